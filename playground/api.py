@@ -1,0 +1,124 @@
+"""The Python interface."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from playground.core.arrays import Array, Floats
+from playground.core.dataset import Dataset
+from playground.core.errors import PlaygroundError
+from playground.core.task import Task
+from playground.core.text import counted
+from playground.engine import edits
+from playground.engine.evaluate import evaluate
+from playground.engine.experiment import Experiment
+from playground.engine.summary import summary
+from playground.engine.training import Split, learn
+from playground.models import model_named
+
+
+class Fitted:
+    """A finished fit."""
+
+    def __init__(self, experiment: Experiment, labels: Array | None) -> None:
+        self._experiment, self._labels = experiment, labels
+        with np.errstate(all="ignore"):
+            self._trained = learn(experiment, Split.of(experiment).train).at(None)
+        self._width = len(experiment.data.input_columns(experiment.task))
+
+    @property
+    def converged(self) -> bool:
+        return self._trained.fit.converged
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(self._trained.fit.warnings)
+
+    def predict(self, points: ArrayLike) -> Array:
+        """Labels as they were given in y, values, or cluster numbers."""
+        inputs = _numbers(points, "points")
+        if inputs.ndim == 1:
+            inputs = inputs[:, None] if self._width == 1 else inputs[None]
+        if inputs.size == 0:
+            inputs = np.empty((0, self._width))
+        if inputs.ndim != 2 or inputs.shape[1] != self._width:
+            raise PlaygroundError(f"points must have {counted(self._width, 'column')}, as X had.")
+        with np.errstate(all="ignore"):
+            return self._named(self._trained.predict(inputs))
+
+    def regions(self, xs: ArrayLike, ys: ArrayLike) -> Array:
+        """For 2D inputs: the prediction at each grid node, shape (len(ys), len(xs))."""
+        across, up = _numbers(xs, "xs"), _numbers(ys, "ys")
+        if self._width != 2:
+            raise PlaygroundError(f"regions needs 2 inputs, and this fit has {self._width}.")
+        if across.ndim != 1 or up.ndim != 1 or not (len(across) and len(up)):
+            raise PlaygroundError("xs and ys must each be a list of numbers.")
+        with np.errstate(all="ignore"):
+            return self._named(self._trained.regions(across, up))
+
+    def summary(self) -> dict[str, Any]:
+        """What `playground fit --json` prints."""
+        return summary(evaluate(self._experiment))
+
+    def _named(self, predictions: Array) -> Array:
+        return predictions if self._labels is None else self._labels[predictions]
+
+
+def fit(
+    model: str,
+    X: ArrayLike,
+    y: ArrayLike | None = None,
+    *,
+    standardize: bool = False,
+    seed: int = 0,
+    **hyperparameters: Any,
+) -> Fitted:
+    """Fit the named model to X (N × D) and, unless it clusters, y (N)."""
+    kind = model_named(model)
+    inputs = _numbers(X, "X")
+    inputs = inputs[:, None] if inputs.ndim == 1 else inputs
+    if inputs.ndim != 2 or inputs.shape[1] == 0:
+        raise PlaygroundError("X must be a table with one row for each point.")
+    if kind.task.supervised and (
+        y is None or np.shape(y) not in ((len(inputs),), (len(inputs), 1))
+    ):
+        raise PlaygroundError(
+            f"{model} needs y, with one value for each of the {len(inputs)} rows."
+        )
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise PlaygroundError("seed must be a whole number, 0 or more.")
+
+    labels = None
+    if kind.task is Task.REGRESSION:
+        data = Dataset.of(np.column_stack([inputs, _numbers(y, "y").ravel()]))
+    elif kind.task is Task.CLASSIFICATION:
+        labels, codes = _classes(np.ravel(np.asarray(y)))
+        data = Dataset.of(inputs, codes, tuple(str(label) for label in labels))
+    else:
+        data = Dataset.of(inputs)
+    experiment = edits.start(data, kind, standardize)
+    settings = experiment.model.updated(hyperparameters)
+    return Fitted(replace(experiment, model=settings, seed=int(seed)), labels)
+
+
+def _classes(y: Array) -> tuple[Array, Array]:
+    if np.any(y != y):
+        raise PlaygroundError("y has missing labels (NaN).")
+    try:
+        return np.unique(y, return_inverse=True)
+    except TypeError:
+        raise PlaygroundError("The labels in y must be all numbers or all text.") from None
+
+
+def _numbers(values: Any, name: str) -> Floats:
+    try:
+        array = np.asarray(values, dtype=float)
+    except (TypeError, ValueError):
+        raise PlaygroundError(f"{name} must hold numbers, in rows of equal length.") from None
+    if not np.all(np.abs(array) <= 1e100):
+        raise PlaygroundError(
+            f"{name} has values that are missing (NaN), infinite or beyond 1e100."
+        )
+    return array

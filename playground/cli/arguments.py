@@ -1,0 +1,71 @@
+"""The commands and their options."""
+
+import argparse
+from pathlib import Path
+from typing import NoReturn
+
+from playground.cli import commands
+from playground.core.errors import PlaygroundError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise PlaygroundError(f"{message}. See “{self.prog} --help”.")
+
+
+def parse(argv: list[str]) -> argparse.Namespace:
+    parser = _Parser(prog="playground")
+    subparsers = parser.add_subparsers(required=True)
+
+    fit = subparsers.add_parser("fit", description="Fit one model and print its report.")
+    _add_experiment_options(fit)
+    fit.set_defaults(run=commands.fit)
+
+    listing = subparsers.add_parser("list", description="List what the app comes with.")
+    listing.add_argument("what", choices=list(commands.LISTINGS))
+    listing.set_defaults(run=commands.list_)
+
+    for command in (fit, listing):
+        command.add_argument("--json", action="store_true", help="print JSON in place of a table")
+    if argv and argv[0] in subparsers.choices:
+        return parser.parse_args(argv)
+
+    window = _Parser(
+        prog="playground",
+        description="Open the window: place points, pick a model, and watch it learn.",
+        epilog="commands that need no display (each has --help):\n"
+        + "".join(f"  {name:8}{sub.description}\n" for name, sub in subparsers.choices.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    window.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a data file to open")
+    window.set_defaults(run=commands.window)
+    return window.parse_args(argv)
+
+
+def _add_experiment_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="a data file, or the name of a sample")
+    add("--model", metavar="NAME", help="see “playground list models”")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="set a hyperparameter")
+    add("--x", metavar="COL[,COL…]", help="input columns (default: the other numeric ones)")
+    add("--y", metavar="COL", help="target or class column (default: the last)")
+    tests = parser.add_mutually_exclusive_group().add_argument
+    tests("--test", type=Path, metavar="FILE", help="a file of test rows")
+    tests("--test-fraction", type=_fraction, metavar="F", help="set this share aside for testing")
+    add("--standardize", action="store_true", help="scale inputs by the training mean and spread")
+    add("--seed", type=_seed, metavar="N", help="for the split and the model's draws (default: 0)")
+
+
+def _fraction(text: str) -> float:
+    try:
+        if 0 <= (share := float(text)) < 1:
+            return share
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 up to, but not including, 1")
+
+
+def _seed(text: str) -> int:
+    if text.isascii() and text.isdigit() and len(text) < 16:
+        return int(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of up to 15 digits")

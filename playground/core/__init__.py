@@ -1,0 +1,1 @@
+"""Data, parameters, marks and errors: what every other layer is built from."""

@@ -1,0 +1,171 @@
+"""The points: a read-only table, and which of its columns are in use."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats, Ints, Mask
+from playground.core.generators import Recipe
+from playground.core.task import Task
+
+MAX_DRAWN_CLASSES = 8
+
+# Ids come in three bands, so that redrawing generated points leaves those placed by hand alone.
+FIRST_FRESH_ID = 1_000_000_000
+FIRST_PLACED_ID = 2_000_000_000
+
+
+class Role(IntEnum):
+    TRAIN = 0
+    HELD_OUT = 1  # set aside by the test share, and given back when that is lowered
+    TEST = 2  # placed as a test point, or read from a test file
+    FRESH = 3  # a generator's large test set, which cannot be edited
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of numbers. Its domain, from low to high, does not move when points do."""
+
+    name: str
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """A column of classes. A class keeps its place, and so its colour, when it has no points."""
+
+    name: str = "class"
+    classes: tuple[str, ...] = ("A", "B")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Every task reads the same rows, so changing the task loses nothing.
+
+    Regression predicts the last used column from the others. The other tasks take all the used
+    columns as inputs. Where there are `objects` (strings, trees, graphs), they are the inputs.
+    """
+
+    name: str
+    columns: tuple[Column, ...]
+    values: Floats  # N × columns, NaN where missing
+    groupings: tuple[Grouping, ...]
+    codes: Ints  # N × groupings: an index into the classes, −1 where missing
+    roles: Ints  # N
+    ids: Ints  # N, ascending. A row keeps its id for life, and its luck in every draw with it
+    used: tuple[int, ...] = (0, 1)
+    grouping: int = 0
+    objects: Array | None = None
+    recipe: Recipe | None = None
+    credit: str = ""
+
+    def __post_init__(self) -> None:
+        for array in (self.values, self.codes, self.roles, self.ids, self.objects):
+            if array is not None:
+                array.flags.writeable = False
+
+    @classmethod
+    def of(
+        cls,
+        values: Floats,
+        labels: Ints | None = None,
+        classes: tuple[str, ...] = Grouping.classes,
+        columns: tuple[Column, ...] = (),
+        name: str = "Points",
+    ) -> Self:
+        """Training rows that use every column. Domains default to the columns' ranges."""
+        values = np.array(values, dtype=float)
+        count, width = values.shape
+        return cls(
+            name,
+            columns or tuple(spanning(f"x{i + 1}", values[:, i]) for i in range(width)),
+            values,
+            (Grouping(classes=classes),),
+            np.zeros((count, 1), int) if labels is None else np.array(labels, int)[:, None],
+            np.full(count, Role.TRAIN),
+            np.arange(count),
+            used=tuple(range(width)),
+        )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def points(self) -> Floats:
+        """The used columns."""
+        return self.values[:, self.used]
+
+    @property
+    def axes(self) -> tuple[Column, ...]:
+        return tuple(self.columns[index] for index in self.used)
+
+    @property
+    def labels(self) -> Ints:
+        return self.codes[:, self.grouping]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.groupings[self.grouping].classes
+
+    @property
+    def is_plane(self) -> bool:
+        """Whether the canvas shows all that a model sees."""
+        return self.objects is None and len(self.used) == 2
+
+    def input_columns(self, task: Task) -> tuple[Column, ...]:
+        return self.axes[:-1] if task is Task.REGRESSION else self.axes
+
+    def inputs(self, task: Task) -> Array:
+        if self.objects is not None:
+            return self.objects
+        return self.points[:, :-1] if task is Task.REGRESSION else self.points
+
+    def targets(self, task: Task) -> Array:
+        """What is to be predicted. Unsupervised tasks get zeros, so they cannot peek."""
+        if task is Task.REGRESSION:
+            return self.points[:, -1]
+        return self.labels if task is Task.CLASSIFICATION else np.zeros(len(self), int)
+
+    def complete(self, task: Task) -> Mask:
+        """The rows that have every value that the task needs."""
+        complete = ~np.isnan(self.points).any(axis=1)
+        return complete & (self.labels >= 0) if task is Task.CLASSIFICATION else complete
+
+    def usable(self, task: Task) -> Mask:
+        return self.complete(task) & ((self.roles != Role.FRESH) | (task is Task.REGRESSION))
+
+    def rows(self, chosen: Ints | Mask) -> Self:
+        return replace(
+            self,
+            values=self.values[chosen],
+            codes=self.codes[chosen],
+            roles=self.roles[chosen],
+            ids=self.ids[chosen],
+            objects=None if self.objects is None else self.objects[chosen],
+        )
+
+    def joined(self, other: "Dataset") -> Self:
+        """With the rows of `other`, which has the same columns and other ids."""
+        both = replace(
+            self,
+            values=np.concatenate([self.values, other.values]),
+            codes=np.concatenate([self.codes, other.codes]),
+            roles=np.concatenate([self.roles, other.roles]),
+            ids=np.concatenate([self.ids, other.ids]),
+            objects=None
+            if self.objects is None or other.objects is None
+            else np.concatenate([self.objects, other.objects]),
+        )
+        return both.rows(np.argsort(both.ids, kind="stable"))
+
+
+def spanning(name: str, values: Floats) -> Column:
+    """A column whose domain is the range of the values, widened if they are all the same."""
+    known = values[~np.isnan(values)]
+    low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
+    pad = 0.0 if high > low else max(0.5, abs(low) * 1e-3)
+    return Column(name, low - pad, high + pad)

@@ -1,0 +1,144 @@
+"""Seeded toy data. Point i depends on the seed and i alone, so a larger set extends a smaller."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints
+from playground.core.params import Choice, Number, Settings, declare
+from playground.core.task import Task
+
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
+_OUTLIER_SHARE = 0.12
+_OUTLIER_JUMP = 1.5
+
+
+@dataclass(frozen=True)
+class Draws:
+    """The randomness that a generator shapes into points."""
+
+    index: Ints  # N
+    along: Floats  # N, uniform on [0, 1) and well spread, so that ten points leave no wide gap
+    uniform: Floats  # N × 2, on [0, 1)
+    noise: Floats  # N × 2, normal, with the recipe's standard deviation
+
+
+@dataclass(frozen=True)
+class Generator:
+    title: str
+    task: Task
+    shape: Callable[[Draws], tuple[Floats, Ints]]
+    size: int
+    noise: float
+    classes: int = 2
+    truth: Callable[[Floats], Floats] | None = None
+    # The variance about the true curve that is there even at zero noise.
+    extra_variance: float = 0.0
+
+
+def _curve(
+    title: str, truth: Callable[[Floats], Floats], size: int, noise: float, outliers: float = 0.0
+) -> Generator:
+    def shape(draws: Draws) -> tuple[Floats, Ints]:
+        # Outliers go up as often as down, so the true curve stays the mean of the targets.
+        jump = np.where(draws.uniform[:, 1] < 0.5, -_OUTLIER_JUMP, _OUTLIER_JUMP)
+        t = truth(draws.along) + draws.noise[:, 0] + jump * (draws.uniform[:, 0] < outliers)
+        return np.column_stack([draws.along, t]), np.zeros_like(draws.index)
+
+    extra = outliers * _OUTLIER_JUMP**2
+    return Generator(title, Task.REGRESSION, shape, size, noise, truth=truth, extra_variance=extra)
+
+
+def _polar(radius: Floats | float, angle: Floats) -> Floats:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def _blobs(draws: Draws) -> tuple[Floats, Ints]:
+    label = draws.index % 3
+    return np.array([[-0.5, -0.35], [0.5, -0.3], [0.0, 0.45]])[label] + draws.noise, label
+
+
+def _moons(draws: Draws) -> tuple[Floats, Ints]:
+    label = draws.index % 2
+    upper = _polar(0.56, np.pi * draws.along) + np.array([-0.28, -0.14])
+    return upper * (1 - 2 * label)[:, None] + draws.noise, label
+
+
+def _rings(draws: Draws) -> tuple[Floats, Ints]:
+    label = draws.index % 2
+    return _polar(np.where(label, 0.8, 0.35), 2 * np.pi * draws.along) + draws.noise, label
+
+
+def _xor(draws: Draws) -> tuple[Floats, Ints]:
+    signs = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])[draws.index % 4]
+    return signs * (0.08 + 0.8 * draws.uniform) + draws.noise, draws.index % 2
+
+
+def _spirals(draws: Draws) -> tuple[Floats, Ints]:
+    label = draws.index % 2
+    turn = np.sqrt(0.02 + 0.98 * draws.along)
+    return _polar(0.92 * turn, np.pi * (3 * turn + label)) + draws.noise, label
+
+
+def _uneven(draws: Draws) -> tuple[Floats, Ints]:
+    label = np.array([0, 1, 2, 0, 0, 0, 0, 0])[draws.index % 8]
+    centres = np.array([[-0.3, 0.0], [0.7, 0.3], [0.7, -0.25]])
+    return centres[label] + draws.noise * np.array([1.8, 0.45, 0.45])[label, None], label
+
+
+def _stretched(draws: Draws) -> tuple[Floats, Ints]:
+    label = draws.index % 3
+    along = (1.7 * draws.along - 0.85)[:, None] * np.array([0.9, 0.44])
+    across = (label - 1)[:, None] * np.array([-0.17, 0.35])
+    return along + across + draws.noise, label
+
+
+GENERATORS = {
+    "sine": _curve("Sine", lambda x: np.sin(2 * np.pi * x), 10, 0.25),
+    "step": _curve("Step", lambda x: np.where(x < 0.5, -0.75, 0.75), 30, 0.12),
+    "outliers": _curve("Line with outliers", lambda x: 1.6 * x - 0.8, 30, 0.1, _OUTLIER_SHARE),
+    "blobs": Generator("Blobs", Task.CLASSIFICATION, _blobs, 150, 0.2, classes=3),
+    "moons": Generator("Moons", Task.CLASSIFICATION, _moons, 200, 0.13),
+    "rings": Generator("Rings", Task.CLASSIFICATION, _rings, 200, 0.07),
+    "xor": Generator("XOR", Task.CLASSIFICATION, _xor, 200, 0.06),
+    "spirals": Generator("Spirals", Task.CLASSIFICATION, _spirals, 300, 0.03),
+    "uneven": Generator("Uneven clusters", Task.CLUSTERING, _uneven, 240, 0.15, classes=3),
+    "stretched": Generator("Stretched clusters", Task.CLUSTERING, _stretched, 240, 0.05, classes=3),
+}
+
+
+@dataclass(frozen=True)
+class Recipe(Settings):
+    """All that it takes to draw a generated data set again."""
+
+    name: str = declare(
+        "sine", Choice("Generator", "", {name: g.title for name, g in GENERATORS.items()})
+    )
+    size: int = declare(
+        10, Number("Points", "How many points to draw.", 2, 20_000, whole=True, scale="log")
+    )
+    noise: float = declare(
+        0.25, Number("Noise", "The standard deviation of the noise.", 0, 0.5, limits=(0, 10))
+    )
+    seed: int = declare(0, Number("Seed", "", 0, 2**53, whole=True))
+
+    @classmethod
+    def usual(cls, name: str) -> "Recipe":
+        return cls(name, GENERATORS[name].size, GENERATORS[name].noise)
+
+    @property
+    def generator(self) -> Generator:
+        return GENERATORS[self.name]
+
+    @property
+    def noise_variance(self) -> float:
+        return self.noise**2 + self.generator.extra_variance
+
+    def draw(self, count: int, stream: int = 0) -> tuple[Floats, Ints]:
+        """Points and their classes. Each stream is an independent sample."""
+        uniform, normal = np.random.default_rng([self.seed, stream]).spawn(2)
+        index = np.arange(count)
+        along = (uniform.random() + index * _GOLDEN_RATIO) % 1
+        noise = self.noise * normal.standard_normal((count, 2))
+        return self.generator.shape(Draws(index, along, uniform.random((count, 2)), noise))

@@ -1,0 +1,133 @@
+"""Plain things to draw. Each has a role, such as "boundary", and never a colour."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints
+
+Box = tuple[float, float, float, float]  # left, right, bottom, top
+
+
+@dataclass(frozen=True)
+class View:
+    """The part of the plane on show, and how many samples it is worth across and up."""
+
+    box: Box
+    width: int
+    height: int
+
+    @property
+    def xs(self) -> Floats:
+        return _cell_centres(self.box[0], self.box[1], self.width)
+
+    @property
+    def ys(self) -> Floats:
+        return _cell_centres(self.box[2], self.box[3], self.height)
+
+
+def _cell_centres(low: float, high: float, count: int) -> Floats:
+    return low + (np.arange(count) + 0.5) * ((high - low) / count)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A line through xy (n × 2), broken wherever a row is NaN."""
+
+    role: str
+    xy: Floats
+    group: int | None = None  # the class or cluster whose colour it takes
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    """A symbol at each row of xy. `groups` gives each the shape and colour of a class."""
+
+    role: str
+    xy: Floats
+    groups: Ints | None = None
+    sizes: Floats | None = None  # relative to the role's usual size
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    role: str
+    xy: Floats  # one point
+    text: str
+    anchor: tuple[float, float] = (0.5, 0.5)  # the text's point that lies on xy; (0, 0) is top left
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """The predicted class in each cell of a grid over `box`. Row 0 is at the bottom."""
+
+    role: str
+    groups: Ints
+    box: Box
+
+
+Mark = Curve | Dots | Label | Regions
+
+
+def joined(pieces: Floats) -> Floats:
+    """Lines of equal length (lines × points × 2) as the xy of one Curve."""
+    gaps = np.full((len(pieces), 1, 2), np.nan)
+    return np.concatenate([pieces, gaps], axis=1).reshape(-1, 2)
+
+
+def segments(starts: Floats, ends: Floats) -> Floats:
+    """Straight lines from starts to ends as the xy of one Curve. Either may be one point."""
+    return joined(np.stack(np.broadcast_arrays(starts, ends), axis=1))
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float
+    high: float
+    ticks: tuple[tuple[float, str], ...] | None = None  # None: round numbers
+    whole: bool = False
+
+
+@dataclass(frozen=True)
+class Key:
+    """One entry of a legend."""
+
+    text: str
+    role: str
+    group: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A whole picture: the canvas or a chart."""
+
+    x: Axis
+    y: Axis
+    marks: tuple[Mark, ...] = ()
+    legend: tuple[Key, ...] = ()
+    title: str = ""
+
+    @property
+    def box(self) -> Box:
+        return self.x.low, self.x.high, self.y.low, self.y.high
+
+
+@dataclass(frozen=True)
+class Formula:
+    latex: str
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+# What a fit shows of its insides, beside the canvas.
+Detail = Formula | Note | Table

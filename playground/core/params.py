@@ -1,0 +1,227 @@
+"""Settings that are declared once. Sliders, `--set`, file checks, sweeps and tests derive from it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from playground.core.errors import PlaygroundError
+from playground.core.text import listed, number, quoted
+
+
+@dataclass(frozen=True)
+class Param:
+    label: str
+    help: str
+
+    def parse(self, value: Any) -> Any:
+        """The checked value for text or a Python value. A ValueError says what it must be."""
+        raise NotImplementedError
+
+    def plain(self, value: Any) -> Any:
+        """The value as JSON holds it and `parse` reads it."""
+        return value
+
+    def show(self, value: Any) -> str:
+        return str(value)
+
+
+@dataclass(frozen=True)
+class Number(Param):
+    """A number with a slider from `low` to `high`. Typed values may go on to `limits`."""
+
+    low: float
+    high: float
+    symbol: str = ""
+    whole: bool = False
+    # "ln" shows the logarithm itself, and has 0 at the slider's low end.
+    scale: Literal["linear", "log", "ln"] = "linear"
+    limits: tuple[float, float] | None = None
+    # The power of the inputs' unit that it is measured in: 1 for a width, −2 for γ.
+    units: int = 0
+    # +1 if larger values make the model more flexible, −1 if stiffer, 0 if neither.
+    flexibility: int = 0
+    suffix: str = ""
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return self.limits or (self.low, self.high)
+
+    def parse(self, value: Any) -> float:
+        least, most = self.bounds
+        try:
+            parsed = math.nan if isinstance(value, bool) else float(value)
+        except (TypeError, ValueError, OverflowError):
+            parsed = math.nan
+        if not least <= parsed <= most or (self.whole and not parsed.is_integer()):
+            kind = "a whole number" if self.whole else "a number"
+            raise ValueError(f"{kind} from {number(least)} to {number(most)}")
+        return int(parsed) if self.whole else parsed
+
+    def show(self, value: float) -> str:
+        if self.scale == "ln":
+            return number(math.log(value) if value else -math.inf, 6)
+        return f"{value}" if self.whole else number(value, 6)
+
+    def in_units(self, unit: float) -> Self:
+        """The declaration with a slider that suits inputs of about this size."""
+        factor = unit**self.units
+        return replace(self, low=self.low * factor, high=self.high * factor)
+
+    def position(self, value: float) -> float:
+        """Where the value lies along a slider or a chart's axis."""
+        if self.scale == "linear":
+            return value
+        return math.log(value) if value else math.log(self.low) - 1
+
+    def value_at(self, position: float) -> float:
+        """The round value nearest to a position, within the slider's range."""
+        first, last = self.ends
+        position = min(max(position, first), last)
+        if self.scale == "ln":
+            return 0.0 if position < first + 0.75 else math.exp(round(2 * position) / 2)
+        value = position if self.scale == "linear" else math.exp(position)
+        return round(value) if self.whole else float(f"{value:.3g}")
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return self.position(0.0 if self.scale == "ln" else self.low), self.position(self.high)
+
+    def stops(self, most: int) -> list[float]:
+        """Up to `most` values, evenly spread from one end of the slider to the other."""
+        if self.whole and self.high - self.low < most:
+            return list(range(int(self.low), int(self.high) + 1))
+        first, last = self.ends
+        if self.scale == "ln":
+            most = min(most, round(2 * (last - first)) + 1)
+        return sorted({self.value_at(float(at)) for at in np.linspace(first, last, most)})
+
+
+@dataclass(frozen=True)
+class Choice(Param):
+    options: Mapping[str, str]  # name → label
+
+    def parse(self, value: Any) -> str:
+        if not isinstance(value, str) or value not in self.options:
+            raise ValueError(f"one of {listed(self.options)}")
+        return value
+
+    def show(self, value: str) -> str:
+        return self.options[value]
+
+
+@dataclass(frozen=True)
+class Switch(Param):
+    def parse(self, value: Any) -> bool:
+        word = str(value).lower()
+        if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            raise ValueError("true or false")
+        return word in ("true", "yes", "on", "1")
+
+    def show(self, value: bool) -> str:
+        return "on" if value else "off"
+
+
+@dataclass(frozen=True)
+class Places(Param):
+    """Points in the data's own units. They are set on the canvas, so they have no control."""
+
+    def parse(self, value: Any) -> tuple[tuple[float, ...], ...]:
+        try:
+            rows = [row.split(",") for row in value.split(";")] if isinstance(value, str) else value
+            points = np.array(rows, dtype=float)
+        except (TypeError, ValueError):
+            points = np.array([math.nan])
+        if points.size and (points.ndim != 2 or not np.all(np.abs(points) < 1e100)):
+            raise ValueError("a list of points, such as 0,0;1,2")
+        return tuple(map(tuple, points.tolist()))
+
+
+def declare(default: Any, param: Param) -> Any:
+    """A field of a Settings record."""
+    return field(default=default, metadata={"param": param})
+
+
+@dataclass(frozen=True)
+class Knob:
+    """One setting and its value. Those of nested records have dotted paths: `kernel.gamma`."""
+
+    path: str
+    param: Param
+    value: Any
+
+    def __str__(self) -> str:
+        name = self.param.symbol if isinstance(self.param, Number) else ""
+        return f"{name or self.param.label.lower()} = {self.param.show(self.value)}"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A frozen record whose declared fields are checked whenever one is made."""
+
+    def __post_init__(self) -> None:
+        for name, param in self.params().items():
+            value = getattr(self, name)
+            try:
+                object.__setattr__(self, name, param.parse(value))
+            except PlaygroundError:
+                raise
+            except ValueError as expected:
+                raise PlaygroundError(f"{name} must be {expected}, not {quoted(value)}.") from None
+
+    @classmethod
+    def params(cls) -> dict[str, Param]:
+        return {f.name: f.metadata["param"] for f in fields(cls) if "param" in f.metadata}
+
+    def applies(self, name: str) -> bool:
+        """Whether this setting has any effect, given the others."""
+        return True
+
+    def knobs(self) -> list[Knob]:
+        """Every setting that applies, nested ones included."""
+        found = []
+        for name, param in self.params().items():
+            if self.applies(name):
+                value = getattr(self, name)
+                found.append(Knob(name, param, value))
+                if isinstance(value, Settings):
+                    found += [replace(k, path=f"{name}.{k.path}") for k in value.knobs()]
+        return found
+
+    def numbers(self) -> dict[str, tuple[Number, float]]:
+        """The knobs that have a slider, by path."""
+        return {k.path: (k.param, k.value) for k in self.knobs() if isinstance(k.param, Number)}
+
+    def resolve(self, name: str) -> str:
+        """The path for a name as users type it: `gamma` will do for `kernel.gamma`."""
+        paths = list(dict.fromkeys([*self.params(), *(knob.path for knob in self.knobs())]))
+        matches = [name] if name in paths else [p for p in paths if p.endswith(f".{name}")]
+        if len(matches) != 1:
+            cause = "could mean several settings" if matches else "is not a setting here"
+            raise PlaygroundError(
+                f"{quoted(name)} {cause}. Choose from {listed(matches or paths)}."
+            )
+        return matches[0]
+
+    def set(self, path: str, value: Any) -> Self:
+        name, _, rest = path.partition(".")
+        return replace(self, **{name: getattr(self, name).set(rest, value) if rest else value})
+
+    def updated(self, changes: Mapping[str, Any]) -> Self:
+        """With settings by name, as users give them. Own fields go first, nested ones after."""
+        for name in sorted(changes, key=lambda name: name not in self.params()):
+            self = self.set(self.resolve(name), changes[name])
+        return self
+
+    def plain(self) -> dict[str, Any]:
+        return {name: param.plain(getattr(self, name)) for name, param in self.params().items()}
+
+    def rescaled(self, factor: float) -> Self:
+        """The same settings for inputs that are `factor` times as large."""
+        for path, (param, value) in self.numbers().items():
+            if param.units and factor != 1:
+                scaled = float(f"{value * factor**param.units:.10g}")
+                self = self.set(path, min(max(scaled, param.bounds[0]), param.bounds[1]))
+        return self

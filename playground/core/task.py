@@ -1,0 +1,18 @@
+"""The kinds of learning problem."""
+
+from enum import StrEnum
+
+
+class Task(StrEnum):
+    REGRESSION = "regression"
+    CLASSIFICATION = "classification"
+    CLUSTERING = "clustering"
+
+    @property
+    def supervised(self) -> bool:
+        return self in (Task.REGRESSION, Task.CLASSIFICATION)
+
+    @property
+    def is_spatial(self) -> bool:
+        """Whether both axes of the canvas are inputs."""
+        return self is not Task.REGRESSION

@@ -1,0 +1,50 @@
+"""Numbers and lists as people read them."""
+
+import math
+from collections.abc import Iterable
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    """`value` to so many significant digits, in plain notation wherever that is short."""
+    if value is None or math.isnan(value):
+        return "undefined"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    text = f"{value + 0.0:.{digits}g}"
+    if "e" in text:
+        mantissa, exponent = text.split("e")
+        text = f"{value:.0f}" if 0 < int(exponent) < 7 else f"{mantissa}e{int(exponent)}"
+    return text.replace("-", "−")
+
+
+def percent(share: float | None) -> str:
+    if share is None or math.isnan(share):
+        return "undefined"
+    # One mistake among thousands must not read as none.
+    return f"{100 * share:.1g} %" if 0 < share < 0.0005 else f"{100 * share:.1f} %"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Iterable[str], most: int = 12) -> str:
+    every = list(names)
+    return ", ".join(every[:most]) + (", …" if len(every) > most else "")
+
+
+def quoted(text: object, most: int = 40) -> str:
+    """Users' text, fit to stand inside a one-line message."""
+    flat = " ".join(str(text).split())
+    return f"“{flat[:most]}…”" if len(flat) > most else f"“{flat}”"

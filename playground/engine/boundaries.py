@@ -1,0 +1,50 @@
+"""Smooth lines along the edges of a grid of predictions."""
+
+import contourpy
+import numpy as np
+
+from playground.core.arrays import Floats, Ints, Mask
+from playground.core.marks import View
+
+# Averaging this many vertices irons out the staircase, and moves a line by under one cell.
+_WINDOW = 5
+_STRIDE = 3
+
+
+def boundaries(groups: Ints, view: View) -> Floats:
+    """Every border between two groups, once, as the xy of a Curve."""
+    present = np.flatnonzero(np.bincount(groups.ravel()))
+    pieces = [np.empty((0, 2))]
+    for group in present[:-1]:
+        inside = groups == group
+        rows, columns = _around(inside.any(axis=1)), _around(inside.any(axis=0))
+        field = inside[rows, columns].astype(float)
+        if group != present[0]:
+            field = np.ma.masked_array(field, groups[rows, columns] < group)
+        (line,) = contourpy.contour_generator(
+            z=field, line_type=contourpy.LineType.ChunkCombinedNan
+        ).lines(0.5)[0]
+        if line is not None:
+            pieces += [
+                _smoothed(line + np.array([columns.start, rows.start])),
+                np.full((1, 2), np.nan),
+            ]
+    left, right, bottom, top = view.box
+    cell = np.array([(right - left) / view.width, (top - bottom) / view.height])
+    return (np.concatenate(pieces) + 0.5) * cell + np.array([left, bottom])
+
+
+def _around(occupied: Mask) -> slice:
+    where = np.flatnonzero(occupied)
+    return slice(max(0, where[0] - 1), where[-1] + 2)
+
+
+def _smoothed(line: Floats) -> Floats:
+    if len(line) < _WINDOW:
+        return line
+    window, half = np.full(_WINDOW, 1 / _WINDOW), _WINDOW // 2
+    padded = np.pad(line, ((half, half), (0, 0)), constant_values=np.nan)
+    mean = np.column_stack([np.convolve(axis, window, "valid") for axis in padded.T])
+    near_an_end = np.isnan(mean[:, 0])
+    kept = near_an_end | (np.arange(len(line)) % _STRIDE == 0)
+    return np.where(near_an_end[:, None], line, mean)[kept]

@@ -1,0 +1,154 @@
+"""Changes to an experiment's model and data source. Each returns a new experiment."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from playground.core.arrays import Floats, lottery
+from playground.core.dataset import Dataset, Role
+from playground.core.generators import Recipe
+from playground.core.task import Task
+from playground.engine.experiment import Experiment
+from playground.engine.generated import generate, regenerate
+from playground.models import Model, models_for
+
+_EXAMPLES = {Task.REGRESSION: "sine", Task.CLASSIFICATION: "moons", Task.CLUSTERING: "blobs"}
+_GENERATED_TEST_SHARE = 0.3
+
+
+def start(data: Dataset, kind: type[Model], standardize: bool = False) -> Experiment:
+    """An experiment whose model has defaults that suit the data's units."""
+    experiment = Experiment(data, kind(), standardize)
+    return replace(experiment, model=experiment.model.rescaled(experiment.unit))
+
+
+def opening() -> Experiment:
+    """What the window opens on."""
+    return start(generate(Recipe.usual("sine")), models_for(Task.REGRESSION)[0])
+
+
+def _without_handles(model: Model) -> Model:
+    return model.with_handles(np.empty(0)) if model.placed_handles() else model
+
+
+def _in_new_units(old: Experiment, new: Experiment) -> Experiment:
+    return replace(new, model=new.model.rescaled(new.unit / old.unit), step=None)
+
+
+def choose_model(experiment: Experiment, kind: type[Model]) -> Experiment:
+    """Switch model. It comes back with the settings that it was left with."""
+    if type(experiment.model) is kind:
+        return experiment
+    shelf = (experiment.model.rescaled(1 / experiment.unit), *experiment.shelf)
+    model = next((m for m in shelf if type(m) is kind), kind())
+    chosen = replace(experiment, model=model, shelf=tuple(m for m in shelf if m is not model))
+    return replace(chosen, model=model.rescaled(chosen.unit), step=None)
+
+
+def choose_task(experiment: Experiment, task: Task) -> Experiment:
+    recent = [type(m) for m in (experiment.model, *experiment.shelf) if m.task is task]
+    return choose_model(experiment, (recent or models_for(task))[0])
+
+
+def set_knob(experiment: Experiment, path: str, value: Any) -> Experiment:
+    model = experiment.model.set(path, value)
+    return experiment if model == experiment.model else replace(experiment, model=model, step=None)
+
+
+def set_handles(experiment: Experiment, points: Floats, step: int = 1) -> Experiment:
+    """Start from these points, and pause there so that they stay where they were put."""
+    return replace(experiment, model=experiment.model.with_handles(points), step=step)
+
+
+def set_step(experiment: Experiment, step: int | None) -> Experiment:
+    return replace(experiment, step=step)
+
+
+def reseed(experiment: Experiment) -> Experiment:
+    """Give the model other luck: another start, another order."""
+    model = _without_handles(experiment.model)
+    return replace(experiment, model=model, seed=experiment.seed + 1, step=None)
+
+
+def set_standardize(experiment: Experiment, on: bool) -> Experiment:
+    return _in_new_units(experiment, replace(experiment, standardize=on))
+
+
+def set_display(experiment: Experiment, **changes: Any) -> Experiment:
+    return replace(experiment, display=replace(experiment.display, **changes))
+
+
+def show_layer(experiment: Experiment, role: str, shown: bool) -> Experiment:
+    hidden = experiment.display.hidden
+    return set_display(experiment, hidden=hidden - {role} if shown else hidden | {role})
+
+
+def set_test_share(experiment: Experiment, share: float) -> Experiment:
+    """Set aside exactly this share of the rows that are not test rows for good.
+
+    The seed ranks the rows once, so a larger share only adds to a smaller one.
+    """
+    data = experiment.data
+    free = data.roles <= Role.HELD_OUT
+    rows = np.flatnonzero(free & data.complete(experiment.task))
+    ranked = rows[np.argsort(lottery(data.ids[rows], experiment.split_seed))]
+    roles = np.where(free, Role.TRAIN, data.roles)
+    roles[ranked[: int(share * len(rows) + 0.5)]] = Role.HELD_OUT
+    return replace(experiment, data=replace(data, roles=roles), test_share=share, step=None)
+
+
+def reshuffle(experiment: Experiment) -> Experiment:
+    shuffled = replace(experiment, split_seed=experiment.split_seed + 1)
+    return set_test_share(shuffled, experiment.test_share)
+
+
+def _on_other_axes(experiment: Experiment, data: Dataset) -> Experiment:
+    """Settings follow the new units, and centres placed on the old axes are forgotten."""
+    model, *shelf = (_without_handles(m) for m in (experiment.model, *experiment.shelf))
+    return _in_new_units(
+        experiment, replace(experiment, data=data, model=model, shelf=tuple(shelf))
+    )
+
+
+def load(experiment: Experiment, data: Dataset, task: Task, test_share: float = 0.0) -> Experiment:
+    """Replace the data. It comes unscaled, and with the same split each time."""
+    unscaled = set_standardize(choose_task(experiment, task), False)
+    return set_test_share(replace(_on_other_axes(unscaled, data), split_seed=0), test_share)
+
+
+def load_generator(experiment: Experiment, name: str) -> Experiment:
+    recipe = Recipe.usual(name)
+    task = recipe.generator.task
+    if Task.REGRESSION not in (task, experiment.task):
+        task = experiment.task if task is Task.CLASSIFICATION else task
+    share = _GENERATED_TEST_SHARE if task is Task.CLASSIFICATION else 0.0
+    return load(experiment, generate(recipe), task, share)
+
+
+def load_example(experiment: Experiment) -> Experiment:
+    return load_generator(experiment, _EXAMPLES[experiment.task])
+
+
+def set_recipe(experiment: Experiment, name: str, value: Any) -> Experiment:
+    old = experiment.data
+    if old.recipe is None or getattr(old.recipe, name) == value:
+        return experiment
+    data = regenerate(old, old.recipe.set(name, value))
+    # Rows that were there keep their roles. New ones fall into the test share by their own lot.
+    known = np.isin(data.ids, old.ids)
+    drawn = ~known & (data.roles == Role.TRAIN)
+    roles = data.roles.copy()
+    roles[known] = old.roles[np.searchsorted(old.ids, data.ids[known])]
+    roles[drawn & (lottery(data.ids, experiment.split_seed) < experiment.test_share)] = (
+        Role.HELD_OUT
+    )
+    return replace(experiment, data=replace(data, roles=roles), step=None)
+
+
+def choose_columns(experiment: Experiment, used: tuple[int, ...]) -> Experiment:
+    return _on_other_axes(experiment, replace(experiment.data, used=used))
+
+
+def choose_grouping(experiment: Experiment, grouping: int) -> Experiment:
+    return replace(experiment, data=replace(experiment.data, grouping=grouping), step=None)

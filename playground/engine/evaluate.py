@@ -1,0 +1,124 @@
+"""From an experiment to its report."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats, Ints
+from playground.core.errors import NeedsPoints, PlaygroundError
+from playground.core.marks import Detail, Formula
+from playground.core.text import quoted
+from playground.engine import edits
+from playground.engine.experiment import Display, Experiment
+from playground.engine.training import Learned, Split, Trained, error_of, learn
+
+_UNEVEN_SPREADS = 8
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something to tell the user, perhaps with a button that deals with it."""
+
+    kind: Literal["hint", "warning", "error"]
+    text: str
+    remedy: str = ""
+    edit: Callable[[Experiment], Experiment] | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """How a fit does on some rows."""
+
+    rows: Ints
+    predictions: Array
+    losses: Floats
+    error: float
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """Everything here comes from one fit of one experiment. Without a fit, a notice says why."""
+
+    experiment: Experiment
+    split: Split
+    trained: Trained | None = None
+    scores: dict[str, Score] = field(default_factory=dict)  # "train", and "test" if there is any
+    details: tuple[Detail, ...] = ()
+    notices: tuple[Notice, ...] = ()
+
+    def error(self, name: str) -> float | None:
+        return self.scores[name].error if name in self.scores else None
+
+    def require(self) -> Trained:
+        """The fit, for callers that cannot go on without one."""
+        if self.trained is None:
+            raise PlaygroundError(self.notices[0].text)
+        return self.trained
+
+
+def unfitted(experiment: Experiment, notice: Notice) -> Report:
+    return Report(experiment, Split.of(experiment), None, {}, _formulas(experiment), (notice,))
+
+
+def evaluate(experiment: Experiment, earlier: Report | None = None) -> Report:
+    """An `earlier` report only saves time: the result is the same without it."""
+    if earlier is not None and earlier.experiment is experiment and earlier.trained:
+        return earlier
+    split = Split.of(experiment)
+    try:
+        with np.errstate(all="ignore"):
+            learned = _reusable(earlier, experiment) or learn(experiment, split.train)
+            return _report(experiment, split, learned.at(experiment.step))
+    except NeedsPoints as lack:
+        return unfitted(
+            experiment, Notice("hint", str(lack), "Load an example", edits.load_example)
+        )
+    except PlaygroundError as refusal:
+        return unfitted(experiment, Notice("error", str(refusal)))
+
+
+def _reusable(earlier: Report | None, experiment: Experiment) -> Learned | None:
+    if earlier is None or earlier.trained is None:
+        return None
+    before, now = (
+        replace(e, step=None, display=Display()) for e in (earlier.experiment, experiment)
+    )
+    return earlier.trained.learned if before == now else None
+
+
+def _report(experiment: Experiment, split: Split, trained: Trained) -> Report:
+    scores = {}
+    for name, rows in (("train", split.train), ("test", split.test)):
+        if len(rows):
+            predictions, each = trained.outcome(rows)
+            scores[name] = Score(rows, predictions, each, error_of(experiment.task, each))
+    if not np.isfinite(scores["train"].error):
+        raise PlaygroundError("The fit overflows on these numbers. Try a simpler model.")
+    notices = [Notice("warning", text) for text in trained.fit.warnings]
+    if "test" in scores and not np.isfinite(scores["test"].error):
+        notices.append(Notice("warning", "The test error is too large to compute."))
+    details = (*_formulas(experiment), *trained.fit.details())
+    notices += _uneven_spreads(experiment, trained)
+    return Report(experiment, split, trained, scores, details, tuple(notices))
+
+
+def _formulas(experiment: Experiment) -> tuple[Detail, ...]:
+    return tuple(Formula(latex) for latex in experiment.model.formulas())
+
+
+def _uneven_spreads(experiment: Experiment, trained: Trained) -> list[Notice]:
+    """Offer to standardise where one input would decide every distance."""
+    data, problem = experiment.data, trained.learned.problem
+    if experiment.standardize or not experiment.model.isotropic or data.objects is not None:
+        return []
+    widths = np.ptp(problem.domain, axis=1)
+    if widths.max() < _UNEVEN_SPREADS * widths.min():
+        return []
+    wide, narrow = (quoted(problem.input_names[i]) for i in (widths.argmax(), widths.argmin()))
+    text = (
+        f"{wide} spreads {widths.max() / widths.min():,.0f} times as widely as {narrow}, "
+        "so it all but decides every distance."
+    )
+    return [Notice("hint", text, "Standardise", lambda e: edits.set_standardize(e, True))]

@@ -1,0 +1,45 @@
+"""Data sets that come from a generator, or from nothing."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.core.dataset import FIRST_FRESH_ID, FIRST_PLACED_ID, Column, Dataset, Role
+from playground.core.generators import Recipe
+from playground.core.task import Task
+
+FRESH_TEST_SIZE = 1000
+
+_CURVE_COLUMNS = Column("x", 0, 1), Column("t", -1.4, 1.4)
+_PLANE_COLUMNS = Column("x₁", -1, 1), Column("x₂", -1, 1)
+
+
+def _columns(task: Task) -> tuple[Column, Column]:
+    return _CURVE_COLUMNS if task is Task.REGRESSION else _PLANE_COLUMNS
+
+
+def blank(task: Task) -> Dataset:
+    return Dataset.of(np.empty((0, 2)), columns=_columns(task), name="Your own points")
+
+
+def generate(recipe: Recipe) -> Dataset:
+    generator = recipe.generator
+    classes, columns = tuple("ABC"[: generator.classes]), _columns(generator.task)
+    data = Dataset.of(*recipe.draw(recipe.size), classes, columns, generator.title)
+    if generator.truth is not None:
+        fresh = Dataset.of(*recipe.draw(FRESH_TEST_SIZE, stream=1))
+        roles = np.full(FRESH_TEST_SIZE, Role.FRESH)
+        data = data.joined(replace(fresh, roles=roles, ids=fresh.ids + FIRST_FRESH_ID))
+    return replace(data, recipe=recipe)
+
+
+def regenerate(data: Dataset, recipe: Recipe) -> Dataset:
+    """Follow a changed recipe. Points placed by hand stay; so do all others if only size changed."""
+    assert data.recipe is not None
+    new = generate(recipe)
+    if replace(data.recipe, size=recipe.size) == recipe:
+        kept = (data.ids < recipe.size) | (data.ids >= FIRST_FRESH_ID)
+        new = new.rows((new.ids >= data.recipe.size) & (new.ids < FIRST_FRESH_ID))
+    else:
+        kept = data.ids >= FIRST_PLACED_ID
+    return replace(data.rows(kept).joined(new), recipe=recipe)

@@ -1,0 +1,104 @@
+"""Changes that the hand makes on the canvas. Points are named by id, which no edit changes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints
+from playground.core.dataset import FIRST_PLACED_ID, MAX_DRAWN_CLASSES, Dataset, Role
+from playground.core.errors import PlaygroundError
+from playground.core.text import quoted
+from playground.engine.edits import set_handles
+from playground.engine.evaluate import Report
+from playground.engine.experiment import Experiment
+
+
+def next_id(data: Dataset) -> int:
+    return max(FIRST_PLACED_ID, int(data.ids.max(initial=0)) + 1)
+
+
+def add_points(
+    experiment: Experiment, xy: Floats, label: int = 0, test: bool = False
+) -> Experiment:
+    """New rows have no value in the columns that are not on show."""
+    data, count = experiment.data, len(xy)
+    values = np.full((count, len(data.columns)), np.nan)
+    values[:, data.used] = xy
+    codes = np.full((count, len(data.groupings)), -1)
+    codes[:, data.grouping] = label
+    roles = np.full(count, Role.TEST if test else Role.TRAIN)
+    new = replace(
+        data, values=values, codes=codes, roles=roles, ids=next_id(data) + np.arange(count)
+    )
+    return replace(experiment, data=data.joined(new))
+
+
+def move_point(experiment: Experiment, point: int, xy: Floats) -> Experiment:
+    data = experiment.data
+    values = data.values.copy()
+    values[np.flatnonzero(data.ids == point)[:, None], data.used] = xy
+    return replace(experiment, data=replace(data, values=values))
+
+
+def remove_points(experiment: Experiment, ids: Ints) -> Experiment:
+    gone = np.isin(experiment.data.ids, ids)
+    return replace(experiment, data=experiment.data.rows(~gone)) if gone.any() else experiment
+
+
+def relabel(experiment: Experiment, ids: Ints, label: int) -> Experiment:
+    data = experiment.data
+    changed = np.isin(data.ids, ids) & (data.labels != label)
+    if not changed.any():
+        return experiment
+    codes = data.codes.copy()
+    codes[changed, data.grouping] = label
+    return replace(experiment, data=replace(data, codes=codes))
+
+
+def clear(experiment: Experiment) -> Experiment:
+    """No rows at all, on the same axes and with the same classes."""
+    data = experiment.data
+    if len(data) == 0:
+        return experiment
+    empty = replace(data.rows(np.empty(0, int)), name="Your own points", recipe=None, credit="")
+    return replace(experiment, data=empty, step=None, test_share=0.0)
+
+
+def _with_classes(experiment: Experiment, classes: tuple[str, ...]) -> Experiment:
+    data = experiment.data
+    groupings = list(data.groupings)
+    groupings[data.grouping] = replace(groupings[data.grouping], classes=classes)
+    return replace(experiment, data=replace(data, groupings=tuple(groupings)))
+
+
+def add_class(experiment: Experiment) -> Experiment:
+    classes = experiment.data.classes
+    if len(classes) >= MAX_DRAWN_CLASSES:
+        raise PlaygroundError(f"You can draw up to {MAX_DRAWN_CLASSES} classes.")
+    letters = "ABCDEFGH"[len(classes) :] + "ABCDEFGH"
+    return _with_classes(experiment, (*classes, next(n for n in letters if n not in classes)))
+
+
+def rename_class(experiment: Experiment, label: int, name: str) -> Experiment:
+    classes, name = list(experiment.data.classes), " ".join(name.split())
+    if not name or name == classes[label]:
+        return experiment
+    if name in classes:
+        raise PlaygroundError(f"Another class is already called {quoted(name)}.")
+    classes[label] = name
+    return _with_classes(experiment, tuple(classes))
+
+
+def remove_class_points(experiment: Experiment, label: int) -> Experiment:
+    data = experiment.data
+    return remove_points(experiment, data.ids[(data.labels == label) & (data.roles != Role.FRESH)])
+
+
+def carried_on(experiment: Experiment, shown: Report | None) -> Experiment:
+    """Before points change in the middle of a run: make the run go on from the step on show."""
+    if experiment.step is None or shown is None or shown.trained is None:
+        return experiment
+    handles = shown.trained.handles()
+    if handles is None or shown.experiment.model != experiment.model:
+        return experiment
+    return set_handles(experiment, handles, step=min(shown.trained.step, 1))

@@ -1,0 +1,1 @@
+"""Tables, samples and experiments, from and to files."""

@@ -1,0 +1,43 @@
+"""Reads a plain CSV file: a header, commas between cells, and decimal points."""
+
+import csv
+import io
+import math
+from pathlib import Path
+
+import charset_normalizer
+import numpy as np
+
+from playground.core.errors import PlaygroundError
+from playground.core.text import quoted
+from playground.files.table import Table, TableColumn
+
+_MISSING = {"", "na", "nan"}
+
+
+def read_table(path: Path) -> Table:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise PlaygroundError(f"Cannot read {path}: {error.strerror}.") from None
+    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if text is None:
+        raise PlaygroundError(f"{path.name} is not a text file.")
+    try:
+        rows = [row for row in csv.reader(io.StringIO(str(text), newline="")) if row]
+    except csv.Error as error:
+        raise PlaygroundError(f"{path.name} is not a CSV file: {error}.") from None
+    if len(rows) < 2:
+        raise PlaygroundError(f"{path.name} has no rows of data.")
+    if any(len(row) != len(rows[0]) for row in rows):
+        raise PlaygroundError(f"The rows of {path.name} differ in length.")
+    return Table(path.name, tuple(_column(name, cells) for name, *cells in zip(*rows, strict=True)))
+
+
+def _column(name: str, cells: list[str]) -> TableColumn:
+    texts = np.array(["" if c.strip().lower() in _MISSING else c.strip() for c in cells], object)
+    try:
+        numbers = np.array([float(text) if text else math.nan for text in texts])
+    except ValueError as error:
+        return TableColumn(name.strip(), texts, None, f"Column {quoted(name)}: {error}.")
+    return TableColumn(name.strip(), texts, numbers)

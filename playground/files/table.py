@@ -1,0 +1,43 @@
+"""A table as it was understood: named columns of text, some of which are numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats
+from playground.core.errors import PlaygroundError
+from playground.core.text import listed, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class TableColumn:
+    name: str
+    texts: Array  # of str; "" where the value is missing
+    numbers: Floats | None  # NaN where missing; None unless every other cell is a number
+    # Why it is not a column of numbers, as a sentence that names the line and the cell.
+    complaint: str = ""
+
+    def require_numbers(self) -> Floats:
+        if self.numbers is None:
+            raise PlaygroundError(self.complaint)
+        return self.numbers
+
+    @property
+    def is_empty(self) -> bool:
+        return bool(np.all(self.texts == ""))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[TableColumn, ...]
+
+    def __len__(self) -> int:
+        return len(self.columns[0].texts)
+
+    def column(self, name: str) -> TableColumn:
+        for column in self.columns:
+            if column.name == name.strip():
+                return column
+        names = listed(column.name for column in self.columns)
+        raise PlaygroundError(f"{self.name} has no column {quoted(name)}. Its columns are {names}.")

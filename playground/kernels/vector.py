@@ -1,0 +1,129 @@
+"""Kernels on vectors."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core.arrays import Floats, batches, squared_distances
+from playground.core.params import Number, declare
+from playground.kernels.base import Kernel
+
+
+@dataclass(frozen=True)
+class Linear(Kernel):
+    name = "linear"
+    title = "Linear"
+
+    def gram(self, a: Floats, b: Floats) -> Floats:
+        return a @ b.T
+
+    def diag(self, a: Floats) -> Floats:
+        return (a * a).sum(axis=1)
+
+    def latex(self) -> str:
+        return r"x \cdot z"
+
+    def expand_on_grid(self, xs: Floats, ys: Floats, points: Floats, weights: Floats) -> Floats:
+        across, up = (points.T @ weights)[:, :, None, None]
+        return across * xs + up * ys[:, None]
+
+
+@dataclass(frozen=True)
+class Poly(Kernel):
+    name = "poly"
+    title = "Polynomial"
+
+    degree: int = declare(
+        3,
+        Number(
+            "Degree",
+            "Higher degrees let the boundary bend more.",
+            1,
+            10,
+            symbol="d",
+            whole=True,
+            limits=(1, 30),
+            flexibility=1,
+        ),
+    )
+    c: float = declare(
+        1.0,
+        Number(
+            "Offset",
+            "How much the lower powers count.",
+            0,
+            10,
+            symbol="c",
+            limits=(0, 1e300),
+            units=2,
+        ),
+    )
+
+    def gram(self, a: Floats, b: Floats) -> Floats:
+        return (a @ b.T + self.c) ** self.degree
+
+    def diag(self, a: Floats) -> Floats:
+        return ((a * a).sum(axis=1) + self.c) ** self.degree
+
+    def latex(self) -> str:
+        return r"(x \cdot z + c)^d"
+
+    def expand_on_grid(self, xs: Floats, ys: Floats, points: Floats, weights: Floats) -> Floats:
+        # Around the grid's middle m, x·z + c = (m·z + c) + Δx z₁ + Δy z₂. The multinomial theorem
+        # turns the whole sum into one small table of coefficients of Δxⁱ Δyʲ.
+        d, middle = self.degree, np.array([xs.mean(), ys.mean()])
+        across, up, rest = (
+            np.vander(base, d + 1, increasing=True)
+            for base in (points[:, 0], points[:, 1], points @ middle + self.c)
+        )
+        table = np.zeros((weights.shape[1], d + 1, d + 1))
+        for i in range(d + 1):
+            for j in range(d + 1 - i):
+                ways = math.comb(d, i) * math.comb(d - i, j)
+                table[:, j, i] = ways * (across[:, i] * up[:, j] * rest[:, d - i - j]) @ weights
+        x_powers = np.vander(xs - middle[0], d + 1, increasing=True)
+        return np.vander(ys - middle[1], d + 1, increasing=True) @ table @ x_powers.T
+
+
+@dataclass(frozen=True)
+class RBF(Kernel):
+    name = "rbf"
+    title = "RBF (Gaussian)"
+
+    gamma: float = declare(
+        1.0,
+        Number(
+            "Sharpness",
+            "The larger, the shorter each point's reach.",
+            0.05,
+            500,
+            symbol="γ",
+            scale="log",
+            limits=(1e-300, 1e300),
+            units=-2,
+            flexibility=1,
+        ),
+    )
+
+    def gram(self, a: Floats, b: Floats) -> Floats:
+        return np.exp(-self.gamma * squared_distances(a, b))
+
+    def diag(self, a: Floats) -> Floats:
+        return np.ones(len(a))
+
+    def latex(self) -> str:
+        return r"\exp(-\gamma \|x - z\|^2)"
+
+    def expand_on_grid(self, xs: Floats, ys: Floats, points: Floats, weights: Floats) -> Floats:
+        # exp(−γ‖x − z‖²) is a factor for x times a factor for y, so the sum is a matrix product.
+        sums = np.zeros((weights.shape[1], len(ys), len(xs)))
+        for rows in batches(len(points), len(xs) + len(ys)):
+            across, up = self._factors(xs, points[rows, 0]), self._factors(ys, points[rows, 1])
+            for total, column in zip(sums, weights[rows].T, strict=True):
+                total += (up * column) @ across.T
+        return sums
+
+    def _factors(self, nodes: Floats, coordinates: Floats) -> Floats:
+        # The floor of 1e-148 keeps products out of the subnormal range, where they are very slow.
+        return np.exp(np.maximum(-self.gamma * np.square(nodes[:, None] - coordinates), -340.0))

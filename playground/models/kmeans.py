@@ -1,0 +1,178 @@
+"""k-means, by Lloyd's algorithm.
+
+    J = Σᵢ ‖xᵢ − μ_zᵢ‖²
+
+Two half-steps take turns, and neither can raise J:
+
+    assign   zᵢ = the nearest centre to xᵢ
+    update   μₖ = the mean of the points with zᵢ = k
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints
+from playground.core.errors import PlaygroundError
+from playground.core.params import Choice, Number, Places, declare
+from playground.core.progress import checkpoint, part
+from playground.core.task import Task
+from playground.core.text import counted
+from playground.models.base import Model, Problem, Run
+from playground.models.kmeans_fit import History, KMeansFit, distances_to, nearest_centre
+
+MAX_ROUNDS = 300
+
+
+@dataclass(frozen=True)
+class KMeans(Model):
+    name = "kmeans"
+    title = "k-means"
+    task = Task.CLUSTERING
+    max_points = 200_000
+    iterative = True
+    handle_name = "centre"
+    layers = (("trail", "Centre trails"),)
+
+    k: int = declare(
+        3,
+        Number(
+            "Clusters",
+            "How many centres share the points.",
+            1,
+            15,
+            "k",
+            whole=True,
+            limits=(1, 256),
+            flexibility=1,
+        ),
+    )
+    init: str = declare(
+        "k-means++",
+        Choice(
+            "Start",
+            "Where the centres begin. Or drag one.",
+            {"random": "Random points", "k-means++": "k-means++", "manual": "Placed by hand"},
+        ),
+    )
+    restarts: int = declare(
+        10,
+        Number(
+            "Restarts",
+            "Tries so many starts, keeps the lowest J.",
+            1,
+            100,
+            whole=True,
+            scale="log",
+            limits=(1, 1000),
+        ),
+    )
+    centers: tuple[tuple[float, ...], ...] = declare((), Places("Centres", "The manual start."))
+
+    def applies(self, name: str) -> bool:
+        return name != ("restarts" if self.init == "manual" else "centers")
+
+    def formulas(self) -> list[str]:
+        return [r"J = \sum_i \|x_i - \mu_{z_i}\|^2"]
+
+    def with_handles(self, points: Floats) -> Self:
+        if len(points) == 0:
+            return replace(self, init="k-means++", centers=())
+        return replace(self, k=len(points), init="manual", centers=tuple(map(tuple, points)))
+
+    def placed_handles(self) -> bool:
+        return self.init == "manual" and bool(self.centers)
+
+    def learn(self, problem: Problem) -> Run:
+        x = problem.inputs
+        distinct = _distinct_points(x, enough=self.k)
+        k = min(self.k, distinct)
+        starts = 1 if self.init == "manual" else self.restarts
+        best = None
+        for attempt in range(starts):
+            with part(attempt, starts):
+                rng = np.random.default_rng([problem.seed, attempt])
+                history = lloyd(x, self._start(problem, k, rng))
+            # A later start must win by more than rounding, or the picture would flicker.
+            if best is None or history.costs[-1] < best.costs[-1] * (1 - 1e-12):
+                best = history
+        assert best is not None
+        if self.init != "manual":
+            best = best.left_to_right()
+
+        warnings = []
+        if k < self.k:
+            there_are = "is one distinct point" if k == 1 else f"are {k} distinct points"
+            warnings.append(f"There {there_are}, so k = {self.k} gives {counted(k, 'cluster')}.")
+        if not best.converged:
+            warnings.append(f"k-means was still moving after {MAX_ROUNDS} rounds.")
+        steps = np.arange(1, len(best.costs) + 1)
+        return Run(
+            lambda step: KMeansFit(problem, best, step, tuple(warnings)),
+            last=len(best.costs),
+            objective=np.column_stack([steps, best.costs]),
+        )
+
+    def _start(self, problem: Problem, k: int, rng: np.random.Generator) -> Floats:
+        x = problem.inputs
+        if self.init == "random":
+            return x[rng.choice(len(x), k, replace=False)]
+        if not self.placed_handles():
+            return plus_plus(x, x[[rng.integers(len(x))]], k, rng)
+        if len(self.centers[0]) != x.shape[1]:
+            raise PlaygroundError(f"Each centre needs {counted(x.shape[1], 'coordinate')}.")
+        return plus_plus(x, problem.scaler.apply(np.array(self.centers[:k])), k, rng)
+
+
+def lloyd(x: Floats, centres: Floats) -> History:
+    """x is N × D and centres is k × D. Stops when an assignment changes nothing."""
+    path, costs, reseeded = [centres], [], []
+    z, distances = nearest_centre(x, centres)
+    costs.append(distances.sum())
+    for _ in range(MAX_ROUNDS):
+        checkpoint()
+        centres, empty = update(x, z, len(centres))
+        path.append(centres)
+        reseeded.append(empty)
+        costs.append(np.square(x - centres[z]).sum())
+
+        previous = z
+        z, distances = nearest_centre(x, centres)
+        costs.append(distances.sum())
+        if np.array_equal(z, previous):
+            return History(np.array(path), np.array(costs), reseeded, converged=True)
+    return History(np.array(path), np.array(costs), reseeded, converged=False)
+
+
+def update(x: Floats, z: Ints, k: int) -> tuple[Floats, int]:
+    """The clusters' means, and how many clusters were empty."""
+    sizes = np.bincount(z, minlength=k)
+    sums = np.column_stack([np.bincount(z, column, minlength=k) for column in x.T])
+    centres = sums / np.maximum(sizes, 1)[:, None]
+    empty = np.flatnonzero(sizes == 0)
+    if len(empty):
+        # An empty cluster has no mean. Its centre moves to the point that is served worst.
+        distances = nearest_centre(x, centres[sizes > 0])[1]
+        for cluster in empty:
+            centres[cluster] = x[distances.argmax()]
+            distances = np.minimum(distances, distances_to(x, centres[[cluster]])[0])
+    return centres, len(empty)
+
+
+def plus_plus(x: Floats, centres: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """Greedy k-means++: add centres up to k, each drawn with odds D², the best of a few draws."""
+    distances = nearest_centre(x, centres)[1]
+    while len(centres) < k:
+        checkpoint()
+        odds = distances.cumsum()
+        drawn = odds.searchsorted(odds[-1] * rng.random(2 + int(np.log(k))))
+        after = np.minimum(distances, distances_to(x, x[drawn]))
+        best = after.sum(axis=1).argmin()
+        centres, distances = np.vstack([centres, x[drawn[best]]]), after[best]
+    return centres
+
+
+def _distinct_points(x: Floats, enough: int) -> int:
+    """How many there are, or at least `enough`. One column usually settles it."""
+    return enough if len(np.unique(x[:, 0])) >= enough else len(np.unique(x, axis=0))

@@ -1,0 +1,117 @@
+"""Regression on radial basis functions.
+
+    y(x) = w₀ + Σⱼ wⱼ φⱼ(x),  φⱼ(x) = exp(−(x − μⱼ)² / 2s²)
+    E(w) = ½ Σₙ (y(xₙ) − tₙ)² + ½ λ‖w‖²
+
+The centres μⱼ are spread evenly from the smallest training x to the largest.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from playground.core.arrays import Floats
+from playground.core.marks import Detail, Table
+from playground.core.params import Number, declare
+from playground.core.scaler import Scaler
+from playground.core.task import Task
+from playground.core.text import number, subscript
+from playground.models.base import Model, Problem, Run
+from playground.models.basis_fit import BasisFit
+from playground.models.least_squares import (
+    LeastSquares,
+    declare_lambda,
+    error_formula,
+    single_input,
+    underdetermined,
+)
+
+
+@dataclass(frozen=True)
+class RBFRegression(Model):
+    name = "rbf"
+    title = "Radial basis functions"
+    task = Task.REGRESSION
+    max_points = 200_000
+    isotropic = False
+    layers = (("basis", "Weighted basis"),)
+
+    count: int = declare(
+        5,
+        Number(
+            "Bumps",
+            "How many basis functions there are.",
+            1,
+            30,
+            "M",
+            whole=True,
+            limits=(1, 100),
+            flexibility=1,
+        ),
+    )
+    width: float = declare(
+        0.3,
+        Number(
+            "Width",
+            "Narrow bumps can follow single points.",
+            0.01,
+            2,
+            "s",
+            scale="log",
+            limits=(1e-150, 1e150),
+            units=1,
+            flexibility=-1,
+        ),
+    )
+    lam: float = declare_lambda()
+
+    def formulas(self) -> list[str]:
+        return [
+            r"y(x) = w_0 + \sum_{j=1}^{M} w_j \exp\left(-\frac{(x - \mu_j)^2}{2s^2}\right)",
+            error_formula(penalize_intercept=False),
+        ]
+
+    def learn(self, problem: Problem) -> Run:
+        x = single_input(problem, "RBF regression")
+        centres = np.linspace(x.min(), x.max(), self.count)
+        if self.count == 1:
+            centres += np.ptp(x) / 2
+        fit = RBFFit(centres, self.width, problem.scaler)
+        solver = LeastSquares(fit.basis(x), problem.targets, penalize_intercept=False)
+        if self.lam > 0:
+            fit.weights = solver.weights(self.lam)
+            return Run.of(fit)
+
+        fit.weights, rank = solver.shortest_weights()
+        distinct = len(np.unique(x))
+        if rank < min(distinct, self.count + 1):
+            fit.warnings = (
+                f"At these points only {rank} of the {self.count + 1} basis functions can be told "
+                "apart, so these are the minimum-norm weights. Change the width, or raise λ.",
+            )
+        elif distinct <= self.count:
+            fit.warnings = (underdetermined(distinct, self.count + 1),)
+        return Run.of(fit)
+
+
+class RBFFit(BasisFit):
+    def __init__(self, centres: Floats, width: float, scaler: Scaler) -> None:
+        self.centres, self.width, self._scaler = centres, width, scaler
+
+    def basis(self, x: Floats) -> Floats:
+        bumps = np.exp(-0.5 * np.square((x[:, None] - self.centres) / self.width))
+        return np.column_stack([np.ones(len(x)), bumps])
+
+    def summary(self) -> dict[str, Any]:
+        return {"weights": self.weights, "centers": self._scaler.undo(self.centres[:, None])}
+
+    def details(self) -> list[Detail]:
+        centres = ["", *(number(centre, 6) for centre in self.centres)]
+        rows = zip(centres, self.weights, strict=True)
+        return [
+            Table(
+                ("Weight", "Centre μ", "Value"),
+                tuple((f"w{subscript(j)}", mu, number(w, 9)) for j, (mu, w) in enumerate(rows)),
+            )
+        ]
