@@ -96,6 +96,7 @@ class Key:
     text: str
     role: str
     group: int | None = None
+    line: bool = False  # whether its sample is a line or a symbol
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""Settings that are declared once. Sliders, `--set`, file checks, sweeps and tests derive from it."""
+"""Settings, declared once. Sliders, `--set`, file checks, sweeps and tests derive from it."""
 
 import math
 from collections.abc import Mapping
@@ -82,8 +82,8 @@ class Number(Param):
         position = min(max(position, first), last)
         if self.scale == "ln":
             return 0.0 if position < first + 0.75 else math.exp(round(2 * position) / 2)
-        value = position if self.scale == "linear" else math.exp(position)
-        return round(value) if self.whole else float(f"{value:.3g}")
+        value = float(f"{position:.3g}" if self.scale == "linear" else f"{math.exp(position):.2g}")
+        return round(value) if self.whole else value
 
     @property
     def ends(self) -> tuple[float, float]:

@@ -16,6 +16,7 @@ class Display:
     """What is on show. It changes no fit."""
 
     hidden: frozenset[str] = frozenset({"power"})  # the roles of marks that are switched off
+    chart: str = ""  # the chart's name; if that does not apply, the first that does
 
 
 @dataclass(frozen=True)

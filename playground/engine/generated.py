@@ -34,7 +34,7 @@ def generate(recipe: Recipe) -> Dataset:
 
 
 def regenerate(data: Dataset, recipe: Recipe) -> Dataset:
-    """Follow a changed recipe. Points placed by hand stay; so do all others if only size changed."""
+    """Follow a changed recipe. Points placed by hand stay; so do all if only the size changed."""
     assert data.recipe is not None
     new = generate(recipe)
     if replace(data.recipe, size=recipe.size) == recipe:

@@ -143,11 +143,19 @@ def canvas_figure(experiment: Experiment, box: Box, marks: Sequence[Mark]) -> Fi
         "test": "Test",
         "fresh": "Fresh test set",
         "mistake": "Misclassified",
+        "corrected": "Just corrected",
+        "next": "Next mistake",
         "fit": "Fit",
         "truth": "True curve",
         "handle": experiment.model.handle_name.capitalize(),
     }
-    legend = [Key(name, role) for role, name in names.items() if role in roles]
+    # Where colour means class, the legend must not suggest that it means anything else.
+    samples = {"train": "any-train", "test": "any-test"} if experiment.task.is_spatial else {}
+    legend = [
+        Key(text, samples.get(role, role), line=role in ("fit", "truth"))
+        for role, text in names.items()
+        if role in roles
+    ]
     return Figure(
         Axis(across.name, *box[:2]), Axis(up.name, *box[2:]), tuple(ordered), tuple(legend)
     )

@@ -1,0 +1,1 @@
+"""One QPainter routine draws every figure, on screen and in exports."""

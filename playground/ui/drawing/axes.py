@@ -1,0 +1,104 @@
+"""Draws a figure's axes."""
+
+import math
+
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from playground.core.marks import Axis, Figure
+from playground.core.text import number
+from playground.ui.drawing.frame import Frame
+from playground.ui.drawing.look import Look
+from playground.ui.drawing.marks import paint_text
+
+Ticks = list[tuple[float, str]]
+
+# In units of the text's height. They are fixed, so that the plot never shifts with its labels.
+LEFT_MARGIN, BOTTOM_MARGIN = 3.9, 2.6
+
+
+def round_ticks(axis: Axis, most: float) -> Ticks:
+    rough = (axis.high - axis.low) / max(most, 2)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(digit * power for digit in (1, 2, 5, 10) if digit * power >= rough * 0.999)
+    step = max(step, 1) if axis.whole else step
+    digits = max(1, 1 + math.ceil(math.log10(max(abs(axis.low), abs(axis.high), step) / step)))
+    counts = range(math.ceil(axis.low / step), math.floor(axis.high / step) + 1)
+    return [(count * step, number(count * step, digits)) for count in counts]
+
+
+def _ticks(axis: Axis, length: float, look: Look, across: bool) -> Ticks:
+    """As many as fit without their labels touching."""
+    height = look.metrics.height()
+    ticks = round_ticks(axis, length / ((3.6 if across else 2.4) * height))
+    ticks = (
+        ticks if axis.ticks is None else [t for t in axis.ticks if axis.low <= t[0] <= axis.high]
+    )
+    widest = _widest(ticks, look)
+    room = widest + 0.6 * height if across or _too_wide(widest, look) else height
+    kept: Ticks = []
+    for tick in ticks:
+        if not kept or (tick[0] - kept[-1][0]) / (axis.high - axis.low) * length >= room:
+            kept.append(tick)
+    return kept
+
+
+def _widest(ticks: Ticks, look: Look) -> float:
+    return max((look.metrics.horizontalAdvance(text) for _, text in ticks), default=0.0)
+
+
+def _too_wide(width: float, look: Look) -> bool:
+    return width > (LEFT_MARGIN - 1.45) * look.metrics.height()
+
+
+def paint_axes(painter: QPainter, figure: Figure, frame: Frame, look: Look) -> None:
+    """Grid, border, numbers and titles."""
+    area, height = frame.area, look.metrics.height()
+    across = _ticks(figure.x, area.width(), look, across=True)
+    up = _ticks(figure.y, area.height(), look, across=False)
+    xs = [frame.point(value, figure.y.low).x() for value, _ in across]
+    ys = [frame.point(figure.x.low, value).y() for value, _ in up]
+
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QPen(look.colour("ink", alpha=0.07), look.scale))
+    for x in xs:
+        painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
+    for y in ys:
+        painter.drawLine(QLineF(area.left(), y, area.right(), y))
+    painter.setPen(QPen(look.colour("line"), look.scale))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(area)
+    painter.restore()
+
+    painter.setPen(look.colour("muted"))
+    for x, (_, text) in zip(xs, across, strict=True):
+        if x + look.metrics.horizontalAdvance(text) / 2 < area.right() + 0.7 * height:
+            paint_text(painter, look, text, QPointF(x, area.bottom() + 0.2 * height), (0.5, 0))
+    sideways = _too_wide(_widest(up, look), look)
+    for y, (_, text) in zip(ys, up, strict=True):
+        at = QPointF(area.left() - 0.3 * height, y)
+        if sideways:
+            _paint_upright(painter, look, text, at, (0.5, 1))
+        else:
+            paint_text(painter, look, text, at, (1, 0.5))
+
+    painter.setPen(look.colour("ink"))
+    elide = look.metrics.elidedText
+    below = QPointF(area.center().x(), area.bottom() + 1.3 * height)
+    paint_text(painter, look, elide(figure.x.label, _ELIDE, area.width()), below, (0.5, 0))
+    beside = QPointF(area.left() - (LEFT_MARGIN - 0.15) * height, area.center().y())
+    _paint_upright(painter, look, elide(figure.y.label, _ELIDE, area.height()), beside, (0.5, 0))
+
+
+_ELIDE = Qt.TextElideMode.ElideRight
+
+
+def _paint_upright(
+    painter: QPainter, look: Look, text: str, at: QPointF, anchor: tuple[float, float]
+) -> None:
+    painter.save()
+    painter.translate(at)
+    painter.rotate(-90)
+    paint_text(painter, look, text, QPointF(), anchor)
+    painter.restore()

@@ -1,0 +1,95 @@
+"""Draws a whole figure: title, legend, axes and marks."""
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from playground.core.marks import Figure, Key, Regions
+from playground.ui.drawing.axes import BOTTOM_MARGIN, LEFT_MARGIN, paint_axes
+from playground.ui.drawing.frame import Frame
+from playground.ui.drawing.look import DOTS, LINES, Look
+from playground.ui.drawing.marks import line_pen, paint_mark, paint_text
+from playground.ui.drawing.symbols import prepare
+
+# In units of the text's height.
+_ROW, _SAMPLE, _GAP = 1.25, 1.5, 0.8
+
+
+def plot_area(rect: QRectF, look: Look, header_rows: int) -> QRectF:
+    height = look.metrics.height()
+    top = (header_rows * _ROW + 0.45) * height
+    area = rect.adjusted(LEFT_MARGIN * height, top, -0.8 * height, -BOTTOM_MARGIN * height).toRect()
+    return QRectF(area.x(), area.y(), max(area.width(), 8), max(area.height(), 8))
+
+
+def _legend_rows(figure: Figure, rect: QRectF, look: Look) -> list[list[tuple[Key, float]]]:
+    """The keys with their widths, wrapped."""
+    height = look.metrics.height()
+    rows: list[list[tuple[Key, float]]] = []
+    for key in figure.legend:
+        width = look.metrics.horizontalAdvance(key.text) + (_SAMPLE + _GAP) * height
+        if not rows or sum(w for _, w in rows[-1]) + width > rect.width():
+            rows.append([])
+        rows[-1].append((key, width))
+    return rows
+
+
+def frame_of(figure: Figure, rect: QRectF, look: Look) -> Frame:
+    rows = len(_legend_rows(figure, rect, look)) + bool(figure.title)
+    return Frame(figure.box, plot_area(rect, look, rows))
+
+
+def paint_figure(
+    painter: QPainter, figure: Figure, rect: QRectF, look: Look, frame: Frame | None = None
+) -> None:
+    frame = frame or frame_of(figure, rect, look)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setFont(look.font)
+    _paint_header(painter, figure, rect, frame, look)
+    for under_grid in (True, False):
+        painter.save()
+        painter.setClipRect(frame.area)
+        for mark in figure.marks:
+            if isinstance(mark, Regions) == under_grid:
+                paint_mark(painter, mark, frame, look)
+        painter.restore()
+        if under_grid:
+            paint_axes(painter, figure, frame, look)
+    painter.restore()
+
+
+def _paint_header(
+    painter: QPainter, figure: Figure, rect: QRectF, frame: Frame, look: Look
+) -> None:
+    height = look.metrics.height()
+    y = rect.top() + (0.2 + _ROW / 2) * height
+    if figure.title:
+        painter.setPen(look.colour("ink"))
+        title = look.metrics.elidedText(
+            figure.title, Qt.TextElideMode.ElideRight, rect.width() - height
+        )
+        paint_text(painter, look, title, QPointF(rect.center().x(), y), (0.5, 0.5))
+        y += _ROW * height
+    for row in _legend_rows(figure, rect, look):
+        if y > frame.area.top():
+            break
+        x = min(
+            frame.area.left(), rect.right() - sum(width for _, width in row) + _GAP * height / 2
+        )
+        for key, width in row:
+            _paint_sample(painter, key, QPointF(x + 0.55 * height, y), look)
+            painter.setPen(look.colour("ink"))
+            paint_text(painter, look, key.text, QPointF(x + (_SAMPLE - 0.1) * height, y), (0, 0.5))
+            x += width
+        y += _ROW * height
+
+
+def _paint_sample(painter: QPainter, key: Key, at: QPointF, look: Look) -> None:
+    if key.line:
+        reach = QPointF(0.6 * look.metrics.height(), 0)
+        painter.setPen(line_pen(look, LINES[key.role], key.group))
+        painter.drawLine(QLineF(at - reach, at + reach))
+    else:
+        style, group = DOTS[key.role], -1 if key.group is None else key.group
+        size = min(max(style.size, 6), 12) * look.scale
+        painter.drawPath(prepare(painter, look, style, group, size).translated(at))

@@ -1,0 +1,85 @@
+"""How each role of mark looks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication
+
+from playground.ui.theme import LIGHT, Theme
+
+
+@dataclass(frozen=True)
+class Look:
+    theme: Theme = LIGHT
+    scale: float = 1.0  # of type, lines and symbols
+    vector: bool = False  # whether the device keeps shapes, so that bitmaps must be avoided
+
+    @cached_property
+    def font(self) -> QFont:
+        font = QFont(QGuiApplication.font())
+        font.setPixelSize(round(12 * self.scale))
+        return font
+
+    @cached_property
+    def metrics(self) -> QFontMetricsF:
+        return QFontMetricsF(self.font)
+
+    def colour(self, name: str, group: int | None = None, alpha: float = 1.0) -> QColor:
+        """The group's colour if there is a group, or else the theme's colour of that name."""
+        grouped = group is not None and group >= 0
+        colour = self.theme.group(group or 0) if grouped else QColor(getattr(self.theme, name))
+        colour.setAlphaF(alpha)
+        return colour
+
+
+@dataclass(frozen=True)
+class LineStyle:
+    colour: str
+    width: float
+    alpha: float = 1.0
+    dashes: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class DotStyle:
+    colour: str
+    size: float
+    filled: bool = True
+    shape: str = ""  # by default, the group's shape
+    width: float = 1.0
+    edge: str = "paper"  # of a filled symbol
+    alpha: float = 1.0
+    dashes: tuple[float, ...] = ()
+
+
+LINES = {
+    "fit": LineStyle("accent", 2.8),
+    "truth": LineStyle("truth", 2.0, dashes=(4, 3)),
+    "boundary": LineStyle("ink", 1.6),
+    "residual": LineStyle("train", 1.3, 0.6),
+    "basis": LineStyle("warning", 1.2, 0.75),
+    "power": LineStyle("warning", 1.2, 0.75),
+    "trail": LineStyle("ink", 2.0),
+    "link": LineStyle("ink", 1.2, 0.75),
+    "reach": LineStyle("ink", 1.2, dashes=(4, 3)),
+    "brush": LineStyle("muted", 1.2, dashes=(3, 3)),
+    "marker": LineStyle("accent", 2.0, 0.8),
+    "train": LineStyle("train", 2.0),
+}
+
+DOTS = {
+    "train": DotStyle("train", 10),
+    "test": DotStyle("test", 10, filled=False, width=1.4),
+    "any-train": DotStyle("muted", 10),
+    "any-test": DotStyle("muted", 10, filled=False, width=1.4),
+    "fresh": DotStyle("test", 4, filled=False, width=0.9, alpha=0.35),
+    "mistake": DotStyle("mistake", 19, filled=False, shape="slashed", width=1.1, alpha=0.85),
+    "corrected": DotStyle("ink", 25, filled=False, width=2.5),
+    "next": DotStyle("ink", 25, filled=False, width=1.5, dashes=(2, 2)),
+    "chosen": DotStyle("ink", 17, filled=False, width=1.6),
+    "handle": DotStyle("muted", 21, shape="cross", width=1.8, edge="ink"),
+    "trail": DotStyle("ink", 7, shape="circle", edge="ink"),
+    "probe": DotStyle("accent", 10),
+    "assign": DotStyle("train", 8),
+    "update": DotStyle("paper", 7, shape="square", edge="train", width=1.6),
+}

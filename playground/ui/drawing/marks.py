@@ -1,0 +1,118 @@
+"""Draws marks."""
+
+import numpy as np
+import PySide6  # noqa: F401  (pyqtgraph takes whichever Qt is loaded)
+from pyqtgraph import arrayToQPath
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPen
+
+from playground.core.arrays import Floats
+from playground.core.marks import Curve, Dots, Label, Mark, Regions, joined
+from playground.ui.drawing.frame import Frame, as_array, clipped_segments
+from playground.ui.drawing.look import DOTS, LINES, LineStyle, Look
+from playground.ui.drawing.symbols import prepare, sprite
+
+REGION_TINT = 0.2
+
+
+def paint_mark(painter: QPainter, mark: Mark, frame: Frame, look: Look) -> None:
+    match mark:
+        case Regions():
+            _regions(painter, mark, frame, look)
+        case Curve():
+            painter.setPen(line_pen(look, LINES[mark.role], mark.group))
+            _line(painter, clipped_segments(frame.to_pixels(mark.xy), frame.area), look)
+        case Dots():
+            _dots(painter, mark, frame, look)
+        case Label():
+            painter.setPen(look.colour("muted"))
+            paint_text(painter, look, mark.text, frame.point(*mark.xy), mark.anchor)
+
+
+def paint_text(
+    painter: QPainter, look: Look, text: str, at: QPointF, anchor: tuple[float, float]
+) -> None:
+    """One line of plain text, whose `anchor` (0, 0 is top left) lies on `at`."""
+    metrics = look.metrics
+    x = at.x() - anchor[0] * metrics.horizontalAdvance(text)
+    painter.drawText(QPointF(x, at.y() - anchor[1] * metrics.height() + metrics.ascent()), text)
+
+
+def line_pen(look: Look, style: LineStyle, group: int | None = None) -> QPen:
+    pen = QPen(look.colour(style.colour, group, style.alpha), style.width * look.scale)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if style.dashes:
+        pen.setDashPattern(style.dashes)
+    return pen
+
+
+def _line(painter: QPainter, pairs: Floats, look: Look) -> None:
+    if len(pairs) == 0:
+        return
+    pen = painter.pen()
+    if look.vector or pen.style() != Qt.PenStyle.SolidLine or len(pairs) < 80:
+        # One path, so that dashes run on and corners join.
+        points = joined(pairs.reshape(-1, 2, 2)).reshape(-1, 3, 2)
+        kept = np.ones(points.shape[:2], bool)
+        kept[:-1, 1:] = np.abs(pairs[1:, :2] - pairs[:-1, 2:]).max(axis=1, keepdims=True) > 1e-6
+        painter.strokePath(arrayToQPath(*points[kept].T, connect="finite"), pen)
+        return
+    # Separate segments are over ten times faster than a path. Square caps close the joints.
+    if pen.color().alpha() == 255:
+        pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+        painter.setPen(pen)
+    lines = PrimitiveArray(QLineF, 4)
+    lines.resize(len(pairs))
+    lines.ndarray()[:] = pairs
+    painter.drawLines(*lines.drawargs())
+
+
+def _dots(painter: QPainter, dots: Dots, frame: Frame, look: Look) -> None:
+    style, pixels = DOTS[dots.role], frame.to_pixels(dots.xy)
+    reach = style.size * look.scale
+    low, high = as_array(frame.area.topLeft()), as_array(frame.area.bottomRight())
+    inside = np.all((pixels > low - reach) & (pixels < high + reach), axis=1)
+    groups = np.full(len(pixels), -1) if dots.groups is None else dots.groups.astype(int)
+    sizes = np.ones(len(pixels)) if dots.sizes is None else dots.sizes
+    # Sizes are rounded to half pixels, so that a few bitmaps serve all the points.
+    kinds = ((groups + 1) * 1024 + np.rint(2 * reach * sizes).astype(int))[inside]
+    pixels, ratio = pixels[inside], painter.device().devicePixelRatioF()
+    for kind in np.unique(kinds).tolist():
+        group, size, where = kind // 1024 - 1, kind % 1024 / 2, pixels[kinds == kind]
+        if look.vector:
+            outline = prepare(painter, look, style, group, size)
+            for x, y in where.tolist():
+                painter.drawPath(outline.translated(x, y))
+            continue
+        bitmap = sprite(look, style, group, size, ratio)
+        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+        fragments.resize(len(where))
+        fragments.ndarray()[:, :2] = np.rint(where * ratio) / ratio
+        fragments.ndarray()[:, 2:] = (
+            0,
+            0,
+            bitmap.width(),
+            bitmap.height(),
+            1 / ratio,
+            1 / ratio,
+            0,
+            1,
+        )
+        first, count = fragments.drawargs()
+        painter.drawPixmapFragments(first, count, bitmap)
+
+
+def _regions(painter: QPainter, regions: Regions, frame: Frame, look: Look) -> None:
+    colours = [look.theme.tint(colour, REGION_TINT).rgb() for colour in look.theme.classes]
+    cells = regions.groups[::-1]
+    cells = np.ascontiguousarray(
+        cells % len(colours) if cells.max() >= len(colours) else cells, "u1"
+    )
+    height, width = cells.shape
+    image = QImage(cells.data, width, height, width, QImage.Format.Format_Indexed8)
+    image.setColorTable(colours)
+    target = frame.rect(regions.box)
+    if target.width() < 1e5 and target.height() < 1e5:
+        painter.drawImage(target, image, QRectF(image.rect()))

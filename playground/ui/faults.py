@@ -1,0 +1,43 @@
+"""Unexpected exceptions: logged in full, and told to the user in one sentence."""
+
+import logging
+import os
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+
+from playground.core.errors import PlaygroundError
+from playground.engine.evaluate import Notice
+
+log = logging.getLogger("playground")
+
+
+def app_folder() -> Path:
+    if chosen := os.environ.get("PLAYGROUND_HOME"):
+        return Path(chosen)
+    where = QStandardPaths.StandardLocation.GenericDataLocation
+    return Path(QStandardPaths.writableLocation(where)) / "ml-playground"
+
+
+def log_path() -> Path:
+    return app_folder() / "playground.log"
+
+
+def start_logging() -> None:
+    handlers: list[logging.Handler] = [logging.StreamHandler()]
+    # A read-only home must not keep the window shut.
+    with suppress(OSError):
+        app_folder().mkdir(parents=True, exist_ok=True)
+        handlers.append(RotatingFileHandler(log_path(), "a", 1_000_000, 1, "utf-8"))
+    logging.basicConfig(format="%(asctime)s %(message)s", handlers=handlers, force=True)
+
+
+def notice_of(failure: BaseException) -> Notice:
+    if isinstance(failure, PlaygroundError):
+        return Notice("error", str(failure))
+    log.error("Unexpected exception", exc_info=failure)
+    cause = " ".join(f"{type(failure).__name__}: {failure}".split())[:90]
+    text = f"A fault in the app ({cause}). Your points are safe. The log is at {log_path()}."
+    return Notice("error", text)

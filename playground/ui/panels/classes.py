@@ -1,0 +1,153 @@
+"""The row above the canvas: the classes to draw with, and the layers on show."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
+
+from playground.core.dataset import MAX_DRAWN_CLASSES
+from playground.core.task import Task
+from playground.engine import edits, point_edits
+from playground.engine.scene import layers
+from playground.ui.drawing.look import DOTS
+from playground.ui.drawing.symbols import sprite
+from playground.ui.store import Store
+from playground.ui.widgets import Chooser, configured, keep_icon, literal, row, tip, tool_button
+
+_MOST_CHIPS = 10
+
+
+class Chip(QToolButton):
+    def __init__(self, bar: "ClassBar", store: Store, index: int) -> None:
+        super().__init__()
+        configured(self, checkable=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+        self._bar, self._store, self._index = bar, store, index
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._show_menu)
+        self.clicked.connect(lambda: store.set_brush(label=index))
+
+    def show_class(self, name: str, room: int) -> None:
+        look = self._store.look
+        self.setIcon(QIcon(sprite(look, DOTS["train"], self._index, 12 * look.scale, 2.0)))
+        self.setIconSize(QSize(18, 18) * look.scale)
+        room = max(room - round(38 * look.scale), self.fontMetrics().horizontalAdvance("W"))
+        self.setText(
+            literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room))
+        )
+        self.setAccessibleName(f"Class {name}")
+        self.setToolTip(tip(f"Draw “{name}” ({(self._index + 1) % 10}). Double-click to rename."))
+        self.setChecked(self._store.brush.label == self._index)
+        self.setShortcut(QKeySequence(str((self._index + 1) % 10)))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._bar.start_renaming(self._index)
+
+    def _show_menu(self, at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Rename", partial(self._bar.start_renaming, self._index))
+        remove = partial(self._store.apply, point_edits.remove_class_points, self._index)
+        menu.addAction("Remove its points", lambda: remove())
+        menu.popup(self.mapToGlobal(at))
+
+
+class ClassBar(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store, self._renaming = store, 0
+        self._shown: object = None
+        self.chips = [Chip(self, store, index) for index in range(_MOST_CHIPS)]
+        self._many = Chooser("Class to draw", lambda index: store.set_brush(label=index))
+        add = QAction("Add a class", self)
+        keep_icon(add, "plus", store)
+        add.triggered.connect(self._add)
+        self.add = tool_button(add)
+        self.editor = configured(
+            QLineEdit(self, maxLength=60), accessibleName="Class name", visible=False
+        )
+        self.editor.editingFinished.connect(self._finish_renaming)
+        self.editor.installEventFilter(self)
+        self.setLayout(row(*self.chips, self._many, self.add, None, spacing=1))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        for signal in (store.changed, store.look_changed):
+            signal.connect(self._refresh)
+        store.brush_changed.connect(self._redraw)
+        self._refresh()
+
+    def resizeEvent(self, event: QEvent) -> None:
+        self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            self.editor.setText("")
+            self._finish_renaming()
+        return False
+
+    def _add(self) -> None:
+        if self._store.apply(point_edits.add_class):
+            self._store.set_brush(label=len(self._store.experiment.data.classes) - 1)
+
+    def start_renaming(self, index: int) -> None:
+        self._renaming, place = index, self.chips[index].geometry()
+        place.setWidth(max(place.width(), 150))
+        place.moveRight(min(place.right(), self.width() - 1))
+        self.editor.setGeometry(place)
+        self.editor.setText(self._store.experiment.data.classes[index])
+        self.editor.selectAll()
+        self.editor.show()
+        self.editor.raise_()
+        self.editor.setFocus()
+
+    def _finish_renaming(self) -> None:
+        if self.editor.isVisible():
+            self.editor.hide()
+            if self._renaming < len(self._store.experiment.data.classes):
+                self._store.apply(point_edits.rename_class, self._renaming, self.editor.text())
+
+    def _refresh(self) -> None:
+        store = self._store
+        state = store.experiment.data.classes, store.experiment.task, store.look, self.width()
+        if state != self._shown:
+            self._shown = state
+            self._redraw()
+
+    def _redraw(self) -> None:
+        experiment = self._store.experiment
+        classes = experiment.data.classes if experiment.task is Task.CLASSIFICATION else ()
+        few = len(classes) <= _MOST_CHIPS
+        room = (self.width() - 34) // max(1, len(classes))
+        for index, chip in enumerate(self.chips):
+            chip.setVisible(few and index < len(classes))
+            if few and index < len(classes):
+                chip.show_class(classes[index], room)
+        self._many.offer(() if few else enumerate(classes), self._store.brush.label)
+        self._many.setVisible(not few)
+        self.add.setVisible(0 < len(classes) < MAX_DRAWN_CLASSES)
+
+
+class LayerBar(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.boxes: dict[str, QCheckBox] = {}
+        self._row = row(spacing=10)
+        self.setLayout(self._row)
+        store.changed.connect(self._refresh)
+        self._refresh()
+
+    def _toggle(self, role: str) -> None:
+        self._store.apply(edits.show_layer, role, self.boxes[role].isChecked())
+
+    def _refresh(self) -> None:
+        experiment = self._store.experiment
+        offered = dict(layers(experiment))
+        for role, title in offered.items():
+            if role not in self.boxes:
+                self.boxes[role] = QCheckBox(title)
+                self.boxes[role].clicked.connect(partial(self._toggle, role))
+                self._row.insertWidget(0 if role != "test" else self._row.count(), self.boxes[role])
+        for role, box in self.boxes.items():
+            box.setVisible(role in offered)
+            box.setChecked(role not in experiment.display.hidden)

@@ -1,0 +1,82 @@
+"""The strip under the canvas: a hint, a problem with its remedy, or a slow fit's progress."""
+
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
+
+from playground.engine.evaluate import Notice
+from playground.ui.fitter import Fitter
+from playground.ui.store import Store
+from playground.ui.tools import TOOLS
+from playground.ui.widgets import configured, label, push_button, row, tip
+
+
+class NoticeBar(QFrame):
+    """Its height is fixed, so that a message never moves the canvas."""
+
+    def __init__(self, store: Store, fitter: Fitter) -> None:
+        super().__init__()
+        configured(self, objectName="notice")
+        self._store, self._fitter = store, fitter
+        self._said: Notice | None = None
+        self._remedied: Notice | None = None
+        self.text = label(wrap=True)
+        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.remedy = push_button("", self._apply_remedy)
+        self.progress = configured(
+            QProgressBar(textVisible=False), accessibleName="Progress of the fit"
+        )
+        self.cancel = push_button("Cancel", fitter.cancel)
+        layout = row(self.text, self.progress, self.remedy, self.cancel, spacing=10)
+        layout.setContentsMargins(10, 1, 8, 1)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 3)
+        self.setLayout(layout)
+        store.said.connect(self._say)
+        store.changed.connect(self._forget)
+        store.brush_changed.connect(self._forget)
+        for signal in (
+            store.reported,
+            store.brush_changed,
+            store.look_changed,
+            fitter.slow_changed,
+        ):
+            signal.connect(self._refresh)
+        fitter.worker.progressed.connect(self._show_progress)
+        self._refresh()
+
+    def _say(self, notice: Notice) -> None:
+        self._said = notice
+        self._refresh()
+
+    def _forget(self) -> None:
+        self._said = None
+
+    def _apply_remedy(self) -> None:
+        if self._remedied and self._remedied.edit:
+            self._store.apply(self._remedied.edit)
+
+    def _show_progress(self, done: float) -> None:
+        self.progress.setRange(0, 1000)
+        self.progress.setValue(round(1000 * done))
+
+    def _refresh(self) -> None:
+        store, slow = self._store, self._fitter.slow
+        self.setFixedHeight(round(42 * store.look.scale))
+        notices = [self._said] if self._said else list(store.report.notices if store.report else ())
+        notices = [] if slow and not self._said else notices
+        # Where there are several, the one that has a remedy is likely the cause of the others.
+        self._remedied = next((notice for notice in notices if notice.remedy), None)
+        first = self._remedied or next(iter(notices), None)
+        hint = "Fitting…" if slow else TOOLS[store.brush.tool].hint
+        more = f" (+{len(notices) - 1} more: point here)" if len(notices) > 1 else ""
+        self.text.setText(first.text + more if first else hint)
+        self.setToolTip("<br><br>".join(tip(notice.text) for notice in notices))
+        self.remedy.setText(self._remedied.remedy if self._remedied else "")
+        self.remedy.setVisible(self._remedied is not None)
+        if slow and self.progress.isHidden():
+            self.progress.setRange(0, 0)
+        self.progress.setVisible(slow)
+        self.cancel.setVisible(slow)
+        kind = first.kind if first else ""
+        if kind != self.property("kind"):
+            self.setProperty("kind", kind)
+            self.style().polish(self)

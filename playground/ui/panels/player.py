@@ -1,0 +1,117 @@
+"""Steps through an iterative model's run."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from playground.engine import edits
+from playground.ui.store import Store
+from playground.ui.widgets import Slider, column, keep_icon, label, row, set_icon, tip, tool_button
+
+_SLOWEST_MS, _FASTEST_MS, _WHOLE_RUN_MS = 700, 40, 20_000
+
+
+class Player(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._run: object | None = None  # while it plays: what makes that one undo step
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+        self.first = self._action("To the start", "skip-backward", "Home", lambda: self._go(0))
+        self.back = self._action("Step back", "step-backward", ",", lambda: self._step(-1))
+        self.play = self._action("Play or pause", "", "Space", self._toggle)
+        self.forward = self._action("Step forward", "step-forward", ".", lambda: self._step(1))
+        self.last = self._action("To the end", "skip-forward", "End", lambda: self._go(self._end))
+        self.scrubber = Slider("Step", store, self._go)
+        self.position, self.caption = label(), label()
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        buttons = row(*map(tool_button, self.actions()), spacing=0)
+        self.setLayout(column(row(buttons, self.scrubber, self.position), self.caption, spacing=0))
+        self.layout().setContentsMargins(8, 0, 10, 4)  # type: ignore[union-attr]
+        store.changed.connect(self._follow)
+        store.reported.connect(self._refresh)
+        store.look_changed.connect(self._show_play_icon)
+        store.travelled.connect(self.pause)
+        self._show_play_icon()
+        self._follow()
+
+    @property
+    def playing(self) -> bool:
+        return self._run is not None
+
+    def _action(self, title: str, icon: str, key: str, act: Callable[[], None]) -> QAction:
+        action = QAction(title, self, shortcut=QKeySequence(key), toolTip=f"{title} ({key})")
+        action.triggered.connect(act)
+        if icon:
+            keep_icon(action, icon, self._store)
+        self.addAction(action)
+        return action
+
+    @property
+    def _end(self) -> int:
+        report = self._store.report
+        return report.trained.learned.run.last if report and report.trained else 0
+
+    @property
+    def _now(self) -> int:
+        step = self._store.experiment.step
+        return self._end if step is None else min(step, self._end)
+
+    def _show(self, step: int) -> None:
+        self._store.apply(edits.set_step, max(0, step) if step < self._end else None, run=self._run)
+
+    def _go(self, step: int) -> None:
+        self.pause()
+        self._show(step)
+
+    def _step(self, by: int) -> None:
+        self._go(self._now + by)
+
+    def _toggle(self) -> None:
+        if self.playing:
+            self.pause()
+        elif self._end > 0:
+            self._run = object()
+            self._timer.start(min(max(_WHOLE_RUN_MS // self._end, _FASTEST_MS), _SLOWEST_MS))
+            self._show_play_icon()
+            self._show(0 if self._now == self._end else self._now + 1)
+
+    def pause(self) -> None:
+        if self.playing:
+            self._run = None
+            self._timer.stop()
+            self._show_play_icon()
+
+    def _tick(self) -> None:
+        store = self._store
+        # It waits for the hand to let go, and for the last step to be on show.
+        if not store.in_gesture and store.report and store.report.experiment is store.experiment:
+            self._show(self._now + 1)
+
+    def _follow(self) -> None:
+        self.setVisible(self._store.experiment.model.iterative)
+        if self._store.experiment.step is None:
+            self.pause()
+
+    def _show_play_icon(self) -> None:
+        set_icon(self.play, "pause" if self.playing else "play", self._store)
+
+    def _refresh(self) -> None:
+        report = self._store.report
+        trained = report.trained if report else None
+        now, end = self._now, self._end
+        self.scrubber.show_position(now, end)
+        self.scrubber.setEnabled(end > 0)
+        self.play.setEnabled(end > 0)
+        for action in (self.first, self.back):
+            action.setEnabled(now > 0)
+        for action in (self.forward, self.last):
+            action.setEnabled(now < end)
+        widest = f"step {end:,} of {end:,}"
+        self.position.setMinimumWidth(self.fontMetrics().horizontalAdvance(widest) + 4)
+        self.position.setText(f"step {trained.step:,} of {end:,}" if trained else "")
+        self.caption.setText(trained.fit.caption() if trained else "")
+        self.caption.setToolTip(tip(self.caption.text()))

@@ -1,0 +1,168 @@
+"""Colours, light and dark, and the widgets' style sheet."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+
+from playground.files.resources import ASSETS
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    paper: str
+    ink: str
+    muted: str
+    line: str
+    grid: str
+    accent: str
+    train: str
+    test: str
+    validation: str
+    truth: str
+    mistake: str
+    warning: str
+    # The first eight follow Okabe and Ito's palette for colour-blind readers.
+    classes: tuple[str, ...]
+
+    def group(self, index: int) -> QColor:
+        return QColor(self.classes[index % len(self.classes)])
+
+    def tint(self, colour: QColor | str, strength: float) -> QColor:
+        """The colour thinned with paper."""
+        full, paper = QColor(colour), QColor(self.paper)
+        return QColor.fromRgbF(
+            paper.redF() + strength * (full.redF() - paper.redF()),
+            paper.greenF() + strength * (full.greenF() - paper.greenF()),
+            paper.blueF() + strength * (full.blueF() - paper.blueF()),
+        )
+
+
+LIGHT = Theme(
+    window="#f1f3f6",
+    paper="#ffffff",
+    ink="#1b222c",
+    muted="#5b6675",
+    line="#cfd5de",
+    grid="#e8ebf0",
+    accent="#3556c9",
+    train="#2b4a8b",
+    test="#c2410c",
+    validation="#0b8068",
+    truth="#2f9e44",
+    mistake="#d0143c",
+    warning="#b7791f",
+    classes=(
+        "#0072b2",
+        "#e69f00",
+        "#009e73",
+        "#cc79a7",
+        "#d55e00",
+        "#56b4e9",
+        "#b0a400",
+        "#555555",
+        "#7b4fc9",
+        "#8c564b",
+    ),
+)
+DARK = Theme(
+    window="#15181d",
+    paper="#1f242b",
+    ink="#e8ecf2",
+    muted="#9ca7b6",
+    line="#3b434f",
+    grid="#2b313a",
+    accent="#7f9cff",
+    train="#9db8f5",
+    test="#ff9459",
+    validation="#3fd0ae",
+    truth="#63d178",
+    mistake="#ff5c7c",
+    warning="#e5b04d",
+    classes=(
+        "#3d9be0",
+        "#f0ad1f",
+        "#1fc093",
+        "#e093bd",
+        "#f0742a",
+        "#9ad6fa",
+        "#f0e442",
+        "#b5b5b5",
+        "#a987ee",
+        "#bd8a7c",
+    ),
+)
+
+
+def system_theme() -> Theme:
+    return DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+
+
+def palette(theme: Theme) -> QPalette:
+    result = QPalette(QColor(theme.paper), QColor(theme.window))
+    role = QPalette.ColorRole
+    for roles, colour in (
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), theme.ink),
+        ((role.Base, role.Button, role.HighlightedText, role.ToolTipBase), theme.paper),
+        ((role.Highlight, role.Accent, role.Link), theme.accent),
+        ((role.PlaceholderText,), theme.muted),
+        ((role.AlternateBase,), theme.window),
+    ):
+        for each in roles:
+            result.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        result.setColor(QPalette.ColorGroup.Disabled, each, theme.tint(theme.muted, 0.55))
+    return result
+
+
+def style_sheet(theme: Theme, size: int) -> str:
+    """`size` is the height of ordinary text, in pixels."""
+    chosen, hover = theme.tint(theme.accent, 0.16).name(), theme.tint(theme.accent, 0.08).name()
+    small, knob = round(size * 0.88), round(size * 0.55) * 2
+    tick = (ASSETS / "tick.svg").as_posix()
+    return f"""
+    QWidget {{ font-size: {size}px; }}
+    #card, #notice {{ background: {theme.paper}; border: 1px solid {theme.line};
+        border-radius: 6px; }}
+    #notice[kind="hint"] {{ background: {hover}; border-color: {theme.accent}; }}
+    #notice[kind="warning"] {{ background: {theme.tint(theme.warning, 0.14).name()};
+        border-color: {theme.warning}; }}
+    #notice[kind="error"] {{ background: {theme.tint(theme.mistake, 0.12).name()};
+        border-color: {theme.mistake}; }}
+    #heading {{ color: {theme.muted}; font-weight: 600; font-size: {small}px; }}
+    #compact {{ min-width: {round(size * 5.2)}px; }}
+    #help {{ color: {theme.muted}; font-size: {small}px; }}
+    #divider {{ border: none; background: {theme.line}; margin: 5px 7px; min-width: 1px;
+        max-width: 1px; }}
+    QScrollArea, QTextBrowser, #bare {{ border: none; background: transparent; }}
+    QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 5px; }}
+    QToolButton:hover {{ background: {hover}; border-color: {theme.line}; }}
+    QToolButton:focus {{ border: 1px dashed {theme.accent}; }}
+    QToolButton:checked {{ background: {chosen}; border-color: {theme.accent}; }}
+    QToolButton::menu-indicator {{ image: none; }}
+    QToolButton#task {{ padding: 4px 7px; }}
+    QToolButton#task:checked {{ background: {theme.accent}; color: {theme.paper}; }}
+    QPushButton {{ background: {theme.paper}; border: 1px solid {theme.line}; border-radius: 5px;
+        padding: 3px 9px; }}
+    QPushButton:hover, QPushButton:focus, QPushButton:default {{ border-color: {theme.accent}; }}
+    QPushButton:pressed, QPushButton:checked {{ background: {chosen}; }}
+    QCheckBox::indicator {{ width: {size}px; height: {size}px; border-radius: 3px;
+        border: 1px solid {theme.muted}; background: {theme.paper}; }}
+    QCheckBox::indicator:checked {{ background: {LIGHT.accent}; border-color: {LIGHT.accent};
+        image: url("{tick}"); }}
+    QCheckBox::indicator:focus {{ border-color: {theme.ink}; }}
+    QCheckBox::indicator:disabled {{ border-color: {theme.line}; }}
+    QSlider {{ min-height: {knob + 4}px; }}
+    QSlider::groove:horizontal {{ height: 4px; background: {theme.line}; border-radius: 2px; }}
+    QSlider::sub-page:horizontal {{ background: {theme.accent}; border-radius: 2px; }}
+    QSlider::handle:horizontal {{ background: {theme.accent}; width: {knob}px;
+        margin: -{knob // 2 - 2}px 0; border-radius: {knob // 2}px; }}
+    QSlider::handle:horizontal:focus {{ background: {theme.ink}; }}
+    QSlider::handle:horizontal:disabled, QSlider::sub-page:horizontal:disabled {{
+        background: {theme.line}; }}
+    QProgressBar {{ border: none; background: {theme.line}; border-radius: 2px; max-height: 4px; }}
+    QProgressBar::chunk {{ background: {theme.accent}; border-radius: 2px; }}
+    QSplitter::handle {{ background: transparent; }}
+    QComboBox {{ combobox-popup: 0; }}
+    """

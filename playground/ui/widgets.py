@@ -1,0 +1,168 @@
+"""Small widgets and layouts that every panel uses."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import qtawesome
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QMouseEvent, QStandardItemModel
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSlider,
+    QStyle,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from playground.ui.store import Store
+
+Item = QWidget | QLayout | None  # None: a stretch
+
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def configured(widget: Widget, **properties: object) -> Widget:
+    """Sets inherited Qt properties, which PySide's typed constructors do not list."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
+
+
+def _filled(layout: QBoxLayout, items: Iterable[Item], spacing: int, margin: int) -> Any:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+def row(*items: Item, spacing: int = 6, margin: int = 0) -> QBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margin)
+
+
+def column(*items: Item, spacing: int = 6, margin: int = 0) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margin)
+
+
+def boxed(layout: QLayout, name: str = "bare") -> QFrame:
+    frame = configured(QFrame(), objectName=name)
+    frame.setLayout(layout)
+    return frame
+
+
+def label(text: str = "", name: str = "", wrap: bool = False) -> QLabel:
+    """Always plain text: a class called `a<b` must not be read as HTML."""
+    return configured(
+        QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), objectName=name
+    )
+
+
+def tip(text: str) -> str:
+    """Any text as a tooltip, which Qt would read as HTML."""
+    return f"<span>{html.escape(text)}</span>" if text else ""
+
+
+def literal(text: str) -> str:
+    """Any text for a button or menu, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def set_icon(target: Any, name: str, store: Store) -> None:
+    theme = store.look.theme
+    faded = theme.tint(theme.muted, 0.45)
+    target.setIcon(qtawesome.icon(f"mdi6.{name}", color=theme.ink, color_disabled=faded))
+
+
+def keep_icon(target: Any, name: str, store: Store) -> None:
+    """Give a button or an action an icon that follows the theme."""
+    set_icon(target, name, store)
+    store.look_changed.connect(lambda: set_icon(target, name, store))
+
+
+def tool_button(action: QAction, text: bool = False) -> QToolButton:
+    button = configured(QToolButton(), iconSize=QSize(20, 20), focusPolicy=Qt.FocusPolicy.TabFocus)
+    button.setDefaultAction(action)
+    button.setAccessibleName(action.iconText())
+    if text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button
+
+
+def push_button(text: str, clicked: Callable[[], object], hint: str = "") -> QPushButton:
+    button = configured(QPushButton(text), toolTip=tip(hint), focusPolicy=Qt.FocusPolicy.TabFocus)
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
+class Chooser(QComboBox):
+    """A combo box of (key, label) options. An option whose key is None is a heading."""
+
+    def __init__(self, name: str, chosen: Callable[[Any], object]) -> None:
+        super().__init__(maxVisibleItems=30, minimumContentsLength=6)
+        configured(self, accessibleName=name)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._options: list[tuple[Any, str]] = []
+        self.activated.connect(lambda index: chosen(self._options[index][0]))
+
+    def offer(self, options: Iterable[tuple[Any, str]], current: Any) -> None:
+        options = list(options)
+        if options != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([text for _, text in options])
+            model = self.model()
+            assert isinstance(model, QStandardItemModel)
+            for index, (key, _) in enumerate(options):
+                model.item(index).setEnabled(key is not None)
+        keys = [key for key, _ in options]
+        self.setCurrentIndex(keys.index(current) if current in keys else -1)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))
+        super().showPopup()
+
+
+class Slider(QSlider):
+    """Jumps to a click, and makes one undo step of each drag."""
+
+    def __init__(self, name: str, store: Store, moved: Callable[[int], object]) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        configured(self, accessibleName=name)
+        self._store = store
+        self.valueChanged.connect(moved)
+
+    def show_position(self, position: int, last: int) -> None:
+        self.blockSignals(True)
+        self.setRange(0, last)
+        self.setPageStep(max(1, last // 10))
+        self.setValue(position)
+        self.blockSignals(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._store.begin_gesture()
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            knob = self.minimumHeight() - 4
+            along, span = round(event.position().x() - knob / 2), self.width() - knob
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), along, span))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._store.end_gesture()

@@ -1,0 +1,116 @@
+"""A thread that always works on the latest request."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from playground.core.progress import Cancelled, watched_by
+
+_PROGRESS_INTERVAL = 0.05
+
+
+@dataclass(eq=False)
+class Job:
+    work: Callable[[], Iterable[Any]]
+    on_result: Callable[[Any], None]
+    on_failure: Callable[[Exception], None]
+    # Once a newer job waits, this one may still run for so many seconds in all. Stopping short
+    # jobs at every mouse move would freeze the picture.
+    patience: float = 0.0
+    dropped: bool = field(default=False, init=False)
+
+
+class Worker(QObject):
+    """Callbacks and signals arrive on the GUI thread."""
+
+    progressed = Signal(float)
+    settled = Signal()  # nothing is left to do
+    _delivered = Signal(object, object)
+
+    def __init__(self, gives_way_to: "Worker | None" = None) -> None:
+        super().__init__()
+        self._senior = gives_way_to
+        self._wake = threading.Condition()
+        self._free = threading.Event()
+        self._free.set()
+        self._waiting: Job | None = None
+        self._unfinished: list[Job] = []  # as the GUI thread sees it
+        self._closed = False
+        self._delivered.connect(self._deliver)
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._unfinished)
+
+    def submit(self, job: Job) -> None:
+        with self._wake:
+            if self._closed:
+                return
+            if self._waiting is not None:
+                self._unfinished.remove(self._waiting)
+            self._waiting = job
+            self._unfinished.append(job)
+            self._free.clear()
+            self._wake.notify()
+
+    def cancel(self) -> None:
+        """Stop what is running or waiting, and drop whatever it has yet to deliver."""
+        for job in self._unfinished:
+            job.dropped = True
+
+    def close(self) -> None:
+        self.cancel()
+        with self._wake:
+            self._closed = True
+            self._wake.notify()
+        self._thread.join()
+
+    def _serve(self) -> None:
+        while True:
+            with self._wake:
+                if self._waiting is None:
+                    self._free.set()
+                self._wake.wait_for(lambda: self._waiting or self._closed)
+                job, self._waiting = self._waiting, None
+            if job is None:
+                return
+            self._run(job)
+
+    def _run(self, job: Job) -> None:
+        started, last_told = time.thread_time(), time.monotonic()
+
+        def watch(done: float | None) -> None:
+            nonlocal last_told
+            while self._senior and not job.dropped and not self._senior._free.wait(0.05):
+                pass
+            if job.dropped or (self._waiting and time.thread_time() - started >= job.patience):
+                raise Cancelled
+            if done is not None and time.monotonic() - last_told > _PROGRESS_INTERVAL:
+                last_told = time.monotonic()
+                self.progressed.emit(done)
+
+        try:
+            with watched_by(watch), np.errstate(all="ignore"):
+                watch(None)
+                for result in job.work():
+                    self._delivered.emit(job, (job.on_result, result))
+        except Cancelled:
+            pass
+        except Exception as failure:
+            self._delivered.emit(job, (job.on_failure, failure))
+        self._delivered.emit(job, None)
+
+    def _deliver(self, job: Job, call: tuple[Callable[[Any], None], Any] | None) -> None:
+        if call is None:
+            self._unfinished.remove(job)
+            if not self._unfinished:
+                self.settled.emit()
+        elif not job.dropped:
+            call[0](call[1])

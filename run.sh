@@ -1,0 +1,85 @@
+#!/usr/bin/env bash
+# Sets up what is missing, then runs ML Playground.
+#   ./run.sh [ARGUMENTS]   the app: any arguments of `playground`
+#   ./run.sh test [...]    the tests, with no display
+#   ./run.sh lint          ruff, mypy and import-linter
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+venv="$root/.venv"
+
+fail() { echo "run.sh: $*" >&2; exit 1; }
+
+# Installs those of the given Debian packages that are missing: as root, or after asking.
+need_packages() {
+  command -v dpkg-query >/dev/null || return 0
+  local installed missing=() package answer
+  installed=$(dpkg-query -W -f '${db:Status-Abbrev} ${Package}\n' | awk '$1 == "ii" {print $2}')
+  for package in "$@"; do
+    # Newer releases add "t64" to some names.
+    grep -qxF -e "$package" -e "${package}t64" <<<"$installed" || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  local install="apt-get install -y --no-install-recommends ${missing[*]}"
+  local line="sudo apt-get update && sudo $install"
+  if [ "$(id -u)" = 0 ]; then
+    echo "Installing system packages: ${missing[*]}" >&2
+    { apt-get update -qq && DEBIAN_FRONTEND=noninteractive $install -qq; } >&2 && return 0
+  elif [ -t 0 ] && command -v sudo >/dev/null; then
+    read -r -p "Some system packages are missing. Run \"$line\"? [y/N] " answer
+    [[ $answer == [yY]* ]] && sh -c "$line" >&2 && return 0
+  fi
+  fail "some system packages are missing. Run this, then try again:"$'\n'"  $line"
+}
+
+find_python() {
+  local candidate
+  for candidate in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11}; do
+    if "$candidate" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+      echo "$candidate"
+      return
+    fi
+  done
+  fail "Python 3.11 or newer is needed. If it has another name, set PYTHON to that."
+}
+
+# Installs the project with an optional extra, unless that is done already.
+set_up() {
+  local stamp="$venv/.installed${1:+-$1}" wanted python
+  wanted=$(echo "$root" | cat - "$root/pyproject.toml" | cksum)
+  [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
+  if ! "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
+    python=$(find_python)
+    "$python" -c 'import ensurepip' 2>/dev/null ||
+      need_packages "$("$python" -c 'import sys; print("python3.%d-venv" % sys.version_info[1])')"
+    "$python" -m venv --clear "$venv"
+  fi
+  echo "Installing Python packages into $venv. This happens once." >&2
+  "$venv/bin/python" -m pip install --quiet --editable "$root${1:+[$1]}" >&2
+  echo "$wanted" >"$stamp"
+}
+
+qt=(libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 fonts-dejavu-core)
+x11=(libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-image0 libxcb-render-util0
+  libxcb-randr0 libxcb-xkb1 libxkbcommon-x11-0)
+
+case "${1:-}" in
+  test)
+    need_packages "${qt[@]}"
+    set_up test
+    cd "$root"
+    exec "$venv/bin/python" -m pytest -q -n auto --maxprocesses 4 "${@:2}"
+    ;;
+  lint)
+    set_up lint
+    cd "$root"
+    "$venv/bin/python" -m ruff check .
+    "$venv/bin/python" -m ruff format --check .
+    "$venv/bin/python" -m mypy
+    exec "$venv/bin/lint-imports"
+    ;;
+  fit | sweep | gram | list | -h | --help) ;;
+  export) need_packages "${qt[@]}" ;;
+  *) need_packages "${qt[@]}" "${x11[@]}" ;;
+esac
+set_up
+exec "$venv/bin/python" -m playground "$@"

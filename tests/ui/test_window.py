@@ -1,0 +1,140 @@
+import sys
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QSlider
+
+from playground.core.generators import GENERATORS
+from playground.core.progress import checkpoint
+from playground.files.samples import SAMPLES
+from playground.models import MODELS
+from playground.models.polynomial import Polynomial
+from playground.ui import faults
+from playground.ui.app import report_faults_in
+
+
+def test_the_lecture_on_ripleys_data(user):
+    user.choose("Data", "Ripley's data")
+    slider = user.find(QSlider, "Neighbours")
+    QTest.keyClick(slider, Qt.Key.Key_Home)
+    assert user.errors == ("0.0 %", "15.0 %")
+    for presses, errors in ((2, ("7.6 %", "13.4 %")), (18, ("11.2 %", "9.2 %"))):
+        for _ in range(presses):
+            QTest.keyClick(slider, Qt.Key.Key_Right)
+        assert user.errors == errors
+    before, point = user.marks("regions")[0].groups, user.points[np.argmin(user.points[:, 0])]
+    user.hold(point).move((0, 0.5))
+    assert not np.array_equal(user.marks("regions")[0].groups, before)
+
+
+def test_it_opens_on_a_fit_with_a_hint(user):
+    assert user.marks("fit") and user.marks("truth") and user.marks("residual")
+    assert user.notice.startswith("Click to add a point")
+    assert "w₃" in user.inside
+
+
+def test_every_source_opens_with_a_fit(user):
+    for title in [g.title for g in GENERATORS.values()] + [s.title for s in SAMPLES]:
+        assert user.choose("Data", title).errors[0] != "–", title
+
+
+@pytest.mark.parametrize("kind", MODELS, ids=lambda kind: kind.name)
+def test_switching_keeps_the_points_and_the_window_fits_a_projector(user, kind):
+    data = user.choose("Data", "Moons").experiment.data
+    user.press(kind.task.value.capitalize()).choose("Model", kind.title).wait()
+    assert user.experiment.data is data
+    assert user.store.report.trained is not None
+    window = user.window
+    assert (window.width(), window.height()) == (1280, 720)
+    for area in window.findChildren(QScrollArea):
+        assert not area.isVisible() or area.widget().width() <= area.viewport().width()
+    for widget in (*window.findChildren(QLabel), *window.findChildren(QAbstractButton)):
+        if widget.isVisible() and not (isinstance(widget, QLabel) and widget.wordWrap()):
+            assert widget.width() >= widget.sizeHint().width(), widget.text()
+
+
+def test_there_and_back_gives_the_same_errors(user):
+    before = user.choose("Data", "Motorcycle crash").errors
+    assert user.type("Degree", 4).errors != before
+    assert user.type("Degree", 3).errors == before
+    user.type("Degree", 9).press("Clustering").press("Regression")
+    assert user.experiment.model.degree == 9
+
+
+@pytest.mark.parametrize(
+    ("typed", "lam"), [("-16.0814", np.exp(-16.0814)), ("-2,5", np.exp(-2.5)), ("-inf", 0)]
+)
+def test_ln_lambda_can_be_typed(user, typed, lam):
+    user.type("Regularisation", 1).type("Regularisation", typed)
+    assert user.experiment.model.lam == pytest.approx(lam, rel=1e-15)
+
+
+@pytest.mark.parametrize("typed", ["21", "2.5", "many", "nan"])
+def test_a_bad_typed_value_is_refused_with_the_range(user, typed):
+    assert "whole number from 0 to 20" in user.type("Degree", typed).notice
+    assert user.window.model.form.control("degree").box.text() == "3"
+
+
+def test_the_share_slider_and_reshuffle(user):
+    user.choose("Data", "Iris").type("Test share", 20).wait()
+    first = user.store.report.split.test
+    second = user.press("Reshuffle").wait().store.report.split.test
+    assert len(first) == len(second) == 30
+    assert set(first) != set(second)
+
+
+def test_other_columns_can_be_chosen_and_standardising_is_offered(user):
+    user.choose("Data", "Palmer penguins").choose("Up", "body_mass_g")
+    assert user.wait().canvas.figure().y.label == "body_mass_g"
+    assert "2 rows left out" in user.window.data.counts.text()
+    assert "body_mass_g" in user.notice
+    unscaled = user.store.report.error("test")
+    user.press("Standardise", within=user.window.notices).wait()
+    assert user.store.report.error("test") < unscaled
+
+
+def test_a_lack_of_points_gives_a_hint_with_a_way_out(user):
+    assert "one class" in user.press("Classification").notice
+    assert not user.marks("regions")
+    assert user.press("Load an example").marks("regions")
+
+
+def test_a_slow_fit_shows_progress_and_can_be_cancelled(user, monkeypatch):
+    learn, finish = Polynomial.learn, threading.Event()
+
+    def slowly(self, problem):
+        while not finish.wait(0.005):
+            checkpoint(0.25)
+        return learn(self, problem)
+
+    monkeypatch.setattr(Polynomial, "learn", slowly)
+    bar = user.window.notices.progress
+    user.type("Degree", 5).until(lambda: bar.isVisible() and bar.value() == 250)
+    assert len(user.click((0.5, 1.3)).points) == 11
+    user.until(bar.isVisible).press("Cancel")
+    user.until(lambda: user.window.fitter.idle)
+    assert user.window.notices.text.text() == "The fit was cancelled."
+    finish.set()
+    assert not user.marks("fit")
+    assert user.press("Fit again").marks("fit")
+
+
+def test_a_fault_in_a_fit_is_shown_and_logged_and_the_points_survive(user, monkeypatch):
+    faults.start_logging()
+    with monkeypatch.context() as patch:
+        patch.setattr(Polynomial, "learn", lambda self, problem: 1 / 0)
+        assert "ZeroDivisionError" in user.click((0.5, 1.3)).notice
+    assert "Traceback" in faults.log_path().read_text()
+    assert len(user.marks("train")[0].xy) == 11
+    assert user.type("Degree", 2).marks("fit")
+
+
+def test_a_fault_on_the_gui_thread_is_shown_too(user, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    report_faults_in(user.window)
+    monkeypatch.setattr("playground.engine.point_edits.clear", lambda experiment: {}["gone"])
+    assert "KeyError" in user.press("Clear all points").notice
+    assert len(user.points) == 10
