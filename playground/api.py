@@ -16,6 +16,7 @@ from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.summary import summary
 from playground.engine.training import Split, learn
+from playground.files.importing import MAX_CLASSES
 from playground.models import model_named
 
 
@@ -81,8 +82,10 @@ def fit(
     inputs = inputs[:, None] if inputs.ndim == 1 else inputs
     if inputs.ndim != 2 or inputs.shape[1] == 0:
         raise PlaygroundError("X must be a table with one row for each point.")
+    given = np.asarray(y, dtype=object)
     if kind.task.supervised and (
-        y is None or np.shape(y) not in ((len(inputs),), (len(inputs), 1))
+        given.shape not in ((len(inputs),), (len(inputs), 1))
+        or any(isinstance(value, list | tuple | np.ndarray) for value in given.flat)
     ):
         raise PlaygroundError(
             f"{model} needs y, with one value for each of the {len(inputs)} rows."
@@ -94,7 +97,7 @@ def fit(
     if kind.task is Task.REGRESSION:
         data = Dataset.of(np.column_stack([inputs, _numbers(y, "y").ravel()]))
     elif kind.task is Task.CLASSIFICATION:
-        labels, codes = _classes(np.ravel(np.asarray(y)))
+        labels, codes = _classes(y)
         data = Dataset.of(inputs, codes, tuple(str(label) for label in labels))
     else:
         data = Dataset.of(inputs)
@@ -103,18 +106,29 @@ def fit(
     return Fitted(replace(experiment, model=settings, seed=int(seed)), labels)
 
 
-def _classes(y: Array) -> tuple[Array, Array]:
-    if np.any(y != y):
-        raise PlaygroundError("y has missing labels (NaN).")
+def _classes(y: Any) -> tuple[Array, Array]:
+    # Checked as objects, because numpy would silently turn a mixture into text.
+    given = np.asarray(y, dtype=object).ravel()
+    if any(label is None or label != label for label in given):
+        raise PlaygroundError("y has missing labels (None or NaN).")
     try:
-        return np.unique(y, return_inverse=True)
+        sorted(set(given))
     except TypeError:
         raise PlaygroundError("The labels in y must be all numbers or all text.") from None
+    labels, codes = np.unique(np.ravel(y), return_inverse=True)
+    if len(labels) > MAX_CLASSES:
+        raise PlaygroundError(
+            f"y has {len(labels):,} different values: too many for classes. "
+            f"The limit is {MAX_CLASSES:,}. Choose a regression model."
+        )
+    return labels, codes
 
 
 def _numbers(values: Any, name: str) -> Floats:
     try:
         array = np.asarray(values, dtype=float)
+    except OverflowError:
+        array = np.array(np.inf)
     except (TypeError, ValueError):
         raise PlaygroundError(f"{name} must hold numbers, in rows of equal length.") from None
     if not np.all(np.abs(array) <= 1e100):

@@ -17,7 +17,7 @@ from playground.models import MODELS
 
 
 def window(options: Namespace) -> int:
-    if options.file is not None and not options.file.exists():
+    if options.file is not None and not os.path.exists(options.file):
         raise PlaygroundError(
             f"There is no file or command “{options.file}”. See “playground --help”."
         )

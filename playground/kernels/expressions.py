@@ -19,10 +19,11 @@ def parse_kernel(text: str) -> Kernel:
     if len(text) > _MAX_LENGTH:
         raise PlaygroundError(f"A kernel expression has at most {_MAX_LENGTH} characters.")
     try:
-        tree = ast.parse(text.strip(), mode="eval")
-    except (SyntaxError, ValueError):
+        return _kernel(ast.parse(text.strip(), mode="eval").body)
+    except PlaygroundError:
+        raise
+    except (SyntaxError, ValueError, RecursionError, MemoryError):  # the last two: nested too deep
         raise PlaygroundError(f"{quoted(text)} is not a kernel such as rbf(gamma=2).") from None
-    return _kernel(tree.body)
 
 
 def _kernel(node: ast.expr) -> Kernel:
@@ -31,6 +32,8 @@ def _kernel(node: ast.expr) -> Kernel:
             return BASE_KERNELS[name]()
         case ast.Call(func=ast.Name(id=name), args=[]) if name in BASE_KERNELS:
             given = {str(word.arg): ast.unparse(word.value) for word in node.keywords}
+            if len(given) < len(node.keywords):
+                raise PlaygroundError(f"{quoted(ast.unparse(node))} gives a setting twice.")
             return BASE_KERNELS[name]().updated(given)
     raise PlaygroundError(
         f"{quoted(ast.unparse(node))} is not a kernel such as rbf(gamma=2). "

@@ -8,8 +8,9 @@ Two half-steps take turns, and neither can raise J:
     update   μₖ = the mean of the points with zᵢ = k
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -73,6 +74,11 @@ class KMeans(Model):
     def applies(self, name: str) -> bool:
         return name != ("restarts" if self.init == "manual" else "centers")
 
+    def updated(self, changes: Mapping[str, Any]) -> Self:
+        """Centres that are given are meant to be used, so they imply `init` and `k`."""
+        count = len(self.set("centers", changes.get("centers", ())).centers)
+        return super().updated({"init": "manual", "k": count, **changes} if count else changes)
+
     def formulas(self) -> list[str]:
         return [r"J = \sum_i \|x_i - \mu_{z_i}\|^2"]
 
@@ -135,7 +141,7 @@ def lloyd(x: Floats, centres: Floats) -> History:
         centres, empty = update(x, z, len(centres))
         path.append(centres)
         reseeded.append(empty)
-        costs.append(np.square(x - centres[z]).sum())
+        costs.append(np.square(x - centres.take(z, axis=0)).sum())
 
         previous = z
         z, distances = nearest_centre(x, centres)
@@ -148,8 +154,13 @@ def lloyd(x: Floats, centres: Floats) -> History:
 def update(x: Floats, z: Ints, k: int) -> tuple[Floats, int]:
     """The clusters' means, and how many clusters were empty."""
     sizes = np.bincount(z, minlength=k)
-    sums = np.column_stack([np.bincount(z, column, minlength=k) for column in x.T])
-    centres = sums / np.maximum(sizes, 1)[:, None]
+    # Averaging offsets from a member keeps the mean of coincident points exactly on them.
+    member = np.zeros(k, int)
+    member[z] = np.arange(len(x))
+    centres = x[member]
+    for axis, column in enumerate(x.T):
+        offsets = column - centres[:, axis].take(z)
+        centres[:, axis] += np.bincount(z, offsets, minlength=k) / np.maximum(sizes, 1)
     empty = np.flatnonzero(sizes == 0)
     if len(empty):
         # An empty cluster has no mean. Its centre moves to the point that is served worst.

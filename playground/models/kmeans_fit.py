@@ -33,10 +33,13 @@ class History:
     costs: Floats  # J after each half-step, from the first assignment on
     reseeded: list[int]  # how many clusters were empty in each update
     converged: bool
+    # After renumbering: the clusters in the order that settled ties while it ran.
+    precedence: Ints | None = None
 
     def left_to_right(self) -> Self:
         """Numbered by where they end, so that clusters keep their colours during a drag."""
-        return replace(self, path=self.path[:, np.argsort(self.path[-1, :, 0], kind="stable")])
+        order = np.argsort(self.path[-1, :, 0], kind="stable")
+        return replace(self, path=self.path[:, order], precedence=np.argsort(order))
 
 
 class KMeansFit(Fit):
@@ -48,19 +51,25 @@ class KMeansFit(Fit):
         self._problem, self._history, self._step = problem, history, step
         self.centres = history.path[step // 2]
         self.warnings, self.converged = warnings, history.converged
+        self._precedence = (
+            np.arange(len(self.centres)) if history.precedence is None else history.precedence
+        )
+
+    def _nearest(self, inputs: Floats, centres: Floats) -> Ints:
+        return self._precedence[nearest_centre(inputs, centres[self._precedence])[0]]
 
     @cached_property
     def assignment(self) -> Ints:
         """An update moves the centres but leaves each point in the cluster that it was in."""
         assigned_to = self._history.path[max(0, self._step - 1) // 2]
-        return nearest_centre(self._problem.inputs, assigned_to)[0]
+        return self._nearest(self._problem.inputs, assigned_to)
 
     @property
     def objective(self) -> float:
         return float(self._history.costs[max(0, self._step - 1)])
 
     def predict(self, inputs: Floats) -> Ints:
-        return nearest_centre(inputs, self.centres)[0]
+        return self._nearest(inputs, self.centres)
 
     def losses(self, inputs: Floats) -> Floats:
         return nearest_centre(inputs, self.centres)[1]
@@ -72,7 +81,8 @@ class KMeansFit(Fit):
     def regions(self, xs: Floats, ys: Floats) -> Ints:
         across = np.square(xs - self.centres[:, 0, None])
         up = np.square(ys - self.centres[:, 1, None])
-        return winners(-a - u[:, None] for a, u in zip(across, up, strict=True))
+        first = winners(-across[c] - up[c, :, None] for c in self._precedence)
+        return self._precedence.astype(first.dtype).take(first)
 
     def handles(self) -> Floats:
         return self.centres
@@ -112,7 +122,7 @@ class KMeansFit(Fit):
         return [Note(f"J = {number(self.objective, 8)}"), Table(header, rows)]
 
     def explain(self, point: Floats) -> Explanation:
-        (cluster,), (distance,) = nearest_centre(point[None], self.centres)
+        (cluster,), (distance,) = self.predict(point[None]), self.losses(point[None])
         return Explanation(
             f"Nearest centre: μ{subscript(cluster + 1)}, at distance {number(distance**0.5, 3)}",
             rows=np.empty(0, int),

@@ -9,7 +9,7 @@ only the few points that could be neighbours are measured from each node.
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, batches
-from playground.models.neighbours import Neighbours, kd_tree, vote
+from playground.models.neighbours import FARTHEST, Neighbours, kd_tree, vote
 
 _LARGEST, _SMALLEST = 32, 4
 _QUARTERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
@@ -19,6 +19,7 @@ def knn_regions(neighbours: Neighbours, labels: Ints, xs: Floats, ys: Floats) ->
     classes, voters = np.unique(labels[neighbours.rows], return_inverse=True)
     trees = [kd_tree(neighbours.points[voters == c]) for c in range(len(classes))]
     shape = len(ys), len(xs)
+    xs, ys = np.clip(xs, -FARTHEST, FARTHEST), np.clip(ys, -FARTHEST, FARTHEST)
     xs, ys = (np.pad(nodes, (0, -len(nodes) % _LARGEST), mode="edge") for nodes in (xs, ys))
     grid = np.empty((len(ys), len(xs)), np.int16)
 

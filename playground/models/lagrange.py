@@ -2,7 +2,8 @@
 
 Powers of x are a terrible basis to compute in. Without a penalty the best curve does not depend on
 the basis, so we hold it as its values at well-spread data points (the Lagrange basis), and work
-out the weights of the powers only to show them, in long decimals.
+out the weights of the powers only to show them, in long decimals. With a penalty, that basis
+reduces the data to one small square problem, which is then solved in long decimals.
 """
 
 import math
@@ -18,7 +19,7 @@ _DIGITS = 120
 
 
 def spread_nodes(candidates: Floats, count: int, chosen: Floats | None = None) -> Floats:
-    """Leja's order: each node is the candidate with the largest product of distances to the rest."""
+    """Leja's order: each node is the candidate with the largest product of distances so far."""
     nodes = [candidates[0]] if chosen is None else list(chosen)
     with np.errstate(divide="ignore"):
         remoteness = np.log(np.abs(candidates[:, None] - np.array(nodes))).sum(axis=1)
@@ -30,14 +31,16 @@ def spread_nodes(candidates: Floats, count: int, chosen: Floats | None = None) -
 
 def lagrange_basis(nodes: Floats, x: Floats) -> Floats:
     """ℓⱼ(x) = Πₖ≠ⱼ (x − xₖ) / (xⱼ − xₖ), shape (len(x), len(nodes))."""
-    span = float(np.ptp(nodes)) or 1.0
-    between = (nodes[:, None] - nodes) / span
+    between, offsets = nodes[:, None] - nodes, x[:, None] - nodes
     np.fill_diagonal(between, 1.0)
-    offsets = (x[:, None] - nodes) / span
     on_node = offsets == 0
     offsets[on_node] = 1.0
-    basis = offsets.prod(axis=1, keepdims=True) / offsets / between.prod(axis=1)
-    return np.where(on_node.any(axis=1, keepdims=True), on_node, basis)
+    # Fractions and powers of two are multiplied apart, so that no product overflows on the way.
+    (top, top_power), (bottom, bottom_power) = np.frexp(offsets), np.frexp(between)
+    fractions = top.prod(axis=1, keepdims=True) / top / bottom.prod(axis=1)
+    powers = top_power.sum(axis=1, keepdims=True) - top_power - bottom_power.sum(axis=1)
+    fractions[on_node.any(axis=1)] = 0.0
+    return np.where(on_node, 1.0, np.ldexp(fractions, powers.astype(np.intc)))
 
 
 def decimals(values: Floats) -> Array:
@@ -46,9 +49,9 @@ def decimals(values: Floats) -> Array:
 
 def _expand(terms: Array, roots: Array, slope: Decimal = Decimal(1)) -> Floats:
     """The weights of the powers of v in c₀ + s(v − r₀)(c₁ + s(v − r₁)(c₂ + …))."""
-    weights = terms[-1:]
+    weights, zero = terms[-1:], decimals(np.zeros(1))
     for term, root in zip(terms[-2::-1], roots[: len(terms) - 1][::-1], strict=True):
-        weights = slope * (np.append(Decimal(0), weights) - np.append(root * weights, Decimal(0)))
+        weights = slope * (np.append(zero, weights) - np.append(root * weights, zero))
         weights[0] += term
     return weights.astype(float)
 
@@ -73,11 +76,11 @@ class Interpolant:
     def weights(self, low: float, high: float) -> Floats:
         """Of the powers of (x − low) / (high − low), by Newton's divided differences."""
         with localcontext(prec=_DIGITS):
-            nodes = (decimals(self.nodes) - Decimal(low)) / (Decimal(high) - Decimal(low))
-            terms = decimals(self.values)
-            for order in range(1, len(nodes)):
-                terms[order:] = np.diff(terms[order - 1 :]) / (nodes[order:] - nodes[:-order])
-            return _expand(terms, nodes)
+            x, terms = decimals(self.nodes), decimals(self.values)
+            for order in range(1, len(x)):
+                terms[order:] = np.diff(terms[order - 1 :]) / (x[order:] - x[:-order])
+            span = Decimal(high) - Decimal(low)
+            return _expand(terms, (x - Decimal(low)) / span, slope=span)
 
     @classmethod
     def shortest(
@@ -93,12 +96,32 @@ class Interpolant:
         closeness = math.log10(width) - math.log10(np.diff(x).min(initial=width))
         overhang = math.log10(max(1.0, np.abs(reach - low).max() / (high - low)))
         with localcontext(prec=60 + 2 * math.ceil(len(x) * closeness + degree * overhang)):
-            u = (decimals(nodes) - Decimal(low)) / (Decimal(high) - Decimal(low))
-            powers = np.column_stack([decimals(np.ones(len(u))), *[u] * degree]).cumprod(axis=1)
+            powers = _powers_of_u(nodes, degree, low, high)
             design = powers[: len(x)]
             weights = design.T @ _solve_positive_definite(design @ design.T, decimals(t))
             values = np.concatenate([t, (powers[len(x) :] @ weights).astype(float)])
         return cls(nodes, values), weights.astype(float)
+
+
+def penalised_weights(
+    nodes: Floats, triangle: Floats, right: Floats, penalties: Floats, low: float, high: float
+) -> Floats:
+    """The weights of u that minimise ‖triangle · y(nodes) − right‖² + Σ penaltiesⱼ wⱼ².
+
+    It is worked with enough digits to bear the squared condition number, which λ bounds.
+    """
+    degree, lam = len(penalties) - 1, penalties.max() or 1.0
+    overhang = math.log10(max(1.0, np.abs(nodes - low).max() / (high - low)))
+    with localcontext(prec=45 + math.ceil(2 * degree * overhang + max(0, -math.log10(lam)))):
+        factor = decimals(triangle.ravel()).reshape(triangle.shape)
+        design = factor @ _powers_of_u(nodes, degree, low, high)
+        matrix = design.T @ design + np.diag(decimals(penalties))
+        return _solve_positive_definite(matrix, design.T @ decimals(right)).astype(float)
+
+
+def _powers_of_u(x: Floats, degree: int, low: float, high: float) -> Array:
+    u = (decimals(x) - Decimal(low)) / (Decimal(high) - Decimal(low))
+    return np.column_stack([decimals(np.ones(len(u))), *[u] * degree]).cumprod(axis=1)
 
 
 def _solve_positive_definite(matrix: Array, right: Array) -> Array:

@@ -47,32 +47,36 @@ def single_input(problem: Problem, title: str) -> Floats:
     return problem.inputs[:, 0]
 
 
+def _r_of(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 class LeastSquares:
     """One factorisation Φ = QR, after which each λ costs only a small square problem."""
 
     def __init__(self, design: Floats, targets: Floats, penalize_intercept: bool) -> None:
         self.design, self.targets = design, targets
         # Factorising [Φ t] gives R and Qᵀt at once.
-        self._reduced = np.linalg.qr(np.column_stack([design, targets]), mode="r")
+        self._reduced = _r_of(np.column_stack([design, targets]))
         self._penalised = np.eye(design.shape[1], design.shape[1] + 1)[not penalize_intercept :]
 
-    def _triangle(self, lam: float) -> tuple[Floats, Floats]:
+    def triangle(self, lam: float) -> tuple[Floats, Floats]:
         """The penalty is more rows, √λ·wⱼ ≈ 0. Returns R and Qᵀt with those rows added."""
         count = self.design.shape[1]
         penalty = math.sqrt(lam) * self._penalised
         # Householder's method keeps its digits only if the heavier rows come first.
         rows = np.vstack([penalty, self._reduced] if lam > 1 else [self._reduced, penalty])
-        stacked = np.linalg.qr(rows, mode="r")
+        stacked = _r_of(rows)
         return stacked[:count, :count], stacked[:count, count]
 
     def weights(self, lam: float) -> Floats:
         """The best weights. With λ = 0, Φ must have full column rank."""
-        return np.linalg.solve(*self._triangle(lam))
+        return np.asarray(np.linalg.solve(*self.triangle(lam)), float)
 
     def shortest_weights(self) -> tuple[Floats, int]:
         """The shortest of the best weights at λ = 0, and the numerical rank of Φ."""
         weights, _, rank, _ = np.linalg.lstsq(self._reduced[:, :-1], self._reduced[:, -1], 1e-13)
-        return weights, int(rank)
+        return np.asarray(weights, float), int(rank)
 
 
 def underdetermined(distinct: int, weights: int) -> str:

@@ -10,6 +10,8 @@ from playground.core.arrays import Array, Floats, Ints, batches
 # Points are ranked by their coordinates, and each rank stretches a distance by this share. So
 # equally distant points are taken in a fixed order, even where rounding makes them differ.
 TIE_BREAK = 2.0**-44
+# Queries are brought in to here, where squared distances do not yet overflow.
+FARTHEST = 1e150
 
 
 def kd_tree(points: Floats) -> Any:
@@ -43,6 +45,7 @@ class Neighbours:
 
     def of(self, queries: Floats) -> Ints:
         """Each query's k nearest rows, nearest first."""
+        queries = np.clip(queries, -FARTHEST, FARTHEST)
         nearest = np.empty((len(queries), self.k), int)
         for which, ranks, distances in self.candidates(queries, np.zeros(len(queries)), self.k + 1):
             keys = distances * self.stretch[ranks]

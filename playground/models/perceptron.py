@@ -24,6 +24,8 @@ from playground.models.base import Fit, Model, Problem, Run
 from playground.models.scores import winners
 
 _CACHED_NUMBERS = 20_000_000
+# A lead smaller than this share of its terms, or than _NEGLIGIBLE, is rounding: it counts as 0.
+_ROUNDING, _NEGLIGIBLE = 1e-14, 1e-100
 
 
 @dataclass(frozen=True)
@@ -70,30 +72,41 @@ def train(kernel: Kernel, x: Array, y: Ints, epochs: int) -> tuple[Ints, bool]:
     others = int(y.max())
     rivals = np.arange(others) + (np.arange(others) >= y[:, None])  # N × others
     # How far each point's own class is ahead of each rival. Keeping these up to date lets numpy
-    # find the next mistake, in place of a Python loop over the points that are right.
-    leads = np.zeros(rivals.size)
+    # find the next mistake, in place of a Python loop over the points that are right. They leave
+    # out b, beside which small similarities would be lost.
+    leads, b = np.zeros(rivals.size), [0] * (others + 1)
 
     @lru_cache(maxsize=_CACHED_NUMBERS // len(leads))
     def correction(i: int, rival: int) -> Floats:
         push = np.zeros(others + 1)
         push[y[i]], push[rival] = 1, -1
-        similarity = kernel.gram(x, x[i : i + 1]) + 1  # the 1 is the change in b
-        return (similarity * (push[y, None] - push[rivals])).ravel()
+        change = (kernel.gram(x, x[i : i + 1]) * (push[y, None] - push[rivals])).ravel()
+        return change - _ROUNDING * np.abs(change)
+
+    @lru_cache(maxsize=_CACHED_NUMBERS // len(leads) // 10)
+    def handicaps(*b: int) -> Floats:
+        """What each lead must exceed: the rival's b less its own class's."""
+        own, other = np.take(b, y[:, None]), np.take(b, rivals)
+        return (other - own + _ROUNDING * np.abs(own) + _NEGLIGIBLE).ravel()
 
     mistakes: list[tuple[int, int, int]] = []
     for epoch in range(epochs):
         start = 0
         while start < len(leads):
-            first = start + int((leads[start:] <= 0).argmax())
-            if leads[first] > 0:
+            needed = handicaps(*b)
+            first = start + int((leads[start:] <= needed[start:]).argmax())
+            if leads[first] > needed[first]:
                 break
             i = first // others
             start = (i + 1) * others
-            rival = int(rivals[i, leads[start - others : start].argmin()])
+            own = slice(start - others, start)
+            rival = int(rivals[i, (leads[own] - needed[own]).argmin() if others > 1 else 0])
             leads += correction(i, rival)
+            b[y[i]] += 1
+            b[rival] -= 1
             mistakes.append((epoch, i, rival))
             checkpoint((epoch + i / len(x)) / epochs)
-        if leads.min() > 0:
+        if np.all(leads > handicaps(*b)):
             return np.array(mistakes), True
     return np.array(mistakes), False
 
@@ -119,9 +132,9 @@ class PerceptronFit(Fit):
         np.add.at(weights, (rows, y[rows]), 1)
         np.add.at(weights, (rows, rivals), -1)
         self._support, self._weights = problem.inputs[self.alpha > 0], weights[self.alpha > 0]
-        # Far from every point f is b plus rounding. The 1e-100 swallows that rounding when b = 0.
+        # Far from every point f is b plus rounding. The offset swallows that rounding when b = 0.
         self.bias = weights.sum(axis=0)
-        self._offset = self.bias + 1e-100
+        self._offset = self.bias + _NEGLIGIBLE
         if not converged:
             self.warnings = (
                 f"It still made mistakes after {counted(model.epochs, 'epoch')}, and stopped. "

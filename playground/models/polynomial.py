@@ -7,6 +7,7 @@
 """
 
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -19,8 +20,14 @@ from playground.core.params import Number, declare
 from playground.core.task import Task
 from playground.core.text import number, subscript, superscript
 from playground.models.base import Model, Problem, Run
-from playground.models.basis_fit import BasisFit
-from playground.models.lagrange import Interpolant, lagrange_basis, powers_of_x, spread_nodes
+from playground.models.basis_fit import MOST_DIGITS, BasisFit
+from playground.models.lagrange import (
+    Interpolant,
+    lagrange_basis,
+    penalised_weights,
+    powers_of_x,
+    spread_nodes,
+)
 from playground.models.least_squares import (
     LeastSquares,
     declare_lambda,
@@ -57,21 +64,21 @@ class Polynomial(Model):
         x, t = single_input(problem, "A polynomial"), problem.targets
         low, high = map(float, problem.domain[0])
         fit = PolynomialFit(self.degree, low, high, x)
-        if self.lam > 0:
-            design = fit.basis(x)
-            if not np.all(np.abs(design) < 1e150):
-                raise PlaygroundError("A point lies too far outside the domain for this degree.")
-            fit.weights = LeastSquares(design, t, self.penalize_intercept).weights(self.lam)
-            return Run.of(fit)
-
         distinct, which = np.unique(x, return_inverse=True)
-        if len(distinct) > self.degree:
-            nodes = spread_nodes(distinct, self.degree + 1)
-            fit.curve = Interpolant(
-                nodes, LeastSquares(lagrange_basis(nodes, x), t, True).weights(0)
-            )
+        nodes = spread_nodes(distinct, min(len(distinct), self.degree + 1))
+        solver = LeastSquares(lagrange_basis(nodes, x), t, penalize_intercept=True)
+        means = np.bincount(which, t) / np.bincount(which)
+        if self.lam > 0:
+            if not np.all(np.abs(fit.basis(distinct[[0, -1]])) < 1e150):
+                raise PlaygroundError("A point lies too far outside the domain for this degree.")
+            penalties = np.full(self.degree + 1, self.lam)
+            penalties[0] *= self.penalize_intercept
+            fit.weights = penalised_weights(nodes, *solver.triangle(0), penalties, low, high)
+        elif len(distinct) > self.degree + 1:
+            fit.curve = Interpolant(nodes, solver.weights(0))
+        elif len(distinct) == self.degree + 1:
+            fit.curve = Interpolant(distinct, means)
         else:
-            means = np.bincount(which, t) / np.bincount(which)
             fit.curve, fit.weights = Interpolant.shortest(distinct, means, self.degree, low, high)
             fit.warnings = (underdetermined(len(distinct), self.degree + 1),)
         return Run.of(fit)
@@ -84,7 +91,8 @@ class PolynomialFit(BasisFit):
     basis_role = "power"
 
     def __init__(self, degree: int, low: float, high: float, x: Floats) -> None:
-        self.degree, self.low, self.high, self._x = degree, low, high, x
+        super().__init__(x)
+        self.degree, self.low, self.high = degree, low, high
 
     @cached_property
     def weights(self) -> Floats:  # type: ignore[override]
@@ -113,23 +121,27 @@ class PolynomialFit(BasisFit):
         if (self.low, self.high) == (0, 1):
             mapping = "u = x"
         else:
-            low, span = number(abs(self.low), 10), number(self.high - self.low, 10)
+            # Subtracting the ends as they are written keeps 2009.1 − 2000.2 at 8.9.
+            width = float(Decimal(repr(self.high)) - Decimal(repr(self.low)))
+            low, span = number(abs(self.low), MOST_DIGITS), number(width, MOST_DIGITS)
             mapping = rf"u = \frac{{x {'+' if self.low < 0 else '-'} {low}}}{{{span}}}"
-        rows = tuple((f"w{subscript(j)}", number(w, 9)) for j, w in enumerate(self.weights))
-        return [Formula(mapping), Note(self.equation()), Table(("Weight", "Value"), rows)]
+        weights, notes = self.printed_weights()
+        rows = tuple((f"w{subscript(j)}", w) for j, w in enumerate(weights))
+        return [Formula(mapping), Note(self.equation()), Table(("Weight", "Value"), rows), *notes]
 
+    @np.errstate(all="ignore")
     def equation(self) -> str:
         """The curve in x, with as many digits as it takes to get the curve back from it."""
-        x = np.linspace(self._x.min(), self._x.max(), 9)
-        size = np.abs(self.predict(np.append(x, self._x[:50])[:, None])).max() or 1.0
-        terms = np.abs(self.coefficients) * (np.abs(x).max() or 1.0) ** np.arange(self.degree + 1)
-        cancelled = np.log10(max(1.0, terms.max() / size))
-        if not cancelled < 11:
+        terms = np.vander(self.probes, self.degree + 1, increasing=True) * self.coefficients
+        y, digits = self.predict(self.probes[:, None]), self.digits_needed(terms)
+        height = np.abs(y).max()
+        # A coefficient too small for floating point has become 0, and the sum then misses.
+        if digits > MOST_DIGITS or np.abs(terms.sum(axis=1) - y).max() > 1e-4 * height:
             return "In powers of x itself this curve needs over 15 digits. Use the weights of u."
         text = ""
         for power, value in enumerate(self.coefficients):
-            if terms[power] > 1e-11 * size:
-                amount = number(abs(value), 4 + int(cancelled))
+            if np.abs(terms[:, power]).max() > 1e-11 * height:
+                amount = number(abs(value), digits)
                 variable = "" if power == 0 else "x" if power == 1 else f"x{superscript(power)}"
                 term = variable if amount == "1" and power else f"{amount}\u202f{variable}".strip()
                 text += f" {'−' if value < 0 else '+'} {term}"

@@ -77,7 +77,7 @@ class RBFRegression(Model):
         centres = np.linspace(x.min(), x.max(), self.count)
         if self.count == 1:
             centres += np.ptp(x) / 2
-        fit = RBFFit(centres, self.width, problem.scaler)
+        fit = RBFFit(centres, self.width, problem.scaler, x)
         solver = LeastSquares(fit.basis(x), problem.targets, penalize_intercept=False)
         if self.lam > 0:
             fit.weights = solver.weights(self.lam)
@@ -96,7 +96,8 @@ class RBFRegression(Model):
 
 
 class RBFFit(BasisFit):
-    def __init__(self, centres: Floats, width: float, scaler: Scaler) -> None:
+    def __init__(self, centres: Floats, width: float, scaler: Scaler, x: Floats) -> None:
+        super().__init__(x)
         self.centres, self.width, self._scaler = centres, width, scaler
 
     def basis(self, x: Floats) -> Floats:
@@ -107,11 +108,11 @@ class RBFFit(BasisFit):
         return {"weights": self.weights, "centers": self._scaler.undo(self.centres[:, None])}
 
     def details(self) -> list[Detail]:
-        centres = ["", *(number(centre, 6) for centre in self.centres)]
-        rows = zip(centres, self.weights, strict=True)
-        return [
-            Table(
-                ("Weight", "Centre μ", "Value"),
-                tuple((f"w{subscript(j)}", mu, number(w, 9)) for j, (mu, w) in enumerate(rows)),
-            )
-        ]
+        weights, notes = self.printed_weights()
+        # A centre must be right to a small share of the width, however far it is from 0.
+        remoteness = max(1.0, np.abs(self.centres).max() / self.width)
+        digits = self.digits_needed(remoteness * self.basis(self.probes) * self.weights)
+        centres = ["", *(number(mu, min(max(digits, 6), 17)) for mu in self.centres)]
+        names = [f"w{subscript(j)}" for j in range(len(weights))]
+        rows = tuple(zip(names, centres, weights, strict=True))
+        return [Table(("Weight", "Centre μ", "Value"), rows), *notes]
