@@ -1,0 +1,158 @@
+"""k-means against published values, scikit-learn and its own definition."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.cluster import KMeans
+
+import playground
+from playground.engine import edits, point_edits
+from playground.engine.evaluate import evaluate
+from playground.engine.scene import explain
+from tests.support import experiment_on, numbers_in, points, predicted_on_grid, said
+
+FAITHFUL, IRIS = numbers_in("old_faithful.csv"), numbers_in("iris.csv", range(4))
+
+
+def lowest(x, k, seed):
+    return playground.fit("kmeans", x, k=k, restarts=100, seed=seed).summary()["objective"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_lowest_objective_on_the_samples(seed):
+    assert lowest(FAITHFUL, 2, seed) == pytest.approx(8901.7687, abs=5e-5)
+    assert lowest(IRIS, 3, seed) == pytest.approx(78.851441, abs=5e-7)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("name", "objective", "last_digit"), [("r15", 108.61904, 1e-5), ("s1", 8.9176156e12, 1e5)]
+)
+def test_lowest_objective_on_the_benchmarks(reference, name, objective, last_digit, seed):
+    x = numbers_in(reference / f"cluster_{name}.csv", (0, 1))
+    assert lowest(x, 15, seed) == pytest.approx(objective, abs=last_digit / 2)
+
+
+@pytest.mark.parametrize("width", [1, 2, 5, 12])
+def test_from_the_same_start_it_ends_where_scikit_learn_does(width):
+    x = np.random.default_rng(width).normal(size=(150, width))
+    theirs = KMeans(4, init=x[:4], n_init=1, tol=0).fit(x)
+    ours = playground.fit("kmeans", x, k=4, init="manual", centers=x[:4])
+    np.testing.assert_allclose(ours.summary()["centers"], theirs.cluster_centers_, atol=1e-12)
+    np.testing.assert_array_equal(ours.predict(x), theirs.labels_)
+    assert ours.summary()["objective"] == pytest.approx(theirs.inertia_)
+
+
+def check_every_half_step(experiment):
+    x, run = experiment.data.points, evaluate(experiment).trained.learned.run
+    np.testing.assert_array_equal(run.objective[:, 0], np.arange(1, run.last + 1))
+    for step, cost in enumerate(run.objective[:, 1], start=1):
+        fit, before = run.at(step), run.at(step - 1)
+        z, centres = fit.assignment, fit.centres
+        distances = np.square(x[:, None] - centres).sum(axis=2)
+        assert fit.objective == cost == pytest.approx(distances[np.arange(len(x)), z].sum())
+        assert cost <= before.objective * (1 + 1e-12)
+        if step % 2:
+            np.testing.assert_array_equal(centres, before.centres)
+            np.testing.assert_array_equal(z, fit.predict(x))
+            assert cost == pytest.approx(distances.min(axis=1).sum())
+        else:
+            np.testing.assert_array_equal(z, before.assignment)
+            for cluster in np.unique(z):
+                assert centres[cluster] == pytest.approx(x[z == cluster].mean(axis=0))
+    assert fit.converged
+    np.testing.assert_array_equal(fit.assignment, before.assignment)
+    assert len(np.unique(z)) == len(centres)
+    nodes = np.arange(-1, 5, 0.5)
+    np.testing.assert_array_equal(fit.regions(nodes, nodes), predicted_on_grid(fit, nodes, nodes))
+
+
+@pytest.mark.parametrize("init", ["random", "k-means++"])
+def test_each_half_step_does_what_it_says(init):
+    check_every_half_step(experiment_on(points(FAITHFUL), "kmeans", k=5, init=init))
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=14),
+    st.integers(1, 5),
+    st.sampled_from(["random", "k-means++"]),
+    st.sampled_from([1, 0.1]),
+    st.integers(0, 99),
+)
+def test_each_half_step_does_what_it_says_among_ties_and_duplicates(rows, k, init, pitch, seed):
+    experiment = experiment_on(points(np.array(rows) * pitch), "kmeans", k=k, init=init, restarts=1)
+    check_every_half_step(replace(experiment, seed=seed))
+
+
+def test_one_spot_three_times_stops_and_says_there_is_one_distinct_point():
+    report = evaluate(experiment_on(points([[0.1, 0.7]] * 3), "kmeans", k=2))
+    assert "one distinct point" in said(report)
+    assert report.trained.fit.converged
+    assert report.trained.fit.objective == 0
+    assert report.trained.handles().tolist() == [[0.1, 0.7]]
+
+
+def test_an_empty_cluster_is_reseeded():
+    data = points([[0, 0], [1, 0], [10, 0], [11, 0]])
+    experiment = experiment_on(data, "kmeans", k=2, init="manual", centers="5,0;500,500")
+    run = evaluate(experiment).trained.learned.run
+    assert "Reseeded 1 empty cluster" in run.at(2).caption()
+    assert run.at(run.last).objective == 1
+
+
+def test_more_restarts_never_raise_the_objective():
+    found = [
+        playground.fit("kmeans", IRIS, k=6, init="random", restarts=count).summary()["objective"]
+        for count in (1, 3, 10)
+    ]
+    assert found == sorted(found, reverse=True) and found[0] > found[-1]
+
+
+def test_clusters_are_numbered_from_left_to_right_whatever_the_seed():
+    for seed in range(4):
+        left, right = playground.fit("kmeans", FAITHFUL, k=2, seed=seed).summary()["centers"]
+        assert left[0] < right[0]
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_placed_centres_stay_where_they_were_put(standardize):
+    placed = np.array([[5.0, 50.0], [2.0, 90.0]])
+    experiment = edits.set_handles(experiment_on(points(FAITHFUL), "kmeans", standardize), placed)
+    np.testing.assert_allclose(evaluate(experiment).trained.handles(), placed)
+    assert not edits.reseed(experiment).model.placed_handles()
+
+
+def test_centres_given_by_name_are_used():
+    fit = playground.fit("kmeans", [[0, 0], [0, 1], [9, 0], [9, 1]], centers="4,1;4,0")
+    assert fit.summary()["centers"] == [[4.5, 1], [4.5, 0]]
+
+
+def test_centres_of_the_wrong_width_are_refused():
+    with pytest.raises(playground.PlaygroundError, match="2 coordinates"):
+        playground.fit("kmeans", FAITHFUL, k=1, init="manual", centers=[[1, 2, 3]])
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize("step", [0, 1, 2, 3])
+def test_moving_a_point_halfway_carries_on_from_the_same_centres(standardize, step):
+    experiment = experiment_on(points(FAITHFUL), "kmeans", standardize, k=4, init="random")
+    shown = evaluate(edits.set_step(experiment, step))
+    carried = point_edits.carried_on(shown.experiment, shown)
+    moved = point_edits.move_point(carried, 0, np.array([2.0, 95.0]))
+    np.testing.assert_allclose(evaluate(moved).trained.handles(), shown.trained.handles())
+
+
+def test_hovering_names_the_nearest_centre_and_its_distance():
+    report = evaluate(experiment_on(points([[0, 0], [0, 2], [20, 0], [20, 2]]), "kmeans", k=2))
+    text, marks = explain(report, np.array([17.0, 5.0]))
+    assert text == "Nearest centre: μ₂, at distance 5"
+    assert marks[0].xy.tolist() == [[17, 5], [20, 1]]
+
+
+def test_a_point_midway_between_centres_is_shown_in_the_cluster_that_it_was_counted_in():
+    experiment = experiment_on(points([[0, 0], [1, 0], [2, 0]]), "kmeans", k=2, restarts=1)
+    for seed in range(10):
+        check_every_half_step(replace(experiment, seed=seed))
