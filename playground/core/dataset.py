@@ -132,7 +132,7 @@ class Dataset:
 
     def complete(self, task: Task) -> Mask:
         """The rows that have every value that the task needs."""
-        complete = np.isnan(self.points).sum(axis=1) == 0
+        complete: Mask = np.isnan(self.points).sum(axis=1) == 0
         return complete & (self.labels >= 0) if task is Task.CLASSIFICATION else complete
 
     def usable(self, task: Task) -> Mask:

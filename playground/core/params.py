@@ -222,6 +222,7 @@ class Settings:
         """The same settings for inputs that are `factor` times as large."""
         for path, (param, value) in self.numbers().items():
             if param.units and factor != 1:
-                scaled = float(f"{value * factor**param.units:.10g}")
+                half = factor ** (param.units / 2)  # the whole power could overflow
+                scaled = float(f"{value * half * half:.10g}")
                 self = self.set(path, min(max(scaled, param.bounds[0]), param.bounds[1]))
         return self

@@ -18,8 +18,10 @@ class Scaler:
     @classmethod
     def of(cls, inputs: Floats) -> Self:
         # A constant column's computed spread is rounding noise, and must not be blown up.
-        varies = np.ptp(inputs, axis=0) > 0
-        return cls(inputs.mean(axis=0), np.where(varies, inputs.std(axis=0), 1.0))
+        reach = np.ptp(inputs, axis=0)
+        varies = reach > 0
+        reach[~varies] = 1.0  # dividing by it keeps the squares of tiny numbers from vanishing
+        return cls(inputs.mean(axis=0), np.where(varies, (inputs / reach).std(axis=0) * reach, 1.0))
 
     def apply(self, inputs: Array) -> Array:
         if self.mean is None or self.spread is None:

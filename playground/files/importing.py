@@ -53,7 +53,8 @@ def likely_task(table: Table) -> Task:
 
 
 def _looks_like_classes(column: TableColumn) -> bool:
-    distinct = len(set(column.texts) - {""})
+    values = column.texts if column.numbers is None else column.numbers
+    distinct = len(set(values[column.texts != ""].tolist()))
     if column.numbers is None:
         return 0 < distinct <= _LIKELY_CLASSES
     whole = not np.any(np.nan_to_num(column.numbers) % 1)

@@ -122,6 +122,8 @@ class Model(Settings):
     scale_free: ClassVar[bool] = False
     # What its draggable points are called, if it has any.
     handle_name: ClassVar[str] = ""
+    # What a new seed gives it, if it draws lots.
+    reseed_title: ClassVar[str] = ""
     # The roles of its marks that users can switch on and off, with their labels.
     layers: ClassVar[tuple[tuple[str, str], ...]] = ()
 
@@ -136,9 +138,9 @@ class Model(Settings):
         """The model that starts from these points, in the data's units; with none, by itself."""
         raise NotImplementedError
 
-    def placed_handles(self) -> bool:
-        """Whether it starts from points that the user gave."""
-        return False
+    def placed_handles(self) -> tuple[tuple[float, ...], ...]:
+        """The points that the user gave it to start from."""
+        return ()
 
     def check(self, problem: Problem) -> None:
         """Raise an error that says why, if this model cannot learn from the problem."""

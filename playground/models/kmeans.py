@@ -33,6 +33,7 @@ class KMeans(Model):
     task = Task.CLUSTERING
     max_points = 200_000
     iterative = True
+    reseed_title = "New random start"
     handle_name = "centre"
     layers = (("trail", "Centre trails"),)
 
@@ -87,8 +88,8 @@ class KMeans(Model):
             return replace(self, init="k-means++", centers=())
         return replace(self, k=len(points), init="manual", centers=tuple(map(tuple, points)))
 
-    def placed_handles(self) -> bool:
-        return self.init == "manual" and bool(self.centers)
+    def placed_handles(self) -> tuple[tuple[float, ...], ...]:
+        return self.centers[: self.k] if self.init == "manual" else ()
 
     def learn(self, problem: Problem) -> Run:
         x = problem.inputs

@@ -35,6 +35,7 @@ class Perceptron(Model):
     task = Task.CLASSIFICATION
     max_points = 25_000
     iterative = True
+    reseed_title = "New random order"
 
     kernel: Kernel = declare(RBF(10.0), KernelParam("Kernel", "How alike two points count as."))
     epochs: int = declare(

@@ -73,7 +73,7 @@ DOTS = {
     "any-train": DotStyle("muted", 10),
     "any-test": DotStyle("muted", 10, filled=False, width=1.4),
     "fresh": DotStyle("test", 4, filled=False, width=0.9, alpha=0.35),
-    "mistake": DotStyle("mistake", 19, filled=False, shape="slashed", width=1.1, alpha=0.85),
+    "mistake": DotStyle("mistake", 18, filled=False, width=1.3, alpha=0.8),
     "corrected": DotStyle("ink", 25, filled=False, width=2.5),
     "next": DotStyle("ink", 25, filled=False, width=1.5, dashes=(2, 2)),
     "chosen": DotStyle("ink", 17, filled=False, width=1.6),

@@ -36,11 +36,8 @@ def _polygon(corners: int, radius: float, turn: float = 0.0, inner: float = 0.0)
 def _outline(shape: str) -> QPainterPath:
     """About one unit across, and of about equal area, so that no class looks larger."""
     path = QPainterPath()
-    if shape in ("circle", "slashed"):
+    if shape == "circle":
         path.addEllipse(QPointF(), 0.5, 0.5)
-        if shape == "slashed":
-            path.moveTo(-0.35, 0.35)
-            path.lineTo(0.35, -0.35)
     elif shape in ("plus", "cross"):
         path.setFillRule(Qt.FillRule.WindingFill)
         path.addRect(-0.58, -0.19, 1.16, 0.38)

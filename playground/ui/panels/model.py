@@ -31,6 +31,6 @@ class ModelPanel(QFrame):
         model = experiment.model
         self.chooser.offer(((kind, kind.title) for kind in models_for(model.task)), type(model))
         self.form.show_knobs(model.knobs(), experiment.unit)
-        self.reseed.setText("New random start" if model.handle_name else "New random order")
-        self.reseed.setVisible(model.iterative)
+        self.reseed.setText(model.reseed_title)
+        self.reseed.setVisible(bool(model.reseed_title))
         self._limit.setText(f"Takes up to {model.max_points:,} points.")
