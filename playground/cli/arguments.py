@@ -6,6 +6,7 @@ from typing import NoReturn
 
 from playground.cli import commands
 from playground.core.errors import PlaygroundError
+from playground.engine.experiment import Validation
 
 
 class _Parser(argparse.ArgumentParser):
@@ -21,11 +22,19 @@ def parse(argv: list[str]) -> argparse.Namespace:
     _add_experiment_options(fit)
     fit.set_defaults(run=commands.fit)
 
+    sweep = subparsers.add_parser("sweep", description="Print errors against a hyperparameter.")
+    _add_experiment_options(sweep)
+    sweep.add_argument("--over", required=True, metavar="PARAM", help="the hyperparameter to vary")
+    sweep.add_argument(
+        "--values", metavar="1,3,21", help="its values (default: its slider's range)"
+    )
+    sweep.set_defaults(run=commands.sweep)
+
     listing = subparsers.add_parser("list", description="List what the app comes with.")
     listing.add_argument("what", choices=list(commands.LISTINGS))
     listing.set_defaults(run=commands.list_)
 
-    for command in (fit, listing):
+    for command in (fit, sweep, listing):
         command.add_argument("--json", action="store_true", help="print JSON in place of a table")
     if argv and argv[0] in subparsers.choices:
         return parser.parse_args(argv)
@@ -52,6 +61,7 @@ def _add_experiment_options(parser: argparse.ArgumentParser) -> None:
     tests = parser.add_mutually_exclusive_group().add_argument
     tests("--test", type=Path, metavar="FILE", help="a file of test rows")
     tests("--test-fraction", type=_fraction, metavar="F", help="set this share aside for testing")
+    add("--cv", type=_folds, metavar="N|loo", help="cross-validate on the training rows")
     add("--standardize", action="store_true", help="scale inputs by the training mean and spread")
     add("--seed", type=_seed, metavar="N", help="for the split and the model's draws (default: 0)")
 
@@ -63,6 +73,13 @@ def _fraction(text: str) -> float:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 up to, but not including, 1")
+
+
+def _folds(text: str) -> Validation:
+    try:
+        return Validation("loo") if text.lower() == "loo" else Validation().set("folds", text)
+    except PlaygroundError:
+        raise argparse.ArgumentTypeError(f"{text!r} is neither loo nor 2 or more folds") from None
 
 
 def _seed(text: str) -> int:

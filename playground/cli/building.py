@@ -24,6 +24,8 @@ def experiment_from(options: Namespace) -> Experiment:
     kind = model_named(options.model)
     experiment = edits.start(_dataset(options, kind.task), kind, options.standardize)
     experiment = replace(experiment, model=experiment.model.updated(_settings(options.set)))
+    if options.cv is not None:
+        experiment = replace(experiment, validation=options.cv)
     if options.seed is not None:
         experiment = replace(experiment, seed=options.seed, split_seed=options.seed)
     if options.test_fraction is not None:

@@ -11,7 +11,7 @@ from playground.cli.building import experiment_from
 from playground.core.errors import PlaygroundError
 from playground.core.text import number
 from playground.engine.evaluate import evaluate
-from playground.engine.summary import summary
+from playground.engine.summary import summary, sweep_summary
 from playground.files.samples import SAMPLES
 from playground.models import MODELS
 
@@ -30,12 +30,31 @@ def window(options: Namespace) -> int:
 
 
 def fit(options: Namespace) -> None:
-    figures = summary(evaluate(experiment_from(options)))
+    figures = summary(evaluate(experiment_from(options)), cross_validate=options.cv is not None)
     if options.json:
         _print_json(figures)
         return
     rows = [(key, _readable(value)) for key, value in figures.items() if key != "warnings"]
     _print_table([row for row in rows if row[1]] + [("warning", w) for w in figures["warnings"]])
+
+
+def sweep(options: Namespace) -> None:
+    values = None if options.values is None else options.values.split(",")
+    figures = sweep_summary(experiment_from(options), options.over, values)
+    if options.json:
+        _print_json(figures)
+        return
+    curves = {
+        figures["over"] if key == "values" else key: column
+        for key, column in figures.items()
+        if key != "warnings" and isinstance(column, list) and any(v is not None for v in column)
+    }
+    rows = [
+        [_readable(value) or "-" for value in row] for row in zip(*curves.values(), strict=True)
+    ]
+    _print_table([list(curves), *rows])
+    best = f"{_readable(figures['best']) or 'none'} (by {figures['chosen_by']})"
+    _print_table([("best", best), *(("warning", text) for text in figures["warnings"])])
 
 
 def _models() -> list[dict[str, Any]]:

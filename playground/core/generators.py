@@ -9,6 +9,8 @@ from playground.core.arrays import Floats, Ints
 from playground.core.params import Choice, Number, Settings, declare
 from playground.core.task import Task
 
+MAX_GENERATED = 20_000
+
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 _OUTLIER_SHARE = 0.12
 _OUTLIER_JUMP = 1.5
@@ -116,7 +118,7 @@ class Recipe(Settings):
         "sine", Choice("Generator", "", {name: g.title for name, g in GENERATORS.items()})
     )
     size: int = declare(
-        10, Number("Points", "How many points to draw.", 2, 20_000, whole=True, scale="log")
+        10, Number("Points", "How many points to draw.", 2, MAX_GENERATED, whole=True, scale="log")
     )
     noise: float = declare(
         0.25, Number("Noise", "The standard deviation of the noise.", 0, 0.5, limits=(0, 10))

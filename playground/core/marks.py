@@ -25,6 +25,12 @@ class View:
     def ys(self) -> Floats:
         return _cell_centres(self.box[2], self.box[3], self.height)
 
+    def at_most(self, samples: int) -> "View":
+        shrink = min(1.0, (samples / (self.width * self.height)) ** 0.5)
+        return View(
+            self.box, max(2, round(self.width * shrink)), max(2, round(self.height * shrink))
+        )
+
 
 def _cell_centres(low: float, high: float, count: int) -> Floats:
     return low + (np.arange(count) + 0.5) * ((high - low) / count)
@@ -66,7 +72,21 @@ class Regions:
     box: Box
 
 
-Mark = Curve | Dots | Label | Regions
+@dataclass(frozen=True, eq=False)
+class Field:
+    """A strength from 0 to 1, or NaN for none, in each cell of a grid like that of Regions."""
+
+    role: str
+    values: Floats
+    box: Box
+
+
+Mark = Curve | Dots | Label | Regions | Field
+
+
+def outline(box: Box) -> Floats:
+    left, right, bottom, top = box
+    return np.array([[left, bottom], [right, bottom], [right, top], [left, top], [left, bottom]])
 
 
 def joined(pieces: Floats) -> Floats:
@@ -87,6 +107,7 @@ class Axis:
     high: float
     ticks: tuple[tuple[float, str], ...] | None = None  # None: round numbers
     whole: bool = False
+    ends: tuple[str, str] = ("", "")  # words for its low and high end
 
 
 @dataclass(frozen=True)
@@ -108,6 +129,10 @@ class Figure:
     marks: tuple[Mark, ...] = ()
     legend: tuple[Key, ...] = ()
     title: str = ""
+    right: Axis | None = None  # a second scale, over the same height as y
+    grid: bool = True
+    bare: bool = False  # no legend, numbers or titles: a small picture among others
+    colour_bar: str = ""  # the role of a Field whose colours that second scale explains
 
     @property
     def box(self) -> Box:
@@ -128,6 +153,7 @@ class Note:
 class Table:
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+    emphasis: int = -1  # a column to set in bold
 
 
 # What a fit shows of its insides, beside the canvas.

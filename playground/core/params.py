@@ -44,6 +44,8 @@ class Number(Param):
     # +1 if larger values make the model more flexible, −1 if stiffer, 0 if neither.
     flexibility: int = 0
     suffix: str = ""
+    # Values worth seeing side by side, as in the table of weights.
+    landmarks: tuple[float, ...] = ()
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -13,6 +13,11 @@ class Task(StrEnum):
         return self in (Task.REGRESSION, Task.CLASSIFICATION)
 
     @property
+    def validated(self) -> bool:
+        """Whether held-out error can choose between settings. More clusters always lower it."""
+        return self.supervised
+
+    @property
     def is_spatial(self) -> bool:
         """Whether both axes of the canvas are inputs."""
         return self is not Task.REGRESSION

@@ -6,8 +6,8 @@ import numpy as np
 from playground.core.arrays import Floats, Ints, Mask
 from playground.core.marks import View
 
-# Averaging this many vertices irons out the staircase, and moves a line by under one cell.
-_WINDOW = 5
+# Averaging vertices with these weights irons out the staircase.
+_WINDOW = np.array([1, 2, 3, 4, 4, 4, 3, 2, 1]) / 24
 _STRIDE = 3
 
 
@@ -40,11 +40,11 @@ def _around(occupied: Mask) -> slice:
 
 
 def _smoothed(line: Floats) -> Floats:
-    if len(line) < _WINDOW:
-        return line
-    window, half = np.full(_WINDOW, 1 / _WINDOW), _WINDOW // 2
+    half = len(_WINDOW) // 2
     padded = np.pad(line, ((half, half), (0, 0)), constant_values=np.nan)
-    mean = np.column_stack([np.convolve(axis, window, "valid") for axis in padded.T])
+    mean = np.column_stack([np.convolve(axis, _WINDOW, "valid") for axis in padded.T])
     near_an_end = np.isnan(mean[:, 0])
     kept = near_an_end | (np.arange(len(line)) % _STRIDE == 0)
-    return np.where(near_an_end[:, None], line, mean)[kept]
+    # At a real corner the mean strays far, and the line must keep to its cells.
+    shift = np.clip(np.nan_to_num(mean - line), -0.45, 0.45)
+    return (line + shift)[kept]

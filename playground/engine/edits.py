@@ -1,20 +1,22 @@
 """Changes to an experiment's model and data source. Each returns a new experiment."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Floats, lottery
 from playground.core.dataset import Dataset, Role
-from playground.core.generators import Recipe
+from playground.core.errors import PlaygroundError
+from playground.core.generators import MAX_GENERATED, Recipe
 from playground.core.task import Task
-from playground.engine.experiment import Experiment
+from playground.engine.experiment import Experiment, Pin
 from playground.engine.generated import generate, regenerate
-from playground.models import Model, models_for
+from playground.models import Model, Threshold, models_for
 
 _EXAMPLES = {Task.REGRESSION: "sine", Task.CLASSIFICATION: "moons", Task.CLUSTERING: "blobs"}
 _GENERATED_TEST_SHARE = 0.3
+MAX_PINS = 4
 
 
 def start(data: Dataset, kind: type[Model], standardize: bool = False) -> Experiment:
@@ -33,7 +35,16 @@ def _without_handles(model: Model) -> Model:
 
 
 def _in_new_units(old: Experiment, new: Experiment) -> Experiment:
-    return replace(new, model=new.model.rescaled(new.unit / old.unit), step=None)
+    pins = tuple(
+        replace(pin, model=pin.model.rescaled(new.pinned(pin).unit / old.pinned(pin).unit))
+        for pin in new.pins
+    )
+    return _afresh(replace(new, model=new.model.rescaled(new.unit / old.unit), pins=pins))
+
+
+def _afresh(experiment: Experiment) -> Experiment:
+    """A step or a threshold was chosen for one fit, and means nothing for another."""
+    return replace(experiment, step=None, threshold=None)
 
 
 def choose_model(experiment: Experiment, kind: type[Model]) -> Experiment:
@@ -43,7 +54,8 @@ def choose_model(experiment: Experiment, kind: type[Model]) -> Experiment:
     shelf = (experiment.model.rescaled(1 / experiment.unit), *experiment.shelf)
     model = next((m for m in shelf if type(m) is kind), kind())
     chosen = replace(experiment, model=model, shelf=tuple(m for m in shelf if m is not model))
-    return replace(chosen, model=model.rescaled(chosen.unit), step=None)
+    fold = experiment.fold if kind.task is experiment.task else None
+    return _afresh(replace(chosen, model=model.rescaled(chosen.unit), fold=fold))
 
 
 def choose_task(experiment: Experiment, task: Task) -> Experiment:
@@ -53,7 +65,7 @@ def choose_task(experiment: Experiment, task: Task) -> Experiment:
 
 def set_knob(experiment: Experiment, path: str, value: Any) -> Experiment:
     model = experiment.model.set(path, value)
-    return experiment if model == experiment.model else replace(experiment, model=model, step=None)
+    return experiment if model == experiment.model else _afresh(replace(experiment, model=model))
 
 
 def set_handles(experiment: Experiment, points: Floats, step: int = 1) -> Experiment:
@@ -63,6 +75,38 @@ def set_handles(experiment: Experiment, points: Floats, step: int = 1) -> Experi
 
 def set_step(experiment: Experiment, step: int | None) -> Experiment:
     return replace(experiment, step=step)
+
+
+def set_threshold(experiment: Experiment, threshold: Threshold | None) -> Experiment:
+    return replace(experiment, threshold=threshold)
+
+
+def set_validation(experiment: Experiment, name: str, value: Any) -> Experiment:
+    validation = experiment.validation.set(name, value)
+    walking = experiment.fold is not None and validation.method != "holdout"
+    return replace(experiment, validation=validation, fold=0 if walking else None)
+
+
+def set_fold(experiment: Experiment, fold: int | None) -> Experiment:
+    return replace(experiment, fold=fold, step=None)
+
+
+def pin(experiment: Experiment) -> Experiment:
+    if len(experiment.panes()) > MAX_PINS:
+        raise PlaygroundError(f"Up to {MAX_PINS} settings can be pinned. Close one first.")
+    new = Pin(**{field.name: getattr(experiment, field.name) for field in fields(Pin)})
+    if new in experiment.pins:
+        raise PlaygroundError("These settings are pinned already. Change one, then pin again.")
+    return replace(experiment, pins=(*experiment.pins, new))
+
+
+def unpin(experiment: Experiment, pin: Pin) -> Experiment:
+    return replace(experiment, pins=tuple(other for other in experiment.pins if other != pin))
+
+
+def recall(experiment: Experiment, pin: Pin) -> Experiment:
+    """Make a pin's settings the live ones."""
+    return replace(choose_model(experiment, type(pin.model)), **vars(pin))
 
 
 def reseed(experiment: Experiment) -> Experiment:
@@ -106,9 +150,11 @@ def reshuffle(experiment: Experiment) -> Experiment:
 def _on_other_axes(experiment: Experiment, data: Dataset) -> Experiment:
     """Settings follow the new units, and centres placed on the old axes are forgotten."""
     model, *shelf = (_without_handles(m) for m in (experiment.model, *experiment.shelf))
-    return _in_new_units(
-        experiment, replace(experiment, data=data, model=model, shelf=tuple(shelf))
+    pins = tuple(
+        Pin(_without_handles(p.model), p.standardize, seed=p.seed) for p in experiment.pins
     )
+    moved = replace(experiment, data=data, model=model, shelf=tuple(shelf), pins=pins, fold=None)
+    return _in_new_units(experiment, set_display(moved, positive=-1, cell=None))
 
 
 def load(experiment: Experiment, data: Dataset, task: Task, test_share: float = 0.0) -> Experiment:
@@ -146,9 +192,16 @@ def set_recipe(experiment: Experiment, name: str, value: Any) -> Experiment:
     return replace(experiment, data=replace(data, roles=roles), step=None)
 
 
+def draw_more(experiment: Experiment) -> Experiment:
+    """Twice as many points from the generator, with those there already left as they are."""
+    recipe = experiment.data.recipe
+    assert recipe is not None
+    return set_recipe(experiment, "size", min(2 * recipe.size, MAX_GENERATED))
+
+
 def choose_columns(experiment: Experiment, used: tuple[int, ...]) -> Experiment:
     return _on_other_axes(experiment, replace(experiment.data, used=used))
 
 
 def choose_grouping(experiment: Experiment, grouping: int) -> Experiment:
-    return replace(experiment, data=replace(experiment.data, grouping=grouping), step=None)
+    return _on_other_axes(experiment, replace(experiment.data, grouping=grouping))

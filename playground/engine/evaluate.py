@@ -9,9 +9,9 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.errors import NeedsPoints, PlaygroundError
 from playground.core.marks import Detail, Formula
-from playground.core.text import quoted
+from playground.core.text import number, quoted
 from playground.engine import edits
-from playground.engine.experiment import Display, Experiment
+from playground.engine.experiment import Experiment
 from playground.engine.training import Learned, Split, Trained, error_of, learn
 
 _UNEVEN_SPREADS = 8
@@ -44,7 +44,7 @@ class Report:
     experiment: Experiment
     split: Split
     trained: Trained | None = None
-    scores: dict[str, Score] = field(default_factory=dict)  # "train", and "test" if there is any
+    scores: dict[str, Score] = field(default_factory=dict)  # for each part of the split with rows
     details: tuple[Detail, ...] = ()
     notices: tuple[Notice, ...] = ()
 
@@ -64,14 +64,19 @@ def unfitted(experiment: Experiment, notice: Notice) -> Report:
 
 def evaluate(experiment: Experiment, earlier: Report | None = None) -> Report:
     """An `earlier` report only saves time: the result is the same without it."""
-    if earlier is not None and earlier.experiment is experiment and earlier.trained:
-        return earlier
+    if earlier is not None and earlier.experiment == experiment and earlier.trained:
+        same = earlier.experiment is experiment
+        return earlier if same else replace(earlier, experiment=experiment)
     split = Split.of(experiment)
     try:
         with np.errstate(all="ignore"):
             learned = _reusable(earlier, experiment) or learn(experiment, split.train)
-            return _report(experiment, split, learned.at(experiment.step))
+            return _report(experiment, split, learned.at(experiment.step, experiment.threshold))
     except NeedsPoints as lack:
+        if len(split.validation):
+            return unfitted(
+                experiment, Notice("hint", f"With the validation points held out: {lack}")
+            )
         return unfitted(
             experiment, Notice("hint", str(lack), "Load an example", edits.load_example)
         )
@@ -82,15 +87,13 @@ def evaluate(experiment: Experiment, earlier: Report | None = None) -> Report:
 def _reusable(earlier: Report | None, experiment: Experiment) -> Learned | None:
     if earlier is None or earlier.trained is None:
         return None
-    before, now = (
-        replace(e, step=None, display=Display()) for e in (earlier.experiment, experiment)
-    )
-    return earlier.trained.learned if before == now else None
+    same = earlier.experiment.essence() == experiment.essence()
+    return earlier.trained.learned if same else None
 
 
 def _report(experiment: Experiment, split: Split, trained: Trained) -> Report:
     scores = {}
-    for name, rows in (("train", split.train), ("test", split.test)):
+    for name, rows in vars(split).items():
         if len(rows):
             predictions, each = trained.outcome(rows)
             scores[name] = Score(rows, predictions, each, error_of(experiment.task, each))
@@ -100,6 +103,11 @@ def _report(experiment: Experiment, split: Split, trained: Trained) -> Report:
     if "test" in scores and not np.isfinite(scores["test"].error):
         notices.append(Notice("warning", "The test error is too large to compute."))
     details = (*_formulas(experiment), *trained.fit.details())
+    if (threshold := experiment.threshold) is not None:
+        name = quoted(experiment.data.classes[threshold.positive])
+        least = number(threshold.value)
+        text = f"The threshold is moved: it predicts {name} where that scores {least} or more."
+        notices.insert(0, Notice("hint", text, "Reset", lambda e: edits.set_threshold(e, None)))
     notices += _uneven_spreads(experiment, trained)
     return Report(experiment, split, trained, scores, details, tuple(notices))
 

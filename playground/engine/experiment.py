@@ -1,11 +1,14 @@
 """The whole state of the app, as one immutable value."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
+from playground.core.arrays import Floats
 from playground.core.dataset import Dataset
+from playground.core.params import Choice, Number, Settings, declare
 from playground.core.task import Task
-from playground.models import Model
+from playground.models import Model, Threshold
 
 # A standardised column's domain reaches about this many spreads from its mean.
 _STANDARD_REACH = 2.0
@@ -17,6 +20,49 @@ class Display:
 
     hidden: frozenset[str] = frozenset({"power"})  # the roles of marks that are switched off
     chart: str = ""  # the chart's name; if that does not apply, the first that does
+    over: str = ""  # the path of the hyperparameter that charts sweep
+    against: str = ""  # the heat map's second one
+    positive: int = -1  # the class that the ROC curve is for; by default the last
+    cell: tuple[int, int] | None = None  # the true and predicted class of the highlighted points
+    hide_test: bool = False
+
+
+@dataclass(frozen=True)
+class Validation(Settings):
+    method: str = declare(
+        "folds",
+        Choice(
+            "Validation",
+            "How the model is judged without touching the test points.",
+            {"holdout": "Hold-out set", "folds": "n-fold", "loo": "Leave one out"},
+        ),
+    )
+    folds: int = declare(
+        5,
+        Number(
+            "Parts",
+            "The training points are dealt into so many parts. "
+            "Hold-out sets one aside; n-fold, each in turn.",
+            2,
+            20,
+            whole=True,
+            limits=(2, 1_000_000),
+        ),
+    )
+
+    def applies(self, name: str) -> bool:
+        return name != "folds" or self.method != "loo"
+
+
+@dataclass(frozen=True)
+class Pin:
+    """Settings that stay on show beside the live ones."""
+
+    model: Model
+    standardize: bool = False
+    step: int | None = None
+    seed: int = 0
+    threshold: Threshold | None = None
 
 
 @dataclass(frozen=True)
@@ -28,6 +74,10 @@ class Experiment:
     split_seed: int = 0
     seed: int = 0  # for the model's own draws
     step: int | None = None  # None: the finished fit
+    validation: Validation = Validation()
+    fold: int | None = None  # the fold on show, while walking through them
+    threshold: Threshold | None = None
+    pins: tuple[Pin, ...] = ()
     display: Display = Display()
     # Other models as the user left them, for inputs of unit size.
     shelf: tuple[Model, ...] = ()
@@ -35,6 +85,23 @@ class Experiment:
     @property
     def task(self) -> Task:
         return self.model.task
+
+    @property
+    def truth(self) -> Callable[[Floats], Floats] | None:
+        """The function that the targets were drawn around, where that is known."""
+        recipe = self.data.recipe
+        return recipe.generator.truth if recipe and self.task is Task.REGRESSION else None
+
+    def essence(self) -> "Experiment":
+        """Without all that has no bearing on what is learned."""
+        return replace(self, step=None, threshold=None, pins=(), display=Display(), shelf=())
+
+    def pinned(self, pin: Pin) -> "Experiment":
+        return replace(self, **vars(pin), pins=(), shelf=())
+
+    def panes(self) -> list["Experiment"]:
+        """This experiment, then each pinned one of the same task."""
+        return [self, *(self.pinned(pin) for pin in self.pins if pin.model.task is self.task)]
 
     @property
     def scales_inputs(self) -> bool:

@@ -1,13 +1,19 @@
 """A report's errors in words."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from playground.core.params import Places
 from playground.core.task import Task
 from playground.core.text import counted, number, percent
 from playground.engine.evaluate import Report, Score
+from playground.engine.experiment import Experiment
+from playground.engine.validation import Validated
+from playground.kernels import Kernel
 
 NO_FIGURE = "–"
-_TITLES = {"train": "Train", "test": "Test"}
+_TITLES = {"train": "Train", "validation": "Validation", "test": "Test"}
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,9 @@ def error_text(task: Task, error: float) -> str:
 def headlines(report: Report | None) -> dict[str, Headline]:
     found = {}
     for role, title in _TITLES.items():
-        if report is not None and role in report.scores:
+        if role == "test" and report is not None and report.experiment.display.hide_test:
+            found[role] = Headline("Test error", "?", "hidden")
+        elif report is not None and role in report.scores:
             found[role] = _headline(title, report, report.scores[role])
         else:
             why = f"no {role} points" if report and report.trained else ""
@@ -34,15 +42,48 @@ def headlines(report: Report | None) -> dict[str, Headline]:
     return found
 
 
+def validation_headline(experiment: Experiment, validated: Validated | None) -> Headline:
+    known = validated is not None and not math.isnan(validated.error)
+    value = error_text(experiment.task, validated.error) if validated and known else NO_FIGURE
+    return Headline("Validation", value, validated.method if validated else "")
+
+
+def title_of(experiment: Experiment, beside: Sequence[Experiment] = ()) -> str:
+    """The model and its settings. Beside others of its kind, only the settings that differ."""
+    model = experiment.model
+    alike = [other for other in beside if type(other.model) is type(model)]
+
+    def traits(of: Experiment) -> list[str]:
+        knobs = [k for k in of.model.knobs() if not isinstance(k.param, Places)]
+        return [
+            *(
+                k.value.title if isinstance(k.value, Kernel) else str(k)
+                for k in knobs
+                if k.value is not False
+            ),
+            *(["standardised"] if of.scales_inputs else []),
+            *([] if of.step is None else [f"step {of.step}"]),
+            *([f"seed {of.seed}"] if of.seed and model.reseed_title else []),
+            *([f"threshold {number(of.threshold.value, 3)}"] if of.threshold else []),
+        ]
+
+    own = traits(experiment)
+    telling = [trait for trait in own if not all(trait in traits(other) for other in alike)]
+    if beside and len(alike) == len(beside):
+        return ", ".join(telling or own[:1])
+    return f"{model.title}: {', '.join(telling or own)}" if own else model.title
+
+
 def _headline(title: str, report: Report, score: Score) -> Headline:
     task, count = report.experiment.task, len(score.rows)
+    heading = title if title == "Validation" else f"{title} error"
     if not task.supervised:
         each = f"{number(score.error, 3)} × {counted(count, 'point')}"
         return Headline(f"{title} J", number(float(score.losses.sum()), 6), each)
     if task is Task.CLASSIFICATION:
         wrong = f"{int(score.losses.sum()):,} of {count:,} wrong"
-        return Headline(f"{title} error", percent(score.error), wrong)
+        return Headline(heading, percent(score.error), wrong)
     # A curve through every point leaves only rounding, which would read as a real error.
     size = abs(report.experiment.data.targets(task)[score.rows]).max()
     error = 0.0 if score.error < 1e-14 * size else score.error
-    return Headline(f"{title} error", error_text(task, error), f"RMS, {counted(count, 'point')}")
+    return Headline(heading, error_text(task, error), f"RMS, {counted(count, 'point')}")

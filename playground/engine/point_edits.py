@@ -61,7 +61,7 @@ def clear(experiment: Experiment) -> Experiment:
     if len(data) == 0:
         return experiment
     empty = replace(data.rows(np.empty(0, int)), name="Your own points", recipe=None, credit="")
-    return replace(experiment, data=empty, step=None, test_share=0.0)
+    return replace(experiment, data=empty, step=None, fold=None, threshold=None, test_share=0.0)
 
 
 def _with_classes(experiment: Experiment, classes: tuple[str, ...]) -> Experiment:

@@ -7,12 +7,25 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask
 from playground.core.dataset import Role
-from playground.core.marks import Axis, Box, Curve, Dots, Figure, Key, Mark, Regions, View, segments
+from playground.core.marks import (
+    Axis,
+    Box,
+    Curve,
+    Dots,
+    Field,
+    Figure,
+    Key,
+    Mark,
+    Regions,
+    View,
+    segments,
+)
 from playground.core.task import Task
 from playground.core.text import number
 from playground.engine.boundaries import boundaries
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
+from playground.engine.metrics import judged_on
 from playground.engine.training import Trained
 
 _MOST_RESIDUALS = 2000
@@ -24,18 +37,12 @@ def layers(experiment: Experiment) -> list[tuple[str, str]]:
     if experiment.task is Task.REGRESSION:
         found.append(("residual", "Residuals"))
     found += experiment.model.layers
-    if _has_truth(experiment):
+    if experiment.truth is not None:
         found.append(("truth", "True curve"))
     roles = experiment.data.roles[experiment.data.usable(experiment.task)]
     if np.any(roles != Role.TRAIN):
         found.append(("test", "Test points"))
     return found
-
-
-def _has_truth(experiment: Experiment) -> bool:
-    data = experiment.data
-    known = data.recipe is not None and data.recipe.generator.truth is not None
-    return known and experiment.task is Task.REGRESSION
 
 
 def positions(experiment: Experiment) -> Floats:
@@ -54,10 +61,9 @@ def backdrop(report: Report, view: View) -> tuple[Mark, ...]:
     experiment, trained = report.experiment, report.trained
     marks: list[Mark] = []
     with np.errstate(all="ignore"):
-        recipe = experiment.data.recipe
-        if _has_truth(experiment) and recipe and recipe.generator.truth:
+        if experiment.truth is not None:
             x = np.linspace(0, 1, 400)
-            marks.append(Curve("truth", np.column_stack([x, recipe.generator.truth(x)])))
+            marks.append(Curve("truth", np.column_stack([x, experiment.truth(x)])))
         if trained is not None and experiment.data.is_plane:
             own = _in_data_units(trained, trained.fit.marks(_as_model_sees(trained, view)))
             if experiment.task is Task.REGRESSION:
@@ -76,9 +82,15 @@ def _as_model_sees(trained: Trained, view: View) -> View:
 
 
 def _in_data_units(trained: Trained, marks: Sequence[Mark]) -> list[Mark]:
-    return [
-        m if isinstance(m, Regions) else replace(m, xy=trained.scaler.undo(m.xy)) for m in marks
-    ]
+    undo = trained.scaler.undo
+
+    def restored(mark: Mark) -> Mark:
+        if isinstance(mark, Regions | Field):
+            (left, bottom), (right, top) = undo(np.reshape(mark.box, (2, 2)).T).tolist()
+            return replace(mark, box=(left, right, bottom, top))
+        return replace(mark, xy=undo(mark.xy))
+
+    return [restored(mark) for mark in marks]
 
 
 def _curve(report: Report, trained: Trained, view: View) -> list[Mark]:
@@ -98,6 +110,7 @@ def point_marks(experiment: Experiment, report: Report | None) -> list[Mark]:
     xy, shown = positions(experiment), visible(experiment)
     groups = np.array(data.labels) if task is Task.CLASSIFICATION else np.full(len(data), -1)
     sizes, wrong = np.ones(len(data)), np.zeros(len(data), bool)
+    held, lit = np.zeros(len(data), bool), np.zeros(len(data), bool)
     flags: list[Mark] = []
     if report is not None and report.trained is not None:
         fit, old_ids = report.trained.fit, report.experiment.data.ids
@@ -107,9 +120,17 @@ def point_marks(experiment: Experiment, report: Report | None) -> list[Mark]:
             still = np.append(data.ids, -1)[now] == old_ids[rows]
             target[now[still]] = values[still]
 
-        for score in report.scores.values():
+        carry(held, report.split.validation, np.ones(len(report.split.validation), bool))
+        if experiment.display.cell and task is Task.CLASSIFICATION:
+            judged = report.scores[judged_on(report)]
+            pairs = np.column_stack(
+                [report.experiment.data.labels[judged.rows], judged.predictions]
+            )
+            carry(lit, judged.rows, np.all(pairs == experiment.display.cell, axis=1))
+        for name, score in report.scores.items():
             if task is Task.CLASSIFICATION:
-                carry(wrong, score.rows, score.losses > 0)
+                if name != "test" or not experiment.display.hide_test:
+                    carry(wrong, score.rows, score.losses > 0)
             elif task is Task.CLUSTERING and report.trained.step > 0:
                 carry(groups, score.rows, score.predictions)
         trained_on = report.trained.learned.rows
@@ -124,6 +145,8 @@ def point_marks(experiment: Experiment, report: Report | None) -> list[Mark]:
     # Points shrink in a crowd, so that what lies behind them stays visible.
     sizes *= np.where(trains, _crowding(shown & trains), 0.9 * _crowding(shown & ~fresh))
     marks: list[Mark] = [Dots("fresh", xy[shown & fresh])]
+    marks.append(Dots("held", xy[held & shown], sizes=sizes[held & shown]))
+    marks.append(Dots("lit", xy[lit & shown], sizes=sizes[lit & shown]))
     for role, which in (("test", shown & ~trains & ~fresh), ("train", shown & trains)):
         marks.append(Dots(role, xy[which], groups[which], sizes[which]))
         marks.append(Dots("mistake", xy[which & wrong], sizes=sizes[which & wrong]))
@@ -136,23 +159,32 @@ def _crowding(which: Mask) -> float:
 
 def canvas_figure(experiment: Experiment, box: Box, marks: Sequence[Mark]) -> Figure:
     across, up = experiment.data.axes
-    ordered = sorted(marks, key=lambda mark: {"fresh": -1, "handle": 1}.get(mark.role, 0))
+    ordered = sorted(
+        marks,
+        key=lambda mark: {"regions": -3, "fresh": -2, "resample": -1, "handle": 1}.get(
+            mark.role, 0
+        ),
+    )
     roles = {mark.role for mark in marks}
     names = {
         "train": "Training",
         "test": "Test",
         "fresh": "Fresh test set",
+        "held": "Validation",
+        "lit": "In the chosen cell",
         "mistake": "Misclassified",
         "corrected": "Just corrected",
         "next": "Next mistake",
         "fit": "Fit",
         "truth": "True curve",
+        "resample": "Resampled fits",
+        "mean": "Their mean",
         "handle": experiment.model.handle_name.capitalize(),
     }
     # Where colour means class, the legend must not suggest that it means anything else.
     samples = {"train": "any-train", "test": "any-test"} if experiment.task.is_spatial else {}
     legend = [
-        Key(text, samples.get(role, role), line=role in ("fit", "truth"))
+        Key(text, samples.get(role, role), line=role in ("fit", "truth", "resample", "mean"))
         for role, text in names.items()
         if role in roles
     ]

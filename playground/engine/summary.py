@@ -1,18 +1,27 @@
 """A report as plain data, for JSON."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from playground.core.errors import PlaygroundError
 from playground.core.task import Task
+from playground.core.text import listed
 from playground.engine.evaluate import Report
+from playground.engine.experiment import Experiment
+from playground.engine.metrics import confusion, overall_auc, precision_and_recall
+from playground.engine.sweep import sweep, usual_values
+from playground.engine.validation import Validated, validate
 
 
-def summary(report: Report) -> dict[str, Any]:
+def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
     trained = report.require()
     experiment, train = report.experiment, trained.learned.rows
     data, task = experiment.data, experiment.task
+    warnings = [notice.text for notice in report.notices if notice.kind == "warning"]
+    validated = validate(experiment) if cross_validate else Validated(math.nan)
     figures = {
         "model": experiment.model.name,
         "hyperparameters": experiment.model.plain(),
@@ -24,9 +33,56 @@ def summary(report: Report) -> dict[str, Any]:
         "target_mean": data.targets(task)[train].mean() if task is Task.REGRESSION else None,
         "train_error": report.error("train"),
         "test_error": report.error("test"),
+        "cv_error": validated.error,
+        **(_class_figures(report) if task is Task.CLASSIFICATION else {}),
         **trained.fit.summary(),
         "converged": trained.fit.converged,
-        "warnings": [notice.text for notice in report.notices if notice.kind == "warning"],
+        "warnings": [*warnings, *validated.notes],
+    }
+    return dict(strict(figures))
+
+
+def _class_figures(report: Report) -> dict[str, Any]:
+    name = "test" if "test" in report.scores else "train"
+    classes, counts = confusion(report, name)
+    precision, recall = precision_and_recall(counts)
+    return {
+        "classes": [report.experiment.data.classes[c] for c in classes],
+        "confusion": counts,
+        "precision": precision,
+        "recall": recall,
+        "auc": overall_auc(report, name),
+    }
+
+
+@np.errstate(all="ignore")
+def sweep_summary(
+    experiment: Experiment, over: str, values: Sequence[Any] | None
+) -> dict[str, Any]:
+    model = experiment.model
+    path = model.resolve(over)
+    if path not in model.numbers():
+        raise PlaygroundError(f"{path} cannot be swept. Choose from {listed(model.numbers())}.")
+    given = usual_values(experiment, path) if values is None else values
+    checked = [model.set(path, value).numbers()[path][1] for value in given]
+    *_, result = sweep(experiment, path, checked)
+    curves, notes = dict(result.curves), list(result.notes)
+    judged = curves.get("validation", curves["train"])
+    if declined := [f"{v:g}" for v, error in zip(checked, judged, strict=True) if np.isnan(error)]:
+        notes.append(
+            f"With {path} = {listed(declined)}, the model declines these points or a fold."
+        )
+    figures = {
+        "model": model.name,
+        "over": path,
+        "values": checked,
+        "train_error": curves.pop("train"),
+        "test_error": curves.pop("test"),
+        "cv_error": curves.pop("validation", [None] * len(checked)),
+        **curves,
+        "best": None if result.best is None else checked[result.best],
+        "chosen_by": result.method,
+        "warnings": notes,
     }
     return dict(strict(figures))
 

@@ -11,7 +11,8 @@ from playground.core.errors import PlaygroundError
 from playground.core.scaler import Scaler
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
-from playground.models import Fit, Problem, Run
+from playground.engine.folds import folds_of
+from playground.models import Classifier, Fit, Problem, Run, Threshold
 
 # Beyond these, squares of the numbers leave the range of floating point.
 LARGEST, SMALLEST_SPREAD = 1e100, 1e-100
@@ -23,12 +24,24 @@ class Split:
 
     train: Ints
     test: Ints
+    validation: Ints  # training rows that this fit holds out
 
     @classmethod
     def of(cls, experiment: Experiment) -> "Split":
         usable = experiment.data.usable(experiment.task)
         trains = experiment.data.roles == Role.TRAIN
-        return cls(np.flatnonzero(usable & trains), np.flatnonzero(usable & ~trains))
+        pool, test = np.flatnonzero(usable & trains), np.flatnonzero(usable & ~trains)
+        fold = 0 if experiment.validation.method == "holdout" else experiment.fold
+        if fold is None or len(pool) < 2 or not experiment.task.validated:
+            return cls(pool, test, pool[:0])
+        folds = folds_of(experiment, pool)
+        held = folds == min(fold, folds.max())
+        return cls(pool[~held], test, pool[held])
+
+    @property
+    def pool(self) -> Ints:
+        """All the training rows, held out or not."""
+        return np.sort(np.concatenate([self.train, self.validation]))
 
 
 def problem_of(experiment: Experiment, rows: Ints) -> Problem:
@@ -66,12 +79,13 @@ class Learned:
     problem: Problem
     run: Run
 
-    def at(self, step: int | None) -> "Trained":
-        return Trained(self, self.run.last if step is None else min(step, self.run.last))
+    def at(self, step: int | None, threshold: Threshold | None = None) -> "Trained":
+        return Trained(self, self.run.last if step is None else min(step, self.run.last), threshold)
 
 
-def learn(experiment: Experiment, rows: Ints) -> Learned:
-    problem = problem_of(experiment, rows)
+def learn(experiment: Experiment, rows: Ints, problem: Problem | None = None) -> Learned:
+    """`problem` is that of these rows, if the caller has made it already."""
+    problem = problem_of(experiment, rows) if problem is None else problem
     experiment.model.check(problem)
     return Learned(experiment, rows, problem, experiment.model.learn(problem))
 
@@ -82,10 +96,14 @@ class Trained:
 
     learned: Learned
     step: int
+    threshold: Threshold | None = None
 
     @cached_property
     def fit(self) -> Fit:
-        return self.learned.run.at(self.step)
+        fit = self.learned.run.at(self.step)
+        if self.threshold is not None and isinstance(fit, Classifier):
+            return fit.with_threshold(self.threshold)
+        return fit
 
     @property
     def scaler(self) -> Scaler:

@@ -9,8 +9,20 @@ from playground.models.knn import KNN
 from playground.models.perceptron import Perceptron
 from playground.models.polynomial import Polynomial
 from playground.models.rbf import RBFRegression
+from playground.models.scores import Classifier, Threshold
 
-__all__ = ["MODELS", "Explanation", "Fit", "Model", "Problem", "Run", "model_named", "models_for"]
+__all__ = [
+    "MODELS",
+    "Classifier",
+    "Explanation",
+    "Fit",
+    "Model",
+    "Problem",
+    "Run",
+    "Threshold",
+    "model_named",
+    "models_for",
+]
 
 # The first model of each task is its default.
 MODELS: tuple[type[Model], ...] = (

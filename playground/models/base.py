@@ -74,6 +74,9 @@ class Fit:
         """Training rows to single out, by the role of the mark that they get."""
         return {}
 
+    def named_weights(self) -> dict[str, float]:
+        return {}
+
     def handles(self) -> Floats | None:
         """Points of the fit that the user may drag. See `Model.with_handles`."""
         return None
@@ -122,6 +125,10 @@ class Model(Settings):
     scale_free: ClassVar[bool] = False
     # What its draggable points are called, if it has any.
     handle_name: ClassVar[str] = ""
+    # The hyperparameter whose values can share their work in `predict_for` and `leave_one_out`.
+    shared: ClassVar[str] = ""
+    # Whether its fits have `named_weights`.
+    weighted: ClassVar[bool] = False
     # What a new seed gives it, if it draws lots.
     reseed_title: ClassVar[str] = ""
     # The roles of its marks that users can switch on and off, with their labels.
@@ -133,6 +140,17 @@ class Model(Settings):
     def formulas(self) -> list[str]:
         """The model in LaTeX."""
         raise NotImplementedError
+
+    def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
+        """A shortcut to the predictions (values × queries) for many values of `shared`.
+
+        It may leave any entry NaN, and the engine then fits the model in the plain way.
+        """
+        return np.full((len(values), len(queries)), np.nan)
+
+    def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
+        """The same kind of shortcut to each row's prediction by a fit on all the other rows."""
+        return np.full((len(values), len(problem)), np.nan)
 
     def with_handles(self, points: Floats) -> Self:
         """The model that starts from these points, in the data's units; with none, by itself."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.marks import Curve, Detail, Mark, Note, View, joined
-from playground.core.text import number
+from playground.core.text import number, subscript
 from playground.models.base import Fit
 
 MOST_DIGITS = 15
@@ -26,6 +26,9 @@ class BasisFit(Fit):
 
     def predict(self, inputs: Floats) -> Floats:
         return self.basis(inputs[:, 0]) @ self.weights
+
+    def named_weights(self) -> dict[str, float]:
+        return {f"w{subscript(j)}": weight for j, weight in enumerate(self.weights.tolist())}
 
     def marks(self, view: View) -> list[Mark]:
         x = view.xs[::3]

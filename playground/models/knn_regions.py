@@ -6,18 +6,23 @@ class wins in the whole tile, and no island can hide there. Other tiles are spli
 only the few points that could be neighbours are measured from each node.
 """
 
+from typing import Any
+
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, batches
-from playground.models.neighbours import FARTHEST, Neighbours, kd_tree, vote
+from playground.models.neighbours import FARTHEST, Neighbours, kd_tree
+from playground.models.voting import Election
 
 _LARGEST, _SMALLEST = 32, 4
 _QUARTERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 
 
-def knn_regions(neighbours: Neighbours, labels: Ints, xs: Floats, ys: Floats) -> Ints:
-    classes, voters = np.unique(labels[neighbours.rows], return_inverse=True)
-    trees = [kd_tree(neighbours.points[voters == c]) for c in range(len(classes))]
+def knn_regions(
+    neighbours: Neighbours, labels: Ints, election: Election, xs: Floats, ys: Floats
+) -> Ints:
+    voters = labels[neighbours.rows]
+    trees = [kd_tree(neighbours.points[voters == c]) for c in range(election.classes)]
     shape = len(ys), len(xs)
     xs, ys = np.clip(xs, -FARTHEST, FARTHEST), np.clip(ys, -FARTHEST, FARTHEST)
     xs, ys = (np.pad(nodes, (0, -len(nodes) % _LARGEST), mode="edge") for nodes in (xs, ys))
@@ -32,9 +37,9 @@ def knn_regions(neighbours: Neighbours, labels: Ints, xs: Floats, ys: Floats) ->
         high = np.column_stack([across.max(axis=1), up.max(axis=1)])
         middles, slack = (low + high) / 2, np.linalg.norm(high - low, neighbours.order, axis=1)
 
-        winner = _sure_winner(neighbours, trees, middles, slack)
+        winner = _sure_winner(neighbours, trees, election.enough(), middles, slack)
         sure = winner >= 0
-        blocks[tiles[sure, 0], :, tiles[sure, 1], :] = classes[winner[sure], None, None]
+        blocks[tiles[sure, 0], :, tiles[sure, 1], :] = winner[sure, None, None]
         tiles = tiles[~sure]
         if size == _SMALLEST:
             break
@@ -45,35 +50,40 @@ def knn_regions(neighbours: Neighbours, labels: Ints, xs: Floats, ys: Floats) ->
     for group, ranks, _ in neighbours.candidates(middles[~sure], slack[~sure], width):
         for batch in batches(len(group), size * size * ranks.shape[1]):
             which = group[batch]
-            won = _vote_at_nodes(
+            nearest = _voters_at_nodes(
                 neighbours, voters, np.sort(ranks[batch]), across[which], up[which]
             )
-            blocks[tiles[which, 0], :, tiles[which, 1], :] = classes[won]
+            blocks[tiles[which, 0], :, tiles[which, 1], :] = election.winner(nearest).reshape(
+                -1, size, size
+            )
     return grid[: shape[0], : shape[1]]
 
 
-def _sure_winner(neighbours: Neighbours, trees: list, middles: Floats, slack: Floats) -> Ints:
-    """The class that has a majority everywhere in each tile, or −1."""
-    majority = neighbours.k // 2 + 1
-    blocking = neighbours.k - majority + 1
+def _sure_winner(
+    neighbours: Neighbours, trees: list[Any], enough: Ints, middles: Floats, slack: Floats
+) -> Ints:
+    """The class that has enough votes everywhere in each tile, or −1."""
+    blocking = neighbours.k - enough + 1  # so many nearer rivals would deny it those
+    depth = int(max(enough.max(), blocking.max()))
     winner = np.full(len(middles), -1)
-    for batch in batches(len(middles), 4 * majority * len(trees)):
+    for batch in batches(len(middles), 4 * depth * len(trees)):
         distances = np.stack(
-            [tree.query(middles[batch], majority, p=neighbours.order)[0] for tree in trees], axis=-1
-        ).reshape(-1, majority, len(trees))
+            [tree.query(middles[batch], depth, p=neighbours.order)[0] for tree in trees], axis=-1
+        ).reshape(-1, depth, len(trees))
         each = np.arange(len(distances))
-        best = distances[:, -1].argmin(axis=1)
-        reach = (distances[each, -1, best] + slack[batch]) * neighbours.stretch[-1]
+        last_vote = distances[:, enough - 1, np.arange(len(trees))]
+        best = last_vote.argmin(axis=1)
+        reach = (last_vote[each, best] + slack[batch]) * neighbours.stretch[-1]
         distances[each, :, best] = np.inf
         rivals = (distances <= reach[:, None, None]).sum(axis=(1, 2))
-        winner[batch] = np.where(rivals < blocking, best, -1)
+        winner[batch] = np.where(rivals < blocking[best], best, -1)
     return winner
 
 
-def _vote_at_nodes(
+def _voters_at_nodes(
     neighbours: Neighbours, voters: Ints, ranks: Ints, across: Floats, up: Floats
 ) -> Ints:
-    """The winner at each node of each tile (tiles × size × size), among the tile's candidates."""
+    """The k voters at each node of each tile, among the tile's candidates."""
     points, k = neighbours.points[ranks], neighbours.k
     dx = np.abs(across[:, None, :, None] - points[:, None, None, :, 0])
     dy = np.abs(up[:, :, None, None] - points[:, None, None, :, 1])
@@ -87,4 +97,4 @@ def _vote_at_nodes(
     else:
         nearest = distances.argsort(axis=3, kind="stable")[..., :k]
     chosen = voters[ranks][np.arange(len(ranks))[:, None, None, None], nearest]
-    return vote(chosen.reshape(-1, k)).reshape(distances.shape[:3])
+    return chosen.reshape(-1, k)

@@ -1,6 +1,7 @@
 """Regularised least squares, E(w) = ½‖Φw − t‖² + ½λ‖w‖², without the normal equations."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ from playground.core.arrays import Floats
 from playground.core.errors import PlaygroundError
 from playground.core.params import Number, Switch, declare
 from playground.models.base import Problem
+
+_LEAST_SHARED_LAMBDA = 1e-18
 
 
 def declare_lambda(default: float = 0.0) -> Any:
@@ -23,6 +26,7 @@ def declare_lambda(default: float = 0.0) -> Any:
             scale="ln",
             limits=(0, 1e100),
             flexibility=-1,
+            landmarks=(0.0, math.exp(-18), 1.0),
         ),
     )
 
@@ -60,18 +64,42 @@ class LeastSquares:
         self._reduced = _r_of(np.column_stack([design, targets]))
         self._penalised = np.eye(design.shape[1], design.shape[1] + 1)[not penalize_intercept :]
 
-    def triangle(self, lam: float) -> tuple[Floats, Floats]:
-        """The penalty is more rows, √λ·wⱼ ≈ 0. Returns R and Qᵀt with those rows added."""
-        count = self.design.shape[1]
-        penalty = math.sqrt(lam) * self._penalised
+    def triangle(self, lam: float | Floats) -> tuple[Floats, Floats]:
+        """The penalty is more rows, √λ·wⱼ ≈ 0. Returns R and Qᵀt with them, for each λ given."""
+        count, root = self.design.shape[1], np.sqrt(lam)[..., None, None]
+        penalty = root * self._penalised
+        data = np.broadcast_to(self._reduced, (*np.shape(lam), *self._reduced.shape))
         # Householder's method keeps its digits only if the heavier rows come first.
-        rows = np.vstack([penalty, self._reduced] if lam > 1 else [self._reduced, penalty])
-        stacked = _r_of(rows)
-        return stacked[:count, :count], stacked[:count, count]
+        orders = np.concatenate([penalty, data], -2), np.concatenate([data, penalty], -2)
+        stacked = _r_of(np.where(root > 1, *orders))
+        return stacked[..., :count, :count], stacked[..., :count, count]
 
-    def weights(self, lam: float) -> Floats:
-        """The best weights. With λ = 0, Φ must have full column rank."""
-        return np.asarray(np.linalg.solve(*self.triangle(lam)), float)
+    def weights(self, lam: float | Floats) -> Floats:
+        """The best weights, for each λ given. With λ = 0, Φ must have full column rank."""
+        triangle, right = self.triangle(lam)
+        return np.asarray(np.linalg.solve(triangle, right[..., None])[..., 0], float)
+
+    def predict_for(self, lams: Sequence[float], basis: Floats) -> Floats:
+        """Predictions at the rows of `basis` for each λ; NaN where λ is too small to trust."""
+        predictions, lam = np.full((len(lams), len(basis)), np.nan), np.array(lams)
+        safe = lam >= _LEAST_SHARED_LAMBDA
+        predictions[safe] = self.weights(lam[safe]) @ basis.T
+        return predictions
+
+    def leave_one_out(self, lam: float) -> Floats:
+        """Each row's prediction without it: t − residual / (1 − h), with h from the hat matrix.
+
+        NaN where that would lose its digits, because the row all but decides its own fit.
+        """
+        triangle, right = self.triangle(lam)
+        if lam < _LEAST_SHARED_LAMBDA and not (
+            triangle.shape[0] == triangle.shape[1] and np.linalg.cond(triangle) < 1e9
+        ):
+            return np.full(len(self.targets), np.nan)
+        q = np.linalg.solve(triangle.T, self.design.T).T
+        freedom = 1 - np.square(q).sum(axis=1)
+        freedom[freedom < 1e-3] = np.nan
+        return self.targets - (self.targets - q @ right) / freedom
 
     def shortest_weights(self) -> tuple[Floats, int]:
         """The shortest of the best weights at λ = 0, and the numerical rank of Φ."""

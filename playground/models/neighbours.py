@@ -20,15 +20,6 @@ def kd_tree(points: Floats) -> Any:
     return cKDTree(points, balanced_tree=False)
 
 
-def vote(voters: Ints) -> Ints:
-    """The winning class of each row of voters, which go from nearest to farthest."""
-    count, classes = len(voters), int(voters.max(initial=0)) + 1
-    ballots = np.arange(count)[:, None] * classes + voters
-    support = np.bincount(ballots.ravel())[ballots]
-    # argmax takes the first voter of a class with the most votes, which is the nearest such.
-    return voters[np.arange(count), support.argmax(axis=1)]
-
-
 class Neighbours:
     """The k nearest of some points under the Minkowski distance of an order: 1, 2 or ∞."""
 

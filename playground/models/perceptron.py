@@ -20,8 +20,8 @@ from playground.core.progress import checkpoint
 from playground.core.task import Task
 from playground.core.text import counted, number
 from playground.kernels import RBF, Kernel, KernelParam
-from playground.models.base import Fit, Model, Problem, Run
-from playground.models.scores import winners
+from playground.models.base import Model, Problem, Run
+from playground.models.scores import Classifier
 
 _CACHED_NUMBERS = 20_000_000
 # A lead smaller than this share of its terms, or than _NEGLIGIBLE, is rounding: it counts as 0.
@@ -112,7 +112,7 @@ def train(kernel: Kernel, x: Array, y: Ints, epochs: int) -> tuple[Ints, bool]:
     return np.array(mistakes), False
 
 
-class PerceptronFit(Fit):
+class PerceptronFit(Classifier):
     """The perceptron after so many corrections."""
 
     def __init__(
@@ -125,7 +125,7 @@ class PerceptronFit(Fit):
         step: int,
         converged: bool,
     ) -> None:
-        self._kernel, self._problem, self._classes = model.kernel, problem, classes
+        self._kernel, self._problem, self.classes = model.kernel, problem, classes
         self._mistakes, self._step, self.converged = mistakes, step, converged
         _, rows, rivals = mistakes[:step].T
         self.alpha = np.bincount(rows, minlength=len(y))
@@ -142,14 +142,13 @@ class PerceptronFit(Fit):
                 "This kernel may not separate these points.",
             )
 
-    def predict(self, inputs: Array) -> Ints:
-        scores = self._kernel.expand(inputs, self._support, self._weights) + self._offset
-        return self._classes[winners(scores.T)]
+    def scores(self, inputs: Array) -> Floats:
+        return (self._kernel.expand(inputs, self._support, self._weights) + self._offset).T
 
-    def regions(self, xs: Floats, ys: Floats) -> Ints:
+    def score_grid(self, xs: Floats, ys: Floats) -> Floats:
         scores = self._kernel.expand_on_grid(xs, ys, self._support, self._weights)
         scores += self._offset[:, None, None]
-        return self._classes[winners(scores)]
+        return scores
 
     def importance(self) -> Floats:
         return self.alpha.astype(float)
@@ -167,7 +166,7 @@ class PerceptronFit(Fit):
             return "Start: every α is 0. The dashed ring marks the first mistake."
         epoch, row, rival = self._mistakes[self._step - 1]
         names = self._problem.classes
-        own, other = names[self._problem.targets[row]], names[self._classes[rival]]
+        own, other = names[self._problem.targets[row]], names[self.classes[rival]]
         text = f"Epoch {epoch + 1}: the ringed point is “{own}”, not “{other}”, so its α rises"
         done = self.converged and self._step == len(self._mistakes)
         return f"{text} to {self.alpha[row]}." + (" No mistakes remain." if done else "")
@@ -176,7 +175,7 @@ class PerceptronFit(Fit):
         return {"mistakes": self._step, "alpha": self.alpha}
 
     def details(self) -> list[Detail]:
-        names = [self._problem.classes[c] for c in self._classes]
+        names = [self._problem.classes[c] for c in self.classes]
         if len(names) == 2:
             signs = f"y = +1 for “{names[1]}” and −1 for “{names[0]}”. b = {number(self.bias[1])}."
         else:

@@ -6,6 +6,7 @@
 [a, b] is the data set's fixed domain, so u = x for the textbook's data.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -18,7 +19,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.marks import Detail, Formula, Note, Table
 from playground.core.params import Number, declare
 from playground.core.task import Task
-from playground.core.text import number, subscript, superscript
+from playground.core.text import number, superscript
 from playground.models.base import Model, Problem, Run
 from playground.models.basis_fit import MOST_DIGITS, BasisFit
 from playground.models.lagrange import (
@@ -46,12 +47,21 @@ class Polynomial(Model):
     max_points = 500_000
     isotropic = False
     scale_free = True
+    shared = "lam"
+    weighted = True
     layers = (("power", "Weighted basis"),)
 
     degree: int = declare(
         3,
         Number(
-            "Degree", "Each degree allows one more bend.", 0, 20, "M", whole=True, flexibility=1
+            "Degree",
+            "Each degree allows one more bend.",
+            0,
+            20,
+            "M",
+            whole=True,
+            flexibility=1,
+            landmarks=(0, 1, 3, 9),
         ),
     )
     lam: float = declare_lambda()
@@ -82,6 +92,27 @@ class Polynomial(Model):
             fit.curve, fit.weights = Interpolant.shortest(distinct, means, self.degree, low, high)
             fit.warnings = (underdetermined(len(distinct), self.degree + 1),)
         return Run.of(fit)
+
+    def predict_for(self, values: Sequence[float], problem: Problem, queries: Floats) -> Floats:
+        if not any(values):
+            return super().predict_for(values, problem, queries)
+        return self._solver(problem).predict_for(values, self._powers(problem, queries))
+
+    def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
+        x, solver = problem.inputs[:, 0], self._solver(problem)
+        distinct = np.unique(x)
+        nodes = spread_nodes(distinct, min(len(distinct), self.degree + 1))
+        unpenalised = LeastSquares(lagrange_basis(nodes, x), problem.targets, True)
+        return np.array([(solver if lam else unpenalised).leave_one_out(lam) for lam in values])
+
+    def _powers(self, problem: Problem, inputs: Floats) -> Floats:
+        low, high = problem.domain[0]
+        x = single_input(problem, "A polynomial")
+        return PolynomialFit(self.degree, low, high, x).basis(inputs[:, 0])
+
+    def _solver(self, problem: Problem) -> LeastSquares:
+        design = self._powers(problem, problem.inputs)
+        return LeastSquares(design, problem.targets, self.penalize_intercept)
 
 
 class PolynomialFit(BasisFit):
@@ -126,7 +157,7 @@ class PolynomialFit(BasisFit):
             low, span = number(abs(self.low), MOST_DIGITS), number(width, MOST_DIGITS)
             mapping = rf"u = \frac{{x {'+' if self.low < 0 else '-'} {low}}}{{{span}}}"
         weights, notes = self.printed_weights()
-        rows = tuple((f"w{subscript(j)}", w) for j, w in enumerate(weights))
+        rows = tuple(zip(self.named_weights(), weights, strict=True))
         return [Formula(mapping), Note(self.equation()), Table(("Weight", "Value"), rows), *notes]
 
     @np.errstate(all="ignore")

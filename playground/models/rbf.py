@@ -6,6 +6,7 @@
 The centres μⱼ are spread evenly from the smallest training x to the largest.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +17,7 @@ from playground.core.marks import Detail, Table
 from playground.core.params import Number, declare
 from playground.core.scaler import Scaler
 from playground.core.task import Task
-from playground.core.text import number, subscript
+from playground.core.text import number
 from playground.models.base import Model, Problem, Run
 from playground.models.basis_fit import BasisFit
 from playground.models.least_squares import (
@@ -35,6 +36,8 @@ class RBFRegression(Model):
     task = Task.REGRESSION
     max_points = 200_000
     isotropic = False
+    shared = "lam"
+    weighted = True
     layers = (("basis", "Weighted basis"),)
 
     count: int = declare(
@@ -72,19 +75,23 @@ class RBFRegression(Model):
             error_formula(penalize_intercept=False),
         ]
 
-    def learn(self, problem: Problem) -> Run:
+    def _set_up(self, problem: Problem) -> tuple["RBFFit", LeastSquares]:
+        """A fit that has its centres but no weights yet, and the solver for those."""
         x = single_input(problem, "RBF regression")
         centres = np.linspace(x.min(), x.max(), self.count)
         if self.count == 1:
             centres += np.ptp(x) / 2
         fit = RBFFit(centres, self.width, problem.scaler, x)
-        solver = LeastSquares(fit.basis(x), problem.targets, penalize_intercept=False)
+        return fit, LeastSquares(fit.basis(x), problem.targets, penalize_intercept=False)
+
+    def learn(self, problem: Problem) -> Run:
+        fit, solver = self._set_up(problem)
         if self.lam > 0:
             fit.weights = solver.weights(self.lam)
             return Run.of(fit)
 
         fit.weights, rank = solver.shortest_weights()
-        distinct = len(np.unique(x))
+        distinct = len(np.unique(problem.inputs))
         if rank < min(distinct, self.count + 1):
             fit.warnings = (
                 f"At these points only {rank} of the {self.count + 1} basis functions can be told "
@@ -93,6 +100,17 @@ class RBFRegression(Model):
         elif distinct <= self.count:
             fit.warnings = (underdetermined(distinct, self.count + 1),)
         return Run.of(fit)
+
+    def predict_for(self, values: Sequence[float], problem: Problem, queries: Floats) -> Floats:
+        fit, solver = self._set_up(problem)
+        return solver.predict_for(values, fit.basis(queries[:, 0]))
+
+    def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
+        solver = self._set_up(problem)[1]
+        predictions = np.array([solver.leave_one_out(lam) for lam in values])
+        # Without either outermost point, the centres would be elsewhere.
+        predictions[:, [problem.inputs.argmin(), problem.inputs.argmax()]] = np.nan
+        return predictions
 
 
 class RBFFit(BasisFit):
@@ -113,6 +131,5 @@ class RBFFit(BasisFit):
         remoteness = max(1.0, np.abs(self.centres).max() / self.width)
         digits = self.digits_needed(remoteness * self.basis(self.probes) * self.weights)
         centres = ["", *(number(mu, min(max(digits, 6), 17)) for mu in self.centres)]
-        names = [f"w{subscript(j)}" for j in range(len(weights))]
-        rows = tuple(zip(names, centres, weights, strict=True))
+        rows = tuple(zip(self.named_weights(), centres, weights, strict=True))
         return [Table(("Weight", "Centre μ", "Value"), rows), *notes]

@@ -1,5 +1,7 @@
 """The plane: shows the points and the fit, and hands the mouse to the current tool."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
@@ -11,7 +13,7 @@ from playground.engine.scene import canvas_figure, explain, point_marks
 from playground.ui import tools
 from playground.ui.drawing.figure import paint_figure, plot_area
 from playground.ui.drawing.frame import Frame, as_array
-from playground.ui.fitter import Fitter
+from playground.ui.fitter import Fitter, Picture
 from playground.ui.store import Store
 from playground.ui.viewport import Viewport
 
@@ -20,12 +22,14 @@ _ZOOM_PER_NOTCH = 1.2
 
 
 class Canvas(QWidget):
-    def __init__(self, store: Store, fitter: Fitter, viewport: Viewport) -> None:
+    def __init__(self, store: Store, fitter: Fitter, viewport: Viewport, index: int) -> None:
         super().__init__()
         self._store, self._fitter, self._viewport = store, fitter, viewport
-        self._hand = tools.Hand(store, viewport, self.frame)
+        self._index = index  # 0 is live, and the others show pins
+        self._hand = tools.Hand(store, viewport, self.frame, live=index == 0)
         self._stroke: tools.Stroke | None = None
         self._button = Qt.MouseButton.NoButton
+        self._overlay: list[Mark] = []
         self._mouse: Floats | None = None
         self._repeat = QTimer(self, interval=_SPRAY_MS)
         self._repeat.timeout.connect(self._continue_stroke)
@@ -34,39 +38,61 @@ class Canvas(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumSize(240, 180)
         for signal in (store.changed, store.reported, store.brush_changed, fitter.slow_changed):
             signal.connect(self.update)
         store.look_changed.connect(self._measure)
         store.travelled.connect(self._end_stroke)
         viewport.moved.connect(self._show_view)
 
+    @property
+    def picture(self) -> Picture | None:
+        pictures = self._fitter.pictures
+        return pictures[self._index] if self._index < len(pictures) else None
+
+    @property
+    def _compared(self) -> bool:
+        experiment = self._store.experiment
+        return any(pin.model.task is experiment.task for pin in experiment.pins)
+
+    def show_overlay(self, marks: list[Mark]) -> None:
+        self._overlay = marks
+        self.update()
+
     def frame(self) -> Frame:
-        return Frame(self._viewport.box, plot_area(QRectF(self.rect()), self._store.look, 1))
+        if self._compared:
+            area = QRectF(self.rect()).adjusted(5, 2, -5, -5)
+        else:
+            area = plot_area(QRectF(self.rect()), self._store.look, 1)
+        return Frame(self._viewport.box, area)
 
     def figure(self) -> Figure:
         """What is on show, less what follows the mouse."""
-        picture, experiment = self._fitter.picture, self._store.experiment
+        picture, experiment = self.picture, self._store.experiment
         behind = picture.marks if picture else ()
         points = point_marks(experiment, picture.report if picture else None)
-        return canvas_figure(experiment, self._viewport.box, [*behind, *points])
+        return canvas_figure(experiment, self._viewport.box, [*behind, *self._overlay, *points])
 
     def under_mouse(self) -> tuple[str, list[Mark]]:
-        frame, picture = self.frame(), self._fitter.picture
+        frame, picture = self.frame(), self.picture
         if self._mouse is None or not frame.area.contains(*self._mouse):
             return "", []
         if tools.TOOLS[self._store.brush.tool].round_brush:
             angles = np.linspace(0, 2 * np.pi, 49)
             ring = np.column_stack([np.cos(angles), np.sin(angles)]) * self._store.look.scale
             return "", [Curve("brush", frame.to_data(self._mouse + tools.BRUSH_RADIUS * ring))]
-        if self._stroke or not picture or picture.report.experiment is not self._store.experiment:
+        if (
+            self._stroke
+            or not picture
+            or picture.report.experiment.data is not self._store.experiment.data
+        ):
             return "", []
         return explain(picture.report, frame.to_data(self._mouse))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look, frame, figure = self._store.look, self.frame(), self.figure()
         text, marks = self.under_mouse()
-        figure = Figure(figure.x, figure.y, (*figure.marks, *marks), figure.legend)
+        figure = replace(figure, marks=(*figure.marks, *marks), bare=self._compared)
+        look = replace(look, dots=0.7) if self._compared else look
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), look.colour("paper"))
             paint_figure(painter, figure, QRectF(self.rect()), look, frame)
@@ -102,13 +128,15 @@ class Canvas(QWidget):
         return super().event(event)
 
     def _measure(self) -> None:
-        area = self.frame().area
-        self._viewport.resize(area.width(), area.height())
+        if self._index == 0:
+            area = self.frame().area
+            self._viewport.resize(max(area.width(), 8), max(area.height(), 8))
 
     def _show_view(self) -> None:
         frame, ratio = self.frame(), self.devicePixelRatioF()
         width, height = round(frame.area.width() * ratio), round(frame.area.height() * ratio)
-        self._fitter.set_view(View(frame.box, width, height))
+        if self._index == 0:
+            self._fitter.set_view(View(frame.box, max(width, 2), max(height, 2)))
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

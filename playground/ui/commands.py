@@ -58,6 +58,10 @@ class Commands(QObject):
             icon="magnify-minus-outline",
         )
         self.fit = add(view, "&Fit to data", viewport.fit, "Ctrl+0", icon="fit-to-screen-outline")
+        self.pin = add(
+            view, "&Pin to compare", lambda: store.apply(edits.pin), "Ctrl+D", icon="pin-outline"
+        )
+        self.pin.setIconText("Compare")
         view.addSeparator()
         themes = QActionGroup(self)
         for title, theme in (("&System colours", None), ("&Light", LIGHT), ("&Dark", DARK)):

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from playground.core.marks import Mark, View
+from playground.core.progress import part
 from playground.engine.evaluate import Notice, Report, evaluate, unfitted
 from playground.engine.experiment import Experiment
 from playground.engine.scene import backdrop
 from playground.ui.faults import notice_of
 from playground.ui.store import Store
-from playground.ui.worker import Job, Worker
+from playground.ui.worker import Job, Worker, single_shot
 
 _REST_MS = 120  # the hand has rested this long before the sharp picture is drawn
 _SLOW_MS = 350
@@ -33,14 +34,14 @@ class Fitter(QObject):
         super().__init__()
         self._store = store
         self.worker = Worker()
-        self.picture: Picture | None = None
+        self.pictures: list[Picture] = []  # the live one, then those pinned
         self.slow = False  # whether the picture has been out of date for long enough to say so
-        self._view: View | None = None
+        self.view: View | None = None
         self._asked = store.experiment
         self._cancelled: Experiment | None = None
-        self._rest = _single_shot(self, _REST_MS)
+        self._rest = single_shot(self, _REST_MS)
         self._rest.timeout.connect(self._sharpen)
-        self._overdue = _single_shot(self, _SLOW_MS)
+        self._overdue = single_shot(self, _SLOW_MS)
         self._overdue.timeout.connect(lambda: self._set_slow(True))
         self.worker.settled.connect(self._settle)
         store.changed.connect(self._follow)
@@ -51,15 +52,15 @@ class Fitter(QObject):
         return not self.worker.busy and not self._rest.isActive()
 
     def set_view(self, view: View) -> None:
-        if view != self._view:
-            first, self._view = self._view is None, view
+        if view != self.view:
+            first, self.view = self.view is None, view
             self._request(draft=not first)
 
     def cancel(self) -> None:
         self.worker.cancel()
         self._cancelled = self._store.experiment
         notice = Notice("hint", "The fit was cancelled.", "Fit again", self._retry)
-        self._show(Picture(unfitted(self._store.experiment, notice)))
+        self._show([Picture(unfitted(pane, notice)) for pane in self._store.experiment.panes()])
 
     def _retry(self, experiment: Experiment) -> Experiment:
         self._cancelled = None
@@ -73,37 +74,51 @@ class Fitter(QObject):
             # What is under way belongs to a state that is gone, and must never be shown.
             self.worker.cancel()
         if (before.task, before.data.axes) != (now.task, now.data.axes) or len(now.data) == 0:
-            self.picture = None
+            self.pictures = []
+        elif before.pins != now.pins:
+            self.pictures = self.pictures[:1]
         self._request(draft=self._store.in_gesture)
 
     def _request(self, draft: bool) -> None:
         self._rest.stop()
-        if self._view is None or self._cancelled is self._store.experiment:
+        if self.view is None or self._cancelled is self._store.experiment:
             return
         experiment = self._asked = self._store.experiment
-        view, earlier = _coarse(self._view) if draft else self._view, self._store.report
+        panes = experiment.panes()
+        view = self.view.at_most(_DRAFT_PIXELS // len(panes)) if draft else self.view
+        earlier = self.pictures
 
-        def work() -> Iterator[Picture]:
-            report = evaluate(experiment, earlier)
-            yield Picture(report, backdrop(report, view), view)
+        def work() -> Iterator[list[Picture]]:
+            pictures = []
+            for index, pane in enumerate(panes):
+                with part(index, len(panes)):
+                    pictures.append(
+                        _picture(pane, view, earlier[index] if index < len(earlier) else None)
+                    )
+            yield pictures
 
         def fail(failure: Exception) -> None:
-            self._show(Picture(unfitted(experiment, notice_of(failure))))
+            notice = notice_of(failure)
+            self._show([Picture(unfitted(pane, notice)) for pane in panes])
 
         self.worker.submit(Job(work, self._show, fail, _PATIENCE if draft else 0.0))
         if not self._overdue.isActive():
             self._overdue.start()
 
-    def _show(self, picture: Picture) -> None:
-        self.picture = picture
+    def _show(self, pictures: list[Picture]) -> None:
+        self.pictures = pictures
         self._set_slow(False)
         self._overdue.start()
-        self._store.publish(picture.report)
+        self._store.publish(pictures[0].report)
         if not self.worker.busy:
             self._overdue.stop()
 
     def _needs_sharpening(self) -> bool:
-        return self.picture is not None and self.picture.view not in (None, self._view)
+        view = self.view
+        return any(
+            p.view and view and (p.view.box != view.box or p.view.width < view.width)
+            for p in self.pictures
+        )
 
     def _settle(self) -> None:
         self._overdue.stop()
@@ -121,13 +136,18 @@ class Fitter(QObject):
             self.slow_changed.emit()
 
 
-def _single_shot(parent: QObject, milliseconds: int) -> QTimer:
-    timer = QTimer(parent)
-    timer.setSingleShot(True)
-    timer.setInterval(milliseconds)
-    return timer
-
-
-def _coarse(view: View) -> View:
-    shrink = min(1.0, (_DRAFT_PIXELS / (view.width * view.height)) ** 0.5)
-    return View(view.box, max(2, round(view.width * shrink)), max(2, round(view.height * shrink)))
+def _picture(experiment: Experiment, view: View, earlier: Picture | None) -> Picture:
+    report = evaluate(experiment, earlier.report if earlier else None)
+    if (
+        earlier
+        and earlier.view
+        and earlier.view.box == view.box
+        and earlier.view.width >= view.width
+    ):
+        before = earlier.report.experiment
+        if (
+            report.trained is earlier.report.trained
+            and before.display.hidden == experiment.display.hidden
+        ):
+            return Picture(report, earlier.marks, earlier.view)
+    return Picture(report, backdrop(report, view), view)

@@ -132,6 +132,9 @@ def style_sheet(theme: Theme, size: int) -> str:
         border-color: {theme.mistake}; }}
     #heading {{ color: {theme.muted}; font-weight: 600; font-size: {small}px; }}
     #compact {{ min-width: {round(size * 5.2)}px; }}
+    #strong {{ font-weight: 600; }}
+    #footnote {{ color: {theme.muted}; font-size: {small}px; min-height: {round(2.5 * small)}px;
+        max-height: {round(2.5 * small)}px; }}
     #help {{ color: {theme.muted}; font-size: {small}px; }}
     #divider {{ border: none; background: {theme.line}; margin: 5px 7px; min-width: 1px;
         max-width: 1px; }}
@@ -141,6 +144,7 @@ def style_sheet(theme: Theme, size: int) -> str:
     QToolButton:focus {{ border: 1px dashed {theme.accent}; }}
     QToolButton:checked {{ background: {chosen}; border-color: {theme.accent}; }}
     QToolButton::menu-indicator {{ image: none; }}
+    QToolButton#tight {{ padding: 0; }}
     QToolButton#task {{ padding: 4px 7px; }}
     QToolButton#task:checked {{ background: {theme.accent}; color: {theme.paper}; }}
     QPushButton {{ background: {theme.paper}; border: 1px solid {theme.line}; border-radius: 5px;

@@ -28,6 +28,7 @@ class Hand:
     store: Store
     viewport: Viewport
     frame: Callable[[], Frame]
+    live: bool  # a pinned canvas shares the points, but not the handles
 
     def to_data(self, pixel: Floats) -> Floats:
         """The place under a pixel, or at the edge if the pixel lies outside the plot."""
@@ -50,7 +51,7 @@ class Hand:
         report, experiment = self.store.report, self.store.experiment
         if report is None or report.trained is None or report.experiment.task != experiment.task:
             return np.empty((0, 2))
-        handles = report.trained.handles() if experiment.data.is_plane else None
+        handles = report.trained.handles() if experiment.data.is_plane and self.live else None
         return np.empty((0, 2)) if handles is None else handles
 
     def handle_near(self, pixel: Floats) -> int | None:
@@ -134,11 +135,7 @@ class PlaceHandle(_Drag):
         self._handles, index = self.hand.handles().copy(), self.hand.handle_near(pixel)
         self._index = -1 if index is None else index
         if index is None:
-            own = (
-                self._handles
-                if self.hand.store.experiment.model.placed_handles()
-                else np.empty((0, 2))
-            )
+            own = np.reshape(self.hand.store.experiment.model.placed_handles(), (-1, 2))
             self._handles = np.vstack([own, self.hand.to_data(pixel)])
             self.carry_to(self._handles[-1])
         self.grab(self._handles[self._index])

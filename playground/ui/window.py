@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QSplitter
 
 from playground.engine.experiment import Experiment
 from playground.ui.analyst import Analyst
-from playground.ui.canvas import Canvas
 from playground.ui.commands import Commands
 from playground.ui.fitter import Fitter
 from playground.ui.panels.chart import ChartPanel
@@ -18,6 +17,9 @@ from playground.ui.panels.notices import NoticeBar
 from playground.ui.panels.player import Player
 from playground.ui.panels.scores import ScorePanel
 from playground.ui.panels.toolbar import Toolbar
+from playground.ui.panels.validation import ValidationPanel
+from playground.ui.resamples import Resamples
+from playground.ui.stage import Stage
 from playground.ui.store import Store
 from playground.ui.theme import palette, style_sheet, system_theme
 from playground.ui.viewport import Viewport
@@ -34,17 +36,24 @@ class Window(QMainWindow):
         store.look_changed.connect(self._restyle)
         store.set_look(theme=system_theme())
         self.fitter, self.viewport = Fitter(store), Viewport(store)
-        self.analyst = Analyst(self.fitter.worker)
+        self.analyst, self.validator = Analyst(self.fitter.worker), Analyst(self.fitter.worker)
+        self.resamples = Resamples(store, self.fitter)
+        self._workers = [
+            each.worker for each in (self.analyst, self.validator, self.resamples, self.fitter)
+        ]
         self.commands = Commands(self, store, self.viewport)
 
-        self.toolbar = Toolbar(store, self.commands.on_toolbar)
+        self.toolbar = Toolbar(store, self.commands.pin, self.commands.on_toolbar)
         self.data = DataPanel(store, self.commands.choose_file)
         self.model = ModelPanel(store)
         self.classes, self.layers = ClassBar(store), LayerBar(store)
-        self.canvas = Canvas(store, self.fitter, self.viewport)
+        self.validation = ValidationPanel(store)
+        self.stage = Stage(store, self.fitter, self.viewport)
+        self.canvas = self.stage.panes[0].canvas
+        self.resamples.updated.connect(lambda: self.canvas.show_overlay(self.resamples.marks))
         self.player = Player(store)
         self.notices = NoticeBar(store, self.fitter)
-        self.scores = ScorePanel(store, self.fitter)
+        self.scores = ScorePanel(store, self.fitter, self.validator)
         self.chart = ChartPanel(store, self.analyst)
         self.inside = InsidePanel(store)
         self._arrange()
@@ -52,7 +61,7 @@ class Window(QMainWindow):
         self.canvas.setFocus()
 
     def _arrange(self) -> None:
-        settings = column(self.data, self.model)
+        settings = column(self.data, self.model, self.validation)
         settings.setStretch(1, 1)
         left = configured(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
         left.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -63,7 +72,7 @@ class Window(QMainWindow):
         above.setStretch(0, 1)
         above.setContentsMargins(6, 3, 8, 0)
         above.addStrut(30)
-        stage = column(above, self.canvas, self.player, spacing=0, margin=2)
+        stage = column(above, self.stage, self.player, spacing=0, margin=2)
         stage.setStretch(1, 1)
 
         studies = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
@@ -90,12 +99,12 @@ class Window(QMainWindow):
     @property
     def idle(self) -> bool:
         """Whether all that is on show is up to date."""
-        return self.fitter.idle and not self.analyst.worker.busy
+        return self.fitter.idle and not any(worker.busy for worker in self._workers)
 
     def stop(self) -> None:
         self.player.pause()
-        self.analyst.worker.close()
-        self.fitter.worker.close()
+        for worker in self._workers:
+            worker.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.stop()

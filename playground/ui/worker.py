@@ -7,11 +7,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from playground.core.progress import Cancelled, watched_by
 
 _PROGRESS_INTERVAL = 0.05
+
+
+def single_shot(parent: QObject, milliseconds: int) -> QTimer:
+    return QTimer(parent, singleShot=True, interval=milliseconds)
 
 
 @dataclass(eq=False)

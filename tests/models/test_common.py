@@ -200,7 +200,8 @@ def test_test_rows_never_change_a_fit(kind, standardize):
     tested = point_edits.add_points(alone, CLOUD * 30 + 5, label=1, test=True)
     expected, found = summary(evaluate(alone)), summary(evaluate(tested))
     assert found["n_test"] == len(CLOUD)
-    assert found | {"n_test": 0, "test_error": None} == expected
+    of_the_test_rows = {"n_test", "test_error", "confusion", "precision", "recall", "auc"}
+    assert {key for key in expected if found[key] != expected[key]} <= of_the_test_rows
 
 
 @every_model

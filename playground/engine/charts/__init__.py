@@ -1,18 +1,35 @@
 """The charts beside the canvas."""
 
-from playground.engine.charts.base import Chart, Plot
-from playground.engine.charts.steps import ObjectiveChart
+from playground.engine.charts.base import Action, Chart, Option, Plot
+from playground.engine.charts.bias_variance import BiasVarianceChart
+from playground.engine.charts.classes import ConfusionChart, RocChart
+from playground.engine.charts.complexity import ComplexityChart
+from playground.engine.charts.heat_map import HeatMapChart
+from playground.engine.charts.learning_curve import LearningChart
+from playground.engine.charts.steps import EarlyStoppingChart, ObjectiveChart
+from playground.engine.charts.weights import WeightTable
 from playground.engine.experiment import Experiment
 
-__all__ = ["CHARTS", "Chart", "Plot", "chart_of", "charts_for"]
+__all__ = ["CHARTS", "Action", "Chart", "Option", "Plot", "chart_of", "charts_for"]
 
-CHARTS: tuple[Chart, ...] = (ObjectiveChart(),)
+# The first that applies is the default.
+CHARTS: tuple[Chart, ...] = (
+    ComplexityChart(),
+    ObjectiveChart(),
+    HeatMapChart(),
+    LearningChart(),
+    BiasVarianceChart(),
+    EarlyStoppingChart(),
+    WeightTable(),
+    ConfusionChart(),
+    RocChart(),
+)
 
 
 def charts_for(experiment: Experiment) -> list[Chart]:
     return [chart for chart in CHARTS if chart.applies(experiment)]
 
 
-def chart_of(experiment: Experiment) -> Chart | None:
+def chart_of(experiment: Experiment) -> Chart:
     charts = charts_for(experiment)
-    return next((c for c in charts if c.name == experiment.display.chart), next(iter(charts), None))
+    return next((chart for chart in charts if chart.name == experiment.display.chart), charts[0])

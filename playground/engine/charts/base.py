@@ -1,17 +1,43 @@
 """What every chart offers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
-from playground.core.marks import Figure
-from playground.engine.experiment import Display, Experiment
+from playground.core.marks import Detail, Figure
+from playground.engine.evaluate import Report
+from playground.engine.experiment import Experiment
+
+Edit = Callable[[Experiment], Experiment]
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    title: str
+    edit: Edit | None  # None: not available yet
+    hint: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Plot:
-    figure: Figure
+    """A figure, a page of details, or only a note that says why there is neither."""
+
+    figure: Figure | None = None
     note: str = ""
+    action: Action | None = None
+    details: tuple[Detail, ...] = ()
+    # The numbers behind it, by column, for export.
+    columns: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class Option:
+    """A choice that a chart offers: a field of Display, and its (value, label) pairs."""
+
+    field: str
+    title: str
+    choices: tuple[tuple[Any, str], ...]
+    current: Any
 
 
 class Chart:
@@ -19,16 +45,21 @@ class Chart:
 
     name: ClassVar[str]
     title: ClassVar[str]
+    # Whether the canvas shows faint fits on resamples while this chart is up.
+    shows_resamples: ClassVar[bool] = False
 
     def applies(self, experiment: Experiment) -> bool:
         return True
 
+    def options(self, experiment: Experiment) -> list[Option]:
+        return []
+
     def question(self, experiment: Experiment) -> Experiment:
         """The experiment without what the study ignores. While it is equal, the answer holds."""
-        return replace(experiment, step=None, display=Display(), shelf=())
+        return replace(experiment.essence(), fold=None)
 
-    def study(self, question: Experiment) -> Iterator[Any]:
-        """Ever fuller answers. The last is complete."""
+    def study(self, question: Experiment, report: Report | None = None) -> Iterator[Any]:
+        """Ever fuller answers; the last is complete. The canvas's report may save a fit."""
         raise NotImplementedError
 
     def plot(self, answer: Any, experiment: Experiment) -> Plot:

@@ -2,19 +2,20 @@
 
 import math
 
-from PySide6.QtCore import QLineF, QPointF, Qt
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from playground.core.marks import Axis, Figure
+from playground.core.marks import Axis, Field, Figure
 from playground.core.text import number
 from playground.ui.drawing.frame import Frame
 from playground.ui.drawing.look import Look
-from playground.ui.drawing.marks import paint_text
+from playground.ui.drawing.marks import paint_mark, paint_text
 
 Ticks = list[tuple[float, str]]
 
 # In units of the text's height. They are fixed, so that the plot never shifts with its labels.
-LEFT_MARGIN, BOTTOM_MARGIN = 3.9, 2.6
+LEFT_MARGIN, RIGHT_MARGIN, BOTTOM_MARGIN = 3.9, 4.1, 2.6
 
 
 def round_ticks(axis: Axis, most: float) -> Ticks:
@@ -62,16 +63,20 @@ def paint_axes(painter: QPainter, figure: Figure, frame: Frame, look: Look) -> N
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(QPen(look.colour("ink", alpha=0.07), look.scale))
-    for x in xs:
+    for x in xs if figure.grid else ():
         painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
-    for y in ys:
+    for y in ys if figure.grid else ():
         painter.drawLine(QLineF(area.left(), y, area.right(), y))
     painter.setPen(QPen(look.colour("line"), look.scale))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(area)
     painter.restore()
+    if figure.bare:
+        return
 
     painter.setPen(look.colour("muted"))
+    for text, x, anchor in zip(figure.x.ends, (area.left(), area.right()), (0, 1), strict=True):
+        paint_text(painter, look, text, QPointF(x, area.bottom() + 1.3 * height), (anchor, 0))
     for x, (_, text) in zip(xs, across, strict=True):
         if x + look.metrics.horizontalAdvance(text) / 2 < area.right() + 0.7 * height:
             paint_text(painter, look, text, QPointF(x, area.bottom() + 0.2 * height), (0.5, 0))
@@ -89,6 +94,27 @@ def paint_axes(painter: QPainter, figure: Figure, frame: Frame, look: Look) -> N
     paint_text(painter, look, elide(figure.x.label, _ELIDE, area.width()), below, (0.5, 0))
     beside = QPointF(area.left() - (LEFT_MARGIN - 0.15) * height, area.center().y())
     _paint_upright(painter, look, elide(figure.y.label, _ELIDE, area.height()), beside, (0.5, 0))
+    if figure.right is not None:
+        _paint_right_axis(painter, figure.right, figure.colour_bar, area, look)
+
+
+def _paint_right_axis(painter: QPainter, axis: Axis, bar: str, area: QRectF, look: Look) -> None:
+    height = look.metrics.height()
+    box = 0.0, 1.0, axis.low, axis.high
+    strip = QRectF(area.right() + 0.3 * height, area.top(), 0.5 * height * bool(bar), area.height())
+    frame = Frame(box, strip)
+    if bar:
+        paint_mark(painter, Field(bar, np.linspace(0, 1, 64)[:, None], box), frame, look)
+    painter.setPen(look.colour("muted"))
+    for value, text in _ticks(axis, area.height(), look, across=False):
+        at = QPointF(strip.right() + 0.15 * height, frame.point(0, value).y())
+        if look.metrics.horizontalAdvance(text) > 2.1 * height:
+            _paint_upright(painter, look, text, at, (0.5, 0))
+        else:
+            paint_text(painter, look, text, at, (0, 0.5))
+    painter.setPen(look.colour("ink"))
+    beside = QPointF(area.right() + (RIGHT_MARGIN - 0.1) * height, area.center().y())
+    _paint_upright(painter, look, axis.label, beside, (0.5, 1))
 
 
 _ELIDE = Qt.TextElideMode.ElideRight

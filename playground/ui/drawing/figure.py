@@ -3,8 +3,8 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from playground.core.marks import Figure, Key, Regions
-from playground.ui.drawing.axes import BOTTOM_MARGIN, LEFT_MARGIN, paint_axes
+from playground.core.marks import Field, Figure, Key, Regions
+from playground.ui.drawing.axes import BOTTOM_MARGIN, LEFT_MARGIN, RIGHT_MARGIN, paint_axes
 from playground.ui.drawing.frame import Frame
 from playground.ui.drawing.look import DOTS, LINES, Look
 from playground.ui.drawing.marks import line_pen, paint_mark, paint_text
@@ -14,10 +14,15 @@ from playground.ui.drawing.symbols import prepare
 _ROW, _SAMPLE, _GAP = 1.25, 1.5, 0.8
 
 
-def plot_area(rect: QRectF, look: Look, header_rows: int) -> QRectF:
+def plot_area(rect: QRectF, look: Look, header_rows: int, right_axis: bool = False) -> QRectF:
     height = look.metrics.height()
     top = (header_rows * _ROW + 0.45) * height
-    area = rect.adjusted(LEFT_MARGIN * height, top, -0.8 * height, -BOTTOM_MARGIN * height).toRect()
+    area = rect.adjusted(
+        LEFT_MARGIN * height,
+        top,
+        -(RIGHT_MARGIN if right_axis else 0.8) * height,
+        -BOTTOM_MARGIN * height,
+    ).toRect()
     return QRectF(area.x(), area.y(), max(area.width(), 8), max(area.height(), 8))
 
 
@@ -35,7 +40,7 @@ def _legend_rows(figure: Figure, rect: QRectF, look: Look) -> list[list[tuple[Ke
 
 def frame_of(figure: Figure, rect: QRectF, look: Look) -> Frame:
     rows = len(_legend_rows(figure, rect, look)) + bool(figure.title)
-    return Frame(figure.box, plot_area(rect, look, rows))
+    return Frame(figure.box, plot_area(rect, look, rows, figure.right is not None))
 
 
 def paint_figure(
@@ -45,12 +50,13 @@ def paint_figure(
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setFont(look.font)
-    _paint_header(painter, figure, rect, frame, look)
+    if not figure.bare:
+        _paint_header(painter, figure, rect, frame, look)
     for under_grid in (True, False):
         painter.save()
         painter.setClipRect(frame.area)
         for mark in figure.marks:
-            if isinstance(mark, Regions) == under_grid:
+            if isinstance(mark, Regions | Field) == under_grid:
                 paint_mark(painter, mark, frame, look)
         painter.restore()
         if under_grid:

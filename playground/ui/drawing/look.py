@@ -12,6 +12,7 @@ from playground.ui.theme import LIGHT, Theme
 class Look:
     theme: Theme = LIGHT
     scale: float = 1.0  # of type, lines and symbols
+    dots: float = 1.0  # a further factor for symbols
     vector: bool = False  # whether the device keeps shapes, so that bitmaps must be avoided
 
     @cached_property
@@ -65,7 +66,26 @@ LINES = {
     "brush": LineStyle("muted", 1.2, dashes=(3, 3)),
     "marker": LineStyle("accent", 2.0, 0.8),
     "train": LineStyle("train", 2.0),
+    "validation": LineStyle("validation", 2.2, dashes=(3, 1.2)),
+    "test": LineStyle("test", 2.2, dashes=(1, 1)),
+    "resample": LineStyle("accent", 1.0, 0.22),
+    "mean": LineStyle("mistake", 2.4, dashes=(3, 1.2)),
+    "bias": LineStyle("mistake", 2.0, dashes=(3, 1.2)),
+    "variance": LineStyle("accent", 2.0, dashes=(1, 1)),
+    "noise": LineStyle("muted", 1.2),
+    "total": LineStyle("ink", 2.2),
+    "cell": LineStyle("mistake", 2.4),
+    "roc": LineStyle("accent", 2.4),
+    "chance": LineStyle("muted", 1.0, dashes=(4, 4)),
 }
+
+# The colours at 0 and at 1, each a theme colour at some strength.
+FIELDS = {
+    "heat": (("validation", 0.04), ("validation", 1.0)),
+    "count": (("accent", 0.03), ("accent", 0.45)),
+}
+
+LABELS = {"value": "ink", "aside": "muted"}
 
 DOTS = {
     "train": DotStyle("train", 10),
@@ -80,6 +100,16 @@ DOTS = {
     "handle": DotStyle("muted", 21, shape="cross", width=1.8, edge="ink"),
     "trail": DotStyle("ink", 7, shape="circle", edge="ink"),
     "probe": DotStyle("accent", 10),
+    "held": DotStyle("validation", 22, shape="square", edge="validation", width=1.4, alpha=0.25),
+    "lit": DotStyle("accent", 26, edge="accent", width=1.4, alpha=0.4),
+    "grip": DotStyle("accent", 12, shape="diamond"),
+    "knob": DotStyle("accent", 16, width=2.0),
+    "best": DotStyle("validation", 14, shape="star"),
+    **{
+        f"{role}-{kind}": DotStyle(role, size, shape=shape, width=0.5)
+        for role in ("train", "validation", "test")
+        for kind, size, shape in (("point", 5, "circle"), ("over", 6, "triangle"))
+    },
     "assign": DotStyle("train", 8),
     "update": DotStyle("paper", 7, shape="square", edge="train", width=1.6),
 }

@@ -1,32 +1,37 @@
 """Draws marks."""
 
+from functools import lru_cache
+
 import numpy as np
 import PySide6  # noqa: F401  (pyqtgraph takes whichever Qt is loaded)
 from pyqtgraph import arrayToQPath
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPen
+from PySide6.QtGui import QImage, QPainter, QPen, qRgba
 
-from playground.core.arrays import Floats
-from playground.core.marks import Curve, Dots, Label, Mark, Regions, joined
+from playground.core.arrays import Array, Floats
+from playground.core.marks import Box, Curve, Dots, Field, Label, Mark, Regions, joined
 from playground.ui.drawing.frame import Frame, as_array, clipped_segments
-from playground.ui.drawing.look import DOTS, LINES, LineStyle, Look
+from playground.ui.drawing.look import DOTS, FIELDS, LABELS, LINES, LineStyle, Look
 from playground.ui.drawing.symbols import prepare, sprite
 
 REGION_TINT = 0.2
+_LEVELS = 255
 
 
 def paint_mark(painter: QPainter, mark: Mark, frame: Frame, look: Look) -> None:
     match mark:
         case Regions():
             _regions(painter, mark, frame, look)
+        case Field():
+            _field(painter, mark, frame, look)
         case Curve():
             painter.setPen(line_pen(look, LINES[mark.role], mark.group))
             _line(painter, clipped_segments(frame.to_pixels(mark.xy), frame.area), look)
         case Dots():
             _dots(painter, mark, frame, look)
         case Label():
-            painter.setPen(look.colour("muted"))
+            painter.setPen(look.colour(LABELS[mark.role]))
             paint_text(painter, look, mark.text, frame.point(*mark.xy), mark.anchor)
 
 
@@ -71,7 +76,7 @@ def _line(painter: QPainter, pairs: Floats, look: Look) -> None:
 
 def _dots(painter: QPainter, dots: Dots, frame: Frame, look: Look) -> None:
     style, pixels = DOTS[dots.role], frame.to_pixels(dots.xy)
-    reach = style.size * look.scale
+    reach = style.size * look.scale * look.dots
     low, high = as_array(frame.area.topLeft()), as_array(frame.area.bottomRight())
     inside = np.all((pixels > low - reach) & (pixels < high + reach), axis=1)
     groups = np.full(len(pixels), -1) if dots.groups is None else dots.groups.astype(int)
@@ -106,13 +111,30 @@ def _dots(painter: QPainter, dots: Dots, frame: Frame, look: Look) -> None:
 
 def _regions(painter: QPainter, regions: Regions, frame: Frame, look: Look) -> None:
     colours = [look.theme.tint(colour, REGION_TINT).rgb() for colour in look.theme.classes]
-    cells = regions.groups[::-1]
-    cells = np.ascontiguousarray(
-        cells % len(colours) if cells.max() >= len(colours) else cells, "u1"
-    )
-    height, width = cells.shape
-    image = QImage(cells.data, width, height, width, QImage.Format.Format_Indexed8)
+    groups = regions.groups
+    cells = groups % len(colours) if groups.max() >= len(colours) else groups
+    _cells(painter, cells, colours, regions.box, frame)
+
+
+def _field(painter: QPainter, field: Field, frame: Frame, look: Look) -> None:
+    levels = np.nan_to_num(1 + np.clip(field.values, 0, 1) * (_LEVELS - 1)).round()
+    _cells(painter, levels, _ramp(look, field.role), field.box, frame)
+
+
+@lru_cache(maxsize=32)
+def _ramp(look: Look, role: str) -> list[int]:
+    """Transparent, for blanks, and then the role's colours from 0 to 1."""
+    stops = np.array([look.colour(name, alpha=alpha).getRgb() for name, alpha in FIELDS[role]])
+    at = np.linspace(0, len(stops) - 1, _LEVELS)
+    channels = [np.interp(at, np.arange(len(stops)), channel).round() for channel in stops.T]
+    return [0, *(qRgba(*colour) for colour in np.column_stack(channels).astype(int).tolist())]
+
+
+def _cells(painter: QPainter, cells: Array, colours: list[int], box: Box, frame: Frame) -> None:
+    rows = np.ascontiguousarray(cells[::-1], np.uint8)
+    height, width = rows.shape
+    image = QImage(rows.data, width, height, width, QImage.Format.Format_Indexed8)
     image.setColorTable(colours)
-    target = frame.rect(regions.box)
+    target = frame.rect(box)
     if target.width() < 1e5 and target.height() < 1e5:
         painter.drawImage(target, image, QRectF(image.rect()))

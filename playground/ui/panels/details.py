@@ -19,6 +19,7 @@ class DetailsView(QTextBrowser):
         configured(self, accessibleName=name)
         self._store = store
         self.details: Sequence[Detail] = ()
+        self._rendered_width = 0
         self.document().setDocumentMargin(1)
         self.setMinimumHeight(40)
         store.look_changed.connect(self._render)
@@ -30,7 +31,9 @@ class DetailsView(QTextBrowser):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
+        # The event's width is the viewport's, which a scroll bar changes as the text is replaced.
+        if self.width() != self._rendered_width:
+            self._rendered_width = self.width()
             QTimer.singleShot(0, self, self._render)
 
     def _render(self) -> None:
@@ -54,19 +57,19 @@ class DetailsView(QTextBrowser):
                 return f'<p style="margin: 0 0 4px 0">{picture}</p>'
             case Note(text):
                 return f'<p style="margin: 0 0 5px 0">{escape(text)}</p>'
-            case Table(header, rows):
-                titles = _cells(header, f"color: {look.theme.muted}")
-                body = "".join(_cells(cells, "") for cells in rows)
+            case Table(header, rows, emphasis):
+                titles = _cells(header, f"color: {look.theme.muted};", emphasis)
+                body = "".join(_cells(cells, "", emphasis) for cells in rows)
                 return f'<table width="98%" cellspacing="0" cellpadding="1">{titles}{body}</table>'
 
 
-def _cells(texts: Sequence[str], style: str) -> str:
-    cells = (
-        f'<td align="{"right" if index else "left"}" style="white-space: pre; {style}">'
-        f"{'  ' if index else ''}{escape(text)}</td>"
-        for index, text in enumerate(texts)
-    )
-    return f"<tr>{''.join(cells)}</tr>"
+def _cells(texts: Sequence[str], style: str, emphasis: int) -> str:
+    cells = ""
+    for index, text in enumerate(texts):
+        own = f"white-space: pre; {style}{'font-weight: 600' if index == emphasis else ''}"
+        side, gap = ("right", "  ") if index else ("left", "")
+        cells += f'<td align="{side}" style="{own}">{gap}{escape(text)}</td>'
+    return f"<tr>{cells}</tr>"
 
 
 class InsidePanel(QFrame):

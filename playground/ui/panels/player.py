@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.engine import edits
+from playground.engine.timeline import Timeline, has_timeline
 from playground.ui.store import Store
 from playground.ui.widgets import Slider, column, keep_icon, label, row, set_icon, tip, tool_button
 
@@ -18,6 +18,7 @@ class Player(QWidget):
         super().__init__()
         self._store = store
         self._run: object | None = None  # while it plays: what makes that one undo step
+        self._timeline = Timeline()
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         self.first = self._action("To the start", "skip-backward", "Home", lambda: self._go(0))
@@ -52,16 +53,16 @@ class Player(QWidget):
 
     @property
     def _end(self) -> int:
-        report = self._store.report
-        return report.trained.learned.run.last if report and report.trained else 0
+        return self._timeline.last
 
     @property
     def _now(self) -> int:
-        step = self._store.experiment.step
-        return self._end if step is None else min(step, self._end)
+        return self._timeline.now(self._store.experiment)
 
     def _show(self, step: int) -> None:
-        self._store.apply(edits.set_step, max(0, step) if step < self._end else None, run=self._run)
+        self._store.apply(self._timeline.go, step, run=self._run)
+        if step >= self._end:
+            self.pause()
 
     def _go(self, step: int) -> None:
         self.pause()
@@ -92,16 +93,16 @@ class Player(QWidget):
             self._show(self._now + 1)
 
     def _follow(self) -> None:
-        self.setVisible(self._store.experiment.model.iterative)
-        if self._store.experiment.step is None:
+        experiment = self._store.experiment
+        self.setVisible(has_timeline(experiment))
+        if experiment.step is None and experiment.fold is None:
             self.pause()
 
     def _show_play_icon(self) -> None:
         set_icon(self.play, "pause" if self.playing else "play", self._store)
 
     def _refresh(self) -> None:
-        report = self._store.report
-        trained = report.trained if report else None
+        self._timeline = Timeline.of(self._store.report)
         now, end = self._now, self._end
         self.scrubber.show_position(now, end)
         self.scrubber.setEnabled(end > 0)
@@ -112,6 +113,6 @@ class Player(QWidget):
             action.setEnabled(now < end)
         widest = f"step {end:,} of {end:,}"
         self.position.setMinimumWidth(self.fontMetrics().horizontalAdvance(widest) + 4)
-        self.position.setText(f"step {trained.step:,} of {end:,}" if trained else "")
-        self.caption.setText(trained.fit.caption() if trained else "")
+        self.position.setText(self._timeline.position)
+        self.caption.setText(self._timeline.caption)
         self.caption.setToolTip(tip(self.caption.text()))

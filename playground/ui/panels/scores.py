@@ -1,13 +1,19 @@
 """The errors, in large type."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from dataclasses import replace
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QFontMetrics, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from playground.engine.headlines import Headline, headlines
+from playground.engine import edits
+from playground.engine.experiment import Experiment
+from playground.engine.headlines import Headline, headlines, validation_headline
+from playground.engine.validation import validate
+from playground.ui.analyst import Analyst
 from playground.ui.fitter import Fitter
 from playground.ui.store import Store
-from playground.ui.widgets import configured, row
+from playground.ui.widgets import column, configured, row, set_icon, tip, tool_button
 
 
 class Tile(QWidget):
@@ -48,16 +54,68 @@ class Tile(QWidget):
 
 
 class ScorePanel(QFrame):
-    def __init__(self, store: Store, fitter: Fitter) -> None:
+    def __init__(self, store: Store, fitter: Fitter, validator: Analyst) -> None:
         super().__init__()
         configured(self, objectName="card")
-        self._store, self._fitter = store, fitter
-        self.tiles = {role: Tile(store, role) for role in ("train", "test")}
-        self.setLayout(row(*self.tiles.values(), spacing=2, margin=6))
-        for signal in (store.reported, store.look_changed, fitter.slow_changed):
+        self._store, self._fitter, self._validator = store, fitter, validator
+        self.tiles = {role: Tile(store, role) for role in ("train", "validation", "test")}
+        self.hide_test = QAction("Hide the test error", self, checkable=True)
+        self.hide_test.setShortcut(QKeySequence("Ctrl+T"))
+        self.hide_test.triggered.connect(
+            lambda on: store.apply(lambda e: edits.set_display(e, hide_test=on, cell=None))
+        )
+        eye = tool_button(self.hide_test)
+        eye.setIconSize(QSize(16, 16))
+        eye.setObjectName("tight")
+        self.setLayout(row(*self.tiles.values(), column(eye, None), spacing=0, margin=5))
+        for signal in (store.look_changed, fitter.slow_changed, validator.updated):
             signal.connect(self._refresh)
+        store.look_changed.connect(self._show_eye)
+        store.changed.connect(self._follow)
+        store.reported.connect(self._ask)
+        self._show_eye()
+        self._follow()
+        self._refresh()
+
+    def _question(self) -> Experiment | None:
+        """None where the fit on show has its own held-out points."""
+        experiment = self._store.experiment
+        if experiment.fold is not None or experiment.validation.method == "holdout":
+            return None
+        question = replace(
+            experiment.essence(), step=experiment.step, threshold=experiment.threshold
+        )
+        return question if experiment.task.validated else None
+
+    def _follow(self) -> None:
+        experiment, question = self._store.experiment, self._question()
+        self._validator.expect((experiment.task, experiment.data.name, question is None), question)
+        self.tiles["validation"].setVisible(experiment.task.validated)
+        if experiment.display.hide_test != self._eye_shut:
+            self._show_eye()
+
+    def _show_eye(self) -> None:
+        self._eye_shut = self._store.experiment.display.hide_test
+        self.hide_test.setChecked(self._eye_shut)
+        self.hide_test.setToolTip(
+            f"{'Reveal' if self._eye_shut else 'Hide'} the test error (Ctrl+T)"
+        )
+        set_icon(
+            self.hide_test, "eye-off-outline" if self._eye_shut else "eye-outline", self._store
+        )
+
+    def _ask(self) -> None:
+        if (question := self._question()) is not None:
+            self._validator.ask(lambda: [validate(question)])
         self._refresh()
 
     def _refresh(self) -> None:
-        for role, headline in headlines(self._store.report).items():
-            self.tiles[role].show_headline(headline, stale=self._fitter.slow)
+        report, validator = self._store.report, self._validator
+        for role, headline in headlines(report).items():
+            stale = self._fitter.slow
+            if role == "validation" and report and report.trained and self._question():
+                headline = validation_headline(report.experiment, validator.answer)
+                stale |= validator.stale
+                notes = validator.answer.notes if validator.answer else ()
+                self.tiles[role].setToolTip(tip(" ".join(notes)))
+            self.tiles[role].show_headline(headline, stale)

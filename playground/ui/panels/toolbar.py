@@ -18,7 +18,7 @@ def _divider() -> QFrame:
 
 
 class Toolbar(QWidget):
-    def __init__(self, store: Store, commands: Sequence[QAction]) -> None:
+    def __init__(self, store: Store, pin: QAction, commands: Sequence[QAction]) -> None:
         super().__init__()
         self._store = store
         tasks, tools, roles = QActionGroup(self), QActionGroup(self), QActionGroup(self)
@@ -50,6 +50,7 @@ class Toolbar(QWidget):
                 _divider(),
                 *self.roles.values(),
                 None,
+                tool_button(pin, text=True),
                 *map(tool_button, commands),
                 spacing=2,
             )

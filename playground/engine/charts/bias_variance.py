@@ -1,0 +1,69 @@
+"""Bias, variance and noise against a hyperparameter."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core.arrays import Floats
+from playground.core.marks import Axis, Figure, Key
+from playground.core.params import Number
+from playground.core.task import Task
+from playground.engine.charts import parts
+from playground.engine.charts.base import Plot
+from playground.engine.evaluate import Report
+from playground.engine.experiment import Experiment
+from playground.engine.resampling import RESAMPLES, Decomposition, decompose
+from playground.engine.sweep import slider_of, usual_values, variants_of
+
+
+@dataclass(frozen=True, eq=False)
+class BiasVariance:
+    path: str
+    slider: Number
+    values: Floats
+    parts: Decomposition
+
+
+class BiasVarianceChart(parts.OverOneKnob):
+    name = "bias-variance"
+    title = "Bias and variance"
+    shows_resamples = True
+
+    def applies(self, experiment: Experiment) -> bool:
+        return experiment.task.supervised and super().applies(experiment)
+
+    def study(self, question: Experiment, report: Report | None = None) -> Iterator[BiasVariance]:
+        path = self.path(question)
+        values = usual_values(question, path)
+        for found in decompose(question, variants_of(question, path, values)):
+            yield BiasVariance(path, slider_of(question, path), np.array(values, float), found)
+
+    def plot(self, answer: BiasVariance, experiment: Experiment) -> Plot:
+        known, classes = "noise" in answer.parts.curves, experiment.task is Task.CLASSIFICATION
+        raw = {**answer.parts.curves, "total": answer.parts.total}
+        curves = {role: curve * (100 if classes else 1) for role, curve in raw.items()}
+        # The stiffest end cannot explode, so it sets the scale.
+        finite = curves["total"][np.isfinite(curves["total"])]
+        stiffest = finite[:: answer.slider.flexibility or 1][:1]
+        top = parts.ceiling({"total": finite}, at_least=1.1 * stiffest.sum())
+        up = Axis("error (%)" if classes else "mean squared error", -0.02 * top, top)
+        xs, now = parts.positions(answer.slider, answer.values), self.current(experiment)
+        marks = [m for role, curve in curves.items() for m in parts.series(role, xs, curve, top)]
+        names = {
+            "bias": "Bias²" if known else "Bias² + noise",
+            "variance": "Variance",
+            "noise": "Noise",
+            "total": "Sum",
+        }
+        keys = tuple(Key(names[role], role, line=True) for role in curves)
+        figure = Figure(
+            parts.knob_axis(answer.slider, xs, now), up, (*parts.marker(now, up), *marks), keys
+        )
+        note = (
+            f"From {RESAMPLES} fresh samples of the true curve, drawn faintly on the canvas."
+            if known
+            else f"Bootstrap estimate ({RESAMPLES} resamples), as the true function is unknown."
+        )
+        columns = {answer.path: answer.values, **{names[role]: c for role, c in raw.items()}}
+        return Plot(figure, note, columns=columns)

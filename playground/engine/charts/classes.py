@@ -1,0 +1,166 @@
+"""The confusion matrix and the ROC curve."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from playground.core.arrays import Ints
+from playground.core.marks import Axis, Curve, Dots, Field, Figure, Label, Mark, outline
+from playground.core.task import Task
+from playground.core.text import percent, quoted
+from playground.engine import edits
+from playground.engine.charts.base import Action, Chart, Option, Plot
+from playground.engine.evaluate import Report, evaluate
+from playground.engine.experiment import Display, Experiment
+from playground.engine.metrics import Roc, confusion, judged_on, precision_and_recall, roc
+from playground.models import Threshold
+
+_ROWS = {"train": "training points", "validation": "validation points", "test": "test points"}
+_MOST_NUMBERED = 12
+
+
+class _OfTheFit(Chart):
+    """About the very fit that the canvas shows."""
+
+    def applies(self, experiment: Experiment) -> bool:
+        return experiment.task is Task.CLASSIFICATION
+
+    def question(self, experiment: Experiment) -> Experiment:
+        display = Display(hide_test=experiment.display.hide_test)
+        return replace(experiment, pins=(), shelf=(), display=display)
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    classes: Ints
+    names: list[str]
+    counts: Ints
+    rows: str
+
+
+class ConfusionChart(_OfTheFit):
+    name = "confusion"
+    title = "Confusion matrix"
+
+    def study(self, question: Experiment, report: Report | None = None) -> Iterator[Confusion]:
+        report = evaluate(question, report)
+        report.require()
+        classes, counts = confusion(report, judged_on(report))
+        names = [question.data.classes[c] for c in classes]
+        yield Confusion(classes, names, counts, _ROWS[judged_on(report)])
+
+    def plot(self, answer: Confusion, experiment: Experiment) -> Plot:
+        """Cell (true i, predicted j) lies at (j, −i). Recall is beside it, and precision below."""
+        counts, size = answer.counts, len(answer.counts)
+        precision, recall = precision_and_recall(counts)
+        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        marks: list[Mark] = [
+            Field("count", np.sqrt(shares)[::-1], (-0.5, size - 0.5, 0.5 - size, 0.5))
+        ]
+        margin = max(1.0, size / 7)
+        edge = size - 0.5 + margin / 2
+        if size <= _MOST_NUMBERED:
+            share = percent if size <= 4 else _short_share
+            for (i, j), count in np.ndenumerate(counts):
+                if count or size <= 4:
+                    marks.append(Label("value", np.array([j, -i]), f"{count:,}"))
+            for i in range(size):
+                marks.append(Label("aside", np.array([edge, -i]), share(recall[i])))
+                marks.append(Label("aside", np.array([i, -edge]), share(precision[i])))
+        cell = experiment.display.cell
+        if cell is not None and set(cell) <= set(answer.classes.tolist()):
+            i, j = answer.classes.searchsorted(cell).tolist()
+            marks.append(Curve("cell", outline((j - 0.5, j + 0.5, -i - 0.5, -i + 0.5))))
+        names = [name if len(name) < 10 else f"{name[:8]}…" for name in answer.names]
+        across = Axis("predicted", -0.5, edge + margin / 2, (*enumerate(names), (edge, "recall")))
+        down = ((-edge, "prec."), *((-i, names[i]) for i in reversed(range(size))))
+        figure = Figure(
+            across, Axis("true", -edge - margin / 2, 0.5, down), tuple(marks), grid=False
+        )
+        note = f"On the {answer.rows}, with precision below. Click a cell to find its points."
+        cells = {f"predicted {name}": counts[:, j] for j, name in enumerate(answer.names)}
+        columns = {"true": answer.names, **cells, "precision": precision, "recall": recall}
+        clear = partial(edits.set_display, cell=None)
+        return Plot(figure, note, Action("Deselect", clear) if cell else None, columns=columns)
+
+    def pick(self, experiment: Experiment, answer: Confusion, x: float, y: float) -> Experiment:
+        i, j, size = round(-y), round(x), len(answer.classes)
+        inside = 0 <= i < size and 0 <= j < size
+        cell = (int(answer.classes[i]), int(answer.classes[j])) if inside else None
+        return edits.set_display(experiment, cell=cell)
+
+
+def _short_share(share: float) -> str:
+    return "–" if np.isnan(share) else f"{100 * share:.0f}"
+
+
+@dataclass(frozen=True, eq=False)
+class RocAnswer:
+    positive: int
+    curve: Roc | None
+    rows: str
+    now: tuple[float, float] = (0, 0)  # the fit's own false and true positive rates
+
+
+class RocChart(_OfTheFit):
+    name = "roc"
+    title = "ROC curve"
+
+    def _positive(self, experiment: Experiment) -> int:
+        labels, chosen = experiment.data.labels, experiment.display.positive
+        return chosen if chosen >= 0 and chosen in labels else int(labels.max(initial=0))
+
+    def options(self, experiment: Experiment) -> list[Option]:
+        data = experiment.data
+        present = np.unique(data.labels[data.labels >= 0]).tolist()
+        choices = tuple((c, data.classes[c]) for c in present)
+        return [Option("positive", "Positive class", choices, self._positive(experiment))]
+
+    def question(self, experiment: Experiment) -> Experiment:
+        return edits.set_display(super().question(experiment), positive=self._positive(experiment))
+
+    def study(self, question: Experiment, report: Report | None = None) -> Iterator[RocAnswer]:
+        report, positive = evaluate(question, report), question.display.positive
+        name = judged_on(report)
+        report.require()
+        curve, score = roc(report, name, positive), report.scores[name]
+        if curve is None:
+            yield RocAnswer(positive, None, _ROWS[name])
+            return
+        actual, accepted = (
+            question.data.labels[score.rows] == positive,
+            score.predictions == positive,
+        )
+        now = float(accepted[~actual].mean()), float(accepted[actual].mean())
+        yield RocAnswer(positive, curve, _ROWS[name], now)
+
+    def plot(self, answer: RocAnswer, experiment: Experiment) -> Plot:
+        name = quoted(experiment.data.classes[answer.positive])
+        if answer.curve is None:
+            return Plot(
+                note=f"The AUC is undefined: the {answer.rows} need both {name} and another class."
+            )
+        marks = (
+            Curve("chance", np.array([[0.0, 0.0], [1, 1]])),
+            Curve("roc", answer.curve.rates),
+            Dots("knob", np.array([answer.now])),
+            Label("value", np.array([0.97, 0.04]), f"AUC = {answer.curve.auc:.3f}", (1, 1)),
+        )
+        axes = Axis("false positive rate", -0.04, 1.04), Axis("true positive rate", -0.05, 1.05)
+        note = f"{name} against the rest, on the {answer.rows}. Drag the dot to move the threshold."
+        columns = {
+            "threshold": [None, *answer.curve.scores],
+            "false_positive_rate": answer.curve.rates[:, 0],
+            "true_positive_rate": answer.curve.rates[:, 1],
+        }
+        return Plot(Figure(*axes, marks), note, columns=columns)
+
+    def pick(self, experiment: Experiment, answer: RocAnswer, x: float, y: float) -> Experiment:
+        if answer.curve is None:
+            return experiment
+        nearest = int(np.hypot(*(answer.curve.rates - (x, y)).T).argmin())
+        return edits.set_threshold(
+            experiment, Threshold(answer.positive, answer.curve.threshold(nearest))
+        )

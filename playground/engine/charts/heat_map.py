@@ -1,0 +1,162 @@
+"""Validation error against two hyperparameters."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from playground.core.arrays import Floats
+from playground.core.marks import Axis, Curve, Dots, Field, Figure, Key, Mark, outline
+from playground.core.params import Choice, Knob, Number
+from playground.core.task import Task
+from playground.engine import edits
+from playground.engine.charts import parts
+from playground.engine.charts.base import Action, Chart, Option, Plot
+from playground.engine.evaluate import Report
+from playground.engine.experiment import Display, Experiment
+from playground.engine.headlines import error_text
+from playground.engine.sweep import best_of, rounding_of, sweep_grid
+
+_STOPS, _SHARED_STOPS = 11, 24
+
+
+@dataclass(frozen=True)
+class Side:
+    """One side of the map: a knob, and the values that it takes."""
+
+    path: str
+    param: Number | Choice
+    values: tuple[Any, ...]
+
+    @classmethod
+    def of(cls, experiment: Experiment, knob: Knob) -> "Side":
+        if isinstance(knob.param, Choice):
+            return cls(knob.path, knob.param, tuple(knob.param.options))
+        assert isinstance(knob.param, Number)
+        slider = knob.param.in_units(experiment.unit)
+        fine = knob.path == experiment.model.shared or (slider.whole and slider.scale == "linear")
+        return cls(knob.path, slider, tuple(slider.stops(_SHARED_STOPS if fine else _STOPS)))
+
+    @property
+    def name(self) -> str:
+        return (
+            parts.name_of(self.param)
+            if isinstance(self.param, Number)
+            else self.param.label.lower()
+        )
+
+    def axis(self) -> Axis:
+        ticks = tuple((float(i), self.param.show(value)) for i, value in enumerate(self.values))
+        return Axis(self.name, -0.5, len(self.values) - 0.5, ticks)
+
+    def index(self, value: Any) -> float:
+        if isinstance(self.param, Choice):
+            return self.values.index(value)
+        stops = parts.positions(self.param, np.array(self.values))
+        return float(np.interp(self.param.position(value), stops, np.arange(len(stops))))
+
+    def at(self, position: float) -> Any:
+        return self.values[min(max(round(position), 0), len(self.values) - 1)]
+
+    def flexibility(self) -> Floats:
+        sign = self.param.flexibility if isinstance(self.param, Number) else 0
+        return np.linspace(0, sign, len(self.values))
+
+
+@dataclass(frozen=True, eq=False)
+class HeatMap:
+    across: Side
+    up: Side
+    errors: Floats  # up × across
+    best: tuple[int, int] | None  # column and row
+
+
+class HeatMapChart(Chart):
+    name = "heat-map"
+    title = "Heat map"
+
+    def _knobs(self, experiment: Experiment) -> dict[str, Knob]:
+        return {k.path: k for k in experiment.model.knobs() if isinstance(k.param, Number | Choice)}
+
+    def _sides(self, experiment: Experiment) -> tuple[Side, Side]:
+        knobs, display = self._knobs(experiment), experiment.display
+        wanted = dict.fromkeys(p for p in (display.over, *knobs) if p in knobs)
+        first = next(iter(wanted))
+        second = next(p for p in (display.against, *knobs) if p in knobs and p != first)
+        return Side.of(experiment, knobs[first]), Side.of(experiment, knobs[second])
+
+    def applies(self, experiment: Experiment) -> bool:
+        return experiment.task.validated and len(self._knobs(experiment)) >= 2
+
+    def options(self, experiment: Experiment) -> list[Option]:
+        across, up = self._sides(experiment)
+        names = [(p, Side.of(experiment, knob).name) for p, knob in self._knobs(experiment).items()]
+        others = tuple(choice for choice in names if choice[0] != across.path)
+        return [
+            Option("over", "Hyperparameter", tuple(names), across.path),
+            Option("against", "Second hyperparameter", others, up.path),
+        ]
+
+    def question(self, experiment: Experiment) -> Experiment:
+        across, up = self._sides(experiment)
+        corner = _choose(super().question(experiment), across, up, 0, 0)
+        return replace(corner, display=Display(over=across.path, against=up.path))
+
+    def study(self, question: Experiment, report: Report | None = None) -> Iterator[HeatMap]:
+        across, up = self._sides(question)
+        model = question.model
+        variants = [
+            model.set(across.path, x).set(up.path, y) for y in up.values for x in across.values
+        ]
+        flexibility = np.add.outer(up.flexibility(), across.flexibility()).ravel()
+        for errors, complete in sweep_grid(question, variants):
+            best = best_of(errors, flexibility, rounding_of(question)) if complete else None
+            cell = None if best is None else divmod(best, len(across.values))[::-1]
+            yield HeatMap(across, up, errors.reshape(len(up.values), -1), cell)
+
+    def plot(self, answer: HeatMap, experiment: Experiment) -> Plot:
+        across, up, task = answer.across, answer.up, experiment.task
+        errors = answer.errors * (100 if task is Task.CLASSIFICATION else 1)
+        known = errors[np.isfinite(errors)]
+        low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
+        # Errors that explode share the darkest colour, or all the others would look alike.
+        if task is Task.REGRESSION and len(known):
+            high = min(high, max(3 * low, float(np.quantile(known, 0.3))))
+        high = max(high, low + 1e-6 * (low or 1))
+        x_axis, y_axis = across.axis(), up.axis()
+        knobs = self._knobs(experiment)
+        x, y = across.index(knobs[across.path].value), up.index(knobs[up.path].value)
+        box = x_axis.low, x_axis.high, y_axis.low, y_axis.high
+        marks: list[Mark] = [
+            Field("heat", np.clip((errors - low) / (high - low), 0, 1), box),
+            Curve("cell", outline((x - 0.5, x + 0.5, y - 0.5, y + 0.5))),
+        ]
+        note, edit = "Click a cell to try it.", None
+        if answer.best is not None:
+            column, row = answer.best
+            marks.append(Dots("best", np.array([answer.best], float)))
+            edit = partial(_choose, across=across, up=up, x=column, y=row)
+            where = ", ".join(
+                f"{s.name} = {s.param.show(s.at(i))}" for s, i in ((across, column), (up, row))
+            )
+            note = f"Best: {error_text(task, answer.errors[row, column])}, at {where}. {note}"
+        bar = Axis(f"validation {parts.error_name(task)}", low, high)
+        keys = Key("Best", "best"), Key("Now", "cell", line=True)
+        figure = Figure(x_axis, y_axis, tuple(marks), keys, right=bar, colour_bar="heat")
+        columns = {
+            across.path: np.tile(across.values, len(up.values)),
+            up.path: np.repeat(up.values, len(across.values)),
+            "validation_error": answer.errors.ravel(),
+        }
+        return Plot(
+            figure, note, Action("Pick best", edit, "Choose by validation error"), columns=columns
+        )
+
+    def pick(self, experiment: Experiment, answer: HeatMap, x: float, y: float) -> Experiment:
+        return _choose(experiment, answer.across, answer.up, x, y)
+
+
+def _choose(experiment: Experiment, across: Side, up: Side, x: float, y: float) -> Experiment:
+    return edits.set_knob(edits.set_knob(experiment, across.path, across.at(x)), up.path, up.at(y))

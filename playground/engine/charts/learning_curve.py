@@ -1,0 +1,86 @@
+"""Errors against the number of training points."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints, lottery
+from playground.core.errors import NeedsPoints
+from playground.core.generators import MAX_GENERATED
+from playground.core.marks import Axis, Figure
+from playground.core.progress import part
+from playground.engine import edits
+from playground.engine.charts import parts
+from playground.engine.charts.base import Action, Chart, Plot
+from playground.engine.evaluate import Report
+from playground.engine.experiment import Experiment, Validation
+from playground.engine.training import Split
+from playground.engine.validation import Folding, errors, predictions
+
+_SIZES, _MOST_FOLDS = 12, 20
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    sizes: Ints
+    curves: dict[str, Floats]
+    method: str
+
+
+def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
+    """Each fold's fit learns from ever more of its rows. The folds' predictions are pooled."""
+    if Folding.of(experiment).count > _MOST_FOLDS:
+        experiment = replace(experiment, validation=Validation("folds", _MOST_FOLDS))
+    data, task, folding = experiment.data, experiment.task, Folding.of(experiment)
+    test = Split.of(experiment).test
+    # Each fold takes its rows in an order of its own, or all would start with the same few.
+    folds = [
+        (rows[np.argsort(lottery(data.ids[rows], experiment.split_seed + 7 + fold))], held)
+        for fold, (rows, held) in enumerate(folding)
+    ]
+    most = min(len(rows) for rows, _ in folds)
+    if most < 3:
+        raise NeedsPoints("A learning curve needs a few more training points.")
+    sizes = np.unique(np.geomspace(max(2, most // 50), most, _SIZES).round().astype(int))
+    curves = {role: np.full(len(sizes), np.nan) for role in parts.ERROR_NAMES}
+    for index, size in enumerate(sizes):
+        predicted, asked, roles = [], [], []
+        for fold, (rows, held) in enumerate(folds):
+            with part(index * len(folds) + fold, len(sizes) * len(folds)):
+                asked.append(np.concatenate([rows[:size], held, test]))
+                roles.append(np.repeat(list(curves), [size, len(held), len(test)]))
+                queries = data.inputs(task)[asked[-1]]
+                predicted.append(predictions(experiment, [experiment.model], rows[:size], queries))
+        pooled, targets = np.hstack(predicted), data.targets(task)[np.concatenate(asked)]
+        for role, curve in curves.items():
+            which = np.concatenate(roles) == role
+            (curve[index],) = errors(task, pooled[:, which], targets[which])
+        yield LearningCurve(sizes, {role: c.copy() for role, c in curves.items()}, folding.method)
+
+
+class LearningChart(Chart):
+    name = "learning-curve"
+    title = "Learning curve"
+
+    def applies(self, experiment: Experiment) -> bool:
+        return experiment.task.validated
+
+    def study(self, question: Experiment, report: Report | None = None) -> Iterator[LearningCurve]:
+        return learning_curve(question)
+
+    def plot(self, answer: LearningCurve, experiment: Experiment) -> Plot:
+        up, marks, keys = parts.error_series(experiment, np.log(answer.sizes), answer.curves)
+        low, high = math.log(answer.sizes[0]) - 0.06, math.log(answer.sizes[-1]) + 0.06
+        ticks = parts.log_ticks(low, high)
+        if answer.sizes[-1] < 20:
+            ticks = tuple((math.log(size), str(size)) for size in answer.sizes)
+        figure = Figure(Axis("training points N", low, high, ticks), up, tuple(marks), tuple(keys))
+        recipe, action = experiment.data.recipe, None
+        if recipe is not None:
+            more = edits.draw_more if recipe.size < MAX_GENERATED else None
+            action = Action("More points", more, "Draw as many points again from the generator")
+        note = f"Fits on ever more of the points, by {answer.method}."
+        columns = {"n_train": answer.sizes, **parts.error_columns(experiment, answer.curves)}
+        return Plot(figure, note, action, columns=columns)

@@ -1,0 +1,37 @@
+"""Keeps the faint resampled fits up to date, while the chart that they belong to is up."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from playground.core.marks import Mark
+from playground.engine.charts import chart_of
+from playground.engine.resampling import resampled_marks
+from playground.ui.analyst import Analyst
+from playground.ui.fitter import Fitter
+from playground.ui.store import Store
+
+
+class Resamples(Analyst):
+    def __init__(self, store: Store, fitter: Fitter) -> None:
+        super().__init__(fitter.worker)
+        self._store, self._fitter = store, fitter
+        store.reported.connect(self._follow)
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [] if self.stale else self.answer or []
+
+    def _follow(self) -> None:
+        experiment, view = self._store.experiment, self._fitter.view
+        if view is None or not chart_of(experiment).shows_resamples or not experiment.data.is_plane:
+            self.expect(None, None)
+            return
+        question = replace(
+            experiment.essence(), step=experiment.step, threshold=experiment.threshold
+        )
+
+        def study() -> Iterator[list[Mark]]:
+            yield resampled_marks(question, view)
+
+        self.expect((type(experiment.model), experiment.data.name), (question, view))
+        self.ask(study)

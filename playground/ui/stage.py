@@ -1,0 +1,105 @@
+"""The live canvas, and a linked one beside it for each pinned setting."""
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from playground.engine import edits
+from playground.engine.experiment import Pin
+from playground.engine.headlines import headlines, title_of
+from playground.ui.canvas import Canvas
+from playground.ui.fitter import Fitter
+from playground.ui.store import Store
+from playground.ui.viewport import Viewport
+from playground.ui.widgets import boxed, column, keep_icon, label, row, tip, tool_button
+
+
+class Pane(QWidget):
+    """A canvas which, in a comparison, has its settings and errors above it."""
+
+    def __init__(self, stage: QWidget, store: Store, canvas: Canvas, index: int) -> None:
+        super().__init__(stage)
+        self._store, self.canvas, self._index = store, canvas, index
+        self.title, self.errors = label(name="strong"), label(name="help")
+        for text in (self.title, self.errors):
+            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        buttons = []
+        for name, icon, edit in (
+            ("Edit these settings", "tune", edits.recall),
+            ("Unpin", "close", edits.unpin),
+        ):
+            action = QAction(name, self)
+            keep_icon(action, icon, store)
+            action.triggered.connect(lambda _=False, edit=edit: store.apply(edit, self._pin()))
+            buttons.append(tool_button(action))
+            buttons[-1].setIconSize(QSize(14, 14))
+        line = row(
+            column(self.title, self.errors, spacing=0), *(buttons if index else ()), spacing=0
+        )
+        line.setStretch(0, 1)
+        line.setContentsMargins(8, 2, 2, 0)
+        self.header = boxed(line)
+        self.setLayout(column(self.header, canvas, spacing=0))
+        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
+
+    def _pin(self) -> Pin:
+        experiment = self._store.experiment
+        return [pin for pin in experiment.pins if pin.model.task is experiment.task][
+            self._index - 1
+        ]
+
+
+class Stage(QWidget):
+    def __init__(self, store: Store, fitter: Fitter, viewport: Viewport) -> None:
+        super().__init__()
+        self._store, self._fitter, self._count = store, fitter, 0
+        self.panes = [
+            Pane(self, store, Canvas(store, fitter, viewport, index), index)
+            for index in range(1 + edits.MAX_PINS)
+        ]
+        self.setMinimumSize(260, 200)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoSystemBackground)
+        store.changed.connect(self._follow)
+        store.reported.connect(self._describe)
+        self._follow()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _follow(self) -> None:
+        count = len(self._store.experiment.panes())
+        if count != self._count:
+            self._count = count
+            self._arrange()
+
+    def _arrange(self) -> None:
+        """All panes get the same size, because they share one view. The live one comes last."""
+        columns = {1: 1, 5: 3}.get(self._count, 2)
+        size = QSize(self.width() // columns, self.height() // -(-self._count // columns))
+        for index, pane in enumerate(self.panes):
+            down, across = divmod((index - 1) % self._count, columns)
+            pane.header.setVisible(self._count > 1)
+            pane.setGeometry(QRect(across * size.width(), down * size.height(), *size.toTuple()))
+            pane.setVisible(index < self._count)
+
+    def _describe(self) -> None:
+        reports = [picture.report for picture in self._fitter.pictures]
+        if len(reports) < 2:
+            return
+        experiments = [report.experiment for report in reports]
+        for index, (pane, report) in enumerate(zip(self.panes, reports, strict=False)):
+            title = title_of(report.experiment, experiments)
+            lines = headlines(report)
+            errors = " · ".join(
+                f"{role} {lines[role].value}" for role in ("train", "test") if role in report.scores
+            )
+            for text, shown in (
+                (title if index else f"Live: {title}", pane.title),
+                (errors or report.notices[0].text, pane.errors),
+            ):
+                shown.setText(
+                    shown.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, shown.width())
+                )
+            pane.header.setToolTip(
+                tip(f"{title_of(report.experiment)}. {errors or report.notices[0].text}")
+            )
