@@ -1,5 +1,6 @@
 """The points: a read-only table, and which of its columns are in use."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -9,6 +10,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask
 from playground.core.generators import Recipe
+from playground.core.kinds import Kind, kind_of
 from playground.core.task import Task
 
 MAX_DRAWN_CLASSES = 8
@@ -62,6 +64,8 @@ class Dataset:
     objects: Array | None = None
     recipe: Recipe | None = None
     credit: str = ""
+    notes: tuple[str, ...] = ()  # what was left out when its file was read, as sentences
+    image_shape: tuple[int, int] | None = None  # rows and columns, if each row is a picture
 
     def __post_init__(self) -> None:
         for array in (self.values, self.codes, self.roles, self.ids, self.objects):
@@ -91,6 +95,20 @@ class Dataset:
             used=tuple(range(width)),
         )
 
+    @classmethod
+    def of_objects(
+        cls,
+        objects: Sequence[object],
+        labels: Ints,
+        classes: tuple[str, ...],
+        name: str = "Objects",
+    ) -> Self:
+        """Training rows that are strings, trees or graphs."""
+        inputs = np.fromiter(objects, object, len(objects))
+        return replace(
+            cls.of(np.empty((len(inputs), 0)), labels, classes, (), name), objects=inputs
+        )
+
     def __len__(self) -> int:
         return len(self.ids)
 
@@ -115,6 +133,10 @@ class Dataset:
     def is_plane(self) -> bool:
         """Whether the canvas shows all that a model sees."""
         return self.objects is None and len(self.used) == 2
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.VECTORS if self.objects is None or not len(self) else kind_of(self.objects)
 
     def input_columns(self, task: Task) -> tuple[Column, ...]:
         return self.axes[:-1] if task is Task.REGRESSION else self.axes

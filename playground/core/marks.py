@@ -70,6 +70,7 @@ class Regions:
     role: str
     groups: Ints
     box: Box
+    strength: Floats | None = None  # how sure each prediction is, from 0 to 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,5 +157,10 @@ class Table:
     emphasis: int = -1  # a column to set in bold
 
 
+@dataclass(frozen=True)
+class Bars:
+    rows: tuple[tuple[str, float], ...]  # a label, and a share from 0 to 1
+
+
 # What a fit shows of its insides, beside the canvas.
-Detail = Formula | Note | Table
+Detail = Formula | Note | Table | Bars

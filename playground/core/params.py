@@ -141,6 +141,24 @@ class Places(Param):
         return tuple(map(tuple, points.tolist()))
 
 
+@dataclass(frozen=True)
+class Shares(Param):
+    """A weight for each class of the data set, in their order. With none, the data decide."""
+
+    def parse(self, value: Any) -> tuple[float, ...]:
+        try:
+            given = value.split(",") if isinstance(value, str) and value else value
+            shares = tuple(float(share) for share in given)
+        except (TypeError, ValueError):
+            shares = (math.nan,)
+        if not all(0 < share < 1e100 for share in shares):
+            raise ValueError("a positive number for each class, such as 0.9,0.1")
+        return shares
+
+    def show(self, value: tuple[float, ...]) -> str:
+        return " : ".join(number(share, 2) for share in value) or "from the data"
+
+
 def declare(default: Any, param: Param) -> Any:
     """A field of a Settings record."""
     return field(default=default, metadata={"param": param})

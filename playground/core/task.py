@@ -7,6 +7,7 @@ class Task(StrEnum):
     REGRESSION = "regression"
     CLASSIFICATION = "classification"
     CLUSTERING = "clustering"
+    PROJECTION = "projection"
 
     @property
     def supervised(self) -> bool:

@@ -14,7 +14,12 @@ from playground.engine.experiment import Experiment, Pin
 from playground.engine.generated import generate, regenerate
 from playground.models import Model, Threshold, models_for
 
-_EXAMPLES = {Task.REGRESSION: "sine", Task.CLASSIFICATION: "moons", Task.CLUSTERING: "blobs"}
+_EXAMPLES = {
+    Task.REGRESSION: "sine",
+    Task.CLASSIFICATION: "moons",
+    Task.CLUSTERING: "blobs",
+    Task.PROJECTION: "stretched",
+}
 _GENERATED_TEST_SHARE = 0.3
 MAX_PINS = 4
 

@@ -68,6 +68,8 @@ def backdrop(report: Report, view: View) -> tuple[Mark, ...]:
             own = _in_data_units(trained, trained.fit.marks(_as_model_sees(trained, view)))
             if experiment.task is Task.REGRESSION:
                 marks += [*own, *_curve(report, trained, view)]
+            elif experiment.task is Task.PROJECTION:
+                marks += own
             else:
                 groups = trained.regions(view.xs, view.ys)
                 edges = Curve("boundary", boundaries(groups, view))

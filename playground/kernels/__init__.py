@@ -1,7 +1,28 @@
 """Kernels: similarities that are dot products in some feature space."""
 
+from playground.kernels.algebra import Composed, Normalized, Product, Scaled, Sum
 from playground.kernels.base import Kernel
-from playground.kernels.expressions import BASE_KERNELS, KernelParam, parse_kernel
-from playground.kernels.vector import RBF, Linear, Poly
+from playground.kernels.catalogue import BASE_KERNELS, USUAL_KERNELS, kernels_for
+from playground.kernels.expressions import ExpressionError, KernelParam, parse_kernel
+from playground.kernels.typesetting import kernel_formulas
+from playground.kernels.vector import RBF, Linear, Poly, Sigmoid
 
-__all__ = ["BASE_KERNELS", "RBF", "Kernel", "KernelParam", "Linear", "Poly", "parse_kernel"]
+__all__ = [
+    "BASE_KERNELS",
+    "RBF",
+    "USUAL_KERNELS",
+    "Composed",
+    "ExpressionError",
+    "Kernel",
+    "KernelParam",
+    "Linear",
+    "Normalized",
+    "Poly",
+    "Product",
+    "Scaled",
+    "Sigmoid",
+    "Sum",
+    "kernel_formulas",
+    "kernels_for",
+    "parse_kernel",
+]

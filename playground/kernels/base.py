@@ -7,6 +7,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, batches, grid_nodes
 from playground.core.errors import PlaygroundError
+from playground.core.kinds import Kind, kind_of
 from playground.core.params import Settings
 
 
@@ -14,6 +15,10 @@ from playground.core.params import Settings
 class Kernel(Settings):
     name: ClassVar[str]
     title: ClassVar[str]
+
+    @property
+    def takes(self) -> Kind:
+        return Kind.VECTORS
 
     def gram(self, a: Array, b: Array) -> Floats:
         """k(aᵢ, bⱼ), shape (len(a), len(b))."""
@@ -23,9 +28,23 @@ class Kernel(Settings):
         """k(aᵢ, aᵢ), shape (len(a),)."""
         raise NotImplementedError
 
-    def latex(self) -> str:
-        """The right-hand side of k(x, z) = …"""
+    def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
+        """For kernels on vectors: k(x, z) from x·z, x·x and z·z, which broadcast together."""
         raise NotImplementedError
+
+    def latex(self, tag: str = "") -> str:
+        """The right-hand side of k(x, z) = …, with `tag` after the symbol of each setting."""
+        raise NotImplementedError
+
+    @property
+    def parts(self) -> tuple["Kernel", ...]:
+        """The kernels that it is built from."""
+        return ()
+
+    @property
+    def valid(self) -> bool:
+        """Whether its Gram matrices are sure to be positive semidefinite."""
+        return all(part.valid for part in self.parts)
 
     def __str__(self) -> str:
         """The expression that parses back to this kernel."""
@@ -44,7 +63,11 @@ class Kernel(Settings):
         return self.expand(grid_nodes(xs, ys), points, weights).T.reshape(-1, len(ys), len(xs))
 
     def check(self, inputs: Array) -> None:
-        """Refuse inputs on which sums of this kernel would overflow."""
+        """Refuse inputs of another kind, or on which sums of this kernel would overflow."""
+        if len(inputs) and kind_of(inputs) is not self.takes:
+            raise PlaygroundError(
+                f"The kernel {self} is for {self.takes}, but these inputs are {kind_of(inputs)}."
+            )
         if not np.all(np.abs(self.diag(inputs)) < 1e250):
             raise PlaygroundError(
                 f"The kernel {self} overflows on numbers this large. "

@@ -7,38 +7,137 @@ from typing import Any
 from playground.core.errors import PlaygroundError
 from playground.core.params import Param
 from playground.core.text import listed, quoted
+from playground.kernels.algebra import Composed, Normalized, Product, Scaled, Sum
 from playground.kernels.base import Kernel
-from playground.kernels.vector import RBF, Linear, Poly
+from playground.kernels.catalogue import BASE_KERNELS
 
-BASE_KERNELS: dict[str, type[Kernel]] = {kernel.name: kernel for kernel in (Linear, Poly, RBF)}
+MAX_LENGTH = 1500
 
-_MAX_LENGTH = 500
+_NOT_KERNELS = {
+    ast.Sub: "A difference of kernels need not be a kernel. Use + or *.",
+    ast.Div: "Kernels cannot be divided. Multiply by a number, as in 0.5*linear.",
+    ast.Pow: "Write a power as a product, or as compose(poly(degree=2, c=0), …).",
+    ast.BitXor: "Write a power as a product, or as compose(poly(degree=2, c=0), …).",
+}
+
+
+class ExpressionError(PlaygroundError):
+    """A mistake, and the characters from `start` up to `end` where it lies."""
+
+    def __init__(self, cause: str, start: int, end: int) -> None:
+        super().__init__(f"At character {start + 1} of the kernel: {cause}")
+        self.cause, self.start, self.end = cause, start, max(end, start + 1)
 
 
 def parse_kernel(text: str) -> Kernel:
-    if len(text) > _MAX_LENGTH:
-        raise PlaygroundError(f"A kernel expression has at most {_MAX_LENGTH} characters.")
+    if len(text) > MAX_LENGTH:
+        raise ExpressionError(f"It is over {MAX_LENGTH:,} characters long.", MAX_LENGTH, len(text))
+    # Every character keeps its place, so that a mistake can be pointed at.
+    plain = "".join(" " if c.isspace() else c for c in text.translate(_TYPESET))
+    body, indent = plain.strip(), len(plain) - len(plain.lstrip())
+    if not body:
+        raise ExpressionError("Type a kernel, such as rbf(gamma=2).", 0, 0)
+    if odd := [at for at, c in enumerate(plain) if not " " <= c <= "~" or c in "#\\"]:
+        cause = f"{quoted(text[odd[0]])} has no meaning here. Write, say, rbf(gamma=2)."
+        raise ExpressionError(cause, odd[0], odd[0])
+    _check_brackets(plain)
     try:
-        return _kernel(ast.parse(text.strip(), mode="eval").body)
-    except PlaygroundError:
-        raise
-    except (SyntaxError, ValueError, RecursionError, MemoryError):  # the last two: nested too deep
-        raise PlaygroundError(f"{quoted(text)} is not a kernel such as rbf(gamma=2).") from None
+        return _kernel(ast.parse(body, mode="eval").body)
+    except ExpressionError as mistake:
+        raise ExpressionError(mistake.cause, mistake.start + indent, mistake.end + indent) from None
+    except SyntaxError as error:
+        at = indent + min((error.offset or len(body)) - 1, len(body) - 1)
+        cause = "Something is missing or out of place. Write, say, 0.3*linear + rbf(gamma=2)."
+        raise ExpressionError(cause, at, at) from None
+    except (RecursionError, MemoryError):
+        raise ExpressionError("It is nested too deeply.", 0, len(text)) from None
+
+
+_TYPESET = str.maketrans("−×·", "-**")
+
+
+def _check_brackets(text: str) -> None:
+    opened = []
+    for at, character in enumerate(text):
+        if character == "(":
+            opened.append(at)
+        elif character == ")" and not opened:
+            raise ExpressionError("This bracket closes nothing.", at, at)
+        elif character == ")":
+            opened.pop()
+    if opened:
+        raise ExpressionError("This bracket is never closed.", opened[-1], opened[-1])
+
+
+def _mistake(node: ast.expr | ast.keyword, cause: str) -> ExpressionError:
+    return ExpressionError(cause, node.col_offset, node.end_col_offset or 0)
 
 
 def _kernel(node: ast.expr) -> Kernel:
+    try:
+        return _built(node)
+    except ExpressionError:
+        raise
+    except PlaygroundError as refusal:
+        raise _mistake(node, str(refusal)) from None
+
+
+def _built(node: ast.expr) -> Kernel:
     match node:
-        case ast.Name(id=name) if name in BASE_KERNELS:
+        case ast.BinOp(left, ast.Add(), right):
+            return Sum((_kernel(left), _kernel(right)))
+        case ast.BinOp(left, ast.Mult(), right):
+            for weight, other in ((left, right), (right, left)):
+                if _is_number(weight):
+                    return _scaled(weight, _kernel(other))
+            return Product((_kernel(left), _kernel(right)))
+        case ast.BinOp(op=operator) if type(operator) in _NOT_KERNELS:
+            raise _mistake(node, _NOT_KERNELS[type(operator)])
+        case ast.Name(name) if name in BASE_KERNELS:
             return BASE_KERNELS[name]()
-        case ast.Call(func=ast.Name(id=name), args=[]) if name in BASE_KERNELS:
-            given = {str(word.arg): ast.unparse(word.value) for word in node.keywords}
-            if len(given) < len(node.keywords):
-                raise PlaygroundError(f"{quoted(ast.unparse(node))} gives a setting twice.")
-            return BASE_KERNELS[name]().updated(given)
-    raise PlaygroundError(
-        f"{quoted(ast.unparse(node))} is not a kernel such as rbf(gamma=2). "
-        f"The kernels are {listed(BASE_KERNELS)}."
-    )
+        case ast.Call(ast.Name(name)) if name in BASE_KERNELS:
+            return _basic(BASE_KERNELS[name](), node)
+        case ast.Call(ast.Name("normalize" | "normalise"), [inner], []):
+            return Normalized((_kernel(inner),))
+        case ast.Call(ast.Name("compose"), [outer, inner], []):
+            return Composed((_kernel(outer), _kernel(inner)))
+        case ast.Call(ast.Name("normalize" | "normalise")) | ast.Name("normalize"):
+            raise _mistake(node, "normalize takes one kernel, as in normalize(poly).")
+        case ast.Call(ast.Name("compose")) | ast.Name("compose"):
+            raise _mistake(node, "compose takes two kernels, as in compose(rbf, poly).")
+    culprit = node.func if isinstance(node, ast.Call) else node
+    cause = f"{quoted(ast.unparse(culprit))} is not a kernel."
+    raise _mistake(culprit, f"{cause} The kernels are {listed(BASE_KERNELS)}.")
+
+
+def _is_number(node: ast.expr) -> bool:
+    value = node.operand if isinstance(node, ast.UnaryOp) else node
+    return isinstance(value, ast.Constant) and type(value.value) in (int, float)
+
+
+def _scaled(weight: ast.expr, kernel: Kernel) -> Kernel:
+    if ast.unparse(weight).startswith("-"):
+        raise _mistake(weight, "A negative multiple of a kernel is not a kernel.")
+    return Scaled((kernel,)).set("weight", ast.unparse(weight))
+
+
+def _basic(kernel: Kernel, call: ast.Call) -> Kernel:
+    names = list(kernel.params())
+    offered = f"its settings are {listed(names)}" if names else "it has no settings"
+    if call.args:
+        raise _mistake(call.args[0], f"Name each setting of {kernel.name}: {offered}.")
+    for index, word in enumerate(call.keywords):
+        if word.arg not in names:
+            raise _mistake(
+                word, f"{quoted(word.arg)} is not a setting of {kernel.name}: {offered}."
+            )
+        if word.arg in (earlier.arg for earlier in call.keywords[:index]):
+            raise _mistake(word, f"{word.arg} is given twice.")
+        try:
+            kernel = kernel.set(word.arg, ast.unparse(word.value))
+        except PlaygroundError as refusal:
+            raise _mistake(word.value, str(refusal)) from None
+    return kernel
 
 
 @dataclass(frozen=True)

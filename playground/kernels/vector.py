@@ -21,8 +21,14 @@ class Linear(Kernel):
     def diag(self, a: Floats) -> Floats:
         return (a * a).sum(axis=1)
 
-    def latex(self) -> str:
+    def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
+        return dots
+
+    def latex(self, tag: str = "") -> str:
         return r"x \cdot z"
+
+    def expand(self, queries: Floats, points: Floats, weights: Floats) -> Floats:
+        return queries @ (points.T @ weights)
 
     def expand_on_grid(self, xs: Floats, ys: Floats, points: Floats, weights: Floats) -> Floats:
         across, up = (points.T @ weights)[:, :, None, None]
@@ -66,8 +72,11 @@ class Poly(Kernel):
     def diag(self, a: Floats) -> Floats:
         return ((a * a).sum(axis=1) + self.c) ** self.degree
 
-    def latex(self) -> str:
-        return r"(x \cdot z + c)^d"
+    def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
+        return (dots + self.c) ** self.degree
+
+    def latex(self, tag: str = "") -> str:
+        return rf"(x \cdot z + c{tag})^{{d{tag}}}"
 
     def expand_on_grid(self, xs: Floats, ys: Floats, points: Floats, weights: Floats) -> Floats:
         # Around the grid's middle m, x·z + c = (m·z + c) + Δx z₁ + Δy z₂. The multinomial theorem
@@ -112,8 +121,11 @@ class RBF(Kernel):
     def diag(self, a: Floats) -> Floats:
         return np.ones(len(a))
 
-    def latex(self) -> str:
-        return r"\exp(-\gamma \|x - z\|^2)"
+    def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
+        return np.exp(-self.gamma * np.maximum(left + right - 2 * dots, 0))
+
+    def latex(self, tag: str = "") -> str:
+        return rf"\exp(-\gamma{tag} \|x - z\|^2)"
 
     def expand_on_grid(self, xs: Floats, ys: Floats, points: Floats, weights: Floats) -> Floats:
         # exp(−γ‖x − z‖²) is a factor for x times a factor for y, so the sum is a matrix product.
@@ -127,3 +139,45 @@ class RBF(Kernel):
     def _factors(self, nodes: Floats, coordinates: Floats) -> Floats:
         # The floor of 1e-148 keeps products out of the subnormal range, where they are very slow.
         return np.exp(np.maximum(-self.gamma * np.square(nodes[:, None] - coordinates), -340.0))
+
+
+@dataclass(frozen=True)
+class Sigmoid(Kernel):
+    """It looks like a kernel but is none: its Gram matrices can have negative eigenvalues."""
+
+    name = "sigmoid"
+    title = "Sigmoid (not valid)"
+
+    gamma: float = declare(
+        1.0,
+        Number(
+            "Slope",
+            "How soon the similarity saturates.",
+            0.05,
+            50,
+            symbol="γ",
+            scale="log",
+            limits=(1e-300, 1e300),
+            units=-2,
+            flexibility=1,
+        ),
+    )
+    c: float = declare(
+        0.0, Number("Offset", "Shifts the curve.", -5, 5, symbol="c", limits=(-1e6, 1e6))
+    )
+
+    @property
+    def valid(self) -> bool:
+        return False
+
+    def gram(self, a: Floats, b: Floats) -> Floats:
+        return np.tanh(self.gamma * (a @ b.T) + self.c)
+
+    def diag(self, a: Floats) -> Floats:
+        return np.tanh(self.gamma * (a * a).sum(axis=1) + self.c)
+
+    def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
+        return np.tanh(self.gamma * dots + self.c)
+
+    def latex(self, tag: str = "") -> str:
+        return rf"\tanh(\gamma{tag} \, x \cdot z + c{tag})"

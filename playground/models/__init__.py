@@ -3,7 +3,7 @@
 from playground.core.errors import PlaygroundError
 from playground.core.task import Task
 from playground.core.text import listed, quoted
-from playground.models.base import Explanation, Fit, Model, Problem, Run
+from playground.models.base import Explanation, Fit, Model, Problem, Projection, Run
 from playground.models.kmeans import KMeans
 from playground.models.knn import KNN
 from playground.models.perceptron import Perceptron
@@ -18,6 +18,7 @@ __all__ = [
     "Fit",
     "Model",
     "Problem",
+    "Projection",
     "Run",
     "Threshold",
     "model_named",

@@ -8,10 +8,12 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, grid_nodes
 from playground.core.errors import NeedsPoints, PlaygroundError
+from playground.core.kinds import Kind, kind_of
 from playground.core.marks import Detail, Mark, View
 from playground.core.params import Settings
 from playground.core.scaler import Scaler
 from playground.core.task import Task
+from playground.kernels import Kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,8 @@ class Explanation:
     text: str
     rows: Ints  # the training rows that decided it
     marks: Sequence[Mark] = ()
+    # Each row's signed share in the prediction. Lines to the rows are drawn as thick as these.
+    pulls: Floats | None = None
 
 
 class Fit:
@@ -96,6 +100,17 @@ class Fit:
         return None
 
 
+class Projection(Fit):
+    """A fit whose `predict` gives each input's coordinates, shape (len(inputs), components)."""
+
+    # The share of the training rows' variance along each axis, kept or not, largest first.
+    spectrum: Floats
+
+    def rebuild(self, inputs: Floats) -> Floats | None:
+        """What the kept components make of the inputs. None where that has no place among them."""
+        return None
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     """The fits that learning went through, from step 0 to `last`. Each is made when asked for."""
@@ -129,6 +144,8 @@ class Model(Settings):
     shared: ClassVar[str] = ""
     # Whether its fits have `named_weights`.
     weighted: ClassVar[bool] = False
+    # Whether the kernel goes with the user from and to the other models that share theirs.
+    shares_kernel: ClassVar[bool] = True
     # What a new seed gives it, if it draws lots.
     reseed_title: ClassVar[str] = ""
     # The roles of its marks that users can switch on and off, with their labels.
@@ -136,6 +153,19 @@ class Model(Settings):
 
     def learn(self, problem: Problem) -> Run:
         raise NotImplementedError
+
+    def draft(self, problem: Problem, earlier: Fit) -> Fit | None:
+        """During a drag: a quick stand-in for the finished fit, from that of a moment ago.
+
+        `earlier` is of this kind of model, but its points and settings may differ. The draft may
+        be approximate, because `learn` replaces it when the hand rests. None: `learn` is quick.
+        """
+        return None
+
+    @property
+    def used_kernel(self) -> Kernel | None:
+        """A model that declares a `kernel` runs on any kind of input that there is a kernel for."""
+        return getattr(self, "kernel", None)
 
     def formulas(self) -> list[str]:
         """The model in LaTeX."""
@@ -169,5 +199,9 @@ class Model(Settings):
                 f"{self.title} takes up to {self.max_points:,} training points, "
                 f"and there are {len(problem):,}. Use fewer, or raise the test share."
             )
+        if self.used_kernel is not None:
+            self.used_kernel.check(problem.inputs)
+        elif (kind := kind_of(problem.inputs)) is not Kind.VECTORS:
+            raise PlaygroundError(f"{self.title} needs numbers. For {kind}, choose a kernel model.")
         if self.task is Task.CLASSIFICATION and np.ptp(problem.targets) == 0:
             raise NeedsPoints("The training points are all of one class: a classifier needs two.")

@@ -19,7 +19,7 @@ from playground.core.params import Number, declare
 from playground.core.progress import checkpoint
 from playground.core.task import Task
 from playground.core.text import counted, number
-from playground.kernels import RBF, Kernel, KernelParam
+from playground.kernels import RBF, Kernel, KernelParam, kernel_formulas
 from playground.models.base import Model, Problem, Run
 from playground.models.scores import Classifier
 
@@ -53,10 +53,9 @@ class Perceptron(Model):
     )
 
     def formulas(self) -> list[str]:
-        return [r"f(x) = \sum_i \alpha_i y_i \, k(x, x_i) + b", f"k(x, z) = {self.kernel.latex()}"]
+        return [r"f(x) = \sum_i \alpha_i y_i \, k(x, x_i) + b", *kernel_formulas(self.kernel)]
 
     def learn(self, problem: Problem) -> Run:
-        self.kernel.check(problem.inputs)
         classes, y = np.unique(problem.targets, return_inverse=True)
         # Files are often sorted by class, which is the worst order, so the seed picks one.
         order = np.argsort(lottery(problem.ids, problem.seed))

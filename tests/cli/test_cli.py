@@ -136,7 +136,7 @@ def test_list(what, listed, output, figures):
         ("fit iris --model knn --fast", "--fast"),
         ("fit iris --model polynomial", "species"),
         ("fit iris --model polynomial --y petal_width", "one input"),
-        ("fit iris --model perceptron --set kernel=rbf(", "rbf("),
+        ("fit iris --model perceptron --set kernel=rbf(", "never closed"),
         ("fit huge.csv --model polynomial", "1e100"),
         ("fit infinite.csv --model kmeans", "inf|1e100"),
         ("list animals", "animals"),

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from playground.core.kinds import Kind
 from playground.core.marks import Curve, Dots, Formula
 from playground.core.params import Choice, Number, Switch
 from playground.core.progress import Cancelled, watched_by
@@ -16,7 +17,7 @@ from playground.engine.evaluate import evaluate
 from playground.engine.framing import aspect, home_box
 from playground.engine.scene import backdrop, canvas_figure, explain, point_marks
 from playground.engine.summary import summary
-from playground.kernels import BASE_KERNELS, KernelParam
+from playground.kernels import KernelParam, kernels_for
 from playground.models import MODELS, model_named
 from tests.support import experiment_on, points, predicted_on_grid, said, view_of, with_test_rows
 
@@ -78,7 +79,9 @@ def alternatives(param, unit):
     if isinstance(param, Switch):
         return [False, True]
     if isinstance(param, KernelParam):
-        return [v for kind in BASE_KERNELS.values() for v in extremes(kind().rescaled(unit), unit)]
+        return [
+            v for kind in kernels_for(Kind.VECTORS) for v in extremes(kind().rescaled(unit), unit)
+        ]
     return []
 
 

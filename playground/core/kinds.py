@@ -1,0 +1,23 @@
+"""The kinds of input that a model can be given."""
+
+from enum import StrEnum
+
+from playground.core.arrays import Array
+
+
+class Kind(StrEnum):
+    VECTORS = "vectors"
+    STRINGS = "strings"
+    TREES = "trees"
+    GRAPHS = "graphs"
+
+    @property
+    def singular(self) -> str:
+        return self.value.removesuffix("s")
+
+
+def kind_of(inputs: Array) -> Kind:
+    """Of N × D numbers, or of one or more objects. Any object but a string knows its own kind."""
+    if inputs.dtype != object:
+        return Kind.VECTORS
+    return Kind.STRINGS if isinstance(inputs[0], str) else inputs[0].kind

@@ -1,0 +1,249 @@
+"""New kernels from old: sums, multiples, products, normalising and composition.
+
+Each of these keeps a Gram matrix positive semidefinite.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats, grid_nodes
+from playground.core.errors import PlaygroundError
+from playground.core.kinds import Kind
+from playground.core.params import Knob, Number, declare
+from playground.core.text import subscript
+from playground.kernels.base import Kernel, exact
+
+MAX_NODES = 24
+
+Place = tuple[int, ...]  # the way from the whole kernel down to one of its parts
+
+
+def walk(kernel: Kernel, place: Place = ()) -> Iterator[tuple[Place, Kernel]]:
+    """The kernel and all that it is built from, in reading order."""
+    yield place, kernel
+    for index, part in enumerate(kernel.parts):
+        yield from walk(part, (*place, index))
+
+
+def tags(kernel: Kernel) -> dict[Place, int]:
+    """Basic kernels are numbered k₁, k₂, … and multiples a₁, a₂, …, each in reading order."""
+    nodes = list(walk(kernel))
+    basic = [place for place, node in nodes if not node.parts]
+    scaled = [place for place, node in nodes if isinstance(node, Scaled)]
+    return {place: n for places in (basic, scaled) for n, place in enumerate(places, start=1)}
+
+
+@dataclass(frozen=True)
+class Combination(Kernel):
+    """The settings of its parts have paths such as `2.gamma`: γ of the second part."""
+
+    of: tuple[Kernel, ...]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._check_parts()
+        if sum(1 for _ in walk(self)) > MAX_NODES:
+            raise PlaygroundError(f"A kernel can be built from up to {MAX_NODES} pieces.")
+
+    def _check_parts(self) -> None:
+        if other := next((part for part in self.of if part.takes is not self.takes), None):
+            raise PlaygroundError(
+                f"{other} is for {other.takes} and {self.of[-1]} is for {self.takes}, "
+                "so they cannot be combined."
+            )
+
+    @property
+    def parts(self) -> tuple[Kernel, ...]:
+        return self.of
+
+    @property
+    def takes(self) -> Kind:
+        return self.of[-1].takes
+
+    def knobs(self) -> list[Knob]:
+        found, numbers = [], tags(self)
+        nodes = dict(walk(self))
+        for place, node in nodes.items():
+            # An outer kernel works in a feature space, which the data's units do not reach.
+            outer = any(
+                isinstance(nodes[place[:depth]], Composed) and index == 0
+                for depth, index in enumerate(place)
+            )
+            for name, param in node.params().items():
+                if isinstance(param, Number):
+                    symbol = param.symbol + subscript(numbers[place])
+                    param = replace(param, symbol=symbol, units=0 if outer else param.units)
+                path = ".".join([*(str(index + 1) for index in place), name])
+                found.append(Knob(path, param, getattr(node, name)))
+        return found
+
+    def set(self, path: str, value: Any) -> Self:
+        number, _, rest = path.partition(".")
+        if not rest:
+            return super().set(path, value)
+        return self.with_part(int(number) - 1, self.of[int(number) - 1].set(rest, value))
+
+    def with_part(self, index: int, part: Kernel) -> Self:
+        return replace(self, of=(*self.of[:index], part, *self.of[index + 1 :]))
+
+    def _spelled(self, part: Kernel) -> str:
+        return f"({part})" if isinstance(part, Sum | Product | Scaled) else str(part)
+
+
+@dataclass(frozen=True)
+class _Series(Combination):
+    def __post_init__(self) -> None:
+        flat = (p for part in self.of for p in (part.parts if type(part) is type(self) else [part]))
+        object.__setattr__(self, "of", tuple(flat))
+        super().__post_init__()
+
+
+@dataclass(frozen=True)
+class Sum(_Series):
+    name = "sum"
+    title = "Sum"
+
+    def gram(self, a: Array, b: Array) -> Floats:
+        return np.add.reduce([part.gram(a, b) for part in self.of])
+
+    def diag(self, a: Array) -> Floats:
+        return np.add.reduce([part.diag(a) for part in self.of])
+
+    def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
+        return np.add.reduce([part.of_dots(dots, left, right) for part in self.of])
+
+    def expand_on_grid(self, xs: Floats, ys: Floats, points: Floats, weights: Floats) -> Floats:
+        total = self.of[0].expand_on_grid(xs, ys, points, weights)
+        for part in self.of[1:]:
+            total += part.expand_on_grid(xs, ys, points, weights)
+        return total
+
+    def __str__(self) -> str:
+        return " + ".join(map(str, self.of))
+
+
+@dataclass(frozen=True)
+class Product(_Series):
+    name = "product"
+    title = "Product"
+
+    def gram(self, a: Array, b: Array) -> Floats:
+        return math.prod((part.gram(a, b) for part in self.of[1:]), start=self.of[0].gram(a, b))
+
+    def diag(self, a: Array) -> Floats:
+        return np.multiply.reduce([part.diag(a) for part in self.of])
+
+    def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
+        return np.multiply.reduce([part.of_dots(dots, left, right) for part in self.of])
+
+    def __str__(self) -> str:
+        return "*".join(map(self._spelled, self.of))
+
+
+@dataclass(frozen=True)
+class Scaled(Combination):
+    name = "scaled"
+    title = "Multiple"
+
+    weight: float = declare(
+        0.5,
+        Number(
+            "Weight",
+            "How much this part counts.",
+            0.01,
+            100,
+            symbol="a",
+            scale="log",
+            limits=(0, 1e100),
+        ),
+    )
+
+    def gram(self, a: Array, b: Array) -> Floats:
+        return self.weight * self.of[0].gram(a, b)
+
+    def diag(self, a: Array) -> Floats:
+        return self.weight * self.of[0].diag(a)
+
+    def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
+        return self.weight * self.of[0].of_dots(dots, left, right)
+
+    def expand_on_grid(self, xs: Floats, ys: Floats, points: Floats, weights: Floats) -> Floats:
+        return self.of[0].expand_on_grid(xs, ys, points, self.weight * weights)
+
+    def __str__(self) -> str:
+        return f"{exact(self.weight)}*{self._spelled(self.of[0])}"
+
+
+def _inverse_root(squares: Floats) -> Floats:
+    """A point with no length in feature space has no direction either, and stays at 0."""
+    return np.where(squares > 0, 1 / np.sqrt(np.where(squares > 0, squares, 1)), 0.0)
+
+
+@dataclass(frozen=True)
+class Normalized(Combination):
+    """k(x, z) / √(k(x, x) k(z, z)): the cosine of the angle in feature space."""
+
+    name = "normalize"
+    title = "Normalised"
+
+    def gram(self, a: Array, b: Array) -> Floats:
+        (inner,) = self.of
+        return (
+            inner.gram(a, b) * _inverse_root(inner.diag(a))[:, None] * _inverse_root(inner.diag(b))
+        )
+
+    def diag(self, a: Array) -> Floats:
+        return (self.of[0].diag(a) > 0).astype(float)
+
+    def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
+        (inner,) = self.of
+        lengths = (_inverse_root(inner.of_dots(own, own, own)) for own in (left, right))
+        return math.prod(lengths, start=inner.of_dots(dots, left, right))
+
+    def expand_on_grid(self, xs: Floats, ys: Floats, points: Floats, weights: Floats) -> Floats:
+        (inner,) = self.of
+        weights = weights * _inverse_root(inner.diag(points))[:, None]
+        lengths = _inverse_root(inner.diag(grid_nodes(xs, ys))).reshape(len(ys), len(xs))
+        return inner.expand_on_grid(xs, ys, points, weights) * lengths
+
+    def check(self, inputs: Array) -> None:
+        self.of[0].check(inputs)
+
+    def __str__(self) -> str:
+        return f"normalize({self.of[0]})"
+
+
+@dataclass(frozen=True)
+class Composed(Combination):
+    """The first part, a kernel on vectors, applied in the feature space of the second."""
+
+    name = "compose"
+    title = "Composed"
+
+    def _check_parts(self) -> None:
+        if (outer := self.of[0]).takes is not Kind.VECTORS:
+            raise PlaygroundError(f"The outer kernel must be for vectors, and {outer} is not.")
+
+    def gram(self, a: Array, b: Array) -> Floats:
+        outer, inner = self.of
+        return outer.of_dots(inner.gram(a, b), inner.diag(a)[:, None], inner.diag(b))
+
+    def diag(self, a: Array) -> Floats:
+        own = self.of[1].diag(a)
+        return self.of[0].of_dots(own, own, own)
+
+    def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
+        outer, inner = self.of
+        lengths = (inner.of_dots(own, own, own) for own in (left, right))
+        return outer.of_dots(inner.of_dots(dots, left, right), *lengths)
+
+    def check(self, inputs: Array) -> None:
+        self.of[1].check(inputs)
+        super().check(inputs)
+
+    def __str__(self) -> str:
+        return f"compose({self.of[0]}, {self.of[1]})"

@@ -1,0 +1,18 @@
+"""The basic kernels, from which all others are built."""
+
+from playground.core.kinds import Kind
+from playground.kernels.base import Kernel
+from playground.kernels.vector import RBF, Linear, Poly, Sigmoid
+
+BASE_KERNELS: dict[str, type[Kernel]] = {
+    kernel.name: kernel for kernel in (Linear, Poly, RBF, Sigmoid)
+}
+
+# What a kernel model starts with on each kind of input.
+USUAL_KERNELS: dict[Kind, Kernel] = {
+    Kind.VECTORS: RBF(10.0),
+}
+
+
+def kernels_for(kind: Kind) -> list[type[Kernel]]:
+    return [kernel for kernel in BASE_KERNELS.values() if kernel().takes is kind]

@@ -1,0 +1,44 @@
+"""A built kernel as lines of LaTeX: the whole first, then each part that has a name."""
+
+from playground.kernels.algebra import Composed, Normalized, Place, Product, Scaled, Sum, tags, walk
+from playground.kernels.base import Kernel
+
+
+def kernel_formulas(kernel: Kernel) -> list[str]:
+    if not kernel.parts:
+        return [f"k(x, z) = {kernel.latex()}"]
+    nodes, numbers = dict(walk(kernel)), tags(kernel)
+    pending: list[tuple[str, Place]] = [("k", ())]
+    features: list[str] = []
+
+    def named(place: Place) -> str:
+        if not nodes[place].parts:
+            return f"k_{{{numbers[place]}}}"
+        pending.append((f"K_{{{len(pending)}}}", place))
+        return pending[-1][0]
+
+    def factor(place: Place) -> str:
+        return f"({term(place)})" if isinstance(nodes[place], Sum) else term(place)
+
+    def term(place: Place) -> str:
+        parts = [(*place, index) for index in range(len(nodes[place].parts))]
+        match nodes[place]:
+            case Sum():
+                return " + ".join(map(term, parts))
+            case Product():
+                return r" \, ".join(map(factor, parts))
+            case Scaled():
+                return rf"a_{{{numbers[place]}}} \, {factor(parts[0])}"
+            case Normalized():
+                k = named(parts[0])
+                return rf"{k}(x, z) / \sqrt{{{k}(x, x) \, {k}(z, z)}}"
+            case Composed():
+                outer, inner = map(named, parts)
+                phi = r"\phi" + "'" * len(features)
+                features.append(rf"{phi}(x) \cdot {phi}(z) = {inner}(x, z)")
+                return f"{outer}({phi}(x), {phi}(z))"
+        return f"{named(place)}(x, z)"
+
+    lines = [f"{name}(x, z) = {term(place)}" for name, place in pending]  # it grows on the way
+    basic = [(f"_{{{numbers[place]}}}", node) for place, node in nodes.items() if not node.parts]
+    return [*lines, *features, *(f"k{tag}(x, z) = {node.latex(tag)}" for tag, node in basic)]
