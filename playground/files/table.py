@@ -4,9 +4,31 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core.arrays import Array, Floats
+from playground.core.arrays import Array, Floats, Ints
 from playground.core.errors import PlaygroundError
 from playground.core.text import listed, quoted
+
+SEPARATORS = (",", ";", "\t", "|", " ")  # a space stands for any run of spaces and tabs
+DECIMALS = (".", ",")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file. Whatever is None is worked out from the file."""
+
+    sheet: str | None = None
+    separator: str | None = None  # one of SEPARATORS
+    decimal: str | None = None  # one of DECIMALS
+    header: bool | None = None
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A line that is not blank, not the header and not data."""
+
+    line: int  # counted from 1, as an editor or a spreadsheet shows it
+    text: str
+    why: str  # a few words, such as "title" or "too many cells"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +53,11 @@ class TableColumn:
 class Table:
     name: str
     columns: tuple[TableColumn, ...]
+    lines: Ints  # the file's line number of each row
+    reading: Reading = Reading()  # as understood; None where a choice does not apply
+    sheets: tuple[str, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
+    notes: tuple[str, ...] = ()  # sentences that count what was left out; none for a clean file
 
     def __len__(self) -> int:
         return len(self.columns[0].texts)
