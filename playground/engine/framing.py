@@ -3,6 +3,7 @@
 import numpy as np
 
 from playground.core.marks import Box
+from playground.core.task import Task
 from playground.engine.experiment import Experiment
 from playground.engine.scene import positions, visible
 from playground.engine.training import LARGEST, Split
@@ -19,7 +20,10 @@ def home_box(experiment: Experiment, with_domain: bool = True) -> Box:
     points = np.clip(points, -LARGEST, LARGEST)
     low, high = points.min(axis=0), points.max(axis=0)
     least = np.maximum(np.abs(low) * 1e-9, 1 / LARGEST)
-    pad = np.where(high - low > least, _MARGIN * (high - low), np.maximum(least, 0.5))
+    # A curve swings beyond its points, most of all where there are few.
+    swings = experiment.task is Task.REGRESSION and experiment.data.is_plane and len(points) < 100
+    margins = np.array([_MARGIN, 4 * _MARGIN if swings else _MARGIN])
+    pad = np.where(high - low > least, margins * (high - low), np.maximum(least, 0.5))
     (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
     return left, right, bottom, top
 

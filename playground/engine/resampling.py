@@ -43,10 +43,21 @@ class Decomposition:
 
     curves: dict[str, Floats]
     complete: bool
+    fits: float  # how many judge each point
 
     @property
     def total(self) -> Floats:
         return np.sum(list(self.curves.values()), axis=0)
+
+    @property
+    def resolved_bias(self) -> Floats:
+        """NaN where the variance is so large that the fits' mean is itself mostly luck.
+
+        Drawn there, the bias would seem to rise with flexibility, which it does not.
+        """
+        luck = self.curves["variance"] / self.fits
+        bias, least = self.curves["bias"], np.nan_to_num(self.total, nan=np.inf).min()
+        return np.where((luck > 0.1 * least) & (luck > 0.1 * bias), np.nan, bias)
 
 
 def decompose(experiment: Experiment, variants: Sequence[Model]) -> Iterator[Decomposition]:
@@ -73,7 +84,8 @@ def decompose(experiment: Experiment, variants: Sequence[Model]) -> Iterator[Dec
             if not np.isnan(each).any():
                 parts = _bias_and_variance(task, each, targets, unseen)
                 curves["bias"][index], curves["variance"][index] = parts
-        yield Decomposition({k: v.copy() for k, v in curves.items()}, done == len(groups) - 1)
+        so_far = {name: curve.copy() for name, curve in curves.items()}
+        yield Decomposition(so_far, done == len(groups) - 1, float(unseen.sum(axis=0).mean()))
 
 
 def _bias_and_variance(

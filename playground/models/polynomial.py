@@ -174,6 +174,6 @@ class PolynomialFit(BasisFit):
             if np.abs(terms[:, power]).max() > 1e-11 * height:
                 amount = number(abs(value), digits)
                 variable = "" if power == 0 else "x" if power == 1 else f"x{superscript(power)}"
-                term = variable if amount == "1" and power else f"{amount}\u202f{variable}".strip()
+                term = variable if amount == "1" and power else f"{amount}\u00a0{variable}".strip()
                 text += f" {'−' if value < 0 else '+'} {term}"
         return "y = " + (text.removeprefix(" + ").replace(" − ", "−", text[1:2] == "−") or "0")

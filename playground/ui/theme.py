@@ -139,13 +139,13 @@ def style_sheet(theme: Theme, size: int) -> str:
     #divider {{ border: none; background: {theme.line}; margin: 5px 7px; min-width: 1px;
         max-width: 1px; }}
     QScrollArea, QTextBrowser, #bare {{ border: none; background: transparent; }}
-    QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 5px; }}
+    QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 3px; }}
     QToolButton:hover {{ background: {hover}; border-color: {theme.line}; }}
     QToolButton:focus {{ border: 1px dashed {theme.accent}; }}
     QToolButton:checked {{ background: {chosen}; border-color: {theme.accent}; }}
     QToolButton::menu-indicator {{ image: none; }}
     QToolButton#tight {{ padding: 0; }}
-    QToolButton#task {{ padding: 4px 7px; }}
+    QToolButton#task {{ padding: 4px 4px; }}
     QToolButton#task:checked {{ background: {theme.accent}; color: {theme.paper}; }}
     QPushButton {{ background: {theme.paper}; border: 1px solid {theme.line}; border-radius: 5px;
         padding: 3px 9px; }}
@@ -167,6 +167,11 @@ def style_sheet(theme: Theme, size: int) -> str:
         background: {theme.line}; }}
     QProgressBar {{ border: none; background: {theme.line}; border-radius: 2px; max-height: 4px; }}
     QProgressBar::chunk {{ background: {theme.accent}; border-radius: 2px; }}
+    QScrollBar {{ background: transparent; border: none; width: 9px; height: 9px; margin: 0; }}
+    QScrollBar::handle {{ background: {theme.tint(theme.muted, 0.45).name()}; border-radius: 3px;
+        margin: 1px; min-width: 7px; min-height: 7px; }}
+    QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+    QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
     QSplitter::handle {{ background: transparent; }}
     QComboBox {{ combobox-popup: 0; }}
     """

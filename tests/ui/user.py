@@ -57,6 +57,14 @@ class User:
     def inside(self):
         return self.wait().window.inside.view.toPlainText()
 
+    @property
+    def plot(self):
+        return self.wait().window.chart.plot
+
+    def drag_on_chart(self, *places):
+        view = self.wait().window.chart.view
+        return self.drag_over(view, *(view.frame().point(*xy).toPoint() for xy in places))
+
     def marks(self, role):
         return [mark for mark in self.wait().canvas.figure().marks if mark.role == role]
 

@@ -41,7 +41,8 @@ class BiasVarianceChart(parts.OverOneKnob):
 
     def plot(self, answer: BiasVariance, experiment: Experiment) -> Plot:
         known, classes = "noise" in answer.parts.curves, experiment.task is Task.CLASSIFICATION
-        raw = {**answer.parts.curves, "total": answer.parts.total}
+        found = answer.parts
+        raw = {**found.curves, "bias": found.resolved_bias, "total": found.total}
         curves = {role: curve * (100 if classes else 1) for role, curve in raw.items()}
         # The stiffest end cannot explode, so it sets the scale.
         finite = curves["total"][np.isfinite(curves["total"])]
@@ -61,9 +62,11 @@ class BiasVarianceChart(parts.OverOneKnob):
             parts.knob_axis(answer.slider, xs, now), up, (*parts.marker(now, up), *marks), keys
         )
         note = (
-            f"From {RESAMPLES} fresh samples of the true curve, drawn faintly on the canvas."
+            f"From {RESAMPLES} fresh samples, drawn faintly on the canvas."
             if known
-            else f"Bootstrap estimate ({RESAMPLES} resamples), as the true function is unknown."
+            else f"Bootstrap estimate, from {RESAMPLES} resamples: the truth is unknown."
         )
+        if np.any(np.isnan(raw["bias"]) & ~np.isnan(raw["total"])):
+            note += " Bias² stops where variance drowns it."
         columns = {answer.path: answer.values, **{names[role]: c for role, c in raw.items()}}
         return Plot(figure, note, columns=columns)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from playground.core.marks import Detail, Formula, Note, Table
+from playground.core.marks import Bars, Detail, Formula, Note, Table
 from playground.ui.formulas import typeset
 from playground.ui.store import Store
 from playground.ui.widgets import column, configured, label
@@ -55,12 +55,27 @@ class DetailsView(QTextBrowser):
                 size = image.deviceIndependentSize()
                 picture = f'<img src="{name}" width="{size.width()}" height="{size.height()}">'
                 return f'<p style="margin: 0 0 4px 0">{picture}</p>'
+            case Bars(bars):
+                return "".join(self._bar(name, share) for name, share in bars)
             case Note(text):
                 return f'<p style="margin: 0 0 5px 0">{escape(text)}</p>'
             case Table(header, rows, emphasis):
                 titles = _cells(header, f"color: {look.theme.muted};", emphasis)
                 body = "".join(_cells(cells, "", emphasis) for cells in rows)
                 return f'<table width="98%" cellspacing="0" cellpadding="1">{titles}{body}</table>'
+
+    def _bar(self, name: str, share: float) -> str:
+        theme, filled = self._store.look.theme, round(45 * min(max(share, 0), 1))
+        cells = [
+            f'<td width="37%" style="white-space: pre">{escape(name[:22])}</td>',
+            f'<td width="{filled}%" bgcolor="{theme.accent}"></td>' * (filled > 0),
+            f'<td width="{45 - filled}%" bgcolor="{theme.grid}"></td>' * (filled < 45),
+            f'<td width="18%" align="right">{share:.3f}</td>',
+        ]
+        row = "".join(cells)
+        return (
+            f'<table width="98%" cellspacing="0" style="margin: 0 0 3px 0"><tr>{row}</tr></table>'
+        )
 
 
 def _cells(texts: Sequence[str], style: str, emphasis: int) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from playground.core.task import Task
 from playground.engine import edits
@@ -42,6 +42,9 @@ class Toolbar(QWidget):
             action.triggered.connect(lambda _=False, test=test: store.set_brush(test=test))
             self.roles[test] = tool_button(action, text=True)
             self.roles[test].setIconSize(QSize(13, 13))
+        self._pin = tool_button(pin, text=True)
+        self._fitted: object = None
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(
             row(
                 *self.tasks.values(),
@@ -50,7 +53,7 @@ class Toolbar(QWidget):
                 _divider(),
                 *self.roles.values(),
                 None,
-                tool_button(pin, text=True),
+                self._pin,
                 *map(tool_button, commands),
                 spacing=2,
             )
@@ -70,6 +73,24 @@ class Toolbar(QWidget):
         self.roles[brush.test].defaultAction().setChecked(True)
         for name, button in self.tools.items():
             button.setVisible(name in usable)
+        state = usable, brush.tool, self.width(), self._store.look
+        if state != self._fitted:
+            self._fitted = state
+            self._drop_words_until_it_fits()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _drop_words_until_it_fits(self) -> None:
+        styles = Qt.ToolButtonStyle
+        chosen = self.tools[self._store.brush.tool]
+        others = [button for button in reversed(self.tools.values()) if button is not chosen]
+        buttons = [*others, self._pin, chosen]
+        for button in buttons:
+            button.setToolButtonStyle(styles.ToolButtonTextBesideIcon)
+        for button in buttons:
+            if self.sizeHint().width() > self.width():
+                button.setToolButtonStyle(styles.ToolButtonIconOnly)
 
 
 def _option(group: QActionGroup, title: str, key: str, hint: str = "") -> QAction:
