@@ -1,16 +1,34 @@
 """The basic kernels, from which all others are built."""
 
 from playground.core.kinds import Kind
+from playground.kernels.algebra import Normalized
 from playground.kernels.base import Kernel
+from playground.kernels.graphs import Walk, WeisfeilerLehman
+from playground.kernels.strings import Spectrum, Subsequence
+from playground.kernels.trees import Subtree
 from playground.kernels.vector import RBF, Linear, Poly, Sigmoid
 
 BASE_KERNELS: dict[str, type[Kernel]] = {
-    kernel.name: kernel for kernel in (Linear, Poly, RBF, Sigmoid)
+    kernel.name: kernel
+    for kernel in (
+        Linear,
+        Poly,
+        RBF,
+        Sigmoid,
+        Spectrum,
+        Subsequence,
+        Subtree,
+        Walk,
+        WeisfeilerLehman,
+    )
 }
 
 # What a kernel model starts with on each kind of input.
 USUAL_KERNELS: dict[Kind, Kernel] = {
     Kind.VECTORS: RBF(10.0),
+    Kind.STRINGS: Normalized((Spectrum(4),)),
+    Kind.TREES: Normalized((Subtree(0.4),)),
+    Kind.GRAPHS: Normalized((WeisfeilerLehman(3),)),
 }
 
 

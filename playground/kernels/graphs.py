@@ -1,0 +1,155 @@
+"""Kernels on graphs. They see the labels of nodes and which are joined, and nothing else."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import blake2b
+
+import numpy as np
+
+from playground.core.arrays import Floats, batches
+from playground.core.graphs import Graph
+from playground.core.kinds import Kind
+from playground.core.objects import MAX_OBJECTS
+from playground.core.params import Number, declare
+from playground.core.text import counted
+from playground.kernels.objects import ObjectKernel, dots_of_counts, ways
+
+
+@dataclass(frozen=True)
+class Walk(ObjectKernel):
+    """Pairs of walks, one in each graph, that spell the same labels in 0 to L edges.
+
+    A walk has a direction and may go back on itself. Let Wₘ[u, v] count the pairs of m edges that
+    end at u in x and at v in z. With the adjacency matrices A and B, and ∘ entry by entry,
+
+        W₀[u, v] = [u and v have one label],    Wₘ = W₀ ∘ (A Wₘ₋₁ B),    k(x, z) = Σₘ Σᵤᵥ Wₘ[u, v]
+    """
+
+    name = "walk"
+    title = "Walks"
+    kind = Kind.GRAPHS
+
+    length: int = declare(
+        3,
+        Number(
+            "Length",
+            "The most edges in a walk.",
+            0,
+            8,
+            symbol="L",
+            whole=True,
+            limits=(0, 20),
+            flexibility=1,
+        ),
+    )
+
+    def row(self, x: Graph, others: Sequence[Graph]) -> Floats:
+        values = np.empty(len(others))
+        # Many graphs go through the products at once, those of like sizes together.
+        order = np.argsort([z.size for z in others])
+        largest = max(z.size for z in others)
+        for batch in batches(len(others), 8 * largest * max(largest, x.size)):
+            endings = self._endings(x, [others[at] for at in order[batch]])
+            values[order[batch]] = sum(ending.sum(axis=(1, 2)) for ending in endings)
+        return values
+
+    def _endings(self, x: Graph, others: Sequence[Graph]) -> list[Floats]:
+        """W₀ to W_L, each graphs × nodes of x × nodes of the largest of them."""
+        size, codes = max(z.size for z in others), {label: at for at, label in enumerate(x.labels)}
+        labels, b = np.full((len(others), 1, size), -1), np.zeros((len(others), size, size))
+        for at, z in enumerate(others):
+            labels[at, 0, : z.size] = [codes.get(label, -1) for label in z.labels]
+            b[at, : z.size, : z.size] = z.adjacency
+        own, a = np.array([[codes[label]] for label in x.labels]), x.adjacency.astype(float)
+        endings = [(own == labels).astype(float)]
+        for _ in range(self.length):
+            endings.append(endings[0] * (a @ endings[-1] @ b))
+        return endings
+
+    def credit(self, x: Graph, z: Graph) -> Floats:
+        # Each visit counts: it joins a walk that ends at the node to one that starts there.
+        endings = np.array(self._endings(x, [z]))[:, 0]
+        return (endings * endings.cumsum(axis=0)[::-1]).sum(axis=(0, 2))
+
+    def in_common(self, x: Graph, z: Graph) -> str:
+        if not (pairs := self.row(x, [z])[0]):
+            return "They share no label, and so no walk."
+        return f"Their walks of up to {counted(self.length, 'edge')} match in {ways(pairs)}."
+
+    def latex(self, tag: str = "") -> str:
+        counts = r"\mathrm{count}(w, x) \, \mathrm{count}(w, z)"
+        return rf"\sum_{{\mathrm{{walks}} \, w, \, |w| \leq L{tag}}} {counts}"
+
+
+def _colours(graph: Graph, depth: int) -> list[list[bytes]]:
+    """Each node's colour in rounds 0 to `depth`. A digest names it alike in every graph."""
+
+    def named(description: bytes, turn: int) -> bytes:
+        return blake2b(description, digest_size=16, salt=bytes([turn])).digest()
+
+    neighbours = [np.flatnonzero(row).tolist() for row in graph.adjacency]
+    rounds = [[named(ascii(label).encode(), 0) for label in graph.labels]]
+    for turn in range(1, depth + 1):
+        last = rounds[-1]
+        around = (b"".join(sorted(last[other] for other in others)) for others in neighbours)
+        rounds.append([named(own + rest, turn) for own, rest in zip(last, around, strict=True)])
+    return rounds
+
+
+@lru_cache(maxsize=MAX_OBJECTS + 500)
+def _colour_counts(graph: Graph, depth: int) -> Counter[bytes]:
+    return Counter(colour for colours in _colours(graph, depth) for colour in colours)
+
+
+@dataclass(frozen=True)
+class WeisfeilerLehman(ObjectKernel):
+    """Pairs of nodes, one in each graph, whose surroundings look the same.
+
+    In round 0 a node's colour is its label. In each later round it is the node's last colour
+    together with the sorted colours of its neighbours. With #(r, c) nodes of colour c in round r,
+
+        k(x, z) = Σ_{r ≤ h} Σ_c #(r, c)(x) · #(r, c)(z)
+    """
+
+    name = "wl"
+    title = "Weisfeiler–Lehman"
+    kind = Kind.GRAPHS
+
+    depth: int = declare(
+        3,
+        Number(
+            "Depth",
+            "How many edges away each node looks.",
+            0,
+            8,
+            symbol="h",
+            whole=True,
+            limits=(0, 20),
+            flexibility=1,
+        ),
+    )
+
+    def row(self, x: Graph, others: Sequence[Graph]) -> Floats:
+        theirs = [_colour_counts(z, self.depth) for z in others]
+        return dots_of_counts(_colour_counts(x, self.depth), theirs)
+
+    def credit(self, x: Graph, z: Graph) -> Floats:
+        return self._partners(x, z).sum(axis=0)
+
+    def _partners(self, x: Graph, z: Graph) -> Floats:
+        """Rounds × nodes of x: how many nodes of z have the same colour."""
+        theirs = _colour_counts(z, self.depth)
+        return np.array([[theirs[c] for c in row] for row in _colours(x, self.depth)], float)
+
+    def in_common(self, x: Graph, z: Graph) -> str:
+        pairs = [f"{count:,.0f}" for count in self._partners(x, z).sum(axis=1)]
+        if pairs[0] == "0":
+            return "They share no label, and so no neighbourhood."
+        rounds = f"rounds 0 to {self.depth}" if self.depth else "round 0"
+        return f"Pairs of nodes whose surroundings match in {rounds}: {' + '.join(pairs)}."
+
+    def latex(self, tag: str = "") -> str:
+        counts = r"\mathrm{count}_r(c, x) \, \mathrm{count}_r(c, z)"
+        return rf"\sum_{{r = 0}}^{{h{tag}}} \sum_{{\mathrm{{colours}} \, c}} {counts}"

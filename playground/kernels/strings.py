@@ -1,0 +1,169 @@
+"""Kernels on strings. Capitals and spaces are characters like any other."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints, Mask, batches
+from playground.core.kinds import Kind
+from playground.core.objects import MAX_OBJECTS
+from playground.core.params import Number, declare
+from playground.core.progress import checkpoint
+from playground.core.text import counted, listed, number
+from playground.kernels.objects import ObjectKernel, dots_of_counts, ways
+
+
+@lru_cache(maxsize=MAX_OBJECTS + 500)
+def _substrings(text: str, n: int) -> Counter[str]:
+    return Counter(text[start : start + n] for start in range(len(text) - n + 1))
+
+
+@dataclass(frozen=True)
+class Spectrum(ObjectKernel):
+    """k(x, z) = Σᵤ #ᵤ(x) #ᵤ(z), where #ᵤ counts the places of the substring u of length n."""
+
+    name = "spectrum"
+    title = "Spectrum (substrings)"
+    kind = Kind.STRINGS
+
+    n: int = declare(
+        3,
+        Number(
+            "Length",
+            "How long the substrings are. Longer ones are shared by fewer strings.",
+            1,
+            10,
+            symbol="n",
+            whole=True,
+            limits=(1, 30),
+            flexibility=1,
+        ),
+    )
+
+    def row(self, x: str, others: Sequence[str]) -> Floats:
+        return dots_of_counts(_substrings(x, self.n), [_substrings(z, self.n) for z in others])
+
+    def credit(self, x: str, z: str) -> Floats:
+        credit, theirs = np.zeros(len(x)), _substrings(z, self.n)
+        for start in range(len(x) - self.n + 1):
+            credit[start : start + self.n] += theirs[x[start : start + self.n]]
+        return credit
+
+    def in_common(self, x: str, z: str) -> str:
+        own, theirs = _substrings(x, self.n), _substrings(z, self.n)
+        both = sorted(own.keys() & theirs.keys(), key=lambda u: (-own[u] * theirs[u], u))
+        if not both:
+            return f"They share no substring of length {self.n}."
+        commonest = listed((f"“{u}”" for u in both), most=5)
+        return f"They share {counted(len(both), 'substring')} of length {self.n}: {commonest}" + (
+            "" if commonest.endswith("…") else "."
+        )
+
+    def latex(self, tag: str = "") -> str:
+        return rf"\sum_{{|u| = n{tag}}} \mathrm{{count}}(u, x) \, \mathrm{{count}}(u, z)"
+
+
+@dataclass(frozen=True)
+class Subsequence(ObjectKernel):
+    """Common subsequences of length n, gaps allowed (Lodhi et al., 2002).
+
+    Each pair of occurrences weighs λ^(its span in x + its span in z). Let Eₘ[i, j] be the weight
+    of the pairs of length m that end at xᵢ and zⱼ. Then k = Σᵢⱼ Eₙ[i, j], with
+
+        E₁[i, j] = [xᵢ = zⱼ] λ²
+        Eₘ[i, j] = [xᵢ = zⱼ] Σ_{p<i} Σ_{q<j} λ^(i − p) λ^(j − q) Eₘ₋₁[p, q]
+
+    Both sums are running sums, so the cost is n |x| |z|.
+    """
+
+    name = "subsequence"
+    title = "Subsequences (with gaps)"
+    kind = Kind.STRINGS
+
+    n: int = declare(
+        2,
+        Number(
+            "Length",
+            "How many characters each subsequence has.",
+            1,
+            6,
+            symbol="n",
+            whole=True,
+            limits=(1, 12),
+            flexibility=1,
+        ),
+    )
+    decay: float = declare(
+        0.5,
+        Number(
+            "Decay",
+            "What each character of a gap leaves of the weight. At 1, gaps cost nothing.",
+            0.05,
+            1,
+            symbol="λ",
+            limits=(0.001, 1),
+            flexibility=-1,
+        ),
+    )
+
+    def row(self, x: str, others: Sequence[str]) -> Floats:
+        values = np.empty(len(others))
+        # Many pairs go through the tables at once, those of like lengths together.
+        order = np.argsort([len(z) for z in others])
+        for batch in batches(len(others), len(x) * max(map(len, others))):
+            # Each pair and each sum goes in a fixed order, so that rounding is always the same.
+            pairs = [sorted((x, others[at]), key=lambda s: (len(s), s)) for at in order[batch]]
+            *_, last = self._endings(_matches(*zip(*pairs, strict=True)))
+            values[order[batch]] = last.sum(axis=0).cumsum(axis=0)[-1]
+        return values * self.decay ** (2 * self.n)
+
+    def _endings(self, matches: Mask) -> Iterator[Floats]:
+        """E₁ to Eₙ, each |x| × |z| × pairs. Eₘ comes without the factor λ^2m that all share."""
+        ending = matches.astype(float)
+        yield ending
+        for _ in range(self.n - 1):
+            checkpoint()
+            sums = np.zeros(ending.shape)
+            sums[1:, 1:] = ending[:-1, :-1]
+            for table in (sums, sums.swapaxes(0, 1)):
+                for at in range(2, len(table)):
+                    table[at] += self.decay * table[at - 1]
+            ending = np.multiply(sums, matches, out=sums)
+            yield ending
+
+    def credit(self, x: str, z: str) -> Floats:
+        # A match is the mth of a subsequence when m matches end at it and n − m + 1 start at it.
+        matches = _matches([x], [z])
+        starting = [table[::-1, ::-1] for table in self._endings(matches[::-1, ::-1])]
+        credit = np.zeros(len(x))
+        for ending in self._endings(matches):
+            credit += (ending * starting.pop()).sum(axis=(1, 2))
+        return credit * self.decay ** (2 * self.n)
+
+    def in_common(self, x: str, z: str) -> str:
+        pairs, weight = (kernel.row(x, [z])[0] for kernel in (Subsequence(self.n, 1), self))
+        if not pairs:
+            return f"They share no subsequence of length {self.n}."
+        return (
+            f"Subsequences of length {self.n} match in {ways(pairs)}, "
+            f"with a total weight of {number(weight)}."
+        )
+
+    def latex(self, tag: str = "") -> str:
+        spans = r"\mathrm{span}(i) + \mathrm{span}(j)"
+        return rf"\sum_{{x[i] = z[j], \, |i| = n{tag}}} \lambda{tag}^{{{spans}}}"
+
+
+def _matches(firsts: Sequence[str], seconds: Sequence[str]) -> Mask:
+    """[xᵢ = zⱼ] for each pair (x, z), shape i × j × pairs. Padding matches nothing."""
+    return _codes(firsts, -1)[:, None] == _codes(seconds, -2)
+
+
+def _codes(texts: Sequence[str], padding: int) -> Ints:
+    """Characters × texts."""
+    codes = np.array(texts).view(np.int32).reshape(len(texts), -1).T
+    filled = np.arange(len(codes))[:, None] < [len(text) for text in texts]
+    return np.ascontiguousarray(np.where(filled, codes, padding))
