@@ -6,6 +6,7 @@ from playground.core.text import listed, quoted
 from playground.models.base import Explanation, Fit, Model, Problem, Projection, Run
 from playground.models.kmeans import KMeans
 from playground.models.knn import KNN
+from playground.models.pca import PCA
 from playground.models.perceptron import Perceptron
 from playground.models.polynomial import Polynomial
 from playground.models.rbf import RBFRegression
@@ -32,6 +33,7 @@ MODELS: tuple[type[Model], ...] = (
     KNN,
     Perceptron,
     KMeans,
+    PCA,
 )
 
 
