@@ -8,7 +8,7 @@ from playground.core.arrays import Floats, batches
 
 SIDE = 28
 _BOX = 20  # the ink's longer side, in pixels
-_PEN = 2.5  # MNIST's usual width of stroke, in pixels
+_PEN = 2.8  # MNIST's usual width of stroke, in pixels
 _FINE = 0.5  # detail of a stroke that is smaller than this, in pixels, is dropped
 
 

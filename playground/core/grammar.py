@@ -1,9 +1,8 @@
 """Parse trees drawn from a small grammar.
 
-The classes use the same words and the same productions. They differ in one place: whether a
-phrase such as "with a telescope" hangs under the object ("the girl with a telescope") or beside it,
-under the verb phrase ("saw with a telescope"). Subjects may carry such a phrase in either class,
-and a sentence may be reported by another, so no single production gives the class away.
+Each sentence has a phrase such as "with a telescope" that describes its subject (one class) or its
+object (the other). Both classes use the same words and productions equally often, so only fragments
+of several productions tell them apart. Other phrases, and a second clause, get in the way.
 """
 
 import numpy as np
@@ -11,22 +10,25 @@ import numpy as np
 from playground.core.arrays import Ints
 from playground.core.trees import Tree
 
-CLASSES = ("under the noun", "under the verb")
+CLASSES = ("long subject", "long object")
 
 _WORDS = {
     "D": ("the", "a"),
     "A": ("old", "small", "red"),
     "N": ("girl", "dog", "cook", "owl", "hat", "telescope", "park"),
     "V": ("saw", "chased", "drew", "found"),
+    "C": ("while", "because"),
     "P": ("with", "near", "in"),
-    "Adv": ("today", "again"),
 }
 
 
 def draw_trees(count: int, seed: int) -> tuple[list[Tree], Ints, tuple[str, ...]]:
     """The trees, their class numbers and the classes' names. Tree i depends on the seed and i."""
     labels = np.arange(count) % len(CLASSES)
-    trees = [_sentence(np.random.default_rng([seed, i]), bool(labels[i])) for i in range(count)]
+    trees = [
+        Tree("ROOT", (_clause(np.random.default_rng([seed, i]), bool(labels[i])),))
+        for i in range(count)
+    ]
     return trees, labels, CLASSES
 
 
@@ -34,24 +36,26 @@ def _word(rng: np.random.Generator, tag: str) -> Tree:
     return Tree(tag, (Tree(_WORDS[tag][rng.integers(len(_WORDS[tag]))]),))
 
 
-def _noun_phrase(rng: np.random.Generator, chance_of_phrase: float = 0.0) -> Tree:
+def _noun_phrase(rng: np.random.Generator, long: bool, depth: int = 0) -> Tree:
     """NP → D N | D A N | NP PP"""
-    tags = ("D", "A", "N") if rng.random() < 0.25 else ("D", "N")
+    tags = ("D", "A", "N") if rng.random() < 0.3 else ("D", "N")
     plain = Tree("NP", tuple(_word(rng, tag) for tag in tags))
-    return Tree("NP", (plain, _phrase(rng))) if rng.random() < chance_of_phrase else plain
+    return Tree("NP", (plain, _phrase(rng, depth))) if long else plain
 
 
-def _phrase(rng: np.random.Generator) -> Tree:
+def _phrase(rng: np.random.Generator, depth: int = 0) -> Tree:
     """PP → P NP"""
-    return Tree("PP", (_word(rng, "P"), _noun_phrase(rng)))
+    long = depth == 0 and rng.random() < 0.2
+    return Tree("PP", (_word(rng, "P"), _noun_phrase(rng, long, depth + 1)))
 
 
-def _sentence(rng: np.random.Generator, under_verb: bool) -> Tree:
-    """S → NP VP | S PP;  VP → V NP | VP PP | VP Adv"""
-    subject = _noun_phrase(rng, 0.3)
-    action = Tree("VP", (_word(rng, "V"), _noun_phrase(rng, 0.0 if under_verb else 1.0)))
-    if under_verb:
-        action = Tree("VP", (action, _phrase(rng)))
+def _clause(rng: np.random.Generator, long_object: bool, main: bool = True) -> Tree:
+    """S → NP VP | NP VP C S;  VP → V NP | V NP PP"""
+    subject = _noun_phrase(rng, not long_object)
+    action = [_word(rng, "V"), _noun_phrase(rng, long_object)]
     if rng.random() < 0.3:
-        action = Tree("VP", (action, _word(rng, "Adv")))
-    return Tree("S", (subject, action))
+        action.append(_phrase(rng))
+    parts = [subject, Tree("VP", tuple(action))]
+    if main and rng.random() < 0.25:
+        parts += [_word(rng, "C"), _clause(rng, rng.random() < 0.5, main=False)]
+    return Tree("S", tuple(parts))

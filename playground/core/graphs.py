@@ -11,6 +11,7 @@ import numpy as np
 from playground.core.arrays import Floats, Ints, squared_distances
 from playground.core.errors import PlaygroundError
 from playground.core.kinds import Kind
+from playground.core.progress import checkpoint
 from playground.core.text import counted, quoted
 
 MAX_GRAPH_NODES = 300
@@ -175,16 +176,25 @@ def _arranged(adjacency: Ints) -> Floats:
     wanted = hops**0.8  # two edges at 120° span √3, not 2
     weights = np.divide(1, hops**3, out=np.zeros((n, n)), where=hops > 0)
 
-    # Start from the two main axes of the distances. The nudge parts nodes that are twins.
+    # Each start is the main axis of the distances and one other. Some starts leave a ring twisted.
     centring = np.eye(n) - 1 / n
     spreads, axes = np.linalg.eigh(-centring @ wanted**2 @ centring / 2)
-    xy = np.random.default_rng(0).normal(0, 0.05, (n, 2))
-    xy[:, :n] += (axes * np.sqrt(np.abs(spreads)))[:, ::-1][:, :2]
+    main = np.random.default_rng(0).normal(0, 0.05, (n, 5))  # the nudge parts nodes that are twins
+    main[:, :n] += (axes * np.sqrt(np.abs(spreads)))[:, ::-1][:, :5]
+    x, *others = main.T
     solver = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, hermitian=True)
-    for _ in range(150):
-        pulls = weights * wanted / np.sqrt(squared_distances(xy, xy) + 1e-12)
-        xy = solver @ (pulls.sum(axis=1)[:, None] * xy - pulls @ xy)
 
+    def relaxed(y: Floats) -> tuple[float, Floats]:
+        xy = np.column_stack([x, y])
+        for _ in range(50):
+            checkpoint()
+            distances = np.sqrt(squared_distances(xy, xy) + 1e-12)
+            pulls = weights * wanted / distances
+            xy = solver @ (pulls.sum(axis=1)[:, None] * xy - pulls @ xy)
+        return (weights * (distances - wanted) ** 2).sum(), xy
+
+    starts = [*others, others[0] + others[1], others[0] - others[1]]
+    _, xy = min(map(relaxed, starts), key=lambda each: each[0])
     xy -= (xy.min(axis=0) + xy.max(axis=0)) / 2
     scale = (1 - 2 * _MARGIN) / max(np.ptp(xy, axis=0).max(), (1 - 2 * _MARGIN) / _LONGEST_EDGE)
     return (0.5 + scale * xy).round(4)

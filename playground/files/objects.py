@@ -16,6 +16,7 @@ from playground.files.table import Table, TableColumn
 MAX_OBJECT_CLASSES = 100
 # A column is taken for classes, unasked, if it has this few values.
 _LIKELY_CLASSES = 12
+_CLASS_HEADINGS = ("label", "class", "target", "category")
 
 
 def object_column(table: Table) -> str | None:
@@ -104,10 +105,11 @@ def _kind_of(column: TableColumn) -> Kind:
 def _likeliest(table: Table, besides: TableColumn | None = None) -> TableColumn | None:
     """A column of trees; else of varied text; and of several such, that with the most text."""
 
-    def promise(column: TableColumn) -> tuple[bool, bool, int]:
+    def promise(column: TableColumn) -> tuple[bool, bool, bool, int]:
         cells = _cells(column)
         varied = len(set(cells)) > len(cells) / 2
-        return _kind_of(column) is Kind.TREES, varied, sum(map(len, set(cells)))
+        unclaimed = column.name.lower() not in _CLASS_HEADINGS
+        return _kind_of(column) is Kind.TREES, unclaimed, varied, sum(map(len, set(cells)))
 
     texts = [c for c in table.columns if c.numbers is None and c is not besides and not c.is_empty]
     return max(texts, key=promise, default=None)
@@ -124,13 +126,18 @@ def _has_classes(column: TableColumn) -> bool:
 
 
 def _class_column(table: Table, inputs: TableColumn) -> TableColumn | None:
-    """The last column that looks like classes; failing that, the last that could be."""
+    """The last column that is headed as classes; else that looks like them; else that could be."""
     others = [
         column
         for column in reversed(table.columns)
         if column is not inputs and 0 < len(set(_cells(column))) <= MAX_OBJECT_CLASSES
     ]
-    return max(others, key=lambda c: _has_classes(c) and len(set(_cells(c))) > 1, default=None)
+
+    def promise(column: TableColumn) -> tuple[bool, bool]:
+        several = len(set(_cells(column))) > 1
+        return column.name.lower() in _CLASS_HEADINGS, several and _has_classes(column)
+
+    return max(others, key=promise, default=None)
 
 
 def _classes(columns: list[TableColumn]) -> tuple[Grouping, Ints]:

@@ -27,7 +27,7 @@ BASE_KERNELS: dict[str, type[Kernel]] = {
 USUAL_KERNELS: dict[Kind, Kernel] = {
     Kind.VECTORS: RBF(10.0),
     Kind.STRINGS: Normalized((Spectrum(4),)),
-    Kind.TREES: Normalized((Subtree(0.4),)),
+    Kind.TREES: Normalized((Subtree(0.5),)),
     Kind.GRAPHS: Normalized((WeisfeilerLehman(3),)),
 }
 

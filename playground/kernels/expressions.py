@@ -1,6 +1,7 @@
 """Kernels as text. The text is parsed into a syntax tree and never run."""
 
 import ast
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,6 +41,9 @@ def parse_kernel(text: str) -> Kernel:
     if odd := [at for at, c in enumerate(plain) if not " " <= c <= "~" or c in "#\\"]:
         cause = f"{quoted(text[odd[0]])} has no meaning here. Write, say, rbf(gamma=2)."
         raise ExpressionError(cause, odd[0], odd[0])
+    if joined := _NUMBER_THEN_WORD.search(plain):  # of which Python's parser would print a warning
+        cause = "A word cannot follow a number directly. Write a multiple as 2*linear."
+        raise ExpressionError(cause, *joined.span())
     _check_brackets(plain)
     try:
         return _kernel(ast.parse(body, mode="eval").body)
@@ -54,6 +58,7 @@ def parse_kernel(text: str) -> Kernel:
 
 
 _TYPESET = str.maketrans("−×·", "-**")
+_NUMBER_THEN_WORD = re.compile(r"\b[0-9][0-9._]*+(?:e[+-]?[0-9]+)?+[a-z]\w*", re.IGNORECASE)
 
 
 def _check_brackets(text: str) -> None:
@@ -86,6 +91,10 @@ def _built(node: ast.expr) -> Kernel:
     match node:
         case ast.BinOp(left, ast.Add(), right):
             return Sum((_kernel(left), _kernel(right)))
+        case ast.BinOp(ast.BinOp(first, ast.Mult(), second), ast.Mult(), rest) if _is_number(
+            first
+        ) and _is_number(second):
+            return _scaled(first, _scaled(second, _kernel(rest)))
         case ast.BinOp(left, ast.Mult(), right):
             for weight, other in ((left, right), (right, left)):
                 if _is_number(weight):

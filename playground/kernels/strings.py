@@ -1,9 +1,10 @@
 """Kernels on strings. Capitals and spaces are characters like any other."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -116,7 +117,7 @@ class Subsequence(ObjectKernel):
         for batch in batches(len(others), len(x) * max(map(len, others))):
             # Each pair and each sum goes in a fixed order, so that rounding is always the same.
             pairs = [sorted((x, others[at]), key=lambda s: (len(s), s)) for at in order[batch]]
-            *_, last = self._endings(_matches(*zip(*pairs, strict=True)))
+            (last,) = deque(self._endings(_matches(*zip(*pairs, strict=True))), maxlen=1)
             values[order[batch]] = last.sum(axis=0).cumsum(axis=0)[-1]
         return values * self.decay ** (2 * self.n)
 
@@ -126,13 +127,17 @@ class Subsequence(ObjectKernel):
         yield ending
         for _ in range(self.n - 1):
             checkpoint()
-            sums = np.zeros(ending.shape)
-            sums[1:, 1:] = ending[:-1, :-1]
-            for table in (sums, sums.swapaxes(0, 1)):
-                for at in range(2, len(table)):
-                    table[at] += self.decay * table[at - 1]
-            ending = np.multiply(sums, matches, out=sums)
+            ending = self._running_sum(self._running_sum(ending))
+            ending *= matches
             yield ending
+
+    def _running_sum(self, table: Floats) -> Floats:
+        """Σ_{q<j} λ^(j − q − 1) table[i, q], at [j, i]. Used twice, it sums along both strings."""
+        sums = np.empty_like(table.swapaxes(0, 1), order="C")
+        sums[0], sums[1:] = 0, table.swapaxes(0, 1)[:-1]
+        for before, here in pairwise(sums):
+            here += self.decay * before
+        return sums
 
     def credit(self, x: str, z: str) -> Floats:
         # A match is the mth of a subsequence when m matches end at it and n − m + 1 start at it.
