@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.core.arrays import Ints
 from playground.core.dataset import Dataset, Grouping, Role
 from playground.core.errors import PlaygroundError
 from playground.core.kinds import Kind
@@ -12,8 +11,8 @@ from playground.core.objects import MAX_OBJECTS, Object, parse_object
 from playground.core.progress import checkpoint
 from playground.core.text import listed, quoted
 from playground.files.table import Table, TableColumn
+from playground.files.tables.classes import MAX_CLASSES, classes_of
 
-MAX_OBJECT_CLASSES = 100
 # A column is taken for classes, unasked, if it has this few values.
 _LIKELY_CLASSES = 12
 _CLASS_HEADINGS = ("label", "class", "target", "category")
@@ -62,13 +61,15 @@ def object_dataset(
     objects = [item for source in sources for item in _objects(source, column.name, kind)]
     labels = labels or _class_column(table, column)
     grouping, codes = Grouping(), np.zeros(count, int)
+    notes = [note for source in sources for note in source.notes]
     if labels is not None:
-        grouping, codes = _classes([source.column(labels.name) for source in sources])
+        grouping, codes, merged = classes_of(_joined([s.column(labels.name) for s in sources]))
+        notes += merged
     return replace(
         Dataset.of_objects(objects, codes, grouping.classes, table.name),
         groupings=(grouping,),
         roles=np.where(np.arange(count) < len(table), Role.TRAIN, Role.TEST),
-        notes=tuple(note for source in sources for note in source.notes),
+        notes=tuple(notes),
     )
 
 
@@ -130,7 +131,7 @@ def _class_column(table: Table, inputs: TableColumn) -> TableColumn | None:
     others = [
         column
         for column in reversed(table.columns)
-        if column is not inputs and 0 < len(set(_cells(column))) <= MAX_OBJECT_CLASSES
+        if column is not inputs and 0 < len(set(_cells(column))) <= MAX_CLASSES
     ]
 
     def promise(column: TableColumn) -> tuple[bool, bool]:
@@ -140,19 +141,10 @@ def _class_column(table: Table, inputs: TableColumn) -> TableColumn | None:
     return max(others, key=promise, default=None)
 
 
-def _classes(columns: list[TableColumn]) -> tuple[Grouping, Ints]:
-    """Of the rows of all these columns. Numbers sort as numbers, and 1 and 1.0 are one class."""
-    name, texts = columns[0].name, np.concatenate([column.texts for column in columns])
+def _joined(columns: list[TableColumn]) -> TableColumn:
     numbers = [column.numbers for column in columns if column.numbers is not None]
-    values = np.concatenate(numbers) if len(numbers) == len(columns) else texts
-    codes = np.full(len(texts), -1)
-    distinct, codes[texts != ""] = np.unique(values[texts != ""], return_inverse=True)
-    if len(distinct) > MAX_OBJECT_CLASSES:
-        raise PlaygroundError(
-            f"{quoted(name)} has {len(distinct):,} different values, "
-            f"and the limit for classes is {MAX_OBJECT_CLASSES}."
-        )
-    names = [
-        v if isinstance(v, str) else repr(v + 0.0).removesuffix(".0") for v in distinct.tolist()
-    ]
-    return Grouping(name, tuple(names) or Grouping.classes), codes
+    return TableColumn(
+        columns[0].name,
+        np.concatenate([column.texts for column in columns]),
+        np.concatenate(numbers) if len(numbers) == len(columns) else None,
+    )

@@ -19,7 +19,7 @@ from playground.core.graphs import Graph
 from playground.core.objects import MAX_OBJECTS
 from playground.core.progress import checkpoint
 from playground.core.text import counted, listed, quoted
-from playground.files.objects import MAX_OBJECT_CLASSES
+from playground.files.tables.classes import MAX_CLASSES
 
 MAX_FILE_BYTES = 20_000_000
 
@@ -100,9 +100,9 @@ def _classes(path: Path, count: int) -> tuple[tuple[str, ...], list[int]]:
         return Grouping.classes, [0] * count
     values = _one_each(path, count, "graph")
     distinct = sorted(set(values))
-    if len(distinct) > MAX_OBJECT_CLASSES:
+    if len(distinct) > MAX_CLASSES:
         raise PlaygroundError(
-            f"{path.name} has {len(distinct):,} classes; the limit is {MAX_OBJECT_CLASSES}."
+            f"{path.name} has {len(distinct):,} classes; the limit is {MAX_CLASSES:,}."
         )
     return tuple(map(str, distinct)), [distinct.index(value) for value in values]
 

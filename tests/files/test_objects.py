@@ -85,7 +85,7 @@ def test_a_test_table_adds_test_rows_and_may_add_a_class(table):
         ),
         (["word,label", "cat,a", "a" * 2001 + ",b"], (), "row 3: .* the limit is 2,000"),
         (["word,label", *(f"w{i},a" for i in range(3001))], (), "3,001 strings; the limit is"),
-        (["word,id", *(f"w{i},{i}" for i in range(101))], ("word", "id"), "limit for classes"),
+        (["word,id", *(f"w{i},{i}" for i in range(1001))], ("word", "id"), "too many for classes"),
         (["word,label", "cat,a"], ("text",), "no column “text”"),
         (["word,label", "cat,a"], ("word", "word"), "both"),
         (["x,y", "1,2"], (), "no column of text"),
