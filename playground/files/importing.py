@@ -5,34 +5,34 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.core.arrays import Array, Ints
 from playground.core.dataset import Dataset, Grouping, Role, spanning
 from playground.core.errors import PlaygroundError
 from playground.core.task import Task
 from playground.core.text import quoted
 from playground.files.table import Table, TableColumn
-
-MAX_CLASSES = 1000
-# Other columns are offered as classes only if they have this few values.
-_LIKELY_CLASSES = 12
+from playground.files.tables.classes import MAX_CLASSES as MAX_CLASSES
+from playground.files.tables.classes import classes_of, looks_like_classes, mixes_labels
 
 
 def default_columns(
     table: Table, task: Task, x: Sequence[str] = (), y: str | None = None
 ) -> tuple[list[str], str | None]:
-    """Fill in what was not chosen: the last column is the target, the other numeric ones inputs."""
-    filled = [column for column in table.columns if not column.is_empty]
+    """Fill in what was not chosen: the last column is the target, the other numeric ones inputs.
+
+    A doubtful column counts as numeric, so that `dataset_from` stops at it and says why.
+    """
+    filled = _offered(table)
+    inputs = [table.column(name).name for name in x]
     if y is not None:
         y = table.column(y).name
     elif task.supervised:
-        others = [column.name for column in filled if column.name not in x]
+        others = [column.name for column in filled if column.name not in inputs]
         if not others:
             raise PlaygroundError(f"{table.name} has no column left to predict.")
         y = others[-1]
-    inputs = [table.column(name).name for name in x]
     if not inputs:
         candidates = [column for column in filled if column.name != y]
-        inputs = [column.name for column in candidates if column.numbers is not None]
+        inputs = [column.name for column in candidates if _is_numeric(table, column)]
         if not inputs:
             why = f" {candidates[0].complaint}" if candidates else ""
             raise PlaygroundError(f"{table.name} has no column of numbers to use as an input.{why}")
@@ -45,20 +45,32 @@ def default_columns(
 
 def likely_task(table: Table) -> Task:
     """Classification if the last column looks like classes, else regression."""
-    *others, last = [column for column in table.columns if not column.is_empty] or table.columns
-    numeric = sum(column.numbers is not None for column in others)
-    if numeric >= 2 and _looks_like_classes(last):
+    *others, last = _offered(table) or table.columns
+    numeric = sum(_is_numeric(table, column) for column in others)
+    if numeric >= 2 and looks_like_classes(last) and not _is_misread(table, last):
         return Task.CLASSIFICATION
-    return Task.CLUSTERING if last.numbers is None else Task.REGRESSION
+    return Task.REGRESSION if _is_numeric(table, last) else Task.CLUSTERING
 
 
-def _looks_like_classes(column: TableColumn) -> bool:
-    values = column.texts if column.numbers is None else column.numbers
-    distinct = len(set(values[column.texts != ""].tolist()))
-    if column.numbers is None:
-        return 0 < distinct <= _LIKELY_CLASSES
-    whole = not np.any(np.nan_to_num(column.numbers) % 1)
-    return whole and 0 < distinct <= min(_LIKELY_CLASSES, max(2, len(column.texts) // 3))
+def _offered(table: Table) -> list[TableColumn]:
+    return [c for c in table.columns if not c.is_empty and c.name not in table.asides]
+
+
+def _is_numeric(table: Table, column: TableColumn) -> bool:
+    return column.numbers is not None or column.name in table.doubtful
+
+
+def _is_misread(table: Table, column: TableColumn) -> bool:
+    """Whether taking the column as classes would hide a fault in its numbers."""
+    return column.name in table.doubtful and not mixes_labels(column)
+
+
+def labels_column(table: Table, name: str) -> TableColumn:
+    """The column, once it is clear that it can be taken as classes."""
+    column = table.column(name)
+    if _is_misread(table, column):
+        raise PlaygroundError(column.complaint)
+    return column
 
 
 def dataset_from(
@@ -76,17 +88,25 @@ def dataset_from(
     for source in sources:
         for name in used:
             source.column(name).require_numbers()
-    if test is not None and labelled_by and task.supervised:
-        test.column(labelled_by)
+        if labelled_by and (task.supervised or source is table):
+            labels_column(source, labelled_by)
     columns = [
-        _stacked(column, test)
+        _stacked(column, table, test)
         for column in table.columns
         if not column.is_empty or column.name in used
     ]
 
+    unsure = {name for source in sources for name in source.doubtful}
     numeric = [(c.name, c.numbers) for c in columns if c.numbers is not None]
-    grouped = [c for c in columns if c.name == labelled_by or _looks_like_classes(c)]
-    coded = [_classes(column) for column in grouped]
+    notes = [note for source in sources for note in source.notes]
+    coded = []
+    for column in columns:
+        if column.name == labelled_by or (looks_like_classes(column) and column.name not in unsure):
+            grouping, codes, merged = classes_of(column)
+            coded.append((grouping, codes))
+            notes += merged if column.name == labelled_by else []
+    if labelled_by in unsure:
+        notes.append(f"{quoted(labelled_by)} mixes numbers and words, and each is a class.")
     count = sum(len(source) for source in sources)
     if not coded:
         coded = [(Grouping(), np.zeros(count, int))]
@@ -102,34 +122,20 @@ def dataset_from(
         np.arange(count),
         used=tuple(names.index(name) for name in used),
         grouping=group_names.index(labelled_by) if labelled_by in group_names else len(coded) - 1,
+        notes=tuple(dict.fromkeys(notes)),
     )
 
 
-def _stacked(column: TableColumn, test: Table | None) -> TableColumn:
+def _stacked(column: TableColumn, table: Table, test: Table | None) -> TableColumn:
     """The column, followed by the test table's column of the same name, or by missing values."""
     if test is None:
         return column
     missing = TableColumn("", np.full(len(test), "", object), np.full(len(test), np.nan))
-    more = next((other for other in test.columns if other.name == column.name), missing)
+    more = test.find(column.name)
+    # "X" in the test table is no match for "x" if this table has an "X" of its own.
+    if more is None or table.find(more.name) is not column:
+        more = missing
     numbers = None
     if column.numbers is not None and more.numbers is not None:
         numbers = np.concatenate([column.numbers, more.numbers])
     return replace(column, texts=np.concatenate([column.texts, more.texts]), numbers=numbers)
-
-
-def _classes(column: TableColumn) -> tuple[Grouping, Ints]:
-    """Numbers sort as numbers, and 1 and 1.0 are one class."""
-    known = column.texts != ""
-    values: Array = column.texts if column.numbers is None else column.numbers
-    distinct, which = np.unique(values[known], return_inverse=True)
-    if len(distinct) > MAX_CLASSES:
-        raise PlaygroundError(
-            f"{quoted(column.name)} has {len(distinct):,} different values: too many for classes. "
-            f"The limit is {MAX_CLASSES:,}. Choose another column, or a regression model."
-        )
-    codes = np.full(len(values), -1)
-    codes[known] = which
-    names = [
-        v if isinstance(v, str) else repr(v + 0.0).removesuffix(".0") for v in distinct.tolist()
-    ]
-    return Grouping(column.name, tuple(names) or Grouping.classes), codes

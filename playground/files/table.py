@@ -1,6 +1,8 @@
 """A table as it was understood: named columns of text, some of which are numbers."""
 
+import unicodedata
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -46,7 +48,9 @@ class TableColumn:
 
     @property
     def is_empty(self) -> bool:
-        return bool(np.all(self.texts == ""))
+        if self.numbers is not None:
+            return bool(np.isnan(self.numbers).all())
+        return not any(self.texts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +62,37 @@ class Table:
     sheets: tuple[str, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
     notes: tuple[str, ...] = ()  # sentences that count what was left out; none for a clean file
+    # Columns that are meant as numbers but cannot be read so. Their complaints say why.
+    doubtful: frozenset[str] = frozenset()
+    asides: frozenset[str] = frozenset()  # row numbers and jottings, never chosen by default
 
     def __len__(self) -> int:
         return len(self.columns[0].texts)
 
-    def column(self, name: str) -> TableColumn:
+    @cached_property
+    def _by_name(self) -> dict[str, TableColumn]:
+        return {column.name: column for column in self.columns}
+
+    def find(self, name: str) -> TableColumn | None:
+        """The column of that name, or else the only one that differs just in case or spacing."""
+        if exact := self._by_name.get(name.strip()):
+            return exact
+        alike = self._by_loose_name.get(_loose(name), [])
+        return alike[0] if len(alike) == 1 else None
+
+    @cached_property
+    def _by_loose_name(self) -> dict[str, list[TableColumn]]:
+        alike: dict[str, list[TableColumn]] = {}
         for column in self.columns:
-            if column.name == name.strip():
-                return column
+            alike.setdefault(_loose(column.name), []).append(column)
+        return alike
+
+    def column(self, name: str) -> TableColumn:
+        if column := self.find(name):
+            return column
         names = listed(column.name for column in self.columns)
         raise PlaygroundError(f"{self.name} has no column {quoted(name)}. Its columns are {names}.")
+
+
+def _loose(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("_", " ").split())

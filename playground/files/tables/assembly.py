@@ -1,0 +1,132 @@
+"""Puts the table together, with an account of all that is not in it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from playground.core.errors import PlaygroundError
+from playground.core.progress import checkpoint
+from playground.core.text import counted, listed, quoted
+from playground.files.table import LeftOut, Reading, Table, TableColumn
+from playground.files.tables import cells
+from playground.files.tables.columns import RawColumn, decimal_marks
+from playground.files.tables.grid import SHARE_OF_WORK, Grid
+from playground.files.tables.layout import CUT_SHORT, Layout, lay_out
+
+_NO_NAME = ("", "Unnamed: 0")  # the second is what pandas calls its own index when it reads it
+
+
+def assemble(
+    grid: Grid, reading: Reading, text_of: Callable[[int], str], ends_abruptly: bool = False
+) -> Table:
+    """`reading` has the sheet and separator in use. `text_of` gives a row as the file has it."""
+    layout = lay_out(grid, reading.header, reading.separator == " ", ends_abruptly)
+    lines = grid.lines[layout.rows]
+    given = layout.names or [""] * layout.block.shape[1]
+    places = [p for p, name in enumerate(given) if name or grid.kinds[layout.block[:, p]].any()]
+    if not places:
+        raise PlaygroundError(f"{grid.name} has no rows of data.")
+    names = _distinct([" ".join(given[place].split()) for place in places])
+    raw = [
+        RawColumn(n, grid, layout.block[:, p], lines) for n, p in zip(names, places, strict=True)
+    ]
+    marks = decimal_marks(raw, reading.separator, reading.decimal)
+
+    columns: list[TableColumn] = []
+    for column, mark in zip(raw, marks, strict=True):
+        columns.append(column.read(mark))
+        checkpoint(SHARE_OF_WORK + (1 - SHARE_OF_WORK) * len(columns) / len(raw))
+    doubtful = {c.name for c, r in zip(columns, raw, strict=True) if r.is_numeric and c.complaint}
+    if layout.fault:
+        columns = [replace(column, numbers=None, complaint=layout.fault) for column in columns]
+        doubtful = set(names)
+
+    unnamed = [c for c, p in zip(raw, places, strict=True) if layout.names and given[p] in _NO_NAME]
+    asides = [column.name for column in unnamed if _is_aside(column, column is raw[0])]
+    left_out = tuple(
+        LeftOut(int(grid.lines[row]), text_of(row), why) for row, why in layout.reasons.items()
+    )
+    in_use = set(marks) - {None}
+    return Table(
+        grid.name,
+        tuple(columns),
+        lines,
+        replace(
+            reading,
+            decimal=in_use.pop() if len(in_use) == 1 else None,
+            header=layout.names is not None,
+        ),
+        left_out=left_out,
+        notes=(*_account(grid, layout, left_out), *_remarks(raw, columns, asides)),
+        doubtful=frozenset(doubtful),
+        asides=frozenset(asides),
+    )
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """Names for the columns that have none, or that have another's."""
+    taken, seen = set(names), Counter[str]()
+    distinct = []
+    for place, name in enumerate(names, 1):
+        stem = unique = name or f"column {place}"
+        if seen[stem] or (not name and stem in taken):
+            seen[stem] = seen[stem] or 1
+            while unique in taken:
+                seen[stem] += 1
+                unique = f"{stem} ({seen[stem]})"
+        seen[stem] = seen[stem] or 1
+        taken.add(unique)
+        distinct.append(unique)
+    return distinct
+
+
+def _is_aside(column: RawColumn, leads: bool) -> bool:
+    """Whether a column with no name holds row numbers, or jottings beside the table."""
+    if np.mean(column.kinds != cells.BLANK) < 0.5:
+        return True
+    values = column.values(".")
+    if not leads or not np.isfinite(values).all():
+        return False
+    return bool(
+        values.min() in (0, 1) and not np.any(values % 1) and len(set(values)) == len(values)
+    )
+
+
+def _account(grid: Grid, layout: Layout, left_out: tuple[LeftOut, ...]) -> Iterator[str]:
+    lines: dict[str, list[int]] = defaultdict(list)
+    for entry in left_out:
+        lines[entry.why].append(entry.line)
+    if lines:
+        parts = "; ".join(f"{why} ({_line_list(numbers)})" for why, numbers in lines.items())
+        verb = "was" if len(left_out) == 1 else "were"
+        end = ", so the file may be incomplete." if CUT_SHORT in lines else "."
+        yield f"{counted(len(left_out), 'line')} of {grid.name} {verb} left out: {parts}{end}"
+    # Cells that are absent from a column with no values at all are not worth a word.
+    reach = grid.extents[layout.rows].max()
+    short = grid.lines[layout.rows[grid.lengths[layout.rows] < reach]].tolist()
+    if short and not layout.fault:
+        yield (
+            f"The last values count as missing in {counted(len(short), 'short row')} "
+            f"({_line_list(short)})."
+        )
+
+
+def _line_list(numbers: list[int]) -> str:
+    return f"{'line' if len(numbers) == 1 else 'lines'} {listed(map(str, numbers), most=4)}"
+
+
+def _remarks(raw: list[RawColumn], columns: list[TableColumn], asides: list[str]) -> Iterator[str]:
+    if empty := [quoted(column.name) for column in columns if column.is_empty]:
+        yield f"There are no values in {listed(empty, most=4)}."
+    if asides:
+        names = listed(map(quoted, asides), most=4)
+        yield f"Row numbers and notes beside the table are used only if chosen: {names}."
+    measured = [
+        f"{quoted(column.name)} in {next(iter(source.units))}"
+        for column, source in zip(columns, raw, strict=True)
+        if column.numbers is not None and source.units
+    ]
+    if measured:
+        yield f"Numbers were read without their units: {listed(measured, most=4)}."

@@ -1,0 +1,91 @@
+"""From a column of labels to classes."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from playground.core.arrays import Ints
+from playground.core.dataset import Grouping
+from playground.core.errors import PlaygroundError
+from playground.core.text import listed, quoted
+from playground.files.table import TableColumn
+from playground.files.tables import cells
+
+MAX_CLASSES = 1000
+# Columns that were not chosen are offered as classes only if they have this few values.
+_LIKELY_CLASSES = 12
+# Written so, a number is a code: 007 is not 7, and floats cannot tell long ones apart.
+_CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
+_GENOTYPE = re.compile(r"(?:(.)\1)+")
+
+
+def looks_like_classes(column: TableColumn) -> bool:
+    if column.numbers is None:
+        return 0 < len(set(column.texts.tolist()) - {""}) <= _LIKELY_CLASSES
+    values = np.unique(column.numbers[~np.isnan(column.numbers)])
+    few = 0 < len(values) <= min(_LIKELY_CLASSES, max(2, len(column.texts) // 3))
+    return few and not np.any(values % 1)
+
+
+def mixes_labels(column: TableColumn) -> bool:
+    """Whether words among numbers are classes, as in 1, 2, other. A word seen once is a slip."""
+    counts = Counter(text for text in column.texts.tolist() if text)
+    words = [text for text in counts if not text.lstrip("+-").isdecimal()]
+    if not words or any(cells.meaning(word)[0] != cells.TEXT for word in words):
+        return False
+    if any(_CODE.fullmatch(text) for text in counts):
+        return True
+    return len(counts) <= _LIKELY_CLASSES and all(counts[word] > 1 for word in words)
+
+
+def classes_of(column: TableColumn) -> tuple[Grouping, Ints, list[str]]:
+    """The classes, each row's code, and a note if spellings were merged.
+
+    Numbers sort as numbers, and 1 and 1.0 are one class.
+    """
+    texts = column.texts.tolist()
+    counts = Counter(text for text in texts if text)
+    notes = []
+    if column.numbers is None:
+        name_of = _spellings(counts)
+        names = sorted(set(name_of.values()))
+        merged = [f"{quoted(a)} as {quoted(b)}" for a, b in name_of.items() if a != b]
+        if merged:
+            notes.append(f"In {quoted(column.name)}, labels were read alike: {listed(merged, 4)}.")
+    else:
+        value_of = dict(zip(texts, column.numbers.tolist(), strict=True))
+        as_written = any(_CODE.fullmatch(text) or cells.without_unit(text)[1] for text in counts)
+        name_of = {
+            text: text if as_written else repr(value_of[text] + 0.0).removesuffix(".0")
+            for text in counts
+        }
+        in_order = sorted(counts, key=lambda text: (value_of[text], text))
+        names = list(dict.fromkeys(name_of[text] for text in in_order))
+    if len(names) > MAX_CLASSES:
+        raise PlaygroundError(
+            f"{quoted(column.name)} has {len(names):,} different values: too many for classes. "
+            f"The limit is {MAX_CLASSES:,}. Choose another column, or a regression model."
+        )
+    place = {name: code for code, name in enumerate(names)}
+    code_of = {text: place[name] for text, name in name_of.items()} | {"": -1}
+    codes = np.fromiter(map(code_of.__getitem__, texts), int, len(texts))
+    return Grouping(column.name, tuple(names) or Grouping.classes), codes, notes
+
+
+def _spellings(counts: Counter[str]) -> dict[str, str]:
+    """Each label's class. "Setosa" and "setosa." go with "setosa", by the commonest spelling."""
+    alike = defaultdict(list)
+    for text, _ in counts.most_common():
+        alike[_folded(text)].append(text)
+    return {text: spellings[0] for spellings in alike.values() for text in spellings}
+
+
+def _folded(label: str) -> str:
+    plain = unicodedata.normalize("NFKC", label) if "\uff00" < label[0] < "\uff5f" else label
+    word = " ".join(plain.removesuffix(".").casefold().split())
+    # Case is the very point of labels such as a and A, Co and CO, or AaBb and aabb.
+    if (len(word) < 3 and word != "no") or _GENOTYPE.fullmatch(word):
+        return plain
+    return word

@@ -1,0 +1,137 @@
+"""Reads each column of the data as numbers or as text, and settles the decimal mark."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats, Ints, Mask
+from playground.core.text import quoted
+from playground.files.table import TableColumn
+from playground.files.tables import cells
+from playground.files.tables.grid import Grid
+
+_CHOOSE = "choose the decimal mark in the preview, or with --decimal"
+_CODE = re.compile(r"[A-Z]{2}")
+
+
+@dataclass(frozen=True, eq=False)
+class RawColumn:
+    """A column whose decimal mark may still depend on the other columns."""
+
+    name: str
+    grid: Grid
+    entries: Ints
+    lines: Ints
+
+    @cached_property
+    def kinds(self) -> Ints:
+        return self.grid.kinds[self.entries]
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether it is meant as numbers: half or more of its values are."""
+        numbers = np.count_nonzero(self.kinds >= cells.NUMBER)
+        return bool(numbers and numbers >= np.count_nonzero(self.kinds == cells.TEXT))
+
+    @cached_property
+    def own_mark(self) -> str | None:
+        """The decimal mark that more of its cells need. "1,234" and "12" need neither."""
+        if not self.is_numeric:
+            return None
+        points, commas = ~np.isnan(self.values(".")), ~np.isnan(self.values(","))
+        if np.array_equal(points, commas):
+            return None
+        return "." if points.sum() >= commas.sum() else ","
+
+    @cached_property
+    def units(self) -> dict[str, int]:
+        """Each unit that its cells carry, with the first row that has it."""
+        units: dict[str, int] = {}
+        for row in np.flatnonzero(self.kinds == cells.MEASURE).tolist():
+            units.setdefault(cells.without_unit(self._text(row))[1], row)
+        return units
+
+    def values(self, mark: str) -> Floats:
+        return (self.grid.with_point if mark == "." else self.grid.with_comma)[self.entries]
+
+    def two_valued(self) -> Mask:
+        point, comma = self.values("."), self.values(",")
+        return (point < comma) | (point > comma)
+
+    def read(self, mark: str | None) -> TableColumn:
+        texts = self.grid.texts[self.entries]
+        if not self.is_numeric:
+            return self._as_text(texts)
+        texts[self.kinds == cells.MARK] = ""
+        complaint = next(self._complaints(mark), "")
+        return TableColumn(
+            self.name, texts, None if complaint else self.values(mark or "."), complaint
+        )
+
+    def _as_text(self, texts: Array) -> TableColumn:
+        marked = np.flatnonzero(self.kinds == cells.MARK)
+        marks = set(texts[marked])
+        words = np.flatnonzero(self.kinds == cells.TEXT)
+        if len(words) or len(marks) > 1:
+            marks = {mark for mark in marks if cells.MARK_AMONG_WORDS.fullmatch(mark)}
+            # Beside EU and AS, NA is North America.
+            if "NA" in marks and any(_CODE.fullmatch(text) for text in set(texts[words])):
+                marks.remove("NA")
+        texts[[row for row in marked if texts[row] in marks]] = ""
+        written = words if len(words) else np.flatnonzero(texts != "")
+        if not len(written):
+            return TableColumn(self.name, texts, np.full(len(texts), np.nan))
+        return TableColumn(self.name, texts, None, f"{self._cite(written[0])} is not a number.")
+
+    def _complaints(self, mark: str | None) -> Iterator[str]:
+        values = self.values(mark or ".")
+        for row in np.flatnonzero(self.kinds == cells.TEXT).tolist():
+            yield f"{self._cite(row)} is not a number: correct it, or empty the cell."
+        for row in np.flatnonzero(np.isinf(values)).tolist():
+            yield f"{self._cite(row)} is not a finite number: correct it, or empty the cell."
+        for row in np.flatnonzero(np.isnan(values) & (self.kinds >= cells.NUMBER)).tolist():
+            other = "point" if mark == "," else "comma"
+            yield f"{self._cite(row)} seems to have a decimal {other}: correct it, or {_CHOOSE}."
+        if self.units:
+            # Zero is the same in any unit.
+            bare = np.flatnonzero((self.kinds == cells.NUMBER) & (values != 0))
+            measured = np.count_nonzero(self.kinds == cells.MEASURE)
+            first, *others = self.units.values()
+            for row in [first] if len(bare) >= measured else [*others, *bare[:1]]:
+                yield f"{self._cite(row)} differs in unit from other rows: write them all alike."
+        if mark is None:
+            for row in np.flatnonzero(self.two_valued()).tolist():
+                small, large = sorted((values[row], self.values(",")[row]), key=abs)
+                yield f"{self._cite(row)} may mean {large:g} or {small:g}: {_CHOOSE}."
+
+    def _text(self, row: int) -> str:
+        return self.grid.texts[self.entries[row]]
+
+    def _cite(self, row: int) -> str:
+        return (
+            f"On line {self.lines[row]:,} of {self.grid.name}, "
+            f"{quoted(self._text(row))} in column {quoted(self.name)}"
+        )
+
+
+def decimal_marks(
+    columns: list[RawColumn], separator: str | None, chosen: str | None
+) -> list[str | None]:
+    """Each column's mark: the user's, else its own, else the one that the others agree on."""
+    if chosen:
+        return [chosen] * len(columns)
+    # A column with words in it may be no column of numbers at all, so it has no say.
+    shown = {c.own_mark for c in columns if c.own_mark and cells.TEXT not in c.kinds}
+    shared = shown.pop() if len(shown) == 1 else None
+    return [column.own_mark or _borrowed(column, separator, shared) for column in columns]
+
+
+def _borrowed(column: RawColumn, separator: str | None, shared: str | None) -> str | None:
+    if shared or not column.is_numeric or separator not in (",", " "):
+        return shared
+    # Programs write these two kinds of file, and do not group thousands with points.
+    unsure = column.entries[column.two_valued()]
+    return "." if len(unsure) and all("." in text for text in column.grid.texts[unsure]) else None
