@@ -116,6 +116,9 @@ class Sum(_Series):
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
         return np.add.reduce([part.of_dots(dots, left, right) for part in self.of])
 
+    def expand(self, queries: Array, points: Array, weights: Floats) -> Floats:
+        return np.add.reduce([part.expand(queries, points, weights) for part in self.of])
+
     def expand_on_grid(self, xs: Floats, ys: Floats, points: Floats, weights: Floats) -> Floats:
         total = self.of[0].expand_on_grid(xs, ys, points, weights)
         for part in self.of[1:]:

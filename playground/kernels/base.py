@@ -53,8 +53,11 @@ class Kernel(Settings):
 
     def expand(self, queries: Array, points: Array, weights: Floats) -> Floats:
         """Σᵢ weights[i, c] · k(query, pointᵢ), shape (len(queries), C)."""
-        sums = np.empty((len(queries), weights.shape[1]))
-        for rows in batches(len(queries), len(points)):
+        sums, width = np.empty((len(queries), weights.shape[1])), len(points)
+        if points.ndim == 2 and points.shape[1] <= 8:
+            # With so little to do for each pair, what counts is that the tables stay in the cache.
+            points, width = np.asfortranarray(points), 32 * width
+        for rows in batches(len(queries), width):
             sums[rows] = self.gram(queries[rows], points) @ weights
         return sums
 

@@ -35,6 +35,16 @@ class Linear(Kernel):
         return across * xs + up * ys[:, None]
 
 
+def _power(base: Floats, degree: int) -> Floats:
+    """By repeated squaring: `**` is many times slower, above all on negative numbers."""
+    if degree == 1:
+        return base
+    result = np.square(_power(base, degree // 2))
+    if degree % 2:
+        result *= base
+    return result
+
+
 @dataclass(frozen=True)
 class Poly(Kernel):
     name = "poly"
@@ -67,13 +77,13 @@ class Poly(Kernel):
     )
 
     def gram(self, a: Floats, b: Floats) -> Floats:
-        return (a @ b.T + self.c) ** self.degree
+        return _power(a @ b.T + self.c, self.degree)
 
     def diag(self, a: Floats) -> Floats:
-        return ((a * a).sum(axis=1) + self.c) ** self.degree
+        return _power((a * a).sum(axis=1) + self.c, self.degree)
 
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
-        return (dots + self.c) ** self.degree
+        return _power(dots + self.c, self.degree)
 
     def latex(self, tag: str = "") -> str:
         return rf"(x \cdot z + c{tag})^{{d{tag}}}"
@@ -116,7 +126,8 @@ class RBF(Kernel):
     )
 
     def gram(self, a: Floats, b: Floats) -> Floats:
-        return np.exp(-self.gamma * squared_distances(a, b))
+        exponents = squared_distances(a, b) * -self.gamma
+        return np.exp(exponents, out=exponents)
 
     def diag(self, a: Floats) -> Floats:
         return np.ones(len(a))
