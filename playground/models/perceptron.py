@@ -9,23 +9,23 @@ class and −1 for its strongest rival. For two classes that is the same rule.
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, lottery
-from playground.core.marks import Detail, Note
 from playground.core.params import Number, declare
 from playground.core.progress import checkpoint
 from playground.core.task import Task
-from playground.core.text import counted, number
-from playground.kernels import RBF, Kernel, KernelParam, kernel_formulas
-from playground.models.base import Model, Problem, Run
-from playground.models.scores import Classifier
+from playground.kernels import Kernel, kernel_formulas
+from playground.models.base import Fit, Model, Problem, Run
+from playground.models.expansions import KnownSums, declare_kernel, earlier_rows, expand
+from playground.models.perceptron_fit import NEGLIGIBLE, History, PerceptronFit, weights_after
 
 _CACHED_NUMBERS = 20_000_000
-# A lead smaller than this share of its terms, or than _NEGLIGIBLE, is rounding: it counts as 0.
-_ROUNDING, _NEGLIGIBLE = 1e-14, 1e-100
+# A lead smaller than this share of its terms, or than NEGLIGIBLE, is rounding: it counts as 0.
+_ROUNDING = 1e-14
+# During a drag, more points than this go through only so many more epochs.
+_QUICK_POINTS, _DRAFT_EPOCHS = 250, 3
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Perceptron(Model):
     iterative = True
     reseed_title = "New random order"
 
-    kernel: Kernel = declare(RBF(10.0), KernelParam("Kernel", "How alike two points count as."))
+    kernel: Kernel = declare_kernel()
     epochs: int = declare(
         30,
         Number(
@@ -57,40 +57,84 @@ class Perceptron(Model):
 
     def learn(self, problem: Problem) -> Run:
         classes, y = np.unique(problem.targets, return_inverse=True)
+        none, sums = np.empty((0, 3), int), np.zeros((len(y), len(classes)))
+        history, _ = self._go_on(problem, y, none, sums, range(self.epochs))
+        return Run(lambda step: PerceptronFit(history, step), last=len(history.mistakes))
+
+    def draft(self, problem: Problem, earlier: Fit) -> Fit | None:
+        """It keeps the earlier mistakes, and goes on from them or makes the last epoch again."""
+        if len(problem) <= _QUICK_POINTS or not isinstance(earlier, PerceptronFit):
+            return None
+        (classes, y), x = np.unique(problem.targets, return_inverse=True), problem.inputs
+        was, made = earlier.history.problem, earlier.history.mistakes
+        same = earlier.history.model == self and was.seed == problem.seed
+        if not (same and np.array_equal(earlier.classes, classes)):
+            return None
+        first = min(int(made[:, 0].max(initial=-1)) + 1, self.epochs - 1)
+        made = made[made[:, 0] < first]
+        made[:, 1] = earlier_rows(was, problem)[made[:, 1]]
+        made = made[made[:, 1] >= 0]
+        weights = weights_after(made, y)
+        if earlier.known is None or was.inputs.shape[1:] != x.shape[1:]:
+            sums = expand(self.kernel, x, x, weights)
+        else:
+            sums = earlier.known.carried(self.kernel, x, weights, earlier_rows(problem, was))
+        epochs = range(first, min(first + _DRAFT_EPOCHS, self.epochs))
+        history, sums = self._go_on(problem, y, made, sums, epochs)
+        fit = PerceptronFit(history, len(history.mistakes))
+        fit.known = KnownSums(x, fit.weights, sums)
+        return fit
+
+    def _go_on(
+        self, problem: Problem, y: Ints, made: Ints, sums: Floats, epochs: range
+    ) -> tuple[History, Floats]:
+        """Go through these epochs, after the mistakes that are `made`. `sums` is each f less b."""
         # Files are often sorted by class, which is the worst order, so the seed picks one.
         order = np.argsort(lottery(problem.ids, problem.seed))
-        mistakes, converged = train(self.kernel, problem.inputs[order], y[order], self.epochs)
-        mistakes[:, 1] = order[mistakes[:, 1]]
-        return Run(
-            lambda step: PerceptronFit(self, problem, classes, y, mistakes, step, converged),
-            last=len(mistakes),
-        )
+        b = weights_after(made, y).sum(axis=0).astype(int).tolist()
+        x, y, sums = problem.inputs[order], y[order], sums[order]
+        new, converged = train(self.kernel, x, y, sums, b, epochs)
+        new[:, 1] = order[new[:, 1]]
+        mistakes, stopped = np.concatenate([made, new]), None if converged else epochs.stop
+        return History(self, self.kernel, problem, mistakes, stopped), sums[order.argsort()]
 
 
-def train(kernel: Kernel, x: Array, y: Ints, epochs: int) -> tuple[Ints, bool]:
-    """Every mistake in order, as (epoch, row, rival class), and whether they came to an end."""
+def train(
+    kernel: Kernel, x: Array, y: Ints, sums: Floats, b: list[int], epochs: range
+) -> tuple[Ints, bool]:
+    """Every further mistake in order, as (epoch, row, rival class), and whether they ended.
+
+    It brings `sums` (N × classes) and `b` up to date.
+    """
     others = int(y.max())
     rivals = np.arange(others) + (np.arange(others) >= y[:, None])  # N × others
     # How far each point's own class is ahead of each rival. Keeping these up to date lets numpy
     # find the next mistake, in place of a Python loop over the points that are right. They leave
     # out b, beside which small similarities would be lost.
-    leads, b = np.zeros(rivals.size), [0] * (others + 1)
+    every = np.arange(len(y))[:, None]
+    leads = (sums[every, y[:, None]] - sums[every, rivals]).ravel()
+    by_column = np.asfortranarray(x)
+
+    @lru_cache(maxsize=_CACHED_NUMBERS // len(leads) // 10)
+    def effects(own: int, rival: int) -> Floats:
+        """On each lead, for each unit of similarity to the point that is corrected."""
+        push = np.zeros(others + 1)
+        push[own], push[rival] = 1, -1
+        return push[y, None] - push[rivals]
 
     @lru_cache(maxsize=_CACHED_NUMBERS // len(leads))
     def correction(i: int, rival: int) -> Floats:
-        push = np.zeros(others + 1)
-        push[y[i]], push[rival] = 1, -1
-        change = (kernel.gram(x, x[i : i + 1]) * (push[y, None] - push[rivals])).ravel()
+        change = (kernel.gram(x[i : i + 1], by_column).T * effects(y[i], rival)).ravel()
         return change - _ROUNDING * np.abs(change)
 
     @lru_cache(maxsize=_CACHED_NUMBERS // len(leads) // 10)
     def handicaps(*b: int) -> Floats:
         """What each lead must exceed: the rival's b less its own class's."""
         own, other = np.take(b, y[:, None]), np.take(b, rivals)
-        return (other - own + _ROUNDING * np.abs(own) + _NEGLIGIBLE).ravel()
+        return (other - own + _ROUNDING * np.abs(own) + NEGLIGIBLE).ravel()
 
     mistakes: list[tuple[int, int, int]] = []
-    for epoch in range(epochs):
+    for epoch in epochs:
         start = 0
         while start < len(leads):
             needed = handicaps(*b)
@@ -105,85 +149,11 @@ def train(kernel: Kernel, x: Array, y: Ints, epochs: int) -> tuple[Ints, bool]:
             b[y[i]] += 1
             b[rival] -= 1
             mistakes.append((epoch, i, rival))
-            checkpoint((epoch + i / len(x)) / epochs)
-        if np.all(leads > handicaps(*b)):
-            return np.array(mistakes), True
-    return np.array(mistakes), False
-
-
-class PerceptronFit(Classifier):
-    """The perceptron after so many corrections."""
-
-    def __init__(
-        self,
-        model: Perceptron,
-        problem: Problem,
-        classes: Ints,
-        y: Ints,
-        mistakes: Ints,
-        step: int,
-        converged: bool,
-    ) -> None:
-        self._kernel, self._problem, self.classes = model.kernel, problem, classes
-        self._mistakes, self._step, self.converged = mistakes, step, converged
-        _, rows, rivals = mistakes[:step].T
-        self.alpha = np.bincount(rows, minlength=len(y))
-        weights = np.zeros((len(y), len(classes)))  # αᵢ yᵢ, for each class's f
-        np.add.at(weights, (rows, y[rows]), 1)
-        np.add.at(weights, (rows, rivals), -1)
-        self._support, self._weights = problem.inputs[self.alpha > 0], weights[self.alpha > 0]
-        # Far from every point f is b plus rounding. The offset swallows that rounding when b = 0.
-        self.bias = weights.sum(axis=0)
-        self._offset = self.bias + _NEGLIGIBLE
-        if not converged:
-            self.warnings = (
-                f"It still made mistakes after {counted(model.epochs, 'epoch')}, and stopped. "
-                "This kernel may not separate these points.",
-            )
-
-    def scores(self, inputs: Array) -> Floats:
-        return (self._kernel.expand(inputs, self._support, self._weights) + self._offset).T
-
-    def score_grid(self, xs: Floats, ys: Floats) -> Floats:
-        scores = self._kernel.expand_on_grid(xs, ys, self._support, self._weights)
-        scores += self._offset[:, None, None]
-        return scores
-
-    def importance(self) -> Floats:
-        return self.alpha.astype(float)
-
-    def flagged(self) -> dict[str, Ints]:
-        finished = self._step == len(self._mistakes)
-        rows = self._mistakes[:, 1]
-        return {
-            "corrected": rows[max(0, self._step - 1) : self._step],
-            "next": rows[:0] if finished else rows[self._step : self._step + 1],
-        }
-
-    def caption(self) -> str:
-        if self._step == 0:
-            return "Start: every α is 0. The dashed ring marks the first mistake."
-        epoch, row, rival = self._mistakes[self._step - 1]
-        names = self._problem.classes
-        own, other = names[self._problem.targets[row]], names[self.classes[rival]]
-        text = f"Epoch {epoch + 1}: the ringed point is “{own}”, not “{other}”, so its α rises"
-        done = self.converged and self._step == len(self._mistakes)
-        return f"{text} to {self.alpha[row]}." + (" No mistakes remain." if done else "")
-
-    def summary(self) -> dict[str, Any]:
-        return {"mistakes": self._step, "alpha": self.alpha}
-
-    def details(self) -> list[Detail]:
-        names = [self._problem.classes[c] for c in self.classes]
-        if len(names) == 2:
-            signs = f"y = +1 for “{names[1]}” and −1 for “{names[0]}”. b = {number(self.bias[1])}."
-        else:
-            biases = ", ".join(
-                f"{number(b)} for “{n}”" for b, n in zip(self.bias, names, strict=True)
-            )
-            signs = (
-                "Each class has its own f, and the largest wins. A mistake counts +1 for the "
-                f"point's class and −1 for its strongest rival. b = {biases}."
-            )
-        mistakes, points = counted(self._step, "mistake"), counted(len(self._support), "point")
-        return [Note(f"α counts mistakes: {mistakes} on {points}, drawn larger."), Note(signs)]
+            checkpoint((epoch + i / len(x)) / epochs.stop)
+        if converged := bool(np.all(leads > handicaps(*b))):
+            break
+    # A point's sums add up to 0, so its leads give them back.
+    ahead = leads.reshape(rivals.shape)
+    sums[:] = ahead.sum(axis=1, keepdims=True) / (others + 1)
+    sums[every, rivals] -= ahead
+    return np.array(mistakes, int).reshape(-1, 3), converged

@@ -14,6 +14,8 @@ from playground.core.progress import Cancelled, watched_by
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.engine.scene import point_marks
+from playground.models import Problem
+from playground.models.perceptron import Perceptron
 from tests.support import experiment_on, points, said, with_role
 
 KERNELS = {
@@ -146,3 +148,38 @@ def test_each_step_rings_the_point_whose_alpha_rose_and_draws_it_larger():
         sizes = with_role(marks, "train")[0].sizes
         np.testing.assert_array_equal(sizes[:, None] > sizes, alpha[:, None] > alpha)
         before = alpha
+
+
+def finished(x, y, **settings):
+    problem = Problem(x, y, np.arange(len(x)), np.empty((0, 2)), classes=("A", "B", "C"))
+    run = Perceptron(**settings).learn(problem)
+    return problem, run.at(run.last)
+
+
+def test_an_explanation_has_the_largest_terms():
+    (x, labels), kernel = Recipe("moons", 60, 0.2).draw(60), KERNELS["rbf(gamma=5)"]
+    y, query = 2 * labels - 1, np.array([0.2, 0.1])
+    alpha, b, _ = textbook(kernel, x, y, 8, visiting_order(60))
+    terms = alpha * y * kernel(x, query)
+    explanation = finished(x, labels, kernel="rbf(gamma=5)", epochs=8)[1].explain(query)
+    assert explanation.rows.tolist() == np.argsort(-np.abs(terms))[:6].tolist()
+    np.testing.assert_allclose(explanation.pulls, terms[explanation.rows])
+    assert f"f = {terms.sum() + b:.3g}".replace("-", "−") in explanation.text
+
+
+@pytest.mark.parametrize(("name", "noise"), [("moons", 0.2), ("blobs", 0.3), ("rings", 0.03)])
+def test_drafts_begin_as_the_finished_fit_and_agree_with_themselves_along_a_drag(name, noise):
+    x, y = Recipe(name, 300, noise).draw(300)
+    problem, fit = finished(x, y)
+    draft = Perceptron().draft(problem, fit)
+    np.testing.assert_array_equal(draft.alpha, fit.alpha)
+    dragged = fit.alpha.argmax()
+    for shift in np.linspace(0, 0.5, 8):
+        moved = x + shift * (np.arange(300) == dragged)[:, None]
+        draft = Perceptron().draft(replace(problem, inputs=moved), draft)
+        np.testing.assert_allclose(
+            draft.known.sums, Perceptron().kernel.gram(moved, moved) @ draft.weights, atol=1e-9
+        )
+        np.testing.assert_array_equal(draft.predict(moved), draft.predict(moved[::-1])[::-1])
+        assert np.mean(draft.predict(moved) != y) < np.mean(fit.predict(x) != y) + 0.1
+        assert draft.alpha.max() <= Perceptron().epochs
