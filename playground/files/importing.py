@@ -36,6 +36,9 @@ def default_columns(
         if not inputs:
             why = f" {candidates[0].complaint}" if candidates else ""
             raise PlaygroundError(f"{table.name} has no column of numbers to use as an input.{why}")
+    for name in [*inputs, y] if y else inputs:
+        if table.column(name).is_empty:
+            raise PlaygroundError(f"Column {quoted(name)} of {table.name} has no values.")
     if y in inputs:
         raise PlaygroundError(f"{quoted(y)} cannot be both an input and the target.")
     if len(set(inputs)) < len(inputs):
@@ -90,11 +93,7 @@ def dataset_from(
             source.column(name).require_numbers()
         if labelled_by and (task.supervised or source is table):
             labels_column(source, labelled_by)
-    columns = [
-        _stacked(column, table, test)
-        for column in table.columns
-        if not column.is_empty or column.name in used
-    ]
+    columns = [_stacked(column, table, test) for column in table.columns if not column.is_empty]
 
     unsure = {name for source in sources for name in source.doubtful}
     numeric = [(c.name, c.numbers) for c in columns if c.numbers is not None]

@@ -84,6 +84,11 @@ def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:
     limits.check_size(name, lines=line_count)
 
     lines = text.split("\n")[:line_count]
+    if max(map(len, lines)) > limits.MAX_LINE_LENGTH:
+        raise PlaygroundError(
+            f"{name} has a line of more than {limits.MAX_LINE_LENGTH:,} characters, "
+            "which is the limit."
+        )
     separator = reading.separator
     if hint := _EXCEL_HINT.fullmatch(lines[0]):
         separator, lines[0] = separator or hint[1], ""

@@ -55,11 +55,12 @@ def test_a_test_file_is_matched_by_column_name_and_has_no_say_in_the_domain(tabl
         (["a"], "a", "both"),
         (["a", "a"], None, "twice"),
         (["name"], None, "name"),
+        (["a"], "gap", "no values"),
     ],
 )
 def test_a_bad_choice_of_columns_is_named(table, x, y, cause):
     with pytest.raises(PlaygroundError, match=cause):
-        dataset_from(table("name,a,b", "p,1,2", "q,3,4"), Task.REGRESSION, x, y)
+        dataset_from(table("name,a,b,gap", "p,1,2,", "q,3,4,NA"), Task.REGRESSION, x, y)
 
 
 @pytest.mark.parametrize("task", [Task.REGRESSION, Task.CLASSIFICATION, Task.CLUSTERING])

@@ -119,6 +119,8 @@ def test_line_numbers_count_blank_lines_and_breaks_inside_cells():
             {"text": ["the cat sat", "on a mat, purring", "hello"]},
         ),
         ("x,x,\n1,2,3\n", {"x": [1], "x (2)": [2], "column 3": [3]}),
+        ("% fat,age\n1,2\n", {"% fat": [1], "age": [2]}),
+        ("x,grade\n1,good\n2,average\n", {"x": [1, 2], "grade": ["good", "average"]}),
         ("Na,m\n1,2\n", {"Na": [1], "m": [2]}),
         ("land,2015,2016\na,1,2\nb,3,4\n", {"land": ["a", "b"], "2015": [1, 3], "2016": [2, 4]}),
         ("nm,400,410\n1,2,3\n4,5,6\n", {"nm": [1, 4], "400": [2, 5], "410": [3, 6]}),
@@ -162,6 +164,15 @@ def test_shapes_that_could_be_taken_for_others(text, expected):
 def test_a_short_row_of_words_is_left_out_when_nothing_shows_the_missing_cell():
     table = read("a b c\n1 2 3\n4 5\n6 7 8\n")
     assert (contents(table)["b"], reasons(table)) == ([2, 7], {3: "too few cells"})
+
+
+def test_a_mean_labelled_in_the_last_column_is_not_a_class():
+    rows = "".join(f"{n},{'ab'[n % 2]}\n" for n in range(11))
+    assert reasons(read(f"x,kind\n{rows}5,Mean\n")) == {13: "summary"}
+
+
+def test_numbers_among_bounds_are_doubtful_however_few():
+    assert read("x,y\n<0.1,1\n<0.1,2\n0.4,3\n").doubtful == {"x"}
 
 
 def test_a_last_row_of_sums_is_a_total_even_without_a_label():

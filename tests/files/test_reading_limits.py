@@ -34,6 +34,7 @@ PACKED = gzip.compress(b"x,y\n" + b"".join(b"%d,%d\n" % (n, n * n) for n in rang
         (b"x\n" + b"1\n" * limits.MAX_LINES, "1,000,000 rows"),
         ((b"1," * limits.MAX_COLUMNS + b"1\n") * 2, "5,000 columns"),
         (b"x,y\n1," + b"a" * 200_000, "100,000 characters"),
+        (b"1," * 600_000, "1,000,000 characters"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

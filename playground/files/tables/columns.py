@@ -32,9 +32,10 @@ class RawColumn:
 
     @cached_property
     def is_numeric(self) -> bool:
-        """Whether it is meant as numbers: half or more of its values are."""
+        """Whether it is meant as numbers: half its values are, or the rest are like "<0.1"."""
         numbers = np.count_nonzero(self.kinds >= cells.NUMBER)
-        return bool(numbers and numbers >= np.count_nonzero(self.kinds == cells.TEXT))
+        words = self.grid.texts[self.entries[self.kinds == cells.TEXT]]
+        return bool(numbers and (numbers >= len(words) or all(w[0] in "<>≤≥~≈" for w in words)))
 
     @cached_property
     def own_mark(self) -> str | None:

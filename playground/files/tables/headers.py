@@ -50,7 +50,8 @@ def header_words(survey: Survey, row: int) -> list[str]:
     bare = words[0].lstrip("#%/ ")
     if not bare and len(words) > survey.width:
         return words[1:]
-    return [bare or words[0], *words[1:]]
+    # In "% fat" and "# of rooms" the sign is part of the name.
+    return words if not bare or words[0].startswith(("%", "# of ")) else [bare, *words[1:]]
 
 
 def _plain_rows(survey: Survey, start: int = 0, stop: int | None = None) -> list[int]:

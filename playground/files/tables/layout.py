@@ -106,7 +106,7 @@ def _mark_summaries(survey: Survey, why: Array) -> None:
     rows = np.flatnonzero(why == "")
     if not survey.numeric.any() or not len(rows):
         return
-    places = np.argmax(survey.kinds[rows] != cells.BLANK, axis=1)
+    places = np.argmax(survey.kinds[rows] == cells.TEXT, axis=1)
     worded = survey.kinds[rows, places] == cells.TEXT
     labels = survey.grid.texts[survey.block[rows, places]]
     counts = Counter(labels[worded])
@@ -115,10 +115,14 @@ def _mark_summaries(survey: Survey, why: Array) -> None:
     at_end = True
     for index in range(len(rows) - 1, -1, -1) if totals or statistics else ():
         label, row = labels[index], rows[index]
-        misplaced = survey.numeric[places[index]] or label.lower().startswith("sub")
-        if label in totals and (misplaced or counts[label] == 1 or not survey.full[row]):
+        leading = survey.numeric[places[index]] and places[index] == survey.first
+        misplaced = leading or label.lower().startswith("sub")
+        # Among the classes of a tiny table, one that occurs once is no surprise.
+        single = counts[label] == 1 and (places[index] == survey.first or len(rows) > 10)
+        gappy = places[index] == survey.first and not survey.full[row]
+        if label in totals and (misplaced or single or gappy):
             why[row] = "total"
-        elif label in statistics and (misplaced or (at_end and counts[label] == 1)):
+        elif label in statistics and (misplaced or (at_end and single)):
             why[row] = "summary"
         elif survey.like_data[row]:
             at_end = False

@@ -10,7 +10,8 @@ MAX_WORKBOOK_PARTS = 5_000
 MAX_LINES = 1_000_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 20_000_000
-MAX_CELL_LENGTH = 100_000
+MAX_CELL_LENGTH = 100_000  # characters
+MAX_LINE_LENGTH = 1_000_000
 
 
 def check_size(name: str, lines: int = 0, columns: int = 0, cells: int = 0) -> None:

@@ -51,6 +51,9 @@ def _score(sample: list[str], separator: str) -> tuple[float, int]:
     )
     above_numbers = takewhile(lambda row: cells.NUMBER not in row, kinds)
     headed = any(row.count(cells.TEXT) > 1 for row in above_numbers)
+    # Titles and footers lack the separator, but would have spaces.
+    if separator != " ":
+        regular += (len(rows) - widths.total()) / len(rows) / 2
     return _PRIOR[separator] * regular * clean * (1 if headed else 0.75), width
 
 

@@ -57,8 +57,11 @@ def _delimited(lines: list[str], separator: str, name: str) -> Iterator[tuple[in
                     "the file may have been cut short."
                 ) from None
             # A lenient reader would swallow the lines up to the next quotation mark.
-            yield done + 1, _loosely(lines[done], separator)
-            done += 1
+            # The line with the fault may itself begin a sound row, so it gets another try.
+            resume = max(done + 1, first + reader.line_num - 1)
+            for index in range(done, resume):
+                yield index + 1, _loosely(lines[index], separator)
+            done = resume
 
 
 def _loosely(line: str, separator: str) -> list[str]:
@@ -80,8 +83,8 @@ def _aligned(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
     for number, line in enumerate(lines, 1):
         row = pattern.findall(line)
         if row and len(row) != width and not line.lstrip().startswith(COMMENT_SIGNS):
-            others = (other.findall(line) for other in (_PHRASE, _WORD))
-            row = next((r for r in others if len(r) == width), None) or _placed(line, spans) or row
+            other = (_PHRASE if pattern is _WORD else _WORD).findall(line)
+            row = other if len(other) == width else _placed(line, spans) or row
         yield number, [_unquoted(cell) for cell in row] if '"' in line else row
 
 

@@ -32,6 +32,7 @@ _ADDRESS = re.compile(
 _UNADDRESSED = re.compile(rb"<(?:\w+:)?c(?=[\s>/])(?![^<>]*\br\s*=)")
 _ROW = re.compile(rb"""<(?:\w+:)?row\b(?:[^<>]*?\sr\s*=\s*["']([0-9]{1,12}))?""")
 _STRING_COUNT = re.compile(rb"""uniqueCount\s*=\s*["'][^"']*["']""")
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _STEP = 4_000_000  # bytes scanned between two checkpoints
 
 
@@ -47,7 +48,9 @@ def read_workbook(data: bytes, name: str, reading: Reading) -> Table:
             sheets = [_load(book, title) for title in shown or names]
         else:
             sheets = [_load(book, _named(reading.sheet, names, name))]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError):
+    except PlaygroundError:
+        raise
+    except (CalamineError, *_ZIP_FAULTS):
         raise PlaygroundError(f"{name} is a damaged workbook, or was cut short.") from None
     sheet = _likeliest(sheets)
     if sheet.end is None:
@@ -80,6 +83,9 @@ def _checked(data: bytes, name: str) -> io.BytesIO:
             raise PlaygroundError(f"{name} unpacks to more than {most} MB, which is the limit.")
         area = 0
         for part in parts.values():
+            # Other methods, which workbooks never use, unpack with no bound on memory.
+            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile
             if part.filename.lower().endswith((".xml", ".rels")):
                 with packed.open(part) as stream:
                     content = stream.read(part.file_size)
