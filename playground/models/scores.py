@@ -17,12 +17,18 @@ def winners(scores: Iterable[Array]) -> Ints:
     This is `argmax(axis=0)`, but several times faster when the arrays are few and large.
     """
     each = iter(scores)
-    best = next(each).copy()
+    best, before = next(each), None
     winner = np.zeros(best.shape, np.int16)
     for index, score in enumerate(each, start=1):
-        np.putmask(winner, score > best, index)
-        np.maximum(best, score, out=best)
+        best = best if before is None else np.maximum(best, before)
+        np.maximum(winner, (score > best) * np.int16(index), out=winner)
+        before = score
     return winner
+
+
+def classes_at(classes: Ints, places: Ints) -> Ints:
+    """classes[places], for ascending classes. Usually none is missing, which saves the look-up."""
+    return places if classes[-1] == len(classes) - 1 else classes.astype(np.int16).take(places)
 
 
 @dataclass(frozen=True)
@@ -70,7 +76,7 @@ class Classifier(Fit):
     def decide(self, scores: Floats) -> Ints:
         classes = self.classes.astype(np.int16)
         if self.threshold is None:
-            return classes.take(winners(scores))
+            return classes_at(classes, winners(scores))
         others = classes != self.threshold.positive
         accepted = self.evidence(scores, self.threshold.positive) >= self.threshold.value
         return np.where(accepted, self.threshold.positive, classes[others][winners(scores[others])])
