@@ -1,24 +1,25 @@
 """k nearest neighbours: the k training points nearest to x vote on its class.
 
-A tied vote goes to the tied class with the nearest member.
+A tied vote goes to the tied class with the nearest member. With a kernel, distance is measured
+in its feature space, so that strings, trees and graphs have neighbours too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, batches
-from playground.core.errors import NeedsPoints
-from playground.core.marks import Curve, Detail, Note
+from playground.core.arrays import Array, Floats
+from playground.core.errors import NeedsPoints, PlaygroundError
 from playground.core.params import Choice, Number, declare
 from playground.core.task import Task
-from playground.core.text import counted
-from playground.models.base import Explanation, Model, Problem, Run
-from playground.models.knn_regions import knn_regions
+from playground.kernels import Kernel, KernelParam, Linear, kernel_formulas
+from playground.models.base import Fit, Model, Problem, Run
+from playground.models.knn_fit import KNNFit
 from playground.models.neighbours import Neighbours
-from playground.models.scores import Classifier
-from playground.models.voting import Election, running_votes
+from playground.models.neighbours_kernel import KernelNeighbours, nearest_by
+from playground.models.voting import running_votes
 
 _ORDERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf}
 _FORMULAS = {
@@ -26,17 +27,11 @@ _FORMULAS = {
     "manhattan": r"d(x, z) = \sum_j |x_j - z_j|",
     "chebyshev": r"d(x, z) = \max_j |x_j - z_j|",
 }
+VOTE_FORMULA = r"\hat{y}(x) = \arg\max_c \sum_{i \in N_k(x)} [y_i = c]"
 
 
-@dataclass(frozen=True)
-class KNN(Model):
-    name = "knn"
-    title = "k nearest neighbours"
-    task = Task.CLASSIFICATION
-    max_points = 200_000
-    shared = "k"
-
-    k: int = declare(
+def declare_k() -> Any:
+    return declare(
         3,
         Number(
             "Neighbours",
@@ -49,85 +44,85 @@ class KNN(Model):
             flexibility=-1,
         ),
     )
+
+
+def check_voters(k: int, problem: Problem) -> None:
+    if k > len(problem):
+        raise NeedsPoints(
+            f"k = {k} needs {k} training points, and there are {len(problem)}. "
+            "Lower k, or add points."
+        )
+
+
+@dataclass(frozen=True)
+class KNN(Model):
+    name = "knn"
+    title = "k nearest neighbours"
+    task = Task.CLASSIFICATION
+    max_points = 200_000
+    shared = "k"
+
+    k: int = declare_k()
     metric: str = declare(
         "euclidean",
         Choice("Distance", "What “near” means.", {name: name.title() for name in _ORDERS}),
     )
+    kernel: Kernel = declare(Linear(), KernelParam("Kernel", "Linear gives the plain distance."))
+
+    def applies(self, name: str) -> bool:
+        return name != "metric" or self.kernel == Linear()
+
+    def updated(self, changes: Mapping[str, Any]) -> Self:
+        model = super().updated(changes)
+        if "metric" in changes and model.metric != "euclidean" and not model.applies("metric"):
+            raise PlaygroundError(
+                f"The {model.metric} metric needs the linear kernel: "
+                f"{model.kernel} has a distance of its own."
+            )
+        return model
+
+    def plain(self) -> dict[str, Any]:
+        """A metric that is left over from before the kernel was chosen is not written down."""
+        return super().plain() | ({} if self.applies("metric") else {"metric": "euclidean"})
 
     def formulas(self) -> list[str]:
-        return [r"\hat{y}(x) = \arg\max_c \sum_{i \in N_k(x)} [y_i = c]", _FORMULAS[self.metric]]
+        if self.applies("metric"):
+            return [VOTE_FORMULA, _FORMULAS[self.metric]]
+        distance = "d(x, z)^2 = k(x, x) + k(z, z) - 2 k(x, z)"
+        return [VOTE_FORMULA, distance, *kernel_formulas(self.kernel)]
+
+    def _neighbours(self, problem: Problem, k: int) -> Neighbours | KernelNeighbours:
+        if self.applies("metric"):
+            return Neighbours(problem.inputs, k, _ORDERS[self.metric])
+        return nearest_by(self.kernel, problem.inputs, k)
 
     def learn(self, problem: Problem) -> Run:
-        if self.k > len(problem):
-            raise NeedsPoints(
-                f"k = {self.k} needs {self.k} training points, and there are {len(problem)}. "
-                "Lower k, or add points."
-            )
-        return Run.of(KNNFit(problem, self.k, _ORDERS[self.metric]))
+        return Run.of(self._fit(problem))
 
-    def predict_for(self, values: Sequence[float], problem: Problem, queries: Floats) -> Floats:
+    def _fit(self, problem: Problem) -> KNNFit:
+        check_voters(self.k, problem)
+        fit = KNNFit(problem, self._neighbours(problem, self.k), measure=(self.metric, self.kernel))
+        if not self.kernel.valid:
+            fit.warnings = (
+                "This kernel is not valid, so its d² can be negative: it is no distance.",
+            )
+        return fit
+
+    def draft(self, problem: Problem, earlier: Fit) -> Fit | None:
+        """As exact as `learn`, but it looks again only near the points that changed."""
+        fit = self._fit(problem)
+        if isinstance(earlier, KNNFit):
+            fit.inherit(earlier)
+        return fit
+
+    def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
         most = min(int(max(values)), len(problem))
-        rows = Neighbours(problem.inputs, most, _ORDERS[self.metric]).of(queries)
+        rows = self._neighbours(problem, most).of(queries)
         return running_votes(problem.targets[rows], values)
 
     def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
         most = min(int(max(values)) + 1, len(problem))
-        rows = Neighbours(problem.inputs, most, _ORDERS[self.metric]).of(problem.inputs)
+        rows = self._neighbours(problem, most).of(problem.inputs)
         others = rows != np.arange(len(rows))[:, None]
         others[others.all(axis=1), -1] = False  # its own copies crowded it out
         return running_votes(problem.targets[rows[others].reshape(len(rows), -1)], values)
-
-
-class KNNFit(Classifier):
-    """A class's score is its share of the votes."""
-
-    probabilistic = True
-
-    def __init__(self, problem: Problem, k: int, order: float) -> None:
-        self._problem, self.k = problem, k
-        self.classes, self._labels = np.unique(problem.targets, return_inverse=True)
-        self.neighbours = Neighbours(problem.inputs, k, order)
-
-    def scores(self, inputs: Floats) -> Floats:
-        voters = self._labels[self.neighbours.of(inputs)]
-        return np.array([(voters == c).sum(axis=1) for c in range(len(self.classes))]) / self.k
-
-    def _election(self) -> Election:
-        if self.threshold is None:
-            return Election(self.k, len(self.classes))
-        quota = int(np.sum(np.arange(self.k + 1) / self.k < self.threshold.value))
-        favoured = int(self.classes.searchsorted(self.threshold.positive))
-        return Election(self.k, len(self.classes), favoured, quota)
-
-    def predict(self, inputs: Floats) -> Ints:
-        winners, election = np.empty(len(inputs), int), self._election()
-        for rows in batches(len(inputs), 8 * self.k):
-            winners[rows] = election.winner(self._labels[self.neighbours.of(inputs[rows])])
-        return self.classes[winners]
-
-    def regions(self, xs: Floats, ys: Floats) -> Ints:
-        winners = knn_regions(self.neighbours, self._labels, self._election(), xs, ys)
-        return self.classes.astype(np.int16).take(winners)
-
-    def details(self) -> list[Detail]:
-        kept = counted(len(self._problem), "training point")
-        return [Note(f"There are no weights: it keeps all {kept}. Hover to see a vote.")]
-
-    def explain(self, point: Floats) -> Explanation:
-        (rows,) = self.neighbours.of(point[None])
-        voters, names = self._problem.targets[rows], self._problem.classes
-        votes = np.bincount(voters)
-        ranked = [c for c in np.argsort(-votes, kind="stable") if votes[c]]
-        tally = ", ".join(f"{votes[c]} for “{names[c]}”" for c in ranked)
-        tie = " (tie: the nearest decides)" if np.sum(votes == votes.max()) > 1 else ""
-        why = " (by the threshold)" if self.threshold else tie
-        text = f"{tally} → {names[self.predict(point[None])[0]]}{why}"
-        if len(point) != 2:
-            return Explanation(text, rows)
-        # The ball that just holds the k neighbours: a circle, a diamond or a square.
-        order = self.neighbours.order
-        angles = np.linspace(0, 2 * np.pi, 97)
-        ball = np.column_stack([np.cos(angles), np.sin(angles)])
-        ball /= np.linalg.norm(ball, order, axis=1, keepdims=True)
-        radius = np.linalg.norm(self._problem.inputs[rows[-1]] - point, order)
-        return Explanation(text, rows, [Curve("reach", point + radius * ball)])

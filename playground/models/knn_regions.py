@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, batches
-from playground.models.neighbours import FARTHEST, Neighbours, kd_tree
+from playground.models.knn_drag import Patch
+from playground.models.neighbours import FARTHEST, Neighbours, kd_tree, lengths
 from playground.models.voting import Election
 
 _LARGEST, _SMALLEST = 32, 4
@@ -19,44 +20,71 @@ _QUARTERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 
 
 def knn_regions(
-    neighbours: Neighbours, labels: Ints, election: Election, xs: Floats, ys: Floats
+    neighbours: Neighbours,
+    labels: Ints,
+    election: Election,
+    xs: Floats,
+    ys: Floats,
+    patch: Patch | None = None,
+    matrix: Floats | None = None,
 ) -> Ints:
-    voters = labels[neighbours.rows]
+    """With a `matrix`, each node is multiplied by it before its neighbours are sought."""
+    voters, k = labels[neighbours.rows], neighbours.k
     trees = [kd_tree(neighbours.points[voters == c]) for c in range(election.classes)]
     shape = len(ys), len(xs)
-    xs, ys = np.clip(xs, -FARTHEST, FARTHEST), np.clip(ys, -FARTHEST, FARTHEST)
-    xs, ys = (np.pad(nodes, (0, -len(nodes) % _LARGEST), mode="edge") for nodes in (xs, ys))
+    xs, ys = (
+        np.clip(nodes, -FARTHEST, FARTHEST).take(
+            np.arange(len(nodes) + -len(nodes) % _LARGEST), mode="clip"
+        )
+        for nodes in (xs, ys)
+    )
     grid = np.empty((len(ys), len(xs)), np.int16)
+    if patch is not None:
+        grid[: shape[0], : shape[1]] = patch.grid
 
     size = _LARGEST
     tiles = np.argwhere(np.ones((len(ys) // size, len(xs) // size), bool))  # rows and columns
     while True:
         blocks = grid.reshape(len(ys) // size, size, -1, size)
-        across, up = xs.reshape(-1, size)[tiles[:, 1]], ys.reshape(-1, size)[tiles[:, 0]]
-        low = np.column_stack([across.min(axis=1), up.min(axis=1)])
-        high = np.column_stack([across.max(axis=1), up.max(axis=1)])
-        middles, slack = (low + high) / 2, np.linalg.norm(high - low, neighbours.order, axis=1)
-
+        across, up = xs.reshape(-1, size), ys.reshape(-1, size)
+        middles, slack = _circles(across, up, tiles, neighbours.order, matrix)
+        if patch is not None:
+            reach = neighbours.tree.query(middles, [k], p=neighbours.order)[0][:, 0]
+            touched = neighbours.within(middles, reach + slack, patch.places)
+            tiles, middles, slack = tiles[touched], middles[touched], slack[touched]
         winner = _sure_winner(neighbours, trees, election.enough(), middles, slack)
         sure = winner >= 0
         blocks[tiles[sure, 0], :, tiles[sure, 1], :] = winner[sure, None, None]
         tiles = tiles[~sure]
-        if size == _SMALLEST:
+        if size == _SMALLEST or len(tiles) == 0:
             break
         tiles, size = (2 * tiles[:, None] + _QUARTERS).reshape(-1, 2), size // 2
 
-    across, up = across[~sure], up[~sure]
-    width = neighbours.k + neighbours.k // 2 + 3
-    for group, ranks, _ in neighbours.candidates(middles[~sure], slack[~sure], width):
-        for batch in batches(len(group), size * size * ranks.shape[1]):
-            which = group[batch]
-            nearest = _voters_at_nodes(
-                neighbours, voters, np.sort(ranks[batch]), across[which], up[which]
-            )
-            blocks[tiles[which, 0], :, tiles[which, 1], :] = election.winner(nearest).reshape(
-                -1, size, size
-            )
+    for group, ranks, _ in neighbours.candidates(middles[~sure], slack[~sure], k + k // 2 + 3):
+        for batch in batches(len(group), 4 * size * size * max(ranks.shape[1], len(trees))):
+            rows, columns = tiles[group[batch]].T
+            x, y = _mapped(across[columns, None, :, None], up[rows, :, None, None], matrix)
+            winners = _winners_at(neighbours, voters, election, np.sort(ranks[batch]), x, y)
+            blocks[rows, :, columns, :] = winners
     return grid[: shape[0], : shape[1]]
+
+
+def _mapped(x: Floats, y: Floats, matrix: Floats | None) -> tuple[Floats, Floats]:
+    if matrix is None:
+        return x, y
+    u, v = (np.clip(a * x + b * y, -FARTHEST, FARTHEST) for a, b in matrix)
+    return u, v
+
+
+def _circles(
+    across: Floats, up: Floats, tiles: Ints, order: float, matrix: Floats | None
+) -> tuple[Floats, Floats]:
+    """Each tile's middle, and its longer diagonal."""
+    left, right = across.min(axis=1)[tiles[:, 1]], across.max(axis=1)[tiles[:, 1]]
+    bottom, top = up.min(axis=1)[tiles[:, 0]], up.max(axis=1)[tiles[:, 0]]
+    middles = np.column_stack(_mapped((left + right) / 2, (bottom + top) / 2, matrix))
+    diagonals = _mapped(right - left, np.array([top - bottom, bottom - top]), matrix)
+    return middles, lengths(*diagonals, order).max(axis=0)
 
 
 def _sure_winner(
@@ -80,21 +108,29 @@ def _sure_winner(
     return winner
 
 
-def _voters_at_nodes(
-    neighbours: Neighbours, voters: Ints, ranks: Ints, across: Floats, up: Floats
+def _winners_at(
+    neighbours: Neighbours, voters: Ints, election: Election, ranks: Ints, x: Floats, y: Floats
 ) -> Ints:
-    """The k voters at each node of each tile, among the tile's candidates."""
-    points, k = neighbours.points[ranks], neighbours.k
-    dx = np.abs(across[:, None, :, None] - points[:, None, None, :, 0])
-    dy = np.abs(up[:, :, None, None] - points[:, None, None, :, 1])
-    if neighbours.order == 2:
-        distances = np.sqrt(dx * dx + dy * dy)
+    """The winner at each node (tiles × rows × columns), among its tile's candidates."""
+    points, k = neighbours.points[ranks][:, None, None], neighbours.k
+    dx, dy, stretch = x - points[..., 0], y - points[..., 1], neighbours.stretch[ranks]
+    if neighbours.order == 2:  # squares rank alike, and save a root for every pair
+        stretch = np.square(stretch)[:, None, None]
+        keys = dx * dx * stretch + dy * dy * stretch
     else:
-        distances = dx + dy if neighbours.order == 1 else np.maximum(dx, dy)
-    distances *= neighbours.stretch[ranks][:, None, None]
-    if k == 1:
-        nearest = distances.argmin(axis=3)[..., None]
-    else:
-        nearest = distances.argsort(axis=3, kind="stable")[..., :k]
-    chosen = voters[ranks][np.arange(len(ranks))[:, None, None, None], nearest]
-    return chosen.reshape(-1, k)
+        keys = lengths(dx, dy, neighbours.order) * stretch[:, None, None]
+    shape, classes = keys.shape[:3], voters[ranks]
+    keys = keys.reshape(len(ranks), -1, ranks.shape[1])
+    if k == 1 and election.favoured < 0:
+        return np.take_along_axis(classes, keys.argmin(axis=2), 1).reshape(shape)
+    # Counting the votes within the k-th distance is much quicker than putting the voters in order.
+    inside = (keys <= np.sort(keys, axis=2)[..., k - 1 : k]).astype(np.float32)
+    ballots = classes[:, None] == np.arange(election.classes)[:, None]
+    votes = (ballots.astype(np.float32) @ inside.transpose(0, 2, 1)).transpose(1, 0, 2)
+    winners = np.full(keys.shape[:2], -1)
+    for c, enough in enumerate(election.enough()):
+        winners[votes[c] >= enough] = c
+    tile, node = np.nonzero((winners < 0) | (votes.sum(axis=0) != k))
+    nearest = keys[tile, node].argsort(axis=1, kind="stable")[:, :k]
+    winners[tile, node] = election.winner(classes[tile[:, None], nearest])
+    return winners.reshape(shape)

@@ -1,6 +1,7 @@
 """k-NN against the lecture's figures, scikit-learn and brute force."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,8 +11,15 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import playground
 from playground.core.arrays import grid_nodes
+from playground.core.generators import Recipe
 from playground.engine.evaluate import evaluate
 from playground.engine.scene import explain
+from playground.files.resources import SAMPLE_DATA
+from playground.kernels import parse_kernel
+from playground.models import Problem, Threshold
+from playground.models.knn import KNN
+from playground.models.neighbours import Neighbours
+from playground.models.neighbours_kernel import KernelNeighbours
 from tests.support import experiment_on, points, predicted_on_grid, said, sample, with_role
 
 DISTANCES = {
@@ -42,7 +50,7 @@ def test_ripleys_data_gives_the_lectures_figures(k, train, test):
 
 
 @every_metric
-@pytest.mark.parametrize(("k", "width"), [(1, 2), (5, 1), (7, 2), (21, 12)])
+@pytest.mark.parametrize(("k", "width"), [(1, 2), (5, 1), (7, 2), (21, 12), (5, 40)])
 def test_without_ties_it_agrees_with_scikit_learn(metric, k, width):
     rng = np.random.default_rng(k)
     x, y, queries = rng.random((120, width)), rng.integers(2, size=120), rng.random((300, width))
@@ -122,3 +130,126 @@ def test_hovering_shows_the_neighbours_their_vote_and_their_reach(metric):
     assert with_role(marks, "chosen")[0].xy.tolist() == [[1, 0], [0, 2], [3, 4]]
     outline = [DISTANCES[metric](*xy) for xy in with_role(marks, "reach")[0].xy]
     assert outline == pytest.approx([DISTANCES[metric](3, 4)] * len(outline))
+
+
+def problem(x, y):
+    return Problem(x, np.array(y), np.arange(len(y)), np.zeros((0, 2)), classes=("A", "B", "C"))
+
+
+def fitted(x, y, **settings):
+    return KNN(**settings).learn(problem(x, y)).at(0)
+
+
+BLOBS = Recipe.usual("blobs").draw(90)
+KERNELS = [
+    "poly(degree=3, c=1)",
+    "normalize(poly(degree=2, c=1))",
+    "linear*rbf(gamma=2)",
+    "sigmoid(gamma=2, c=-1)",
+    "sigmoid + linear",
+    "compose(rbf, poly(degree=2))",
+    "0.3*linear + rbf(gamma=3)",
+    "normalize(2*rbf*rbf(gamma=2))",
+]
+
+
+@given(st.lists(st.tuples(*[st.integers(-3, 3)] * 2), min_size=6, max_size=25), st.integers(1, 6))
+def test_the_linear_kernels_distance_finds_the_plain_neighbours(rows, k):
+    x, queries = np.array(rows, float), grid_nodes(np.arange(-3, 3, 0.5), np.arange(-3.0, 3))
+    by_kernel = KernelNeighbours(x, k, parse_kernel("linear"))
+    np.testing.assert_array_equal(by_kernel.of(queries), Neighbours(x, k, 2).of(queries))
+
+
+@pytest.mark.parametrize("text", KERNELS)
+def test_with_a_kernel_it_agrees_with_scikit_learn_on_that_distance(text):
+    (x, y), kernel = Recipe.usual("moons").draw(120), parse_kernel(text)
+    xs, ys = np.linspace(-1.1, 1.2, 91), np.linspace(1, -0.9, 73)
+
+    def distances(a):  # the constant keeps the order, and lifts the sigmoid's above 0
+        return kernel.diag(a)[:, None] + kernel.diag(x) - 2 * kernel.gram(a, x) + 4
+
+    theirs = KNeighborsClassifier(5, metric="precomputed").fit(distances(x), y)
+    expected, fit = theirs.predict(distances(grid_nodes(xs, ys))), fitted(x, y, k=5, kernel=text)
+    np.testing.assert_array_equal(fit.predict(grid_nodes(xs, ys)), expected)
+    np.testing.assert_array_equal(fit.regions(xs, ys).ravel(), expected)
+
+
+@pytest.mark.parametrize("text", ["rbf(gamma=500)", "0.5*rbf(gamma=90) + rbf(gamma=500)"])
+def test_an_rbf_kernel_keeps_its_neighbours_where_it_underflows(text):
+    far = 50 * BLOBS[0]
+    expected = fitted(*BLOBS).predict(far)
+    np.testing.assert_array_equal(fitted(*BLOBS, kernel=text).predict(far), expected)
+
+
+def test_on_strings_it_counts_shared_pieces_whatever_the_order_of_the_rows():
+    rng = np.random.default_rng(0)
+    words = np.unique(["".join(rng.choice(list("ab"), 6)) for _ in range(40)]).astype(object)
+    y, model = rng.integers(3, size=len(words)), KNN(k=3, kernel="spectrum(n=2)")
+
+    def nearest(word, among):
+        def remoteness(i):
+            a, b = (Counter(w[j : j + 2] for j in range(5)) for w in (word, words[i]))
+            return sum((a[piece] - b[piece]) ** 2 for piece in a | b), words[i]
+
+        return sorted(among, key=remoteness)[:3]
+
+    everyone, order = range(len(words)), rng.permutation(len(words))
+    shuffled = problem(words[order], y[order])
+    fit = model.learn(shuffled).at(0)
+    for word in ("aabbab", *words[:5]):
+        assert order[fit.explain(word).rows].tolist() == nearest(word, everyone)
+    np.testing.assert_array_equal(model.predict_for([3], shuffled, words)[0], fit.predict(words))
+    left_out = [y[nearest(words[i], set(everyone) - {i})[0]] for i in order]
+    np.testing.assert_array_equal(model.leave_one_out([1, 3], shuffled)[0], left_out)
+
+
+def test_a_metric_clashes_with_a_kernel_only_when_both_are_asked_for():
+    with pytest.raises(playground.PlaygroundError, match="needs the linear kernel"):
+        playground.fit("knn", *BLOBS, metric="manhattan", kernel="rbf")
+    held = KNN(metric="manhattan").updated({"kernel": "rbf"})
+    queries = BLOBS[0] * 0.4
+    found = held.learn(problem(*BLOBS)).at(0).predict(queries)
+    np.testing.assert_array_equal(found, fitted(*BLOBS).predict(queries))
+    assert KNN().updated(held.plain()).kernel == held.kernel
+
+
+def test_in_many_columns_it_is_exact_among_ties_and_beside_a_huge_point():
+    rng = np.random.default_rng(0)
+    x, queries = rng.integers(2, size=(2, 60, 20)) + 1e9
+    x[0] = 1e40
+    order, exact = rng.permutation(60), np.square(queries[:, None] - x).sum(axis=2)
+    rows = Neighbours(x, 4, 2).of(queries)
+    np.testing.assert_array_equal(np.take_along_axis(exact, rows, 1), np.sort(exact)[:, :4])
+    np.testing.assert_array_equal(order[Neighbours(x[order], 4, 2).of(queries)], rows)
+
+
+def test_one_neighbour_on_the_digits_gives_the_published_error(reference):
+    train, test = (
+        np.loadtxt(path, delimiter=",", skiprows=1)
+        for path in (SAMPLE_DATA / "mnist_5k.csv.gz", reference / "mnist_test_10k.csv.gz")
+    )
+    fit = fitted(train[:, :-1], train[:, -1].astype(int), k=1)
+    assert np.sum(fit.predict(test[:, :-1]) != test[:, -1]) == 649
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"k": 1}, {"k": 4}, {"k": 9, "metric": "chebyshev"}, *({"kernel": k} for k in KERNELS[2:5])],
+)
+@pytest.mark.parametrize("threshold", [Threshold(-1, 0), Threshold(1, 0.2)])
+def test_drafts_equal_fresh_fits_as_points_move_come_and_change_class(settings, threshold):
+    model, now, rng = KNN(**settings), problem(*BLOBS), np.random.default_rng(0)
+    fit, nodes = model.learn(now).at(0), np.linspace(-1.5, 1.5, 50)
+    for turn in range(7):
+        x, y, ids = now.inputs.copy(), now.targets.copy(), now.ids.copy()
+        x[0] = rng.uniform(-1.2, 1.2, 2)
+        y[turn], ids[-1] = rng.integers(3), ids[-1] + turn % 2
+        keep = np.arange(len(x)) != (30 if turn == 3 else -1)
+        now = replace(now, inputs=x[keep], targets=y[keep], ids=ids[keep])
+        model = replace(model, k=model.k + (turn == 5))
+        fit = model.draft(now, fit).with_threshold(threshold)
+        fresh = model.learn(now).at(0).with_threshold(threshold)
+        np.testing.assert_array_equal(fit.predict(now.inputs), fresh.predict(now.inputs))
+        np.testing.assert_array_equal(
+            fit.regions(nodes, nodes), predicted_on_grid(fresh, nodes, nodes)
+        )

@@ -1,5 +1,6 @@
 """PCA and kernel PCA against scikit-learn and explicit feature spaces."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -151,3 +152,12 @@ def test_a_draft_is_close_to_the_finished_fit():
 def test_past_its_size_kernel_pca_names_the_limit():
     with pytest.raises(PlaygroundError, match="5,000"):
         fitted(moons(5001), 1, "rbf")
+
+
+def test_on_strings_it_is_plain_pca_on_the_counts_of_their_pieces():
+    words = np.array(["abba", "aaab", "bbbb", "abab", "baaa", "aab"], object)
+    counts = [[len(re.findall(f"(?={p})", w)) for p in ("aa", "ab", "ba", "bb")] for w in words]
+    ours, plain = fitted(words, 2, "spectrum(n=2)"), fitted(np.array(counts, float), 2)
+    assert_same_up_to_signs(ours.predict(words), plain.predict(np.array(counts)))
+    np.testing.assert_allclose(ours.losses(words), plain.losses(np.array(counts)))
+    assert ours.explain("abba").text.startswith("z₁ = ")

@@ -1,0 +1,123 @@
+"""NCA against scikit-learn and its own definition."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.optimize import approx_fprime
+from scipy.special import softmax
+from sklearn.neighbors import KNeighborsClassifier, NeighborhoodComponentsAnalysis
+
+import playground
+from playground.core.dataset import Dataset
+from playground.core.generators import Recipe
+from playground.engine.evaluate import evaluate
+from playground.models import nca
+from playground.models.nca import NCA, soft_error
+from tests.support import experiment_on, fit_of, points, predicted_on_grid, view_of, with_role
+
+
+def stripes(count=120, seed=0):
+    """The class shows along one diagonal, and the other is wide noise."""
+    rng, y = np.random.default_rng(seed), np.arange(count) % 3
+    signal, noise = y + 0.3 * rng.normal(size=count), 30 * rng.normal(size=count)
+    return np.column_stack([noise + signal, noise - signal]), y
+
+
+def by_definition(matrix, x, y):
+    squares = np.square((x[:, None] - x) @ matrix.T).sum(axis=2)
+    np.fill_diagonal(squares, np.inf)
+    return 1 - softmax(-squares, axis=1)[y[:, None] == y].sum() / len(y)
+
+
+def test_the_error_and_its_gradient_are_those_of_the_definition():
+    rng = np.random.default_rng(0)
+    x, y, matrix = rng.normal(size=(30, 3)), np.repeat([0, 2, 5], [1, 9, 20]), rng.random((3, 3))
+    error, gradient = soft_error(matrix, x, y)
+    slopes = approx_fprime(matrix.ravel(), lambda a: by_definition(a.reshape(3, 3), x, y))
+    assert error == pytest.approx(by_definition(matrix, x, y))
+    np.testing.assert_allclose(gradient.ravel(), slopes, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["moons", "blobs"])
+def test_it_ends_at_a_minimum_of_scikit_learns_objective_as_low_as_theirs(name):
+    # E has many local minima, so the two need not end at the same one.
+    x, y = Recipe(name, noise=0.3).draw(400)
+    found = playground.fit("nca", x, y).summary()
+    afresh, onwards = (
+        by_definition(NeighborhoodComponentsAnalysis(init=start).fit(x, y).components_, x, y)
+        for start in ("identity", np.array(found["matrix"]))
+    )
+    assert found["converged"]
+    assert found["objective"] == pytest.approx(onwards, abs=1e-4)
+    assert found["objective"] < afresh + 0.01
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_it_is_k_nn_under_its_matrix_and_beats_the_plain_distance(standardize):
+    (x, y), (queries, truth) = stripes(), stripes(300, seed=1)
+    fit = playground.fit("nca", x, y, k=1, standardize=standardize)
+    matrix = np.array(fit.summary()["matrix"])
+    expected = KNeighborsClassifier(1).fit(x @ matrix.T, y).predict(queries @ matrix.T)
+    np.testing.assert_array_equal(fit.predict(queries), expected)
+    assert fit.summary()["objective"] == pytest.approx(by_definition(matrix, x, y))
+    plain = playground.fit("knn", x, y, k=1).predict(queries)
+    assert np.mean(expected != truth) < 0.6 * np.mean(plain != truth)
+
+
+def test_it_starts_as_plain_k_nn_and_every_step_lowers_the_error():
+    x, y = stripes()
+    run = evaluate(experiment_on(points(x, y), "nca")).trained.learned.run
+    expected = playground.fit("knn", x, y).predict(x + 1)
+    np.testing.assert_array_equal(run.at(0).predict(x + 1), expected)
+    assert np.all(np.diff(run.objective[:, 1]) < 0)
+
+
+def test_both_ellipses_keep_one_distance_from_their_middles():
+    x, y = Recipe.usual("moons").draw(80)
+    experiment = experiment_on(points(x, y), "nca")
+    fit, probe = fit_of(experiment), np.array([0.1, 0.2])
+
+    def distances(xy, middle):
+        return np.linalg.norm((xy - middle) @ fit.metric.matrix.T, axis=1)
+
+    ring = distances(with_role(fit.marks(view_of(experiment)), "metric")[0].xy, x.mean(axis=0))
+    np.testing.assert_allclose(ring, ring[0])
+    (reach,) = fit.explain(probe).marks
+    np.testing.assert_allclose(distances(reach.xy, probe), np.sort(distances(x, probe))[2])
+
+
+def test_many_points_all_vote_but_only_a_sample_teaches_the_metric(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(
+        nca, "soft_error", lambda a, x, y: sizes.append(len(x)) or soft_error(a, x, y)
+    )
+    x, y = stripes(20_000)
+    fit = playground.fit("nca", x, y, k=1, steps=1)
+    assert set(sizes) == {2000} and not fit.converged
+    np.testing.assert_array_equal(fit.predict(x), y)
+
+
+def test_too_many_inputs_are_refused():
+    report = evaluate(experiment_on(Dataset.of(np.eye(4, 101), [0, 1, 0, 1], ("A", "B")), "nca"))
+    assert "up to 100 inputs" in report.notices[0].text
+
+
+def test_the_shortcut_for_many_k_gives_the_plain_fits_predictions():
+    problem = evaluate(experiment_on(points(*stripes()), "nca")).trained.learned.problem
+    queries = stripes(seed=1)[0]
+    for k, found in zip((1, 6), NCA().predict_for([1, 6], problem, queries), strict=True):
+        run = NCA(k).learn(problem)
+        np.testing.assert_array_equal(found, run.at(run.last).predict(queries))
+
+
+@pytest.mark.parametrize("count", [100, 300])
+def test_a_draft_agrees_with_itself_and_nearly_with_the_finished_fit(count):
+    before = evaluate(experiment_on(points(*Recipe.usual("moons").draw(count)), "nca")).trained
+    problem, nodes = before.learned.problem, np.linspace(-1, 1, 60)
+    before.fit.regions(nodes, nodes)
+    moved = replace(problem, inputs=np.vstack([problem.inputs[0] + 0.1, problem.inputs[1:]]))
+    draft, run = NCA().draft(moved, before.fit), NCA().learn(moved)
+    regions = draft.regions(nodes, nodes)
+    np.testing.assert_array_equal(regions, predicted_on_grid(draft, nodes, nodes))
+    assert np.mean(regions == run.at(run.last).regions(nodes, nodes)) > 0.97
