@@ -8,7 +8,7 @@ Two half-steps take turns, and neither can raise J:
     update   μₖ = the mean of the points with zᵢ = k
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -20,8 +20,9 @@ from playground.core.params import Choice, Number, Places, declare
 from playground.core.progress import checkpoint, part
 from playground.core.task import Task
 from playground.core.text import counted
-from playground.models.base import Model, Problem, Run
-from playground.models.kmeans_fit import History, KMeansFit, distances_to, nearest_centre
+from playground.models.base import Fit, Model, Problem, Run
+from playground.models.kmeans_cloud import Cloud, cloud_of
+from playground.models.kmeans_fit import History, KMeansFit
 
 MAX_ROUNDS = 300
 
@@ -92,15 +93,17 @@ class KMeans(Model):
         return self.centers[: self.k] if self.init == "manual" else ()
 
     def learn(self, problem: Problem) -> Run:
-        x = problem.inputs
-        distinct = _distinct_points(x, enough=self.k)
-        k = min(self.k, distinct)
+        cloud = cloud_of(problem.inputs)
+        k = min(self.k, _distinct_points(problem.inputs, enough=self.k))
         starts = 1 if self.init == "manual" else self.restarts
-        best = None
+        best, trodden = None, set[frozenset[bytes]]()
         for attempt in range(starts):
             with part(attempt, starts):
                 rng = np.random.default_rng([problem.seed, attempt])
-                history = lloyd(x, self._start(problem, k, rng))
+                history = lloyd(cloud, self._start(problem, cloud, k, rng), trodden)
+            if history is None:
+                continue
+            trodden.update(map(_footprint, history.path[1:]))
             # A later start must win by more than rounding, or the picture would flicker.
             if best is None or history.costs[-1] < best.costs[-1] * (1 - 1e-12):
                 best = history
@@ -121,70 +124,88 @@ class KMeans(Model):
             objective=np.column_stack([steps, best.costs]),
         )
 
-    def _start(self, problem: Problem, k: int, rng: np.random.Generator) -> Floats:
+    def draft(self, problem: Problem, earlier: Fit) -> Fit | None:
+        """One run from the earlier centres, in place of all the restarts."""
+        x = problem.inputs
+        if (
+            self.init == "manual"
+            or not isinstance(earlier, KMeansFit)
+            or earlier.centres.shape != (self.k, x.shape[1])
+            or _distinct_points(x, enough=self.k) < self.k
+        ):
+            return None
+        history = lloyd(cloud_of(x), earlier.centres)
+        if history is None or not history.converged:
+            return None
+        return KMeansFit(problem, history.left_to_right(), len(history.costs), ())
+
+    def _start(self, problem: Problem, cloud: Cloud, k: int, rng: np.random.Generator) -> Floats:
         x = problem.inputs
         if self.init == "random":
             return x[rng.choice(len(x), k, replace=False)]
         if not self.placed_handles():
-            return plus_plus(x, x[[rng.integers(len(x))]], k, rng)
+            return plus_plus(cloud, x[[rng.integers(len(x))]], k, rng)
         if len(self.centers[0]) != x.shape[1]:
             raise PlaygroundError(f"Each centre needs {counted(x.shape[1], 'coordinate')}.")
-        return plus_plus(x, problem.scaler.apply(np.array(self.centers[:k])), k, rng)
+        return plus_plus(cloud, problem.scaler.apply(np.array(self.centers[:k])), k, rng)
 
 
-def lloyd(x: Floats, centres: Floats) -> History:
-    """x is N × D and centres is k × D. Stops when an assignment changes nothing."""
-    path, costs, reseeded = [centres], [], []
-    z, distances = nearest_centre(x, centres)
-    costs.append(distances.sum())
+def lloyd(cloud: Cloud, centres: Floats, trodden: Container[object] = ()) -> History | None:
+    """From these centres (k × D), until an assignment changes nothing.
+
+    None if it joins the path of an earlier run, because it would then end where that one did.
+    """
+    z, distances, _ = cloud.assign(centres)
+    path, costs, reseeded = [centres], [distances.sum()], []
     for _ in range(MAX_ROUNDS):
         checkpoint()
-        centres, empty = update(x, z, len(centres))
+        centres, empty = update(cloud, z, len(centres))
+        if _footprint(centres) in trodden:
+            return None
         path.append(centres)
         reseeded.append(empty)
-        costs.append(np.square(x - centres.take(z, axis=0)).sum())
 
         previous = z
-        z, distances = nearest_centre(x, centres)
-        costs.append(distances.sum())
+        z, distances, cost_after_update = cloud.assign(centres, previous)
+        costs += [cost_after_update, distances.sum()]
         if np.array_equal(z, previous):
             return History(np.array(path), np.array(costs), reseeded, converged=True)
     return History(np.array(path), np.array(costs), reseeded, converged=False)
 
 
-def update(x: Floats, z: Ints, k: int) -> tuple[Floats, int]:
+def update(cloud: Cloud, z: Ints, k: int) -> tuple[Floats, int]:
     """The clusters' means, and how many clusters were empty."""
     sizes = np.bincount(z, minlength=k)
-    # Averaging offsets from a member keeps the mean of coincident points exactly on them.
-    member = np.zeros(k, int)
-    member[z] = np.arange(len(x))
-    centres = x[member]
-    for axis, column in enumerate(x.T):
-        offsets = column - centres[:, axis].take(z)
-        centres[:, axis] += np.bincount(z, offsets, minlength=k) / np.maximum(sizes, 1)
-    empty = np.flatnonzero(sizes == 0)
+    centres, empty = cloud.means(z, sizes), np.flatnonzero(sizes == 0)
     if len(empty):
         # An empty cluster has no mean. Its centre moves to the point that is served worst.
-        distances = nearest_centre(x, centres[sizes > 0])[1]
+        distances = cloud.assign(centres[sizes > 0])[1]
         for cluster in empty:
-            centres[cluster] = x[distances.argmax()]
-            distances = np.minimum(distances, distances_to(x, centres[[cluster]])[0])
+            centres[cluster] = cloud.x[distances.argmax()]
+            distances = np.minimum(distances, cloud.distances(centres[[cluster]])[0])
     return centres, len(empty)
 
 
-def plus_plus(x: Floats, centres: Floats, k: int, rng: np.random.Generator) -> Floats:
+def plus_plus(cloud: Cloud, centres: Floats, k: int, rng: np.random.Generator) -> Floats:
     """Greedy k-means++: add centres up to k, each drawn with odds D², the best of a few draws."""
-    distances = nearest_centre(x, centres)[1]
+    distances = cloud.assign(centres)[1]
     while len(centres) < k:
         checkpoint()
         odds = distances.cumsum()
-        drawn = odds.searchsorted(odds[-1] * rng.random(2 + int(np.log(k))))
-        after = np.minimum(distances, distances_to(x, x[drawn]))
+        drawn = cloud.x[odds.searchsorted(odds[-1] * rng.random(2 + int(np.log(k))))]
+        after = np.minimum(distances, cloud.distances(drawn))
         best = after.sum(axis=1).argmin()
-        centres, distances = np.vstack([centres, x[drawn[best]]]), after[best]
+        centres, distances = np.vstack([centres, drawn[best]]), after[best]
     return centres
 
 
+def _footprint(centres: Floats) -> frozenset[bytes]:
+    return frozenset(centre.tobytes() for centre in centres)
+
+
 def _distinct_points(x: Floats, enough: int) -> int:
-    """How many there are, or at least `enough`. One column usually settles it."""
-    return enough if len(np.unique(x[:, 0])) >= enough else len(np.unique(x, axis=0))
+    """How many there are, or at least `enough`. The first few rows usually settle it."""
+    for rows in (x[: 4 * enough], x):
+        if (count := len({row.tobytes() for row in rows + 0.0})) >= enough:  # −0 + 0 is 0
+            break
+    return count

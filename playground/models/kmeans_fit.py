@@ -6,25 +6,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, batches, squared_distances
+from playground.core.arrays import Floats, Ints, batches
 from playground.core.marks import Curve, Detail, Dots, Mark, Note, Table, View
 from playground.core.text import counted, number, subscript
 from playground.models.base import Explanation, Fit, Problem
+from playground.models.kmeans_cloud import cloud_of
 from playground.models.scores import winners
 
-
-def distances_to(x: Floats, centres: Floats) -> Floats:
-    """Squared, with one row for each centre."""
-    return squared_distances(centres, x)
-
-
-def nearest_centre(x: Floats, centres: Floats) -> tuple[Ints, Floats]:
-    """Each point's nearest centre, and its squared distance to it."""
-    z, nearest = np.empty(len(x), int), np.empty(len(x))
-    for rows in batches(len(x), len(centres)):
-        distances = distances_to(x[rows], centres)
-        z[rows], nearest[rows] = winners(-distances), distances.min(axis=0)
-    return z, nearest
+_MOST_COLUMNS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +27,7 @@ class History:
 
     def left_to_right(self) -> Self:
         """Numbered by where they end, so that clusters keep their colours during a drag."""
-        order = np.argsort(self.path[-1, :, 0], kind="stable")
+        order = np.lexsort(self.path[-1].T[::-1])
         return replace(self, path=self.path[:, order], precedence=np.argsort(order))
 
 
@@ -56,7 +45,7 @@ class KMeansFit(Fit):
         )
 
     def _nearest(self, inputs: Floats, centres: Floats) -> Ints:
-        return self._precedence[nearest_centre(inputs, centres[self._precedence])[0]]
+        return self._precedence[cloud_of(inputs).assign(centres[self._precedence])[0]]
 
     @cached_property
     def assignment(self) -> Ints:
@@ -72,22 +61,27 @@ class KMeansFit(Fit):
         return self._nearest(inputs, self.centres)
 
     def losses(self, inputs: Floats) -> Floats:
-        return nearest_centre(inputs, self.centres)[1]
+        return cloud_of(inputs).assign(self.centres)[1]
 
     def fitted(self) -> tuple[Ints, Floats]:
         offsets = self._problem.inputs - self.centres[self.assignment]
         return self.assignment, np.square(offsets).sum(axis=1)
 
     def regions(self, xs: Floats, ys: Floats) -> Ints:
-        across = np.square(xs - self.centres[:, 0, None])
-        up = np.square(ys - self.centres[:, 1, None])
-        first = winners(-across[c] - up[c, :, None] for c in self._precedence)
-        return self._precedence.astype(first.dtype).take(first)
+        across = -np.square(xs - self.centres[:, 0, None])
+        up = -np.square(ys - self.centres[:, 1, None])
+        grid = np.empty((len(ys), len(xs)), np.int16)
+        for rows in batches(len(ys), 16 * len(xs)):  # bands that fit the processor's cache
+            first = winners(across[c] + up[c, rows, None] for c in self._precedence)
+            grid[rows] = self._precedence.astype(np.int16).take(first)
+        return grid
 
     def handles(self) -> Floats:
         return self.centres
 
     def marks(self, view: View) -> list[Mark]:
+        if self.centres.shape[1] != 2:
+            return []
         trails = self._history.path[: self._step // 2 + 1]
         clusters = np.arange(len(self.centres))
         return [
@@ -113,12 +107,14 @@ class KMeansFit(Fit):
 
     def details(self) -> list[Detail]:
         sizes = np.bincount(self.assignment, minlength=len(self.centres))
-        centres = self._problem.scaler.undo(self.centres)[:, :2]
+        # Some of a centre's many coordinates would pass for all of them.
+        shown = slice(_MOST_COLUMNS if self.centres.shape[1] <= _MOST_COLUMNS else 0)
+        centres = self._problem.scaler.undo(self.centres)[:, shown]
         rows = tuple(
             (f"μ{subscript(index + 1)}", *(number(value) for value in centre), f"{size:,}")
             for index, (centre, size) in enumerate(zip(centres, sizes, strict=True))
         )
-        header = ("Centre", *self._problem.input_names[:2], "Points")
+        header = ("Centre", *self._problem.input_names[shown], "Points")
         return [Note(f"J = {number(self.objective, 8)}"), Table(header, rows)]
 
     def explain(self, point: Floats) -> Explanation:
@@ -126,5 +122,7 @@ class KMeansFit(Fit):
         return Explanation(
             f"Nearest centre: μ{subscript(cluster + 1)}, at distance {number(distance**0.5, 3)}",
             rows=np.empty(0, int),
-            marks=[Curve("link", np.array([point, self.centres[cluster]]))],
+            marks=[Curve("link", np.array([point, self.centres[cluster]]))]
+            if len(point) == 2
+            else [],
         )

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from sklearn.cluster import KMeans
 
 import playground
+from playground.core.dataset import Dataset
+from playground.core.marks import View
 from playground.engine import edits, point_edits
 from playground.engine.evaluate import evaluate
 from playground.engine.scene import explain
@@ -156,3 +158,23 @@ def test_a_point_midway_between_centres_is_shown_in_the_cluster_that_it_was_coun
     experiment = experiment_on(points([[0, 0], [1, 0], [2, 0]]), "kmeans", k=2, restarts=1)
     for seed in range(10):
         check_every_half_step(replace(experiment, seed=seed))
+
+
+def test_in_many_columns_copies_still_cost_nothing_and_no_plane_is_drawn():
+    x = np.tile(np.random.default_rng(0).normal(size=(3, 40)) + 1e6, (5, 1))
+    experiment = experiment_on(Dataset.of(x), "kmeans", k=4)
+    report = evaluate(experiment)
+    fit = report.trained.fit
+    assert "3 distinct points" in said(report)
+    assert fit.objective < 1e-15 and fit.handles().shape == (3, 40)
+    assert fit.marks(View((0, 1, 0, 1), 2, 2)) == [] and not fit.explain(x[0]).marks
+    assert fit.details()[1].rows == (("μ₁", "5"), ("μ₂", "5"), ("μ₃", "5"))
+
+
+def test_a_draft_settles_where_a_fresh_fit_does():
+    before = evaluate(experiment_on(points(FAITHFUL), "kmeans", k=2))
+    after = evaluate(point_edits.move_point(before.experiment, 0, np.array([2.0, 45.0]))).trained
+    draft = before.experiment.model.draft(after.learned.problem, before.trained.fit)
+    np.testing.assert_allclose(draft.centres, after.fit.centres)
+    np.testing.assert_array_equal(draft.fitted()[0], after.fit.fitted()[0])
+    assert draft.objective == pytest.approx(draft.fitted()[1].sum())
