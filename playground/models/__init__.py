@@ -4,13 +4,19 @@ from playground.core.errors import PlaygroundError
 from playground.core.task import Task
 from playground.core.text import listed, quoted
 from playground.models.base import Explanation, Fit, Model, Problem, Projection, Run
+from playground.models.bayes import LDA, QDA, NaiveBayes
+from playground.models.kernel_ridge import KernelRidge
 from playground.models.kmeans import KMeans
 from playground.models.knn import KNN
+from playground.models.logistic import Logistic
+from playground.models.mkl import MKL
+from playground.models.nca import NCA
 from playground.models.pca import PCA
 from playground.models.perceptron import Perceptron
 from playground.models.polynomial import Polynomial
 from playground.models.rbf import RBFRegression
 from playground.models.scores import Classifier, Threshold
+from playground.models.svm import SVM
 
 __all__ = [
     "MODELS",
@@ -30,8 +36,16 @@ __all__ = [
 MODELS: tuple[type[Model], ...] = (
     Polynomial,
     RBFRegression,
+    KernelRidge,
     KNN,
+    NCA,
     Perceptron,
+    SVM,
+    MKL,
+    NaiveBayes,
+    LDA,
+    QDA,
+    Logistic,
     KMeans,
     PCA,
 )
