@@ -1,14 +1,16 @@
 """The Python interface."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from playground.core.arrays import Array, Floats
-from playground.core.dataset import Dataset
+from playground.core.dataset import Dataset, Grouping
 from playground.core.errors import PlaygroundError
+from playground.core.kinds import Kind
+from playground.core.objects import MAX_OBJECTS, parse_object
 from playground.core.task import Task
 from playground.core.text import counted
 from playground.engine import edits
@@ -38,7 +40,10 @@ class Fitted:
         return list(self._trained.fit.warnings)
 
     def predict(self, points: ArrayLike) -> Array:
-        """Labels as they were given in y, values, or cluster numbers."""
+        """Labels as they were given in y, values, cluster numbers, or principal coordinates."""
+        data = self._experiment.data
+        if data.objects is not None:
+            return self._named(self._trained.predict(_objects(points, data.kind)))
         inputs = _numbers(points, "points")
         if inputs.ndim == 1:
             inputs = inputs[:, None] if self._width == 1 else inputs[None]
@@ -52,6 +57,8 @@ class Fitted:
     def regions(self, xs: ArrayLike, ys: ArrayLike) -> Array:
         """For 2D inputs: the prediction at each grid node, shape (len(ys), len(xs))."""
         across, up = _numbers(xs, "xs"), _numbers(ys, "ys")
+        if self._experiment.task is Task.PROJECTION:
+            raise PlaygroundError("A projection has no regions. Use predict.")
         if self._width != 2:
             raise PlaygroundError(f"regions needs 2 inputs, and this fit has {self._width}.")
         if across.ndim != 1 or up.ndim != 1 or not (len(across) and len(up)):
@@ -76,16 +83,20 @@ def fit(
     seed: int = 0,
     **hyperparameters: Any,
 ) -> Fitted:
-    """Fit the named model to X (N × D) and, unless it clusters, y (N)."""
+    """Fit the named model to X (N × D) and, unless it clusters or projects, y (N).
+
+    With a kernel for strings, trees or graphs, X is a list of their texts.
+    """
     kind = model_named(model)
-    inputs = _numbers(X, "X")
-    inputs = inputs[:, None] if inputs.ndim == 1 else inputs
-    if inputs.ndim != 2 or inputs.shape[1] == 0:
-        raise PlaygroundError("X must be a table with one row for each point.")
-    given = np.asarray(y, dtype=object)
+    kernel = kind().updated({k: v for k, v in hyperparameters.items() if k == "kernel"}).used_kernel
+    takes = kernel.takes if kernel else Kind.VECTORS
+    inputs = _table(X) if takes is Kind.VECTORS else _objects(X, takes)
+    if takes is not Kind.VECTORS and kind.task is Task.REGRESSION:
+        raise PlaygroundError(f"Regression needs numbers, and this kernel is for {takes}.")
+    given = y if _is_plain(y) else np.asarray(y, dtype=object)
     if kind.task.supervised and (
         given.shape not in ((len(inputs),), (len(inputs), 1))
-        or any(isinstance(value, list | tuple | np.ndarray) for value in given.flat)
+        or (given is not y and any(isinstance(v, list | tuple | np.ndarray) for v in given.flat))
     ):
         raise PlaygroundError(
             f"{model} needs y, with one value for each of the {len(inputs)} rows."
@@ -96,19 +107,49 @@ def fit(
     labels = None
     if kind.task is Task.REGRESSION:
         data = Dataset.of(np.column_stack([inputs, _numbers(y, "y").ravel()]))
-    elif kind.task is Task.CLASSIFICATION:
-        labels, codes = _classes(y)
-        data = Dataset.of(inputs, codes, tuple(str(label) for label in labels))
     else:
-        data = Dataset.of(inputs)
+        codes, names = np.zeros(len(inputs), int), Grouping.classes
+        if kind.task is Task.CLASSIFICATION:
+            labels, codes = _classes(y)
+            names = tuple(str(label) for label in labels)
+        data = (
+            Dataset.of(inputs, codes, names)
+            if takes is Kind.VECTORS
+            else Dataset.of_objects(list(inputs), codes, names)
+        )
     experiment = edits.start(data, kind, standardize)
     settings = experiment.model.updated(hyperparameters)
     return Fitted(replace(experiment, model=settings, seed=int(seed)), labels)
 
 
+def _is_plain(values: object) -> TypeGuard[Array]:
+    return isinstance(values, np.ndarray) and values.dtype != object
+
+
+def _table(values: Any) -> Floats:
+    inputs = _numbers(values, "X")
+    inputs = inputs[:, None] if inputs.ndim == 1 else inputs
+    if inputs.ndim != 2 or inputs.shape[1] == 0:
+        raise PlaygroundError("X must be a table with one row for each point.")
+    return inputs
+
+
+def _objects(texts: Any, kind: Kind) -> Array:
+    given = np.asarray(texts, object).ravel()
+    if not 0 < len(given) <= MAX_OBJECTS or not all(isinstance(text, str) for text in given):
+        raise PlaygroundError(f"The kernel is for {kind}, so it takes 1 to {MAX_OBJECTS:,} texts.")
+    objects = np.empty(len(given), object)
+    for row, text in enumerate(given):
+        try:
+            objects[row] = parse_object(kind, str(text))
+        except PlaygroundError as mistake:
+            raise PlaygroundError(f"Row {row + 1}: {mistake}") from None
+    return objects
+
+
 def _classes(y: Any) -> tuple[Array, Array]:
     # Checked as objects, because numpy would silently turn a mixture into text.
-    given = np.asarray(y, dtype=object).ravel()
+    given = np.unique(y) if _is_plain(y) else np.asarray(y, dtype=object).ravel()
     if any(label is None or label != label for label in given):
         raise PlaygroundError("y has missing labels (None or NaN).")
     try:

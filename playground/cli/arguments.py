@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import argparse
+import re
 from pathlib import Path
 from typing import NoReturn
 
@@ -30,11 +31,48 @@ def parse(argv: list[str]) -> argparse.Namespace:
     )
     sweep.set_defaults(run=commands.sweep)
 
+    gram = subparsers.add_parser("gram", description="Print a kernel's Gram matrix.")
+    _add_data_options(gram)
+    gram.add_argument("--kernel", metavar="EXPR", help="such as rbf(gamma=2) or spectrum(n=3)")
+    unused = dict.fromkeys(("model", "test", "test_fraction", "cv", "seed"))
+    gram.set_defaults(run=commands.gram, set=[], **unused)
+
+    export = subparsers.add_parser("export", description="Draw a saved experiment to a file.")
+    add = export.add_argument
+    add("file", type=Path, metavar="EXPERIMENT", help="a .playground file")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FIGURE",
+        help=".png, .svg, .pdf, .gif or .csv",
+    )
+    add(
+        "--what",
+        default="canvas",
+        metavar="NAME",
+        help="canvas (the default), a chart's name or features; for .csv also points or curves",
+    )
+    add(
+        "--size",
+        type=_size,
+        metavar="WxH",
+        help="in pixels (default: 1600x1200, and 800x600 for a GIF)",
+    )
+    add(
+        "--over",
+        default="",
+        metavar="PARAM",
+        help="what a GIF runs through: steps, or a hyperparameter",
+    )
+    export.set_defaults(run=commands.export)
+
     listing = subparsers.add_parser("list", description="List what the app comes with.")
     listing.add_argument("what", choices=list(commands.LISTINGS))
     listing.set_defaults(run=commands.list_)
 
-    for command in (fit, sweep, listing):
+    for command in (fit, sweep, gram, listing):
         command.add_argument("--json", action="store_true", help="print JSON in place of a table")
     if argv and argv[0] in subparsers.choices:
         return parser.parse_args(argv)
@@ -46,24 +84,56 @@ def parse(argv: list[str]) -> argparse.Namespace:
         + "".join(f"  {name:8}{sub.description}\n" for name, sub in subparsers.choices.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    window.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a data file to open")
+    window.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="an experiment or a data file"
+    )
+    window.add_argument("--lesson", metavar="NAME", help="see “playground list lessons”")
     window.set_defaults(run=commands.window)
     return window.parse_args(argv)
 
 
-def _add_experiment_options(parser: argparse.ArgumentParser) -> None:
+def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="a data file, or the name of a sample")
-    add("--model", metavar="NAME", help="see “playground list models”")
-    add("--set", action="append", default=[], metavar="KEY=VALUE", help="set a hyperparameter")
+    add("file", type=Path, metavar="FILE", help="a data file, an experiment, or a sample's name")
     add("--x", metavar="COL[,COL…]", help="input columns (default: the other numeric ones)")
     add("--y", metavar="COL", help="target or class column (default: the last)")
+    add("--standardize", action="store_true", help="scale inputs by the training mean and spread")
+    add("--sheet", metavar="NAME", help="of a workbook")
+    add("--separator", type=_mark, metavar="MARK", help="comma, semicolon, tab, bar or space")
+    add("--decimal", type=_mark, metavar="MARK", help="point or comma")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
+
+
+def _add_experiment_options(parser: argparse.ArgumentParser) -> None:
+    _add_data_options(parser)
+    add = parser.add_argument
+    add("--model", metavar="NAME", help="see “playground list models”")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="set a hyperparameter")
     tests = parser.add_mutually_exclusive_group().add_argument
     tests("--test", type=Path, metavar="FILE", help="a file of test rows")
     tests("--test-fraction", type=_fraction, metavar="F", help="set this share aside for testing")
     add("--cv", type=_folds, metavar="N|loo", help="cross-validate on the training rows")
-    add("--standardize", action="store_true", help="scale inputs by the training mean and spread")
+    add("--save", type=Path, metavar="FILE.playground", help="write the experiment")
     add("--seed", type=_seed, metavar="N", help="for the split and the model's draws (default: 0)")
+
+
+def _mark(text: str) -> str:
+    names = {
+        "comma": ",",
+        "semicolon": ";",
+        "tab": "\t",
+        "\\t": "\t",
+        "bar": "|",
+        "space": " ",
+        "point": ".",
+    }
+    return names.get(text.lower(), text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    if sides := re.fullmatch(r"([0-9]{1,6})[x×]([0-9]{1,6})", text.lower()):
+        return int(sides[1]), int(sides[2])
+    raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 1600x1200")
 
 
 def _fraction(text: str) -> float:

@@ -1,5 +1,6 @@
 """The experiment that a command's options describe."""
 
+import os
 from argparse import Namespace
 from dataclasses import replace
 
@@ -9,41 +10,70 @@ from playground.core.task import Task
 from playground.core.text import listed, quoted
 from playground.engine import edits
 from playground.engine.experiment import Experiment
-from playground.files.importing import dataset_from
+from playground.files.choosing import table_dataset
+from playground.files.experiments import is_experiment, open_experiment
 from playground.files.reading import read_table
-from playground.files.resources import SAMPLE_DATA
-from playground.files.samples import SAMPLES
-from playground.files.table import Table
-from playground.models import MODELS, model_named
+from playground.files.samples import sample_named
+from playground.files.setups import with_settings
+from playground.files.table import Reading, Table
+from playground.files.tu import read_tu
+from playground.models import MODELS, Model, model_named
+
+_OF_TABLES = "x", "y", "test", "sheet", "separator", "decimal", "header"
 
 
-def experiment_from(options: Namespace) -> Experiment:
-    if options.model is None:
+def experiment_from(options: Namespace, kind: type[Model] | None = None) -> Experiment:
+    """`kind` is for commands that take no --model."""
+    kind = model_named(options.model) if options.model else kind
+    if is_experiment(options.file):
+        experiment = _saved(options, kind if options.model else None)
+    elif kind is None:
         names = listed((model.name for model in MODELS), most=len(MODELS))
         raise PlaygroundError(f"Choose a model with --model: {names}.")
-    kind = model_named(options.model)
-    experiment = edits.start(_dataset(options, kind.task), kind, options.standardize)
-    experiment = replace(experiment, model=experiment.model.updated(_settings(options.set)))
+    else:
+        experiment = edits.start(_dataset(options, kind.task), kind, options.standardize)
+    experiment = with_settings(experiment, dict(_settings(options.set)))
     if options.cv is not None:
-        experiment = replace(experiment, validation=options.cv)
+        experiment = replace(experiment, validation=options.cv, fold=None)
     if options.seed is not None:
         experiment = replace(experiment, seed=options.seed, split_seed=options.seed)
-    if options.test_fraction is not None:
-        experiment = edits.set_test_share(experiment, options.test_fraction)
+    if options.test_fraction is not None or options.seed is not None:
+        share = experiment.test_share if options.test_fraction is None else options.test_fraction
+        experiment = edits.set_test_share(experiment, share)
     return experiment
+
+
+def _saved(options: Namespace, kind: type[Model] | None) -> Experiment:
+    _refuse_table_options(options, "An experiment file has its own data")
+    experiment = open_experiment(options.file)
+    if kind is not None and kind.task is Task.REGRESSION and len(experiment.data.used) < 2:
+        raise PlaygroundError(f"{options.file.name} has no column of numbers to predict.")
+    experiment = edits.choose_model(experiment, kind or type(experiment.model))
+    return edits.set_standardize(experiment, True) if options.standardize else experiment
+
+
+def _refuse_table_options(options: Namespace, why: str) -> None:
+    if given := [name for name in _OF_TABLES if getattr(options, name) is not None]:
+        raise PlaygroundError(f"{why}, so --{given[0]} does not apply.")
 
 
 def _dataset(options: Namespace, task: Task) -> Dataset:
     path, test, y = options.file, options.test, options.y
-    sample = next((s for s in SAMPLES if s.name == str(path) and not path.exists()), None)
-    if sample is not None:
-        path, *tests = (SAMPLE_DATA / file for file in sample.paths)
+    sample = None if os.path.exists(path) else sample_named(str(path))
+    if sample is not None and sample.paths:
+        path, *tests = sample.paths
         test = test or next(iter(tests), None)
-    table = read_table(path)
+    if os.path.isdir(path) or (sample and not sample.paths):
+        _refuse_table_options(options, f"{path.name} is not a table")
+        if task is Task.REGRESSION:
+            raise PlaygroundError(f"{path.name} has no column of numbers to predict.")
+        return sample.dataset() if sample else read_tu(path)
+    reading = Reading(options.sheet, options.separator, options.decimal, options.header)
+    table = read_table(path, reading)
     x = _column_names(options.x, table)
-    if sample is not None and task is sample.tasks[0] and not x and y is None:
+    if sample is not None and (task is sample.tasks[0] or not sample.plane) and not x and y is None:
         x, y = list(sample.x), sample.y
-    return dataset_from(table, task, x, y, test and read_table(test))
+    return table_dataset(table, task, x, y, test and read_table(test, reading))
 
 
 def _column_names(text: str | None, table: Table) -> list[str]:

@@ -7,13 +7,23 @@ from argparse import Namespace
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from playground.cli.building import experiment_from
 from playground.core.errors import PlaygroundError
-from playground.core.text import number
+from playground.core.text import listed, number
+from playground.engine import edits
 from playground.engine.evaluate import evaluate
+from playground.engine.experiment import Experiment
+from playground.engine.gram import Gram
 from playground.engine.summary import summary, sweep_summary
+from playground.engine.training import Split, problem_of
+from playground.files.experiments import is_experiment, open_experiment, save_experiment
+from playground.files.lessons import lesson_named, shipped_lessons
 from playground.files.samples import SAMPLES
-from playground.models import MODELS
+from playground.files.writing import write_whole
+from playground.kernels import parse_kernel
+from playground.models import MODELS, model_named
 
 
 def window(options: Namespace) -> int:
@@ -21,16 +31,29 @@ def window(options: Namespace) -> int:
         raise PlaygroundError(
             f"There is no file or command “{options.file}”. See “playground --help”."
         )
+    lesson = None if options.lesson is None else lesson_named(options.lesson)
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(os.environ.get(name) for name in screens):
         raise PlaygroundError("There is no display for the window. “playground fit” needs none.")
     from playground.ui.app import run  # the other commands must not load Qt
 
-    return run(options.file)
+    return run(options.file, lesson)
+
+
+def _save(experiment: Experiment, options: Namespace) -> None:
+    if options.save is not None:
+        # A slip of the hand must not overwrite the user's data.
+        if os.path.isfile(options.save) and not is_experiment(options.save):
+            raise PlaygroundError(
+                f"{options.save} exists and is not an experiment. Choose another name."
+            )
+        save_experiment(experiment, options.save)
 
 
 def fit(options: Namespace) -> None:
-    figures = summary(evaluate(experiment_from(options)), cross_validate=options.cv is not None)
+    experiment = experiment_from(options)
+    figures = summary(evaluate(experiment), cross_validate=options.cv is not None)
+    _save(experiment, options)
     if options.json:
         _print_json(figures)
         return
@@ -40,7 +63,9 @@ def fit(options: Namespace) -> None:
 
 def sweep(options: Namespace) -> None:
     values = None if options.values is None else options.values.split(",")
-    figures = sweep_summary(experiment_from(options), options.over, values)
+    experiment = experiment_from(options)
+    figures = sweep_summary(experiment, options.over, values)
+    _save(edits.set_display(experiment, chart="complexity", over=figures["over"]), options)
     if options.json:
         _print_json(figures)
         return
@@ -55,6 +80,47 @@ def sweep(options: Namespace) -> None:
     _print_table([list(curves), *rows])
     best = f"{_readable(figures['best']) or 'none'} (by {figures['chosen_by']})"
     _print_table([("best", best), *(("warning", text) for text in figures["warnings"])])
+
+
+@np.errstate(all="ignore")
+def gram(options: Namespace) -> None:
+    given = None if options.kernel is None else parse_kernel(options.kernel)
+    if given is None and not is_experiment(options.file):
+        raise PlaygroundError("Give a kernel with --kernel, such as rbf(gamma=2).")
+    experiment = experiment_from(options, model_named("pca"))
+    if (kernel := given or experiment.model.used_kernel) is None:
+        raise PlaygroundError("This experiment has no kernel. Give one with --kernel.")
+    found = Gram.of(kernel, problem_of(experiment, Split.of(experiment).pool).inputs)
+    figures = {
+        "kernel": str(kernel),
+        "inputs": [column.name for column in experiment.data.input_columns(experiment.task)],
+        "n_skipped": int(np.sum(~experiment.data.complete(experiment.task))),
+        "min_eigenvalue": float(found.eigenvalues[-1]),
+        "positive_semidefinite": found.positive_semidefinite,
+        "warnings": list(experiment.data.notes),
+    }
+    if options.json:
+        _print_json({"matrix": found.matrix.tolist(), **figures})
+        return
+    _print_table([[_readable(value) for value in row] for row in found.matrix[:8, :8].tolist()])
+    if len(found.matrix) > 8:
+        figures["size"] = f"{len(found.matrix):,} rows, of which 8 are shown (--json has them all)"
+    _print_table([(key, _readable(value)) for key, value in figures.items() if _readable(value)])
+
+
+@np.errstate(all="ignore")
+def export(options: Namespace) -> None:
+    experiment, format_ = open_experiment(options.file), options.output.suffix.lower()[1:]
+    from playground.ui.export import formats  # the other commands must not load Qt
+
+    if format_ not in formats.FORMATS:
+        raise PlaygroundError(
+            f"The name {options.output.name} must end in one of {listed(formats.FORMATS)}."
+        )
+    size = options.size or ((800, 600) if format_ == "gif" else (1600, 1200))
+    formats.start_without_a_display()
+    order = formats.Order(format_, options.what, size[0], size[1], options.over)
+    write_whole(options.output, formats.export(experiment, order))
 
 
 def _models() -> list[dict[str, Any]]:
@@ -72,12 +138,22 @@ def _models() -> list[dict[str, Any]]:
 
 def _samples() -> list[dict[str, Any]]:
     return [
-        {"name": s.name, "task": s.tasks[0].value, "credit": s.credit, "files": s.paths}
+        {
+            "name": s.name,
+            "task": s.tasks[0].value,
+            "credit": s.credit,
+            "files": [*map(str, s.paths)],
+        }
         for s in SAMPLES
     ]
 
 
-LISTINGS = {"models": _models, "samples": _samples}
+def _lessons() -> list[dict[str, Any]]:
+    lessons = shipped_lessons().items()
+    return [{"name": name, "title": own.title, "steps": len(own.steps)} for name, own in lessons]
+
+
+LISTINGS = {"models": _models, "samples": _samples, "lessons": _lessons}
 
 
 def list_(options: Namespace) -> None:

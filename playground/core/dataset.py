@@ -1,5 +1,6 @@
 """The points: a read-only table, and which of its columns are in use."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -66,8 +67,11 @@ class Dataset:
     credit: str = ""
     notes: tuple[str, ...] = ()  # what was left out when its file was read, as sentences
     image_shape: tuple[int, int] | None = None  # rows and columns, if each row is a picture
+    kind: Kind = Kind.VECTORS  # follows the objects, and outlasts them
 
     def __post_init__(self) -> None:
+        if self.objects is not None and len(self.objects):
+            object.__setattr__(self, "kind", kind_of(self.objects))
         for array in (self.values, self.codes, self.roles, self.ids, self.objects):
             if array is not None:
                 array.flags.writeable = False
@@ -115,9 +119,14 @@ class Dataset:
     @cached_property
     def points(self) -> Floats:
         """The used columns."""
-        return self.values[:, self.used]
+        every = self.used == tuple(range(len(self.columns)))
+        return self.values if every else self.values[:, self.used]
 
-    @property
+    @cached_property
+    def _has_numbers(self) -> Mask:
+        return np.asarray(np.isnan(self.points).sum(axis=1) == 0)
+
+    @cached_property
     def axes(self) -> tuple[Column, ...]:
         return tuple(self.columns[index] for index in self.used)
 
@@ -135,8 +144,14 @@ class Dataset:
         return self.objects is None and len(self.used) == 2
 
     @property
-    def kind(self) -> Kind:
-        return Kind.VECTORS if self.objects is None or not len(self) else kind_of(self.objects)
+    def shows_images(self) -> bool:
+        return self.image_shape is not None and len(self.used) == math.prod(self.image_shape)
+
+    @cached_property
+    def brightness(self) -> tuple[float, float]:
+        """For pictures: the values of a blank pixel and of a full one."""
+        lows, highs = zip(*((column.low, column.high) for column in self.axes), strict=True)
+        return float(np.median(lows)), max(highs)
 
     def input_columns(self, task: Task) -> tuple[Column, ...]:
         return self.axes[:-1] if task is Task.REGRESSION else self.axes
@@ -154,8 +169,7 @@ class Dataset:
 
     def complete(self, task: Task) -> Mask:
         """The rows that have every value that the task needs."""
-        complete: Mask = np.isnan(self.points).sum(axis=1) == 0
-        return complete & (self.labels >= 0) if task is Task.CLASSIFICATION else complete
+        return self._has_numbers & ((self.labels >= 0) | (task is not Task.CLASSIFICATION))
 
     def usable(self, task: Task) -> Mask:
         return self.complete(task) & ((self.roles != Role.FRESH) | (task is Task.REGRESSION))

@@ -10,6 +10,7 @@ from playground.core.params import Choice, Number, Settings, declare
 from playground.core.task import Task
 
 MAX_GENERATED = 20_000
+MAX_EXTRA = 200
 
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 _OUTLIER_SHARE = 0.12
@@ -37,6 +38,8 @@ class Generator:
     truth: Callable[[Floats], Floats] | None = None
     # The variance about the true curve that is there even at zero noise.
     extra_variance: float = 0.0
+    # Whether its points have further columns, of pure noise, that can be switched on.
+    padded: bool = False
 
 
 def _curve(
@@ -59,6 +62,11 @@ def _polar(radius: Floats | float, angle: Floats) -> Floats:
 def _blobs(draws: Draws) -> tuple[Floats, Ints]:
     label = draws.index % 3
     return np.array([[-0.5, -0.35], [0.5, -0.3], [0.0, 0.45]])[label] + draws.noise, label
+
+
+def _pair(draws: Draws) -> tuple[Floats, Ints]:
+    label = draws.index % 2
+    return np.array([[-0.3, -0.3], [0.3, 0.3]])[label] + draws.noise, label
 
 
 def _moons(draws: Draws) -> tuple[Floats, Ints]:
@@ -105,6 +113,7 @@ GENERATORS = {
     "rings": Generator("Rings", Task.CLASSIFICATION, _rings, 200, 0.07),
     "xor": Generator("XOR", Task.CLASSIFICATION, _xor, 200, 0.06),
     "spirals": Generator("Spirals", Task.CLASSIFICATION, _spirals, 300, 0.03),
+    "curse": Generator("Noise dimensions", Task.CLASSIFICATION, _pair, 200, 0.25, padded=True),
     "uneven": Generator("Uneven clusters", Task.CLUSTERING, _uneven, 240, 0.15, classes=3),
     "stretched": Generator("Stretched clusters", Task.CLUSTERING, _stretched, 240, 0.05, classes=3),
 }
@@ -123,7 +132,21 @@ class Recipe(Settings):
     noise: float = declare(
         0.25, Number("Noise", "The standard deviation of the noise.", 0, 0.5, limits=(0, 10))
     )
+    extra: int = declare(
+        0,
+        Number(
+            "Extra inputs", "How many more dimensions, of pure noise.", 0, MAX_EXTRA, whole=True
+        ),
+    )
     seed: int = declare(0, Number("Seed", "", 0, 2**53, whole=True))
+
+    def applies(self, name: str) -> bool:
+        return name != "extra" or self.generator.padded
+
+    def padding(self, count: int, stream: int = 0) -> Floats:
+        """The columns of noise. They tell nothing about the class."""
+        width = MAX_EXTRA if self.generator.padded else 0
+        return np.random.default_rng([self.seed, stream, 1]).uniform(-1, 1, (count, width))
 
     @classmethod
     def usual(cls, name: str) -> "Recipe":

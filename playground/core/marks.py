@@ -43,6 +43,7 @@ class Curve:
     role: str
     xy: Floats
     group: int | None = None  # the class or cluster whose colour it takes
+    weight: float = 1.0  # its thickness, relative to the role's usual one
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,6 @@ class Regions:
     role: str
     groups: Ints
     box: Box
-    strength: Floats | None = None  # how sure each prediction is, from 0 to 1
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,3 +48,7 @@ def quoted(text: object, most: int = 40) -> str:
     """Users' text, fit to stand inside a one-line message."""
     flat = " ".join(str(text).split())
     return f"“{flat[:most]}…”" if len(flat) > most else f"“{flat}”"
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -12,7 +12,7 @@ from playground.core.marks import Detail, Formula
 from playground.core.text import number, quoted
 from playground.engine import edits
 from playground.engine.experiment import Experiment
-from playground.engine.training import Learned, Split, Trained, error_of, learn
+from playground.engine.training import Learned, Split, Trained, error_of, learn, learn_quickly
 
 _UNEVEN_SPREADS = 8
 
@@ -48,6 +48,10 @@ class Report:
     details: tuple[Detail, ...] = ()
     notices: tuple[Notice, ...] = ()
 
+    @property
+    def draft(self) -> bool:
+        return self.trained is not None and self.trained.learned.draft
+
     def error(self, name: str) -> float | None:
         return self.scores[name].error if name in self.scores else None
 
@@ -62,21 +66,28 @@ def unfitted(experiment: Experiment, notice: Notice) -> Report:
     return Report(experiment, Split.of(experiment), None, {}, _formulas(experiment), (notice,))
 
 
-def evaluate(experiment: Experiment, earlier: Report | None = None) -> Report:
-    """An `earlier` report only saves time: the result is the same without it."""
-    if earlier is not None and earlier.experiment == experiment and earlier.trained:
+def evaluate(
+    experiment: Experiment, earlier: Report | None = None, hurried: bool = False
+) -> Report:
+    """An `earlier` report only saves time. Unless `hurried`, the result is the same without it."""
+    if earlier is not None and earlier.draft and not (hurried and experiment.step is None):
+        earlier = None
+    if earlier is not None and earlier.trained and earlier.experiment.alone() == experiment.alone():
         same = earlier.experiment is experiment
         return earlier if same else replace(earlier, experiment=experiment)
     split = Split.of(experiment)
     try:
         with np.errstate(all="ignore"):
-            learned = _reusable(earlier, experiment) or learn(experiment, split.train)
+            learned = _reusable(earlier, experiment)
+            if learned is None and hurried and earlier is not None and earlier.trained:
+                learned = learn_quickly(experiment, split.train, earlier.trained)
+            learned = learned or learn(experiment, split.train)
             return _report(experiment, split, learned.at(experiment.step, experiment.threshold))
     except NeedsPoints as lack:
         if len(split.validation):
-            return unfitted(
-                experiment, Notice("hint", f"With the validation points held out: {lack}")
-            )
+            return unfitted(experiment, Notice("hint", f"With validation points held out: {lack}"))
+        if experiment.data.objects is not None:
+            return unfitted(experiment, Notice("hint", f"{lack} Add some under the map."))
         return unfitted(
             experiment, Notice("hint", str(lack), "Load an example", edits.load_example)
         )
@@ -102,7 +113,9 @@ def _report(experiment: Experiment, split: Split, trained: Trained) -> Report:
     notices = [Notice("warning", text) for text in trained.fit.warnings]
     if "test" in scores and not np.isfinite(scores["test"].error):
         notices.append(Notice("warning", "The test error is too large to compute."))
-    details = (*_formulas(experiment), *trained.fit.details())
+    formulas = _formulas(experiment)
+    ahead = len(formulas) if len(formulas) <= 3 else 2  # many would push the figures out of sight
+    details = (*formulas[:ahead], *trained.fit.details(), *formulas[ahead:])
     if (threshold := experiment.threshold) is not None:
         name = quoted(experiment.data.classes[threshold.positive])
         least = number(threshold.value)
@@ -119,7 +132,9 @@ def _formulas(experiment: Experiment) -> tuple[Detail, ...]:
 def _uneven_spreads(experiment: Experiment, trained: Trained) -> list[Notice]:
     """Offer to standardise where one input would decide every distance."""
     data, problem = experiment.data, trained.learned.problem
-    if experiment.standardize or not experiment.model.isotropic or data.objects is not None:
+    model = experiment.model
+    measures = (model.isotropic or model.used_kernel is not None) and not model.scale_free
+    if experiment.standardize or not measures or data.objects is not None or data.shows_images:
         return []
     widths = np.ptp(problem.domain, axis=1)
     if widths.max() < _UNEVEN_SPREADS * widths.min():

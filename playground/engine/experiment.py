@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from playground.core.arrays import Floats
 from playground.core.dataset import Dataset
 from playground.core.params import Choice, Number, Settings, declare
 from playground.core.task import Task
+from playground.kernels import Kernel
 from playground.models import Model, Threshold
 
 # A standardised column's domain reaches about this many spreads from its mean.
@@ -18,13 +20,15 @@ _STANDARD_REACH = 2.0
 class Display:
     """What is on show. It changes no fit."""
 
-    hidden: frozenset[str] = frozenset({"power"})  # the roles of marks that are switched off
+    # The roles of marks that are switched off.
+    hidden: frozenset[str] = frozenset({"power", "similarity", "features"})
     chart: str = ""  # the chart's name; if that does not apply, the first that does
     over: str = ""  # the path of the hyperparameter that charts sweep
     against: str = ""  # the heat map's second one
     positive: int = -1  # the class that the ROC curve is for; by default the last
     cell: tuple[int, int] | None = None  # the true and predicted class of the highlighted points
     hide_test: bool = False
+    selected: tuple[int, ...] = ()  # the ids of the one or two rows under inspection
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,10 @@ class Experiment:
     display: Display = Display()
     # Other models as the user left them, for inputs of unit size.
     shelf: tuple[Model, ...] = ()
+    # The kernel that the user last worked with, for inputs of unit size.
+    kernel: Kernel | None = None
+    # Stands for the piece of work, and so its file. Edits keep it, and other data gets a new one.
+    origin: object = field(default_factory=object, compare=False)
 
     @property
     def task(self) -> Task:
@@ -94,7 +102,11 @@ class Experiment:
 
     def essence(self) -> "Experiment":
         """Without all that has no bearing on what is learned."""
-        return replace(self, step=None, threshold=None, pins=(), display=Display(), shelf=())
+        return replace(self.alone(), step=None, threshold=None)
+
+    def alone(self) -> "Experiment":
+        """Without all that has no bearing on the fit on show."""
+        return replace(self, pins=(), display=Display(), shelf=(), kernel=None)
 
     def pinned(self, pin: Pin) -> "Experiment":
         return replace(self, **vars(pin), pins=(), shelf=())
@@ -107,7 +119,7 @@ class Experiment:
     def scales_inputs(self) -> bool:
         return self.standardize and not self.model.scale_free and self.data.objects is None
 
-    @property
+    @cached_property
     def unit(self) -> float:
         """A round number near the size of the inputs as the model sees them. [−1, 1]² gives 1.
 
@@ -119,7 +131,10 @@ class Experiment:
         ]
         if not reaches or self.data.objects is not None:
             return 1.0
-        size = min(max(math.hypot(*reaches) / math.sqrt(min(len(reaches), 2)), 1e-100), 1e100)
+        # In many dimensions even neighbours are far apart, so a kernel must reach further.
+        sparsity = min(max(math.sqrt(len(reaches) / 2), 1), 3)
+        size = sparsity * math.hypot(*reaches) / math.sqrt(min(len(reaches), 2))
+        size = min(max(size, 1e-100), 1e100)
         power = math.floor(math.log10(size))
         rounds = [float(f"{digit}e{power}") for digit in (1, 2, 5, 10)]
         return min(rounds, key=lambda candidate: abs(math.log(candidate / size)))

@@ -5,17 +5,20 @@ import numpy as np
 from playground.core.marks import Box
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
+from playground.engine.maps import Map
 from playground.engine.scene import positions, visible
 from playground.engine.training import LARGEST, Split
 
 _MARGIN = 0.05
 
 
-def home_box(experiment: Experiment, with_domain: bool = True) -> Box:
+def home_box(experiment: Experiment, with_domain: bool = True, map_: Map | None = None) -> Box:
     """A box around the points and, unless told otherwise, the data set's domain."""
-    points = positions(experiment)[visible(experiment)]
-    domain = np.array([(column.low, column.high) for column in experiment.data.axes]).T
-    if with_domain or len(points) == 0:
+    points = positions(experiment, map_)[visible(experiment)]
+    if not experiment.data.is_plane:
+        points = np.vstack([points[np.isfinite(points).all(axis=1)], [0, 0]])
+    elif with_domain or len(points) == 0:
+        domain = np.array([(column.low, column.high) for column in experiment.data.axes]).T
         points = np.vstack([points, domain])
     points = np.clip(points, -LARGEST, LARGEST)
     low, high = points.min(axis=0), points.max(axis=0)
@@ -30,7 +33,7 @@ def home_box(experiment: Experiment, with_domain: bool = True) -> Box:
 
 def aspect(experiment: Experiment) -> float | None:
     """How many units up are as long on screen as one unit across. None: any will do."""
-    if not experiment.model.isotropic or not experiment.task.is_spatial:
+    if not (experiment.model.isotropic and experiment.task.is_spatial and experiment.data.is_plane):
         return None
     points = positions(experiment)[Split.of(experiment).train]
     if not experiment.scales_inputs or len(points) < 2 or np.ptp(points, axis=0).min() == 0:

@@ -6,7 +6,9 @@ import numpy as np
 
 from playground.core.dataset import FIRST_FRESH_ID, FIRST_PLACED_ID, Column, Dataset, Role
 from playground.core.generators import Recipe
+from playground.core.kinds import Kind
 from playground.core.task import Task
+from playground.core.text import subscript
 
 FRESH_TEST_SIZE = 1000
 
@@ -22,10 +24,19 @@ def blank(task: Task) -> Dataset:
     return Dataset.of(np.empty((0, 2)), columns=_columns(task), name="Your own points")
 
 
+def blank_objects(kind: Kind) -> Dataset:
+    empty = Dataset.of_objects([], np.empty(0, int), ("A", "B"), f"Your own {kind}")
+    return replace(empty, kind=kind)
+
+
 def generate(recipe: Recipe) -> Dataset:
     generator = recipe.generator
     classes, columns = tuple("ABC"[: generator.classes]), _columns(generator.task)
-    data = Dataset.of(*recipe.draw(recipe.size), classes, columns, generator.title)
+    (points, labels), padding = recipe.draw(recipe.size), recipe.padding(recipe.size)
+    noise = (Column(f"noise{subscript(n + 1)}", -1, 1) for n in range(padding.shape[1]))
+    values = np.hstack([points, padding])
+    data = Dataset.of(values, labels, classes, (*columns, *noise), generator.title)
+    data = replace(data, used=data.used[: 2 + recipe.extra])
     if generator.truth is not None:
         fresh = Dataset.of(*recipe.draw(FRESH_TEST_SIZE, stream=1))
         roles = np.full(FRESH_TEST_SIZE, Role.FRESH)
@@ -36,6 +47,8 @@ def generate(recipe: Recipe) -> Dataset:
 def regenerate(data: Dataset, recipe: Recipe) -> Dataset:
     """Follow a changed recipe. Points placed by hand stay; so do all if only the size changed."""
     assert data.recipe is not None
+    if replace(data.recipe, extra=recipe.extra) == recipe:
+        return replace(data, recipe=recipe, used=tuple(range(2 + recipe.extra)))
     new = generate(recipe)
     if replace(data.recipe, size=recipe.size) == recipe:
         kept = (data.ids < recipe.size) | (data.ids >= FIRST_FRESH_ID)

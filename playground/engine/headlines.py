@@ -57,9 +57,9 @@ def title_of(experiment: Experiment, beside: Sequence[Experiment] = ()) -> str:
         knobs = [k for k in of.model.knobs() if not isinstance(k.param, Places)]
         return [
             *(
-                k.value.title if isinstance(k.value, Kernel) else str(k)
+                f"{_kernel_name(k.value)} kernel" if isinstance(k.value, Kernel) else str(k)
                 for k in knobs
-                if k.value is not False
+                if k.value is not False and k.value != ()
             ),
             *(["standardised"] if of.scales_inputs else []),
             *([] if of.step is None else [f"step {of.step}"]),
@@ -74,10 +74,24 @@ def title_of(experiment: Experiment, beside: Sequence[Experiment] = ()) -> str:
     return f"{model.title}: {', '.join(telling or own)}" if own else model.title
 
 
+def _kernel_name(kernel: Kernel) -> str:
+    """Its settings follow it as knobs of their own."""
+    inside = ", ".join(map(_kernel_name, kernel.parts))
+    return f"{kernel.name}({inside})" if inside else kernel.name
+
+
+def errors_line(report: Report) -> str:
+    lines = headlines(report)
+    roles = [role for role in _TITLES if role in report.scores]
+    return " · ".join(f"{role} {lines[role].value}" for role in roles)
+
+
 def _headline(title: str, report: Report, score: Score) -> Headline:
     task, count = report.experiment.task, len(score.rows)
     heading = title if title == "Validation" else f"{title} error"
-    if not task.supervised:
+    if task is Task.PROJECTION:
+        return Headline(heading, error_text(task, score.error), "mean squared distance")
+    if task is Task.CLUSTERING:
         each = f"{number(score.error, 3)} × {counted(count, 'point')}"
         return Headline(f"{title} J", number(float(score.losses.sum()), 6), each)
     if task is Task.CLASSIFICATION:

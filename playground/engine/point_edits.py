@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints
+from playground.core.arrays import Array, Floats, Ints
 from playground.core.dataset import FIRST_PLACED_ID, MAX_DRAWN_CLASSES, Dataset, Role
 from playground.core.errors import PlaygroundError
+from playground.core.objects import MAX_OBJECTS, Object
 from playground.core.text import quoted
 from playground.engine.edits import set_handles
 from playground.engine.evaluate import Report
@@ -17,19 +18,21 @@ def next_id(data: Dataset) -> int:
     return max(FIRST_PLACED_ID, int(data.ids.max(initial=0)) + 1)
 
 
-def add_points(
-    experiment: Experiment, xy: Floats, label: int = 0, test: bool = False
-) -> Experiment:
-    """New rows have no value in the columns that are not on show."""
+def add_points(experiment: Experiment, xy: Array, label: int = 0, test: bool = False) -> Experiment:
+    """`xy` holds the used columns, or objects. New rows have no value in a file's other columns."""
     data, count = experiment.data, len(xy)
     values = np.full((count, len(data.columns)), np.nan)
-    values[:, data.used] = xy
+    if data.recipe is not None:
+        values[:, 2:] = data.recipe.padding(count, stream=next_id(data))
+    if data.objects is None:
+        values[:, data.used] = xy
     codes = np.full((count, len(data.groupings)), -1)
     codes[:, data.grouping] = label
     roles = np.full(count, Role.TEST if test else Role.TRAIN)
-    new = replace(
-        data, values=values, codes=codes, roles=roles, ids=next_id(data) + np.arange(count)
-    )
+    ids, objects = next_id(data) + np.arange(count), None if data.objects is None else xy
+    if objects is not None and len(data) + count > MAX_OBJECTS:
+        raise PlaygroundError(f"A data set holds up to {MAX_OBJECTS:,} {data.kind}.")
+    new = replace(data, values=values, codes=codes, roles=roles, ids=ids, objects=objects)
     return replace(experiment, data=data.joined(new))
 
 
@@ -38,6 +41,14 @@ def move_point(experiment: Experiment, point: int, xy: Floats) -> Experiment:
     values = data.values.copy()
     values[np.flatnonzero(data.ids == point)[:, None], data.used] = xy
     return replace(experiment, data=replace(data, values=values))
+
+
+def replace_object(experiment: Experiment, point: int, new: Object) -> Experiment:
+    data = experiment.data
+    assert data.objects is not None
+    objects = data.objects.copy()
+    objects[data.ids.searchsorted(point)] = new
+    return replace(experiment, data=replace(data, objects=objects))
 
 
 def remove_points(experiment: Experiment, ids: Ints) -> Experiment:
@@ -60,7 +71,8 @@ def clear(experiment: Experiment) -> Experiment:
     data = experiment.data
     if len(data) == 0:
         return experiment
-    empty = replace(data.rows(np.empty(0, int)), name="Your own points", recipe=None, credit="")
+    name = f"Your own {'points' if data.objects is None else data.kind}"
+    empty = replace(data.rows(np.empty(0, int)), name=name, recipe=None, credit="", notes=())
     return replace(experiment, data=empty, step=None, fold=None, threshold=None, test_share=0.0)
 
 

@@ -20,7 +20,7 @@ def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
     trained = report.require()
     experiment, train = report.experiment, trained.learned.rows
     data, task = experiment.data, experiment.task
-    warnings = [notice.text for notice in report.notices if notice.kind == "warning"]
+    warnings = [*data.notes, *(n.text for n in report.notices if n.kind == "warning")]
     validated = validate(experiment) if cross_validate else Validated(math.nan)
     figures = {
         "model": experiment.model.name,

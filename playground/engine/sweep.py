@@ -75,17 +75,18 @@ def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterato
     folding = Folding.of(experiment) if experiment.task.validated else None
     order = np.array(values, float) * (slider.flexibility or 1)
     groups, rounding = families(variants), rounding_of(experiment)
+    method, notes = (folding.method, folding.notes) if folding else _judged_alone(experiment, split)
     curves: dict[str, Floats] = {}
     for done, group in enumerate(groups, start=1):
         family = [variants[index] for index in group]
         with part(done - 1, len(groups)):
             if folding is None:
-                found = _cluster_figures(replace(experiment, model=family[0]), split)
+                found = _unsupervised_figures(replace(experiment, model=family[0]), split)
             else:
                 found = _errors(experiment, family, split, folding)
         for name, figures in found.items():
             curves.setdefault(name, np.full(len(values), np.nan))[group] = figures
-        judge = curves["validation"] if folding else -curves["silhouette"]
+        judge = curves["validation"] if folding else -curves.get("silhouette", np.empty(0))
         complete = done == len(groups)
         if complete and np.isnan(curves["train"]).all():
             learn(replace(experiment, model=variants[0]), split.train)  # raises the reason
@@ -96,8 +97,8 @@ def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterato
             {name: curve.copy() for name, curve in curves.items()},
             complete,
             best_of(judge, order, rounding) if complete else None,
-            folding.method if folding else "silhouette",
-            folding.notes if folding else _silhouette_notes(split),
+            method,
+            notes,
         )
 
 
@@ -118,8 +119,10 @@ def _errors(
     }
 
 
-def _cluster_figures(experiment: Experiment, split: Split) -> dict[str, Floats]:
-    found = dict.fromkeys(("train", "test", "objective", "silhouette"), np.nan)
+def _unsupervised_figures(experiment: Experiment, split: Split) -> dict[str, Floats]:
+    clustering = experiment.task is Task.CLUSTERING
+    names = ("train", "test", "objective", "silhouette") if clustering else ("train", "test")
+    found = dict.fromkeys(names, np.nan)
     try:
         trained = learn(experiment, split.train).at(None)
     except PlaygroundError:
@@ -128,18 +131,21 @@ def _cluster_figures(experiment: Experiment, split: Split) -> dict[str, Floats]:
         clusters, each = trained.outcome(split.train)
         problem = trained.learned.problem
         sample = np.argsort(lottery(problem.ids, problem.seed))[:SILHOUETTE_SAMPLE]
-        found = {
-            "train": error_of(Task.CLUSTERING, each),
-            "test": error_of(Task.CLUSTERING, trained.outcome(split.test)[1]),
-            "objective": float(each.sum()),
-            "silhouette": silhouette(problem.inputs[sample], clusters[sample]),
-        }
+        found["train"] = error_of(experiment.task, each)
+        if len(split.test):
+            found["test"] = error_of(experiment.task, trained.outcome(split.test)[1])
+        if clustering:
+            found["objective"] = float(each.sum())
+            found["silhouette"] = silhouette(problem.inputs[sample], clusters[sample])
     return {name: np.array([figure]) for name, figure in found.items()}
 
 
-def _silhouette_notes(split: Split) -> tuple[str, ...]:
-    sampled = len(split.train) > SILHOUETTE_SAMPLE
-    return (f"The silhouette is of {SILHOUETTE_SAMPLE:,} of the points.",) if sampled else ()
+def _judged_alone(experiment: Experiment, split: Split) -> tuple[str, tuple[str, ...]]:
+    """What chooses the best setting where there are no targets, and any notes on that."""
+    if experiment.task is not Task.CLUSTERING:
+        return "nothing", ("More components always rebuild better, so none is best.",)
+    note = f"The silhouette is of {SILHOUETTE_SAMPLE:,} of the points."
+    return "silhouette", (note,) if len(split.train) > SILHOUETTE_SAMPLE else ()
 
 
 def silhouette(x: Floats, clusters: Ints) -> float:

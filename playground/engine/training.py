@@ -78,6 +78,7 @@ class Learned:
     rows: Ints
     problem: Problem
     run: Run
+    draft: bool = False  # a quick stand-in, made during a drag
 
     def at(self, step: int | None, threshold: Threshold | None = None) -> "Trained":
         return Trained(self, self.run.last if step is None else min(step, self.run.last), threshold)
@@ -88,6 +89,19 @@ def learn(experiment: Experiment, rows: Ints, problem: Problem | None = None) ->
     problem = problem_of(experiment, rows) if problem is None else problem
     experiment.model.check(problem)
     return Learned(experiment, rows, problem, experiment.model.learn(problem))
+
+
+def learn_quickly(experiment: Experiment, rows: Ints, earlier: "Trained") -> Learned:
+    """A draft from the earlier fit where the model offers one, and otherwise the real thing."""
+    before, problem = earlier.learned.experiment, problem_of(experiment, rows)
+    alike = (
+        type(before.model) is type(experiment.model) and before.data.axes == experiment.data.axes
+    )
+    if alike and experiment.step is None and before.origin is experiment.origin:
+        experiment.model.check(problem)
+        if (fit := experiment.model.draft(problem, earlier.fit)) is not None:
+            return Learned(experiment, rows, problem, Run.of(fit), draft=True)
+    return learn(experiment, rows, problem)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,22 @@
 """The data sets that ship with the app."""
 
 from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 
 from playground.core.dataset import Dataset
+from playground.core.grammar import draw_trees
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.experiment import Experiment
-from playground.files.importing import dataset_from
+from playground.files.choosing import table_dataset
 from playground.files.reading import read_table
 from playground.files.resources import SAMPLE_DATA
+from playground.files.tu import read_tu
+from playground.models import Model
+from playground.models.kmeans import KMeans
+from playground.models.knn import KNN
+from playground.models.pca import PCA
 
 
 @dataclass(frozen=True)
@@ -17,27 +25,46 @@ class Sample:
     title: str
     credit: str
     tasks: tuple[Task, ...]  # those that it suits, its own first
-    x: tuple[str, ...]
+    x: tuple[str, ...] = ()  # none: all that can be inputs
     y: str | None = None
     test_share: float = 0.0
-    files: tuple[str, ...] = ()  # training and test file, if it is not just NAME.csv
+    files: tuple[str, ...] | None = None  # training and test file, if it is not just NAME.csv
+    plane: bool = True
+    # The models that it opens with, for those tasks that need others than the usual.
+    models: tuple[Model, ...] = ()
 
     @property
-    def paths(self) -> list[str]:
-        return [str(SAMPLE_DATA / file) for file in self.files or (f"{self.name}.csv",)]
+    def paths(self) -> list[Path]:
+        files = (f"{self.name}.csv",) if self.files is None else self.files
+        return [SAMPLE_DATA / file for file in files]
 
+    @cache  # noqa: B019  (samples live as long as the program)
     def dataset(self) -> Dataset:
-        train, *test = (read_table(SAMPLE_DATA / path) for path in self.paths)
-        data = dataset_from(train, self.tasks[0], self.x, self.y, *test)
+        if not self.paths:
+            data = Dataset.of_objects(*draw_trees(_TREES, seed=0))
+        elif self.paths[0].is_dir():
+            data = read_tu(self.paths[0])
+        else:
+            train, *test = map(read_table, self.paths)
+            data = table_dataset(train, self.tasks[0], self.x, self.y, *test)
         return replace(data, name=self.title, credit=self.credit)
 
     def load(self, experiment: Experiment) -> Experiment:
         task = experiment.task if experiment.task in self.tasks else self.tasks[0]
         share = self.test_share if task.supervised else 0.0
-        return edits.load(experiment, self.dataset(), task, share)
+        loaded = edits.load(experiment, self.dataset(), task, share)
+        for model in sorted(self.models, key=lambda model: model.task is task):
+            loaded = replace(edits.choose_model(loaded, type(model)), model=model)
+        return edits.choose_task(loaded, task)
 
 
-_CURVE, _CLASSES = (Task.REGRESSION,), (Task.CLASSIFICATION, Task.CLUSTERING)
+def sample_named(name: str) -> Sample | None:
+    return next((sample for sample in SAMPLES if sample.name == name), None)
+
+
+_TREES = 120
+_CURVE, _OBJECTS = (Task.REGRESSION,), (Task.CLASSIFICATION, Task.PROJECTION)
+_CLASSES = Task.CLASSIFICATION, Task.CLUSTERING, Task.PROJECTION
 
 SAMPLES = (
     Sample(
@@ -83,7 +110,56 @@ SAMPLES = (
         "old_faithful",
         "Old Faithful",
         "Azzalini and Bowman (1990), Härdle (1991)",
-        (Task.CLUSTERING,),
+        (Task.CLUSTERING, Task.PROJECTION),
         ("eruptions", "waiting"),
+    ),
+    Sample(
+        "digits",
+        "Handwritten digits",
+        "MNIST: LeCun, Cortes and Burges (CC BY-SA 3.0)",
+        _CLASSES,
+        y="label",
+        test_share=0.2,
+        files=("mnist_5k.csv.gz",),
+        plane=False,
+        models=(KNN(k=7), KMeans(k=10, restarts=1), PCA(components=20)),
+    ),
+    Sample(
+        "promoters",
+        "DNA promoters",
+        "Harley and Reynolds; Towell, Shavlik and Noordewier",
+        _OBJECTS,
+        ("sequence",),
+        "label",
+        0.3,
+        plane=False,
+    ),
+    Sample(
+        "spam",
+        "Spam or not",
+        "Made-up messages, model-labelled",
+        _OBJECTS,
+        ("message",),
+        "label",
+        0.3,
+        plane=False,
+    ),
+    Sample(
+        "trees",
+        "Parse trees",
+        "Drawn from a small grammar",
+        _OBJECTS,
+        test_share=0.3,
+        files=(),
+        plane=False,
+    ),
+    Sample(
+        "mutag",
+        "MUTAG molecules",
+        "Debnath et al. (1991)",
+        _OBJECTS,
+        test_share=0.3,
+        files=("MUTAG",),
+        plane=False,
     ),
 )

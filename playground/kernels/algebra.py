@@ -87,6 +87,11 @@ class Combination(Kernel):
             return super().set(path, value)
         return self.with_part(int(number) - 1, self.of[int(number) - 1].set(rest, value))
 
+    def check(self, inputs: Array) -> None:
+        for part in self.of:
+            part.check(inputs)
+        super().check(inputs)
+
     def with_part(self, index: int, part: Kernel) -> Self:
         return replace(self, of=(*self.of[:index], part, *self.of[index + 1 :]))
 
@@ -246,7 +251,7 @@ class Composed(Combination):
 
     def check(self, inputs: Array) -> None:
         self.of[1].check(inputs)
-        super().check(inputs)
+        Kernel.check(self, inputs)
 
     def __str__(self) -> str:
         return f"compose({self.of[0]}, {self.of[1]})"

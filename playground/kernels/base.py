@@ -72,9 +72,9 @@ class Kernel(Settings):
                 f"The kernel {self} is for {self.takes}, but these inputs are {kind_of(inputs)}."
             )
         if not np.all(np.abs(self.diag(inputs)) < 1e250):
+            cure = "Standardise them" if self.takes is Kind.VECTORS else "Normalise its parts"
             raise PlaygroundError(
-                f"The kernel {self} overflows on numbers this large. "
-                "Standardise the inputs, or lower its degree."
+                f"The kernel {self} overflows on these inputs. {cure}, or lower its degree."
             )
 
 

@@ -1,7 +1,7 @@
 """The basic kernels, from which all others are built."""
 
 from playground.core.kinds import Kind
-from playground.kernels.algebra import Normalized
+from playground.kernels.algebra import Normalized, Sum
 from playground.kernels.base import Kernel
 from playground.kernels.graphs import Walk, WeisfeilerLehman
 from playground.kernels.strings import Spectrum, Subsequence
@@ -29,6 +29,16 @@ USUAL_KERNELS: dict[Kind, Kernel] = {
     Kind.STRINGS: Normalized((Spectrum(4),)),
     Kind.TREES: Normalized((Subtree(0.5),)),
     Kind.GRAPHS: Normalized((WeisfeilerLehman(3),)),
+}
+
+# And what a model that learns the weights of a sum starts with, on objects.
+USUAL_SUMS: dict[Kind, Kernel] = {
+    terms[0].takes: Sum(tuple(Normalized((term,)) for term in terms))
+    for terms in (
+        [Spectrum(2), Spectrum(4), Spectrum(6)],
+        [Subtree(0.1), Subtree(0.5), Subtree(1.0)],
+        [Walk(3), WeisfeilerLehman(1), WeisfeilerLehman(3)],
+    )
 }
 
 

@@ -138,6 +138,8 @@ class Model(Settings):
     isotropic: ClassVar[bool] = True
     # Whether standardising would change nothing, so that it is better left out.
     scale_free: ClassVar[bool] = False
+    # Whether it takes one input column and no more.
+    one_input: ClassVar[bool] = False
     # What its draggable points are called, if it has any.
     handle_name: ClassVar[str] = ""
     # The hyperparameter whose values can share their work in `predict_for` and `leave_one_out`.
@@ -161,6 +163,10 @@ class Model(Settings):
         be approximate, because `learn` replaces it when the hand rests. None: `learn` is quick.
         """
         return None
+
+    def rivals(self) -> list[tuple[str, "Model"]]:
+        """Simpler models that it ought to beat, with their names."""
+        return []
 
     @property
     def used_kernel(self) -> Kernel | None:

@@ -125,7 +125,7 @@ _SHRUNK = r"(1 - s) S{0} + s \, \frac{{\mathrm{{tr}} \, S{0}}}{{D}} I"
 @dataclass(frozen=True)
 class LDA(_Bayes):
     name = "lda"
-    title = "Linear discriminant (LDA)"
+    title = "LDA (linear)"
 
     shrinkage: float = _declare_shrinkage()
 
@@ -141,7 +141,7 @@ class LDA(_Bayes):
 @dataclass(frozen=True)
 class QDA(_Bayes):
     name = "qda"
-    title = "Quadratic discriminant (QDA)"
+    title = "QDA (quadratic)"
 
     shrinkage: float = _declare_shrinkage()
 

@@ -35,7 +35,7 @@ _DRAFT_STEPS, _DRAFT_POINTS = 2, 150
 @dataclass(frozen=True)
 class NCA(Model):
     name = "nca"
-    title = "k-NN, learned metric (NCA)"
+    title = "k-NN, learned metric"
     task = Task.CLASSIFICATION
     max_points = 200_000
     iterative = True

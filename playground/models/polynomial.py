@@ -46,6 +46,7 @@ class Polynomial(Model):
     task = Task.REGRESSION
     max_points = 500_000
     isotropic = False
+    one_input = True
     scale_free = True
     shared = "lam"
     weighted = True

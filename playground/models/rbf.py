@@ -36,6 +36,7 @@ class RBFRegression(Model):
     task = Task.REGRESSION
     max_points = 200_000
     isotropic = False
+    one_input = True
     shared = "lam"
     weighted = True
     layers = (("basis", "Weighted basis"),)

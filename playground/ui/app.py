@@ -8,7 +8,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from playground.engine.edits import opening
+from playground.files.lessons import Lesson
 from playground.ui.faults import notice_of, start_logging
+from playground.ui.recovery import orphans
 from playground.ui.window import Window
 
 
@@ -31,15 +33,32 @@ def report_faults_in(window: Window) -> None:
     sys.excepthook = lambda kind, failure, trace: window.store.said.emit(notice_of(failure))
 
 
-def run(path: Path | None = None) -> int:
+def open_windows(path: Path | None = None, lesson: Lesson | None = None) -> list[Window]:
+    """The window that was asked for, and one for the work of each that was killed."""
+    windows = []
+    for orphan in orphans():
+        windows.append(Window(opening()))
+        windows[-1].document.recover(*orphan)
+    if path or lesson or not windows:
+        windows.append(Window(opening()))
+        if lesson is not None:
+            windows[-1].lesson.start(lesson)
+        elif path is not None:
+            windows[-1].document.open(path)
+        else:
+            windows[-1].document.offer_kept_work()
+    for window in windows:
+        window.show()
+    return windows
+
+
+def run(path: Path | None = None, lesson: Lesson | None = None) -> int:
     app = prepare()
     start_logging()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = Window(opening())
-    report_faults_in(window)
-    app.aboutToQuit.connect(window.stop)
-    if path is not None:
-        window.commands.open(path)
-    window.show()
+    windows = open_windows(path, lesson)
+    report_faults_in(windows[-1])
+    for window in windows:
+        app.aboutToQuit.connect(window.stop)
     gc.freeze()  # what exists now lives on, so collections need not walk through it
     return app.exec()

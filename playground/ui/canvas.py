@@ -1,21 +1,41 @@
 """The plane: shows the points and the fit, and hands the mouse to the current tool."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from playground.core.arrays import Floats
-from playground.core.marks import Curve, Figure, Mark, View
-from playground.engine.scene import canvas_figure, explain, point_marks
+from playground.core.marks import Curve, Dots, Figure, Mark, View
+from playground.core.task import Task
+from playground.engine.picture import Picture
+from playground.engine.scene import (
+    canvas_figure,
+    class_keys,
+    explain,
+    point_marks,
+    positions,
+    shows,
+    similarity,
+)
 from playground.ui import tools
 from playground.ui.drawing.figure import paint_figure, plot_area
 from playground.ui.drawing.frame import Frame, as_array
-from playground.ui.fitter import Fitter, Picture
+from playground.ui.fitter import Fitter
 from playground.ui.store import Store
 from playground.ui.viewport import Viewport
+from playground.ui.widgets import ARROWS
 
 _SPRAY_MS = 25
 _ZOOM_PER_NOTCH = 1.2
@@ -29,8 +49,9 @@ class Canvas(QWidget):
         self._hand = tools.Hand(store, viewport, self.frame, live=index == 0)
         self._stroke: tools.Stroke | None = None
         self._button = Qt.MouseButton.NoButton
-        self._overlay: list[Mark] = []
+        self._overlays: dict[str, Sequence[Mark]] = {}
         self._mouse: Floats | None = None
+        self._by_keys = False  # whether that place is the keyboard's cursor
         self._repeat = QTimer(self, interval=_SPRAY_MS)
         self._repeat.timeout.connect(self._continue_stroke)
         self.setAccessibleName("Canvas")
@@ -38,7 +59,13 @@ class Canvas(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        for signal in (store.changed, store.reported, store.brush_changed, fitter.slow_changed):
+        for signal in (
+            store.changed,
+            store.reported,
+            store.brush_changed,
+            store.pointed_changed,
+            fitter.slow_changed,
+        ):
             signal.connect(self.update)
         store.look_changed.connect(self._measure)
         store.travelled.connect(self._end_stroke)
@@ -54,23 +81,49 @@ class Canvas(QWidget):
         experiment = self._store.experiment
         return any(pin.model.task is experiment.task for pin in experiment.pins)
 
-    def show_overlay(self, marks: list[Mark]) -> None:
-        self._overlay = marks
-        self.update()
+    def show_overlay(self, name: str, marks: Sequence[Mark]) -> None:
+        if marks or self._overlays.get(name):
+            self._overlays[name] = marks
+            self.update()
 
     def frame(self) -> Frame:
         if self._compared:
             area = QRectF(self.rect()).adjusted(5, 2, -5, -5)
         else:
-            area = plot_area(QRectF(self.rect()), self._store.look, 1)
+            # The legend's room depends on the width alone, so that the plot never shifts with it.
+            look = self._store.look
+            area = plot_area(QRectF(self.rect()), look, 1 if self.width() > 620 * look.scale else 2)
         return Frame(self._viewport.box, area)
 
     def figure(self) -> Figure:
         """What is on show, less what follows the mouse."""
         picture, experiment = self.picture, self._store.experiment
         behind = picture.marks if picture else ()
-        points = point_marks(experiment, picture.report if picture else None)
-        return canvas_figure(experiment, self._viewport.box, [*behind, *self._overlay, *points])
+        report = picture.report if picture else None
+        points = point_marks(experiment, report, self._store.map)
+        marks = [
+            *behind,
+            *self._overlays.get("resamples", ()),
+            *points,
+            *self._overlays.get("gallery", ()),
+        ]
+        figure = canvas_figure(experiment, self._viewport.box, marks)
+        if experiment.task is Task.CLASSIFICATION:  # the class buttons above are its key
+            return figure
+        return replace(figure, legend=(*class_keys(experiment, report), *figure.legend))
+
+    def _pointed_marks(self) -> list[Mark]:
+        """Rings on the points that the mouse is on, here or in a chart, and their similarity."""
+        store, picture = self._store, self.picture
+        if not store.pointed or picture is None:
+            return []
+        xy = positions(store.experiment, store.map)[
+            np.isin(store.experiment.data.ids, store.pointed)
+        ]
+        marks: list[Mark] = [Dots("pointed", xy)] if self._mouse is None else []
+        if len(xy) == 1 and picture.view and shows(store.experiment, "similarity"):
+            marks += filter(None, [similarity(picture.report, xy[0], picture.view)])
+        return marks
 
     def under_mouse(self) -> tuple[str, list[Mark]]:
         frame, picture = self.frame(), self.picture
@@ -91,8 +144,14 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         look, frame, figure = self._store.look, self.frame(), self.figure()
         text, marks = self.under_mouse()
-        figure = replace(figure, marks=(*figure.marks, *marks), bare=self._compared)
-        look = replace(look, dots=0.7) if self._compared else look
+        if self._by_keys and self._mouse is not None:
+            marks.append(
+                Dots("carried" if self._stroke else "cursor", frame.to_data(self._mouse)[None])
+            )
+        figure = replace(
+            figure, marks=(*figure.marks, *self._pointed_marks(), *marks), bare=self._compared
+        )
+        look = replace(look, dots=0.7 * look.dots) if self._compared else look
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), look.colour("paper"))
             paint_figure(painter, figure, QRectF(self.rect()), look, frame)
@@ -140,10 +199,21 @@ class Canvas(QWidget):
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._by_keys:
+            self._end_stroke()
         if self._stroke is not None or not self.frame().area.contains(event.position()):
             return
-        self._mouse, self._button = as_array(event.position()), event.button()
-        stroke = self._stroke_for(event, self._mouse)
+        self._mouse, self._button, self._by_keys = as_array(event.position()), event.button(), False
+        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.button() == Qt.MouseButton.RightButton:
+            self._begin_stroke(tools.Remove)
+        elif shifted or event.button() != Qt.MouseButton.LeftButton:
+            self._begin_stroke(tools.Pan)
+        else:
+            self._begin_stroke(self._tool_stroke())
+
+    def _begin_stroke(self, stroke: type[tools.Stroke]) -> None:
+        assert self._mouse is not None
         self._store.begin_gesture()
         try:
             self._stroke = stroke(self._hand, self._mouse)
@@ -154,24 +224,66 @@ class Canvas(QWidget):
             self._repeat.start()
         self.update()
 
-    def _stroke_for(self, event: QMouseEvent, pixel: Floats) -> type[tools.Stroke]:
+    def _tool_stroke(self) -> type[tools.Stroke]:
         tool = tools.TOOLS[self._store.brush.tool]
-        if event.button() == Qt.MouseButton.RightButton:
-            return tools.Remove
-        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if shifted or event.button() != Qt.MouseButton.LeftButton:
-            return tools.Pan
-        if tool.name == "point" and self._hand.handle_near(pixel) is not None:
-            return tools.PlaceHandle
-        return tool.stroke
+        on_handle = self._mouse is not None and self._hand.handle_near(self._mouse) is not None
+        return tools.PlaceHandle if tool.name == "point" and on_handle else tool.stroke
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._mouse = as_array(event.position())
+        if self._by_keys:
+            self._end_stroke()
+        self._by_keys = False
+        self._move_to(as_array(event.position()))
+
+    def _move_to(self, pixel: Floats) -> None:
+        self._mouse = pixel
         if self._stroke is None:
-            self._point_cursor(self._mouse)
+            self._point_cursor(pixel)
         else:
             self._continue_stroke()
+        # A carried point is repainted when the store says that it has moved.
+        if self._stroke is None or not self._stroke.carries:
+            self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The keys move a cursor that does all that the mouse does."""
+        keys, key, area = Qt.Key, event.key(), self.frame().area
+        handled = (*ARROWS, keys.Key_Return, keys.Key_Enter, keys.Key_Delete, keys.Key_N)
+        if key not in handled or (self._stroke and not self._by_keys):
+            event.ignore()
+            return
+        corners = as_array(area.topLeft()) + 1, as_array(area.bottomRight()) - 1
+        at = np.clip(as_array(area.center()) if self._mouse is None else self._mouse, *corners)
+        shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        self._mouse, self._by_keys = at, True
+        if key in ARROWS:
+            step = np.multiply(ARROWS[key], (3 if shifted else 15) * self._store.look.scale)
+            if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+                self._viewport.pan(self.frame().to_data(at + 3 * step) - self.frame().to_data(at))
+            else:
+                self._move_to(np.clip(at + step, *corners))
+        elif self._stroke is not None:
+            self._end_stroke()
+        elif key == keys.Key_N:
+            self._move_to(self._hand.next_point(at, -1 if shifted else 1))
+        else:
+            before = self._store.experiment
+            self._begin_stroke(tools.Remove if key == keys.Key_Delete else self._tool_stroke())
+            # Only what was there already is picked up, and carried until Enter comes again.
+            if self._store.experiment is not before or not (self._stroke and self._stroke.carries):
+                self._end_stroke()
         self.update()
+
+    def focusOutEvent(self, event: QEvent) -> None:
+        if self._by_keys:
+            self._end_stroke()
+            self._mouse, self._by_keys = None, False
+        self.update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._mouse, self._by_keys = as_array(self.frame().area.center()), True
+            self.update()
 
     def _continue_stroke(self) -> None:
         if self._stroke is not None and self._mouse is not None:
@@ -190,6 +302,7 @@ class Canvas(QWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._mouse = None
+        self._store.point_at(())
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -199,7 +312,9 @@ class Canvas(QWidget):
     def _point_cursor(self, pixel: Floats) -> None:
         hand, tool = self._hand, self._store.brush.tool
         on_handle = tool in ("point", "handle") and hand.handle_near(pixel) is not None
-        on_point = tool == "point" and len(hand.rows_near(pixel, tools.GRAB_RADIUS)) > 0
+        near = hand.rows_near(pixel, tools.GRAB_RADIUS)[:1]
+        self._store.point_at(tuple(self._store.experiment.data.ids[near].tolist()))
+        on_point = tool == "point" and len(near) > 0
         shapes = Qt.CursorShape
         if not self.frame().area.contains(QPointF(*pixel)):
             self.setCursor(shapes.ArrowCursor)

@@ -1,27 +1,35 @@
 """A control for each kind of declared parameter."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QLineEdit, QWidget
 
-from playground.core.params import Choice, Knob, Number, Param, Switch
+from playground.core.params import Number, Param, Shares, Switch
 from playground.core.text import number, quoted
-from playground.kernels import BASE_KERNELS, Kernel, KernelParam
 from playground.ui.store import Store
 from playground.ui.widgets import Chooser, Slider, column, configured, label, row, tip
 
 Setter = Callable[[Any], object]
 
-_SLIDER_STOPS = 101
+_SLIDER_STOPS, _MOST_SHARES = 101, 12
 
 
 class Control(QWidget):
     def show_value(self, value: Any) -> None:
         raise NotImplementedError
+
+    def retire(self) -> None:
+        # Hiding it would commit any half-typed value to a knob that is no longer there.
+        for box in (*self.findChildren(QAbstractSpinBox), *self.findChildren(QLineEdit)):
+            box.blockSignals(True)
+        self.hide()
+        self.deleteLater()
 
 
 class _ValueBox(QAbstractSpinBox):
@@ -63,8 +71,11 @@ class NumberControl(Control):
         configured(self, toolTip=tip(param.help))
         self._param, self._store, self._set = param, store, setter
         self._stops, self._value = param.stops(_SLIDER_STOPS), param.low
-        self.slider = Slider(param.label, store, lambda index: setter(self._stops[index]))
-        self.box = _ValueBox(f"{param.label} value", self._step, "20000" if compact else "−00.0000")
+        # The parts of a built kernel have the same labels, and differ only in their numbers.
+        numbered = param.symbol[-1:] in tuple("₀₁₂₃₄₅₆₇₈₉")
+        name = f"{param.label} {param.symbol}" if numbered else param.label
+        self.slider = Slider(name, store, lambda index: setter(self._stops[index]))
+        self.box = _ValueBox(f"{name} value", self._step, "20000" if compact else "−00.0000")
         self.box.editingFinished.connect(self._take_typed)
         title = label(f"{param.label}  {param.symbol}".strip())
         if compact:
@@ -126,20 +137,6 @@ class ChoiceControl(Control):
         self.chooser.offer(self._options.items(), value)
 
 
-class KernelControl(ChoiceControl):
-    def __init__(self, param: KernelParam, store: Store, setter: Setter) -> None:
-        def choose(name: str) -> None:
-            if name != self._name:
-                setter(BASE_KERNELS[name]().rescaled(store.experiment.unit))
-
-        super().__init__(param, {name: kind.title for name, kind in BASE_KERNELS.items()}, choose)
-        self._name = ""
-
-    def show_value(self, value: Kernel) -> None:  # type: ignore[override]
-        self._name = value.name
-        super().show_value(value.name)
-
-
 class SwitchControl(Control):
     def __init__(self, param: Switch, setter: Setter) -> None:
         super().__init__()
@@ -151,54 +148,50 @@ class SwitchControl(Control):
         self.box.setChecked(value)
 
 
-class KnobForm(QWidget):
-    """The controls for some knobs. Each lives for as long as its knob's declaration is the same."""
+class SharesControl(Control):
+    """A switch, and once that is on, a slider for each class."""
 
-    def __init__(self, store: Store, setter: Callable[[str, Any], object], compact: bool = False):
+    def __init__(self, param: Shares, store: Store, setter: Setter) -> None:
         super().__init__()
-        self._store, self._set, self._compact = store, setter, compact
-        self._controls: dict[str, tuple[Param, Control | None, Any]] = {}
-        self._layout = column(spacing=4 if compact else 8)
+        self._store, self._set = store, setter
+        self._shares: tuple[float, ...] = ()
+        self._classes: tuple[str, ...] = ()
+        self._sliders: list[NumberControl] = []
+        self.box = QCheckBox(f"Set the {param.label.lower()} by hand")
+        self.box.clicked.connect(lambda on: setter(self._even() if on else ()))
+        self._layout = column(self.box, label(param.help, "help", wrap=True), spacing=1)
         self.setLayout(self._layout)
+        store.changed.connect(self._follow_classes)
 
-    def control(self, path: str) -> Any:
-        return self._controls[path][1]
+    def _even(self) -> tuple[float, ...]:
+        count = len(self._store.experiment.data.classes)
+        return (1 / count,) * count
 
-    def show_knobs(self, knobs: Sequence[Knob], unit: float = 1.0) -> None:
-        old, self._controls, place = self._controls, {}, 0
-        for knob in knobs:
-            param = knob.param.in_units(unit) if isinstance(knob.param, Number) else knob.param
-            if knob.path in old and old[knob.path][0] == param:
-                _, control, shown = old.pop(knob.path)
-            else:
-                control, shown = self._make(knob.path, param), None
-            self._controls[knob.path] = param, control, knob.value
-            if control is not None:
-                if self._layout.indexOf(control) != place:
-                    self._layout.insertWidget(place, control)
-                if shown is None or shown != knob.value:
-                    control.show_value(knob.value)
-                place += 1
-        for _, control, _ in old.values():
-            if control is not None:
-                self._layout.removeWidget(control)
-                # Hiding it would commit any half-typed value to a knob that is no longer there.
-                for box in control.findChildren(_ValueBox):
-                    box.blockSignals(True)
-                control.hide()
-                control.deleteLater()
+    def _follow_classes(self) -> None:
+        if self._classes != self._store.experiment.data.classes[:_MOST_SHARES]:
+            self.show_value(self._shares)
 
-    def _make(self, path: str, param: Param) -> Control | None:
-        def setter(value: Any) -> None:
-            self._set(path, value)
+    def _move(self, index: int, percent: float) -> None:
+        """The other classes keep their proportions."""
+        shares = np.array(self._shares if len(self._shares) == len(self._even()) else self._even())
+        shares *= (1 - percent / 100) / (shares.sum() - shares[index] or 1)
+        shares[index] = percent / 100
+        self._set(tuple(shares.tolist()))
 
-        match param:
-            case Number():
-                return NumberControl(param, self._store, setter, self._compact)
-            case Choice():
-                return ChoiceControl(param, dict(param.options), setter)
-            case Switch():
-                return SwitchControl(param, setter)
-            case KernelParam():
-                return KernelControl(param, self._store, setter)
-        return None
+    def show_value(self, value: tuple[float, ...]) -> None:
+        self._shares, classes = value, self._store.experiment.data.classes[:_MOST_SHARES]
+        if classes != self._classes:
+            for slider in self._sliders:
+                slider.retire()
+            self._classes, self._sliders = classes, []
+            for index, name in enumerate(classes):
+                param = Number(name[:9], f"The share of {name}.", 1, 99, whole=True, suffix=" %")
+                self._sliders.append(
+                    NumberControl(param, self._store, partial(self._move, index), True)
+                )
+                self._layout.addWidget(self._sliders[-1])
+        self.box.setChecked(bool(value))
+        shares = value if len(value) == len(self._even()) else self._even()
+        for slider, share in zip(self._sliders, shares, strict=False):
+            slider.setVisible(bool(value))
+            slider.show_value(round(100 * share / sum(shares)))

@@ -1,15 +1,14 @@
 """Keeps the report and the picture in step with the experiment, off the GUI thread."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
-from playground.core.marks import Mark, View
+from playground.core.marks import View
 from playground.core.progress import part
-from playground.engine.evaluate import Notice, Report, evaluate, unfitted
+from playground.engine.evaluate import Notice, unfitted
 from playground.engine.experiment import Experiment
-from playground.engine.scene import backdrop
+from playground.engine.picture import Picture, picture_of
 from playground.ui.faults import notice_of
 from playground.ui.store import Store
 from playground.ui.worker import Job, Worker, single_shot
@@ -20,15 +19,9 @@ _DRAFT_PIXELS = 90_000
 _PATIENCE = 0.6
 
 
-@dataclass(frozen=True, eq=False)
-class Picture:
-    report: Report
-    marks: tuple[Mark, ...] = ()
-    view: View | None = None
-
-
 class Fitter(QObject):
     slow_changed = Signal()
+    title = "Fitting…"
 
     def __init__(self, store: Store) -> None:
         super().__init__()
@@ -54,13 +47,18 @@ class Fitter(QObject):
     def set_view(self, view: View) -> None:
         if view != self.view:
             first, self.view = self.view is None, view
-            self._request(draft=not first)
+            if first or self._store.experiment.data.is_plane:  # a map has no backdrop to redraw
+                self._request(draft=not first)
 
     def cancel(self) -> None:
         self.worker.cancel()
         self._cancelled = self._store.experiment
         notice = Notice("hint", "The fit was cancelled.", "Fit again", self._retry)
-        self._show([Picture(unfitted(pane, notice)) for pane in self._store.experiment.panes()])
+        self._show_no_fit(self._store.experiment, notice)
+
+    def _show_no_fit(self, experiment: Experiment, notice: Notice) -> None:
+        map_ = self._store.map
+        self._show([Picture(unfitted(pane, notice), map=map_) for pane in experiment.panes()])
 
     def _retry(self, experiment: Experiment) -> Experiment:
         self._cancelled = None
@@ -73,7 +71,8 @@ class Fitter(QObject):
         if not self._store.in_gesture:
             # What is under way belongs to a state that is gone, and must never be shown.
             self.worker.cancel()
-        if (before.task, before.data.axes) != (now.task, now.data.axes) or len(now.data) == 0:
+        both = [(each.task, each.data.axes, each.origin) for each in (before, now)]
+        if both[0] != both[1] or len(now.data) == 0:
             self.pictures = []
         elif before.pins != now.pins:
             self.pictures = self.pictures[:1]
@@ -86,20 +85,18 @@ class Fitter(QObject):
         experiment = self._asked = self._store.experiment
         panes = experiment.panes()
         view = self.view.at_most(_DRAFT_PIXELS // len(panes)) if draft else self.view
-        earlier = self.pictures
+        earlier, hurried = self.pictures, draft and self._store.in_gesture
 
         def work() -> Iterator[list[Picture]]:
             pictures = []
             for index, pane in enumerate(panes):
                 with part(index, len(panes)):
-                    pictures.append(
-                        _picture(pane, view, earlier[index] if index < len(earlier) else None)
-                    )
+                    before = earlier[index] if index < len(earlier) else None
+                    pictures.append(picture_of(pane, view, before, hurried))
             yield pictures
 
         def fail(failure: Exception) -> None:
-            notice = notice_of(failure)
-            self._show([Picture(unfitted(pane, notice)) for pane in panes])
+            self._show_no_fit(experiment, notice_of(failure))
 
         self.worker.submit(Job(work, self._show, fail, _PATIENCE if draft else 0.0))
         if not self._overdue.isActive():
@@ -109,15 +106,14 @@ class Fitter(QObject):
         self.pictures = pictures
         self._set_slow(False)
         self._overdue.start()
-        self._store.publish(pictures[0].report)
+        self._store.publish(pictures[0].report, pictures[0].map)
         if not self.worker.busy:
             self._overdue.stop()
 
     def _needs_sharpening(self) -> bool:
         view = self.view
-        return any(
-            p.view and view and (p.view.box != view.box or p.view.width < view.width)
-            for p in self.pictures
+        return view is not None and any(
+            p.report.draft or not p.is_sharp(view) for p in self.pictures
         )
 
     def _settle(self) -> None:
@@ -134,20 +130,3 @@ class Fitter(QObject):
         if slow != self.slow:
             self.slow = slow
             self.slow_changed.emit()
-
-
-def _picture(experiment: Experiment, view: View, earlier: Picture | None) -> Picture:
-    report = evaluate(experiment, earlier.report if earlier else None)
-    if (
-        earlier
-        and earlier.view
-        and earlier.view.box == view.box
-        and earlier.view.width >= view.width
-    ):
-        before = earlier.report.experiment
-        if (
-            report.trained is earlier.report.trained
-            and before.display.hidden == experiment.display.hidden
-        ):
-            return Picture(report, earlier.marks, earlier.view)
-    return Picture(report, backdrop(report, view), view)

@@ -1,7 +1,6 @@
 """Keeps the faint resampled fits up to date, while the chart that they belong to is up."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from playground.core.marks import Mark
 from playground.engine.charts import chart_of
@@ -26,9 +25,7 @@ class Resamples(Analyst):
         if view is None or not chart_of(experiment).shows_resamples or not experiment.data.is_plane:
             self.expect(None, None)
             return
-        question = replace(
-            experiment.essence(), step=experiment.step, threshold=experiment.threshold
-        )
+        question = experiment.alone()
 
         def study() -> Iterator[list[Mark]]:
             yield resampled_marks(question, view)

@@ -1,17 +1,21 @@
 """The live canvas, and a linked one beside it for each pinned setting."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.engine import edits
-from playground.engine.experiment import Pin
-from playground.engine.headlines import headlines, title_of
+from playground.engine.experiment import Experiment, Pin
+from playground.engine.headlines import errors_line, title_of
+from playground.engine.scene import shows
 from playground.ui.canvas import Canvas
 from playground.ui.fitter import Fitter
 from playground.ui.store import Store
 from playground.ui.viewport import Viewport
-from playground.ui.widgets import boxed, column, keep_icon, label, row, tip, tool_button
+from playground.ui.widgets import boxed, column, icon_button, label, row, tip
 
 
 class Pane(QWidget):
@@ -28,10 +32,7 @@ class Pane(QWidget):
             ("Edit these settings", "tune", edits.recall),
             ("Unpin", "close", edits.unpin),
         ):
-            action = QAction(name, self)
-            keep_icon(action, icon, store)
-            action.triggered.connect(lambda _=False, edit=edit: store.apply(edit, self._pin()))
-            buttons.append(tool_button(action))
+            buttons.append(icon_button(store, name, icon, partial(self._apply, edit)))
             buttons[-1].setIconSize(QSize(14, 14))
         line = row(
             column(self.title, self.errors, spacing=0), *(buttons if index else ()), spacing=0
@@ -42,22 +43,23 @@ class Pane(QWidget):
         self.setLayout(column(self.header, canvas, spacing=0))
         self.layout().setStretch(1, 1)  # type: ignore[union-attr]
 
-    def _pin(self) -> Pin:
+    def _apply(self, edit: Callable[[Experiment, Pin], Experiment]) -> None:
         experiment = self._store.experiment
-        return [pin for pin in experiment.pins if pin.model.task is experiment.task][
-            self._index - 1
-        ]
+        pins = [pin for pin in experiment.pins if pin.model.task is experiment.task]
+        self._store.apply(edit, pins[self._index - 1])
 
 
 class Stage(QWidget):
-    def __init__(self, store: Store, fitter: Fitter, viewport: Viewport) -> None:
+    def __init__(self, store: Store, fitter: Fitter, viewport: Viewport, beside: QWidget) -> None:
         super().__init__()
-        self._store, self._fitter, self._count = store, fitter, 0
+        self._store, self._fitter, self._beside = store, fitter, beside
+        self._count, self._split = 0, False
+        beside.setParent(self)
         self.panes = [
             Pane(self, store, Canvas(store, fitter, viewport, index), index)
             for index in range(1 + edits.MAX_PINS)
         ]
-        self.setMinimumSize(260, 200)
+        self.setMinimumSize(260, 150)
         self.setAttribute(Qt.WidgetAttribute.WA_NoSystemBackground)
         store.changed.connect(self._follow)
         store.reported.connect(self._describe)
@@ -67,15 +69,20 @@ class Stage(QWidget):
         self._arrange()
 
     def _follow(self) -> None:
-        count = len(self._store.experiment.panes())
-        if count != self._count:
-            self._count = count
+        experiment = self._store.experiment
+        wanted = len(experiment.panes()), shows(experiment, "features")
+        if wanted != (self._count, self._split):
+            self._count, self._split = wanted
             self._arrange()
 
     def _arrange(self) -> None:
         """All panes get the same size, because they share one view. The live one comes last."""
-        columns = {1: 1, 5: 3}.get(self._count, 2)
-        size = QSize(self.width() // columns, self.height() // -(-self._count // columns))
+        cells = self._count + self._split
+        columns = {1: 1, 5: 3, 6: 3}.get(cells, 2)
+        size = QSize(self.width() // columns, self.height() // -(-cells // columns))
+        down, across = divmod(self._count, columns)
+        self._beside.setGeometry(across * size.width(), down * size.height(), *size.toTuple())
+        self._beside.setVisible(self._split)
         for index, pane in enumerate(self.panes):
             down, across = divmod((index - 1) % self._count, columns)
             pane.header.setVisible(self._count > 1)
@@ -89,10 +96,7 @@ class Stage(QWidget):
         experiments = [report.experiment for report in reports]
         for index, (pane, report) in enumerate(zip(self.panes, reports, strict=False)):
             title = title_of(report.experiment, experiments)
-            lines = headlines(report)
-            errors = " · ".join(
-                f"{role} {lines[role].value}" for role in ("train", "test") if role in report.scores
-            )
+            errors = errors_line(report)
             for text, shown in (
                 (title if index else f"Live: {title}", pane.title),
                 (errors or report.notices[0].text, pane.errors),

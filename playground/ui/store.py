@@ -1,6 +1,6 @@
 """The one place that holds the experiment, its history, and what the hand is set to do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from playground.core.errors import PlaygroundError
 from playground.engine.evaluate import Notice, Report
 from playground.engine.experiment import Experiment
+from playground.engine.maps import Map
 from playground.ui.drawing.look import Look
 
 _MOST_STEPS = 500
@@ -30,15 +31,21 @@ class Store(QObject):
     brush_changed = Signal()
     look_changed = Signal()
     said = Signal(object)  # a Notice about something that the user just tried
+    pointed_changed = Signal()
+    focus_changed = Signal()
     gesture_ended = Signal()
-    travelled = Signal()  # by undo or redo
+    travelled = Signal()  # by undo or redo, or into or out of a lesson
 
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
         self.experiment = experiment
         self.report: Report | None = None
+        self.map: Map | None = None  # where the report's rows are drawn, if not on a plane
+        self.pointed: tuple[int, ...] = ()  # the ids of the points that the mouse is on, anywhere
         self.brush = Brush()
         self.look = Look()
+        self.focus: frozenset[str] | None = None  # the controls that a lesson shows; None: all
+        self._aside: tuple[Experiment, list[Experiment], list[Experiment]] | None = None
         self._past: list[Experiment] = []
         self._future: list[Experiment] = []
         self._gesture: object | None = None
@@ -88,6 +95,42 @@ class Store(QObject):
     def redo(self) -> None:
         self._travel(self._future, self._past)
 
+    @property
+    def own_work(self) -> Experiment:
+        """The user's own experiment, also while a lesson has the window."""
+        return self._aside[0] if self._aside else self.experiment
+
+    @property
+    def history(self) -> list[Experiment]:
+        """Every experiment that can still be reached."""
+        own, past, future = self._aside or (self.experiment, [], [])
+        return [own, *past, *future, *self._past, *self._future]
+
+    def visit(self, experiment: Experiment, focus: Iterable[str] | None) -> None:
+        """Show a lesson's step. The user's own work waits, with its history, for `come_back`."""
+        self._aside = self._aside or (self.experiment, self._past, self._future)
+        self._switch(experiment, [], [], None if focus is None else frozenset(focus))
+
+    def come_back(self) -> None:
+        if self._aside is not None:
+            aside, self._aside = self._aside, None
+            self._switch(*aside, None)
+
+    def _switch(
+        self,
+        experiment: Experiment,
+        past: list[Experiment],
+        future: list[Experiment],
+        focus: frozenset[str] | None,
+    ) -> None:
+        self.travelled.emit()
+        self._past, self._future, self._recorded, self.focus = past, future, None, focus
+        self._become(experiment)
+        self.focus_changed.emit()
+
+    def offers(self, *names: str) -> bool:
+        return self.focus is None or not self.focus.isdisjoint(names)
+
     def set_brush(self, **changes: Any) -> None:
         self.brush = replace(self.brush, **changes)
         self.brush_changed.emit()
@@ -96,8 +139,13 @@ class Store(QObject):
         self.look = replace(self.look, **changes)
         self.look_changed.emit()
 
-    def publish(self, report: Report) -> None:
-        self.report = report
+    def point_at(self, ids: tuple[int, ...]) -> None:
+        if ids != self.pointed:
+            self.pointed = ids
+            self.pointed_changed.emit()
+
+    def publish(self, report: Report, map_: Map | None) -> None:
+        self.report, self.map = report, map_
         self.reported.emit()
 
     def _travel(self, source: list[Experiment], destination: list[Experiment]) -> None:
@@ -108,6 +156,8 @@ class Store(QObject):
             self._become(source.pop())
 
     def _become(self, experiment: Experiment) -> None:
+        if experiment.origin is not self.experiment.origin or experiment.data.is_plane:
+            self.map = None
         self.experiment = experiment
         if self.brush.label >= len(experiment.data.classes):
             self.set_brush(label=0)
@@ -115,7 +165,7 @@ class Store(QObject):
 
     def _remember(self, experiment: Experiment) -> None:
         self._past.append(experiment)
-        tables = {id(e.data.values): e.data.values.nbytes for e in self._past}
+        tables = {id(e.data.values): e.data.values.nbytes + 24 * len(e.data) for e in self._past}
         # A few steps are kept whatever they weigh.
         heavy = sum(tables.values()) > _MOST_BYTES and len(self._past) > 5
         if heavy or len(self._past) > _MOST_STEPS:

@@ -132,6 +132,14 @@ def style_sheet(theme: Theme, size: int) -> str:
         border-color: {theme.mistake}; }}
     #heading {{ color: {theme.muted}; font-weight: 600; font-size: {small}px; }}
     #compact {{ min-width: {round(size * 5.2)}px; }}
+    #caption {{ min-height: {round(2.5 * size)}px; max-height: {round(2.5 * size)}px; }}
+    #lesson {{ background: {hover}; border: 1px solid {theme.accent}; border-radius: 6px; }}
+    #prose {{ font-size: {round(size * 1.12)}px; background: transparent; }}
+    #verdict {{ font-weight: 600; color: {theme.muted}; }}
+    #verdict[solved="true"] {{ color: {theme.validation}; }}
+    QPushButton#primary {{ background: {theme.accent}; color: {theme.paper}; }}
+    QPushButton#primary:focus {{ border-color: {theme.ink}; }}
+    #mistake {{ color: {theme.mistake}; }}
     #strong {{ font-weight: 600; }}
     #footnote {{ color: {theme.muted}; font-size: {small}px; min-height: {round(2.5 * small)}px;
         max-height: {round(2.5 * small)}px; }}
@@ -144,8 +152,10 @@ def style_sheet(theme: Theme, size: int) -> str:
     QToolButton:focus {{ border: 1px dashed {theme.accent}; }}
     QToolButton:checked {{ background: {chosen}; border-color: {theme.accent}; }}
     QToolButton::menu-indicator {{ image: none; }}
+    QToolButton#framed {{ border-color: {theme.line}; padding: 2px 1px; }}
     QToolButton#tight {{ padding: 0; }}
     QToolButton#task {{ padding: 4px 4px; }}
+    QToolButton#task:disabled {{ color: {theme.tint(theme.muted, 0.55).name()}; }}
     QToolButton#task:checked {{ background: {theme.accent}; color: {theme.paper}; }}
     QPushButton {{ background: {theme.paper}; border: 1px solid {theme.line}; border-radius: 5px;
         padding: 3px 9px; }}

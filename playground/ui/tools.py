@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 
 from playground.core.arrays import Floats, Ints
 from playground.core.dataset import Role
@@ -45,7 +47,19 @@ class Hand:
         """The editable rows within reach, nearest first."""
         experiment = self.store.experiment
         rows = np.flatnonzero(visible(experiment) & (experiment.data.roles != Role.FRESH))
-        return rows[self._near(positions(experiment)[rows], pixel, radius)]
+        return rows[self._near(positions(experiment, self.store.map)[rows], pixel, radius)]
+
+    def next_point(self, pixel: Floats, way: int) -> Floats:
+        """The pixel of the next point or centre in view, from left to right and round again."""
+        experiment, area = self.store.experiment, self.frame().area
+        editable = visible(experiment) & (experiment.data.roles != Role.FRESH)
+        xy = np.vstack([positions(experiment, self.store.map)[editable], self.handles()])
+        places = sorted(
+            {(x, y) for x, y in self.frame().to_pixels(xy).tolist() if area.contains(x, y)}
+        )[::way]
+        here = tuple(pixel.tolist())
+        onward = [place for place in places if (place > here if way > 0 else place < here)]
+        return np.array((onward or places or [here])[0])
 
     def handles(self) -> Floats:
         report, experiment = self.store.report, self.store.experiment
@@ -78,6 +92,7 @@ class Stroke:
 
     # Whether `move` is also called, at intervals, while the hand is still.
     repeats = False
+    carries = False  # whether it holds something that goes where the hand goes
 
     def __init__(self, hand: Hand, pixel: Floats) -> None:
         self.hand, self.start = hand, pixel
@@ -99,6 +114,8 @@ class Pan(Stroke):
 
 class _Drag(Stroke):
     """Carries something that was grabbed off centre without making it jump."""
+
+    carries = True
 
     def grab(self, xy: Floats) -> None:
         self._offset = self.hand.frame().to_pixels(xy) - self.start
@@ -143,6 +160,14 @@ class PlaceHandle(_Drag):
     def carry_to(self, xy: Floats) -> None:
         self._handles[self._index] = xy
         self.hand.store.apply(edits.set_handles, self._handles)
+
+
+class Select(Stroke):
+    def press(self, pixel: Floats) -> None:
+        store, rows = self.hand.store, self.hand.rows_near(pixel, 1.5 * GRAB_RADIUS)
+        second = QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier
+        kept = store.experiment.display.selected[:1] if second else ()
+        store.apply(edits.select, *kept, *store.experiment.data.ids[rows[:1]].tolist())
 
 
 class Remove(Stroke):
@@ -216,8 +241,26 @@ TOOLS = {
             "Click to add a point, drag one to move it, right-click to remove it.",
             PlacePoint,
         ),
+        Tool(
+            "select",
+            "Select",
+            "cursor-default-outline",
+            "V",
+            "Click a point to see it and its neighbours. Ctrl+click a second to compare the two.",
+            Select,
+            applies=lambda experiment: not experiment.data.is_plane,
+        ),
         Tool("spray", "Spray", "spray", "S", "Hold the button to spray points.", Spray, True),
-        Tool("erase", "Erase", "eraser", "E", "Sweep over points to erase them.", Erase, True),
+        Tool(
+            "erase",
+            "Erase",
+            "eraser",
+            "E",
+            "Sweep over points to erase them.",
+            Erase,
+            True,
+            lambda _: True,
+        ),
         Tool(
             "relabel",
             "Relabel",
@@ -226,7 +269,7 @@ TOOLS = {
             "Choose a class above, and sweep over points to give it to them.",
             Relabel,
             True,
-            lambda experiment: experiment.data.is_plane and experiment.task is Task.CLASSIFICATION,
+            lambda experiment: experiment.task is Task.CLASSIFICATION,
         ),
         Tool(
             "handle",

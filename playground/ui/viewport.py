@@ -7,6 +7,7 @@ from playground.core.arrays import Floats
 from playground.core.marks import Box
 from playground.engine.experiment import Experiment
 from playground.engine.framing import aspect, home_box, widened
+from playground.engine.maps import Map
 from playground.ui.store import Store
 
 
@@ -18,11 +19,18 @@ class Viewport(QObject):
         self._store, self._seen = store, store.experiment
         self._wanted, self._aspect = home_box(self._seen), aspect(self._seen)
         self._size = 1.0, 1.0
+        self._framed: Map | None = None  # the map that the view was last set for
         store.changed.connect(self._follow)
+        store.reported.connect(self._follow_map)
 
     @property
     def box(self) -> Box:
         return widened(self._wanted, self._aspect, *self._size)
+
+    @property
+    def wanted(self) -> Box:
+        """What must be in view, whatever the shape of the canvas."""
+        return self._wanted
 
     def resize(self, width: float, height: float) -> None:
         self._size = width, height
@@ -30,7 +38,7 @@ class Viewport(QObject):
 
     def fit(self) -> None:
         self._aspect = aspect(self._store.experiment)
-        self._show(home_box(self._store.experiment, with_domain=False))
+        self._show(home_box(self._store.experiment, False, self._store.map))
 
     def pan(self, by: Floats) -> None:
         self._show_corners(self._corners() + by)
@@ -57,13 +65,19 @@ class Viewport(QObject):
     def _follow(self) -> None:
         before, now = self._seen, self._store.experiment
         self._seen = now
-        other_source = before.data.name != now.data.name and len(before.data) and len(now.data)
-        if before.data.axes != now.data.axes or other_source:
+        if before.data.axes != now.data.axes or before.origin is not now.origin:
+            self._framed = None
             self._aspect = aspect(now)
             self._show(home_box(now))
         elif _geometry(before) != _geometry(now):
             self._aspect = aspect(now)
             self.moved.emit()
+
+    def _follow_map(self) -> None:
+        """A new map is a new set of coordinates, in which the old view means nothing."""
+        if self._store.map not in (None, self._framed):
+            self._framed = self._store.map
+            self.fit()
 
 
 def _geometry(experiment: Experiment) -> tuple[bool, bool]:

@@ -2,14 +2,16 @@
 
 import html
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import qtawesome
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QMouseEvent, QStandardItemModel
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QFileDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -23,6 +25,14 @@ from PySide6.QtWidgets import (
 )
 
 from playground.ui.store import Store
+
+# The way that each arrow key points, on the screen.
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 
 Item = QWidget | QLayout | None  # None: a stretch
 
@@ -87,10 +97,22 @@ def set_icon(target: Any, name: str, store: Store) -> None:
     target.setIcon(qtawesome.icon(f"mdi6.{name}", color=theme.ink, color_disabled=faded))
 
 
+class _IconKeeper(QObject):
+    """As the target's child, it stops listening when the target is deleted."""
+
+    def __init__(self, target: QObject, name: str, store: Store) -> None:
+        super().__init__(target)
+        self._name, self._store = name, store
+        store.look_changed.connect(self._paint)
+        self._paint()
+
+    def _paint(self) -> None:
+        set_icon(self.parent(), self._name, self._store)
+
+
 def keep_icon(target: Any, name: str, store: Store) -> None:
     """Give a button or an action an icon that follows the theme."""
-    set_icon(target, name, store)
-    store.look_changed.connect(lambda: set_icon(target, name, store))
+    _IconKeeper(target, name, store)
 
 
 def tool_button(action: QAction, text: bool = False) -> QToolButton:
@@ -102,17 +124,39 @@ def tool_button(action: QAction, text: bool = False) -> QToolButton:
     return button
 
 
+def icon_button(
+    store: Store, title: str, icon: str, act: Callable[[], object], text: bool = False
+) -> QToolButton:
+    action = QAction(title)
+    action.triggered.connect(lambda: act())
+    button = tool_button(action, text)
+    action.setParent(button)
+    keep_icon(action, icon, store)
+    return button
+
+
 def push_button(text: str, clicked: Callable[[], object], hint: str = "") -> QPushButton:
     button = configured(QPushButton(text), toolTip=tip(hint), focusPolicy=Qt.FocusPolicy.TabFocus)
+    button.setAutoDefault(False)
     button.clicked.connect(lambda: clicked())
     return button
+
+
+def ask_where_to_save(parent: QWidget, title: str, suggested: Path, suffix: str) -> Path | None:
+    """The dialog adds the suffix itself, so that it also asks before replacing that file."""
+    dialog = QFileDialog(parent, title, str(suggested), f"*{suffix}")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix[1:])
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen
 
 
 class Chooser(QComboBox):
     """A combo box of (key, label) options. An option whose key is None is a heading."""
 
     def __init__(self, name: str, chosen: Callable[[Any], object]) -> None:
-        super().__init__(maxVisibleItems=30, minimumContentsLength=6)
+        super().__init__(maxVisibleItems=40, minimumContentsLength=6)
         configured(self, accessibleName=name)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._options: list[tuple[Any, str]] = []

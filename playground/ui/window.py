@@ -1,17 +1,37 @@
-"""The main window. It only arranges the panels."""
+"""The main window. It only makes the panels and arranges them."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QSplitter
+from functools import partial
 
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QMainWindow,
+    QScrollArea,
+    QSplitter,
+    QToolButton,
+    QWidget,
+)
+
+from playground.core.errors import PlaygroundError
 from playground.engine.experiment import Experiment
+from playground.files.lessons import Lesson
+from playground.files.resources import ASSETS
 from playground.ui.analyst import Analyst
 from playground.ui.commands import Commands
+from playground.ui.dialogs.export import Exporter
+from playground.ui.dialogs.lesson_editor import LessonEditor
+from playground.ui.document import Document
+from playground.ui.errands import Errands
+from playground.ui.feature_view import FeatureView
 from playground.ui.fitter import Fitter
 from playground.ui.panels.chart import ChartPanel
-from playground.ui.panels.classes import ClassBar, LayerBar
+from playground.ui.panels.classes import ClassBar
 from playground.ui.panels.data import DataPanel
 from playground.ui.panels.details import InsidePanel
+from playground.ui.panels.inspector import Inspector
+from playground.ui.panels.layers import LayerBar
+from playground.ui.panels.lesson import LessonBar
 from playground.ui.panels.model import ModelPanel
 from playground.ui.panels.notices import NoticeBar
 from playground.ui.panels.player import Player
@@ -26,75 +46,146 @@ from playground.ui.viewport import Viewport
 from playground.ui.widgets import boxed, column, configured, row
 
 _LEFT_WIDTH, _RIGHT_WIDTH, _TEXT_SIZE = 272, 345, 13
+# Presenting enlarges the window as if the screen were this small, and its marks further still.
+_SLIDE, _LEAST_ENLARGED, _BOLDER = QSize(1024, 576), 1.15, 1.3
 
 
 class Window(QMainWindow):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
-        configured(self, windowTitle="ML Playground")
+        configured(self, windowIcon=QIcon(str(ASSETS / "icon.svg")), acceptDrops=True)
         store = self.store = Store(experiment)
         store.look_changed.connect(self._restyle)
         store.set_look(theme=system_theme())
-        self.fitter, self.viewport = Fitter(store), Viewport(store)
-        self.analyst, self.validator = Analyst(self.fitter.worker), Analyst(self.fitter.worker)
+        self.presenting, self._close_refused = False, False
+        self.editor: LessonEditor | None = None
+        self.fitter, self.viewport, self.errands = Fitter(store), Viewport(store), Errands(store)
+        self.document = Document(self, store, self.errands)
+        self.exporter = Exporter(self, store, self.viewport)
         self.resamples = Resamples(store, self.fitter)
-        self._workers = [
-            each.worker for each in (self.analyst, self.validator, self.resamples, self.fitter)
-        ]
-        self.commands = Commands(self, store, self.viewport)
+        errands = self.errands, self.exporter.errands
+        self._workers = [each.worker for each in (*errands, self.exporter.previews, self.resamples)]
+        self.commands = Commands(self)
 
         self.toolbar = Toolbar(store, self.commands.pin, self.commands.on_toolbar)
-        self.data = DataPanel(store, self.commands.choose_file)
-        self.model = ModelPanel(store)
+        self.lesson = LessonBar(store, self.errands, self._analyst())
+        self.data = DataPanel(store, self.errands, self.document.choose_file)
+        self.model, self.validation = ModelPanel(store), ValidationPanel(store)
         self.classes, self.layers = ClassBar(store), LayerBar(store)
-        self.validation = ValidationPanel(store)
-        self.stage = Stage(store, self.fitter, self.viewport)
+        self.features = FeatureView(store, self._analyst())
+        self.stage = Stage(store, self.fitter, self.viewport, self.features)
         self.canvas = self.stage.panes[0].canvas
-        self.resamples.updated.connect(lambda: self.canvas.show_overlay(self.resamples.marks))
-        self.player = Player(store)
-        self.notices = NoticeBar(store, self.fitter)
-        self.scores = ScorePanel(store, self.fitter, self.validator)
-        self.chart = ChartPanel(store, self.analyst)
-        self.inside = InsidePanel(store)
+        self.inspector, self.player = Inspector(store, self._analyst()), Player(store)
+        self.notices = NoticeBar(store, self.fitter, errands)
+        self.scores = ScorePanel(store, self.fitter, self._analyst())
+        self.chart, self.inside = ChartPanel(store, self._analyst()), InsidePanel(store)
         self._arrange()
+
+        self.resamples.updated.connect(
+            lambda: self.canvas.show_overlay("resamples", self.resamples.marks)
+        )
+        self.inspector.marks_changed.connect(partial(self.canvas.show_overlay, "gallery"))
+        self.inspector.enlarge.toggled.connect(self.stage.setHidden)
+        self.document.lesson_opened.connect(self.lesson.start)
+        self.document.replacing.connect(self.lesson.leave)
+        for signal in (store.focus_changed, store.look_changed):
+            signal.connect(self._share_width)
         self.resize(1280, 720)
+        self._share_width()
         self.canvas.setFocus()
+
+    def _analyst(self) -> Analyst:
+        analyst = Analyst(self.fitter.worker)
+        self._workers.append(analyst.worker)
+        return analyst
 
     def _arrange(self) -> None:
         settings = column(self.data, self.model, self.validation)
-        settings.setStretch(1, 1)
-        left = configured(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
-        left.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        left.setWidget(boxed(settings))
-        left.setFixedWidth(_LEFT_WIDTH)
+        settings.setStretch(1, 1000)
+        settings.addStretch(1)
+        self._left = configured(
+            QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus
+        )
+        self._left.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._left.setWidget(boxed(settings))
 
         above = row(self.classes, self.layers)
         above.setStretch(0, 1)
         above.setContentsMargins(6, 3, 8, 0)
         above.addStrut(30)
-        stage = column(above, self.stage, self.player, spacing=0, margin=2)
+        views = _splitter(Qt.Orientation.Vertical, (self.stage, 520), (self.inspector, 480))
+        stage = column(above, views, self.player, spacing=0, margin=2)
         stage.setStretch(1, 1)
 
-        studies = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
-        studies.addWidget(self.chart)
-        studies.addWidget(self.inside)
-        studies.setSizes([600, 400])
+        studies = _splitter(Qt.Orientation.Vertical, (self.chart, 600), (self.inside, 400))
         right = column(self.scores, studies)
-        right.setStretch(1, 1)
-
-        body = QSplitter(childrenCollapsible=False, handleWidth=6)
-        body.addWidget(boxed(column(boxed(stage, "card"), self.notices)))
-        body.addWidget(boxed(right))
-        body.setSizes([1280 - _LEFT_WIDTH - _RIGHT_WIDTH - 24, _RIGHT_WIDTH])
-        whole = column(self.toolbar, row(left, body), spacing=4)
+        right.setStretch(1, 1000)
+        right.addStretch(1)
+        middle = boxed(column(boxed(stage, "card"), self.notices))
+        self._body = _splitter(Qt.Orientation.Horizontal, (middle, 2), (boxed(right), 1))
+        self._body.setStretchFactor(0, 1)
+        whole = column(self.toolbar, self.lesson, row(self._left, self._body), spacing=4)
         whole.setContentsMargins(6, 2, 6, 6)
-        whole.setStretch(1, 1)
+        whole.setStretch(2, 1)
         self.setCentralWidget(boxed(whole))
+
+    def _share_width(self) -> None:
+        store, scale = self.store, self.store.look.scale
+        self.chart.setVisible(store.offers("chart"))
+        self.inside.setVisible(store.offers("inside"))
+        wanted = any(not panel.isHidden() for panel in (self.data, self.model, self.validation))
+        self._left.setVisible(wanted)
+        self._left.setFixedWidth(
+            round(_LEFT_WIDTH * min(scale, max(0.93 * scale, self.width() / 1100)))
+        )
+        right = round(min(_RIGHT_WIDTH * scale, 0.29 * self.width()))
+        self._body.setSizes([self.width() - self._left.width() * wanted - right - 24, right])
 
     def _restyle(self) -> None:
         look = self.store.look
         QApplication.setPalette(palette(look.theme))
         self.setStyleSheet(style_sheet(look.theme, round(_TEXT_SIZE * look.scale)))
+        for button in self.findChildren(QToolButton):
+            usual = button.property("usualIconSize") or button.iconSize()
+            configured(button, usualIconSize=usual, iconSize=usual * look.scale)
+
+    def present(self, on: bool) -> None:
+        self.presenting = on
+        self.menuBar().setVisible(not on)
+        state, full = self.windowState(), Qt.WindowState.WindowFullScreen
+        self.setWindowState(state | full if on else state & ~full)
+        self._enlarge()
+
+    def _enlarge(self) -> None:
+        fits = min(self.width() / _SLIDE.width(), self.height() / _SLIDE.height())
+        scale = round(max(fits, _LEAST_ENLARGED), 2) if self.presenting else 1.0
+        bolder = _BOLDER if self.presenting else 1.0
+        if (scale, bolder) != (self.store.look.scale, self.store.look.lines):
+            self.store.set_look(scale=scale, lines=bolder, dots=bolder**0.5)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._enlarge()
+        if self.presenting or self.width() < 1200:
+            self._share_width()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.presenting:
+            self.present(False)
+
+    def edit_lesson(self, lesson: Lesson | None = None) -> None:
+        self.editor = self.editor or LessonEditor(self, self.store, self.lesson.start)
+        if lesson is not None:
+            self.editor.edit(lesson)
+        self.editor.show()
+        self.editor.raise_()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(self.document.accepts(event.mimeData()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.document.take(event.mimeData())
 
     @property
     def idle(self) -> bool:
@@ -103,8 +194,27 @@ class Window(QMainWindow):
 
     def stop(self) -> None:
         self.player.pause()
-        for worker in self._workers:
+        self.document.autosave.stop()
+        for worker in (*self._workers, self.fitter.worker):
             worker.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.editor is not None:
+            self.editor.keep_draft()
+        try:
+            self.document.autosave.close()
+        except PlaygroundError as failure:
+            if not self._close_refused:
+                self._close_refused = True
+                self.store.refuse(f"{failure} Save your work, or close again to lose it.")
+                event.ignore()
+                return
         self.stop()
+
+
+def _splitter(way: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(way, childrenCollapsible=False, handleWidth=6)
+    for widget, _ in parts:
+        splitter.addWidget(widget)
+    splitter.setSizes([size for _, size in parts])
+    return splitter

@@ -21,7 +21,7 @@ def single_shot(parent: QObject, milliseconds: int) -> QTimer:
 @dataclass(eq=False)
 class Job:
     work: Callable[[], Iterable[Any]]
-    on_result: Callable[[Any], None]
+    on_result: Callable[[Any], object]
     on_failure: Callable[[Exception], None]
     # Once a newer job waits, this one may still run for so many seconds in all. Stopping short
     # jobs at every mouse move would freeze the picture.

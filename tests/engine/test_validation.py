@@ -1,4 +1,4 @@
-"""Folds, cross-validation and sweeps: against scikit-learn, plain refitting and changed test rows."""
+"""Folds, validation and sweeps: against scikit-learn, plain refitting and changed test rows."""
 
 from dataclasses import replace
 

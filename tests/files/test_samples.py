@@ -1,11 +1,13 @@
 """The data sets that ship with the app."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.files.samples import SAMPLES
-from playground.models import models_for
 from tests.support import sample
 
 
@@ -14,8 +16,12 @@ def test_a_sample_is_credited_and_fits_every_model_of_its_tasks(each):
     for task in each.tasks:
         loaded = each.load(edits.choose_task(edits.opening(), task))
         assert loaded.task is task
-        assert loaded.data.is_plane and loaded.data.credit
-        for kind in models_for(task):
+        assert loaded.data.is_plane == each.plane and loaded.data.credit
+        loaded = replace(
+            loaded,
+            data=loaded.data.rows(np.arange(0, len(loaded.data), 1 + len(loaded.data) // 90)),
+        )
+        for kind in edits.suited(loaded.data, task):
             assert evaluate(edits.choose_model(loaded, kind)).error("train") >= 0
 
 
@@ -29,6 +35,8 @@ def test_a_sample_is_credited_and_fits_every_model_of_its_tasks(each):
         ("iris", 105, 45),
         ("penguins", 239, 103),
         ("old_faithful", 272, 0),
+        ("promoters", 74, 32),
+        ("mutag", 132, 56),
     ],
 )
 def test_its_rows(name, train, test):

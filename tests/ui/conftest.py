@@ -28,8 +28,8 @@ def app_folder(tmp_path, monkeypatch):
 def open_window(app, qtbot):
     windows = []
 
-    def open_one():
-        window = Window(opening())
+    def open_one(window=None):
+        window = window or Window(opening())
         windows.append(window)
         window.show()
         window.activateWindow()

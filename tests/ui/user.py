@@ -3,10 +3,17 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+)
 
 from playground.core.dataset import Role
 
@@ -97,6 +104,40 @@ class User:
         box.selectAll()
         QTest.keyClicks(box, str(text))
         QTest.keyClick(box, Qt.Key.Key_Return)
+        return self
+
+    def write(self, name, text, within=None):
+        """Replaces the text of a line, and leaves the cursor there."""
+        line = self.find(QLineEdit, name, within)
+        line.setFocus()
+        line.selectAll()
+        QTest.keyClicks(line, text)
+        return self
+
+    def menu(self, title, item):
+        bar = self.window.menuBar()
+        heading = next(a for a in bar.actions() if a.text().replace("&", "") == title)
+        QTest.mouseClick(bar, LEFT, pos=bar.actionGeometry(heading).center())
+        return self.pick(heading.menu(), item)
+
+    def pick(self, menu, item):
+        action = next(a for a in menu.actions() if item in a.text().replace("&", ""))
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        return self
+
+    def answer_file_dialog(self, path):
+        """Types the path into the next file dialog that opens."""
+
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            if not isinstance(dialog, QFileDialog):
+                QTimer.singleShot(10, answer)
+                return
+            line = dialog.findChild(QLineEdit, "fileNameEdit")
+            line.setText(str(path))
+            QTest.keyClick(line, Qt.Key.Key_Return)
+
+        QTimer.singleShot(0, answer)
         return self
 
     def keys(self, keys):

@@ -4,9 +4,13 @@ from playground.engine.charts.base import Action, Chart, Option, Plot
 from playground.engine.charts.bias_variance import BiasVarianceChart
 from playground.engine.charts.classes import ConfusionChart, RocChart
 from playground.engine.charts.complexity import ComplexityChart
+from playground.engine.charts.dimensions import DimensionChart
+from playground.engine.charts.gram import GramChart
 from playground.engine.charts.heat_map import HeatMapChart
 from playground.engine.charts.learning_curve import LearningChart
+from playground.engine.charts.rivals import RivalsChart
 from playground.engine.charts.steps import EarlyStoppingChart, ObjectiveChart
+from playground.engine.charts.variance import VarianceChart
 from playground.engine.charts.weights import WeightTable
 from playground.engine.experiment import Experiment
 
@@ -14,6 +18,9 @@ __all__ = ["CHARTS", "Action", "Chart", "Option", "Plot", "chart_of", "charts_fo
 
 # The first that applies is the default.
 CHARTS: tuple[Chart, ...] = (
+    DimensionChart(),
+    RivalsChart(),
+    VarianceChart(),
     ComplexityChart(),
     ObjectiveChart(),
     HeatMapChart(),
@@ -23,6 +30,7 @@ CHARTS: tuple[Chart, ...] = (
     WeightTable(),
     ConfusionChart(),
     RocChart(),
+    GramChart(),
 )
 
 

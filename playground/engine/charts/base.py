@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
-from playground.core.marks import Detail, Figure
+from playground.core.marks import Detail, Figure, Mark
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 
@@ -64,6 +64,14 @@ class Chart:
 
     def plot(self, answer: Any, experiment: Experiment) -> Plot:
         raise NotImplementedError
+
+    def rows_at(self, answer: Any, x: float, y: float) -> tuple[int, ...]:
+        """The ids of the points that this place on the chart is about."""
+        return ()
+
+    def pointing(self, answer: Any, ids: tuple[int, ...]) -> tuple[list[Mark], str]:
+        """How the chart points at these points: marks, and a sentence."""
+        return [], ""
 
     def pick(self, experiment: Experiment, answer: Any, x: float, y: float) -> Experiment:
         """What a click or a drag at this place on the chart does."""

@@ -9,7 +9,7 @@ import numpy as np
 from playground.core.arrays import Ints
 from playground.core.marks import Axis, Curve, Dots, Field, Figure, Label, Mark, outline
 from playground.core.task import Task
-from playground.core.text import percent, quoted
+from playground.core.text import percent, quoted, shortened
 from playground.engine import edits
 from playground.engine.charts.base import Action, Chart, Option, Plot
 from playground.engine.evaluate import Report, evaluate
@@ -29,7 +29,7 @@ class _OfTheFit(Chart):
 
     def question(self, experiment: Experiment) -> Experiment:
         display = Display(hide_test=experiment.display.hide_test)
-        return replace(experiment, pins=(), shelf=(), display=display)
+        return replace(experiment.alone(), display=display)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +73,13 @@ class ConfusionChart(_OfTheFit):
         if cell is not None and set(cell) <= set(answer.classes.tolist()):
             i, j = answer.classes.searchsorted(cell).tolist()
             marks.append(Curve("cell", outline((j - 0.5, j + 0.5, -i - 0.5, -i + 0.5))))
-        names = [name if len(name) < 10 else f"{name[:8]}…" for name in answer.names]
-        across = Axis("predicted", -0.5, edge + margin / 2, (*enumerate(names), (edge, "recall")))
+        names = [shortened(name, 9) for name in answer.names]
+        across = Axis(
+            "predicted",
+            -0.5,
+            edge + margin / 2,
+            (*enumerate(names), (edge, "recall" if size < 6 else "rec.")),
+        )
         down = ((-edge, "prec."), *((-i, names[i]) for i in reversed(range(size))))
         figure = Figure(
             across, Axis("true", -edge - margin / 2, 0.5, down), tuple(marks), grid=False
@@ -89,7 +94,7 @@ class ConfusionChart(_OfTheFit):
         i, j, size = round(-y), round(x), len(answer.classes)
         inside = 0 <= i < size and 0 <= j < size
         cell = (int(answer.classes[i]), int(answer.classes[j])) if inside else None
-        return edits.set_display(experiment, cell=cell)
+        return edits.set_display(experiment, cell=cell, selected=())
 
 
 def _short_share(share: float) -> str:

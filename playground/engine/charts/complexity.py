@@ -48,7 +48,9 @@ class ComplexityChart(parts.OverOneKnob):
                 note = f"Best by {answer.method}: {error}, at {setting}."
         elif answer.complete:
             note = f"There are too few points to work out the {judge}."
-        action = Action("Pick best", edit, f"Choose by {judge}, never by test error")
+        action: Action | None = Action("Pick best", edit, f"Choose by {judge}, never by test error")
+        if judge not in answer.curves:
+            note, action = "", None
         columns = {answer.path: answer.values, **columns}
         return Plot(figure, " ".join([note, *answer.notes]).strip(), action, columns=columns)
 

@@ -78,7 +78,8 @@ class HeatMapChart(Chart):
     title = "Heat map"
 
     def _knobs(self, experiment: Experiment) -> dict[str, Knob]:
-        return {k.path: k for k in experiment.model.knobs() if isinstance(k.param, Number | Choice)}
+        knobs = [k for k in experiment.model.knobs() if isinstance(k.param, Number | Choice)]
+        return {k.path: k for k in sorted(knobs, key=lambda k: isinstance(k.param, Choice))}
 
     def _sides(self, experiment: Experiment) -> tuple[Side, Side]:
         knobs, display = self._knobs(experiment), experiment.display

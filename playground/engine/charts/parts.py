@@ -133,7 +133,8 @@ def error_columns(experiment: Experiment, curves: Mapping[str, Floats]) -> dict[
 
 
 def error_name(task: Task) -> str:
-    return {Task.CLASSIFICATION: "error (%)", Task.REGRESSION: "RMS error"}.get(task, "error")
+    names = {Task.CLASSIFICATION: "error (%)", Task.REGRESSION: "RMS error"}
+    return names.get(task, "reconstruction error")
 
 
 def marker(x: float, axis: Axis) -> list[Mark]:

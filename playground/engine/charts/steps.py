@@ -10,6 +10,7 @@ from playground.core.arrays import Floats, Ints
 from playground.core.errors import NeedsPoints
 from playground.core.marks import Axis, Curve, Dots, Figure, Key
 from playground.core.progress import part
+from playground.core.task import Task
 from playground.engine.charts import parts
 from playground.engine.charts.base import Action, Chart, Plot
 from playground.engine.edits import set_fold, set_step
@@ -36,7 +37,7 @@ class ObjectiveChart(Chart):
     title = "J at each half-step"
 
     def applies(self, experiment: Experiment) -> bool:
-        return experiment.model.iterative and not experiment.task.supervised
+        return experiment.model.iterative and experiment.task is Task.CLUSTERING
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[Floats]:
         objective = evaluate(question, report).require().learned.run.objective

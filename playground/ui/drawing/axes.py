@@ -36,9 +36,12 @@ def _ticks(axis: Axis, length: float, look: Look, across: bool) -> Ticks:
         ticks if axis.ticks is None else [t for t in axis.ticks if axis.low <= t[0] <= axis.high]
     )
     widest = _widest(ticks, look)
-    room = widest + 0.6 * height if across or _too_wide(widest, look) else height
     kept: Ticks = []
     for tick in ticks:
+        # Round numbers are thinned evenly, and names only where they would touch.
+        pair = sum(_widest([each], look) for each in (*kept[-1:], tick)) / 2
+        width = widest if axis.ticks is None or len(ticks) > 12 else pair - 0.3 * height
+        room = width + 0.6 * height if across or _too_wide(widest, look) else 0.9 * height
         if not kept or (tick[0] - kept[-1][0]) / (axis.high - axis.low) * length >= room:
             kept.append(tick)
     return kept

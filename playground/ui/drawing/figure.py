@@ -39,7 +39,7 @@ def _legend_rows(figure: Figure, rect: QRectF, look: Look) -> list[list[tuple[Ke
 
 
 def frame_of(figure: Figure, rect: QRectF, look: Look) -> Frame:
-    rows = len(_legend_rows(figure, rect, look)) + bool(figure.title)
+    rows = len(_legend_rows(figure, rect, look)) + len(figure.title.splitlines())
     return Frame(figure.box, plot_area(rect, look, rows, figure.right is not None))
 
 
@@ -69,11 +69,9 @@ def _paint_header(
 ) -> None:
     height = look.metrics.height()
     y = rect.top() + (0.2 + _ROW / 2) * height
-    if figure.title:
+    for line in figure.title.splitlines():
         painter.setPen(look.colour("ink"))
-        title = look.metrics.elidedText(
-            figure.title, Qt.TextElideMode.ElideRight, rect.width() - height
-        )
+        title = look.metrics.elidedText(line, Qt.TextElideMode.ElideRight, rect.width() - height)
         paint_text(painter, look, title, QPointF(rect.center().x(), y), (0.5, 0.5))
         y += _ROW * height
     for row in _legend_rows(figure, rect, look):

@@ -13,12 +13,15 @@ class Look:
     theme: Theme = LIGHT
     scale: float = 1.0  # of type, lines and symbols
     dots: float = 1.0  # a further factor for symbols
+    lines: float = 1.0  # and one for the lines of marks
     vector: bool = False  # whether the device keeps shapes, so that bitmaps must be avoided
 
     @cached_property
     def font(self) -> QFont:
         font = QFont(QGuiApplication.font())
         font.setPixelSize(round(12 * self.scale))
+        if self.vector:  # its widths must not depend on how far the page is enlarged
+            font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         return font
 
     @cached_property
@@ -76,16 +79,42 @@ LINES = {
     "total": LineStyle("ink", 2.2),
     "cell": LineStyle("mistake", 2.4),
     "roc": LineStyle("accent", 2.4),
+    "push": LineStyle("mistake", 1.2, 0.75, dashes=(3, 2)),
+    "margin": LineStyle("ink", 1.2, 0.8, dashes=(5, 3)),
+    "slack": LineStyle("mistake", 1.4, 0.7),
+    "density": LineStyle("ink", 1.5, 0.9),
+    "metric": LineStyle("accent", 2.2),
+    "axis": LineStyle("accent", 2.8),
+    "minor-axis": LineStyle("muted", 1.4, dashes=(4, 3)),
+    "projection": LineStyle("muted", 1.0, 0.55),
+    "level": LineStyle("accent", 1.2, 0.8),
+    "mesh": LineStyle("muted", 1.0, 0.25),
+    "pointer": LineStyle("mistake", 1.2),
+    "bar": LineStyle("accent", 3.0, 0.55),
     "chance": LineStyle("muted", 1.0, dashes=(4, 4)),
 }
 
-# The colours at 0 and at 1, each a theme colour at some strength.
+
+@dataclass(frozen=True)
+class FieldStyle:
+    stops: tuple[tuple[str, float], ...]  # from 0 to 1: theme colours, each at some strength
+    smooth: bool = False  # whether it samples a function, so that its cells must not show
+
+
 FIELDS = {
-    "heat": (("validation", 0.04), ("validation", 1.0)),
-    "count": (("accent", 0.03), ("accent", 0.45)),
+    "heat": FieldStyle((("validation", 0.04), ("validation", 1.0))),
+    "count": FieldStyle((("accent", 0.03), ("accent", 0.45))),
+    "gram": FieldStyle((("test", 1.0), ("paper", 1.0), ("accent", 1.0))),
+    "pixels": FieldStyle((("paper", 1.0), ("ink", 1.0))),
+    "doubt": FieldStyle((("paper", 0.0), ("paper", 1.0)), smooth=True),
+    "similarity": FieldStyle((("paper", 0.8), ("accent", 0.75)), smooth=True),
+    "component": FieldStyle((("test", 0.4), ("paper", 0.0), ("accent", 0.4)), smooth=True),
 }
 
-LABELS = {"value": "ink", "aside": "muted"}
+# How strongly regions take their class's colour.
+TINTS = {"regions": 0.2, "posterior": 0.36}
+
+LABELS = {"value": "ink", "aside": "muted", "alarm": "mistake"}
 
 DOTS = {
     "train": DotStyle("train", 10),
@@ -99,6 +128,14 @@ DOTS = {
     "chosen": DotStyle("ink", 17, filled=False, width=1.6),
     "handle": DotStyle("muted", 21, shape="cross", width=1.8, edge="ink"),
     "trail": DotStyle("ink", 7, shape="circle", edge="ink"),
+    "support": DotStyle("ink", 14, filled=False, shape="circle", width=1.2, alpha=0.8),
+    "pair": DotStyle("ink", 25, filled=False, width=2.5),
+    "projected": DotStyle("accent", 5, width=0.5),
+    "selected": DotStyle("accent", 28, filled=False, width=3.0),
+    "pointed": DotStyle("mistake", 24, filled=False, width=2.5),
+    "query": DotStyle("accent", 18, shape="cross", edge="ink"),
+    "cursor": DotStyle("accent", 22, filled=False, shape="diamond", width=2.0),
+    "carried": DotStyle("accent", 26, shape="diamond", edge="accent", width=2.0, alpha=0.3),
     "probe": DotStyle("accent", 10),
     "held": DotStyle("validation", 22, shape="square", edge="validation", width=1.4, alpha=0.25),
     "lit": DotStyle("accent", 26, edge="accent", width=1.4, alpha=0.4),

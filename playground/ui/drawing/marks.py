@@ -1,32 +1,32 @@
 """Draws marks."""
 
-from functools import lru_cache
+import re
 
 import numpy as np
 import PySide6  # noqa: F401  (pyqtgraph takes whichever Qt is loaded)
 from pyqtgraph import arrayToQPath
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPen, qRgba
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QPainter, QPen
 
-from playground.core.arrays import Array, Floats
-from playground.core.marks import Box, Curve, Dots, Field, Label, Mark, Regions, joined
+from playground.core.arrays import Floats
+from playground.core.marks import Curve, Dots, Field, Label, Mark, Regions, joined
+from playground.ui.drawing.areas import paint_field, paint_regions
 from playground.ui.drawing.frame import Frame, as_array, clipped_segments
-from playground.ui.drawing.look import DOTS, FIELDS, LABELS, LINES, LineStyle, Look
+from playground.ui.drawing.look import DOTS, LABELS, LINES, LineStyle, Look
 from playground.ui.drawing.symbols import prepare, sprite
 
-REGION_TINT = 0.2
-_LEVELS = 255
+_UNPRINTABLE = re.compile("[\x00-\x1f\ufffe\uffff]")  # an SVG file cannot hold these
 
 
 def paint_mark(painter: QPainter, mark: Mark, frame: Frame, look: Look) -> None:
     match mark:
         case Regions():
-            _regions(painter, mark, frame, look)
+            paint_regions(painter, mark, frame, look)
         case Field():
-            _field(painter, mark, frame, look)
+            paint_field(painter, mark, frame, look)
         case Curve():
-            painter.setPen(line_pen(look, LINES[mark.role], mark.group))
+            painter.setPen(line_pen(look, LINES[mark.role], mark.group, mark.weight))
             _line(painter, clipped_segments(frame.to_pixels(mark.xy), frame.area), look)
         case Dots():
             _dots(painter, mark, frame, look)
@@ -39,13 +39,16 @@ def paint_text(
     painter: QPainter, look: Look, text: str, at: QPointF, anchor: tuple[float, float]
 ) -> None:
     """One line of plain text, whose `anchor` (0, 0 is top left) lies on `at`."""
-    metrics = look.metrics
+    metrics, text = look.metrics, _UNPRINTABLE.sub(" ", text)
     x = at.x() - anchor[0] * metrics.horizontalAdvance(text)
     painter.drawText(QPointF(x, at.y() - anchor[1] * metrics.height() + metrics.ascent()), text)
 
 
-def line_pen(look: Look, style: LineStyle, group: int | None = None) -> QPen:
-    pen = QPen(look.colour(style.colour, group, style.alpha), style.width * look.scale)
+def line_pen(look: Look, style: LineStyle, group: int | None = None, weight: float = 1.0) -> QPen:
+    pen = QPen(
+        look.colour(style.colour, group, style.alpha),
+        style.width * look.scale * look.lines * weight,
+    )
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     if style.dashes:
@@ -107,34 +110,3 @@ def _dots(painter: QPainter, dots: Dots, frame: Frame, look: Look) -> None:
         )
         first, count = fragments.drawargs()
         painter.drawPixmapFragments(first, count, bitmap)
-
-
-def _regions(painter: QPainter, regions: Regions, frame: Frame, look: Look) -> None:
-    colours = [look.theme.tint(colour, REGION_TINT).rgb() for colour in look.theme.classes]
-    groups = regions.groups
-    cells = groups % len(colours) if groups.max() >= len(colours) else groups
-    _cells(painter, cells, colours, regions.box, frame)
-
-
-def _field(painter: QPainter, field: Field, frame: Frame, look: Look) -> None:
-    levels = np.nan_to_num(1 + np.clip(field.values, 0, 1) * (_LEVELS - 1)).round()
-    _cells(painter, levels, _ramp(look, field.role), field.box, frame)
-
-
-@lru_cache(maxsize=32)
-def _ramp(look: Look, role: str) -> list[int]:
-    """Transparent, for blanks, and then the role's colours from 0 to 1."""
-    stops = np.array([look.colour(name, alpha=alpha).getRgb() for name, alpha in FIELDS[role]])
-    at = np.linspace(0, len(stops) - 1, _LEVELS)
-    channels = [np.interp(at, np.arange(len(stops)), channel).round() for channel in stops.T]
-    return [0, *(qRgba(*colour) for colour in np.column_stack(channels).astype(int).tolist())]
-
-
-def _cells(painter: QPainter, cells: Array, colours: list[int], box: Box, frame: Frame) -> None:
-    rows = np.ascontiguousarray(cells[::-1], np.uint8)
-    height, width = rows.shape
-    image = QImage(rows.data, width, height, width, QImage.Format.Format_Indexed8)
-    image.setColorTable(colours)
-    target = frame.rect(box)
-    if target.width() < 1e5 and target.height() < 1e5:
-        painter.drawImage(target, image, QRectF(image.rect()))

@@ -1,22 +1,26 @@
 """The one chart area, and its chooser."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+import numpy as np
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStackedWidget, QWidget
 
-from playground.core.marks import Figure
+from playground.core.arrays import Floats
+from playground.core.marks import Dots, Figure
 from playground.engine import edits
 from playground.engine.charts import Plot, chart_of, charts_for
 from playground.ui.analyst import Analyst
 from playground.ui.drawing.figure import frame_of, paint_figure
 from playground.ui.drawing.frame import Frame, as_array
+from playground.ui.drawing.marks import paint_mark
 from playground.ui.panels.details import DetailsView
 from playground.ui.store import Store
-from playground.ui.widgets import Chooser, column, configured, label, push_button, row, tip
+from playground.ui.widgets import ARROWS, Chooser, column, configured, label, push_button, row, tip
 
 _MOST_OPTIONS = 2
 
@@ -24,10 +28,18 @@ _MOST_OPTIONS = 2
 class ChartView(QWidget):
     """Shows a figure or a message, and tells where it is clicked or dragged over."""
 
-    def __init__(self, store: Store, pick: Callable[[float, float], None]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        pick: Callable[[float, float], None],
+        hover: Callable[[float, float], None],
+    ) -> None:
         super().__init__()
-        configured(self, accessibleName="Chart")
-        self._store, self._pick = store, pick
+        configured(
+            self, accessibleName="Chart", mouseTracking=True, focusPolicy=Qt.FocusPolicy.TabFocus
+        )
+        self._store, self._pick, self._hover = store, pick, hover
+        self._cursor: Floats | None = None  # the keyboard's, as shares of the width and height
         self.figure: Figure | None = None
         self.message, self.stale = "", False
         self._held: Frame | None = None
@@ -50,6 +62,13 @@ class ChartView(QWidget):
             painter.fillRect(self.rect(), look.colour("paper"))
             if self.figure is not None:
                 paint_figure(painter, self.figure, QRectF(self.rect()), look)
+                if self._cursor is not None:
+                    paint_mark(
+                        painter, Dots("query", self._cursor_place()[None]), self.frame(), look
+                    )
+            if self.hasFocus():
+                painter.setPen(look.colour("accent"))
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
             if self.stale:
                 painter.fillRect(self.rect(), look.colour("paper", alpha=0.65))
             if self.figure is None or self.stale:
@@ -68,6 +87,32 @@ class ChartView(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._held is not None:
             self._pick(*self._held.to_data(as_array(event.position())).tolist())
+        elif self.figure is not None:
+            self._hover(*self.frame().to_data(as_array(event.position())).tolist())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._store.point_at(())
+
+    def _cursor_place(self) -> Floats:
+        assert self.figure is not None and self._cursor is not None
+        low, high = np.reshape(self.figure.box, (2, 2)).T
+        return np.asarray(low + self._cursor * (high - low))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrow keys move a cursor, which acts as the mouse does in a drag."""
+        if self.figure is None or event.key() not in ARROWS:
+            event.ignore()
+            return
+        start = np.full(2, 0.5) if self._cursor is None else self._cursor
+        self._cursor = np.clip(start + np.multiply(ARROWS[event.key()], (0.04, -0.04)), 0.02, 0.98)
+        place = self._cursor_place().tolist()
+        self._hover(*place)
+        self._pick(*place)
+        self.update()
+
+    def focusOutEvent(self, event: QEvent) -> None:
+        self._cursor = None
+        self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._held is not None and event.button() == Qt.MouseButton.LeftButton:
@@ -85,7 +130,10 @@ class ChartPanel(QFrame):
         self._answer: object = None
         self.chooser = Chooser("Chart", partial(self._set_display, "chart"))
         self._options = [Chooser("", partial(self._choose, i)) for i in range(_MOST_OPTIONS)]
-        self.view, self.page = ChartView(store, self._pick), DetailsView(store, "Table")
+        self.view, self.page = (
+            ChartView(store, self._pick, self._hover),
+            DetailsView(store, "Table"),
+        )
         self._stack = QStackedWidget()
         self._stack.addWidget(self.view)
         self._stack.addWidget(self.page)
@@ -107,6 +155,7 @@ class ChartPanel(QFrame):
         store.changed.connect(self._follow)
         store.reported.connect(self._ask)
         store.look_changed.connect(self.view.update)
+        store.pointed_changed.connect(self._show_plot)
         analyst.updated.connect(self._refresh)
         analyst.worker.progressed.connect(lambda done: self.progress.setValue(round(1000 * done)))
         self._follow()
@@ -121,6 +170,23 @@ class ChartPanel(QFrame):
     def _pick(self, x: float, y: float) -> None:
         if self._analyst.answer is not None:
             self._store.apply(chart_of(self._store.experiment).pick, self._analyst.answer, x, y)
+
+    def _hover(self, x: float, y: float) -> None:
+        if self._analyst.answer is not None:
+            self._store.point_at(
+                chart_of(self._store.experiment).rows_at(self._analyst.answer, x, y)
+            )
+
+    def _show_plot(self) -> None:
+        """The plot, with whatever it has to say about the points under the mouse."""
+        plot, answer = self.plot, self._analyst.answer
+        figure, note = plot.figure, plot.note
+        if figure is not None and self._store.pointed:
+            marks, text = chart_of(self._store.experiment).pointing(answer, self._store.pointed)
+            figure, note = replace(figure, marks=(*figure.marks, *marks)), text or note
+        self.view.show_figure(figure, note, self._analyst.stale)
+        self.note.setText(note if plot.figure or plot.details else "")
+        self.note.setToolTip(tip(self.note.text()))
 
     def _act(self) -> None:
         if self.plot.action and self.plot.action.edit:
@@ -139,12 +205,16 @@ class ChartPanel(QFrame):
                 chooser.offer(options[index].choices, options[index].current)
         # An old answer stays up, dimmed, only while it can still be drawn on the same axes.
         chosen = [(option.current, option.choices) for option in options]
-        topic = chart, type(experiment.model), chosen, data.name, data.axes, data.classes
-        self._analyst.expect(topic, chart.question(experiment))
+        topic = chart, type(experiment.model), chosen, experiment.origin, data.classes
+        self._analyst.expect(
+            (topic, None if data.recipe else data.axes), chart.question(experiment)
+        )
         self._refresh()
 
     def _ask(self) -> None:
         experiment, report = self._store.experiment, self._store.report
+        if report is None or report.draft:  # a model that needs drafts has no time for charts
+            return
         chart = chart_of(experiment)
         self._analyst.ask(partial(chart.study, chart.question(experiment), report))
 
@@ -152,7 +222,8 @@ class ChartPanel(QFrame):
         analyst, experiment = self._analyst, self._store.experiment
         self.progress.setVisible(analyst.slow)
         # Moving a point changes nothing here until a new answer comes.
-        state = analyst.notice, analyst.stale, experiment.model, experiment.step, experiment.display
+        settings = experiment.model, experiment.step, experiment.display, experiment.data.recipe
+        state = analyst.notice, analyst.stale, settings
         if state == self._drawn and analyst.answer is self._answer:
             return
         self._drawn, self._answer = state, analyst.answer
@@ -163,9 +234,7 @@ class ChartPanel(QFrame):
         plot = self.plot
         self._stack.setCurrentWidget(self.page if plot.details and not analyst.stale else self.view)
         self.page.show_details(plot.details)
-        self.view.show_figure(plot.figure, plot.note, analyst.stale)
-        self.note.setText(plot.note if plot.figure or plot.details else "")
-        self.note.setToolTip(tip(self.note.text()))
+        self._show_plot()
         self.action.setVisible(plot.action is not None)
         if plot.action is not None:
             self.action.setText(plot.action.title)

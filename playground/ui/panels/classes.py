@@ -1,15 +1,14 @@
-"""The row above the canvas: the classes to draw with, and the layers on show."""
+"""The classes to draw with, above the canvas."""
 
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
 
 from playground.core.dataset import MAX_DRAWN_CLASSES
 from playground.core.task import Task
-from playground.engine import edits, point_edits
-from playground.engine.scene import layers
+from playground.engine import point_edits
 from playground.ui.drawing.look import DOTS
 from playground.ui.drawing.symbols import sprite
 from playground.ui.store import Store
@@ -90,6 +89,8 @@ class ClassBar(QWidget):
             self._store.set_brush(label=len(self._store.experiment.data.classes) - 1)
 
     def start_renaming(self, index: int) -> None:
+        if index >= len(self.chips) or not self.chips[index].isVisible():
+            return
         self._renaming, place = index, self.chips[index].geometry()
         place.setWidth(max(place.width(), 150))
         place.moveRight(min(place.right(), self.width() - 1))
@@ -125,29 +126,3 @@ class ClassBar(QWidget):
         self._many.offer(() if few else enumerate(classes), self._store.brush.label)
         self._many.setVisible(not few)
         self.add.setVisible(0 < len(classes) < MAX_DRAWN_CLASSES)
-
-
-class LayerBar(QWidget):
-    def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store = store
-        self.boxes: dict[str, QCheckBox] = {}
-        self._row = row(spacing=10)
-        self.setLayout(self._row)
-        store.changed.connect(self._refresh)
-        self._refresh()
-
-    def _toggle(self, role: str) -> None:
-        self._store.apply(edits.show_layer, role, self.boxes[role].isChecked())
-
-    def _refresh(self) -> None:
-        experiment = self._store.experiment
-        offered = dict(layers(experiment))
-        for role, title in offered.items():
-            if role not in self.boxes:
-                self.boxes[role] = QCheckBox(title)
-                self.boxes[role].clicked.connect(partial(self._toggle, role))
-                self._row.insertWidget(0 if role != "test" else self._row.count(), self.boxes[role])
-        for role, box in self.boxes.items():
-            box.setVisible(role in offered)
-            box.setChecked(role not in experiment.display.hidden)

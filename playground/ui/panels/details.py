@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from playground.core.marks import Bars, Detail, Formula, Note, Table
+from playground.core.text import shortened
 from playground.ui.formulas import typeset
 from playground.ui.store import Store
 from playground.ui.widgets import column, configured, label
@@ -67,10 +68,10 @@ class DetailsView(QTextBrowser):
     def _bar(self, name: str, share: float) -> str:
         theme, filled = self._store.look.theme, round(45 * min(max(share, 0), 1))
         cells = [
-            f'<td width="37%" style="white-space: pre">{escape(name[:22])}</td>',
+            f'<td width="37%" style="white-space: pre">{escape(shortened(name, 15))}</td>',
             f'<td width="{filled}%" bgcolor="{theme.accent}"></td>' * (filled > 0),
             f'<td width="{45 - filled}%" bgcolor="{theme.grid}"></td>' * (filled < 45),
-            f'<td width="18%" align="right">{share:.3f}</td>',
+            f'<td width="18%" align="right" style="white-space: pre">{share:.3f}</td>',
         ]
         row = "".join(cells)
         return (

@@ -5,8 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame
 
 from playground.engine import edits
-from playground.models import models_for
-from playground.ui.controls import KnobForm
+from playground.ui.form import KnobForm
 from playground.ui.store import Store
 from playground.ui.widgets import Chooser, column, configured, label, push_button, row
 
@@ -29,8 +28,14 @@ class ModelPanel(QFrame):
     def _refresh(self) -> None:
         experiment = self._store.experiment
         model = experiment.model
-        self.chooser.offer(((kind, kind.title) for kind in models_for(model.task)), type(model))
-        self.form.show_knobs(model.knobs(), experiment.unit)
+        kinds = dict.fromkeys([*edits.suited(experiment.data, model.task), type(model)])
+        self.chooser.offer(((kind, kind.title) for kind in kinds), type(model))
+        offers = self._store.offers
+        knobs = [k for k in model.knobs() if offers("settings", k.path.split(".")[0], k.path)]
+        self.form.show_knobs(knobs, experiment.unit)
+        self.chooser.setEnabled(offers("model"))
         self.reseed.setText(model.reseed_title)
-        self.reseed.setVisible(bool(model.reseed_title))
+        self.reseed.setVisible(bool(model.reseed_title) and offers("settings", "seed"))
+        self._limit.setVisible(self._store.focus is None)
+        self.setVisible(bool(knobs) or offers("model", "seed"))
         self._limit.setText(f"Takes up to {model.max_points:,} points.")

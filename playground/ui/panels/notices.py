@@ -1,8 +1,12 @@
 """The strip under the canvas: a hint, a problem with its remedy, or a slow fit's progress."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
 from playground.engine.evaluate import Notice
+from playground.ui.errands import Errands
 from playground.ui.fitter import Fitter
 from playground.ui.store import Store
 from playground.ui.tools import TOOLS
@@ -12,10 +16,11 @@ from playground.ui.widgets import configured, label, push_button, row, tip
 class NoticeBar(QFrame):
     """Its height is fixed, so that a message never moves the canvas."""
 
-    def __init__(self, store: Store, fitter: Fitter) -> None:
+    def __init__(self, store: Store, fitter: Fitter, errands: Sequence[Errands]) -> None:
         super().__init__()
         configured(self, objectName="notice")
-        self._store, self._fitter = store, fitter
+        self._store = store
+        self._jobs: list[Errands | Fitter] = [*errands, fitter]
         self._said: Notice | None = None
         self._remedied: Notice | None = None
         self.text = label(wrap=True)
@@ -24,7 +29,7 @@ class NoticeBar(QFrame):
         self.progress = configured(
             QProgressBar(textVisible=False), accessibleName="Progress of the fit"
         )
-        self.cancel = push_button("Cancel", fitter.cancel)
+        self.cancel = push_button("Cancel", self._cancel)
         layout = row(self.text, self.progress, self.remedy, self.cancel, spacing=10)
         layout.setContentsMargins(10, 1, 8, 1)
         layout.setStretch(0, 1)
@@ -33,14 +38,11 @@ class NoticeBar(QFrame):
         store.said.connect(self._say)
         store.changed.connect(self._forget)
         store.brush_changed.connect(self._forget)
-        for signal in (
-            store.reported,
-            store.brush_changed,
-            store.look_changed,
-            fitter.slow_changed,
-        ):
+        for signal in (store.reported, store.brush_changed, store.look_changed):
             signal.connect(self._refresh)
-        fitter.worker.progressed.connect(self._show_progress)
+        for job in self._jobs:
+            job.slow_changed.connect(self._refresh)
+            job.worker.progressed.connect(partial(self._show_progress, job))
         self._refresh()
 
     def _say(self, notice: Notice) -> None:
@@ -54,19 +56,28 @@ class NoticeBar(QFrame):
         if self._remedied and self._remedied.edit:
             self._store.apply(self._remedied.edit)
 
-    def _show_progress(self, done: float) -> None:
-        self.progress.setRange(0, 1000)
-        self.progress.setValue(round(1000 * done))
+    def _slow_job(self) -> Errands | Fitter | None:
+        return next((job for job in self._jobs if job.slow), None)
+
+    def _cancel(self) -> None:
+        if job := self._slow_job():
+            job.cancel()
+
+    def _show_progress(self, job: Errands | Fitter, done: float) -> None:
+        if job is self._slow_job():
+            self.progress.setRange(0, 1000)
+            self.progress.setValue(round(1000 * done))
 
     def _refresh(self) -> None:
-        store, slow = self._store, self._fitter.slow
+        store, job = self._store, self._slow_job()
+        slow = job is not None
         self.setFixedHeight(round(42 * store.look.scale))
         notices = [self._said] if self._said else list(store.report.notices if store.report else ())
-        notices = [] if slow and not self._said else notices
+        notices = [] if slow and not (self._said and self._said.kind == "error") else notices
         # Where there are several, the one that has a remedy is likely the cause of the others.
         self._remedied = next((notice for notice in notices if notice.remedy), None)
         first = self._remedied or next(iter(notices), None)
-        hint = "Fitting…" if slow else TOOLS[store.brush.tool].hint
+        hint = job.title if job else TOOLS[store.brush.tool].hint
         more = f" (+{len(notices) - 1} more: point here)" if len(notices) > 1 else ""
         self.text.setText(first.text + more if first else hint)
         self.setToolTip("<br><br>".join(tip(notice.text) for notice in notices))

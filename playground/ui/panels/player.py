@@ -22,16 +22,16 @@ class Player(QWidget):
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         self.first = self._action("To the start", "skip-backward", "Home", lambda: self._go(0))
-        self.back = self._action("Step back", "step-backward", ",", lambda: self._step(-1))
+        self.back = self._action("Step back", "step-backward", ",", lambda: self.step(-1))
         self.play = self._action("Play or pause", "", "Space", self._toggle)
-        self.forward = self._action("Step forward", "step-forward", ".", lambda: self._step(1))
+        self.forward = self._action("Step forward", "step-forward", ".", lambda: self.step(1))
         self.last = self._action("To the end", "skip-forward", "End", lambda: self._go(self._end))
         self.scrubber = Slider("Step", store, self._go)
-        self.position, self.caption = label(), label()
+        self.position, self.caption = label(), label(name="caption", wrap=True)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         buttons = row(*map(tool_button, self.actions()), spacing=0)
         self.setLayout(column(row(buttons, self.scrubber, self.position), self.caption, spacing=0))
-        self.layout().setContentsMargins(8, 0, 10, 4)  # type: ignore[union-attr]
+        self.layout().setContentsMargins(8, 0, 10, 0)  # type: ignore[union-attr]
         store.changed.connect(self._follow)
         store.reported.connect(self._refresh)
         store.look_changed.connect(self._show_play_icon)
@@ -68,7 +68,7 @@ class Player(QWidget):
         self.pause()
         self._show(step)
 
-    def _step(self, by: int) -> None:
+    def step(self, by: int) -> None:
         self._go(self._now + by)
 
     def _toggle(self) -> None:
@@ -95,6 +95,10 @@ class Player(QWidget):
     def _follow(self) -> None:
         experiment = self._store.experiment
         self.setVisible(has_timeline(experiment))
+        # Under a map, room is short, and a finished fit has little to say.
+        self.caption.setVisible(
+            experiment.data.is_plane or experiment.step is not None or experiment.fold is not None
+        )
         if experiment.step is None and experiment.fold is None:
             self.pause()
 
@@ -102,6 +106,9 @@ class Player(QWidget):
         set_icon(self.play, "pause" if self.playing else "play", self._store)
 
     def _refresh(self) -> None:
+        if self._store.report is not None and self._store.report.draft:  # it has no steps
+            self.caption.setText("")
+            return
         self._timeline = Timeline.of(self._store.report)
         now, end = self._now, self._end
         self.scrubber.show_position(now, end)

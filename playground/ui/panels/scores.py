@@ -1,7 +1,5 @@
 """The errors, in large type."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QFontMetrics, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
@@ -82,14 +80,12 @@ class ScorePanel(QFrame):
         experiment = self._store.experiment
         if experiment.fold is not None or experiment.validation.method == "holdout":
             return None
-        question = replace(
-            experiment.essence(), step=experiment.step, threshold=experiment.threshold
-        )
+        question = experiment.alone()
         return question if experiment.task.validated else None
 
     def _follow(self) -> None:
         experiment, question = self._store.experiment, self._question()
-        self._validator.expect((experiment.task, experiment.data.name, question is None), question)
+        self._validator.expect((experiment.task, experiment.origin, question is None), question)
         self.tiles["validation"].setVisible(experiment.task.validated)
         if experiment.display.hide_test != self._eye_shut:
             self._show_eye()
@@ -105,7 +101,8 @@ class ScorePanel(QFrame):
         )
 
     def _ask(self) -> None:
-        if (question := self._question()) is not None:
+        report = self._store.report
+        if (question := self._question()) is not None and report and not report.draft:
             self._validator.ask(lambda: [validate(question)])
         self._refresh()
 

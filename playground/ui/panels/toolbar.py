@@ -43,6 +43,7 @@ class Toolbar(QWidget):
             self.roles[test] = tool_button(action, text=True)
             self.roles[test].setIconSize(QSize(13, 13))
         self._pin = tool_button(pin, text=True)
+        self._commands = [tool_button(action) for action in commands]
         self._fitted: object = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(
@@ -54,12 +55,13 @@ class Toolbar(QWidget):
                 *self.roles.values(),
                 None,
                 self._pin,
-                *map(tool_button, commands),
+                *self._commands,
                 spacing=2,
             )
         )
         store.changed.connect(self._refresh)
         store.brush_changed.connect(self._refresh)
+        store.look_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -69,11 +71,17 @@ class Toolbar(QWidget):
             self._store.set_brush(tool=usable[0])
             return
         self.tasks[experiment.task].defaultAction().setChecked(True)
+        for task, button in self.tasks.items():
+            offered = self._store.offers("tasks")
+            button.defaultAction().setEnabled(
+                (offered or task is experiment.task) and bool(edits.suited(experiment.data, task))
+            )
+            button.setVisible(offered or task is experiment.task)
         self.tools[brush.tool].defaultAction().setChecked(True)
         self.roles[brush.test].defaultAction().setChecked(True)
         for name, button in self.tools.items():
             button.setVisible(name in usable)
-        state = usable, brush.tool, self.width(), self._store.look
+        state = usable, brush.tool, self.width(), self._store.look, self._store.focus
         if state != self._fitted:
             self._fitted = state
             self._drop_words_until_it_fits()
@@ -86,11 +94,16 @@ class Toolbar(QWidget):
         chosen = self.tools[self._store.brush.tool]
         others = [button for button in reversed(self.tools.values()) if button is not chosen]
         buttons = [*others, self._pin, chosen]
+        for button in self._commands:
+            button.show()
         for button in buttons:
             button.setToolButtonStyle(styles.ToolButtonTextBesideIcon)
         for button in buttons:
             if self.sizeHint().width() > self.width():
                 button.setToolButtonStyle(styles.ToolButtonIconOnly)
+        for button in self._commands:  # these are in the menus too
+            if self.sizeHint().width() > self.width():
+                button.hide()
 
 
 def _option(group: QActionGroup, title: str, key: str, hint: str = "") -> QAction:

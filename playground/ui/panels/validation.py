@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame
 from playground.core.params import Choice
 from playground.engine import edits
 from playground.engine.experiment import Validation
-from playground.ui.controls import KnobForm
+from playground.ui.form import KnobForm
 from playground.ui.store import Store
 from playground.ui.widgets import Chooser, column, configured, label, row, tip
 
@@ -30,7 +30,7 @@ class ValidationPanel(QFrame):
     def _refresh(self) -> None:
         experiment, methods = self._store.experiment, Validation.params()["method"]
         assert isinstance(methods, Choice)
-        self.setVisible(experiment.task.validated)
+        self.setVisible(experiment.task.validated and self._store.offers("validation"))
         self.method.offer(methods.options.items(), experiment.validation.method)
         self.method.setToolTip(tip(methods.help))
         self.form.show_knobs(experiment.validation.knobs()[1:])

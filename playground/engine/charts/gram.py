@@ -1,0 +1,136 @@
+"""The Gram matrix, ordered by class, beside its largest and smallest eigenvalues."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.core.arrays import Ints, lottery
+from playground.core.marks import Axis, Curve, Field, Figure, Label, Mark, outline, segments
+from playground.core.text import number, shortened, subscript
+from playground.engine import edits
+from playground.engine.charts.base import Chart, Plot
+from playground.engine.evaluate import Report
+from playground.engine.experiment import Experiment
+from playground.engine.gram import Gram
+from playground.engine.scene import shows_classes
+from playground.engine.training import Split, problem_of
+
+_MOST_ROWS = 500
+_LARGEST, _SMALLEST = 5, 2
+# The matrix fills the unit square, and the eigenvalues stand to its right.
+_LEFT, _RIGHT = 1.04, 1.6
+
+
+@dataclass(frozen=True, eq=False)
+class GramAnswer:
+    gram: Gram
+    ids: Ints  # in the matrix's order
+    blocks: list[tuple[str, int]]  # each class's name, and its number of rows
+    total: int
+
+
+class GramChart(Chart):
+    name = "gram"
+    title = "Gram matrix"
+
+    def applies(self, experiment: Experiment) -> bool:
+        return experiment.model.used_kernel is not None
+
+    def question(self, experiment: Experiment) -> Experiment:
+        model = type(experiment.model)().set("kernel", experiment.model.used_kernel)
+        return replace(experiment.essence(), model=model, seed=0)
+
+    def study(self, question: Experiment, report: Report | None = None) -> Iterator[GramAnswer]:
+        data, kernel, rows = question.data, question.model.used_kernel, Split.of(question).train
+        assert kernel is not None
+        problem = problem_of(question, rows)
+        chosen = np.sort(np.argsort(lottery(problem.ids, 0))[:_MOST_ROWS])
+        blocks = []
+        if data.is_plane:  # from left to right, so that neighbours make a band
+            chosen = chosen[np.argsort(problem.inputs[chosen, 0], kind="stable")]
+        if shows_classes(question):
+            labels = data.labels[rows[chosen]]
+            chosen = chosen[np.argsort(labels, kind="stable")]
+            classes, counts = np.unique(labels, return_counts=True)
+            names = [data.classes[label] if label >= 0 else "" for label in classes]
+            blocks = list(zip(names, counts.tolist(), strict=True))
+        gram = Gram.of(kernel, problem.inputs[chosen])
+        yield GramAnswer(gram, problem.ids[chosen], blocks, len(rows))
+
+    def plot(self, answer: GramAnswer, experiment: Experiment) -> Plot:
+        gram, count = answer.gram, len(answer.ids)
+        low, high = float(gram.matrix.min()), float(gram.matrix.max())
+        # White is 0, or the least value if none is negative.
+        offsets = gram.matrix - max(low, 0)
+        shades = 0.5 + 0.5 * offsets / (np.abs(offsets).max() or 1)
+        least = 0 if abs(low) < 1e-3 * abs(high) else low
+        ends = np.cumsum([0, *(size for _, size in answer.blocks)]) / count
+        marks: list[Mark] = [Field("gram", shades[::-1], (0, 1, -1, 0))]
+        for end in ends[1:-1]:
+            starts, stops = np.array([[end, 0], [0, -end]]), np.array([[end, -1], [1, -end]])
+            marks.append(Curve("noise", segments(starts, stops)))
+        marks += [Curve("noise", outline((0, 1, -1, 0))), *_eigenvalue_marks(gram)]
+        middles = ((ends[:-1] + ends[1:]) / 2).tolist()
+        ticks = [
+            (at, shortened(name, 9)) for at, (name, _) in zip(middles, answer.blocks, strict=True)
+        ]
+        across = Axis("", 0, _RIGHT, (*ticks, ((_LEFT + _RIGHT) / 2, "eigenvalues")))
+        down = Axis(
+            f"k from {number(least, 2)} to {number(high, 2)}",
+            -1,
+            0,
+            tuple((-at, name) for at, name in reversed(ticks)),
+        )
+        note = (
+            "Positive semidefinite: no eigenvalue is below 0."
+            if gram.positive_semidefinite
+            else f"Not positive semidefinite: an eigenvalue is {number(gram.eigenvalues[-1], 3)}. "
+            "No feature space has these dot products."
+        )
+        if answer.total > count:
+            note += f" Shows {count} of the {answer.total:,} points."
+        columns = {"eigenvalue": gram.eigenvalues}
+        columns |= {f"k{subscript(j + 1)}": column for j, column in enumerate(gram.matrix.T)}
+        return Plot(Figure(across, down, tuple(marks), grid=False), note, columns=columns)
+
+    def rows_at(self, answer: GramAnswer, x: float, y: float) -> tuple[int, ...]:
+        if not (0 <= x < 1 and 0 <= -y < 1):
+            return ()
+        return tuple(int(answer.ids[int(at * len(answer.ids))]) for at in (-y, x))
+
+    def pointing(self, answer: GramAnswer, ids: tuple[int, ...]) -> tuple[list[Mark], str]:
+        places = [int(np.argmax(answer.ids == id_)) for id_ in ids if id_ in answer.ids]
+        if not places:
+            return [], ""
+        i, j, cell = places[0], places[-1], 1 / len(answer.ids)
+        marks: list[Mark] = [
+            Curve("pointer", outline((0, 1, -(i + 1) * cell, -i * cell))),
+            Curve("pointer", outline((j * cell, (j + 1) * cell, -1, 0))),
+        ]
+        first, second = subscript(i + 1), subscript(j + 1)
+        return marks, f"k(x{first}, x{second}) = {number(answer.gram.matrix[i, j])}"
+
+    def pick(self, experiment: Experiment, answer: GramAnswer, x: float, y: float) -> Experiment:
+        if experiment.data.is_plane:
+            return experiment
+        return edits.select(experiment, *self.rows_at(answer, x, y))
+
+
+def _eigenvalue_marks(gram: Gram) -> list[Mark]:
+    values = np.where(np.abs(gram.eigenvalues) > gram.rounding, gram.eigenvalues, 0)
+    shown: list[int | None] = list(range(len(values)))
+    if len(shown) > _LARGEST + _SMALLEST + 1:
+        shown = [*shown[:_LARGEST], None, *shown[-_SMALLEST:]]
+    marks: list[Mark] = []
+    height, widest = 1 / (_LARGEST + _SMALLEST + 1), np.abs(values).max() or 1
+    for line, index in enumerate(shown):
+        y = -(line + 0.42) * height
+        text = "⋮" if index is None else f"λ{subscript(index + 1)} = {number(values[index], 3)}"
+        negative = index is not None and values[index] < 0
+        marks.append(Label("alarm" if negative else "value", np.array([_LEFT, y]), text, (0, 0.5)))
+        if index is not None:
+            end = _LEFT + (_RIGHT - _LEFT - 0.03) * abs(values[index]) / widest
+            bar = np.array([[_LEFT, y - 0.42 * height], [end, y - 0.42 * height]])
+            marks.append(Curve("cell" if negative else "roc", bar))
+    return marks

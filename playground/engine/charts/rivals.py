@@ -1,0 +1,60 @@
+"""A model's errors beside those of the simpler ones that it ought to beat."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from playground.core.marks import Table
+from playground.core.progress import part
+from playground.core.text import shortened
+from playground.engine.charts import parts
+from playground.engine.charts.base import Chart, Plot
+from playground.engine.evaluate import Report, evaluate
+from playground.engine.experiment import Experiment
+from playground.engine.headlines import NO_FIGURE, error_text
+from playground.engine.validation import validate
+
+
+@dataclass(frozen=True)
+class Standings:
+    names: tuple[str, ...]
+    errors: tuple[dict[str, float | None], ...]
+
+
+class RivalsChart(Chart):
+    name = "rivals"
+    title = "Against single kernels"
+
+    def applies(self, experiment: Experiment) -> bool:
+        return bool(experiment.model.rivals())
+
+    def study(self, question: Experiment, report: Report | None = None) -> Iterator[Standings]:
+        field = [("Learned weights", question.model), *question.model.rivals()]
+        evaluate(question, report).require()
+        errors = []
+        for index, (_, model) in enumerate(field):
+            with part(index, len(field)):
+                rival = replace(question, model=model)
+                own, held_out = evaluate(rival, report), validate(rival).error
+            validation = None if math.isnan(held_out) else held_out
+            errors.append(
+                {"train": own.error("train"), "validation": validation, "test": own.error("test")}
+            )
+            yield Standings(tuple(name for name, _ in field[: index + 1]), tuple(errors))
+
+    def plot(self, answer: Standings, experiment: Experiment) -> Plot:
+        roles = [role for role in parts.ERROR_NAMES if answer.errors[0][role] is not None]
+        roles = [role for role in roles if role != "test" or not experiment.display.hide_test]
+        columns = {role: [errors[role] for errors in answer.errors] for role in roles}
+        texts = (
+            [NO_FIGURE if error is None else error_text(experiment.task, error) for error in column]
+            for column in columns.values()
+        )
+        names = [shortened(name, 17) for name in answer.names]
+        table = Table(
+            ("", *(role.replace("ation", ".") for role in roles)),
+            tuple(zip(names, *texts, strict=True)),
+        )
+        note = "Errors of an SVM with the same C on each kernel alone, and on their even mix."
+        exported = {f"{role}_error": column for role, column in columns.items()}
+        return Plot(None, note, details=(table,), columns={"kernel": answer.names, **exported})

@@ -1,0 +1,50 @@
+"""How much of the variance each principal component explains."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from playground.core.arrays import Floats
+from playground.core.marks import Axis, Curve, Figure, Key, segments
+from playground.core.task import Task
+from playground.core.text import counted, percent
+from playground.engine import edits
+from playground.engine.charts import parts
+from playground.engine.charts.base import Chart, Plot
+from playground.engine.evaluate import Report, evaluate
+from playground.engine.experiment import Experiment
+from playground.models import Projection
+
+_MOST = 50
+
+
+class VarianceChart(Chart):
+    name = "variance"
+    title = "Explained variance"
+
+    def applies(self, experiment: Experiment) -> bool:
+        return experiment.task is Task.PROJECTION
+
+    def study(self, question: Experiment, report: Report | None = None) -> Iterator[Floats]:
+        fit = evaluate(question, report).require().fit
+        assert isinstance(fit, Projection)
+        yield fit.spectrum
+
+    def plot(self, answer: Floats, experiment: Experiment) -> Plot:
+        kept = min(int(experiment.model.numbers()["components"][1]), len(answer))
+        shares = 100 * answer[: max(_MOST, kept)]
+        at, up = np.arange(1.0, len(shares) + 1), Axis("variance (%)", 0, 105)
+        bars = segments(np.column_stack([at, 0 * at]), np.column_stack([at, shares]))
+        marks = (
+            Curve("bar", bars, weight=min(6, 28 / max(len(shares), 1))),
+            *parts.marker(kept, up),
+            *parts.series("train", at, shares.cumsum(), up.high),
+        )
+        keys = Key("Each", "bar", line=True), Key("Running total", "train", line=True)
+        figure = Figure(Axis("component", 0.4, len(shares) + 0.6, whole=True), up, marks, keys)
+        note = f"With {counted(kept, 'component')}, {percent(answer[:kept].sum())} is explained."
+        columns = {"component": np.arange(1, len(answer) + 1), "explained_variance_ratio": answer}
+        return Plot(figure, note, columns=columns)
+
+    def pick(self, experiment: Experiment, answer: Floats, x: float, y: float) -> Experiment:
+        return edits.set_knob(experiment, "components", max(1, min(round(x), len(answer))))

@@ -1,0 +1,155 @@
+"""Lessons: steps of text, each with a live experiment. See docs/teaching.md."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from playground.core.errors import PlaygroundError
+from playground.core.text import listed, quoted
+from playground.engine import edits
+from playground.engine.evaluate import evaluate
+from playground.engine.experiment import Experiment
+from playground.engine.measures import MEASURES
+from playground.files.challenges import Challenge
+from playground.files.experiments import (
+    Header,
+    SavedExperiment,
+    blaming,
+    decoded,
+    encoded,
+    holds,
+    restored,
+)
+from playground.files.reading import read_bytes
+from playground.files.resources import ASSETS
+from playground.files.saved_data import require
+from playground.files.setups import Setup, set_up, with_settings
+from playground.files.writing import write_whole
+
+SUFFIX, FORMAT, VERSION = ".lesson", "ml-playground lesson", 1
+MAX_STEPS = 200
+
+# What a step can show beside the canvas, besides single hyperparameters.
+PANELS = {
+    "tasks": "Task and tools",
+    "data": "Data",
+    "model": "Choice of model",
+    "settings": "All its sliders",
+    "validation": "Validation",
+    "chart": "Chart",
+    "inside": "Inside the model",
+}
+
+_QUOTE = re.compile(r"\{(\w+)((?: \w+=[^ {}]+)*)\}")
+
+
+class Question(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """Asks for a prediction. `then` and `reveal` follow the answer."""
+
+    ask: str
+    reveal: str = ""
+    choices: Annotated[tuple[str, ...], Meta(max_length=4)] = ()
+    answer: int = 0
+    then: Setup | None = None
+
+
+class Step(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    title: str = ""
+    text: str = ""
+    controls: tuple[str, ...] | None = None  # of PANELS and hyperparameters; None: everything
+    question: Question | None = None
+    challenge: Challenge | None = None
+    setup: Setup | None = None
+    experiment: SavedExperiment | None = None
+
+
+class Lesson(Struct, forbid_unknown_fields=True, kw_only=True):
+    format: str = FORMAT
+    version: int = VERSION
+    title: str
+    steps: Annotated[tuple[Step, ...], Meta(min_length=1, max_length=MAX_STEPS)]
+
+    def start(self, index: int) -> Experiment:
+        """The experiment that a step opens on."""
+        own = [
+            n
+            for n, s in enumerate(self.steps[: index + 1])
+            if s.experiment or (s.setup and s.setup.data)
+        ]
+        experiment = edits.opening()
+        for n in range(max(own, default=0), index + 1):
+            step = self.steps[n]
+            experiment = restored(step.experiment) if step.experiment else experiment
+            experiment = set_up(experiment, step.setup) if step.setup else experiment
+            experiment = revealed(step, experiment) if n < index else experiment
+        return experiment
+
+
+def revealed(step: Step, experiment: Experiment) -> Experiment:
+    then = step.question.then if step.question else None
+    return set_up(experiment, then) if then else experiment
+
+
+def filled(text: str, experiment: Experiment) -> str:
+    """With the engine's figure for each quote, such as {test_error} or {test_error degree=9}."""
+
+    def figure(quote: re.Match[str]) -> str:
+        if quote[1] not in MEASURES:
+            return quote[0]
+        changes = dict(pair.split("=", 1) for pair in quote[2].split())
+        varied = with_settings(replace(experiment, fold=None), dict(changes))
+        measure = MEASURES[quote[1]]
+        return measure.text(measure.value(evaluate(varied)), experiment.task).replace(" ", "\u00a0")
+
+    return _QUOTE.sub(figure, text)
+
+
+@cache
+def shipped_lessons() -> dict[str, Lesson]:
+    """By name, in teaching order. A file is called NUMBER-NAME.toml."""
+    return {
+        path.stem.partition("-")[2]: msgspec.toml.decode(path.read_bytes(), type=Lesson)
+        for path in sorted((ASSETS / "lessons").glob("*.toml"))
+    }
+
+
+def is_lesson(path: Path) -> bool:
+    return holds(path, FORMAT, SUFFIX)
+
+
+def open_lesson(path: Path) -> Lesson:
+    lesson = decoded(read_bytes(path), path.name, Lesson, Header(FORMAT, VERSION))
+    with blaming(path.name):
+        for step in lesson.steps:
+            if step.experiment is not None:
+                restored(step.experiment)
+            for goal in step.challenge.goals if step.challenge else ():
+                require(goal.measure in MEASURES, f"There is no measure {quoted(goal.measure)}.")
+            if step.question and step.question.choices:
+                require(
+                    0 <= step.question.answer < len(step.question.choices),
+                    "An answer is not among its choices.",
+                )
+    return lesson
+
+
+def lesson_named(name: str) -> Lesson:
+    """A shipped lesson, by name or number, or a lesson file."""
+    lessons = shipped_lessons()
+    numbered = {str(number): lesson for number, lesson in enumerate(lessons.values(), start=1)}
+    if found := lessons.get(name) or numbered.get(name):
+        return found
+    if name.lower().endswith(SUFFIX):
+        return open_lesson(Path(name))
+    raise PlaygroundError(
+        f"There is no lesson {quoted(name)}. The lessons are {listed(lessons, 30)}."
+    )
+
+
+def save_lesson(lesson: Lesson, path: Path) -> None:
+    write_whole(path, encoded(lesson))

@@ -1,0 +1,86 @@
+"""Points, predictions and curves as CSV."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from playground.core.dataset import Role
+from playground.core.errors import PlaygroundError
+from playground.core.marks import Curve
+from playground.core.objects import object_text
+from playground.core.task import Task
+from playground.engine.evaluate import Report
+from playground.engine.picture import Picture
+
+Columns = Sequence[tuple[str, Iterable[Any]]]
+
+_NUMBER = re.compile(r"[+-]?\d+\.?\d*(e[+-]?\d+)?")
+
+
+def _cell(value: Any) -> Any:
+    if not isinstance(value, str):
+        return "" if value is None or math.isnan(value) else value
+    # A spreadsheet would run this as a formula. The apostrophe keeps it text.
+    risky = value.lstrip()[:1] in ("=", "+", "-", "@") or value[:1] in ("\t", "\r")
+    return f"'{value}" if risky and not _NUMBER.fullmatch(value) else value
+
+
+def as_csv(columns: Columns) -> bytes:
+    """With a BOM, without which Excel misreads accents."""
+    text = io.StringIO()
+    cells = ([name, *(v.tolist() if isinstance(v, np.ndarray) else v)] for name, v in columns)
+    csv.writer(text).writerows(map(_cell, row) for row in zip(*cells, strict=True))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def point_columns(report: Report) -> Columns:
+    """Every row, with what the fit on show predicts for it."""
+    data, task = report.experiment.data, report.experiment.task
+    columns: list[tuple[str, Iterable[Any]]] = [
+        (column.name, values) for column, values in zip(data.axes, data.points.T, strict=True)
+    ]
+    if data.objects is not None:
+        columns = [(data.kind.singular, [object_text(item) for item in data.objects])]
+    names = np.array([*data.classes, ""], object)
+    if task is Task.CLASSIFICATION or (task.is_spatial and data.labels.any()):
+        columns.append((data.groupings[data.grouping].name, names[data.labels]))
+    roles = np.full(len(data), "left out", object)
+    for role, rows in vars(report.split).items():
+        roles[rows] = role
+    columns.append(("role", roles))
+    if report.scores:
+        width = report.scores["train"].predictions[0].size
+        found = np.full((len(data), width), None, object)
+        for score in report.scores.values():
+            own = score.predictions + (task is Task.CLUSTERING)  # clusters count from 1 on screen
+            found[score.rows] = (names[own] if task is Task.CLASSIFICATION else own).reshape(
+                -1, width
+            )
+        titles = (
+            [f"component {n + 1}" for n in range(width)]
+            if task is Task.PROJECTION
+            else ["prediction"]
+        )
+        columns += zip(titles, found.T, strict=True)
+    kept = (data.roles != Role.FRESH) | (task is Task.REGRESSION)
+    return [(name, np.asarray(values, object)[kept]) for name, values in columns]
+
+
+def curve_columns(picture: Picture) -> Columns:
+    """The fitted curve, the boundary and the model's other lines, piece by piece."""
+    picture.report.require()
+    curves = [m for m in picture.marks if isinstance(m, Curve) and m.role != "residual"]
+    if not curves:
+        raise PlaygroundError("This canvas has no curves. Export its points instead.")
+    xy = np.vstack([np.vstack([curve.xy, [np.nan, np.nan]]) for curve in curves])
+    roles = np.repeat([curve.role for curve in curves], [len(curve.xy) + 1 for curve in curves])
+    drawn = ~np.isnan(xy).any(axis=1)
+    pieces = np.cumsum(drawn & ~np.roll(drawn, 1))
+    across, up = (column.name for column in picture.report.experiment.data.axes)
+    named = ("curve", roles), ("piece", pieces), (across, xy[:, 0]), (up, xy[:, 1])
+    return [(name, values[drawn]) for name, values in named]

@@ -1,0 +1,84 @@
+"""The kernel builder's moves. Each takes a kernel and a place in it, and gives a new kernel."""
+
+from dataclasses import replace
+
+from playground.core.kinds import Kind
+from playground.kernels.algebra import (
+    Combination,
+    Composed,
+    Normalized,
+    Place,
+    Product,
+    Scaled,
+    Sum,
+)
+from playground.kernels.base import Kernel
+from playground.kernels.catalogue import kernels_for
+from playground.kernels.vector import RBF, Linear, Poly
+
+
+def part_at(kernel: Kernel, place: Place) -> Kernel:
+    return part_at(kernel.parts[place[0]], place[1:]) if place else kernel
+
+
+def replaced(kernel: Kernel, place: Place, new: Kernel) -> Kernel:
+    if not place:
+        return new
+    assert isinstance(kernel, Combination)
+    return kernel.with_part(place[0], replaced(kernel.parts[place[0]], place[1:], new))
+
+
+def is_outer(kernel: Kernel, place: Place) -> bool:
+    """Whether the part works in another kernel's feature space."""
+    return any(
+        index == 0 and isinstance(part_at(kernel, place[:depth]), Composed)
+        for depth, index in enumerate(place)
+    )
+
+
+def _partner(part: Kernel, unit: float) -> Kernel:
+    """Something to combine it with, unlike it where that is possible."""
+    if part.takes is Kind.VECTORS:
+        return (Linear() if isinstance(part, RBF) else RBF(10.0)).rescaled(unit)
+    return kernels_for(part.takes)[-1]()
+
+
+MOVES = {
+    "add": "Add another kernel",
+    "multiply": "Multiply by another kernel",
+    "scale": "Scale by a number",
+    "normalize": "Normalise",
+    "compose": "Compose: apply a kernel in its feature space",
+}
+
+
+def built_on(kernel: Kernel, place: Place, move: str, unit: float) -> Kernel:
+    part = part_at(kernel, place)
+    partner = _partner(part, 1.0 if is_outer(kernel, place) else unit)
+    grown: dict[str, tuple[type[Combination], tuple[Kernel, ...]]] = {
+        "add": (Sum, (part, partner)),
+        "multiply": (Product, (part, partner)),
+        "scale": (Scaled, (part,)),
+        "normalize": (Normalized, (part,)),
+        "compose": (Composed, (Poly(degree=2), part)),
+    }
+    kind, parts = grown[move]
+    return replaced(kernel, place, kind(parts))
+
+
+def can_remove(kernel: Kernel, place: Place) -> bool:
+    if part_at(kernel, place).parts:
+        return True
+    parent = part_at(kernel, place[:-1])
+    inner = isinstance(parent, Composed) and place[-1] == 1
+    return bool(place) and len(parent.parts) > 1 and not inner
+
+
+def without(kernel: Kernel, place: Place) -> Kernel:
+    """A term or a factor goes. Any other combination leaves what it was built on."""
+    part, parent = part_at(kernel, place), part_at(kernel, place[:-1])
+    if part.parts:
+        return replaced(kernel, place, part.parts[-1 if isinstance(part, Composed) else 0])
+    assert isinstance(parent, Combination)
+    rest = tuple(other for index, other in enumerate(parent.parts) if index != place[-1])
+    return replaced(kernel, place[:-1], replace(parent, of=rest) if len(rest) > 1 else rest[0])

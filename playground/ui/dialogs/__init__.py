@@ -1,0 +1,1 @@
+"""Windows that the user asks for. Problems never open one."""

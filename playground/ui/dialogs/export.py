@@ -1,0 +1,178 @@
+"""Chooses what to export and how, with a preview."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QPixmap
+from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
+
+from playground.engine.evaluate import Notice
+from playground.files.writing import write_whole
+from playground.ui.errands import Errands
+from playground.ui.export.formats import CURVES, LARGEST, POINTS, SMALLEST, Order, export, image_of
+from playground.ui.export.sheets import CANVAS, FEATURES, motions, sheet_of, subjects
+from playground.ui.store import Store
+from playground.ui.viewport import Viewport
+from playground.ui.widgets import (
+    Chooser,
+    ask_where_to_save,
+    boxed,
+    column,
+    configured,
+    label,
+    push_button,
+    row,
+)
+
+_FORMATS = {
+    "png": "PNG picture",
+    "svg": "SVG (vector)",
+    "pdf": "PDF (vector)",
+    "gif": "GIF animation",
+    "csv": "CSV numbers",
+}
+_PREVIEW, _GIF_SIZE = QSize(520, 390), (800, 600)
+
+
+class Exporter(QDialog):
+    """Exports run on after it is closed, with their progress in the notice bar."""
+
+    def __init__(self, parent: QWidget, store: Store, viewport: Viewport) -> None:
+        super().__init__(parent)
+        self._store, self._viewport, self._order = store, viewport, Order()
+        self.errands, self.previews = Errands(store), Errands(store)
+        self._folder = Path()
+        self.choosers = {
+            name: Chooser(title, partial(self._set, name))
+            for name, title in (("format", "Format"), ("what", "What"), ("over", "Run through"))
+        }
+        self.sides = {
+            name: QSpinBox(minimum=SMALLEST, maximum=LARGEST) for name in ("width", "height")
+        }
+        self._form = QFormLayout()
+        for chooser in self.choosers.values():
+            self._form.addRow(chooser.accessibleName(), chooser)
+        for name, box in self.sides.items():
+            configured(box, accessibleName=f"{name.capitalize()} value", keyboardTracking=False)
+            box.valueChanged.connect(partial(self._set, name))
+        self._size = boxed(row(self.sides["width"], label("×"), self.sides["height"], None))
+        self._form.addRow("Pixels", self._size)
+        self.preview = configured(
+            label(wrap=True, name="card"), alignment=Qt.AlignmentFlag.AlignCenter
+        )
+        self.preview.setFixedSize(_PREVIEW + QSize(4, 4))
+        self._copy = push_button("Copy", self._copy_chosen, "To the clipboard")
+        save = push_button("Save…", self._save)
+        save.setDefault(True)
+        left = column(
+            self._form, None, row(push_button("Close", self.reject), None, self._copy, save)
+        )
+        left.addStrut(290)
+        self.setLayout(row(left, self.preview, spacing=12, margin=12))
+        self.setWindowTitle("Export")
+
+    def start(self) -> None:
+        self._refresh()
+        self.open()
+
+    def _set(self, name: str, value: Any) -> None:
+        before, self._order = self._order, replace(self._order, **{name: value})
+        if (before.format == "gif") != (self._order.format == "gif"):
+            width, height = _GIF_SIZE if value == "gif" else (Order.width, Order.height)
+            self._order = replace(self._order, width=width, height=height)
+        if self._order != before:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        experiment, order = self._store.experiment, self._order
+        things, ways = subjects(experiment), motions(experiment)
+        if order.format == "gif":
+            things = {CANVAS: things[CANVAS]}
+        elif order.format == "csv":
+            charts = {
+                name: title for name, title in things.items() if name not in (CANVAS, FEATURES)
+            }
+            things = {POINTS: "Points and predictions", CURVES: "Curves on the canvas", **charts}
+        order = self._order = replace(
+            order,
+            what=order.what if order.what in things else next(iter(things)),
+            over=order.over if order.over in ways else next(iter(ways)),
+            box=self._viewport.wanted,
+        )
+        for name, options in (("format", _FORMATS), ("what", things), ("over", ways)):
+            self.choosers[name].offer(options.items(), getattr(order, name))
+        for name, box in self.sides.items():
+            box.blockSignals(True)
+            box.setValue(getattr(order, name))
+            box.blockSignals(False)
+        self._form.setRowVisible(self.choosers["over"], order.format == "gif")
+        self._form.setRowVisible(self._size, order.format != "csv")
+        self._copy.setEnabled(order.format != "gif")
+        self.preview.setText("Drawing…")
+        ratio = self.devicePixelRatioF()
+
+        def draw() -> QImage | str:
+            if order.format == "csv":
+                lines = export(experiment, order).decode("utf-8-sig").splitlines()
+                return "\n".join(
+                    [*(line[:60] for line in lines[:12]), f"({len(lines) - 1:,} rows)"]
+                )
+            size = QSize(order.width, order.height).scaled(
+                _PREVIEW * ratio, Qt.AspectRatioMode.KeepAspectRatio
+            )
+            sheet = sheet_of(experiment, order.what, size.width(), size.height(), order.box)
+            return image_of(sheet, size.width(), size.height())
+
+        self.previews.run("", draw, self._show_preview, self.preview.setText)
+
+    def _show_preview(self, preview: QImage | str) -> None:
+        if isinstance(preview, str):
+            self.preview.setText(preview)
+        else:
+            preview.setDevicePixelRatio(self.devicePixelRatioF())
+            self.preview.setPixmap(QPixmap.fromImage(preview))
+
+    def hideEvent(self, event: Any) -> None:
+        self.previews.cancel()
+
+    def _run(self, work: Callable[[], Any], done: Callable[[Any], object], said: str) -> None:
+        def finish(result: Any) -> None:
+            done(result)
+            self._store.said.emit(Notice("hint", said))
+
+        self.errands.run("Exporting…", work, finish)
+
+    def _save(self) -> None:
+        order, experiment = self._order, self._store.experiment
+        suggested = self._folder / f"{order.what}.{order.format}"
+        if (path := ask_where_to_save(self, "Export", suggested, f".{order.format}")) is not None:
+            self._folder = path.parent
+            self.accept()
+            self._run(
+                lambda: write_whole(path, export(experiment, order)),
+                lambda _: None,
+                f"Wrote {path.name}.",
+            )
+
+    def _copy_chosen(self) -> None:
+        self.accept()
+        self._copy_order(self._order)
+
+    def copy(self, what: str) -> None:
+        self._copy_order(Order(what=what, box=self._viewport.wanted))
+
+    def _copy_order(self, order: Order) -> None:
+        experiment, clipboard = self._store.experiment, QGuiApplication.clipboard()
+
+        def put(data: bytes) -> None:
+            if order.format == "csv":
+                clipboard.setText(data.decode("utf-8-sig"))
+            else:
+                clipboard.setImage(QImage.fromData(data))
+
+        order = order if order.format == "csv" else replace(order, format="png")
+        self._run(lambda: export(experiment, order), put, "Copied to the clipboard.")

@@ -1,0 +1,224 @@
+"""Shows how a table was understood, and lets the user correct that and choose its columns."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QFormLayout,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QProgressBar,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from playground.core.dataset import Dataset
+from playground.core.errors import PlaygroundError
+from playground.core.task import Task
+from playground.core.text import counted
+from playground.engine.edits import suited
+from playground.files.choosing import suggestion, table_dataset
+from playground.files.table import Reading, Table
+from playground.ui.errands import Errands
+from playground.ui.widgets import Chooser, column, configured, label, push_button, row
+
+_ROWS, _COLUMNS, _LISTED = 100, 40, 200
+_CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
+    "sheet": ("Sheet", {}),
+    "separator": (
+        "Separator",
+        {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"},
+    ),
+    "decimal": ("Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),
+    "header": ("Header", {True: "Names the columns", False: "None"}),
+}
+_TICKED, _CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class Preview(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        errands: Errands,
+        table: Table,
+        read: Callable[[Reading], Table],
+        load: Callable[[Dataset, Task], None],
+    ) -> None:
+        super().__init__(parent)
+        self._errands, self._read, self._load = errands, read, load
+        self._table, self._wanted, self._readable = table, Reading(), True
+        self._task, self._target = Task.REGRESSION, ""
+        self._data: Dataset | None = None
+        self.readings = {
+            name: Chooser(title, partial(self._reread, name))
+            for name, (title, _) in _CHOICES.items()
+        }
+        self.task, self.target = Chooser("Task", self._suggest), Chooser("Target", self._set_target)
+        self.inputs = configured(QListWidget(), accessibleName="Inputs")
+        self.inputs.itemChanged.connect(self._build)
+        self.cells = configured(QTableWidget(), accessibleName="Rows as understood")
+        self.cells.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.cells.setTabKeyNavigation(False)
+        self.cells.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.left_out = configured(
+            QPlainTextEdit(readOnly=True), accessibleName="Rows left out", maximumHeight=96
+        )
+        self.left_out.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.status = label(wrap=True)
+        self._progress = configured(
+            QProgressBar(textVisible=False), accessibleName="Progress", visible=False
+        )
+        self.accept_button = push_button("Open", self._finish)
+        self.accept_button.setDefault(True)
+        self._arrange()
+        errands.slow_changed.connect(self._show_waiting)
+        self._take(table)
+
+    def _arrange(self) -> None:
+        self._form = QFormLayout()
+        for chooser in (*self.readings.values(), self.task, self.target):
+            self._form.addRow(chooser.accessibleName(), chooser)
+        every = push_button("All numbers", self._tick_numbers, "Use every column of numbers")
+        choices = column(self._form, row(label("Inputs"), None, every), self.inputs)
+        body = row(choices, column(self.cells, self.left_out), spacing=12)
+        body.setStretch(0, 3)
+        body.setStretch(1, 7)
+        bottom = row(self.status, push_button("Cancel", self.reject), self.accept_button)
+        bottom.setStretch(0, 1)
+        self.setLayout(column(body, self._progress, bottom, spacing=8, margin=12))
+        self.resize(920, 540)
+
+    def _show_waiting(self) -> None:
+        self._progress.setRange(0, 0)
+        self._progress.setVisible(self._errands.slow)
+
+    def _reread(self, name: str, value: Any) -> None:
+        wanted = self._wanted = replace(
+            Reading() if name == "sheet" else self._wanted, **{name: value}
+        )
+        self._readable = False
+        self.accept_button.setEnabled(False)
+        self._errands.run("Reading…", lambda: self._read(wanted), self._take, self._refuse)
+
+    def _take(self, table: Table) -> None:
+        self._table, self._readable = table, True
+        self.setWindowTitle(f"Open {table.name}")
+        for name, chooser in self.readings.items():
+            options = _CHOICES[name][1] or {sheet: sheet for sheet in table.sheets}
+            chooser.offer(options.items(), getattr(table.reading, name))
+            applies = {"sheet": bool(table.sheets), "separator": not table.sheets}.get(name, True)
+            self._form.setRowVisible(chooser, applies)
+        self._show_cells()
+        self._suggest(None)
+
+    def _show_cells(self) -> None:
+        table = self._table
+        shown = (
+            table.columns
+            if len(table.columns) <= _COLUMNS
+            else (*table.columns[: _COLUMNS - 1], table.columns[-1])
+        )
+        self.cells.setRowCount(min(len(table), _ROWS))
+        self.cells.setColumnCount(len(shown))
+        kinds = ("text" if each.numbers is None else "numbers" for each in shown)
+        self.cells.setHorizontalHeaderLabels(
+            [f"{c.name[:30]}\n({kind})" for c, kind in zip(shown, kinds, strict=True)]
+        )
+        self.cells.setVerticalHeaderLabels([str(line) for line in table.lines[:_ROWS]])
+        for across, each in enumerate(shown):
+            for down in range(self.cells.rowCount()):
+                text = each.texts[down][:60]
+                if each.numbers is not None and text:
+                    text = repr(float(each.numbers[down])).removesuffix(".0")
+                item = QTableWidgetItem(text or "missing")
+                item.setFlags(item.flags() if text else Qt.ItemFlag.NoItemFlags)
+                self.cells.setItem(down, across, item)
+        self.cells.resizeColumnsToContents()
+
+    def _suggest(self, task: Task | None) -> None:
+        try:
+            self._task, inputs, target = suggestion(self._table, task)
+        except PlaygroundError:
+            self._task, inputs, target = task or self._task, [], None
+        self._target = target or ""
+        self.task.offer(((each, each.capitalize()) for each in Task), self._task)
+        self._tick(inputs)
+
+    def _set_target(self, name: str) -> None:
+        self._target = name
+        self._tick([each for each in self._ticked() if each != name])
+
+    def _tick_numbers(self) -> None:
+        columns = [c for c in self._table.columns if c.numbers is not None and not c.is_empty]
+        self._tick([c.name for c in columns if c.name != self._target])
+
+    def _tick(self, inputs: list[str]) -> None:
+        names, chosen = [each.name for each in self._table.columns], set(inputs)
+        none = [] if self._task.supervised else [("", "None")]
+        self.target.offer([*none, *((name, name) for name in names)], self._target)
+        self.inputs.blockSignals(True)
+        self.inputs.clear()
+        for name in (name for name in names if name != self._target):
+            QListWidgetItem(name, self.inputs).setCheckState(_TICKED if name in chosen else _CLEAR)
+        self.inputs.blockSignals(False)
+        self._build()
+
+    def _ticked(self) -> list[str]:
+        items = map(self.inputs.item, range(self.inputs.count()))
+        return [item.text() for item in items if item.checkState() == _TICKED]
+
+    def _build(self) -> None:
+        if not self._readable:
+            return
+        table, task, inputs, target = self._table, self._task, self._ticked(), self._target
+
+        def build() -> Dataset:
+            if not inputs:
+                why = next((c.complaint for c in table.columns if c.name in table.doubtful), "")
+                raise PlaygroundError(f"Tick at least one input. {why}".strip())
+            data = table_dataset(table, task, inputs, target or None)
+            if not suited(data, task):
+                raise PlaygroundError(f"No model does {task} on {data.kind}. Choose another task.")
+            return data
+
+        self.accept_button.setEnabled(False)
+        self._errands.run("Reading…", build, self._offer, self._refuse)
+
+    def _refuse(self, why: str) -> None:
+        self._list_left_out([])
+        self._say(why, "mistake")
+
+    def _say(self, text: str, style: str) -> None:
+        configured(self.status, text=text, objectName=style)
+        self.style().polish(self.status)
+
+    def _offer(self, data: Dataset) -> None:
+        self._data, lacking = data, self._table.lines[~data.complete(self._task)]
+        self._list_left_out(lacking.tolist())
+        text = f"{counted(len(data) - len(lacking), 'row')} will be used."
+        if count := len(lacking) + len(self._table.left_out):
+            text += f" {counted(count, 'line')} left out, listed above."
+        others = [
+            note for note in data.notes if note not in self._table.notes or not self._table.left_out
+        ]
+        self._say(" ".join([text, *others]), "")
+        self.accept_button.setEnabled(True)
+
+    def _list_left_out(self, lacking: list[int]) -> None:
+        entries = [(each.line, f"{each.why}: {each.text[:200]}") for each in self._table.left_out]
+        entries = sorted(entries + [(line, "a missing value") for line in lacking])
+        lines = [f"Line {line:,} left out, {why}" for line, why in entries[:_LISTED]]
+        more = [f"… and {len(entries) - _LISTED:,} more"] * (len(entries) > _LISTED)
+        self.left_out.setPlainText("\n".join(lines + more))
+        self.left_out.setVisible(bool(entries))
+
+    def _finish(self) -> None:
+        if self._data is not None:
+            self.accept()
+            self._load(self._data, self._task)

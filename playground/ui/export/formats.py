@@ -1,0 +1,147 @@
+"""An experiment as the bytes of a PNG, SVG, PDF, GIF or CSV file."""
+
+import io
+import sys
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import (
+    QGuiApplication,
+    QImage,
+    QImageWriter,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+)
+from PySide6.QtSvg import QSvgGenerator
+
+from playground.core.errors import PlaygroundError
+from playground.core.marks import Box
+from playground.core.progress import part
+from playground.engine.evaluate import evaluate
+from playground.engine.experiment import Experiment
+from playground.files.spreadsheets import as_csv, curve_columns, point_columns
+from playground.ui.drawing.figure import paint_figure
+from playground.ui.export.sheets import (
+    CANVAS,
+    FEATURES,
+    CanvasSheets,
+    Sheet,
+    check_subject,
+    frames_of,
+    motions,
+    plot_of,
+    sheet_of,
+)
+
+FORMATS = "png", "svg", "pdf", "gif", "csv"
+POINTS, CURVES = "points", "curves"
+SMALLEST, LARGEST, LARGEST_GIF = 100, 8000, 2000
+_FRAME_MS, _RUN_MS, _LAST_FRAME_MS = (60, 600), 9000, 2000
+
+
+@dataclass(frozen=True)
+class Order:
+    format: str = "png"
+    what: str = CANVAS
+    width: int = 1600
+    height: int = 1200
+    over: str = ""  # what a GIF runs through; by default the first that it can
+    box: Box | None = None  # the part of the plane; by default all the points
+
+
+def start_without_a_display() -> None:
+    """Qt needs an application for its fonts. Off Linux, only the native platform finds them."""
+    if QGuiApplication.instance() is None:
+        QGuiApplication(["playground", *(["-platform", "offscreen"] * (sys.platform == "linux"))])
+
+
+def export(experiment: Experiment, order: Order) -> bytes:
+    if order.format == "csv":
+        return _csv(experiment, order)
+    largest = LARGEST_GIF if order.format == "gif" else LARGEST
+    if not all(SMALLEST <= side <= largest for side in (order.width, order.height)):
+        raise PlaygroundError(
+            f"Each side of a {order.format.upper()} takes {SMALLEST} to {largest:,} pixels."
+        )
+    if order.format == "gif":
+        return _gif(experiment, order)
+    sheet = sheet_of(experiment, order.what, order.width, order.height, order.box)
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    if order.format == "png":
+        QImageWriter(buffer, b"png").write(image_of(sheet, order.width, order.height))
+    elif order.format == "svg":
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        svg.setOutputDevice(buffer)
+        svg.setResolution(96)
+        svg.setSize(QSize(order.width, order.height))
+        svg.setViewBox(QRectF(0, 0, *sheet.size.toTuple()))
+        svg.setTitle("ML Playground")
+        _paint(sheet, svg, 1)
+    else:
+        pdf = QPdfWriter(buffer)
+        pdf.setResolution(96)
+        pdf.setPageSize(
+            QPageSize(
+                QSizeF(order.width, order.height) * 0.75,
+                QPageSize.Unit.Point,
+                "",
+                QPageSize.SizeMatchPolicy.ExactMatch,
+            )
+        )
+        pdf.setPageMargins(QMarginsF())
+        _paint(sheet, pdf, order.width / sheet.size.width())
+    return bytes(buffer.data().data())
+
+
+def _paint(sheet: Sheet, device: QPaintDevice, zoom: float) -> None:
+    with QPainter(device) as painter:
+        painter.scale(zoom, zoom)
+        painter.fillRect(
+            QRectF(-1, -1, *(sheet.size + QSizeF(2, 2)).toTuple()), sheet.look.colour("paper")
+        )
+        for placed in sheet.figures:
+            paint_figure(painter, placed.figure, placed.rect, sheet.look, placed.frame)
+
+
+def image_of(sheet: Sheet, width: int, height: int) -> QImage:
+    image = QImage(width, height, QImage.Format.Format_RGB32)
+    _paint(sheet, image, width / sheet.size.width())
+    return image
+
+
+def _gif(experiment: Experiment, order: Order) -> bytes:
+    from PIL import Image
+
+    if order.what != CANVAS:
+        raise PlaygroundError("A GIF shows the canvas. Export a chart as PNG, SVG or PDF.")
+    frames = list(frames_of(experiment, order.over or next(iter(motions(experiment)))))
+    sheets, images = CanvasSheets(order.width, order.height, order.box, captions=True), []
+    for index, frame in enumerate(frames):
+        with part(index, len(frames)):
+            image = image_of(sheets.of(frame), order.width, order.height)
+        size, pixels = (order.width, order.height), bytes(image.constBits())
+        rgb = Image.frombytes("RGB", size, pixels, "raw", "BGRX")
+        images.append(rgb.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+    each = min(max(_RUN_MS // len(images), _FRAME_MS[0]), _FRAME_MS[1])
+    durations, stream = [each] * (len(images) - 1) + [_LAST_FRAME_MS], io.BytesIO()
+    images[0].save(
+        stream, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0
+    )
+    return stream.getvalue()
+
+
+def _csv(experiment: Experiment, order: Order) -> bytes:
+    if order.what in (CANVAS, POINTS):
+        return as_csv(point_columns(evaluate(experiment)))
+    if order.what == CURVES:
+        sheets = CanvasSheets(800, 600, order.box)
+        sheets.of(replace(experiment, pins=()))
+        return as_csv(curve_columns(sheets.pictures[0]))
+    check_subject(experiment, order.what)
+    plot = plot_of(experiment, order.what) if order.what != FEATURES else None
+    if plot is None or plot.columns is None:
+        raise PlaygroundError("This picture has no numbers to export.")
+    return as_csv(list(plot.columns.items()))

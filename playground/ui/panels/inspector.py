@@ -1,0 +1,167 @@
+"""Under a map: the things themselves, and a way to try a new one."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
+
+from playground.core.arrays import Array
+from playground.core.digits import as_mnist
+from playground.core.kinds import Kind
+from playground.core.objects import parse_object
+from playground.core.task import Task
+from playground.engine import edits, point_edits
+from playground.engine.experiment import Experiment
+from playground.engine.gallery import Gallery, gallery_of
+from playground.ui import graph_editor
+from playground.ui.analyst import Analyst
+from playground.ui.gallery_view import GalleryView
+from playground.ui.pad import Pad
+from playground.ui.store import Store
+from playground.ui.widgets import (
+    boxed,
+    column,
+    configured,
+    icon_button,
+    label,
+    literal,
+    push_button,
+    row,
+    tip,
+)
+
+_PROMPTS = {
+    Kind.STRINGS: "Type a string, and see it classified",
+    Kind.TREES: "Type a tree, such as (S (NP cats) (VP sleep))",
+    Kind.GRAPHS: "Type a graph, such as C C O; 1-2 2-3",
+}
+_DIGIT_SHAPE = 28, 28
+
+
+class Inspector(QWidget):
+    marks_changed = Signal(object)
+
+    def __init__(self, store: Store, analyst: Analyst) -> None:
+        super().__init__()
+        self._store, self._analyst, self._seen = store, analyst, store.experiment
+        self.text = label(name="caption", wrap=True)
+        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.node_label = configured(
+            QComboBox(editable=True),
+            accessibleName="Label of new nodes",
+            toolTip="Label of new nodes",
+        )
+        self.view = GalleryView(store, lambda: self.node_label.currentText().strip() or "C")
+        self.pad = Pad(store)
+        self.entry = configured(QLineEdit(clearButtonEnabled=True), accessibleName="New input")
+        self.add = push_button("", self._add, "Make it a point of the class chosen above the map")
+        self._back = push_button("Clear", self._clear, "Back to the examples")
+        self._pagers = {
+            -1: icon_button(store, "Earlier examples", "chevron-left", partial(self.view.turn, -1)),
+            1: icon_button(store, "Further examples", "chevron-right", partial(self.view.turn, 1)),
+        }
+        self.enlarge = icon_button(
+            store, "Enlarge these, and hide the map", "arrow-expand-vertical", lambda: None
+        )
+        self.enlarge.defaultAction().setCheckable(True)
+        top = row(self.text, self._back, *self._pagers.values(), self.enlarge, spacing=2)
+        top.setStretch(0, 1)
+        self._typing = boxed(row(self.entry, self.node_label, self.add))
+        self._drawing = boxed(column(self.pad, None))
+        self.setLayout(column(top, row(self._drawing, self.view), self._typing, spacing=3))
+        self.layout().setContentsMargins(8, 0, 6, 5)  # type: ignore[union-attr]
+        self.entry.returnPressed.connect(self._add)
+        for signal in (store.reported, self.pad.drawn, self.entry.textChanged):
+            signal.connect(self._ask)
+        for signal in (store.changed, store.brush_changed):
+            signal.connect(self._follow)
+        analyst.updated.connect(self._show)
+        self.view.turned.connect(self._enable_pagers)
+        self._follow()
+
+    def _forget_query(self) -> None:
+        self.pad.clear()
+        self.entry.clear()
+
+    def _clear(self) -> None:
+        self._forget_query()
+        self._store.apply(lambda e: edits.set_display(e, selected=(), cell=None))
+
+    def _follow(self) -> None:
+        before, now = self._seen, self._store.experiment
+        self._seen, data = now, now.data
+        self.setVisible(not data.is_plane)
+        chosen = [(each.origin, each.display.selected, each.display.cell) for each in (before, now)]
+        if data.is_plane or before.origin is not now.origin:
+            self.enlarge.defaultAction().setChecked(False)
+        if chosen[0] != chosen[1]:
+            self._forget_query()
+        self._drawing.setVisible(
+            data.shows_images and data.image_shape == _DIGIT_SHAPE and now.task.is_spatial
+        )
+        self._typing.setVisible(data.objects is not None)
+        self.node_label.setVisible(data.kind is Kind.GRAPHS)
+        self.entry.setPlaceholderText(_PROMPTS.get(data.kind, ""))
+        name = data.classes[self._store.brush.label][:14]
+        self.add.setText(literal(f"Add as “{name}”") if now.task is Task.CLASSIFICATION else "Add")
+        if (
+            data.kind is Kind.GRAPHS
+            and data.objects is not None
+            and before.origin is not now.origin
+        ):
+            labels = Counter(text for graph in data.objects for text in graph.labels)
+            self.node_label.clear()
+            self.node_label.addItems([text for text, _ in labels.most_common(50)] or ["C"])
+
+    def _add(self) -> None:
+        def added(experiment: Experiment) -> Experiment:
+            brush, text = self._store.brush, self.entry.text()
+            if experiment.data.kind is Kind.GRAPHS and not text.strip():
+                text = f"{self.node_label.currentText().strip() or 'C'};"
+            new = _parsed(experiment.data.kind, text)
+            grown = point_edits.add_points(experiment, new, brush.label, brush.test)
+            return edits.select(grown, int(grown.data.ids[-1]))
+
+        self._store.apply(added)
+
+    def _ask(self) -> None:
+        report, map_ = self._store.report, self._store.map
+        if report is None or map_ is None or report.experiment.origin is not self._seen.origin:
+            self._analyst.expect(None, None)
+            return
+        data, strokes, text = report.experiment.data, self.pad.strokes, self.entry.text()
+
+        def study() -> Iterator[Gallery]:
+            query = None
+            if strokes and data.shows_images:
+                low, high = data.brightness
+                query = low + as_mnist(strokes)[None] * ((high - low) / 255)
+            elif text.strip() and data.objects is not None:
+                query = _parsed(data.kind, text)
+            yield gallery_of(report, map_, query)
+
+        self._analyst.expect(report.experiment.origin, (report, text, sum(map(len, strokes))))
+        self._analyst.ask(study)
+
+    def _show(self) -> None:
+        notice, gallery = self._analyst.notice, self._analyst.answer or Gallery()
+        display, text = self._store.experiment.display, notice.text if notice else gallery.text
+        tried = bool(self.pad.strokes or self.entry.text())
+        if self.view.editor.graph is not None and not tried:
+            text = graph_editor.HINT
+        self.text.setText(text)
+        self.text.setToolTip(tip(text))
+        self._back.setVisible(bool(tried or display.selected or display.cell))
+        self.view.show_cards(gallery.cards)
+        self.marks_changed.emit(gallery.marks)
+
+    def _enable_pagers(self) -> None:
+        for pages, button in self._pagers.items():
+            button.setEnabled(self.view.can_turn(pages))
+
+
+def _parsed(kind: Kind, text: str) -> Array:
+    return np.fromiter([parse_object(kind, text)], object, 1)

@@ -1,0 +1,237 @@
+"""The lesson in progress: its text, its question or challenge, and the way on."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from playground.engine.experiment import Experiment
+from playground.files.challenges import judge
+from playground.files.lessons import Lesson, Step, filled, revealed, shipped_lessons
+from playground.files.setups import set_up
+from playground.ui.analyst import Analyst
+from playground.ui.errands import Errands
+from playground.ui.store import Store
+from playground.ui.widgets import column, configured, icon_button, label, literal, push_button, row
+
+_LEAST_LINES, _MOST_LINES = 2, 6
+
+
+@dataclass(frozen=True)
+class _Page:
+    """A step, with the engine's figures in its text."""
+
+    start: Experiment
+    text: str
+    ask: str
+    reveal: str
+
+    @classmethod
+    def of(cls, lesson: Lesson, index: int) -> "_Page":
+        step, start = lesson.steps[index], lesson.start(index)
+        ask, reveal = (step.question.ask, step.question.reveal) if step.question else ("", "")
+        return cls(
+            start,
+            filled(step.text, start),
+            filled(ask, start),
+            filled(reveal, revealed(step, start)),
+        )
+
+
+class LessonBar(QFrame):
+    def __init__(self, store: Store, errands: Errands, referee: Analyst) -> None:
+        super().__init__()
+        configured(self, objectName="lesson", visible=False)
+        self._store, self._errands, self._referee = store, errands, referee
+        self.lesson: Lesson | None = None
+        self.index = 0
+        self._page: _Page | None = None
+        self._guesses: dict[int, int | None] = {}  # by step; None where it was just revealed
+        self._left: dict[int, Experiment] = {}  # each step as the student left it
+        self._hinted = False
+        self.heading, self.verdict = label(name="strong"), label(name="verdict")
+        self.text = configured(label(name="prose", wrap=True), alignment=Qt.AlignmentFlag.AlignTop)
+        self._scroll = configured(
+            QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus
+        )
+        self._scroll.setWidget(self.text)
+        self.choices = [push_button("", partial(self._answer, index)) for index in range(4)]
+        self._help = push_button("Hint", self._help_out)
+        self._back = push_button("◀ Back", partial(self.advance, -1), "Page Up")
+        self._next = configured(
+            push_button("", partial(self.advance, 1), "Page Down"),
+            accessibleName="Next",
+            objectName="primary",
+        )
+        reset = icon_button(store, "Reset this step", "restore", self._reset)
+        leave = icon_button(store, "Leave the lesson", "close", self.leave)
+        top = row(self.heading, reset, self._back, self._next, leave, spacing=4)
+        top.setStretch(0, 1)
+        self.heading.setMinimumWidth(1)
+        self.verdict.setMinimumWidth(1)
+        self._responses = row(*self.choices, self._help, self.verdict, None)
+        self.setLayout(column(top, self._scroll, self._responses, spacing=2, margin=7))
+        store.reported.connect(self._check)
+        store.look_changed.connect(self._fit_text)
+        referee.updated.connect(self._show_verdict)
+
+    @property
+    def _step(self) -> Step:
+        return self.lesson.steps[self.index] if self.lesson else Step()
+
+    @property
+    def _asking(self) -> bool:
+        return self._step.question is not None and self.index not in self._guesses
+
+    def start(self, lesson: Lesson) -> None:
+        self.lesson, self._page, self._guesses, self._left = lesson, None, {}, {}
+        self._go(0)
+
+    def leave(self) -> None:
+        if self.lesson is not None:
+            self._errands.cancel()
+            self.lesson = self._page = None
+            self.hide()
+            self._store.come_back()
+
+    def _following(self) -> Lesson | None:
+        course = list(shipped_lessons().values())
+        later = (
+            course[course.index(self.lesson) + 1 :] if self.lesson and self.lesson in course else []
+        )
+        return next(iter(later), None)
+
+    def advance(self, by: int) -> None:
+        """Forward first reveals the answer, as a clicker would on a slide."""
+        if self.lesson is None:
+            return
+        if by > 0 and self._asking:
+            self._answer(None)
+        elif 0 <= self.index + by < len(self.lesson.steps):
+            self._go(self.index + by)
+        elif by > 0 and (following := self._following()):
+            self.start(following)
+        elif by > 0:
+            self.leave()
+
+    def _go(self, index: int) -> None:
+        assert self.lesson is not None
+        if self._page is not None:
+            self._left[self.index] = self._store.experiment
+        self.index, self._page, self._hinted = index, None, False
+
+        def failed(why: str) -> None:
+            self.leave()
+            self._store.refuse(f"Step {index + 1} of the lesson cannot be shown: {why}")
+
+        self._errands.run(
+            "Setting up the step…", partial(_Page.of, self.lesson, index), self._show, failed
+        )
+
+    def _show(self, page: _Page) -> None:
+        self._page = page
+        self._store.visit(self._left.get(self.index, page.start), self._step.controls)
+        self._refresh()
+        self.show()
+
+    def _reset(self) -> None:
+        if self._page is not None:
+            self._guesses.pop(self.index, None)
+            self._left.pop(self.index, None)
+            self._show(self._page)
+
+    def _answer(self, guess: int | None) -> None:
+        if self._page is not None and self._asking:
+            self._guesses[self.index], start = guess, self._page.start
+            if self._step.question and self._step.question.then:
+                # From the step's start, so that the picture is the one that the text describes.
+                self._store.apply(lambda now: revealed(self._step, start))
+            self._refresh()
+
+    def _help_out(self) -> None:
+        challenge, page = self._step.challenge, self._page
+        if (
+            page
+            and challenge
+            and (solution := challenge.solution)
+            and (self._hinted or not challenge.hint)
+        ):
+            self._store.apply(lambda now: set_up(page.start, solution))
+        self._hinted = True
+        self._refresh()
+
+    def _prose(self, asking: bool, hinted: bool) -> str:
+        page, step = self._page, self._step
+        assert page is not None
+        if step.question:
+            return f"{page.text} {page.ask}".strip() if asking else page.reveal or page.text
+        return (
+            f"{page.text} Hint: {step.challenge.hint}"
+            if hinted and step.challenge and step.challenge.hint
+            else page.text
+        )
+
+    def _refresh(self) -> None:
+        if self.lesson is None or self._page is None:
+            return
+        step, count = self._step, len(self.lesson.steps)
+        self.heading.setText(f"{self.lesson.title} · {self.index + 1} of {count}: {step.title}")
+        self.text.setText(self._prose(self._asking, self._hinted))
+        choices = step.question.choices if step.question else ()
+        for index, button in enumerate(self.choices):
+            button.setVisible(index < len(choices))
+            if step.question and index < len(choices):
+                right, guessed = (
+                    index == step.question.answer,
+                    self._guesses.get(self.index) == index,
+                )
+                mark = "" if self._asking else "✓ " if right else "✗ " if guessed else ""
+                configured(
+                    button, text=mark + literal(choices[index]), enabled=self._asking or bool(mark)
+                )
+        challenge = step.challenge
+        hints = bool(challenge and challenge.hint and not self._hinted)
+        self._help.setText("Hint" if hints else "Show a solution")
+        self._help.setVisible(hints or bool(challenge and challenge.solution))
+        last = "Next lesson ▶" if self._following() else "Finish"
+        self._next.setText(
+            "Reveal ▶" if self._asking else "Next ▶" if self.index < count - 1 else last
+        )
+        self._back.setEnabled(self.index > 0)
+        self._fit_text()
+        self._show_verdict()
+
+    def resizeEvent(self, event: object) -> None:
+        self._fit_text()
+
+    def _fit_text(self) -> None:
+        """Room for the step's longest text, so that an answer does not move the canvas."""
+        if self._page is not None:
+            self.text.ensurePolished()
+            metrics, width = self.text.fontMetrics(), (self.parentWidget() or self).width() - 44
+            texts = self._prose(True, False), self._prose(False, True)
+            needed = max(
+                metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, t).height()
+                for t in texts
+            )
+            line = metrics.lineSpacing()
+            self._scroll.setFixedHeight(
+                min(max(needed, _LEAST_LINES * line), _MOST_LINES * line) + 3
+            )
+
+    def _check(self) -> None:
+        challenge, page, report = self._step.challenge, self._page, self._store.report
+        if challenge is None or page is None or report is None:
+            self._referee.expect(None, None)
+        elif not report.draft:
+            self._referee.expect(page.start.origin, report.experiment)
+            self._referee.ask(lambda: [judge(challenge, page.start, report.experiment, report)])
+
+    def _show_verdict(self) -> None:
+        verdict = self._referee.answer if self._step.challenge else None
+        solved = bool(verdict and verdict.solved)
+        configured(
+            self.verdict, text=f"{'✓ ' * solved}{verdict.text}" if verdict else "", solved=solved
+        )
+        self.style().polish(self.verdict)

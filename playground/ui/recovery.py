@@ -1,0 +1,108 @@
+"""Autosave. Each window has a file of its own, and a lock that lasts as long as its process."""
+
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject
+
+from playground.engine.evaluate import Notice
+from playground.engine.experiment import Experiment
+from playground.files.experiments import SUFFIX, save_experiment
+from playground.ui.faults import app_folder
+from playground.ui.store import Store
+from playground.ui.worker import Job, Worker, single_shot
+
+_DELAY_MS, _MOST_KEPT = 800, 10
+
+
+def _folder(name: str) -> Path:
+    with suppress(OSError):  # then the write fails, and says why
+        (app_folder() / name).mkdir(parents=True, exist_ok=True)
+    return app_folder() / name
+
+
+def _locked(path: Path) -> QLockFile | None:
+    lock = QLockFile(str(path.with_suffix(".lock")))
+    lock.setStaleLockTime(0)  # only the death of its process frees it
+    return lock if lock.tryLock(0) else None
+
+
+def orphans() -> Iterator[tuple[Path, QLockFile]]:
+    """The autosaves of windows that were killed, each locked for whoever takes it."""
+    for path in sorted(_folder("autosave").glob(f"*{SUFFIX}"), reverse=True):
+        if lock := _locked(path):
+            yield path, lock
+
+
+def kept_work() -> list[Path]:
+    """What was still unsaved when its window was closed, newest first."""
+    return sorted(_folder("unsaved").glob(f"*{SUFFIX}"), reverse=True)
+
+
+def _new_name() -> str:
+    return f"{time.strftime('%Y-%m-%d %H.%M.%S')} {uuid.uuid4().hex[:6]}{SUFFIX}"
+
+
+class Autosave(QObject):
+    def __init__(self, store: Store, unsaved: Callable[[], Experiment | None]) -> None:
+        super().__init__()
+        self._store, self._unsaved, self.worker = store, unsaved, Worker()
+        self.path = _folder("autosave") / _new_name()
+        self._lock = _locked(self.path)
+        self._written: Experiment | None = None
+        self._warned = False
+        self._due = single_shot(self, _DELAY_MS)
+        self._due.timeout.connect(self._write)
+        store.changed.connect(self.schedule)
+        store.gesture_ended.connect(self.schedule)
+
+    def adopt(self, path: Path, lock: QLockFile) -> None:
+        """Carry on with a killed window's file, so that its work is never without one."""
+        if self._lock is not None:
+            self._lock.unlock()
+        self.path, self._lock = path, lock
+
+    def schedule(self) -> None:
+        if not self._due.isActive():
+            self._due.start()
+
+    def _write(self) -> None:
+        experiment, path = self._unsaved(), self.path
+        if self._store.in_gesture or experiment is self._written:
+            return
+        self._written = experiment
+
+        def write() -> list[None]:
+            if experiment is None:
+                path.unlink(missing_ok=True)
+            else:
+                save_experiment(experiment, path)
+            return []
+
+        self.worker.submit(Job(write, lambda result: None, self._warn))
+
+    def _warn(self, failure: Exception) -> None:
+        if not self._warned:
+            self._warned = True
+            self._store.said.emit(Notice("warning", f"Autosave is not working. {failure}"))
+
+    def close(self) -> Path | None:
+        """Unsaved work is put where the File menu finds it. Raises an error if it cannot be."""
+        experiment, kept = self._unsaved(), None
+        if experiment is not None:
+            kept = _folder("unsaved") / _new_name()
+            save_experiment(experiment, kept)
+        self.stop()
+        with suppress(OSError):
+            for old in [self.path, *kept_work()[_MOST_KEPT:]]:
+                old.unlink(missing_ok=True)
+        return kept
+
+    def stop(self) -> None:
+        self._due.stop()
+        self.worker.close()
+        if self._lock is not None:
+            self._lock.unlock()
