@@ -2,6 +2,7 @@
 # Sets up what is missing, then runs ML Playground.
 #   ./run.sh [ARGUMENTS]   the app: any arguments of `playground`
 #   ./run.sh test [...]    the tests, with no display
+#   ./run.sh bench [...]   the benchmark
 #   ./run.sh lint          ruff, mypy and import-linter
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -68,6 +69,12 @@ case "${1:-}" in
     set_up test
     cd "$root"
     exec "$venv/bin/python" -m pytest -q -n auto --maxprocesses 4 "${@:2}"
+    ;;
+  bench)
+    need_packages "${qt[@]}" ${DISPLAY:+"${x11[@]}"}
+    set_up test
+    cd "$root"
+    exec "$venv/bin/python" -m tests.benchmarks "${@:2}"
     ;;
   lint)
     set_up lint

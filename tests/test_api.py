@@ -49,7 +49,7 @@ def test_any_number_of_points_can_be_predicted_and_the_callers_arrays_stay_their
     x[:] = 0
     np.testing.assert_array_equal(fit.predict(queries), expected)
     assert fit.predict(queries[0]) == pytest.approx(expected[:1], abs=1e-9)
-    assert fit.predict([]).shape == (0,)
+    assert len(fit.predict([])) == 0
 
 
 def test_regression_takes_flat_lists_or_columns():

@@ -1,9 +1,9 @@
 """Smooth lines along the edges of a grid of predictions."""
 
-import contourpy
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, Mask
+from playground.core.contours import index_lines
 from playground.core.marks import View
 
 # Averaging vertices with these weights irons out the staircase.
@@ -13,29 +13,24 @@ _STRIDE = 3
 
 def boundaries(groups: Ints, view: View) -> Floats:
     """Every border between two groups, once, as the xy of a Curve."""
-    present = np.flatnonzero(np.bincount(groups.ravel()))
+    first, last = int(groups.min()), int(groups.max())
     pieces = [np.empty((0, 2))]
-    for group in present[:-1]:
+    for group in range(first, last):
         inside = groups == group
-        rows, columns = _around(inside.any(axis=1)), _around(inside.any(axis=0))
-        field = inside[rows, columns].astype(float)
-        if group != present[0]:
-            field = np.ma.masked_array(field, groups[rows, columns] < group)
-        (line,) = contourpy.contour_generator(
-            z=field, line_type=contourpy.LineType.ChunkCombinedNan
-        ).lines(0.5)[0]
-        if line is not None:
-            pieces += [
-                _smoothed(line + np.array([columns.start, rows.start])),
-                np.full((1, 2), np.nan),
-            ]
+        if inside.any():
+            # The first is traced on the whole grid, whose coordinates are kept from frame to frame.
+            rows, columns = (_around(inside.any(axis), group == first) for axis in (1, 0))
+            done = None if group == first else groups[rows, columns] < group
+            line = index_lines(inside[rows, columns].astype(float), [0.5], done)
+            if len(line):
+                pieces.append(_smoothed(line + np.array([columns.start, rows.start])))
     left, right, bottom, top = view.box
     cell = np.array([(right - left) / view.width, (top - bottom) / view.height])
     return (np.concatenate(pieces) + 0.5) * cell + np.array([left, bottom])
 
 
-def _around(occupied: Mask) -> slice:
-    where = np.flatnonzero(occupied)
+def _around(occupied: Mask, whole: bool) -> slice:
+    where = np.flatnonzero(occupied | whole)
     return slice(max(0, where[0] - 1), where[-1] + 2)
 
 

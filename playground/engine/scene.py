@@ -39,7 +39,7 @@ def layers(experiment: Experiment) -> list[tuple[str, str]]:
     if experiment.data.is_plane:
         if experiment.task is Task.REGRESSION:
             found.append(("residual", "Residuals"))
-        found += experiment.model.layers
+        found += experiment.model.offered_layers()
         if experiment.model.used_kernel is not None:
             found.append(("similarity", "Shade k(x, ·) on hover"))
             if experiment.task.is_spatial:

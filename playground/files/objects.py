@@ -10,6 +10,7 @@ from playground.core.kinds import Kind
 from playground.core.objects import MAX_OBJECTS, Object, parse_object
 from playground.core.progress import checkpoint
 from playground.core.text import listed, quoted
+from playground.files.importing import labels_column
 from playground.files.table import Table, TableColumn
 from playground.files.tables.classes import MAX_CLASSES, classes_of
 
@@ -21,7 +22,7 @@ _CLASS_HEADINGS = ("label", "class", "target", "category")
 def object_column(table: Table) -> str | None:
     """The column of strings or trees, unless the table looks like one of measurements."""
     column = _likeliest(table)
-    if column is None:
+    if column is None or table.doubtful:
         return None
     cells = _cells(column)
     if _kind_of(column) is Kind.TREES:
@@ -63,7 +64,9 @@ def object_dataset(
     grouping, codes = Grouping(), np.zeros(count, int)
     notes = [note for source in sources for note in source.notes]
     if labels is not None:
-        grouping, codes, merged = classes_of(_joined([s.column(labels.name) for s in sources]))
+        grouping, codes, merged = classes_of(
+            _joined([labels_column(s, labels.name) for s in sources])
+        )
         notes += merged
     return replace(
         Dataset.of_objects(objects, codes, grouping.classes, table.name),
@@ -112,7 +115,8 @@ def _likeliest(table: Table, besides: TableColumn | None = None) -> TableColumn 
         unclaimed = column.name.lower() not in _CLASS_HEADINGS
         return _kind_of(column) is Kind.TREES, unclaimed, varied, sum(map(len, set(cells)))
 
-    texts = [c for c in table.columns if c.numbers is None and c is not besides and not c.is_empty]
+    filled = [c for c in table.columns if c is not besides and not c.is_empty]
+    texts = [c for c in filled if c.numbers is None and c.name not in table.doubtful]
     return max(texts, key=promise, default=None)
 
 

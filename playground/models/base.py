@@ -164,6 +164,10 @@ class Model(Settings):
         """
         return None
 
+    def offered_layers(self) -> tuple[tuple[str, str], ...]:
+        """Those of `layers` that it draws with its present settings."""
+        return self.layers
+
     def rivals(self) -> list[tuple[str, "Model"]]:
         """Simpler models that it ought to beat, with their names."""
         return []

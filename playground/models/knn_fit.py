@@ -80,7 +80,7 @@ class KNNFit(Classifier):
 
     def details(self) -> list[Detail]:
         kept = counted(len(self._problem), "training point")
-        return [Note(f"There are no weights: it keeps all {kept}. Hover to see a vote.")]
+        return [Note(f"There are no weights: it keeps all {kept}, and the nearest vote.")]
 
     def explain(self, point: Array) -> Explanation:
         (rows,), (reach,) = self.neighbours.search(self.mapped(np.array([point])))

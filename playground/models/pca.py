@@ -48,6 +48,9 @@ class PCA(Model):
     )
     kernel: Kernel = declare(Linear(), KernelParam("Kernel", "Any but linear bends the axes."))
 
+    def offered_layers(self) -> tuple[tuple[str, str], ...]:
+        return self.layers[:1] if self.kernel == Linear() else self.layers[1:]
+
     def formulas(self) -> list[str]:
         if self.kernel == Linear():
             return [

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
+from threading import Event
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -20,9 +21,9 @@ _PARTIAL_INTERVAL = 0.1
 class Analyst(QObject):
     updated = Signal()
 
-    def __init__(self, gives_way_to: Worker) -> None:
+    def __init__(self, gate: Event) -> None:
         super().__init__()
-        self.worker = Worker(gives_way_to)
+        self.worker = Worker(gate)
         self.answer: Any = None
         self.notice: Notice | None = None
         self.slow = False  # whether the work has gone on long enough to say so

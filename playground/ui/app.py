@@ -1,11 +1,13 @@
 """Starts the window."""
 
 import gc
+import os
 import signal
 import sys
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
 
 from playground.engine.edits import opening
 from playground.files.lessons import Lesson
@@ -26,6 +28,10 @@ def prepare() -> QApplication:
     app.collector = GarbageCollector()  # type: ignore[attr-defined]
     # By default, each call into Qt could wait 5 ms for a busy worker to let go of the interpreter.
     sys.setswitchinterval(0.0002)
+    # The arrays are small: more threads would only spin on the core that paints. The variable is
+    # for scipy's own copy of the library, which loads later.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    threadpool_limits(1, "blas")
     return app
 
 

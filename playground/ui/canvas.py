@@ -36,8 +36,9 @@ from playground.ui.fitter import Fitter
 from playground.ui.store import Store
 from playground.ui.viewport import Viewport
 from playground.ui.widgets import ARROWS
+from playground.ui.worker import single_shot
 
-_SPRAY_MS = 25
+_SPRAY_MS = _WAIT_MS = 25
 _ZOOM_PER_NOTCH = 1.2
 
 
@@ -59,8 +60,10 @@ class Canvas(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._late = single_shot(self, _WAIT_MS)
+        self._late.timeout.connect(self.update)
+        store.changed.connect(self._follow)
         for signal in (
-            store.changed,
             store.reported,
             store.brush_changed,
             store.pointed_changed,
@@ -70,6 +73,13 @@ class Canvas(QWidget):
         store.look_changed.connect(self._measure)
         store.travelled.connect(self._end_stroke)
         viewport.moved.connect(self._show_view)
+
+    def _follow(self) -> None:
+        """A quick fit is waited for, so that points and fit are painted once, and together."""
+        if not (self._store.in_gesture and self._fitter.quick):
+            self.update()
+        elif not self._late.isActive():
+            self._late.start()
 
     @property
     def picture(self) -> Picture | None:
@@ -142,6 +152,7 @@ class Canvas(QWidget):
         return explain(picture.report, frame.to_data(self._mouse))
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._late.stop()
         look, frame, figure = self._store.look, self.frame(), self.figure()
         text, marks = self.under_mouse()
         if self._by_keys and self._mouse is not None:
@@ -153,7 +164,6 @@ class Canvas(QWidget):
         )
         look = replace(look, dots=0.7 * look.dots) if self._compared else look
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), look.colour("paper"))
             paint_figure(painter, figure, QRectF(self.rect()), look, frame)
             if self._fitter.slow:
                 painter.fillRect(frame.area, look.colour("paper", alpha=0.45))

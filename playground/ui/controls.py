@@ -161,7 +161,7 @@ class SharesControl(Control):
         self.box.clicked.connect(lambda on: setter(self._even() if on else ()))
         self._layout = column(self.box, label(param.help, "help", wrap=True), spacing=1)
         self.setLayout(self._layout)
-        store.changed.connect(self._follow_classes)
+        store.adjusted.connect(self._follow_classes)
 
     def _even(self) -> tuple[float, ...]:
         count = len(self._store.experiment.data.classes)

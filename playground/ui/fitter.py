@@ -1,6 +1,8 @@
 """Keeps the report and the picture in step with the experiment, off the GUI thread."""
 
+import time
 from collections.abc import Iterator
+from threading import Event
 
 from PySide6.QtCore import QObject, Signal
 
@@ -16,7 +18,7 @@ from playground.ui.worker import Job, Worker, single_shot
 _REST_MS = 120  # the hand has rested this long before the sharp picture is drawn
 _SLOW_MS = 350
 _DRAFT_PIXELS = 90_000
-_PATIENCE = 0.6
+_PATIENCE, _QUICK = 0.6, 0.025
 
 
 class Fitter(QObject):
@@ -27,6 +29,13 @@ class Fitter(QObject):
         super().__init__()
         self._store = store
         self.worker = Worker()
+        # Shut from an edit until its picture is painted. Python runs one thread at a time, so
+        # any other work would slow both.
+        self.gate = Event()
+        self._painted = single_shot(self, 1)
+        self._painted.timeout.connect(self._open_gate)
+        self.quick = True  # whether the last picture came within a frame or two
+        self._asked_at = 0.0
         self.pictures: list[Picture] = []  # the live one, then those pinned
         self.slow = False  # whether the picture has been out of date for long enough to say so
         self.view: View | None = None
@@ -98,12 +107,17 @@ class Fitter(QObject):
         def fail(failure: Exception) -> None:
             self._show_no_fit(experiment, notice_of(failure))
 
+        self.gate.clear()
+        if not self.worker.busy:
+            self._asked_at = time.monotonic()
         self.worker.submit(Job(work, self._show, fail, _PATIENCE if draft else 0.0))
         if not self._overdue.isActive():
             self._overdue.start()
 
     def _show(self, pictures: list[Picture]) -> None:
         self.pictures = pictures
+        now = time.monotonic()
+        self.quick, self._asked_at = now - self._asked_at < _QUICK, now
         self._set_slow(False)
         self._overdue.start()
         self._store.publish(pictures[0].report, pictures[0].map)
@@ -116,7 +130,12 @@ class Fitter(QObject):
             p.report.draft or not p.is_sharp(view) for p in self.pictures
         )
 
+    def _open_gate(self) -> None:
+        if not self.worker.busy:
+            self.gate.set()
+
     def _settle(self) -> None:
+        self._painted.start()
         self._overdue.stop()
         self._set_slow(False)
         if self._needs_sharpening():

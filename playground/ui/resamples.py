@@ -12,7 +12,7 @@ from playground.ui.store import Store
 
 class Resamples(Analyst):
     def __init__(self, store: Store, fitter: Fitter) -> None:
-        super().__init__(fitter.worker)
+        super().__init__(fitter.gate)
         self._store, self._fitter = store, fitter
         store.reported.connect(self._follow)
 

@@ -61,7 +61,7 @@ class Stage(QWidget):
         ]
         self.setMinimumSize(260, 150)
         self.setAttribute(Qt.WidgetAttribute.WA_NoSystemBackground)
-        store.changed.connect(self._follow)
+        store.adjusted.connect(self._follow)
         store.reported.connect(self._describe)
         self._follow()
 

@@ -1,7 +1,7 @@
 """The one place that holds the experiment, its history, and what the hand is set to do."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -27,6 +27,8 @@ class Brush:
 
 class Store(QObject):
     changed = Signal()  # the experiment
+    # The experiment, in more than where its points lie. Most panels can sit out a drag.
+    adjusted = Signal()
     reported = Signal()  # the report
     brush_changed = Signal()
     look_changed = Signal()
@@ -158,9 +160,11 @@ class Store(QObject):
     def _become(self, experiment: Experiment) -> None:
         if experiment.origin is not self.experiment.origin or experiment.data.is_plane:
             self.map = None
-        self.experiment = experiment
+        before, self.experiment = self.experiment, experiment
         if self.brush.label >= len(experiment.data.classes):
             self.set_brush(label=0)
+        if not (self.in_gesture and _only_moved(before, experiment)):
+            self.adjusted.emit()
         self.changed.emit()
 
     def _remember(self, experiment: Experiment) -> None:
@@ -170,3 +174,9 @@ class Store(QObject):
         heavy = sum(tables.values()) > _MOST_BYTES and len(self._past) > 5
         if heavy or len(self._past) > _MOST_STEPS:
             del self._past[: 2 if heavy else 1]
+
+
+def _only_moved(before: Experiment, now: Experiment) -> bool:
+    kept = (field.name for field in fields(now.data) if field.name != "values")
+    same_rows = all(getattr(before.data, name) is getattr(now.data, name) for name in kept)
+    return same_rows and replace(before, data=now.data) == now

@@ -146,7 +146,7 @@ def style_sheet(theme: Theme, size: int) -> str:
     #help {{ color: {theme.muted}; font-size: {small}px; }}
     #divider {{ border: none; background: {theme.line}; margin: 5px 7px; min-width: 1px;
         max-width: 1px; }}
-    QScrollArea, QTextBrowser, #bare {{ border: none; background: transparent; }}
+    QScrollArea, #bare {{ border: none; background: transparent; }}
     QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 3px; }}
     QToolButton:hover {{ background: {hover}; border-color: {theme.line}; }}
     QToolButton:focus {{ border: 1px dashed {theme.accent}; }}

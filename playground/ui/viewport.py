@@ -20,7 +20,7 @@ class Viewport(QObject):
         self._wanted, self._aspect = home_box(self._seen), aspect(self._seen)
         self._size = 1.0, 1.0
         self._framed: Map | None = None  # the map that the view was last set for
-        store.changed.connect(self._follow)
+        store.adjusted.connect(self._follow)
         store.reported.connect(self._follow_map)
 
     @property

@@ -28,7 +28,7 @@ from playground.ui.fitter import Fitter
 from playground.ui.panels.chart import ChartPanel
 from playground.ui.panels.classes import ClassBar
 from playground.ui.panels.data import DataPanel
-from playground.ui.panels.details import InsidePanel
+from playground.ui.panels.inside import InsidePanel
 from playground.ui.panels.inspector import Inspector
 from playground.ui.panels.layers import LayerBar
 from playground.ui.panels.lesson import LessonBar
@@ -78,7 +78,10 @@ class Window(QMainWindow):
         self.inspector, self.player = Inspector(store, self._analyst()), Player(store)
         self.notices = NoticeBar(store, self.fitter, errands)
         self.scores = ScorePanel(store, self.fitter, self._analyst())
-        self.chart, self.inside = ChartPanel(store, self._analyst()), InsidePanel(store)
+        self.chart, self.inside = (
+            ChartPanel(store, self._analyst()),
+            InsidePanel(store, self._analyst().worker),
+        )
         self._arrange()
 
         self.resamples.updated.connect(
@@ -95,7 +98,7 @@ class Window(QMainWindow):
         self.canvas.setFocus()
 
     def _analyst(self) -> Analyst:
-        analyst = Analyst(self.fitter.worker)
+        analyst = Analyst(self.fitter.gate)
         self._workers.append(analyst.worker)
         return analyst
 

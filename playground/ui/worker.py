@@ -36,12 +36,11 @@ class Worker(QObject):
     settled = Signal()  # nothing is left to do
     _delivered = Signal(object, object)
 
-    def __init__(self, gives_way_to: "Worker | None" = None) -> None:
+    def __init__(self, gate: threading.Event | None = None) -> None:
+        """Its work waits, at every checkpoint, while the `gate` is shut."""
         super().__init__()
-        self._senior = gives_way_to
+        self._gate = gate
         self._wake = threading.Condition()
-        self._free = threading.Event()
-        self._free.set()
         self._waiting: Job | None = None
         self._unfinished: list[Job] = []  # as the GUI thread sees it
         self._closed = False
@@ -61,7 +60,6 @@ class Worker(QObject):
                 self._unfinished.remove(self._waiting)
             self._waiting = job
             self._unfinished.append(job)
-            self._free.clear()
             self._wake.notify()
 
     def cancel(self) -> None:
@@ -79,8 +77,6 @@ class Worker(QObject):
     def _serve(self) -> None:
         while True:
             with self._wake:
-                if self._waiting is None:
-                    self._free.set()
                 self._wake.wait_for(lambda: self._waiting or self._closed)
                 job, self._waiting = self._waiting, None
             if job is None:
@@ -92,7 +88,7 @@ class Worker(QObject):
 
         def watch(done: float | None) -> None:
             nonlocal last_told
-            while self._senior and not job.dropped and not self._senior._free.wait(0.05):
+            while self._gate and not job.dropped and not self._gate.wait(0.05):
                 pass
             if job.dropped or (self._waiting and time.thread_time() - started >= job.patience):
                 raise Cancelled

@@ -99,7 +99,7 @@ def test_a_figure_that_overflows_is_null_with_a_warning(figures):
 
 @pytest.mark.parametrize("kind", MODELS, ids=lambda kind: kind.name)
 def test_the_table_shows_the_same_error_as_the_json(kind, output, figures):
-    name = next(each.name for each in SAMPLES if each.tasks[0] is kind.task)
+    name = next(each.name for each in SAMPLES if kind.task in each.tasks)
     command = f"fit {name} --model {kind.name}"
     rows = dict(line.split(maxsplit=1) for line in output(command).splitlines())
     assert float(rows["train_error"]) == pytest.approx(figures(command)["train_error"], rel=1e-7)

@@ -66,8 +66,8 @@ def test_deleting_the_middle_class_leaves_the_others_their_colours(blobs, kind):
     report = evaluate(experiment)
     assert experiment.data.classes == ("A", "B", "C")
     marks = [*backdrop(report, view_of(experiment)), *point_marks(experiment, report)]
-    for role in ("regions", "train", "test"):
-        assert np.unique(with_role(marks, role)[0].groups).tolist() == [0, 2]
+    for mark in (marks[0], *with_role(marks, "train"), *with_role(marks, "test")):
+        assert np.unique(mark.groups).tolist() == [0, 2]
     assert report.trained.predict(np.array([[-0.5, -0.35], [0, 0.45]])).tolist() == [0, 2]
 
 

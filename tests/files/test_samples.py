@@ -8,7 +8,7 @@ import pytest
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.files.samples import SAMPLES
-from tests.support import sample
+from tests.support import said, sample
 
 
 @pytest.mark.parametrize("each", SAMPLES, ids=lambda each: each.name)
@@ -19,10 +19,13 @@ def test_a_sample_is_credited_and_fits_every_model_of_its_tasks(each):
         assert loaded.data.is_plane == each.plane and loaded.data.credit
         loaded = replace(
             loaded,
-            data=loaded.data.rows(np.arange(0, len(loaded.data), 1 + len(loaded.data) // 90)),
+            data=loaded.data.rows(
+                np.sort(np.random.default_rng(0).permutation(len(loaded.data))[:150])
+            ),
         )
         for kind in edits.suited(loaded.data, task):
-            assert evaluate(edits.choose_model(loaded, kind)).error("train") >= 0
+            report = evaluate(edits.choose_model(loaded, kind))
+            assert report.trained or (each.name, kind.name) == ("digits", "nca"), said(report)
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from playground.core.dataset import Role
-from playground.ui.drawing.marks import REGION_TINT
+from playground.ui.drawing.look import TINTS
 from tests.ui.user import LEFT, MIDDLE, PLAIN, RIGHT
 
 
 def tint(user, group):
     theme = user.store.look.theme
-    return theme.tint(theme.group(group), REGION_TINT).rgb()
+    return theme.tint(theme.group(group), TINTS["regions"]).rgb()
 
 
 def test_click_adds_drag_moves_and_right_click_removes(user):

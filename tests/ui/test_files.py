@@ -77,6 +77,7 @@ def test_saving_and_reopening(user, open_window, tmp_path):
     user.answer_file_dialog(tmp_path / "work").keys("Ctrl+S")
     assert not window.isWindowModified() and path.name in window.windowTitle()
     other = open_window().menu("File", "Open recent")
+    other.until(lambda: QApplication.activePopupWidget().title() == "Open &recent")
     other.pick(QApplication.activePopupWidget(), path.name)
     assert other.errors == user.errors and len(other.experiment.pins) == 1
     np.testing.assert_array_equal(other.points, user.points)

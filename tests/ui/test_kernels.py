@@ -20,7 +20,7 @@ def svm(user):
 
 def from_menu(user, button, item):
     menu = user.find(QAbstractButton, button).menu()
-    QTimer.singleShot(0, lambda: user.pick(menu, item))
+    menu.aboutToShow.connect(lambda: QTimer.singleShot(0, lambda: user.pick(menu, item)))
     return user.press(button).wait()
 
 

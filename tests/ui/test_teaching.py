@@ -11,8 +11,8 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QLineEdit,
+    QScrollArea,
     QScrollBar,
-    QTextBrowser,
     QWidget,
 )
 
@@ -28,8 +28,8 @@ def test_a_clicker_goes_through_a_lesson_and_its_challenge_can_be_solved(user, n
         user.until(lambda: not user.window.errands.worker.busy and user.window.fitter.idle)
         assert bar.index == index and step.title in bar.heading.text() and user.store.report.trained
         if step.question:
-            assert step.question.ask[-12:] in bar.text.text()
-            assert step.question.ask[-12:] not in user.keys("PgDown").window.lesson.text.text()
+            assert step.question.ask[-9:] in bar.text.text()
+            assert step.question.ask[-9:] not in user.keys("PgDown").window.lesson.text.text()
         if not step.challenge:
             user.keys("PgDown")
     user.until(lambda: bar.verdict.text().startswith("Not yet"))
@@ -102,5 +102,5 @@ def test_every_control_has_a_name_and_is_reached_by_tab(user, source):
 @pytest.mark.parametrize(("item", "word"), [("Keyboard", "Ctrl+S"), ("About", "Ripley (1994)")])
 def test_help(user, item, word):
     dialogs = user.menu("Help", item).window.findChildren(QDialog)
-    (page,) = [dialog.findChild(QTextBrowser) for dialog in dialogs if dialog.isVisible()]
-    assert word in page.toPlainText()
+    (page,) = [dialog.findChild(QScrollArea) for dialog in dialogs if dialog.isVisible()]
+    assert word in page.plain_text()

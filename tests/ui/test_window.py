@@ -38,7 +38,10 @@ def test_it_opens_on_a_fit_with_a_hint(user):
 
 def test_every_source_opens_with_a_fit(user):
     for title in [g.title for g in GENERATORS.values()] + [s.title for s in SAMPLES]:
-        assert user.choose("Data", title).errors[0] != "–", title
+        user.choose("Data", title).until(
+            lambda title=title: user.store.report.experiment.data.name == title
+        )
+        assert user.store.report.trained, title
 
 
 @pytest.mark.parametrize("kind", MODELS, ids=lambda kind: kind.name)
@@ -135,6 +138,6 @@ def test_a_fault_in_a_fit_is_shown_and_logged_and_the_points_survive(user, monke
 def test_a_fault_on_the_gui_thread_is_shown_too(user, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     report_faults_in(user.window)
-    monkeypatch.setattr("playground.engine.point_edits.clear", lambda experiment: {}["gone"])
-    assert "KeyError" in user.press("Clear all points").notice
+    monkeypatch.setattr("playground.engine.edits.reshuffle", lambda experiment: {}["gone"])
+    assert "KeyError" in user.type("Test share", 20).press("Reshuffle").notice
     assert len(user.points) == 10

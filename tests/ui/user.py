@@ -62,7 +62,7 @@ class User:
 
     @property
     def inside(self):
-        return self.wait().window.inside.view.toPlainText()
+        return self.wait().window.inside.view.plain_text()
 
     @property
     def plot(self):

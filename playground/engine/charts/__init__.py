@@ -39,5 +39,5 @@ def charts_for(experiment: Experiment) -> list[Chart]:
 
 
 def chart_of(experiment: Experiment) -> Chart:
-    charts = charts_for(experiment)
-    return next((chart for chart in charts if chart.name == experiment.display.chart), charts[0])
+    wanted = sorted(CHARTS, key=lambda chart: chart.name != experiment.display.chart)
+    return next(chart for chart in wanted if chart.applies(experiment))

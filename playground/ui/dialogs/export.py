@@ -67,7 +67,6 @@ class Exporter(QDialog):
         self.preview.setFixedSize(_PREVIEW + QSize(4, 4))
         self._copy = push_button("Copy", self._copy_chosen, "To the clipboard")
         save = push_button("Save…", self._save)
-        save.setDefault(True)
         left = column(
             self._form, None, row(push_button("Close", self.reject), None, self._copy, save)
         )

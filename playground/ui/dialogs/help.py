@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QMenu
 
 from playground.core.marks import Detail, Note, Table
 from playground.files.samples import SAMPLES
-from playground.ui.panels.details import DetailsView
+from playground.ui.details_view import DetailsView
 from playground.ui.store import Store
 from playground.ui.tools import TOOLS
-from playground.ui.widgets import column, push_button, row
+from playground.ui.widgets import boxed, column, push_button, row
 
 _CANVAS_KEYS = (
     ("Move the cursor (with Shift: finely)", "Arrows"),
@@ -61,7 +61,8 @@ def show_page(window: QMainWindow, store: Store, title: str, details: list[Detai
     dialog, page = QDialog(window), DetailsView(store, title)
     page.show_details(details)
     dialog.setWindowTitle(title)
-    dialog.setLayout(column(page, row(None, push_button("Close", dialog.close)), margin=14))
+    card = boxed(column(page, margin=10), "card")
+    dialog.setLayout(column(card, row(None, push_button("Close", dialog.close)), margin=14))
     dialog.finished.connect(dialog.deleteLater)
     dialog.resize(round(560 * store.look.scale), round(0.75 * window.height()))
     dialog.show()

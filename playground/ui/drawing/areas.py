@@ -69,6 +69,10 @@ def _bitmap(painter: QPainter, cells: Array, colours: list[int], target: QRectF)
     image = QImage(rows.data, width, height, width, QImage.Format.Format_Indexed8)
     image.setColorTable(colours)
     if target.width() < 1e5 and target.height() < 1e5:
+        # Qt scales these two formats several times faster than a palette.
+        formats = QImage.Format
+        opaque = colours[0] >> 24 == 255
+        image.convertTo(formats.Format_RGB32 if opaque else formats.Format_ARGB32_Premultiplied)
         painter.drawImage(target, image, QRectF(image.rect()))
 
 

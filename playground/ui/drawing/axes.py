@@ -1,9 +1,10 @@
 """Draws a figure's axes."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from playground.core.marks import Axis, Field, Figure
@@ -28,6 +29,7 @@ def round_ticks(axis: Axis, most: float) -> Ticks:
     return [(count * step, number(count * step, digits)) for count in counts]
 
 
+@lru_cache(maxsize=32)
 def _ticks(axis: Axis, length: float, look: Look, across: bool) -> Ticks:
     """As many as fit without their labels touching."""
     height = look.metrics.height()
@@ -55,36 +57,50 @@ def _too_wide(width: float, look: Look) -> bool:
     return width > (LEFT_MARGIN - 1.45) * look.metrics.height()
 
 
-def paint_axes(painter: QPainter, figure: Figure, frame: Frame, look: Look) -> None:
-    """Grid, border, numbers and titles."""
-    area, height = frame.area, look.metrics.height()
+def _placed_ticks(figure: Figure, frame: Frame, look: Look) -> tuple[Ticks, Ticks]:
+    """Across and up, each at its pixel."""
+    area, (left, right, bottom, top) = frame.area, frame.box
     across = _ticks(figure.x, area.width(), look, across=True)
     up = _ticks(figure.y, area.height(), look, across=False)
-    xs = [frame.point(value, figure.y.low).x() for value, _ in across]
-    ys = [frame.point(figure.x.low, value).y() for value, _ in up]
+    return (
+        [(area.left() + (x - left) / (right - left) * area.width(), text) for x, text in across],
+        [(area.bottom() - (y - bottom) / (top - bottom) * area.height(), text) for y, text in up],
+    )
 
+
+def paint_grid(painter: QPainter, figure: Figure, frame: Frame, look: Look) -> None:
+    """The grid and the border."""
+    area, (across, up) = frame.area, _placed_ticks(figure, frame, look)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setPen(QPen(look.colour("ink", alpha=0.07), look.scale))
-    for x in xs if figure.grid else ():
-        painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
-    for y in ys if figure.grid else ():
-        painter.drawLine(QLineF(area.left(), y, area.right(), y))
-    painter.setPen(QPen(look.colour("line"), look.scale))
+    if figure.grid:
+        thickness, colour = round(look.scale), look.colour("ink", alpha=0.07)
+        for x, _ in across:
+            painter.fillRect(
+                QRectF(x - thickness / 2, area.top(), thickness, area.height()), colour
+            )
+        for y, _ in up:
+            painter.fillRect(
+                QRectF(area.left(), y - thickness / 2, area.width(), thickness), colour
+            )
+    painter.setPen(QPen(look.colour("line"), round(look.scale)))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(area)
     painter.restore()
-    if figure.bare:
-        return
 
+
+def paint_axes(painter: QPainter, figure: Figure, frame: Frame, look: Look) -> None:
+    """Numbers and titles."""
+    area, height = frame.area, look.metrics.height()
+    across, up = _placed_ticks(figure, frame, look)
     painter.setPen(look.colour("muted"))
     for text, x, anchor in zip(figure.x.ends, (area.left(), area.right()), (0, 1), strict=True):
         paint_text(painter, look, text, QPointF(x, area.bottom() + 1.3 * height), (anchor, 0))
-    for x, (_, text) in zip(xs, across, strict=True):
+    for x, text in across:
         if x + look.metrics.horizontalAdvance(text) / 2 < area.right() + 0.7 * height:
             paint_text(painter, look, text, QPointF(x, area.bottom() + 0.2 * height), (0.5, 0))
     sideways = _too_wide(_widest(up, look), look)
-    for y, (_, text) in zip(ys, up, strict=True):
+    for y, text in up:
         at = QPointF(area.left() - 0.3 * height, y)
         if sideways:
             _paint_upright(painter, look, text, at, (0.5, 1))

@@ -1,14 +1,27 @@
 """Draws a whole figure: title, legend, axes and marks."""
 
+import math
+from dataclasses import fields
+from functools import lru_cache
+from typing import Any
+
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPixmap
 
 from playground.core.marks import Field, Figure, Key, Regions
-from playground.ui.drawing.axes import BOTTOM_MARGIN, LEFT_MARGIN, RIGHT_MARGIN, paint_axes
+from playground.ui.drawing.axes import (
+    BOTTOM_MARGIN,
+    LEFT_MARGIN,
+    RIGHT_MARGIN,
+    paint_axes,
+    paint_grid,
+)
 from playground.ui.drawing.frame import Frame
 from playground.ui.drawing.look import DOTS, LINES, Look
 from playground.ui.drawing.marks import line_pen, paint_mark, paint_text
 from playground.ui.drawing.symbols import prepare
+
+_Rect = Any  # x, y, width and height
 
 # In units of the text's height.
 _ROW, _SAMPLE, _GAP = 1.25, 1.5, 0.8
@@ -46,12 +59,19 @@ def frame_of(figure: Figure, rect: QRectF, look: Look) -> Frame:
 def paint_figure(
     painter: QPainter, figure: Figure, rect: QRectF, look: Look, frame: Frame | None = None
 ) -> None:
+    """Covers the whole rectangle, on paper."""
     frame = frame or frame_of(figure, rect, look)
     painter.save()
+    if look.vector or figure.bare:
+        _paint_surround(painter, figure, rect, frame, look)
+    else:
+        words = tuple(getattr(figure, f.name) for f in fields(figure) if f.name != "marks")
+        ratio = painter.device().devicePixelRatioF()
+        painter.drawPixmap(
+            0, 0, _surround(words, rect.getRect(), frame.area.getRect(), look, ratio)
+        )
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setFont(look.font)
-    if not figure.bare:
-        _paint_header(painter, figure, rect, frame, look)
     for under_grid in (True, False):
         painter.save()
         painter.setClipRect(frame.area)
@@ -60,8 +80,32 @@ def paint_figure(
                 paint_mark(painter, mark, frame, look)
         painter.restore()
         if under_grid:
-            paint_axes(painter, figure, frame, look)
+            paint_grid(painter, figure, frame, look)
     painter.restore()
+
+
+@lru_cache(maxsize=3)
+def _surround(
+    words: tuple[Any, ...], rect: _Rect, area: _Rect, look: Look, ratio: float
+) -> QPixmap:
+    """All but the marks. A drag changes none of it, and text is slow to paint."""
+    figure, whole = Figure(words[0], words[1], (), *words[2:]), QRectF(*rect)
+    pixmap = QPixmap(math.ceil(whole.right() * ratio), math.ceil(whole.bottom() * ratio))
+    pixmap.setDevicePixelRatio(ratio)
+    with QPainter(pixmap) as painter:
+        _paint_surround(painter, figure, whole, Frame(figure.box, QRectF(*area)), look)
+    return pixmap
+
+
+def _paint_surround(
+    painter: QPainter, figure: Figure, rect: QRectF, frame: Frame, look: Look
+) -> None:
+    painter.fillRect(rect, look.colour("paper"))
+    if not figure.bare:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(look.font)
+        _paint_header(painter, figure, rect, frame, look)
+        paint_axes(painter, figure, frame, look)
 
 
 def _paint_header(

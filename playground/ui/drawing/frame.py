@@ -1,6 +1,7 @@
 """The map between a figure's coordinates and pixels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -14,7 +15,7 @@ class Frame:
     box: Box
     area: QRectF
 
-    @property
+    @cached_property
     def _origin(self) -> tuple[Floats, Floats, Floats]:
         left, right, bottom, top = self.box
         stretch = self.area.width() / (right - left), -self.area.height() / (top - bottom)

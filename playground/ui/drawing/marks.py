@@ -60,7 +60,8 @@ def _line(painter: QPainter, pairs: Floats, look: Look) -> None:
     if len(pairs) == 0:
         return
     pen = painter.pen()
-    if look.vector or pen.style() != Qt.PenStyle.SolidLine or len(pairs) < 80:
+    dashed = pen.style() != Qt.PenStyle.SolidLine
+    if look.vector or len(pairs) < 12:
         # One path, so that dashes run on and corners join.
         points = joined(pairs.reshape(-1, 2, 2)).reshape(-1, 3, 2)
         kept = np.ones(points.shape[:2], bool)
@@ -68,13 +69,32 @@ def _line(painter: QPainter, pairs: Floats, look: Look) -> None:
         painter.strokePath(arrayToQPath(*points[kept].T, connect="finite"), pen)
         return
     # Separate segments are over ten times faster than a path. Square caps close the joints.
-    if pen.color().alpha() == 255:
+    if dashed:
+        pairs = _dashes(pairs, *(length * pen.widthF() for length in pen.dashPattern()))
+        pen.setStyle(Qt.PenStyle.SolidLine)
+    elif pen.color().alpha() == 255:
         pen.setCapStyle(Qt.PenCapStyle.SquareCap)
-        painter.setPen(pen)
+    painter.setPen(pen)
+    if len(pairs) == 0:
+        return
     lines = PrimitiveArray(QLineF, 4)
     lines.resize(len(pairs))
     lines.ndarray()[:] = pairs
     painter.drawLines(*lines.drawargs())
+
+
+def _dashes(pairs: Floats, dash: float, gap: float) -> Floats:
+    """Straight dashes along the segments, none of which leaps a break in the line."""
+    lengths = np.hypot(pairs[:, 2] - pairs[:, 0], pairs[:, 3] - pairs[:, 1]) + 1e-9
+    ends = lengths.cumsum()
+    breaks = ends[np.append(np.abs(pairs[1:, :2] - pairs[:-1, 2:]).sum(axis=1) > 1e-3, True)]
+    starts = np.arange(0, ends[-1], dash + gap)
+    along = np.column_stack(
+        [starts, np.minimum(starts + dash, breaks[breaks.searchsorted(starts)])]
+    )
+    which = ends.searchsorted(along.ravel())
+    short = ((ends[which] - along.ravel()) / lengths[which])[:, None]
+    return np.reshape(pairs[which, 2:] * (1 - short) + pairs[which, :2] * short, (-1, 4))
 
 
 def _dots(painter: QPainter, dots: Dots, frame: Frame, look: Look) -> None:

@@ -15,10 +15,10 @@ from playground.core.marks import Dots, Figure
 from playground.engine import edits
 from playground.engine.charts import Plot, chart_of, charts_for
 from playground.ui.analyst import Analyst
+from playground.ui.details_view import DetailsView
 from playground.ui.drawing.figure import frame_of, paint_figure
 from playground.ui.drawing.frame import Frame, as_array
 from playground.ui.drawing.marks import paint_mark
-from playground.ui.panels.details import DetailsView
 from playground.ui.store import Store
 from playground.ui.widgets import ARROWS, Chooser, column, configured, label, push_button, row, tip
 
@@ -152,12 +152,14 @@ class ChartPanel(QFrame):
         top.setStretch(0, 1)
         bottom.setStretch(0, 1)
         self.setLayout(column(top, self._stack, self.progress, bottom, spacing=1, margin=7))
+        store.adjusted.connect(self._offer_choices)
         store.changed.connect(self._follow)
         store.reported.connect(self._ask)
         store.look_changed.connect(self.view.update)
         store.pointed_changed.connect(self._show_plot)
         analyst.updated.connect(self._refresh)
         analyst.worker.progressed.connect(lambda done: self.progress.setValue(round(1000 * done)))
+        self._offer_choices()
         self._follow()
 
     def _set_display(self, field: str, value: Any) -> None:
@@ -165,24 +167,22 @@ class ChartPanel(QFrame):
 
     def _choose(self, index: int, value: Any) -> None:
         experiment = self._store.experiment
-        self._set_display(chart_of(experiment).options(experiment)[index].field, value)
+        self._set_display(self._chart.options(experiment)[index].field, value)
 
     def _pick(self, x: float, y: float) -> None:
         if self._analyst.answer is not None:
-            self._store.apply(chart_of(self._store.experiment).pick, self._analyst.answer, x, y)
+            self._store.apply(self._chart.pick, self._analyst.answer, x, y)
 
     def _hover(self, x: float, y: float) -> None:
         if self._analyst.answer is not None:
-            self._store.point_at(
-                chart_of(self._store.experiment).rows_at(self._analyst.answer, x, y)
-            )
+            self._store.point_at(self._chart.rows_at(self._analyst.answer, x, y))
 
     def _show_plot(self) -> None:
         """The plot, with whatever it has to say about the points under the mouse."""
         plot, answer = self.plot, self._analyst.answer
         figure, note = plot.figure, plot.note
         if figure is not None and self._store.pointed:
-            marks, text = chart_of(self._store.experiment).pointing(answer, self._store.pointed)
+            marks, text = self._chart.pointing(answer, self._store.pointed)
             figure, note = replace(figure, marks=(*figure.marks, *marks)), text or note
         self.view.show_figure(figure, note, self._analyst.stale)
         self.note.setText(note if plot.figure or plot.details else "")
@@ -192,9 +192,10 @@ class ChartPanel(QFrame):
         if self.plot.action and self.plot.action.edit:
             self._store.apply(self.plot.action.edit)
 
-    def _follow(self) -> None:
+    def _offer_choices(self) -> None:
         experiment = self._store.experiment
-        chart, data = chart_of(experiment), experiment.data
+        chart = self._chart = chart_of(experiment)
+        data = experiment.data
         options = chart.options(experiment)
         self.chooser.offer(((c.name, c.title) for c in charts_for(experiment)), chart.name)
         for index, chooser in enumerate(self._options):
@@ -205,18 +206,19 @@ class ChartPanel(QFrame):
                 chooser.offer(options[index].choices, options[index].current)
         # An old answer stays up, dimmed, only while it can still be drawn on the same axes.
         chosen = [(option.current, option.choices) for option in options]
-        topic = chart, type(experiment.model), chosen, experiment.origin, data.classes
-        self._analyst.expect(
-            (topic, None if data.recipe else data.axes), chart.question(experiment)
-        )
+        axes = None if data.recipe else data.axes
+        self._topic = chart, type(experiment.model), chosen, experiment.origin, data.classes, axes
+
+    def _follow(self) -> None:
+        self._question = self._chart.question(self._store.experiment)
+        self._analyst.expect(self._topic, self._question)
         self._refresh()
 
     def _ask(self) -> None:
-        experiment, report = self._store.experiment, self._store.report
-        if report is None or report.draft:  # a model that needs drafts has no time for charts
-            return
-        chart = chart_of(experiment)
-        self._analyst.ask(partial(chart.study, chart.question(experiment), report))
+        report = self._store.report
+        # A model that needs drafts has no time for charts.
+        if report is not None and not report.draft and self._store.offers("chart"):
+            self._analyst.ask(partial(self._chart.study, self._question, report))
 
     def _refresh(self) -> None:
         analyst, experiment = self._analyst, self._store.experiment
@@ -230,7 +232,7 @@ class ChartPanel(QFrame):
         if analyst.answer is None:
             self.plot = Plot(note=analyst.notice.text if analyst.notice else "")
         else:
-            self.plot = chart_of(experiment).plot(analyst.answer, experiment)
+            self.plot = self._chart.plot(analyst.answer, experiment)
         plot = self.plot
         self._stack.setCurrentWidget(self.page if plot.details and not analyst.stale else self.view)
         self.page.show_details(plot.details)

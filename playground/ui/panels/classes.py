@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
 
 from playground.core.dataset import MAX_DRAWN_CLASSES
@@ -25,7 +25,10 @@ class Chip(QToolButton):
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_menu)
-        self.clicked.connect(lambda: store.set_brush(label=index))
+        # A button's own shortcut acts only after a pause, in which a point could be placed.
+        key = QShortcut(QKeySequence(str((index + 1) % 10)), self)
+        for signal in (self.clicked, key.activated):
+            signal.connect(lambda: store.set_brush(label=index))
 
     def show_class(self, name: str, room: int) -> None:
         look = self._store.look
@@ -38,7 +41,6 @@ class Chip(QToolButton):
         self.setAccessibleName(f"Class {name}")
         self.setToolTip(tip(f"Draw “{name}” ({(self._index + 1) % 10}). Double-click to rename."))
         self.setChecked(self._store.brush.label == self._index)
-        self.setShortcut(QKeySequence(str((self._index + 1) % 10)))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._bar.start_renaming(self._index)
@@ -70,7 +72,7 @@ class ClassBar(QWidget):
         self.editor.installEventFilter(self)
         self.setLayout(row(*self.chips, self._many, self.add, None, spacing=1))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        for signal in (store.changed, store.look_changed):
+        for signal in (store.adjusted, store.look_changed):
             signal.connect(self._refresh)
         store.brush_changed.connect(self._redraw)
         self._refresh()

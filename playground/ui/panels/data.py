@@ -101,7 +101,7 @@ class DataPanel(QFrame):
         )
         parts = top, self._credit, self.recipe, self._splitting
         self.setLayout(column(*parts, spacing=4, margin=9))
-        store.changed.connect(self._refresh)
+        store.adjusted.connect(self._refresh)
         self._refresh()
 
     def _choose_source(self, key: str) -> None:

@@ -76,7 +76,7 @@ class Inspector(QWidget):
         self.entry.returnPressed.connect(self._add)
         for signal in (store.reported, self.pad.drawn, self.entry.textChanged):
             signal.connect(self._ask)
-        for signal in (store.changed, store.brush_changed):
+        for signal in (store.adjusted, store.brush_changed):
             signal.connect(self._follow)
         analyst.updated.connect(self._show)
         self.view.turned.connect(self._enable_pagers)

@@ -29,7 +29,7 @@ class LayerBar(QWidget):
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(1)
-        store.changed.connect(self._refresh)
+        store.adjusted.connect(self._refresh)
         store.look_changed.connect(self._refresh)
 
     def showEvent(self, event: QEvent) -> None:

@@ -22,7 +22,7 @@ class ModelPanel(QFrame):
         top = row(label("MODEL", "heading"), self.chooser)
         top.setStretch(1, 1)
         self.setLayout(column(top, self.form, self.reseed, None, self._limit, spacing=8, margin=9))
-        store.changed.connect(self._refresh)
+        store.adjusted.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:

@@ -32,7 +32,7 @@ class Player(QWidget):
         buttons = row(*map(tool_button, self.actions()), spacing=0)
         self.setLayout(column(row(buttons, self.scrubber, self.position), self.caption, spacing=0))
         self.layout().setContentsMargins(8, 0, 10, 0)  # type: ignore[union-attr]
-        store.changed.connect(self._follow)
+        store.adjusted.connect(self._follow)
         store.reported.connect(self._refresh)
         store.look_changed.connect(self._show_play_icon)
         store.travelled.connect(self.pause)

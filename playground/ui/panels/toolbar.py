@@ -59,7 +59,7 @@ class Toolbar(QWidget):
                 spacing=2,
             )
         )
-        store.changed.connect(self._refresh)
+        store.adjusted.connect(self._refresh)
         store.brush_changed.connect(self._refresh)
         store.look_changed.connect(self._refresh)
         self._refresh()

@@ -24,7 +24,7 @@ class ValidationPanel(QFrame):
         top = row(label("VALIDATION", "heading"), self.method)
         top.setStretch(1, 1)
         self.setLayout(column(top, self.form, self.walk, spacing=4, margin=9))
-        store.changed.connect(self._refresh)
+        store.adjusted.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:

@@ -1,0 +1,35 @@
+"""What the fit is made of."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame
+
+from playground.core.marks import Formula
+from playground.ui.details_view import DetailsView
+from playground.ui.faults import notice_of
+from playground.ui.formulas import is_set, set_formulas
+from playground.ui.store import Store
+from playground.ui.widgets import column, configured, label
+from playground.ui.worker import Job, Worker
+
+
+class InsidePanel(QFrame):
+    def __init__(self, store: Store, typesetter: Worker) -> None:
+        super().__init__()
+        configured(self, objectName="card")
+        self._store, self._typesetter = store, typesetter
+        self.view = DetailsView(store, "Inside the model")
+        self.setLayout(column(label("INSIDE THE MODEL", "heading"), self.view, spacing=4, margin=9))
+        store.reported.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        details = self._store.report.details if self._store.report else ()
+        self.view.show_details(details)
+        formulas = [detail.latex for detail in details if isinstance(detail, Formula)]
+        if not all(map(is_set, formulas)):
+            self._typesetter.submit(
+                Job(partial(set_formulas, formulas), lambda _: self.view.lay_out(), self._fail)
+            )
+
+    def _fail(self, failure: Exception) -> None:
+        self._store.said.emit(notice_of(failure))

@@ -1,0 +1,46 @@
+"""Times ML Playground beside its peers, in turn and on the same data. See docs/performance.md."""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+
+if not os.environ.get("DISPLAY") and sys.platform == "linux":
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from tests.benchmarks import engine, process, window
+from tests.benchmarks.timing import print_table
+
+PARTS = {
+    "cold": engine.cold_fits,
+    "sweep": engine.sweeps,
+    "gram": engine.gram_matrices,
+    "drag": window.drags,
+    "digit": window.drawn_digit,
+    "launch": process.launch,
+    "memory": process.memory,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--sizes", nargs="+", type=int, default=[200, 2000, 20_000])
+    parser.add_argument("--models", nargs="+", default=[], help="by default, all")
+    parser.add_argument("--json", action="store_true")
+    options = parser.parse_args()
+    results = []
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["PLAYGROUND_HOME"] = home
+        for name in options.parts:
+            for result in PARTS[name](options):
+                results.append(result)
+                print(f"{name}: {result.work}, {result.points}", file=sys.stderr)
+    if options.json:
+        print(json.dumps([result.plain() for result in results], allow_nan=False))
+    else:
+        print_table(results)
+
+
+main()

@@ -1,0 +1,65 @@
+"""The models to time, their data, and their counterparts in scikit-learn."""
+
+from dataclasses import dataclass, field, replace
+
+from sklearn.cluster import KMeans
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier, NeighborhoodComponentsAnalysis
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
+
+from playground.core.generators import Recipe
+from playground.core.task import Task
+from playground.engine.generated import generate
+from playground.models import MODELS, model_named
+from tests.support import experiment_on
+
+TARGETED_SIZES = 200, 2000
+
+
+@dataclass(frozen=True)
+class Case:
+    model: str
+    settings: dict = field(default_factory=dict)
+
+    def __str__(self):
+        return " ".join([self.model, *(f"{key}={value}" for key, value in self.settings.items())])
+
+    def experiment(self, size):
+        """All the points are training points. A curve also has its 1,000 fresh test points."""
+        name = "sine" if model_named(self.model).task is Task.REGRESSION else "moons"
+        return experiment_on(
+            generate(replace(Recipe.usual(name), size=size)), self.model, **self.settings
+        )
+
+    def peer(self, size):
+        """scikit-learn's model with the same settings, or None."""
+        own = self.experiment(2).model
+        makers = {
+            "knn": lambda: KNeighborsClassifier(own.k),
+            "svm": lambda: SVC(C=own.c, gamma=own.kernel.gamma),
+            "naive-bayes": GaussianNB,
+            "lda": LinearDiscriminantAnalysis,
+            "qda": QuadraticDiscriminantAnalysis,
+            "logistic": lambda: LogisticRegression(C=1 / own.lam),
+            "kmeans": lambda: KMeans(own.k, n_init=own.restarts, random_state=0),
+        }
+        if size <= 2000:  # it holds several N × N matrices
+            makers["nca"] = lambda: make_pipeline(
+                NeighborhoodComponentsAnalysis(), KNeighborsClassifier(own.k)
+            )
+        return makers[self.model]() if self.model in makers else None
+
+
+def cases(options):
+    found = []
+    for kind in MODELS:
+        if kind.name in options.models or not options.models:
+            found += (
+                [Case("knn", {"k": k}) for k in (1, 15)]
+                if kind.name == "knn"
+                else [Case(kind.name)]
+            )
+    return found

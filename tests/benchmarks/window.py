@@ -1,0 +1,159 @@
+"""Frames in the whole main window, each from a mouse move until the refitted picture is painted."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+
+from playground.engine import edits
+from playground.files.samples import sample_named
+from playground.ui.app import prepare
+from playground.ui.window import Window
+from tests.benchmarks.cases import TARGETED_SIZES, Case, cases
+from tests.benchmarks.peers import BarePlot, ScikitPlot
+from tests.benchmarks.timing import Result, timed
+from tests.ui.user import LEFT, send_move
+
+MOUSE_MS = 1000 / 60
+FRAMES, ROUNDS = 40, 3
+
+
+class Watch(QObject):
+    """Runs the real event loop, which sleeps when there is nothing to do."""
+
+    def __init__(self, widget):
+        super().__init__()
+        self.loop, self.wanted = QEventLoop(), None
+        self.alarm = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self.alarm.timeout.connect(self.loop.quit)
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint and self.wanted and self.wanted():
+            self.wanted = None
+            self.loop.quit()  # it returns once this round of painting is on the screen
+        return False
+
+    def sleep(self, milliseconds):
+        self.alarm.start(max(0, round(milliseconds)))
+        self.loop.exec()
+
+    def until_painted(self, wanted):
+        self.wanted = wanted
+        self.sleep(120_000)
+        assert self.wanted is None, "it was never painted"
+
+    def until(self, condition, seconds=120):
+        deadline = time.monotonic() + seconds
+        while not condition() and time.monotonic() < deadline:
+            self.sleep(20)
+
+
+def opened(experiment):
+    prepare()
+    window = Window(experiment)
+    window.show()
+    watch = Watch(window.canvas)
+    watch.until(lambda: window.store.report is not None and window.fitter.idle)
+    watch.until(lambda: window.idle, seconds=3)  # a long chart goes on during the drag
+    return window, watch
+
+
+def shut(window):
+    window.stop()
+    window.hide()
+    window.deleteLater()
+
+
+def dragged(window, watch, frames, refitted=True):
+    """Carries a point from the middle of the data round a circle, at 60 moves a second."""
+    canvas, store = window.canvas, window.store
+    points = store.experiment.data.points[: store.experiment.data.recipe.size]
+    start = (
+        canvas.frame()
+        .point(*points[np.abs(points - points.mean(axis=0)).sum(axis=1).argmin()])
+        .toPoint()
+    )
+    QTest.mousePress(canvas, LEFT, pos=start)
+
+    def shown():
+        return not refitted or store.report.experiment is store.experiment
+
+    times, at = [], start
+    for frame in range(1, frames + 1):
+        at = start + QPoint(round(40 * np.sin(frame / 5)), round(40 - 40 * np.cos(frame / 5)))
+        times.append(timed(lambda at=at: (send_move(canvas, at, LEFT), watch.until_painted(shown))))
+        seen = canvas.figure(), canvas.picture.view
+        watch.sleep(MOUSE_MS - times[-1])
+    QTest.mouseRelease(canvas, LEFT, pos=at)
+    return times, *seen
+
+
+def drags(options):
+    for case in cases(options):
+        for size in options.sizes:
+            yield from _drag(case, size)
+
+
+def _drag(case, size):
+    window, watch = opened(case.experiment(size))
+    targeted, ours, bare, work = size in TARGETED_SIZES, [], [], f"drag frame: {case}"
+    frames = FRAMES if targeted else 10
+    if not targeted:
+        yield Result(
+            f"point follows the hand: {case}", size, dragged(window, watch, FRAMES, False)[0]
+        )
+        watch.until(lambda: window.fitter.idle)
+    for _ in range(ROUNDS if targeted else 1):
+        times, figure, view = dragged(window, watch, frames)
+        ours += times
+        watch.until(lambda: window.fitter.idle)
+        window.store.visit(edits.opening(), None)  # its chart must not slow the peer
+        watch.until(lambda: window.idle)
+        plot = BarePlot(figure, window.canvas.size())
+        for _ in range(frames):
+            bare.append(timed(plot.frame))
+            watch.sleep(MOUSE_MS - bare[-1])
+        plot.close()
+        window.store.come_back()
+        watch.until(lambda: window.idle, seconds=0.5)
+        watch.until(lambda: window.fitter.idle)
+    data, pixels = window.store.experiment.data, window.canvas.size()
+    shut(window)
+    yield Result(
+        work, size, ours, "bare pyqtgraph", bare, slower={200: 2, 2000: 3}.get(size), percentile=95
+    )
+    if case.model in ("knn", "svm", "perceptron"):
+        plot = ScikitPlot(
+            (case if case.model == "knn" else Case("svm")).peer(size), data, view, pixels
+        )
+        theirs = [timed(plot.frame) for _ in range(6 if targeted else 1)][-5:]
+        yield Result(
+            work, size, ours, "scikit-learn, matplotlib", theirs, faster=10 if targeted else None
+        )
+
+
+def drawn_digit(options):
+    window, watch = opened(sample_named("digits").load(edits.opening()))
+    watch.until(lambda: window.idle)
+    pad, view = window.inspector.pad, window.inspector.view
+    gallery, times = Watch(view), []
+    QTest.mousePress(pad, LEFT, pos=QPoint(60, 20))
+    watch.sleep(300)
+    for frame in range(1, 60):
+        at, before = (
+            QPoint(round(60 + 30 * np.sin(frame / 10)), round(60 - 40 * np.cos(frame / 10))),
+            view.cards,
+        )
+        times.append(
+            timed(
+                lambda at=at, before=before: (
+                    send_move(pad, at, LEFT),
+                    gallery.until_painted(lambda: view.cards is not before),
+                )
+            )
+        )
+        watch.sleep(MOUSE_MS - times[-1])
+    shut(window)
+    yield Result("a drawn digit's neighbours", 4000, times)
