@@ -133,6 +133,7 @@ class Figure:
     right: Axis | None = None  # a second scale, over the same height as y
     grid: bool = True
     bare: bool = False  # no legend, numbers or titles: a small picture among others
+    tallest: float | None = None  # the most that the plot's height may be, in widths
     colour_bar: str = ""  # the role of a Field whose colours that second scale explains
 
     @property

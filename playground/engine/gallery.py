@@ -114,7 +114,7 @@ def _centres(report: Report, centres: Floats) -> Gallery:
     cards = [replace(card, leading=True) for card in own]
     for index in np.argsort(lottery(ids[score.rows], 0))[: _MOST_CARDS // 2].tolist():
         centre = own[score.predictions[index]]
-        cards += [_card(report, score.rows[index]), replace(centre, caption=f"→ {centre.caption}")]
+        cards += [_card(report, score.rows[index]), centre]
     kept, whole = centres.size + len(score.rows), len(score.rows) * centres.shape[1]
     text = (
         f"The centres, then examples beside the centre that stands for each: {kept:,} numbers "
@@ -162,7 +162,7 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
         elif predicted != data.labels[row]:
             subject = replace(subject, caption=f"{subject.caption} → {data.classes[predicted]}")
     elif (centres := trained.handles()) is not None:
-        extra = [_made_up(report, centres[predicted], f"→ μ{predicted + 1}", predicted)]
+        extra = [_made_up(report, centres[predicted], f"μ{predicted + 1}", predicted)]
     cards = [
         replace(c, caption="itself") if c.id == subject.id else c for c in _cards(report, rows)
     ]

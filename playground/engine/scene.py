@@ -28,6 +28,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.maps import Map
 from playground.engine.metrics import judged_on
 from playground.engine.training import Trained
+from playground.kernels import Linear
 from playground.models import Classifier
 
 _MOST_RESIDUALS, _MOST_KEYS = 2000, 12
@@ -40,7 +41,7 @@ def layers(experiment: Experiment) -> list[tuple[str, str]]:
         if experiment.task is Task.REGRESSION:
             found.append(("residual", "Residuals"))
         found += experiment.model.offered_layers()
-        if experiment.model.used_kernel is not None:
+        if experiment.model.used_kernel not in (None, Linear()):
             found.append(("similarity", "Shade k(x, ·) on hover"))
             if experiment.task.is_spatial:
                 found.append(("features", "Feature space"))

@@ -27,7 +27,7 @@ class Spectrum(ObjectKernel):
     """k(x, z) = Σᵤ #ᵤ(x) #ᵤ(z), where #ᵤ counts the places of the substring u of length n."""
 
     name = "spectrum"
-    title = "Spectrum (substrings)"
+    title = "Spectrum"
     kind = Kind.STRINGS
 
     n: int = declare(
@@ -81,7 +81,7 @@ class Subsequence(ObjectKernel):
     """
 
     name = "subsequence"
-    title = "Subsequences (with gaps)"
+    title = "Subsequences"
     kind = Kind.STRINGS
 
     n: int = declare(

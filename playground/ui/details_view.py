@@ -12,7 +12,7 @@ from playground.ui.formulas import formula_image
 from playground.ui.store import Store
 from playground.ui.widgets import configured
 
-_GAP, _SCROLL_BAR = 5, 12
+_GAP, _SCROLL_BAR, _SMALLEST_TYPE = 5, 12, 0.75
 _RIGHT = Qt.AlignmentFlag.AlignRight
 
 # Its height, and how to paint it between two heights of its own.
@@ -127,11 +127,14 @@ class DetailsView(QScrollArea):
             + 9
             for index, cells in enumerate(zip(*rows, strict=True))
         ]
-        self._widest = max(self._widest, sum(widths))
+        shrink = min(1.0, max(width / sum(widths), _SMALLEST_TYPE))
+        self._widest = max(self._widest, round(shrink * sum(widths)))
         spare = max(0, width - sum(widths)) // max(1, len(widths) - 1)
 
         def paint(painter: QPainter, top: int, bottom: int) -> None:
-            first, last, end = max(0, top // line), bottom // line + 1, 0
+            first, last, end = max(0, int(top / shrink / line)), int(bottom / shrink / line) + 1, 0
+            painter.save()
+            painter.scale(shrink, shrink)
             for index, cells in enumerate(zip(*rows[first:last], strict=True)):
                 end += widths[index] + spare * bool(index)
                 painter.setFont(bold if index == table.emphasis else plain)
@@ -140,9 +143,9 @@ class DetailsView(QScrollArea):
                         painter.setPen(self._store.look.colour("ink" if row else "muted"))
                     box = QRect(0, row * line, end if index else width, line)
                     painter.drawText(box, _RIGHT if index else Qt.AlignmentFlag.AlignLeft, text)
-            painter.setFont(plain)
+            painter.restore()
 
-        return len(rows) * line, paint
+        return round(len(rows) * line * shrink), paint
 
     def _bars(self, bars: Bars, width: int) -> Block:
         look, metrics = self._store.look, self._page.fontMetrics()

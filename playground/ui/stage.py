@@ -78,7 +78,11 @@ class Stage(QWidget):
     def _arrange(self) -> None:
         """All panes get the same size, because they share one view. The live one comes last."""
         cells = self._count + self._split
-        columns = {1: 1, 5: 3, 6: 3}.get(cells, 2)
+        # Whichever grid gives the largest squares.
+        columns = max(
+            range(1, cells + 1),
+            key=lambda n: min(self.width() / n, self.height() / -(-cells // n) - 30),
+        )
         size = QSize(self.width() // columns, self.height() // -(-cells // columns))
         down, across = divmod(self._count, columns)
         self._beside.setGeometry(across * size.width(), down * size.height(), *size.toTuple())

@@ -103,7 +103,7 @@ class Window(QMainWindow):
         return analyst
 
     def _arrange(self) -> None:
-        settings = column(self.data, self.model, self.validation)
+        settings = self._settings = column(self.data, self.model, self.validation)
         settings.setStretch(1, 1000)
         settings.addStretch(1)
         self._left = configured(
@@ -121,11 +121,12 @@ class Window(QMainWindow):
         stage.setStretch(1, 1)
 
         studies = _splitter(Qt.Orientation.Vertical, (self.chart, 600), (self.inside, 400))
-        right = column(self.scores, studies)
+        right = self._results = column(self.scores, studies)
         right.setStretch(1, 1000)
         right.addStretch(1)
+        self._right = boxed(right)
         middle = boxed(column(boxed(stage, "card"), self.notices))
-        self._body = _splitter(Qt.Orientation.Horizontal, (middle, 2), (boxed(right), 1))
+        self._body = _splitter(Qt.Orientation.Horizontal, (middle, 2), (self._right, 1))
         self._body.setStretchFactor(0, 1)
         whole = column(self.toolbar, self.lesson, row(self._left, self._body), spacing=4)
         whole.setContentsMargins(6, 2, 6, 6)
@@ -136,7 +137,15 @@ class Window(QMainWindow):
         store, scale = self.store, self.store.look.scale
         self.chart.setVisible(store.offers("chart"))
         self.inside.setVisible(store.offers("inside"))
-        wanted = any(not panel.isHidden() for panel in (self.data, self.model, self.validation))
+        # With no chart, the errors join the controls, and the canvas gets their column.
+        studied = store.offers("chart", "inside")
+        home = self._results if studied else self._settings
+        if home.indexOf(self.scores) < 0:
+            home.insertWidget(0, self.scores)
+            self.scores.show()
+        self._right.setVisible(studied)
+        panels = self.data, self.model, self.validation
+        wanted = not studied or any(not panel.isHidden() for panel in panels)
         self._left.setVisible(wanted)
         self._left.setFixedWidth(
             round(_LEFT_WIDTH * min(scale, max(0.93 * scale, self.width() / 1100)))

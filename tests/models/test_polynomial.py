@@ -191,7 +191,7 @@ def test_curve_formula_and_summary_all_say_one_plus_x_squared():
 
 @pytest.mark.parametrize(
     ("t", "equation"),
-    [([0, 0, 0], "y = 0"), ([0, -1, -2], "y = −x"), ([-1, -3, -9], "y = −1 − 2\u202fx²")],
+    [([0, 0, 0], "y = 0"), ([0, -1, -2], "y = −x"), ([-1, -3, -9], "y = −1 − 2\u00a0x²")],
 )
 def test_equations_are_written_as_people_write_them(t, equation):
     assert fit_of(polynomial([0, 1, 2], t, columns=(), degree=2)).equation() == equation
@@ -205,7 +205,7 @@ def worked(equation, x):
     """What a student with exact arithmetic gets from the printed equation."""
     total = Fraction(0)
     for term in equation.removeprefix("y = ").replace(" − ", " + −").split(" + "):
-        amount, variable, raised = term.replace("\u202f", "").partition("x")
+        amount, variable, raised = term.replace("\u00a0", "").partition("x")
         power = int(raised.translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")) or bool(variable))
         total += read_number(amount + "1" if amount in ("", "−") else amount) * Fraction(x) ** power
     return float(total)

@@ -125,7 +125,14 @@ def test_digits_are_drawn_browsed_compressed_and_rebuilt(user):
     assert cards(click_card(user, 0))[0][0].caption == "4 → 9"
     assert "from 20" in [card.caption for card, _ in cards(user.press("Projection"))]
     user.press("Clear").press("Clustering").choose("Chart", "J at each half-step")
-    assert [card.caption[:3] for card, _ in cards(user)][9:12:2] == ["μ10", "→ μ"]
+    assert [card.caption[0] == "μ" for card, _ in cards(user)][8:14] == [
+        True,
+        True,
+        False,
+        True,
+        False,
+        True,
+    ]
 
 
 def test_strings_are_typed_classified_and_compared(user):

@@ -82,7 +82,11 @@ class ConfusionChart(_OfTheFit):
         )
         down = ((-edge, "prec."), *((-i, names[i]) for i in reversed(range(size))))
         figure = Figure(
-            across, Axis("true", -edge - margin / 2, 0.5, down), tuple(marks), grid=False
+            across,
+            Axis("true", -edge - margin / 2, 0.5, down),
+            tuple(marks),
+            grid=False,
+            tallest=1.0,
         )
         note = f"On the {answer.rows}, with precision below. Click a cell to find its points."
         cells = {f"predicted {name}": counts[:, j] for j, name in enumerate(answer.names)}
@@ -160,7 +164,7 @@ class RocChart(_OfTheFit):
             "false_positive_rate": answer.curve.rates[:, 0],
             "true_positive_rate": answer.curve.rates[:, 1],
         }
-        return Plot(Figure(*axes, marks), note, columns=columns)
+        return Plot(Figure(*axes, marks, tallest=1.0), note, columns=columns)
 
     def pick(self, experiment: Experiment, answer: RocAnswer, x: float, y: float) -> Experiment:
         if answer.curve is None:

@@ -92,7 +92,9 @@ class GramChart(Chart):
             note += f" Shows {count} of the {answer.total:,} points."
         columns = {"eigenvalue": gram.eigenvalues}
         columns |= {f"k{subscript(j + 1)}": column for j, column in enumerate(gram.matrix.T)}
-        return Plot(Figure(across, down, tuple(marks), grid=False), note, columns=columns)
+        return Plot(
+            Figure(across, down, tuple(marks), grid=False, tallest=0.72), note, columns=columns
+        )
 
     def rows_at(self, answer: GramAnswer, x: float, y: float) -> tuple[int, ...]:
         if not (0 <= x < 1 and 0 <= -y < 1):

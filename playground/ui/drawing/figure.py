@@ -53,7 +53,10 @@ def _legend_rows(figure: Figure, rect: QRectF, look: Look) -> list[list[tuple[Ke
 
 def frame_of(figure: Figure, rect: QRectF, look: Look) -> Frame:
     rows = len(_legend_rows(figure, rect, look)) + len(figure.title.splitlines())
-    return Frame(figure.box, plot_area(rect, look, rows, figure.right is not None))
+    area = plot_area(rect, look, rows, figure.right is not None)
+    if figure.tallest is not None:
+        area.setHeight(min(area.height(), round(figure.tallest * area.width())))
+    return Frame(figure.box, area)
 
 
 def paint_figure(

@@ -21,6 +21,7 @@ class LayerBar(QWidget):
         self._shown: object = None
         self._boxes: list[QCheckBox] = []
         self._roles: list[str] = []
+        self._unwanted: frozenset[str] = frozenset()
         self.menu = QMenu(self)
         self._more = configured(QToolButton(), text="More ▾", accessibleName="More layers")
         self._more.setMenu(self.menu)
@@ -31,6 +32,7 @@ class LayerBar(QWidget):
         self.setMinimumWidth(1)
         store.adjusted.connect(self._refresh)
         store.look_changed.connect(self._refresh)
+        store.focus_changed.connect(self._follow_focus)
 
     def showEvent(self, event: QEvent) -> None:
         if parent := self.parent():
@@ -41,6 +43,10 @@ class LayerBar(QWidget):
         if event.type() == QEvent.Type.Resize:
             self._refresh()
         return False
+
+    def _follow_focus(self) -> None:
+        self._unwanted = self._store.experiment.display.hidden - {"test"}
+        self._refresh()
 
     def _toggle(self, role: str) -> None:
         self._store.apply(edits.show_layer, role, role in self._store.experiment.display.hidden)
@@ -63,6 +69,8 @@ class LayerBar(QWidget):
     def _refresh(self) -> None:
         experiment = self._store.experiment
         offered, hidden, room = layers(experiment), experiment.display.hidden, self._room()
+        if self._store.focus is not None:  # a lesson shows the layers that it is about
+            offered = [layer for layer in offered if layer[0] not in self._unwanted]
         if (offered, hidden, room, self._store.look) == self._shown:
             return
         self._shown = offered, hidden, room, self._store.look

@@ -234,4 +234,5 @@ class LessonBar(QFrame):
         configured(
             self.verdict, text=f"{'✓ ' * solved}{verdict.text}" if verdict else "", solved=solved
         )
+        self.verdict.setVisible(self._step.challenge is not None)
         self.style().polish(self.verdict)

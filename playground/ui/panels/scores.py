@@ -43,7 +43,10 @@ class Tile(QWidget):
                 font = self.font()
                 font.setBold(size > 20)
                 font.setPixelSize(round(size * look.scale))
-                excess = QFontMetrics(font).horizontalAdvance(text) / max(1, self.width() - 6)
+                room = max(1, self.width() - 9 * look.scale)
+                if QFontMetrics(font).horizontalAdvance(text) > 1.2 * room:
+                    text = text.removesuffix(" wrong").removeprefix("RMS, ")
+                excess = QFontMetrics(font).horizontalAdvance(text) / room
                 font.setPixelSize(max(1, int(font.pixelSize() / max(1.0, excess))))
                 painter.setFont(font)
                 painter.setPen(look.colour(colour))
@@ -75,18 +78,22 @@ class ScorePanel(QFrame):
         self._follow()
         self._refresh()
 
+    @property
+    def _validates(self) -> bool:
+        return self._store.offers("validation", "chart")
+
     def _question(self) -> Experiment | None:
         """None where the fit on show has its own held-out points."""
         experiment = self._store.experiment
         if experiment.fold is not None or experiment.validation.method == "holdout":
             return None
         question = experiment.alone()
-        return question if experiment.task.validated else None
+        return question if experiment.task.validated and self._validates else None
 
     def _follow(self) -> None:
         experiment, question = self._store.experiment, self._question()
         self._validator.expect((experiment.task, experiment.origin, question is None), question)
-        self.tiles["validation"].setVisible(experiment.task.validated)
+        self.tiles["validation"].setVisible(experiment.task.validated and self._validates)
         if experiment.display.hide_test != self._eye_shut:
             self._show_eye()
 
