@@ -11,7 +11,7 @@ from playground.kernels import Kernel
 
 _SMALL = 256  # up to here, the whole matrix costs less than a few rows one by one
 _WIDE = 8  # with more numbers than this to an input, rows are far cheaper in bulk
-_MOST_WHOLE, _MOST_CACHED = 50_000_000, 15_000_000  # numbers, among all that share the memory
+_MOST_WHOLE, _MOST_CACHED = 50_000_000, 6_000_000  # numbers, among all that share the memory
 _ROWS_AT_ONCE = 500
 
 

@@ -23,6 +23,7 @@ from playground.core.text import counted
 from playground.models.base import Fit, Model, Problem, Run
 from playground.models.kmeans_cloud import Cloud, cloud_of
 from playground.models.kmeans_fit import History, KMeansFit
+from playground.models.kmeans_trials import best_start, suits_trials
 
 MAX_ROUNDS = 300
 
@@ -95,12 +96,15 @@ class KMeans(Model):
     def learn(self, problem: Problem) -> Run:
         cloud = cloud_of(problem.inputs)
         k = min(self.k, _distinct_points(problem.inputs, enough=self.k))
-        starts = 1 if self.init == "manual" else self.restarts
+        attempts = range(1 if self.init == "manual" else self.restarts)
+        lots = (np.random.default_rng([problem.seed, attempt]) for attempt in attempts)
+        starts = [self._start(problem, cloud, k, rng) for rng in lots]
+        if len(starts) > 2 and suits_trials(problem.inputs, k):
+            starts = [best_start(cloud, np.array(starts), MAX_ROUNDS)]
         best, trodden = None, set[frozenset[bytes]]()
-        for attempt in range(starts):
-            with part(attempt, starts):
-                rng = np.random.default_rng([problem.seed, attempt])
-                history = lloyd(cloud, self._start(problem, cloud, k, rng), trodden)
+        for index, start in enumerate(starts):
+            with part(index, len(starts)):
+                history = lloyd(cloud, start, trodden)
             if history is None:
                 continue
             trodden.update(map(_footprint, history.path[1:]))

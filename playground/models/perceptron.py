@@ -21,7 +21,7 @@ from playground.models.base import Fit, Model, Problem, Run
 from playground.models.expansions import KnownSums, declare_kernel, earlier_rows, expand
 from playground.models.perceptron_fit import NEGLIGIBLE, History, PerceptronFit, weights_after
 
-_CACHED_NUMBERS = 20_000_000
+_CACHED_NUMBERS = 6_000_000
 # A lead smaller than this share of its terms, or than NEGLIGIBLE, is rounding: it counts as 0.
 _ROUNDING = 1e-14
 # During a drag, more points than this go through only so many more epochs.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints
+from playground.core.arrays import Floats, Ints, batches
 from playground.models.scores import Classifier, classes_at, winners
 
 POSTERIOR_LAYER = ("posterior", "Posterior")
@@ -37,7 +37,8 @@ class Posterior(Classifier):
         return self._decided(self.activations(inputs))
 
     def regions(self, xs: Floats, ys: Floats) -> Ints:
-        return self._decided(self.activation_grid(xs, ys))
+        bands = batches(len(ys), 6 * len(self.classes) * len(xs))  # that fit the processor's cache
+        return np.vstack([self._decided(self.activation_grid(xs, ys[rows])) for rows in bands])
 
     def _decided(self, a: Floats) -> Ints:
         if self.threshold is not None:

@@ -178,7 +178,11 @@ def test_every_extreme_fits_ordinary_data_and_moving_back_recovers(kind):
         assert summary(evaluate(usual, report)) == expected
 
 
-@pytest.mark.parametrize("kind", [m for m in MODELS if m.task in (Task.CLASSIFICATION, Task.CLUSTERING)], ids=lambda m: m.name)
+@pytest.mark.parametrize(
+    "kind",
+    [m for m in MODELS if m.task in (Task.CLASSIFICATION, Task.CLUSTERING)],
+    ids=lambda m: m.name,
+)
 @pytest.mark.parametrize("standardize", [False, True])
 def test_regions_are_the_predictions_on_the_grid(kind, standardize):
     xs, ys = np.linspace(-2.1, 1.9, 41), np.linspace(-1.7, 2.3, 35)

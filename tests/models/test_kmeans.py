@@ -178,3 +178,11 @@ def test_a_draft_settles_where_a_fresh_fit_does():
     np.testing.assert_allclose(draft.centres, after.fit.centres)
     np.testing.assert_array_equal(draft.fitted()[0], after.fit.fitted()[0])
     assert draft.objective == pytest.approx(draft.fitted()[1].sum())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_trying_the_starts_side_by_side_finds_the_same_fit(seed, monkeypatch):
+    x = np.random.default_rng(seed).normal(size=(300, 2)) + 1e6
+    quick = playground.fit("kmeans", x, k=6, seed=seed).summary()
+    monkeypatch.setattr("playground.models.kmeans.suits_trials", lambda x, k: False)
+    assert playground.fit("kmeans", x, k=6, seed=seed).summary() == quick
