@@ -11,7 +11,7 @@ from playground.core.marks import Axis, Curve, Dots, Figure, Label, Mark, View, 
 from playground.core.text import listed
 from playground.engine.evaluate import Report
 from playground.engine.maps import principal_axes, widened_to
-from playground.engine.scene import shows_classes
+from playground.engine.points import shows_classes
 from playground.kernels import Kernel, Poly
 from playground.models import Problem
 

@@ -12,9 +12,11 @@ from playground.core.objects import Object
 from playground.core.task import Task
 from playground.core.text import number, quoted
 from playground.engine.evaluate import Report
+from playground.engine.hover import links
 from playground.engine.maps import Map
 from playground.engine.metrics import judged_on
-from playground.engine.scene import links, shows_classes, visible
+from playground.engine.points import shows_classes
+from playground.engine.scene import visible
 from playground.engine.training import Trained, learn
 from playground.kernels import Linear
 from playground.kernels.overlap import shared

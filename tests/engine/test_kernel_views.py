@@ -19,7 +19,7 @@ from playground.engine.generated import generate
 from playground.engine.gram import Gram
 from playground.engine.maps import map_of
 from playground.engine.picture import picture_of
-from playground.engine.scene import point_marks
+from playground.engine.points import point_marks
 from playground.kernels import building, parse_kernel
 from playground.kernels.algebra import walk
 from playground.models import MODELS, model_named

@@ -8,7 +8,8 @@ from playground.core.dataset import MAX_DRAWN_CLASSES, Role
 from playground.core.task import Task
 from playground.engine import edits, point_edits
 from playground.engine.evaluate import evaluate
-from playground.engine.scene import backdrop, point_marks
+from playground.engine.points import point_marks
+from playground.engine.scene import backdrop
 from playground.models import models_for
 from tests.support import experiment_on, sample, view_of, with_role
 

@@ -9,7 +9,9 @@ from playground.engine import edits, point_edits
 from playground.engine.boundaries import boundaries
 from playground.engine.evaluate import evaluate
 from playground.engine.framing import aspect, widened
-from playground.engine.scene import backdrop, explain, layers, point_marks
+from playground.engine.hover import explain
+from playground.engine.points import point_marks
+from playground.engine.scene import backdrop, layers
 from playground.engine.summary import strict, summary
 from tests.support import experiment_on, points, predicted_on_grid, sample, view_of, with_role
 

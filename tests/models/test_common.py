@@ -15,7 +15,9 @@ from playground.core.task import Task
 from playground.engine import edits, point_edits
 from playground.engine.evaluate import evaluate
 from playground.engine.framing import aspect, home_box
-from playground.engine.scene import backdrop, canvas_figure, explain, point_marks
+from playground.engine.hover import explain
+from playground.engine.points import point_marks
+from playground.engine.scene import backdrop, canvas_figure
 from playground.engine.summary import summary
 from playground.kernels import KernelParam, kernels_for
 from playground.models import MODELS, model_named

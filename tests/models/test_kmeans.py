@@ -13,7 +13,7 @@ from playground.core.dataset import Dataset
 from playground.core.marks import View
 from playground.engine import edits, point_edits
 from playground.engine.evaluate import evaluate
-from playground.engine.scene import explain
+from playground.engine.hover import explain
 from tests.support import experiment_on, numbers_in, points, predicted_on_grid, said
 
 FAITHFUL, IRIS = numbers_in("old_faithful.csv"), numbers_in("iris.csv", range(4))

@@ -13,7 +13,7 @@ import playground
 from playground.core.arrays import grid_nodes
 from playground.core.generators import Recipe
 from playground.engine.evaluate import evaluate
-from playground.engine.scene import explain
+from playground.engine.hover import explain
 from playground.files.resources import SAMPLE_DATA
 from playground.kernels import parse_kernel
 from playground.models import Problem, Threshold

@@ -13,7 +13,7 @@ from playground.core.generators import Recipe
 from playground.core.progress import Cancelled, watched_by
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
-from playground.engine.scene import point_marks
+from playground.engine.points import point_marks
 from playground.models import Problem
 from playground.models.perceptron import Perceptron
 from tests.support import experiment_on, points, said, with_role

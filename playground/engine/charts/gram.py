@@ -13,7 +13,7 @@ from playground.engine.charts.base import Chart, Plot
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.gram import Gram
-from playground.engine.scene import shows_classes
+from playground.engine.points import shows_classes
 from playground.engine.training import Split, problem_of
 
 _MOST_ROWS = 500

@@ -18,8 +18,9 @@ from playground.engine.framing import aspect, home_box, widened
 from playground.engine.headlines import errors_line, title_of
 from playground.engine.maps import map_of
 from playground.engine.picture import Picture, picture_of
+from playground.engine.points import class_keys, point_marks
 from playground.engine.resampling import resampled_marks
-from playground.engine.scene import canvas_figure, class_keys, layers, point_marks
+from playground.engine.scene import canvas_figure, layers
 from playground.engine.sweep import usual_values
 from playground.engine.timeline import Timeline
 from playground.ui.drawing.figure import frame_of

@@ -1,0 +1,53 @@
+"""The manual's examples run, and its lists are complete."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from playground.engine.charts import CHARTS, chart_of
+from playground.engine.evaluate import evaluate
+from playground.engine.measures import MEASURES
+from playground.files.lessons import shipped_lessons
+from playground.models import MODELS
+from tests.support import experiment_on, sample
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def run_example(page):
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    names = {"__name__": "builtins"}
+    exec(code, names)
+    return names
+
+
+def test_the_readmes_example():
+    assert run_example("README.md")["fit"].predict([[0.9, 0.8]]).tolist() == ["yes"]
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_model_in_one_file_fits_and_gets_its_charts():
+    from sklearn.neighbors import NearestCentroid
+
+    data = sample("iris").dataset()
+    experiment = experiment_on(data, run_example("docs/architecture.md")["Centroid"])
+    expected = NearestCentroid().fit(data.points, data.labels).predict(data.points)
+    np.testing.assert_array_equal(evaluate(experiment).scores["train"].predictions, expected)
+    chart = chart_of(experiment)
+    *_, curve = chart.study(chart.question(experiment))
+    assert curve.curves["validation"][curve.best] < 0.06 < curve.curves["validation"][-1]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r'(?:\]\(|src=")([^)"#]+)', page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_name_that_users_type_is_in_the_manual():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    names = [*MEASURES, *shipped_lessons(), *(each.name for each in (*CHARTS, *MODELS))]
+    assert [name for name in names if f"`{name}`" not in manual] == []
