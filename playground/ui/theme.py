@@ -183,7 +183,6 @@ def style_sheet(theme: Theme, size: int) -> str:
     QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
     QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
     QSplitter::handle {{ background: transparent; }}
-    QComboBox:disabled {{ color: {theme.ink}; background: transparent; border: none; }}
-    QComboBox::drop-down:disabled {{ border: none; width: 0; }}
+    QComboBox:disabled {{ color: {theme.ink}; }}
     QComboBox {{ combobox-popup: 0; }}
     """
