@@ -43,17 +43,21 @@ find_python() {
   fail "Python 3.11 or newer is needed. If it has another name, set PYTHON to that."
 }
 
-# Installs the project with an optional extra, unless that is done already.
+# set_up EXTRA [PACKAGE...]: installs the system packages, then the project with that extra, if any.
 set_up() {
-  local stamp="$venv/.installed${1:+-$1}" wanted python
+  local stamp="$venv/.installed${1:+-$1}" packages=("${@:2}") wanted python=""
   wanted=$(echo "$root" | cat - "$root/pyproject.toml" | cksum)
-  [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
+  if [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ]; then
+    need_packages "${@:2}"
+    return
+  fi
   if ! "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
     python=$(find_python)
     "$python" -c 'import ensurepip' 2>/dev/null ||
-      need_packages "$("$python" -c 'import sys; print("python3.%d-venv" % sys.version_info[1])')"
-    "$python" -m venv --clear "$venv"
+      packages+=("$("$python" -c 'import sys; print("python3.%d-venv" % sys.version_info[1])')")
   fi
+  need_packages ${packages[@]+"${packages[@]}"}
+  [ -z "$python" ] || "$python" -m venv --clear "$venv"
   echo "Installing Python packages into $venv. This happens once." >&2
   "$venv/bin/python" -m pip install --quiet --editable "$root${1:+[$1]}" >&2
   echo "$wanted" >"$stamp"
@@ -65,14 +69,12 @@ x11=(libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-image0 li
 
 case "${1:-}" in
   test)
-    need_packages "${qt[@]}"
-    set_up test
+    set_up test "${qt[@]}"
     cd "$root"
     exec "$venv/bin/python" -m pytest -q -n auto --maxprocesses 4 "${@:2}"
     ;;
   bench)
-    need_packages "${qt[@]}" ${DISPLAY:+"${x11[@]}"}
-    set_up test
+    set_up test "${qt[@]}" ${DISPLAY:+"${x11[@]}"}
     cd "$root"
     exec "$venv/bin/python" -m tests.benchmarks "${@:2}"
     ;;
@@ -84,9 +86,8 @@ case "${1:-}" in
     "$venv/bin/python" -m mypy
     exec "$venv/bin/lint-imports"
     ;;
-  fit | sweep | gram | list | -h | --help) ;;
-  export) need_packages "${qt[@]}" ;;
-  *) need_packages "${qt[@]}" "${x11[@]}" ;;
+  fit | sweep | gram | list | -h | --help) set_up "" ;;
+  export) set_up "" "${qt[@]}" ;;
+  *) set_up "" "${qt[@]}" "${x11[@]}" ;;
 esac
-set_up
 exec "$venv/bin/python" -m playground "$@"

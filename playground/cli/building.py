@@ -73,6 +73,8 @@ def _dataset(options: Namespace, task: Task) -> Dataset:
     x = _column_names(options.x, table)
     if sample is not None and (task is sample.tasks[0] or not sample.plane) and not x and y is None:
         x, y = list(sample.x), sample.y
+    if task.supervised and sum(not column.is_empty for column in table.columns) < 2:
+        raise PlaygroundError(f"{table.name} has only one column, so there is nothing to predict.")
     return table_dataset(table, task, x, y, test and read_table(test, reading))
 
 

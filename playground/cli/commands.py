@@ -110,6 +110,10 @@ def gram(options: Namespace) -> None:
 
 @np.errstate(all="ignore")
 def export(options: Namespace) -> None:
+    if os.path.isfile(options.file) and not is_experiment(options.file):
+        raise PlaygroundError(
+            f"{options.file.name} is not an experiment. Make one with “fit --save”."
+        )
     experiment, format_ = open_experiment(options.file), options.output.suffix.lower()[1:]
     from playground.ui.export import formats  # the other commands must not load Qt
 
@@ -185,7 +189,8 @@ def _readable(value: Any) -> str:
         )
     if isinstance(value, list | tuple):
         items = [
-            f"({_readable(v)})" if isinstance(v, list | tuple) else _readable(v) for v in value
+            f"({_readable(v)})" if isinstance(v, list | tuple) else _readable(v) or "undefined"
+            for v in value
         ]
         return ", ".join(items if len(items) <= 32 else [*items[:32], "… (--json has them all)"])
     if isinstance(value, bool):

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask
+from playground.core.caching import cached_property
 from playground.core.generators import Recipe
 from playground.core.kinds import Kind, kind_of
 from playground.core.task import Task
@@ -173,6 +173,12 @@ class Dataset:
 
     def usable(self, task: Task) -> Mask:
         return self.complete(task) & ((self.roles != Role.FRESH) | (task is Task.REGRESSION))
+
+    def has_rows_of(self, other: "Dataset") -> bool:
+        """The same values, objects and classes, whatever their roles."""
+        objects = [[] if each.objects is None else list(each.objects) for each in (self, other)]
+        values = self.values is other.values or np.array_equal(self.values, other.values, True)
+        return values and objects[0] == objects[1] and np.array_equal(self.codes, other.codes)
 
     def rows(self, chosen: Ints | Mask) -> Self:
         return replace(

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, squared_distances
+from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
 from playground.core.kinds import Kind
 from playground.core.progress import checkpoint

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
+from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
 from playground.core.kinds import Kind
 from playground.core.text import quoted

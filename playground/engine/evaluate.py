@@ -14,7 +14,7 @@ from playground.engine import edits
 from playground.engine.experiment import Experiment
 from playground.engine.training import Learned, Split, Trained, error_of, learn, learn_quickly
 
-_UNEVEN_SPREADS = 8
+UNEVEN_SPREADS = 8
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ class Report:
     scores: dict[str, Score] = field(default_factory=dict)  # for each part of the split with rows
     details: tuple[Detail, ...] = ()
     notices: tuple[Notice, ...] = ()
+    cancelled: bool = False
 
     @property
     def draft(self) -> bool:
@@ -87,7 +88,7 @@ def evaluate(
         if len(split.validation):
             return unfitted(experiment, Notice("hint", f"With validation points held out: {lack}"))
         if experiment.data.objects is not None:
-            return unfitted(experiment, Notice("hint", f"{lack} Add some under the map."))
+            return unfitted(experiment, Notice("hint", str(lack)))
         return unfitted(
             experiment, Notice("hint", str(lack), "Load an example", edits.load_example)
         )
@@ -137,11 +138,11 @@ def _uneven_spreads(experiment: Experiment, trained: Trained) -> list[Notice]:
     if experiment.standardize or not measures or data.objects is not None or data.shows_images:
         return []
     widths = np.ptp(problem.domain, axis=1)
-    if widths.max() < _UNEVEN_SPREADS * widths.min():
+    if widths.max() < UNEVEN_SPREADS * widths.min():
         return []
     wide, narrow = (quoted(problem.input_names[i]) for i in (widths.argmax(), widths.argmin()))
     text = (
         f"{wide} spreads {widths.max() / widths.min():,.0f} times as widely as {narrow}, "
         "so it all but decides every distance."
-    )
+    ) + " The axes are not to one scale." * data.is_plane
     return [Notice("hint", text, "Standardise", lambda e: edits.set_standardize(e, True))]

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 from playground.core.arrays import Floats
+from playground.core.caching import cached_property
 from playground.core.dataset import Dataset
 from playground.core.params import Choice, Number, Settings, declare
 from playground.core.task import Task

@@ -7,8 +7,10 @@ from itertools import combinations
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, lottery
-from playground.core.marks import Axis, Curve, Dots, Figure, Label, Mark, View, segments
+from playground.core.marks import Axis, Curve, Dots, Figure, Label, Mark, View, joined, segments
+from playground.core.task import Task
 from playground.core.text import listed
+from playground.engine.boundaries import boundaries
 from playground.engine.evaluate import Report
 from playground.engine.maps import principal_axes, widened_to
 from playground.engine.points import shows_classes
@@ -26,9 +28,11 @@ class FeatureSpace:
     caption: str
     names: tuple[str, ...]
     axes: Floats  # 3 × 3: where each named coordinate points
+    origin: Floats  # where they are all 0
     points: Floats  # N × 3
     groups: Ints
     mesh: Floats  # a grid on the plane, as it is bent; lines are parted by rows of NaN
+    boundary: Floats  # the fit's, likewise
 
 
 def _coordinates(kernel: Kernel, problem: Problem) -> tuple[Callable[[Floats], Floats], list[str]]:
@@ -65,7 +69,8 @@ def feature_space(report: Report) -> FeatureSpace:
     groups = experiment.data.labels[learned.rows[shown]]
     groups = groups if shows_classes(experiment) else np.full(len(shown), -1)
     every = features(problem.inputs[shown])
-    middle, reach = (every.max(axis=0) + every.min(axis=0)) / 2, np.ptp(every, axis=0) / 2
+    low, high = every.min(axis=0, initial=0), every.max(axis=0, initial=0)
+    middle, reach = (high + low) / 2, (high - low) / 2
     reach = np.where(reach > 1e-9 * reach.max(), reach, np.inf)
     every = (every - middle) / reach
 
@@ -79,18 +84,26 @@ def feature_space(report: Report) -> FeatureSpace:
     coarse, fine = (View((left, right, bottom, top), n, n) for n in (_MESH, 40))
     across = np.stack(np.broadcast_arrays(fine.xs, coarse.ys[:, None]), axis=2)
     upward = np.stack(np.broadcast_arrays(coarse.xs[:, None], fine.ys), axis=2)
-    lines = np.vstack([across, upward])
-    bent = ((features(lines.reshape(-1, 2)) - middle) / reach)[:, chosen] @ turn
-    bent[np.linalg.norm(bent, axis=1) > 1.7] = np.nan
-    gaps = np.full((len(lines), 1, 3), np.nan)
-    mesh = np.concatenate([bent.reshape(len(lines), -1, 3), gaps], axis=1).reshape(-1, 3)
+    edge, trained = np.empty((0, 2)), report.require()
+    if experiment.task is Task.CLASSIFICATION and fine.box[0] < fine.box[1] and bottom < top:
+        grid = View(fine.box, 120, 120)
+        edge = boundaries(trained.fit.regions(grid.xs, grid.ys), grid)
 
+    def bent(line: Floats) -> Floats:
+        found, drawn = np.full((len(line), 3), np.nan), ~np.isnan(line[:, 0])
+        found[drawn] = ((features(line[drawn]) - middle) / reach)[:, chosen] @ turn
+        found[np.linalg.norm(found, axis=1) > 1.7] = np.nan
+        return found
+
+    mesh, origin = bent(joined(np.vstack([across, upward]))), (-middle / reach)[chosen] @ turn
     kept = tuple(names[index] for index in chosen)
     if names[0] in _QUADRATIC:
         caption = f"φ(x) = ({listed(kept)}{', …' if len(names) > 3 else ''})"
     else:
         caption = f"Kernel PCA: {listed(name for name in kept if name)}"
-    return FeatureSpace(caption, kept, turn, every[:, chosen] @ turn, groups, mesh)
+    return FeatureSpace(
+        caption, kept, turn, origin, every[:, chosen] @ turn, groups, mesh, bent(edge)
+    )
 
 
 def _upright(up: Floats) -> Floats:
@@ -107,14 +120,17 @@ def feature_figure(space: FeatureSpace, yaw: float = 0.0, pitch: float = 0.12) -
     across = np.array([np.cos(yaw), 0, np.sin(yaw)])
     depth = np.array([-np.sin(yaw), 0, np.cos(yaw)])
     eye = np.column_stack([across, np.cos(pitch) * np.array([0, 1, 0]) - np.sin(pitch) * depth])
-    tips = 1.25 * space.axes @ eye
+    # Each axis runs through the origin, from one face of the cube to the other.
+    feet = space.origin - (space.axes @ space.origin)[:, None] * space.axes
+    tails, tips, labels = ((feet + along * space.axes) @ eye for along in (-1, 1.05, 1.2))
     named = [index for index, name in enumerate(space.names) if name]
     size = float(np.clip((100 / len(space.points)) ** 0.2, 0.4, 1)) * 0.85
     marks: list[Mark] = [
         Curve("mesh", space.mesh @ eye),
-        Curve("chance", segments(-tips[named], tips[named])),
+        Curve("chance", segments(tails[named], tips[named])),
+        Curve("boundary", space.boundary @ eye),
         Dots("train", space.points @ eye, space.groups, np.full(len(space.points), size)),
-        *(Label("value", 1.1 * tips[index], space.names[index]) for index in named),
+        *(Label("value", labels[index].clip(-1.5, 1.6), space.names[index]) for index in named),
     ]
     scale = Axis("", -1.75, 1.75, ticks=())
     return Figure(scale, scale, tuple(marks), title=space.caption, grid=False, bare=True)

@@ -4,6 +4,7 @@ import numpy as np
 
 from playground.core.marks import Box
 from playground.core.task import Task
+from playground.engine.evaluate import UNEVEN_SPREADS
 from playground.engine.experiment import Experiment
 from playground.engine.maps import Map
 from playground.engine.scene import positions, visible
@@ -35,6 +36,9 @@ def aspect(experiment: Experiment) -> float | None:
     """How many units up are as long on screen as one unit across. None: any will do."""
     if not (experiment.model.isotropic and experiment.task.is_spatial and experiment.data.is_plane):
         return None
+    widths = [column.high - column.low for column in experiment.data.axes]
+    if not experiment.scales_inputs and max(widths) >= UNEVEN_SPREADS * min(widths):
+        return None  # to one scale, the points would be a line. A notice says so
     points = positions(experiment)[Split.of(experiment).train]
     if not experiment.scales_inputs or len(points) < 2 or np.ptp(points, axis=0).min() == 0:
         return 1.0

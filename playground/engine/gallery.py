@@ -157,11 +157,12 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
         rows = trained.learned.rows[explanation.rows]  # the very ones that voted
     else:
         rows = _nearest(trained, query, row)
+    secret = experiment.display.hide_test and row in report.split.test
     if task is Task.CLASSIFICATION:
         text = text or f"Predicts {quoted(data.classes[predicted])}."
         if row is None:
             subject = replace(subject, caption=f"→ {data.classes[predicted]}", group=int(predicted))
-        elif predicted != data.labels[row]:
+        elif predicted != data.labels[row] and not secret:
             subject = replace(subject, caption=f"{subject.caption} → {data.classes[predicted]}")
     elif (centres := trained.handles()) is not None:
         extra = [_made_up(report, centres[predicted], f"μ{predicted + 1}", predicted)]
@@ -183,9 +184,9 @@ def _rebuilt(report: Report, query: Floats, subject: Card) -> Gallery:
         assert isinstance(fit, Projection)
         rebuilt = fit.rebuild(scaler.apply(query))
         assert rebuilt is not None
-        card = _made_up(report, scaler.undo(rebuilt)[0], f"from {count}")
+        card = _made_up(report, scaler.undo(rebuilt)[0], f"{count}")
         cards.append(replace(card, leading=count == now))
-    return Gallery(f"Rebuilt from ever more components. The model keeps {now}.", cards)
+    return Gallery(f"Rebuilt from so many components. The model keeps {now}.", cards)
 
 
 def _overlap(report: Report, map_: Map, first: int, second: int) -> Gallery:

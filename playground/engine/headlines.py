@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playground.core.params import Places
+from playground.core.params import Choice, Places
 from playground.core.task import Task
 from playground.core.text import counted, number, percent
 from playground.engine.evaluate import Report, Score
 from playground.engine.experiment import Experiment
 from playground.engine.validation import Validated
-from playground.kernels import Kernel
+from playground.kernels import Kernel, Linear
 
 NO_FIGURE = "–"
 _TITLES = {"train": "Train", "validation": "Validation", "test": "Test"}
@@ -71,7 +71,12 @@ def title_of(experiment: Experiment, beside: Sequence[Experiment] = ()) -> str:
     telling = [trait for trait in own if not all(trait in traits(other) for other in alike)]
     if beside and len(alike) == len(beside):
         return ", ".join(telling or own[:1])
-    return f"{model.title}: {', '.join(telling or own)}" if own else model.title
+    # Choices that stand at their defaults go without saying.
+    usual = type(model)()
+    plain = {str(knob) for knob in usual.knobs() if isinstance(knob.param, Choice)}
+    plain |= {"linear kernel"} if usual.used_kernel == Linear() else set()
+    named = telling or [trait for trait in own if trait not in plain]
+    return f"{model.title}: {', '.join(named)}" if named else model.title
 
 
 def _kernel_name(kernel: Kernel) -> str:
@@ -83,17 +88,23 @@ def _kernel_name(kernel: Kernel) -> str:
 def errors_line(report: Report) -> str:
     lines = headlines(report)
     roles = [role for role in _TITLES if role in report.scores]
-    return " · ".join(f"{role} {lines[role].value}" for role in roles)
+    j = " J" * (report.experiment.task is Task.CLUSTERING)
+    return " · ".join(f"{role}{j} {lines[role].value}" for role in roles)
 
 
 def _headline(title: str, report: Report, score: Score) -> Headline:
     task, count = report.experiment.task, len(score.rows)
     heading = title if title == "Validation" else f"{title} error"
+    heading = (
+        "This fold" if title == "Validation" and report.experiment.fold is not None else heading
+    )
     if task is Task.PROJECTION:
         return Headline(heading, error_text(task, score.error), "mean squared distance")
     if task is Task.CLUSTERING:
-        each = f"{number(score.error, 3)} × {counted(count, 'point')}"
-        return Headline(f"{title} J", number(float(score.losses.sum()), 6), each)
+        total = float(score.losses.sum())
+        return Headline(
+            f"{title} J", number(total, 6 if total < 1e7 else 3), f"over {counted(count, 'point')}"
+        )
     if task is Task.CLASSIFICATION:
         wrong = f"{int(score.losses.sum()):,} of {count:,} wrong"
         return Headline(heading, percent(score.error), wrong)

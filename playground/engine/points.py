@@ -58,7 +58,7 @@ def point_marks(
                 carry(groups, score.rows, _bands(report).searchsorted(score.predictions))
         trained_on = report.trained.learned.rows
         if (importance := fit.importance()) is not None and importance.max() > 0:
-            carry(sizes, trained_on, 0.8 + 1.3 * np.sqrt(importance / max(importance.max(), 4)))
+            carry(sizes, trained_on, 0.8 + 0.9 * np.sqrt(importance / max(importance.max(), 4)))
         for role, rows in fit.flagged().items():
             flagged = np.zeros(len(data), bool)
             carry(flagged, trained_on[rows], np.ones(len(rows), bool))

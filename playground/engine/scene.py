@@ -138,7 +138,7 @@ def _axis_names(experiment: Experiment) -> tuple[str, str]:
     count = len(data.input_columns(task))
     what = f"PCA of {counted(count, 'input')}" if data.objects is None else "kernel PCA"
     coloured = "" if task is Task.PROJECTION else ", coloured by prediction"
-    return f"A map: {what}{coloured}", "second component"
+    return f"A map: {what}{coloured}", "PC 2"
 
 
 def canvas_figure(experiment: Experiment, box: Box, marks: Sequence[Mark]) -> Figure:
@@ -167,6 +167,8 @@ def canvas_figure(experiment: Experiment, box: Box, marks: Sequence[Mark]) -> Fi
         "projected": "Projection",
         "level": "Level of the component",
         "fit": "Fit",
+        "basis": "Weighted basis",
+        "power": "Weighted basis",
         "truth": "True curve",
         "resample": "Resampled fits",
         "mean": "Their mean",

@@ -1,11 +1,11 @@
 """The one door from data to a model. Whatever is learned, is learned from the rows given here."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
+from playground.core.caching import cached_property
 from playground.core.dataset import Role
 from playground.core.errors import PlaygroundError
 from playground.core.scaler import Scaler

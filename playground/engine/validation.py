@@ -84,6 +84,8 @@ class Folding:
         pool, validation = Split.of(experiment).pool, experiment.validation
         if len(pool) < 2:
             raise NeedsPoints("Validation needs at least two training points.")
+        if experiment.task is Task.CLASSIFICATION and np.ptp(experiment.data.labels[pool]) == 0:
+            raise NeedsPoints("Validation needs training points of two classes.")
         folds = folds_of(experiment, pool)
         count, notes = int(folds.max()) + 1, []
         method = "leave one out" if count == len(pool) else f"{count}-fold"

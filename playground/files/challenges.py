@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from playground.core.dataset import Dataset, Role
+from playground.core.text import quoted
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.measures import MEASURES
@@ -24,7 +26,7 @@ class Goal(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class Challenge(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    goals: tuple[Goal, ...]
+    goals: Annotated[tuple[Goal, ...], Meta(min_length=1)]
     # What must stay as it is: "points", "model", or the name of a hyperparameter or of a setting
     # of the generator. The test points must always stay.
     keep: tuple[str, ...] = ()
@@ -39,13 +41,7 @@ class Verdict:
 
 
 def _same(a: Dataset, b: Dataset) -> bool:
-    same_objects = a.objects is None or b.objects is None or list(a.objects) == list(b.objects)
-    return (
-        same_objects
-        and np.array_equal(a.points, b.points, equal_nan=True)
-        and np.array_equal(a.labels, b.labels)
-        and np.array_equal(a.roles, b.roles)
-    )
+    return a.has_rows_of(b) and a.used == b.used and np.array_equal(a.roles, b.roles)
 
 
 def _broken(rule: str, start: Experiment, now: Experiment) -> bool:
@@ -74,5 +70,6 @@ def judge(
         value = measure.value(report)
         met, hidden = goal.is_met(value), goal.measure == "test_error" and now.display.hide_test
         solved &= met
-        parts.append(f"{measure.title} {'hidden' if hidden else measure.text(value, now.task)}")
+        title = measure.title.replace("the last class", quoted(now.data.classes[-1]))
+        parts.append(f"{title} {'hidden' if hidden else measure.text(value, now.task)}")
     return Verdict(solved, f"{'Solved' if solved else 'Not yet'}: {', '.join(parts)}.")

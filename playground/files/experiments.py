@@ -135,7 +135,7 @@ def encoded(saved: Struct) -> bytes:
 
 
 @contextmanager
-def blaming(name: str) -> Iterator[None]:
+def blaming(name: str, data: bytes = b"") -> Iterator[None]:
     """Whatever is wrong inside a file becomes one sentence that names the file."""
     try:
         yield
@@ -146,6 +146,9 @@ def blaming(name: str) -> Iterator[None]:
         raise PlaygroundError(f"{name} is damaged: {cause[:1].lower()}{cause[1:200]}.") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as fault:
         cause = "was cut short" if "truncated" in str(fault) else "is not JSON text, or is damaged"
+        if (place := re.search(r"byte (\d+)", str(fault))) and data.lstrip().startswith(b"{"):
+            line = data.count(b"\n", 0, int(place[1])) + 1
+            cause = f"is damaged: it stops being JSON on line {line:,}, at byte {int(place[1]):,}"
         raise PlaygroundError(f"{name} {cause}.") from None
 
 
@@ -153,7 +156,7 @@ def decoded(data: bytes, name: str, kind: type[Saved], expected: Header) -> Save
     data = data.removeprefix(b"\xef\xbb\xbf")
     if not data.strip():
         raise PlaygroundError(f"{name} is empty.")
-    with blaming(name):
+    with blaming(name, data):
         header = msgspec.json.decode(data, type=Header)
     if header.format != expected.format or header.version < 1:
         raise PlaygroundError(f"{name} is not an {expected.format}.")

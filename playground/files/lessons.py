@@ -24,6 +24,7 @@ from playground.files.experiments import (
     encoded,
     holds,
     restored,
+    saved_form,
 )
 from playground.files.reading import read_bytes
 from playground.files.resources import ASSETS
@@ -41,6 +42,7 @@ PANELS = {
     "model": "Choice of model",
     "settings": "All its sliders",
     "validation": "Validation",
+    "player": "Player",
     "chart": "Chart",
     "inside": "Inside the model",
 }
@@ -56,6 +58,8 @@ class Question(Struct, forbid_unknown_fields=True, omit_defaults=True):
     choices: Annotated[tuple[str, ...], Meta(max_length=4)] = ()
     answer: int = 0
     then: Setup | None = None
+    after: SavedExperiment | None = None  # in place of `then`
+    also: tuple[str, ...] = ()  # controls that would have given the answer away
 
 
 class Step(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -89,10 +93,24 @@ class Lesson(Struct, forbid_unknown_fields=True, kw_only=True):
             experiment = revealed(step, experiment) if n < index else experiment
         return experiment
 
+    def self_contained(self) -> "Lesson":
+        """With a whole experiment in each step, so that the steps can be reordered."""
+        steps = (
+            msgspec.structs.replace(step, setup=None, experiment=saved_form(self.start(index)))
+            for index, step in enumerate(self.steps)
+        )
+        return Lesson(title=self.title, steps=tuple(steps))
+
 
 def revealed(step: Step, experiment: Experiment) -> Experiment:
-    then = step.question.then if step.question else None
-    return set_up(experiment, then) if then else experiment
+    question = step.question or Question("")
+    if question.after is not None:
+        return restored(question.after)
+    return set_up(experiment, question.then) if question.then else experiment
+
+
+def unknown_quotes(text: str) -> list[str]:
+    return [quote[1] for quote in _QUOTE.finditer(text) if quote[1] not in MEASURES]
 
 
 def filled(text: str, experiment: Experiment) -> str:
@@ -126,8 +144,9 @@ def open_lesson(path: Path) -> Lesson:
     lesson = decoded(read_bytes(path), path.name, Lesson, Header(FORMAT, VERSION))
     with blaming(path.name):
         for step in lesson.steps:
-            if step.experiment is not None:
-                restored(step.experiment)
+            after = step.question.after if step.question else None
+            for saved in filter(None, [step.experiment, after]):
+                restored(saved)
             for goal in step.challenge.goals if step.challenge else ():
                 require(goal.measure in MEASURES, f"There is no measure {quoted(goal.measure)}.")
             if step.question and step.question.choices:

@@ -2,11 +2,11 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
+from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
 from playground.core.text import listed, quoted
 

@@ -75,7 +75,8 @@ class Combination(Kernel):
             )
             for name, param in node.params().items():
                 if isinstance(param, Number):
-                    symbol = param.symbol + subscript(numbers[place])
+                    lone = not node.parts and sum(not each.parts for each in nodes.values()) == 1
+                    symbol = param.symbol + subscript(numbers[place]) * (not lone)
                     param = replace(param, symbol=symbol, units=0 if outer else param.units)
                 path = ".".join([*(str(index + 1) for index in place), name])
                 found.append(Knob(path, param, getattr(node, name)))

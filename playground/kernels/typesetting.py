@@ -41,4 +41,8 @@ def kernel_formulas(kernel: Kernel) -> list[str]:
 
     lines = [f"{name}(x, z) = {term(place)}" for name, place in pending]  # it grows on the way
     basic = [(f"_{{{numbers[place]}}}", node) for place, node in nodes.items() if not node.parts]
-    return [*lines, *features, *(f"k{tag}(x, z) = {node.latex(tag)}" for tag, node in basic)]
+    return [
+        *lines,
+        *features,
+        *(f"k{tag}(x, z) = {node.latex(tag * (len(basic) > 1))}" for tag, node in basic),
+    ]

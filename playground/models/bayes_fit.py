@@ -1,12 +1,12 @@
 """Priors and class densities, as the canvas and the panels show them."""
 
 import math
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, batches
+from playground.core.caching import cached_property
 from playground.core.marks import Curve, Detail, Mark, Note, Table, View, joined
 from playground.core.text import number, percent
 from playground.models.base import Explanation, Problem

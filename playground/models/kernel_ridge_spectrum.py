@@ -5,11 +5,11 @@ then give all of it, and the N × N matrix is never made.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, batches
+from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
 from playground.core.progress import checkpoint
 from playground.kernels import Kernel

@@ -1,12 +1,12 @@
 """One half-step of k-means, as the canvas and the player show it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, batches
+from playground.core.caching import cached_property
 from playground.core.marks import Curve, Detail, Dots, Mark, Note, Table, View
 from playground.core.text import counted, number, subscript
 from playground.models.base import Explanation, Fit, Problem

@@ -26,7 +26,7 @@ def declare_lambda(default: float = 0.0) -> Any:
             scale="ln",
             limits=(0, 1e100),
             flexibility=-1,
-            landmarks=(0.0, math.exp(-18), 1.0),
+            landmarks=(0.0, math.exp(-16.0814), 10.0),
         ),
     )
 

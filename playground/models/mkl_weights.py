@@ -8,11 +8,11 @@ the free support vectors on the margin (Chapelle and Rakotomamonjy 2008).
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
+from playground.core.caching import cached_property
 from playground.core.progress import part
 from playground.models.gram_rows import GramRows
 from playground.models.smo import Dual, Solution, solve

@@ -9,12 +9,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Floats
+from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
 from playground.core.marks import Detail, Formula, Note, Table
 from playground.core.params import Number, declare
@@ -127,7 +127,7 @@ class PolynomialFit(BasisFit):
         self.degree, self.low, self.high = degree, low, high
 
     @cached_property
-    def weights(self) -> Floats:  # type: ignore[override]
+    def weights(self) -> Floats:
         assert self.curve is not None
         return self.curve.weights(self.low, self.high)
 

@@ -1,12 +1,12 @@
 """What trained support vector machines predict, and what they show of themselves."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
+from playground.core.caching import cached_property
 from playground.core.marks import Detail, Mark, Note, Table, View
 from playground.core.text import counted, listed, number, quoted
 from playground.kernels import Kernel, Linear

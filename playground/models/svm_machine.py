@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
+from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
 from playground.kernels import Kernel
 from playground.models.gram_rows import Rows

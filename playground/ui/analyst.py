@@ -70,6 +70,14 @@ class Analyst(QObject):
         job = Job(lambda: _paced(study()), take, lambda e: take(None, notice_of(e)), _PATIENCE)
         self.worker.submit(job)
 
+    def give_up(self) -> None:
+        """Stop, and show nothing until the question is asked again."""
+        self.worker.cancel()
+        self._overdue.stop()
+        self.answer = self._asked = self._answered = None
+        self.notice, self.slow = Notice("hint", "Cancelled with the fit."), False
+        self.updated.emit()
+
     def _become_slow(self) -> None:
         self.slow = True
         self.updated.emit()

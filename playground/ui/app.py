@@ -15,6 +15,8 @@ from playground.ui.faults import notice_of, start_logging
 from playground.ui.recovery import orphans
 from playground.ui.window import Window
 
+_TITLE_BAR = 32
+
 
 def prepare() -> QApplication:
     """The application, set up for a window with worker threads."""
@@ -53,8 +55,10 @@ def open_windows(path: Path | None = None, lesson: Lesson | None = None) -> list
             windows[-1].document.open(path)
         else:
             windows[-1].document.offer_kept_work()
-    for window in windows:
+    for index, window in enumerate(windows):
         window.show()
+        if index:
+            window.move(windows[0].x() + 32 * index, windows[0].y() + 32 * index)
     return windows
 
 
@@ -63,6 +67,11 @@ def run(path: Path | None = None, lesson: Lesson | None = None) -> int:
     start_logging()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     windows = open_windows(path, lesson)
+    for window in windows:
+        # On a projector there is no room for the usual size and a title bar too.
+        room = window.screen().availableSize()
+        if room.width() < window.width() or room.height() < window.height() + _TITLE_BAR:
+            window.showMaximized()
     report_faults_in(windows[-1])
     for window in windows:
         app.aboutToQuit.connect(window.stop)

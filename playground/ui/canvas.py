@@ -32,12 +32,20 @@ class Canvas(CanvasView):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._ground = self._ground_now()
         store.travelled.connect(self._end_stroke)
+        store.gesture_ended.connect(self._end_stroke)
+        store.adjusted.connect(self._check_ground)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.WindowDeactivate, QEvent.Type.Hide):
-            self._end_stroke()  # the release may never come
-        return super().event(event)
+    def _ground_now(self) -> object:
+        experiment = self._store.experiment
+        return experiment.origin, experiment.data.used, type(experiment.model)
+
+    def _check_ground(self) -> None:
+        """A stroke makes no sense on other data, or for another model, than it began with."""
+        if self._ground != (now := self._ground_now()):
+            self._ground = now
+            self._end_stroke()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._by_keys:
@@ -55,7 +63,7 @@ class Canvas(CanvasView):
 
     def _begin_stroke(self, stroke: type[tools.Stroke]) -> None:
         assert self._mouse is not None
-        self._store.begin_gesture()
+        self._store.begin_gesture(self)
         try:
             self._stroke = stroke(self._hand, self._mouse)
         finally:

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QApplication, QMenu
 
 from playground.engine import edits, point_edits
 from playground.engine.charts import chart_of
 from playground.files.lessons import shipped_lessons
 from playground.ui.dialogs.help import about, shortcuts, show_page
 from playground.ui.document import recent_files
+from playground.ui.faults import app_folder
 from playground.ui.recovery import kept_work
 from playground.ui.theme import DARK, LIGHT, Theme, system_theme
 from playground.ui.widgets import keep_icon, literal
@@ -77,13 +78,17 @@ class Commands(QObject):
         add("Save &as…", document.save_as, Keys.SaveAs, "Ctrl+Shift+S")
         add("&Export a figure, GIF or CSV…", window.exporter.start, "Ctrl+E")
         menu.addSeparator()
-        add("&Quit", window.close, "Ctrl+Q")
+        add("&Quit", QApplication.closeAllWindows, "Ctrl+Q")
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         titles = {path: path.name for path in recent_files()}
         titles |= {
             path: f"Unsaved work, {path.name[:16].replace('.', ':')}" for path in kept_work()
+        }
+        titles |= {
+            path: f"Lesson {path.name[:22]}"
+            for path in sorted(app_folder().glob("draft *.lesson"))[-5:]
         }
         for path, title in titles.items():
             menu.addAction(literal(title), partial(self._window.document.open, path))
@@ -128,7 +133,7 @@ class Commands(QObject):
         menu.addSeparator()
         add(
             "P&resent, or stop presenting",
-            lambda: window.present(not window.presenting),
+            lambda: window.present(not window.store.presenting),
             "F5",
             "F11",
         )

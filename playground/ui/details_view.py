@@ -122,9 +122,13 @@ class DetailsView(QScrollArea):
         rows, line = (table.header, *table.rows), self._page.fontMetrics().height() + 1
         plain, bold = self._page.font(), self._page.font()
         bold.setWeight(QFont.Weight.DemiBold)
+        fonts = plain.toString(), bold.toString()
         widths = [
-            _advance(max(cells, key=len), (bold if index == table.emphasis else plain).toString())
-            + 9
+            max(
+                _advance(text, fonts[index == table.emphasis])
+                for text in sorted(cells, key=len)[-3:]
+            )
+            + round(0.6 * line)
             for index, cells in enumerate(zip(*rows, strict=True))
         ]
         shrink = min(1.0, max(width / sum(widths), _SMALLEST_TYPE))

@@ -1,6 +1,7 @@
 """Opening and saving: which file the work belongs to, and whether it has changed since."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.evaluate import Notice
 from playground.engine.experiment import Experiment
+from playground.engine.generated import generate
 from playground.files import lessons
 from playground.files.experiments import SUFFIX, is_experiment, open_experiment, save_experiment
 from playground.files.reading import parse_text, read_table
@@ -21,7 +23,7 @@ from playground.files.tu import read_tu
 from playground.ui.dialogs.preview import Preview
 from playground.ui.errands import Errands
 from playground.ui.faults import app_folder
-from playground.ui.recovery import Autosave, kept_work
+from playground.ui.recovery import Autosave, home_of, kept_work
 from playground.ui.store import Store
 from playground.ui.widgets import ask_where_to_save
 
@@ -57,7 +59,8 @@ class Document(QObject):
         # By an experiment's origin, so that undoing an Open also goes back to the earlier file.
         self._paths: dict[object, Path] = {}
         self._saved: dict[object, Experiment | None] = {}
-        self.autosave = Autosave(store, self._unsaved)
+        self.autosave = Autosave(store, self._unsaved, self._paths)
+        self._own = store.own_work
         self.preview: Preview | None = None
         store.changed.connect(self._follow)
         self._follow()
@@ -73,8 +76,19 @@ class Document(QObject):
         own = self._store.own_work
         return own if self._is_changed(own) else None
 
+    def _is_worth_keeping(self, experiment: Experiment) -> bool:
+        """When other data takes its place. An example with only its sliders moved is not."""
+        saved, data = self._saved.get(experiment.origin), experiment.data
+        if saved is None or experiment.origin in self._paths:
+            return saved != experiment
+        return not data.has_rows_of(generate(data.recipe) if data.recipe else saved.data)
+
     def _follow(self) -> None:
         experiment = self._store.experiment
+        left, self._own = self._own, self._store.own_work
+        if left.origin is not self._own.origin and self._is_worth_keeping(left):
+            with suppress(PlaygroundError):  # Undo still has it
+                self.autosave.keep(left)
         if experiment.origin not in self._saved:  # an example as it came is nothing to save
             alive = {each.origin for each in self._store.history}
             self._saved = {origin: own for origin, own in self._saved.items() if origin in alive}
@@ -127,7 +141,7 @@ class Document(QObject):
             return
 
         def read(reading: Reading) -> Table:
-            return parse_text(text, "The pasted text", reading)
+            return parse_text(text, "Clipboard", reading)
 
         self._errands.run(
             "Reading…", lambda: read(Reading()), lambda table: self._show(table, read)
@@ -159,6 +173,8 @@ class Document(QObject):
     def recover(self, path: Path, lock: QLockFile) -> None:
         def done(experiment: Experiment) -> None:
             self.autosave.adopt(path, lock)
+            if home := home_of(path):
+                self._paths[experiment.origin] = home
             self._take(experiment, None)
             self._store.said.emit(
                 Notice("hint", "Your unsaved work is back, as it was when the app stopped.")

@@ -33,7 +33,7 @@ class FeatureView(QWidget):
         if report is None or report.trained is None or not shows(report.experiment, "features"):
             self._analyst.expect(None, None)
             return
-        self._analyst.expect(report.experiment.origin, report.experiment.essence())
+        self._analyst.expect(report.experiment.origin, (report.experiment.alone(), report.draft))
         self._analyst.ask(lambda: [feature_space(report)])
 
     def figure(self) -> Figure | None:

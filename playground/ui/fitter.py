@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from threading import Event
 
 from PySide6.QtCore import QObject, Signal
@@ -63,11 +64,13 @@ class Fitter(QObject):
         self.worker.cancel()
         self._cancelled = self._store.experiment
         notice = Notice("hint", "The fit was cancelled.", "Fit again", self._retry)
-        self._show_no_fit(self._store.experiment, notice)
+        self._show_no_fit(self._store.experiment, notice, cancelled=True)
 
-    def _show_no_fit(self, experiment: Experiment, notice: Notice) -> None:
-        map_ = self._store.map
-        self._show([Picture(unfitted(pane, notice), map=map_) for pane in experiment.panes()])
+    def _show_no_fit(self, experiment: Experiment, notice: Notice, cancelled: bool = False) -> None:
+        reports = [
+            replace(unfitted(pane, notice), cancelled=cancelled) for pane in experiment.panes()
+        ]
+        self._show([Picture(report, map=self._store.map) for report in reports])
 
     def _retry(self, experiment: Experiment) -> Experiment:
         self._cancelled = None

@@ -28,7 +28,7 @@ class GalleryView(QWidget):
             self, accessibleName="Examples", mouseTracking=True, focusPolicy=Qt.FocusPolicy.TabFocus
         )
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self._store, self.editor = store, GraphEditor(store, node_label)
+        self._store, self.editor = store, GraphEditor(self, store, node_label)
         self.cards: Sequence[Card] = ()
         self._starts, self._focused, self._editing = [0], 0, False
 
@@ -147,7 +147,7 @@ class GalleryView(QWidget):
             self.editor.relabel(graph_frame(found[1], self._store.look), as_array(event.position()))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._editing:
+        if self._editing and self._store.in_gesture:
             self.editor.move(as_array(event.position()))
         else:
             found = self._under(event.position())

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QObject, QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from playground.core.arrays import Floats
@@ -21,8 +21,8 @@ _REACH, _SLIP = 8.0, 4.0
 
 
 class GraphEditor:
-    def __init__(self, store: Store, node_label: Callable[[], str]) -> None:
-        self._store, self._node_label = store, node_label
+    def __init__(self, view: QObject, store: Store, node_label: Callable[[], str]) -> None:
+        self._view, self._store, self._node_label = view, store, node_label
         self._held: tuple[int, Frame, Floats] | None = None
         self._moved = False
         self._first: tuple[Graph, int] | None = None  # the node that awaits its partner
@@ -70,16 +70,16 @@ class GraphEditor:
             elif edge is not None:
                 self._change(lambda graph: graph.toggled_edge(*edge))
         elif node is not None:
+            self._store.begin_gesture(self._view)
             self._held, self._moved = (node, frame, pixel), False
-            self._store.begin_gesture()
         else:
             self._change(lambda graph: graph.with_node(self._node_label(), frame.to_data(pixel)))
 
     def move(self, pixel: Floats) -> None:
-        if self._held is not None:
+        if self._held is not None and self._store.in_gesture:
             node, frame, start = self._held
             self._moved |= bool(np.hypot(*(pixel - start)) > _SLIP)
-            if self._moved:
+            if self._moved and self.graph is not None and node < self.graph.size:
                 self._change(lambda graph: graph.moved(node, frame.to_data(pixel)))
 
     def release(self) -> None:

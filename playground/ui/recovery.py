@@ -1,8 +1,9 @@
 """Autosave. Each window has a file of its own, and a lock that lasts as long as its process."""
 
+import os
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from playground.ui.faults import app_folder
 from playground.ui.store import Store
 from playground.ui.worker import Job, Worker, single_shot
 
-_DELAY_MS, _MOST_KEPT = 800, 10
+_DELAY_MS, _MOST_KEPT = 800, 20
+_HOME = ".home"
 
 
 def _folder(name: str) -> Path:
@@ -37,22 +39,32 @@ def orphans() -> Iterator[tuple[Path, QLockFile]]:
             yield path, lock
 
 
+def home_of(autosave: Path) -> Path | None:
+    """The file that the work was last saved as."""
+    note = autosave.with_suffix(_HOME)
+    return Path(os.fsdecode(note.read_bytes())) if note.exists() else None
+
+
 def kept_work() -> list[Path]:
     """What was still unsaved when its window was closed, newest first."""
     return sorted(_folder("unsaved").glob(f"*{SUFFIX}"), reverse=True)
 
 
-def _new_name() -> str:
-    return f"{time.strftime('%Y-%m-%d %H.%M.%S')} {uuid.uuid4().hex[:6]}{SUFFIX}"
+def dated_name(suffix: str = SUFFIX) -> str:
+    return f"{time.strftime('%Y-%m-%d %H.%M.%S')} {uuid.uuid4().hex[:6]}{suffix}"
 
 
 class Autosave(QObject):
-    def __init__(self, store: Store, unsaved: Callable[[], Experiment | None]) -> None:
+    def __init__(
+        self, store: Store, unsaved: Callable[[], Experiment | None], files: Mapping[object, Path]
+    ) -> None:
         super().__init__()
         self._store, self._unsaved, self.worker = store, unsaved, Worker()
-        self.path = _folder("autosave") / _new_name()
+        self._files = files  # the file that each piece of work belongs to, by origin
+        self.path = _folder("autosave") / dated_name()
         self._lock = _locked(self.path)
         self._written: Experiment | None = None
+        self._kept: dict[object, Path] = {}  # by origin
         self._warned = False
         self._due = single_shot(self, _DELAY_MS)
         self._due.timeout.connect(self._write)
@@ -76,10 +88,13 @@ class Autosave(QObject):
         self._written = experiment
 
         def write() -> list[None]:
+            path.with_suffix(_HOME).unlink(missing_ok=True)
             if experiment is None:
                 path.unlink(missing_ok=True)
             else:
                 save_experiment(experiment, path)
+                if home := self._files.get(experiment.origin):
+                    path.with_suffix(_HOME).write_bytes(os.fsencode(home.absolute()))
             return []
 
         self.worker.submit(Job(write, lambda result: None, self._warn))
@@ -89,17 +104,21 @@ class Autosave(QObject):
             self._warned = True
             self._store.said.emit(Notice("warning", f"Autosave is not working. {failure}"))
 
-    def close(self) -> Path | None:
-        """Unsaved work is put where the File menu finds it. Raises an error if it cannot be."""
-        experiment, kept = self._unsaved(), None
-        if experiment is not None:
-            kept = _folder("unsaved") / _new_name()
-            save_experiment(experiment, kept)
+    def keep(self, experiment: Experiment) -> None:
+        """Put unsaved work where the File menu finds it. Raises an error if it cannot be."""
+        path = self._kept.setdefault(experiment.origin, _folder("unsaved") / dated_name())
+        save_experiment(experiment, path)
+        with suppress(OSError):
+            for old in kept_work()[_MOST_KEPT:]:
+                old.unlink()
+
+    def close(self) -> None:
+        if (experiment := self._unsaved()) is not None:
+            self.keep(experiment)
         self.stop()
         with suppress(OSError):
-            for old in [self.path, *kept_work()[_MOST_KEPT:]]:
-                old.unlink(missing_ok=True)
-        return kept
+            for path in (self.path, self.path.with_suffix(_HOME)):
+                path.unlink(missing_ok=True)
 
     def stop(self) -> None:
         self._due.stop()

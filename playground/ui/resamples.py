@@ -22,7 +22,13 @@ class Resamples(Analyst):
 
     def _follow(self) -> None:
         experiment, view = self._store.experiment, self._fitter.view
-        if view is None or not chart_of(experiment).shows_resamples or not experiment.data.is_plane:
+        fitted = self._store.report is not None and self._store.report.trained is not None
+        if (
+            view is None
+            or not fitted
+            or not chart_of(experiment).shows_resamples
+            or not experiment.data.is_plane
+        ):
             self.expect(None, None)
             return
         question = experiment.alone()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Signal
 
 from playground.core.errors import PlaygroundError
 from playground.engine.evaluate import Notice, Report
@@ -46,11 +46,13 @@ class Store(QObject):
         self.pointed: tuple[int, ...] = ()  # the ids of the points that the mouse is on, anywhere
         self.brush = Brush()
         self.look = Look()
+        self.presenting = False
         self.focus: frozenset[str] | None = None  # the controls that a lesson shows; None: all
         self._aside: tuple[Experiment, list[Experiment], list[Experiment]] | None = None
         self._past: list[Experiment] = []
         self._future: list[Experiment] = []
         self._gesture: object | None = None
+        self._holder: QObject | None = None  # the widget that has the gesture
         self._recorded: object | None = None  # the gesture that made the last undo step
 
     def apply(self, edit: Callable[..., Experiment], *args: Any, run: object | None = None) -> bool:
@@ -76,12 +78,23 @@ class Store(QObject):
     def in_gesture(self) -> bool:
         return self._gesture is not None
 
-    def begin_gesture(self) -> None:
-        self._gesture = object()
+    def begin_gesture(self, widget: QObject) -> None:
+        self.end_gesture()
+        self._gesture, self._holder = object(), widget
+        widget.installEventFilter(self)
 
     def end_gesture(self) -> None:
-        self._gesture = None
-        self.gesture_ended.emit()
+        if self._holder is not None:
+            self._holder.removeEventFilter(self)
+            self._gesture = self._holder = None
+            self.gesture_ended.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """After any of these, the release of the button may never come."""
+        kinds = QEvent.Type
+        if event.type() in (kinds.Hide, kinds.WindowDeactivate, kinds.EnabledChange):
+            self.end_gesture()
+        return False
 
     @property
     def can_undo(self) -> bool:
@@ -128,6 +141,11 @@ class Store(QObject):
         self.travelled.emit()
         self._past, self._future, self._recorded, self.focus = past, future, None, focus
         self._become(experiment)
+        self.focus_changed.emit()
+
+    def set_focus(self, focus: Iterable[str] | None) -> None:
+        self.focus = None if focus is None else frozenset(focus)
+        self._become(self.experiment)
         self.focus_changed.emit()
 
     def offers(self, *names: str) -> bool:

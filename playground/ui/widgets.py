@@ -7,7 +7,14 @@ from typing import Any, TypeVar
 
 import qtawesome
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QMouseEvent, QStandardItemModel
+from PySide6.QtGui import (
+    QAction,
+    QFontMetrics,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QStandardItemModel,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -17,6 +24,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QSizePolicy,
     QSlider,
     QStyle,
     QToolButton,
@@ -24,6 +32,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from playground.core.text import shortened
 from playground.ui.store import Store
 
 # The way that each arrow key points, on the screen.
@@ -79,6 +88,29 @@ def label(text: str = "", name: str = "", wrap: bool = False) -> QLabel:
     return configured(
         QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), objectName=name
     )
+
+
+class FittedLabel(QLabel):
+    """Wrapped plain text in a space of fixed height. Its type shrinks sooner than be cut off."""
+
+    def __init__(self, name: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setObjectName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font, text, wrap = self.font(), self.text(), Qt.TextFlag.TextWordWrap
+        least = round(0.7 * font.pixelSize())
+        while QFontMetrics(font).boundingRect(self.rect(), wrap, text).height() > self.height() + 2:
+            if font.pixelSize() > max(least, 9):
+                font.setPixelSize(font.pixelSize() - 1)
+            elif len(text) > 20:
+                text = shortened(text, len(text) * 9 // 10)
+            else:
+                break
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.drawText(self.rect(), wrap | Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def tip(text: str) -> str:
@@ -143,13 +175,17 @@ def push_button(text: str, clicked: Callable[[], object], hint: str = "") -> QPu
 
 
 def ask_where_to_save(parent: QWidget, title: str, suggested: Path, suffix: str) -> Path | None:
-    """The dialog adds the suffix itself, so that it also asks before replacing that file."""
     dialog = QFileDialog(parent, title, str(suggested), f"*{suffix}")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix[1:])
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
-    return chosen
+    if chosen is None or chosen.suffix.lower() == suffix:
+        return chosen
+    # The dialog took the end of a name such as "gamma 0.5" for a suffix. It must ask again before
+    # a file of the full name is replaced.
+    chosen = chosen.with_name(chosen.name + suffix)
+    return ask_where_to_save(parent, title, chosen, suffix) if chosen.exists() else chosen
 
 
 class Chooser(QComboBox):
@@ -198,7 +234,7 @@ class Slider(QSlider):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._store.begin_gesture()
+            self._store.begin_gesture(self)
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

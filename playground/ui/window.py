@@ -57,7 +57,7 @@ class Window(QMainWindow):
         store = self.store = Store(experiment)
         store.look_changed.connect(self._restyle)
         store.set_look(theme=system_theme())
-        self.presenting, self._close_refused = False, False
+        self._close_refused = False
         self.editor: LessonEditor | None = None
         self.fitter, self.viewport, self.errands = Fitter(store), Viewport(store), Errands(store)
         self.document = Document(self, store, self.errands)
@@ -89,6 +89,7 @@ class Window(QMainWindow):
         )
         self.inspector.marks_changed.connect(partial(self.canvas.show_overlay, "gallery"))
         self.inspector.enlarge.toggled.connect(self.stage.setHidden)
+        self.lesson.play_wanted.connect(self.player.start)
         self.document.lesson_opened.connect(self.lesson.start)
         self.document.replacing.connect(self.lesson.leave)
         for signal in (store.focus_changed, store.look_changed):
@@ -162,7 +163,7 @@ class Window(QMainWindow):
             configured(button, usualIconSize=usual, iconSize=usual * look.scale)
 
     def present(self, on: bool) -> None:
-        self.presenting = on
+        self.store.presenting = on
         self.menuBar().setVisible(not on)
         state, full = self.windowState(), Qt.WindowState.WindowFullScreen
         self.setWindowState(state | full if on else state & ~full)
@@ -170,22 +171,22 @@ class Window(QMainWindow):
 
     def _enlarge(self) -> None:
         fits = min(self.width() / _SLIDE.width(), self.height() / _SLIDE.height())
-        scale = round(max(fits, _LEAST_ENLARGED), 2) if self.presenting else 1.0
-        bolder = _BOLDER if self.presenting else 1.0
+        scale = round(max(fits, _LEAST_ENLARGED), 2) if self.store.presenting else 1.0
+        bolder = _BOLDER if self.store.presenting else 1.0
         if (scale, bolder) != (self.store.look.scale, self.store.look.lines):
             self.store.set_look(scale=scale, lines=bolder, dots=bolder**0.5)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._enlarge()
-        if self.presenting or self.width() < 1200:
+        if self.store.presenting or self.width() < 1200:
             self._share_width()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.presenting:
+        if event.key() == Qt.Key.Key_Escape and self.store.presenting:
             self.present(False)
 
     def edit_lesson(self, lesson: Lesson | None = None) -> None:
-        self.editor = self.editor or LessonEditor(self, self.store, self.lesson.start)
+        self.editor = self.editor or LessonEditor(self, self.store, self.errands, self.lesson.start)
         if lesson is not None:
             self.editor.edit(lesson)
         self.editor.show()
@@ -206,13 +207,13 @@ class Window(QMainWindow):
 
     def stop(self) -> None:
         self.player.pause()
+        if self.editor is not None:
+            self.editor.finish()
         self.document.autosave.stop()
         for worker in (*self._workers, self.fitter.worker):
             worker.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.editor is not None:
-            self.editor.keep_draft()
         try:
             self.document.autosave.close()
         except PlaygroundError as failure:

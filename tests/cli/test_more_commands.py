@@ -90,7 +90,7 @@ def test_corrections_to_the_reading(figures, capsys):
         ("gram iris", "--kernel"),
         ("sweep iris --model knn --over metric", "cannot be swept"),
         ("fit iris --model knn --save trees.csv", "not an experiment"),
-        ("export trees.csv -o a.png", "not JSON"),
+        ("export trees.csv -o a.png", "fit --save"),
         ("--lesson nothing", "no lesson"),
     ],
 )

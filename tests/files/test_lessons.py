@@ -12,6 +12,7 @@ from playground.engine.measures import MEASURES
 from playground.files.challenges import judge
 from playground.files.lessons import PANELS, filled, revealed, shipped_lessons
 from playground.files.setups import set_up, with_settings
+from playground.models import model_named
 
 LESSONS = shipped_lessons()
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -63,8 +64,8 @@ def measured(experiment, measure, **changes):
 
 # What each answer says of a measure, before and after it is revealed.
 CLAIMS = [
-    ("curve-fitting", 1, "train_error", lambda before, after: after < before / 2),
-    ("curve-fitting", 3, "test_error", lambda before, after: after > 2 * before),
+    ("curve-fitting", 2, "train_error", lambda before, after: after < before / 2),
+    ("curve-fitting", 4, "test_error", lambda before, after: after > 2 * before),
     ("overfitting", 0, "test_error", lambda before, after: after > before),
     ("overfitting", 0, "train_error", lambda before, after: after < 1e-12),
     ("overfitting", 2, "largest_weight", lambda before, after: round(after, -5) == 1.1e6),
@@ -107,3 +108,25 @@ def test_the_other_claims():
 
 def test_braces_that_name_no_figure_stay_text():
     assert filled("{a, b} {points}", edits.opening()) == "{a, b} 10"
+
+
+def picked_best(experiment):
+    chart = chart_of(experiment)
+    *_, answer = chart.study(chart.question(experiment))
+    return chart.plot(answer, experiment).action.edit(experiment)
+
+
+@pytest.mark.parametrize("name", ["overfitting", "regularisation", "validation", "neighbours"])
+def test_honest_validation_is_enough_to_solve_the_challenge(name):
+    lesson = LESSONS[name]
+    start = lesson.start(len(lesson.steps) - 1)
+    assert judge(lesson.steps[-1].challenge, start, picked_best(start)).solved
+
+
+def test_the_cures_that_the_lessons_show_do_cure():
+    late = LESSONS["validation"].start(4)
+    assert evaluate(picked_best(late)).error("test") < 0.7 * evaluate(late).error("test")
+    learned = LESSONS["neighbours"].start(3)
+    plain = edits.choose_model(learned, model_named("knn"))
+    assert evaluate(learned).error("test") < evaluate(plain).error("test")
+    assert measured(LESSONS["building-kernels"].start(3), "top_kernel_weight") < 0.9

@@ -15,7 +15,8 @@ from playground.engine.charts import CHARTS
 from playground.files.experiments import open_experiment
 from playground.ui.app import open_windows
 from playground.ui.export.formats import Order, export
-from playground.ui.export.sheets import subjects
+from playground.ui.export.sheets import CanvasSheets, frames_of, subjects
+from playground.ui.recovery import kept_work
 from tests.support import experiment_on, points, with_test_rows
 from tests.ui.user import LEFT, PLAIN
 
@@ -174,3 +175,21 @@ def test_the_exported_curve_is_the_fit(app):
     rows = export(experiment, Order("csv", "curves")).decode("utf-8-sig").splitlines()[1:]
     x, y = np.array([row.split(",")[2:] for row in rows], float).T
     np.testing.assert_allclose(y, 1 + x * x)
+
+
+def test_points_that_other_data_replaced_are_kept_but_untouched_examples_are_not(user):
+    user.type("Degree", 5).type("Points", 30).blank("Regression").click((0.5, 1)).choose(
+        "Data", "Moons"
+    )
+    (kept,) = kept_work()
+    assert len(open_experiment(kept).data) == 1
+
+
+def test_a_name_with_a_dot_still_gets_its_suffix(user, tmp_path):
+    user.answer_file_dialog(tmp_path / "gamma 0.5").keys("Ctrl+S")
+    assert (tmp_path / "gamma 0.5.playground").exists()
+
+
+def test_an_animation_keeps_its_panes_when_it_passes_a_pinned_value(app):
+    experiment, sheets = edits.pin(edits.opening()), CanvasSheets(400, 300, captions=True)
+    assert {len(sheets.of(frame).figures) for frame in frames_of(experiment, "degree")} == {2}

@@ -86,7 +86,7 @@ def test_the_feature_space_opens_beside_the_canvas_and_turns(svm):
     before = view.figure()
     assert view.isVisible() and "x₁²" in before.title
     svm.drag_over(view, QPoint(50, 100), QPoint(120, 100))
-    assert not np.array_equal(view.figure().marks[2].xy, before.marks[2].xy)
+    assert not np.array_equal(view.figure().marks[3].xy, before.marks[3].xy)
 
 
 def test_priors_move_the_boundary(user):
@@ -123,7 +123,7 @@ def test_digits_are_drawn_browsed_compressed_and_rebuilt(user):
         "4"
     } and "taken for “9”" in inspector.text.text()
     assert cards(click_card(user, 0))[0][0].caption == "4 → 9"
-    assert "from 20" in [card.caption for card, _ in cards(user.press("Projection"))]
+    assert "20" in [card.caption for card, _ in cards(user.press("Projection"))]
     user.press("Clear").press("Clustering").choose("Chart", "J at each half-step")
     assert [card.caption[0] == "μ" for card, _ in cards(user)][8:14] == [
         True,

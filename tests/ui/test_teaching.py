@@ -30,6 +30,8 @@ def test_a_clicker_goes_through_a_lesson_and_its_challenge_can_be_solved(user, n
         if step.question:
             assert step.question.ask[-9:] in bar.text.text()
             assert step.question.ask[-9:] not in user.keys("PgDown").window.lesson.text.text()
+        if user.find(QAbstractButton, "Next").text().startswith("Play"):
+            assert user.keys("PgDown").window.player.playing
         if not step.challenge:
             user.keys("PgDown")
     user.until(lambda: bar.verdict.text().startswith("Not yet"))
@@ -53,12 +55,17 @@ def test_a_lecturer_makes_a_lesson_and_a_student_opens_it(user, open_window, tmp
     editor = user.menu("Lessons", "Make a lesson").window.editor
     for source, text in (("Moons", "<b>Moons</b>"), ("Ripley's data", "Error: {test_error}")):
         user.choose("Data", source).press("Add the current state as a step", editor)
-        QTest.keyClicks(editor.text, text)
+        QTest.keyClicks(editor.form.text, text)
     user.press("Up", editor).answer_file_dialog(tmp_path / "mine").press("Save…", editor)
     student = open_window().answer_file_dialog(tmp_path / "mine.lesson").keys("Ctrl+O").wait()
     assert student.window.lesson.text.text() == "Error: 13.4\u00a0%"
     assert student.keys("PgDown").wait().window.lesson.text.text() == "<b>Moons</b>"
-    editor.keep_draft()
+    editor.form.show_step(shipped_lessons()["svm"].steps[-1])
+    user.type("Limit", "0.2").press("Chart", editor)
+    step = editor.steps[0]
+    assert [goal.below for goal in step.challenge.goals] == [0.2, 110] and step.challenge.solution
+    assert step.controls == ("kernel", "c", "chart")
+    editor.finish()
     assert len(student.menu("Lessons", "Make a lesson").window.editor.steps) == 2
 
 
@@ -104,3 +111,17 @@ def test_help(user, item, word):
     dialogs = user.menu("Help", item).window.findChildren(QDialog)
     (page,) = [dialog.findChild(QScrollArea) for dialog in dialogs if dialog.isVisible()]
     assert word in page.plain_text()
+
+
+def test_no_draft_is_ever_overwritten(user, app_folder):
+    (app_folder / "draft.lesson").write_text("damaged")
+    editor = user.menu("Lessons", "Make a lesson").window.editor
+    assert "It is kept as" in editor.status.text()
+    user.press("Add the current state as a step", editor)
+    QTest.keyClicks(editor.form.text, "my own words")
+    for title in ("Overfitting", "Margins"):
+        user.menu("Lessons", title).wait().menu("Lessons", "Edit this lesson").wait()
+    kept = "".join(path.read_text("utf-8") for path in app_folder.glob("draft *.lesson"))
+    assert (
+        "damaged" in kept and "my own words" in kept and editor.title.text().startswith("Margins")
+    )

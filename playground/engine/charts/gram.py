@@ -19,7 +19,7 @@ from playground.engine.training import Split, problem_of
 _MOST_ROWS = 500
 _LARGEST, _SMALLEST = 5, 2
 # The matrix fills the unit square, and the eigenvalues stand to its right.
-_LEFT, _RIGHT = 1.04, 1.6
+_LEFT, _RIGHT = 1.04, 1.66
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +128,8 @@ def _eigenvalue_marks(gram: Gram) -> list[Mark]:
     height, widest = 1 / (_LARGEST + _SMALLEST + 1), np.abs(values).max() or 1
     for line, index in enumerate(shown):
         y = -(line + 0.42) * height
-        text = "⋮" if index is None else f"λ{subscript(index + 1)} = {number(values[index], 3)}"
+        digits = 3 if index is not None and 0.1 <= abs(values[index]) < 1e4 else 1
+        text = "⋮" if index is None else f"λ{subscript(index + 1)} {number(values[index], digits)}"
         negative = index is not None and values[index] < 0
         marks.append(Label("alarm" if negative else "value", np.array([_LEFT, y]), text, (0, 0.5)))
         if index is not None:

@@ -50,7 +50,7 @@ class RivalsChart(Chart):
             [NO_FIGURE if error is None else error_text(experiment.task, error) for error in column]
             for column in columns.values()
         )
-        names = [shortened(name, 17) for name in answer.names]
+        names = [shortened(name, 30) for name in answer.names]
         table = Table(
             ("", *(role.replace("ation", ".") for role in roles)),
             tuple(zip(names, *texts, strict=True)),

@@ -35,13 +35,22 @@ class WeightTable(parts.OverOneKnob):
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[WeightColumns]:
         path = self.path(question)
         slider, current = slider_of(question, path), question.model.numbers()[path][1]
-        values = sorted({*(slider.landmarks or slider.stops(3)), current})
+
+        def heading(value: float) -> str:
+            return (
+                number(slider.position(value), 4)
+                if slider.scale == "ln" and value
+                else slider.show(value)
+            )
+
+        others = [v for v in slider.landmarks or slider.stops(3) if heading(v) != heading(current)]
+        values = sorted([*others, current])
         reports = {
-            slider.show(value): evaluate(replace(question, model=question.model.set(path, value)))
+            heading(value): evaluate(replace(question, model=question.model.set(path, value)))
             for value in values
         }
-        reports[slider.show(current)].require()
-        yield WeightColumns(parts.name_of(slider), reports, slider.show(current))
+        reports[heading(current)].require()
+        yield WeightColumns(parts.name_of(slider), reports, heading(current))
 
     def plot(self, answer: WeightColumns, experiment: Experiment) -> Plot:
         reports = answer.reports.values()

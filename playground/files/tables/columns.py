@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask
+from playground.core.caching import cached_property
 from playground.core.text import quoted
 from playground.files.table import TableColumn
 from playground.files.tables import cells

@@ -1,11 +1,11 @@
 """What each row of a grid looks like, before it is known which rows are data."""
 
 import re
-from functools import cached_property
 
 import numpy as np
 
 from playground.core.arrays import Ints, Mask
+from playground.core.caching import cached_property
 from playground.files.tables import cells
 from playground.files.tables.grid import Grid
 from playground.files.tables.splitting import COMMENT_SIGNS

@@ -7,35 +7,28 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import (
-    QCheckBox,
     QDialog,
-    QDoubleSpinBox,
-    QFormLayout,
-    QGridLayout,
     QLineEdit,
     QListWidget,
-    QPlainTextEdit,
     QWidget,
 )
 
 from playground.core.errors import PlaygroundError
-from playground.engine.measures import MEASURES
-from playground.files.challenges import Challenge, Goal
 from playground.files.experiments import restored, saved_form
 from playground.files.lessons import (
     MAX_STEPS,
-    PANELS,
     SUFFIX,
     Lesson,
-    Question,
     Step,
     open_lesson,
     save_lesson,
 )
+from playground.ui.dialogs.step_form import StepForm
+from playground.ui.errands import Errands
 from playground.ui.faults import app_folder
+from playground.ui.recovery import dated_name
 from playground.ui.store import Store
 from playground.ui.widgets import (
-    Chooser,
     ask_where_to_save,
     boxed,
     column,
@@ -44,74 +37,41 @@ from playground.ui.widgets import (
     push_button,
     row,
 )
-from playground.ui.worker import single_shot
+from playground.ui.worker import Job, Worker, single_shot
 
-_GOALS = {"": "None"} | {
-    name: f"Get the {MEASURES[name].title} below"
-    for name in ("test_error", "cv_error", "train_error", "objective")
-}
-_TEXT_HELP = (
-    "A few sentences. {train_error}, {test_error} and {cv_error} become the step's figures."
-)
+_UNTITLED = "My lesson"
 
 
 def _draft_path() -> Path:
     return app_folder() / f"draft{SUFFIX}"
 
 
+def _set_draft_aside() -> Path:
+    return _draft_path().replace(app_folder() / f"draft {dated_name(SUFFIX)}")
+
+
 class LessonEditor(QDialog):
     """The draft is kept as it is typed, and is there again at the next start."""
 
-    def __init__(self, parent: QWidget, store: Store, play: Callable[[Lesson], None]) -> None:
+    def __init__(
+        self, parent: QWidget, store: Store, errands: Errands, play: Callable[[Lesson], None]
+    ) -> None:
         super().__init__(parent)
-        self._store, self._filling, self._goal = store, False, ""
+        self._store, self._play, self.errands, self.drafts = store, play, errands, Worker()
         self.steps: list[Step] = []
-        self.title = configured(QLineEdit("My lesson"), accessibleName="Lesson title")
+        self.title = configured(QLineEdit(_UNTITLED), accessibleName="Lesson title")
         self.list = configured(QListWidget(), accessibleName="Steps")
-        self.fields = {
-            name: configured(QLineEdit(), accessibleName=name)
-            for name in ("Step title", "Question", "Answer")
-        }
-        self.fields["Question"].setPlaceholderText("Optional: ask for a prediction")
-        self.text = configured(
-            QPlainTextEdit(),
-            accessibleName="Step text",
-            placeholderText=_TEXT_HELP,
-            tabChangesFocus=True,
-        )
-        self.goal = Chooser("Challenge", self._choose_goal)
-        self.limit = configured(
-            QDoubleSpinBox(decimals=3, maximum=1e12, singleStep=0.01),
-            accessibleName="Limit value",
-            toolTip="For classes, a share: 0.1 is 10 %",
-        )
-        self.panels = {name: QCheckBox(title) for name, title in PANELS.items()}
-        self.status = label(name="help", wrap=True)
+        self.form, self.status = StepForm(store, self._change), label(name="help", wrap=True)
         self._due = single_shot(self, 1000)
-        self._due.timeout.connect(self.keep_draft)
-        self._arrange(play)
-        for field in self.fields.values():
-            field.textEdited.connect(self._take_fields)
-        for box in self.panels.values():
-            box.clicked.connect(self._take_panels)
-        self.text.textChanged.connect(self._take_fields)
-        self.limit.valueChanged.connect(lambda: self._choose_goal(self._goal))
+        self._due.timeout.connect(self._keep_draft)
+        self._arrange()
         self.title.textEdited.connect(lambda: self._due.start())
         self.list.currentRowChanged.connect(self._fill)
         self._show_steps(0)
-        with suppress(PlaygroundError):  # there is no draft yet
-            self._take(open_lesson(_draft_path()))
+        if _draft_path().exists():
+            self._open_draft()
 
-    def _arrange(self, play: Callable[[Lesson], None]) -> None:
-        form, shows = QFormLayout(), QGridLayout()
-        for index, box in enumerate(self.panels.values()):
-            shows.addWidget(box, *divmod(index, 3))
-        form.addRow("Title", self.fields["Step title"])
-        form.addRow("Text", self.text)
-        form.addRow("Question", self.fields["Question"])
-        form.addRow("Answer", self.fields["Answer"])
-        form.addRow("Challenge", row(self.goal, self.limit))
-        form.addRow("Shows", shows)
+    def _arrange(self) -> None:
         moves = row(
             *(push_button(text, partial(self._move, by)) for text, by in (("Up", -1), ("Down", 1))),
             push_button("Delete", self._delete),
@@ -121,44 +81,51 @@ class LessonEditor(QDialog):
             push_button("Replace it with the current state", self._retake),
             None,
         )
-        self._per_step = [boxed(moves), boxed(column(form, state))]
+        self._per_step = [boxed(moves), boxed(column(self.form, state))]
         add = push_button("Add the current state as a step", self._add)
         body = row(column(self.list, add, self._per_step[0]), self._per_step[1], spacing=12)
         body.setStretch(1, 1)
         self._whole = [
-            push_button("Try it", lambda: play(self.lesson())),
+            push_button("Try it", self._try),
             push_button("Save…", self._save),
         ]
         bottom = row(self.status, push_button("New", self._start_afresh), *self._whole)
         bottom.setStretch(0, 1)
         self.setLayout(column(row(label("Lesson"), self.title), body, bottom, spacing=8, margin=12))
         self.setWindowTitle("Make a lesson")
-        self.resize(820, 430)
+        self.resize(860, 500)
 
     def lesson(self) -> Lesson:
-        return Lesson(title=self.title.text().strip() or "My lesson", steps=tuple(self.steps))
+        return Lesson(title=self.title.text().strip() or _UNTITLED, steps=tuple(self.steps))
 
     def _take(self, lesson: Lesson) -> None:
-        """Each step gets a whole experiment of its own, so that the steps can be reordered."""
         self.title.setText(lesson.title)
-        self.steps = [
-            step
-            if step.experiment and not step.setup
-            else replace(step, setup=None, experiment=saved_form(lesson.start(n)))
-            for n, step in enumerate(lesson.steps)
-        ]
+        self.steps = list(lesson.steps)
         self._show_steps(0)
 
+    def _open_draft(self) -> None:
+        try:
+            self._take(open_lesson(_draft_path()))
+        except PlaygroundError as failure:
+            self.status.setText(f"{failure} It is kept as {_set_draft_aside()}.")
+
     def edit(self, lesson: Lesson) -> None:
-        self._start_afresh()
-        self._take(lesson)
+        def take(whole: Lesson) -> None:
+            self._start_afresh()
+            if not self.steps:
+                self._take(whole)
+
+        self.errands.run("Preparing the steps…", lesson.self_contained, take)
 
     def _start_afresh(self) -> None:
         if self.steps:
-            earlier = app_folder() / f"earlier-draft{SUFFIX}"
-            if not self._write(earlier):
+            self.drafts.close()  # a write under way must not land after this one
+            self.drafts = Worker()
+            if not self._write(_draft_path()):
                 return
-            self.status.setText(f"The earlier draft is kept as {earlier}.")
+            _set_draft_aside()
+            self.status.setText("The earlier draft is kept, under File ▸ Open recent.")
+        self.title.setText(_UNTITLED)
         self.steps = []
         self._show_steps(0)
 
@@ -171,47 +138,17 @@ class LessonEditor(QDialog):
         self._due.start()
 
     def _fill(self, index: int) -> None:
-        step, self._filling = self.steps[index] if 0 <= index < len(self.steps) else Step(), True
-        question, goals = (
-            step.question or Question(""),
-            step.challenge.goals if step.challenge else (),
-        )
-        for name, text in (
-            ("Step title", step.title),
-            ("Question", question.ask),
-            ("Answer", question.reveal),
-        ):
-            self.fields[name].setText(text)
-        self.text.setPlainText(step.text)
-        self._goal = goals[0].measure if goals else ""
-        self.goal.offer(_GOALS.items(), self._goal)
-        self.limit.setValue(goals[0].below or 0 if goals else 0.1)
-        self.limit.setEnabled(bool(goals))
-        for name, box in self.panels.items():
-            box.setChecked(step.controls is None or name in step.controls)
-        self._filling = False
+        self.form.show_step(self.steps[index] if 0 <= index < len(self.steps) else Step())
 
-    def _change(self, **changes: object) -> None:
-        if not self._filling and 0 <= (index := self.list.currentRow()) < len(self.steps):
-            self.steps[index] = replace(self.steps[index], **changes)
-            self.list.item(index).setText(f"{index + 1}. {self.steps[index].title}")
+    def _change(self, step: Step) -> None:
+        if 0 <= (index := self.list.currentRow()) < len(self.steps):
+            self.steps[index] = step
+            self.list.item(index).setText(f"{index + 1}. {step.title}")
             self._due.start()
 
-    def _take_fields(self) -> None:
-        if self.steps and not self._filling:
-            title, ask, reveal = (field.text() for field in self.fields.values())
-            asked = self.steps[self.list.currentRow()].question or Question("")
-            question = replace(asked, ask=ask, reveal=reveal) if ask or reveal else None
-            self._change(title=title, text=self.text.toPlainText(), question=question)
-
-    def _take_panels(self) -> None:
-        self._change(controls=tuple(name for name, box in self.panels.items() if box.isChecked()))
-
-    def _choose_goal(self, measure: str) -> None:
-        self._goal = measure
-        self.limit.setEnabled(bool(measure))
-        goal = Goal(measure, below=self.limit.value())
-        self._change(challenge=Challenge((goal,), keep=("points",)) if measure else None)
+    def _try(self) -> None:
+        self.hide()
+        self._play(self.lesson())
 
     def _add(self) -> None:
         if len(self.steps) >= MAX_STEPS:
@@ -220,10 +157,12 @@ class LessonEditor(QDialog):
         experiment = self._store.experiment
         self.steps.append(Step(experiment.model.title, experiment=saved_form(experiment)))
         self._show_steps(len(self.steps))
-        self.text.setFocus()
+        self.form.text.setFocus()
 
     def _retake(self) -> None:
-        self._change(experiment=saved_form(self._store.experiment))
+        index = self.list.currentRow()
+        self._change(replace(self.steps[index], experiment=saved_form(self._store.experiment)))
+        self._fill(index)
 
     def _show_in_window(self) -> None:
         if saved := self.steps[self.list.currentRow()].experiment:
@@ -248,12 +187,27 @@ class LessonEditor(QDialog):
             return False
         return True
 
-    def keep_draft(self) -> None:
+    def _draft_job(self) -> Callable[[], list[None]]:
+        lesson = self.lesson() if self.steps else None
+
+        def write() -> list[None]:
+            if lesson is None:
+                _draft_path().unlink(missing_ok=True)
+            else:
+                save_lesson(lesson, _draft_path())
+            return []
+
+        return write
+
+    def _keep_draft(self) -> None:
+        self.drafts.submit(Job(self._draft_job(), str, lambda why: self.status.setText(str(why))))
+
+    def finish(self) -> None:
+        """Before the window closes."""
         self._due.stop()
-        if self.steps:
-            self._write(_draft_path())
-        else:
-            _draft_path().unlink(missing_ok=True)
+        self.drafts.close()
+        with suppress(PlaygroundError, OSError):
+            self._draft_job()()
 
     def _save(self) -> None:
         path = ask_where_to_save(self, "Save the lesson", Path(f"lesson{SUFFIX}"), SUFFIX)

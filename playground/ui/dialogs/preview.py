@@ -111,6 +111,7 @@ class Preview(QDialog):
         self.setWindowTitle(f"Open {table.name}")
         for name, chooser in self.readings.items():
             options = _CHOICES[name][1] or {sheet: sheet for sheet in table.sheets}
+            chooser.setPlaceholderText("Choose…" if table.doubtful else "Not needed")
             chooser.offer(options.items(), getattr(table.reading, name))
             applies = {"sheet": bool(table.sheets), "separator": not table.sheets}.get(name, True)
             self._form.setRowVisible(chooser, applies)

@@ -80,6 +80,7 @@ def paint_figure(
         painter.setClipRect(frame.area)
         for mark in figure.marks:
             if isinstance(mark, Regions | Field) == under_grid:
+                painter.setClipping(mark.role != "best")  # it often lies on the edge
                 paint_mark(painter, mark, frame, look)
         painter.restore()
         if under_grid:
@@ -118,8 +119,14 @@ def _paint_header(
     y = rect.top() + (0.2 + _ROW / 2) * height
     for line in figure.title.splitlines():
         painter.setPen(look.colour("ink"))
-        title = look.metrics.elidedText(line, Qt.TextElideMode.ElideRight, rect.width() - height)
-        paint_text(painter, look, title, QPointF(rect.center().x(), y), (0.5, 0.5))
+        room = rect.width() - height
+        shrink = min(1.0, max(room / max(look.metrics.horizontalAdvance(line), 1), 0.65))
+        title = look.metrics.elidedText(line, Qt.TextElideMode.ElideRight, room / shrink + 1)
+        painter.save()
+        painter.translate(rect.center().x(), y)
+        painter.scale(shrink, shrink)
+        paint_text(painter, look, title, QPointF(), (0.5, 0.5))
+        painter.restore()
         y += _ROW * height
     for row in _legend_rows(figure, rect, look):
         if y > frame.area.top():

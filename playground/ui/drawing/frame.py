@@ -1,12 +1,12 @@
 """The map between a figure's coordinates and pixels."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from playground.core.arrays import Floats
+from playground.core.caching import cached_property
 from playground.core.marks import Box
 
 

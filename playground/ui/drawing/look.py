@@ -1,10 +1,10 @@
 """How each role of mark looks."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication
 
+from playground.core.caching import cached_property
 from playground.ui.theme import LIGHT, Theme
 
 
@@ -123,13 +123,13 @@ DOTS = {
     "any-test": DotStyle("muted", 10, filled=False, width=1.4),
     "fresh": DotStyle("test", 4, filled=False, width=0.9, alpha=0.35),
     "mistake": DotStyle("mistake", 18, filled=False, width=1.3, alpha=0.8),
-    "corrected": DotStyle("ink", 25, filled=False, width=2.5),
-    "next": DotStyle("ink", 25, filled=False, width=1.5, dashes=(2, 2)),
+    "corrected": DotStyle("accent", 19, filled=False, width=2.5),
+    "next": DotStyle("accent", 19, filled=False, width=1.5, dashes=(2, 2)),
     "chosen": DotStyle("ink", 17, filled=False, width=1.6),
     "handle": DotStyle("muted", 21, shape="cross", width=1.8, edge="ink"),
     "trail": DotStyle("ink", 7, shape="circle", edge="ink"),
     "support": DotStyle("ink", 14, filled=False, shape="circle", width=1.2, alpha=0.8),
-    "pair": DotStyle("ink", 25, filled=False, width=2.5),
+    "pair": DotStyle("accent", 22, filled=False, width=2.5),
     "projected": DotStyle("accent", 5, width=0.5),
     "selected": DotStyle("accent", 28, filled=False, width=3.0),
     "pointed": DotStyle("mistake", 24, filled=False, width=2.5),
@@ -141,7 +141,7 @@ DOTS = {
     "lit": DotStyle("accent", 26, edge="accent", width=1.4, alpha=0.4),
     "grip": DotStyle("accent", 12, shape="diamond"),
     "knob": DotStyle("accent", 16, width=2.0),
-    "best": DotStyle("validation", 14, shape="star"),
+    "best": DotStyle("warning", 14, shape="star", edge="ink"),
     **{
         f"{role}-{kind}": DotStyle(role, size, shape=shape, width=0.5)
         for role in ("train", "validation", "test")

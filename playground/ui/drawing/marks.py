@@ -57,6 +57,8 @@ def line_pen(look: Look, style: LineStyle, group: int | None = None, weight: flo
 
 
 def _line(painter: QPainter, pairs: Floats, look: Look) -> None:
+    if look.vector:  # Qt writes a segment of no length as a faulty path
+        pairs = pairs[np.abs(pairs[:, 2:] - pairs[:, :2]).max(axis=1, initial=0) > 1e-6]
     if len(pairs) == 0:
         return
     pen = painter.pen()

@@ -119,8 +119,9 @@ class CanvasSheets:
 
     def of(self, experiment: Experiment) -> Sheet:
         live, *pinned = experiment.panes()
-        # The live settings are left out where they are pinned too.
-        panes = pinned if live.alone() in [pane.alone() for pane in pinned] else [*pinned, live]
+        # The live settings are left out where they are pinned too, but a series keeps its layout.
+        repeated = not self._captions and live.alone() in [pane.alone() for pane in pinned]
+        panes = pinned if repeated else [*pinned, live]
         columns = len(panes) if len(panes) < 4 else -(-len(panes) // 2)
         rows = -(-len(panes) // columns)
         size = _page(*self._pixels, (560, 440) if len(panes) == 1 else (370 * columns, 330 * rows))

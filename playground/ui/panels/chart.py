@@ -20,7 +20,16 @@ from playground.ui.drawing.figure import frame_of, paint_figure
 from playground.ui.drawing.frame import Frame, as_array
 from playground.ui.drawing.marks import paint_mark
 from playground.ui.store import Store
-from playground.ui.widgets import ARROWS, Chooser, column, configured, label, push_button, row, tip
+from playground.ui.widgets import (
+    ARROWS,
+    Chooser,
+    FittedLabel,
+    column,
+    configured,
+    push_button,
+    row,
+    tip,
+)
 
 _MOST_OPTIONS = 2
 
@@ -43,6 +52,7 @@ class ChartView(QWidget):
         self.figure: Figure | None = None
         self.message, self.stale = "", False
         self._held: Frame | None = None
+        store.gesture_ended.connect(self._let_go)
         self.setMinimumHeight(130)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -80,8 +90,8 @@ class ChartView(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.figure is not None and event.button() == Qt.MouseButton.LeftButton:
             # The axes may change under the drag, and the value must not run away with them.
+            self._store.begin_gesture(self)
             self._held = self.frame()
-            self._store.begin_gesture()
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -116,8 +126,10 @@ class ChartView(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._held is not None and event.button() == Qt.MouseButton.LeftButton:
-            self._held = None
             self._store.end_gesture()
+
+    def _let_go(self) -> None:
+        self._held = None
 
 
 class ChartPanel(QFrame):
@@ -144,8 +156,7 @@ class ChartPanel(QFrame):
         policy = self.progress.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.progress.setSizePolicy(policy)
-        self.note = label(name="footnote", wrap=True)
-        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.note = FittedLabel("footnote")
         self.action = push_button("", self._act)
 
         top, bottom = row(self.chooser, *self._options, spacing=4), row(self.note, self.action)
@@ -216,8 +227,11 @@ class ChartPanel(QFrame):
 
     def _ask(self) -> None:
         report = self._store.report
+        if report is not None and report.cancelled:
+            self._analyst.give_up()
         # A model that needs drafts has no time for charts.
-        if report is not None and not report.draft and self._store.offers("chart"):
+        elif report is not None and not report.draft and self._store.offers("chart"):
+            self._analyst.expect(self._topic, self._question)
             self._analyst.ask(partial(self._chart.study, self._question, report))
 
     def _refresh(self) -> None:

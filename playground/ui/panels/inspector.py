@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from playground.core.arrays import Array
 from playground.core.digits import as_mnist
@@ -22,11 +22,11 @@ from playground.ui.gallery_view import GalleryView
 from playground.ui.pad import Pad
 from playground.ui.store import Store
 from playground.ui.widgets import (
+    FittedLabel,
     boxed,
     column,
     configured,
     icon_button,
-    label,
     literal,
     push_button,
     row,
@@ -47,8 +47,7 @@ class Inspector(QWidget):
     def __init__(self, store: Store, analyst: Analyst) -> None:
         super().__init__()
         self._store, self._analyst, self._seen = store, analyst, store.experiment
-        self.text = label(name="caption", wrap=True)
-        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.text = FittedLabel("caption")
         self.node_label = configured(
             QComboBox(editable=True),
             accessibleName="Label of new nodes",

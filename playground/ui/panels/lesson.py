@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from playground.engine.experiment import Experiment
@@ -23,6 +24,7 @@ class _Page:
     """A step, with the engine's figures in its text."""
 
     start: Experiment
+    after: Experiment  # the reveal
     text: str
     ask: str
     reveal: str
@@ -31,15 +33,15 @@ class _Page:
     def of(cls, lesson: Lesson, index: int) -> "_Page":
         step, start = lesson.steps[index], lesson.start(index)
         ask, reveal = (step.question.ask, step.question.reveal) if step.question else ("", "")
+        after = revealed(step, start)
         return cls(
-            start,
-            filled(step.text, start),
-            filled(ask, start),
-            filled(reveal, revealed(step, start)),
+            start, after, filled(step.text, start), filled(ask, start), filled(reveal, after)
         )
 
 
 class LessonBar(QFrame):
+    play_wanted = Signal()
+
     def __init__(self, store: Store, errands: Errands, referee: Analyst) -> None:
         super().__init__()
         configured(self, objectName="lesson", visible=False)
@@ -73,6 +75,7 @@ class LessonBar(QFrame):
         self._responses = row(*self.choices, self._help, self.verdict, None)
         self.setLayout(column(top, self._scroll, self._responses, spacing=2, margin=7))
         store.reported.connect(self._check)
+        store.adjusted.connect(self._name_next)
         store.look_changed.connect(self._fit_text)
         referee.updated.connect(self._show_verdict)
 
@@ -85,8 +88,7 @@ class LessonBar(QFrame):
         return self._step.question is not None and self.index not in self._guesses
 
     def start(self, lesson: Lesson) -> None:
-        self.lesson, self._page, self._guesses, self._left = lesson, None, {}, {}
-        self._go(0)
+        self._go(lesson, 0, afresh=True)
 
     def leave(self) -> None:
         if self.lesson is not None:
@@ -97,56 +99,66 @@ class LessonBar(QFrame):
 
     def _following(self) -> Lesson | None:
         course = list(shipped_lessons().values())
-        later = (
-            course[course.index(self.lesson) + 1 :] if self.lesson and self.lesson in course else []
-        )
+        later = [after for own, after in pairwise(course) if own is self.lesson]
         return next(iter(later), None)
 
+    @property
+    def _unplayed(self) -> bool:
+        """Whether the step opens on an animation that is still at its start."""
+        now = self._store.experiment
+        at_start = self._page is not None and now is self._page.start and 0 in (now.step, now.fold)
+        return at_start and self._step.question is None
+
     def advance(self, by: int) -> None:
-        """Forward first reveals the answer, as a clicker would on a slide."""
-        if self.lesson is None:
+        """As on a slide, forward first reveals an answer or plays an animation."""
+        if self.lesson is None or self._errands.worker.busy:  # a second press would skip a step
             return
         if by > 0 and self._asking:
             self._answer(None)
+        elif by > 0 and self._unplayed:
+            self.play_wanted.emit()
+        elif by < 0 and self.index in self._guesses:
+            self._reset()
         elif 0 <= self.index + by < len(self.lesson.steps):
-            self._go(self.index + by)
+            self._go(self.lesson, self.index + by)
         elif by > 0 and (following := self._following()):
             self.start(following)
         elif by > 0:
             self.leave()
 
-    def _go(self, index: int) -> None:
-        assert self.lesson is not None
-        if self._page is not None:
+    def _controls(self) -> tuple[str, ...] | None:
+        step = self._step
+        also = step.question.also if step.question and not self._asking else ()
+        return None if step.controls is None else (*step.controls, *also)
+
+    def _go(self, lesson: Lesson, index: int, afresh: bool = False) -> None:
+        def show(page: _Page) -> None:
             self._left[self.index] = self._store.experiment
-        self.index, self._page, self._hinted = index, None, False
+            if afresh:
+                self._guesses, self._left = {}, {}
+            self.lesson, self.index, self._page, self._hinted = lesson, index, page, False
+            self._store.visit(self._left.get(index, page.start), self._controls())
+            self._refresh()
+            self.show()
 
         def failed(why: str) -> None:
-            self.leave()
             self._store.refuse(f"Step {index + 1} of the lesson cannot be shown: {why}")
 
-        self._errands.run(
-            "Setting up the step…", partial(_Page.of, self.lesson, index), self._show, failed
-        )
-
-    def _show(self, page: _Page) -> None:
-        self._page = page
-        self._store.visit(self._left.get(self.index, page.start), self._step.controls)
-        self._refresh()
-        self.show()
+        self._errands.run("Setting up the step…", partial(_Page.of, lesson, index), show, failed)
 
     def _reset(self) -> None:
-        if self._page is not None:
+        if (page := self._page) is not None:
             self._guesses.pop(self.index, None)
-            self._left.pop(self.index, None)
-            self._show(self._page)
+            self._store.apply(lambda now: page.start)
+            self._store.set_focus(self._controls())
+            self._refresh()
 
     def _answer(self, guess: int | None) -> None:
         if self._page is not None and self._asking:
-            self._guesses[self.index], start = guess, self._page.start
-            if self._step.question and self._step.question.then:
-                # From the step's start, so that the picture is the one that the text describes.
-                self._store.apply(lambda now: revealed(self._step, start))
+            self._guesses[self.index], page = guess, self._page
+            if page.after is not page.start:
+                self._store.apply(lambda now: page.after)
+            self._store.set_focus(self._controls())
             self._refresh()
 
     def _help_out(self) -> None:
@@ -194,13 +206,18 @@ class LessonBar(QFrame):
         hints = bool(challenge and challenge.hint and not self._hinted)
         self._help.setText("Hint" if hints else "Show a solution")
         self._help.setVisible(hints or bool(challenge and challenge.solution))
-        last = "Next lesson ▶" if self._following() else "Finish"
-        self._next.setText(
-            "Reveal ▶" if self._asking else "Next ▶" if self.index < count - 1 else last
-        )
-        self._back.setEnabled(self.index > 0)
+        self._back.setEnabled(self.index > 0 or self.index in self._guesses)
+        self._name_next()
         self._fit_text()
         self._show_verdict()
+
+    def _name_next(self) -> None:
+        if self.lesson is not None:
+            last = "Next lesson ▶" if self._following() else "Finish"
+            onward = "Next ▶" if self.index < len(self.lesson.steps) - 1 else last
+            self._next.setText(
+                "Reveal ▶" if self._asking else "Play ▶" if self._unplayed else onward
+            )
 
     def resizeEvent(self, event: object) -> None:
         self._fit_text()

@@ -10,7 +10,7 @@ from playground.ui.errands import Errands
 from playground.ui.fitter import Fitter
 from playground.ui.store import Store
 from playground.ui.tools import TOOLS
-from playground.ui.widgets import configured, label, push_button, row, tip
+from playground.ui.widgets import FittedLabel, configured, push_button, row, tip
 
 
 class NoticeBar(QFrame):
@@ -23,7 +23,7 @@ class NoticeBar(QFrame):
         self._jobs: list[Errands | Fitter] = [*errands, fitter]
         self._said: Notice | None = None
         self._remedied: Notice | None = None
-        self.text = label(wrap=True)
+        self.text = FittedLabel()
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.remedy = push_button("", self._apply_remedy)
         self.progress = configured(
@@ -38,7 +38,12 @@ class NoticeBar(QFrame):
         store.said.connect(self._say)
         store.changed.connect(self._forget)
         store.brush_changed.connect(self._forget)
-        for signal in (store.reported, store.brush_changed, store.look_changed):
+        for signal in (
+            store.reported,
+            store.brush_changed,
+            store.look_changed,
+            store.gesture_ended,
+        ):
             signal.connect(self._refresh)
         for job in self._jobs:
             job.slow_changed.connect(self._refresh)
@@ -87,6 +92,8 @@ class NoticeBar(QFrame):
             self.progress.setRange(0, 0)
         self.progress.setVisible(slow)
         self.cancel.setVisible(slow)
+        if not store.in_gesture:  # or the canvas would move under the hand
+            self.setVisible(bool(first or slow or not store.presenting))
         kind = first.kind if first else ""
         if kind != self.property("kind"):
             self.setProperty("kind", kind)

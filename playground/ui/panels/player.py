@@ -4,11 +4,21 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from playground.engine.timeline import Timeline, has_timeline
 from playground.ui.store import Store
-from playground.ui.widgets import Slider, column, keep_icon, label, row, set_icon, tip, tool_button
+from playground.ui.widgets import (
+    FittedLabel,
+    Slider,
+    column,
+    keep_icon,
+    label,
+    row,
+    set_icon,
+    tip,
+    tool_button,
+)
 
 _SLOWEST_MS, _FASTEST_MS, _WHOLE_RUN_MS = 700, 40, 20_000
 
@@ -27,8 +37,7 @@ class Player(QWidget):
         self.forward = self._action("Step forward", "step-forward", ".", lambda: self.step(1))
         self.last = self._action("To the end", "skip-forward", "End", lambda: self._go(self._end))
         self.scrubber = Slider("Step", store, self._go)
-        self.position, self.caption = label(), label(name="caption", wrap=True)
-        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.position, self.caption = label(), FittedLabel("caption")
         buttons = row(*map(tool_button, self.actions()), spacing=0)
         self.setLayout(column(row(buttons, self.scrubber, self.position), self.caption, spacing=0))
         self.layout().setContentsMargins(8, 0, 10, 0)  # type: ignore[union-attr]
@@ -80,6 +89,10 @@ class Player(QWidget):
             self._show_play_icon()
             self._show(0 if self._now == self._end else self._now + 1)
 
+    def start(self) -> None:
+        if not self.playing:
+            self._toggle()
+
     def pause(self) -> None:
         if self.playing:
             self._run = None
@@ -94,11 +107,10 @@ class Player(QWidget):
 
     def _follow(self) -> None:
         experiment = self._store.experiment
-        self.setVisible(has_timeline(experiment))
+        midway = experiment.step is not None or experiment.fold is not None
+        self.setVisible(has_timeline(experiment) and (midway or self._store.offers("player")))
         # Under a map, room is short, and a finished fit has little to say.
-        self.caption.setVisible(
-            experiment.data.is_plane or experiment.step is not None or experiment.fold is not None
-        )
+        self.caption.setVisible(experiment.data.is_plane or midway)
         if experiment.step is None and experiment.fold is None:
             self.pause()
 

@@ -109,7 +109,9 @@ class ScorePanel(QFrame):
 
     def _ask(self) -> None:
         report = self._store.report
-        if (question := self._question()) is not None and report and not report.draft:
+        if report and report.cancelled:
+            self._validator.give_up()
+        elif (question := self._question()) is not None and report and not report.draft:
             self._validator.ask(lambda: [validate(question)])
         self._refresh()
 
