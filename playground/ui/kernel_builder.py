@@ -91,7 +91,6 @@ class KernelControl(Control):
         remove.setEnabled(building.can_remove(self._kernel, place))
         for button in (grow, remove):
             button.setIconSize(QSize(14, 14))
-            button.setFixedSize(button.sizeHint())
             line.addWidget(button)
         line.setContentsMargins(_INDENT * min(len(place), 5), 0, 0, 0)
         return boxed(line)

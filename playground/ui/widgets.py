@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import (
     QAction,
     QFontMetrics,
+    QIcon,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -34,6 +36,7 @@ from PySide6.QtWidgets import (
 
 from playground.core.text import shortened
 from playground.ui.store import Store
+from playground.ui.theme import Theme
 
 # The way that each arrow key points, on the screen.
 ARROWS: dict[int, tuple[int, int]] = {
@@ -123,10 +126,20 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+@cache
+def _icon(name: str, theme: Theme) -> QIcon:
+    """Painted once. qtawesome's own icons repaint in Python, and fail on a squeezed button."""
+    glyph = qtawesome.icon(
+        f"mdi6.{name}", color=theme.ink, color_disabled=theme.tint(theme.muted, 0.45)
+    )
+    icon = QIcon()
+    for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
+        icon.addPixmap(glyph.pixmap(QSize(80, 80), mode), mode)
+    return icon
+
+
 def set_icon(target: Any, name: str, store: Store) -> None:
-    theme = store.look.theme
-    faded = theme.tint(theme.muted, 0.45)
-    target.setIcon(qtawesome.icon(f"mdi6.{name}", color=theme.ink, color_disabled=faded))
+    target.setIcon(_icon(name, store.look.theme))
 
 
 class _IconKeeper(QObject):

@@ -17,7 +17,7 @@ from playground.engine.points import shows_classes
 from playground.engine.training import Split, problem_of
 
 _MOST_ROWS = 500
-_LARGEST, _SMALLEST = 5, 2
+_LARGEST, _SMALLEST = 4, 2
 # The matrix fills the unit square, and the eigenvalues stand to its right.
 _LEFT, _RIGHT = 1.04, 1.66
 
@@ -93,7 +93,7 @@ class GramChart(Chart):
         columns = {"eigenvalue": gram.eigenvalues}
         columns |= {f"k{subscript(j + 1)}": column for j, column in enumerate(gram.matrix.T)}
         return Plot(
-            Figure(across, down, tuple(marks), grid=False, tallest=0.72), note, columns=columns
+            Figure(across, down, tuple(marks), grid=False, tallest=0.78), note, columns=columns
         )
 
     def rows_at(self, answer: GramAnswer, x: float, y: float) -> tuple[int, ...]:
