@@ -22,6 +22,7 @@ _EDGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EXAMPLE = "C C O; 1-2 2-3"
 _MARGIN = 0.08  # of the unit square, left free on each side of a layout
 _LONGEST_EDGE = 0.3  # so that a small graph leaves room to grow
+_ELBOW_ROOM = 0.65  # in edges: nodes that are closer get pushed apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,7 +195,21 @@ def _arranged(adjacency: Ints) -> Floats:
         return (weights * (distances - wanted) ** 2).sum(), xy
 
     starts = [*others, others[0] + others[1], others[0] - others[1]]
-    _, xy = min(map(relaxed, starts), key=lambda each: each[0])
+    xy = _uncrowded(min(map(relaxed, starts), key=lambda each: each[0])[1])
     xy -= (xy.min(axis=0) + xy.max(axis=0)) / 2
     scale = (1 - 2 * _MARGIN) / max(np.ptp(xy, axis=0).max(), (1 - 2 * _MARGIN) / _LONGEST_EDGE)
     return (0.5 + scale * xy).round(4)
+
+
+def _uncrowded(xy: Floats) -> Floats:
+    """Nodes with the same neighbours are drawn to the same place, where one hides the other."""
+    for _ in range(30):
+        checkpoint()
+        distances = np.sqrt(squared_distances(xy, xy) + 1e-12)
+        pushes = np.maximum(_ELBOW_ROOM / distances - 1, 0)
+        np.fill_diagonal(pushes, 0)
+        if not pushes.any():
+            break
+        crowd = 1 + np.count_nonzero(pushes, axis=1)
+        xy = xy + (pushes.sum(axis=1)[:, None] * xy - pushes @ xy) / crowd[:, None]
+    return xy

@@ -141,6 +141,12 @@ def test_any_graph_is_laid_out_within_the_square_and_always_alike(graph):
     assert np.array_equal(xy, parse_graph(str(graph)).layout())
 
 
+@pytest.mark.parametrize("twins", [3, 4, 6, 8])
+def test_nodes_with_the_same_neighbours_do_not_hide_each_other(twins):
+    edges = tuple((hub, 2 + twin) for hub in (0, 1) for twin in range(twins))
+    assert gaps(Graph(("C",) * (2 + twins), edges).layout()).min() > 0.15
+
+
 def test_a_ring_is_a_regular_polygon():
     xy = parse_graph("C C C C C C; 1-2 2-3 3-4 4-5 5-6 6-1").layout()
     sides, radii = (

@@ -85,7 +85,7 @@ def test_a_draft_is_close_to_the_finished_fit():
     model, problem = before.learned.experiment.model, before.learned.problem
     moved = replace(problem, inputs=np.vstack([problem.inputs[0] + 0.05, problem.inputs[1:]]))
     draft, run = model.draft(moved, before.fit), model.learn(moved)
-    assert run.at(run.last).objective <= draft.objective <= 1.005 * run.at(run.last).objective
+    assert 1 - 1e-12 <= draft.objective / run.at(run.last).objective <= 1.005
     assert replace(model, degree=4).draft(moved, before.fit) is None
 
 

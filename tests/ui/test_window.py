@@ -30,6 +30,14 @@ def test_the_lecture_on_ripleys_data(user):
     assert not np.array_equal(user.marks("regions")[0].groups, before)
 
 
+def test_the_three_errors_are_set_in_the_same_type(user):
+    user.choose("Data", "Ripley's data")
+    assert user.errors == ("7.6 %", "13.4 %")
+    for line in range(3):
+        tiles = user.window.scores.tiles.values()
+        assert len({tile.lettering(line)[1].pixelSize() for tile in tiles}) == 1
+
+
 def test_it_opens_on_a_fit_with_a_hint(user):
     assert user.marks("fit") and user.marks("truth") and user.marks("residual")
     assert user.notice.startswith("Click to add a point")

@@ -1,7 +1,7 @@
 """The errors, in large type."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QFontMetrics, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from playground.engine import edits
@@ -13,13 +13,16 @@ from playground.ui.fitter import Fitter
 from playground.ui.store import Store
 from playground.ui.widgets import column, configured, row, set_icon, tip, tool_button
 
+# Each line's size in pixels, and its top and height as shares of the tile.
+_LINES = (13, 0.0, 0.26), (29, 0.24, 0.52), (11.5, 0.76, 0.24)
+
 
 class Tile(QWidget):
-    """A title, a figure and a footnote, each shrunk if need be so that none is ever cut off."""
+    """A title, a figure and a footnote. Tiles side by side shrink alike, so none is cut off."""
 
-    def __init__(self, store: Store, role: str) -> None:
+    def __init__(self, store: Store, role: str, tiles: dict[str, "Tile"]) -> None:
         super().__init__()
-        self._store, self._role = store, role
+        self._store, self._role, self._tiles = store, role, tiles
         self.headline, self._stale = Headline("", "", ""), False
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
@@ -28,30 +31,38 @@ class Tile(QWidget):
         if (headline, stale) != (self.headline, self._stale):
             self.headline, self._stale = headline, stale
             self.setAccessibleName(f"{headline.title} {headline.value}")
-            self.update()
+            for tile in self._tiles.values():
+                tile.update()
+
+    def lettering(self, line: int) -> tuple[str, QFont]:
+        scale, size, font = self._store.look.scale, _LINES[line][0], self.font()
+        font.setBold(size > 20)
+        font.setPixelSize(round(size * scale))
+        shown = {
+            role: tile for role, tile in self._tiles.items() if tile.isVisible() or tile is self
+        }
+        room = max(1, min(tile.width() for tile in shown.values()) - 9 * scale)
+        width = QFontMetrics(font).horizontalAdvance
+        texts = {
+            role: (tile.headline.title, tile.headline.value, tile.headline.footnote)[line]
+            for role, tile in shown.items()
+        }
+        if max(map(width, texts.values())) > 1.2 * room:
+            for role, text in texts.items():
+                texts[role] = text.removesuffix(" wrong").removeprefix("RMS, ")
+        excess = max(1.0, max(map(width, texts.values())) / room)
+        font.setPixelSize(max(1, int(font.pixelSize() / excess)))
+        return texts[self._role], font
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look, headline = self._store.look, self.headline
-        lines = (
-            (headline.title, 13, self._role, 0.0, 0.26),
-            (headline.value, 29, self._role, 0.24, 0.52),
-            (headline.footnote, 11.5, "muted", 0.76, 0.24),
-        )
         with QPainter(self) as painter:
             painter.setOpacity(0.4 if self._stale else 1.0)
-            for text, size, colour, top, height in lines:
-                font = self.font()
-                font.setBold(size > 20)
-                font.setPixelSize(round(size * look.scale))
-                room = max(1, self.width() - 9 * look.scale)
-                if QFontMetrics(font).horizontalAdvance(text) > 1.2 * room:
-                    text = text.removesuffix(" wrong").removeprefix("RMS, ")
-                excess = QFontMetrics(font).horizontalAdvance(text) / room
-                font.setPixelSize(max(1, int(font.pixelSize() / max(1.0, excess))))
+            for line, colour in enumerate((self._role, self._role, "muted")):
+                text, font = self.lettering(line)
+                top, height = (round(share * self.height()) for share in _LINES[line][1:])
                 painter.setFont(font)
-                painter.setPen(look.colour(colour))
-                box = 0, round(top * self.height()), self.width(), round(height * self.height())
-                painter.drawText(*box, Qt.AlignmentFlag.AlignCenter, text)
+                painter.setPen(self._store.look.colour(colour))
+                painter.drawText(0, top, self.width(), height, Qt.AlignmentFlag.AlignCenter, text)
 
 
 class ScorePanel(QFrame):
@@ -59,7 +70,9 @@ class ScorePanel(QFrame):
         super().__init__()
         configured(self, objectName="card")
         self._store, self._fitter, self._validator = store, fitter, validator
-        self.tiles = {role: Tile(store, role) for role in ("train", "validation", "test")}
+        self.tiles: dict[str, Tile] = {}
+        for role in ("train", "validation", "test"):
+            self.tiles[role] = Tile(store, role, self.tiles)
         self.hide_test = QAction("Hide the test error", self, checkable=True)
         self.hide_test.setShortcut(QKeySequence("Ctrl+T"))
         self.hide_test.triggered.connect(
