@@ -124,7 +124,9 @@ class Dataset:
 
     @cached_property
     def _has_numbers(self) -> Mask:
-        return np.asarray(np.isnan(self.points).sum(axis=1) == 0)
+        found = np.ones(len(self), bool)
+        found[np.flatnonzero(np.isnan(self.points)) // max(1, len(self.used))] = False
+        return found
 
     @cached_property
     def axes(self) -> tuple[Column, ...]:

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
+from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
 from playground.core.text import listed, number, quoted
 
@@ -201,6 +202,10 @@ class Settings:
 
     def knobs(self) -> list[Knob]:
         """Every setting that applies, nested ones included."""
+        return list(self._knobs)
+
+    @cached_property
+    def _knobs(self) -> list[Knob]:
         found = []
         for name, param in self.params().items():
             if self.applies(name):

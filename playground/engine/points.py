@@ -35,6 +35,9 @@ def point_marks(
         fit, old_ids = report.trained.fit, report.experiment.data.ids
 
         def carry(target: Array, rows: Ints, values: Array) -> None:
+            if old_ids is data.ids:
+                target[rows] = values
+                return
             now = np.searchsorted(data.ids, old_ids[rows])
             still = np.append(data.ids, -1)[now] == old_ids[rows]
             target[now[still]] = values[still]

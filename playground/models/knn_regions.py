@@ -16,6 +16,7 @@ from playground.models.neighbours import FARTHEST, Neighbours, kd_tree, lengths
 from playground.models.voting import Election
 
 _LARGEST, _SMALLEST = 32, 4
+_FEW_TILES = 64  # for so few, a round costs more in overhead than it can save
 _QUARTERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 
 
@@ -43,7 +44,7 @@ def knn_regions(
         grid[: shape[0], : shape[1]] = patch.grid
 
     size = _LARGEST
-    tiles = np.argwhere(np.ones((len(ys) // size, len(xs) // size), bool))  # rows and columns
+    tiles: Ints = np.argwhere(np.ones((len(ys) // size, len(xs) // size), bool))  # row, column
     while True:
         blocks = grid.reshape(len(ys) // size, size, -1, size)
         across, up = xs.reshape(-1, size), ys.reshape(-1, size)
@@ -58,7 +59,9 @@ def knn_regions(
         tiles = tiles[~sure]
         if size == _SMALLEST or len(tiles) == 0:
             break
-        tiles, size = (2 * tiles[:, None] + _QUARTERS).reshape(-1, 2), size // 2
+        tiles, size = _quartered(tiles), size // 2
+        while size > _SMALLEST and len(tiles) <= _FEW_TILES:
+            tiles, size = _quartered(tiles), size // 2
 
     for group, ranks, _ in neighbours.candidates(middles[~sure], slack[~sure], k + k // 2 + 3):
         for batch in batches(len(group), 4 * size * size * max(ranks.shape[1], len(trees))):
@@ -67,6 +70,10 @@ def knn_regions(
             winners = _winners_at(neighbours, voters, election, np.sort(ranks[batch]), x, y)
             blocks[rows, :, columns, :] = winners
     return grid[: shape[0], : shape[1]]
+
+
+def _quartered(tiles: Ints) -> Ints:
+    return (2 * tiles[:, None] + _QUARTERS).reshape(-1, 2)
 
 
 def _mapped(x: Floats, y: Floats, matrix: Floats | None) -> tuple[Floats, Floats]:

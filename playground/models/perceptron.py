@@ -26,6 +26,7 @@ _CACHED_NUMBERS = 6_000_000
 _ROUNDING = 1e-14
 # During a drag, more points than this go through only so many more epochs.
 _QUICK_POINTS, _DRAFT_EPOCHS = 250, 3
+_MISTAKES_A_CHECKPOINT = 8
 
 
 @dataclass(frozen=True)
@@ -75,14 +76,16 @@ class Perceptron(Model):
         made[:, 1] = earlier_rows(was, problem)[made[:, 1]]
         made = made[made[:, 1] >= 0]
         weights = weights_after(made, y)
-        if earlier.known is None or was.inputs.shape[1:] != x.shape[1:]:
+        known = earlier.began.get(first, earlier.known)
+        if known is None or was.inputs.shape[1:] != x.shape[1:]:
             sums = expand(self.kernel, x, x, weights)
         else:
-            sums = earlier.known.carried(self.kernel, x, weights, earlier_rows(problem, was))
+            sums = known.carried(self.kernel, x, weights, earlier_rows(problem, was))
         epochs = range(first, min(first + _DRAFT_EPOCHS, self.epochs))
-        history, sums = self._go_on(problem, y, made, sums, epochs)
+        history, after = self._go_on(problem, y, made, sums, epochs)
         fit = PerceptronFit(history, len(history.mistakes))
-        fit.known = KnownSums(x, fit.weights, sums)
+        fit.began = {first: KnownSums(x, weights, sums)}
+        fit.known = KnownSums(x, fit.weights, after)
         return fit
 
     def _go_on(
@@ -134,26 +137,29 @@ def train(
         return (other - own + _ROUNDING * np.abs(own) + NEGLIGIBLE).ravel()
 
     mistakes: list[tuple[int, int, int]] = []
+    labels = y.tolist()
     for epoch in epochs:
         start = 0
-        while start < len(leads):
+        while True:
             needed = handicaps(*b)
-            first = start + int((leads[start:] <= needed[start:]).argmax())
-            if leads[first] > needed[first]:
+            ahead = (leads > needed).tobytes()  # bytes can be searched from a place, and quickly
+            if (first := ahead.find(0, start)) < 0:
                 break
             i = first // others
             start = (i + 1) * others
             own = slice(start - others, start)
-            rival = int(rivals[i, (leads[own] - needed[own]).argmin() if others > 1 else 0])
+            strongest = int((leads[own] - needed[own]).argmin()) if others > 1 else 0
+            rival = strongest + (strongest >= labels[i])
             leads += correction(i, rival)
-            b[y[i]] += 1
+            b[labels[i]] += 1
             b[rival] -= 1
             mistakes.append((epoch, i, rival))
-            checkpoint((epoch + i / len(x)) / epochs.stop)
-        if converged := bool(np.all(leads > handicaps(*b))):
+            if len(mistakes) % _MISTAKES_A_CHECKPOINT == 0:
+                checkpoint((epoch + i / len(x)) / epochs.stop)
+        if converged := 0 not in ahead:
             break
     # A point's sums add up to 0, so its leads give them back.
-    ahead = leads.reshape(rivals.shape)
-    sums[:] = ahead.sum(axis=1, keepdims=True) / (others + 1)
-    sums[every, rivals] -= ahead
+    by_rival = leads.reshape(rivals.shape)
+    sums[:] = by_rival.sum(axis=1, keepdims=True) / (others + 1)
+    sums[every, rivals] -= by_rival
     return np.array(mistakes, int).reshape(-1, 3), converged

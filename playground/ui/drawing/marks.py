@@ -1,6 +1,8 @@
 """Draws marks."""
 
 import re
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import PySide6  # noqa: F401  (pyqtgraph takes whichever Qt is loaded)
@@ -8,11 +10,12 @@ from pyqtgraph import arrayToQPath
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
+from shiboken6 import wrapInstance
 
 from playground.core.arrays import Floats
 from playground.core.marks import Curve, Dots, Field, Label, Mark, Regions, joined
 from playground.ui.drawing.areas import paint_field, paint_regions
-from playground.ui.drawing.frame import Frame, as_array, clipped_segments
+from playground.ui.drawing.frame import Frame, clipped_segments
 from playground.ui.drawing.look import DOTS, LABELS, LINES, LineStyle, Look
 from playground.ui.drawing.symbols import prepare, sprite
 
@@ -100,35 +103,35 @@ def _dashes(pairs: Floats, dash: float, gap: float) -> Floats:
 
 
 def _dots(painter: QPainter, dots: Dots, frame: Frame, look: Look) -> None:
-    style, pixels = DOTS[dots.role], frame.to_pixels(dots.xy)
+    style, (x, y) = DOTS[dots.role], frame.to_pixels(dots.xy).T
     reach = style.size * look.scale * look.dots
-    low, high = as_array(frame.area.topLeft()), as_array(frame.area.bottomRight())
-    inside = np.all((pixels > low - reach) & (pixels < high + reach), axis=1)
-    groups = np.full(len(pixels), -1) if dots.groups is None else dots.groups.astype(int)
-    sizes = np.ones(len(pixels)) if dots.sizes is None else dots.sizes
+    near = frame.area.adjusted(-reach, -reach, reach, reach)
+    across, up = (x > near.left()) & (x < near.right()), (y > near.top()) & (y < near.bottom())
+    inside = np.flatnonzero(across & up)
+    groups = np.full(len(x), -1) if dots.groups is None else dots.groups.astype(int)
+    sizes = np.ones(len(x)) if dots.sizes is None else dots.sizes
     # Sizes are rounded to half pixels, so that a few bitmaps serve all the points.
-    kinds = ((groups + 1) * 1024 + np.rint(2 * reach * sizes).astype(int))[inside]
-    pixels, ratio = pixels[inside], painter.device().devicePixelRatioF()
-    for kind in np.unique(kinds).tolist():
-        group, size, where = kind // 1024 - 1, kind % 1024 / 2, pixels[kinds == kind]
-        if look.vector:
+    kinds = (groups + 1) * 1024 + np.rint(2 * reach * sizes).astype(int)
+    rows = inside[kinds[inside].argsort(kind="stable")]
+    x, y, kinds = x[rows], y[rows], kinds[rows]
+    starts = np.flatnonzero(np.diff(kinds, prepend=-1)).tolist()
+    runs = [
+        (int(kinds[start]) // 1024 - 1, int(kinds[start]) % 1024 / 2, slice(start, stop))
+        for start, stop in pairwise([*starts, len(rows)])
+    ]
+    if look.vector:
+        for group, size, run in runs:
             outline = prepare(painter, look, style, group, size)
-            for x, y in where.tolist():
-                painter.drawPath(outline.translated(x, y))
-            continue
+            for place in zip(x[run].tolist(), y[run].tolist(), strict=True):
+                painter.drawPath(outline.translated(*place))
+        return
+    # Each row is laid out as Qt's fragment: x, y, the source's rectangle, scales, turn, opacity.
+    ratio, fragments = painter.device().devicePixelRatioF(), np.empty((len(rows), 10))
+    fragments[:] = 0, 0, 0, 0, 0, 0, 1 / ratio, 1 / ratio, 0, 1
+    fragments[:, 0], fragments[:, 1] = np.rint(x * ratio) / ratio, np.rint(y * ratio) / ratio
+    address, stride = fragments.ctypes.data, fragments.strides[0]
+    for group, size, run in runs:
         bitmap = sprite(look, style, group, size, ratio)
-        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-        fragments.resize(len(where))
-        fragments.ndarray()[:, :2] = np.rint(where * ratio) / ratio
-        fragments.ndarray()[:, 2:] = (
-            0,
-            0,
-            bitmap.width(),
-            bitmap.height(),
-            1 / ratio,
-            1 / ratio,
-            0,
-            1,
-        )
-        first, count = fragments.drawargs()
-        painter.drawPixmapFragments(first, count, bitmap)
+        fragments[run, 4:6] = bitmap.width()
+        first: Any = wrapInstance(address + run.start * stride, QPainter.PixmapFragment)
+        painter.drawPixmapFragments(first, run.stop - run.start, bitmap)

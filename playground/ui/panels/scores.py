@@ -1,5 +1,7 @@
 """The errors, in large type."""
 
+import re
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
@@ -29,9 +31,11 @@ class Tile(QWidget):
     def show_headline(self, headline: Headline, stale: bool = False) -> None:
         self.setFixedHeight(round(70 * self._store.look.scale))
         if (headline, stale) != (self.headline, self._stale):
+            # Digits are all of one width, so most changes leave the other tiles' type as it is.
+            shapes = {re.sub(r"\d", "0", repr(each)) for each in (headline, self.headline)}
             self.headline, self._stale = headline, stale
             self.setAccessibleName(f"{headline.title} {headline.value}")
-            for tile in self._tiles.values():
+            for tile in self._tiles.values() if len(shapes) > 1 else [self]:
                 tile.update()
 
     def lettering(self, line: int) -> tuple[str, QFont]:
