@@ -14,7 +14,7 @@ from playground.core.objects import MAX_OBJECTS, parse_object
 from playground.core.task import Task
 from playground.core.text import counted
 from playground.engine import edits
-from playground.engine.evaluate import evaluate
+from playground.engine.evaluate import report_of
 from playground.engine.experiment import Experiment
 from playground.engine.summary import summary
 from playground.engine.training import Split, learn
@@ -68,7 +68,9 @@ class Fitted:
 
     def summary(self) -> dict[str, Any]:
         """What `playground fit --json` prints."""
-        return summary(evaluate(self._experiment))
+        with np.errstate(all="ignore"):
+            report = report_of(self._experiment, Split.of(self._experiment), self._trained)
+        return summary(report)
 
     def _named(self, predictions: Array) -> Array:
         return predictions if self._labels is None else self._labels[predictions]

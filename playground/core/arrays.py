@@ -38,6 +38,11 @@ def lottery(ids: Ints, seed: int) -> Floats:
     return ((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)) / 2.0**53
 
 
+def lottery_order(ids: Ints, seed: int) -> Ints:
+    """The rows, shuffled so that two of them keep their order whatever others come and go."""
+    return np.argsort(lottery(ids, seed))
+
+
 def squared_distances(a: Floats, b: Floats) -> Floats:
     """‖aᵢ − bⱼ‖², shape (len(a), len(b))."""
     if a.shape[1] <= 8:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.core.arrays import Floats, lottery
+from playground.core.arrays import Floats, lottery, lottery_order
 from playground.core.dataset import Dataset, Role
 from playground.core.errors import PlaygroundError
 from playground.core.generators import MAX_GENERATED, Recipe
@@ -182,7 +182,7 @@ def set_test_share(experiment: Experiment, share: float) -> Experiment:
     data = experiment.data
     free = data.roles <= Role.HELD_OUT
     rows = np.flatnonzero(free & data.complete(experiment.task))
-    ranked = rows[np.argsort(lottery(data.ids[rows], experiment.split_seed))]
+    ranked = rows[lottery_order(data.ids[rows], experiment.split_seed)]
     roles = np.where(free, Role.TRAIN, data.roles)
     roles[ranked[: int(share * len(rows) + 0.5)]] = Role.HELD_OUT
     return replace(experiment, data=replace(data, roles=roles), test_share=share, step=None)

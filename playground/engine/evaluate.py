@@ -83,7 +83,7 @@ def evaluate(
             if learned is None and hurried and earlier is not None and earlier.trained:
                 learned = learn_quickly(experiment, split.train, earlier.trained)
             learned = learned or learn(experiment, split.train)
-            return _report(experiment, split, learned.at(experiment.step, experiment.threshold))
+            return report_of(experiment, split, learned.at(experiment.step, experiment.threshold))
     except NeedsPoints as lack:
         if len(split.validation):
             return unfitted(experiment, Notice("hint", f"With validation points held out: {lack}"))
@@ -103,7 +103,7 @@ def _reusable(earlier: Report | None, experiment: Experiment) -> Learned | None:
     return earlier.trained.learned if same else None
 
 
-def _report(experiment: Experiment, split: Split, trained: Trained) -> Report:
+def report_of(experiment: Experiment, split: Split, trained: Trained) -> Report:
     scores = {}
     for name, rows in vars(split).items():
         if len(rows):

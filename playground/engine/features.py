@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, lottery
+from playground.core.arrays import Floats, Ints, lottery_order
 from playground.core.marks import Axis, Curve, Dots, Figure, Label, Mark, View, joined, segments
 from playground.core.task import Task
 from playground.core.text import listed
@@ -65,7 +65,7 @@ def feature_space(report: Report) -> FeatureSpace:
     kernel, problem = experiment.model.used_kernel, learned.problem
     assert kernel is not None
     features, names = _coordinates(kernel, problem)
-    shown = np.sort(np.argsort(lottery(problem.ids, 0))[:_MOST_SHOWN])
+    shown = np.sort(lottery_order(problem.ids, 0)[:_MOST_SHOWN])
     groups = experiment.data.labels[learned.rows[shown]]
     groups = groups if shows_classes(experiment) else np.full(len(shown), -1)
     every = features(problem.inputs[shown])

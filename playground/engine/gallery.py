@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core.arrays import Array, Floats, Ints, lottery
+from playground.core.arrays import Array, Floats, Ints, lottery_order
 from playground.core.dataset import Dataset
 from playground.core.marks import Dots, Mark
 from playground.core.objects import Object
@@ -13,12 +13,11 @@ from playground.core.task import Task
 from playground.core.text import number, quoted
 from playground.engine.evaluate import Report
 from playground.engine.hover import links
-from playground.engine.maps import Map
+from playground.engine.maps import Map, measuring_kernel
 from playground.engine.metrics import judged_on
 from playground.engine.points import shows_classes
 from playground.engine.scene import visible
 from playground.engine.training import Trained, learn
-from playground.kernels import Linear
 from playground.kernels.overlap import shared
 from playground.models import Projection
 
@@ -94,7 +93,7 @@ def gallery_of(report: Report, map_: Map, query: Array | None = None) -> Gallery
     if report.trained is not None and (centres := report.trained.handles()) is not None:
         return _centres(report, centres)
     shown = np.flatnonzero(visible(experiment))
-    sample = shown[np.argsort(lottery(data.ids[shown], 0))]
+    sample = shown[lottery_order(data.ids[shown], 0)]
     if report.trained is not None and experiment.task is Task.PROJECTION and data.shows_images:
         return _about(report, map_, data.points[sample[:1]], int(sample[0]))
     text = "Click one, here or on the map, to see its nearest neighbours."
@@ -114,7 +113,7 @@ def _centres(report: Report, centres: Floats) -> Gallery:
     score, ids = report.scores["train"], report.experiment.data.ids
     own = [_made_up(report, centre, f"μ{z + 1}", z) for z, centre in enumerate(centres)]
     cards = [replace(card, leading=True) for card in own]
-    for index in np.argsort(lottery(ids[score.rows], 0))[: _MOST_CARDS // 2].tolist():
+    for index in lottery_order(ids[score.rows], 0)[: _MOST_CARDS // 2].tolist():
         centre = own[score.predictions[index]]
         cards += [_card(report, score.rows[index]), centre]
     kept, whole = centres.size + len(score.rows), len(score.rows) * centres.shape[1]
@@ -128,9 +127,7 @@ def _centres(report: Report, centres: Floats) -> Gallery:
 def _nearest(trained: Trained, query: Array, skip: int | None) -> Ints:
     """By the kernel's distance for objects, and by Euclid's for numbers as the model sees them."""
     learned = trained.learned
-    kernel = learned.experiment.model.used_kernel
-    kernel = kernel if kernel and learned.experiment.data.objects is not None else Linear()
-    inputs = learned.problem.inputs
+    kernel, inputs = measuring_kernel(learned.experiment), learned.problem.inputs
     distances = kernel.diag(inputs) - 2 * kernel.gram(trained.scaler.apply(query), inputs)[0]
     nearest = learned.rows[np.argsort(distances, kind="stable")[: NEIGHBOURS + 1]]
     return nearest[nearest != skip][:NEIGHBOURS]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core.arrays import Array, Floats, batches
+from playground.core.arrays import Array, Floats
 from playground.core.errors import NeedsPoints, PlaygroundError
 from playground.kernels import Kernel
 
@@ -25,8 +25,7 @@ class Gram:
                 f"A Gram matrix takes up to {MAX_GRAM:,} rows, and there are {len(inputs):,}."
             )
         kernel.check(inputs)
-        rows = batches(len(inputs), len(inputs))
-        matrix = np.vstack([kernel.gram(inputs[some], inputs) for some in rows])
+        matrix = kernel.matrix(inputs)
         if not np.isfinite(matrix).all():
             raise PlaygroundError(f"The kernel {kernel} overflows on these inputs.")
         return cls(matrix, np.asarray(np.linalg.eigvalsh(matrix), float)[::-1])

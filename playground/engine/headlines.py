@@ -13,7 +13,7 @@ from playground.engine.validation import Validated
 from playground.kernels import Kernel, Linear
 
 NO_FIGURE = "–"
-_TITLES = {"train": "Train", "validation": "Validation", "test": "Test"}
+ERROR_NAMES = {"train": "Train", "validation": "Validation", "test": "Test"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def error_text(task: Task, error: float) -> str:
 
 def headlines(report: Report | None) -> dict[str, Headline]:
     found = {}
-    for role, title in _TITLES.items():
+    for role, title in ERROR_NAMES.items():
         if role == "test" and report is not None and report.experiment.display.hide_test:
             found[role] = Headline("Test error", "?", "hidden")
         elif report is not None and role in report.scores:
@@ -87,7 +87,7 @@ def _kernel_name(kernel: Kernel) -> str:
 
 def errors_line(report: Report) -> str:
     lines = headlines(report)
-    roles = [role for role in _TITLES if role in report.scores]
+    roles = [role for role in ERROR_NAMES if role in report.scores]
     j = " J" * (report.experiment.task is Task.CLUSTERING)
     return " · ".join(f"{role}{j} {lines[role].value}" for role in roles)
 

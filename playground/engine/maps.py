@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core.arrays import Array, Floats, Ints, lottery
+from playground.core.arrays import Array, Floats, Ints, lottery_order
 from playground.core.dataset import Role
 from playground.core.errors import PlaygroundError
 from playground.core.scaler import Scaler
@@ -18,7 +18,7 @@ _MOST_OBJECTS, _MOST_VECTORS = 600, 20_000
 
 def principal_axes(problem: Problem, kernel: Kernel, count: int, most: int) -> Fit:
     """Kernel PCA of up to `most` of the problem's rows."""
-    chosen = np.sort(np.argsort(lottery(problem.ids, 0))[:most])
+    chosen = np.sort(lottery_order(problem.ids, 0)[:most])
     inputs, targets, ids = (a[chosen] for a in (problem.inputs, problem.targets, problem.ids))
     sample = replace(problem, inputs=inputs, targets=targets, ids=ids)
     model = model_named("pca")().updated({"components": count, "kernel": kernel})
@@ -41,10 +41,6 @@ class Map:
     scaler: Scaler
     xy: Floats  # for each row of the experiment's data; NaN where it has no place
 
-    @property
-    def method(self) -> str:
-        return "PCA" if self.experiment.data.objects is None else "kernel PCA"
-
     def place(self, inputs: Array) -> Floats:
         if self.fit is None:
             return np.zeros((len(inputs), 2))
@@ -58,7 +54,8 @@ class Map:
         return np.vstack([self.xy, [np.nan, np.nan]])[rows]
 
 
-def _kernel(experiment: Experiment) -> Kernel:
+def measuring_kernel(experiment: Experiment) -> Kernel:
+    """What says how far apart two inputs are, on a map and in its gallery."""
     own = experiment.model.used_kernel
     return own if own is not None and experiment.data.objects is not None else Linear()
 
@@ -67,7 +64,7 @@ def _still_holds(earlier: Experiment, now: Experiment) -> bool:
     def basis(of: Experiment) -> tuple[object, ...]:
         data = of.data
         inputs = data.input_columns(of.task)
-        return id(data.values), id(data.objects), inputs, _kernel(of), of.scales_inputs
+        return id(data.values), id(data.objects), inputs, measuring_kernel(of), of.scales_inputs
 
     return basis(earlier) == basis(now) and np.array_equal(_rows(earlier), _rows(now))
 
@@ -89,7 +86,7 @@ def map_of(experiment: Experiment, earlier: Map | None = None) -> Map | None:
     try:
         problem = problem_of(experiment, _rows(experiment))
         most = _MOST_VECTORS if data.objects is None else _MOST_OBJECTS
-        fit = principal_axes(problem, _kernel(experiment), 2, most)
+        fit = principal_axes(problem, measuring_kernel(experiment), 2, most)
         found = Map(experiment, fit, problem.scaler, xy)
     except PlaygroundError:  # the report says what is wrong
         found = Map(experiment, None, Scaler(), xy)

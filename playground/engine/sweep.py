@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, batches, lottery, squared_distances
+from playground.core.arrays import Floats, Ints, batches, lottery_order, squared_distances
 from playground.core.errors import PlaygroundError
 from playground.core.params import Number
 from playground.core.progress import part
@@ -24,11 +24,13 @@ def slider_of(experiment: Experiment, path: str) -> Number:
     return experiment.model.numbers()[path][0].in_units(experiment.unit)
 
 
-def usual_values(experiment: Experiment, path: str) -> list[float]:
+def usual_values(
+    experiment: Experiment, path: str, shared: int = _SHARED_STOPS, plain: int = _PLAIN_STOPS
+) -> list[float]:
     """The slider's range, more finely where the values share their work."""
     slider = slider_of(experiment, path)
     fine = path == experiment.model.shared or (slider.whole and slider.scale == "linear")
-    return slider.stops(_SHARED_STOPS if fine else _PLAIN_STOPS)
+    return slider.stops(shared if fine else plain)
 
 
 def variants_of(experiment: Experiment, path: str, values: Sequence[Any]) -> list[Model]:
@@ -130,7 +132,7 @@ def _unsupervised_figures(experiment: Experiment, split: Split) -> dict[str, Flo
     else:
         clusters, each = trained.outcome(split.train)
         problem = trained.learned.problem
-        sample = np.argsort(lottery(problem.ids, problem.seed))[:SILHOUETTE_SAMPLE]
+        sample = lottery_order(problem.ids, problem.seed)[:SILHOUETTE_SAMPLE]
         found["train"] = error_of(experiment.task, each)
         if len(split.test):
             found["test"] = error_of(experiment.task, trained.outcome(split.test)[1])

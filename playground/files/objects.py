@@ -12,10 +12,8 @@ from playground.core.progress import checkpoint
 from playground.core.text import listed, quoted
 from playground.files.importing import labels_column
 from playground.files.table import Table, TableColumn
-from playground.files.tables.classes import MAX_CLASSES, classes_of
+from playground.files.tables.classes import LIKELY_CLASSES, MAX_CLASSES, classes_of
 
-# A column is taken for classes, unasked, if it has this few values.
-_LIKELY_CLASSES = 12
 _CLASS_HEADINGS = ("label", "class", "target", "category")
 
 
@@ -30,7 +28,7 @@ def object_column(table: Table) -> str | None:
     # Numbers with a stray word among them, and the names of classes, are not strings to learn from.
     if _share([any(map(str.isalpha, cell.strip("0123456789eE.,+-"))) for cell in cells]) <= 0.5:
         return None
-    if len(set(cells)) <= min(len(cells) / 2, _LIKELY_CLASSES):
+    if len(set(cells)) <= min(len(cells) / 2, LIKELY_CLASSES):
         return None
     measured = [
         other
@@ -127,7 +125,7 @@ def _counts_rows(column: TableColumn) -> bool:
 def _has_classes(column: TableColumn) -> bool:
     cells = _cells(column)
     whole = column.numbers is None or not np.any(np.nan_to_num(column.numbers) % 1)
-    return whole and 0 < len(set(cells)) <= min(_LIKELY_CLASSES, max(2, len(cells) - 1))
+    return whole and 0 < len(set(cells)) <= min(LIKELY_CLASSES, max(2, len(cells) - 1))
 
 
 def _class_column(table: Table, inputs: TableColumn) -> TableColumn | None:

@@ -14,8 +14,8 @@ from playground.core.arrays import Array, Floats, grid_nodes
 from playground.core.errors import PlaygroundError
 from playground.core.kinds import Kind
 from playground.core.params import Knob, Number, declare
-from playground.core.text import subscript
-from playground.kernels.base import Kernel, exact
+from playground.core.text import exact, subscript
+from playground.kernels.base import Kernel
 
 MAX_NODES = 24
 
@@ -27,6 +27,18 @@ def walk(kernel: Kernel, place: Place = ()) -> Iterator[tuple[Place, Kernel]]:
     yield place, kernel
     for index, part in enumerate(kernel.parts):
         yield from walk(part, (*place, index))
+
+
+def part_at(kernel: Kernel, place: Place) -> Kernel:
+    return part_at(kernel.parts[place[0]], place[1:]) if place else kernel
+
+
+def is_outer(kernel: Kernel, place: Place) -> bool:
+    """Whether the part works in another kernel's feature space."""
+    return any(
+        index == 0 and isinstance(part_at(kernel, place[:depth]), Composed)
+        for depth, index in enumerate(place)
+    )
 
 
 def tags(kernel: Kernel) -> dict[Place, int]:
@@ -69,10 +81,7 @@ class Combination(Kernel):
         nodes = dict(walk(self))
         for place, node in nodes.items():
             # An outer kernel works in a feature space, which the data's units do not reach.
-            outer = any(
-                isinstance(nodes[place[:depth]], Composed) and index == 0
-                for depth, index in enumerate(place)
-            )
+            outer = is_outer(self, place)
             for name, param in node.params().items():
                 if isinstance(param, Number):
                     lone = not node.parts and sum(not each.parts for each in nodes.values()) == 1

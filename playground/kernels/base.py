@@ -9,6 +9,7 @@ from playground.core.arrays import Array, Floats, batches, grid_nodes
 from playground.core.errors import PlaygroundError
 from playground.core.kinds import Kind, kind_of
 from playground.core.params import Settings
+from playground.core.text import exact
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,13 @@ class Kernel(Settings):
         arguments = ", ".join(f"{name}={exact(value)}" for name, value in self.plain().items())
         return f"{self.name}({arguments})" if arguments else self.name
 
+    def matrix(self, inputs: Array, batch_width: int | None = None) -> Floats:
+        """`gram` of the inputs with themselves, in batches between which the work can stop."""
+        whole = np.empty((len(inputs), len(inputs)))
+        for rows in batches(len(inputs), len(inputs) if batch_width is None else batch_width):
+            whole[rows] = self.gram(inputs[rows], inputs)
+        return whole
+
     def expand(self, queries: Array, points: Array, weights: Floats) -> Floats:
         """Σᵢ weights[i, c] · k(query, pointᵢ), shape (len(queries), C)."""
         sums, width = np.empty((len(queries), weights.shape[1])), len(points)
@@ -76,8 +84,3 @@ class Kernel(Settings):
             raise PlaygroundError(
                 f"The kernel {self} overflows on these inputs. {cure}, or lower its degree."
             )
-
-
-def exact(value: float) -> str:
-    """The shortest text that reads back as the same number."""
-    return repr(value).removesuffix(".0")

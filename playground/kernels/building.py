@@ -11,14 +11,12 @@ from playground.kernels.algebra import (
     Product,
     Scaled,
     Sum,
+    is_outer,
+    part_at,
 )
 from playground.kernels.base import Kernel
 from playground.kernels.catalogue import kernels_for
 from playground.kernels.vector import RBF, Linear, Poly
-
-
-def part_at(kernel: Kernel, place: Place) -> Kernel:
-    return part_at(kernel.parts[place[0]], place[1:]) if place else kernel
 
 
 def replaced(kernel: Kernel, place: Place, new: Kernel) -> Kernel:
@@ -26,14 +24,6 @@ def replaced(kernel: Kernel, place: Place, new: Kernel) -> Kernel:
         return new
     assert isinstance(kernel, Combination)
     return kernel.with_part(place[0], replaced(kernel.parts[place[0]], place[1:], new))
-
-
-def is_outer(kernel: Kernel, place: Place) -> bool:
-    """Whether the part works in another kernel's feature space."""
-    return any(
-        index == 0 and isinstance(part_at(kernel, place[:depth]), Composed)
-        for depth, index in enumerate(place)
-    )
 
 
 def _partner(part: Kernel, unit: float) -> Kernel:

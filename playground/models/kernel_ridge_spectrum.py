@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core.arrays import Array, Floats, Ints, batches
+from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
 from playground.core.progress import checkpoint
@@ -79,10 +79,7 @@ def whole_gram(kernel: Kernel, inputs: Array) -> Floats:
             f"With this kernel, kernel ridge takes up to {MOST_DENSE:,} training points, and there "
             f"are {len(inputs):,}. Use fewer, or a smoother kernel."
         )
-    gram = np.empty((len(inputs), len(inputs)))
-    for rows in batches(len(inputs), len(inputs)):
-        gram[rows] = kernel.gram(inputs[rows], inputs)
-    return gram
+    return kernel.matrix(inputs)
 
 
 def dense_spectrum(gram: Floats) -> Spectrum:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, batches, lottery
+from playground.core.arrays import Floats, Ints, batches, lottery_order
 from playground.core.errors import PlaygroundError
 from playground.core.params import Number, declare
 from playground.core.task import Task
@@ -99,7 +99,7 @@ class NCA(Model):
 
 def learned_metrics(problem: Problem, steps: int, start: Floats | None = None) -> list[Metric]:
     """At each step. By default it starts from the plain distance, in units of the widest spread."""
-    rows = np.argsort(lottery(problem.ids, problem.seed))[:SAMPLE]
+    rows = lottery_order(problem.ids, problem.seed)[:SAMPLE]
     rows = rows[np.lexsort((*problem.inputs[rows].T, problem.targets[rows]))]
     units = Units.of(problem.inputs[rows])
     # Descent runs on each input divided by its own spread, or it would neglect the narrow ones.

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core.arrays import Array, Floats, batches, lottery
+from playground.core.arrays import Array, Floats, lottery
 from playground.core.contours import level_lines
 from playground.core.errors import NeedsPoints, PlaygroundError
 from playground.core.marks import Curve, Detail, Field, Mark, Note, View
@@ -66,9 +66,7 @@ def kernel_pca(problem: Problem, kernel: Kernel, wanted: int) -> "KernelPCAFit":
 
 def _exact_axes(kernel: Kernel, x: Array, count: int) -> Axes:
     n = len(x)
-    gram = np.empty((n, n))
-    for rows in batches(n, n // 6):
-        gram[rows] = kernel.gram(x[rows], x)
+    gram = kernel.matrix(x, batch_width=n // 6)
     size = float(max(gram.max(), -gram.min())) or 1.0
     means = gram.mean(axis=1)
     gram -= means

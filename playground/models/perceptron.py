@@ -12,7 +12,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from playground.core.arrays import Array, Floats, Ints, lottery
+from playground.core.arrays import Array, Floats, Ints, lottery_order
 from playground.core.params import Number, declare
 from playground.core.progress import checkpoint
 from playground.core.task import Task
@@ -93,7 +93,7 @@ class Perceptron(Model):
     ) -> tuple[History, Floats]:
         """Go through these epochs, after the mistakes that are `made`. `sums` is each f less b."""
         # Files are often sorted by class, which is the worst order, so the seed picks one.
-        order = np.argsort(lottery(problem.ids, problem.seed))
+        order = lottery_order(problem.ids, problem.seed)
         b = weights_after(made, y).sum(axis=0).astype(int).tolist()
         x, y, sums = problem.inputs[order], y[order], sums[order]
         new, converged = train(self.kernel, x, y, sums, b, epochs)

@@ -41,9 +41,8 @@ class PerceptronFit(Classifier):
 
     def __init__(self, history: History, step: int) -> None:
         self.history, self._step, self.converged = history, step, history.stopped is None
-        self.began: dict[
-            int, KnownSums
-        ] = {}  # a draft's sums before its first epoch, by that epoch
+        # A draft's sums before its first epoch, by that epoch.
+        self.began: dict[int, KnownSums] = {}
         self._kernel, self._problem, self._mistakes = (
             history.kernel,
             history.problem,

@@ -20,7 +20,7 @@ from playground.kernels import (
     kernels_for,
     parse_kernel,
 )
-from playground.kernels.algebra import Place, tags, walk
+from playground.kernels.algebra import Place, is_outer, part_at, tags, walk
 from playground.ui.controls import Control, Setter
 from playground.ui.store import Store
 from playground.ui.widgets import Chooser, boxed, column, configured, icon_button, label, row
@@ -56,7 +56,7 @@ class KernelControl(Control):
         self._kernel = value
         basic = [place for place, part in walk(value) if not part.parts]
         self._main = basic[0] if len(basic) == 1 else ()
-        main = building.part_at(value, self._main)
+        main = part_at(value, self._main)
         built = [(_BUILT, main.title)] if main.parts else []
         self.chooser.offer(self._options(value.takes) + built, _BUILT if built else main.name)
         self.expression.setText(str(value))
@@ -71,7 +71,7 @@ class KernelControl(Control):
             old.deleteLater()
 
     def _line(self, place: Place) -> QWidget:
-        part, number = building.part_at(self._kernel, place), tags(self._kernel).get(place, 0)
+        part, number = part_at(self._kernel, place), tags(self._kernel).get(place, 0)
         if part.parts:
             name = f"Times a{subscript(number)}" if isinstance(part, Scaled) else part.title
             line = row(label(name), None, spacing=2)
@@ -111,10 +111,10 @@ class KernelControl(Control):
             self.show_value(self._kernel)
 
     def _choose(self, place: Place, name: str) -> None:
-        if name in (_BUILT, building.part_at(self._kernel, place).name):
+        if name in (_BUILT, part_at(self._kernel, place).name):
             return
         new, usual = BASE_KERNELS[name](), USUAL_KERNELS[Kind.VECTORS]
-        if not building.is_outer(self._kernel, place):
+        if not is_outer(self._kernel, place):
             new = (usual if name == usual.name else new).rescaled(self._store.experiment.unit)
         self._attempt(lambda: building.replaced(self._kernel, place, new))
 

@@ -43,7 +43,7 @@ class BiasVarianceChart(parts.OverOneKnob):
         known, classes = "noise" in answer.parts.curves, experiment.task is Task.CLASSIFICATION
         found = answer.parts
         raw = {**found.curves, "bias": found.resolved_bias, "total": found.total}
-        curves = {role: curve * (100 if classes else 1) for role, curve in raw.items()}
+        curves = {role: curve * parts.error_scale(experiment.task) for role, curve in raw.items()}
         # The stiffest end cannot explode, so it sets the scale.
         finite = curves["total"][np.isfinite(curves["total"])]
         stiffest = finite[:: answer.slider.flexibility or 1][:1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core.arrays import Ints, lottery
+from playground.core.arrays import Ints, lottery_order
 from playground.core.marks import Axis, Curve, Field, Figure, Label, Mark, outline, segments
 from playground.core.text import number, shortened, subscript
 from playground.engine import edits
@@ -45,7 +45,7 @@ class GramChart(Chart):
         data, kernel, rows = question.data, question.model.used_kernel, Split.of(question).train
         assert kernel is not None
         problem = problem_of(question, rows)
-        chosen = np.sort(np.argsort(lottery(problem.ids, 0))[:_MOST_ROWS])
+        chosen = np.sort(lottery_order(problem.ids, 0)[:_MOST_ROWS])
         blocks = []
         if data.is_plane:  # from left to right, so that neighbours make a band
             chosen = chosen[np.argsort(problem.inputs[chosen, 0], kind="stable")]

@@ -17,7 +17,7 @@ from playground.engine.charts.base import Action, Chart, Option, Plot
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Display, Experiment
 from playground.engine.headlines import error_text
-from playground.engine.sweep import best_of, rounding_of, sweep_grid
+from playground.engine.sweep import best_of, rounding_of, slider_of, sweep_grid, usual_values
 
 _STOPS, _SHARED_STOPS = 11, 24
 
@@ -34,10 +34,8 @@ class Side:
     def of(cls, experiment: Experiment, knob: Knob) -> "Side":
         if isinstance(knob.param, Choice):
             return cls(knob.path, knob.param, tuple(knob.param.options))
-        assert isinstance(knob.param, Number)
-        slider = knob.param.in_units(experiment.unit)
-        fine = knob.path == experiment.model.shared or (slider.whole and slider.scale == "linear")
-        return cls(knob.path, slider, tuple(slider.stops(_SHARED_STOPS if fine else _STOPS)))
+        values = usual_values(experiment, knob.path, _SHARED_STOPS, _STOPS)
+        return cls(knob.path, slider_of(experiment, knob.path), tuple(values))
 
     @property
     def name(self) -> str:
@@ -119,7 +117,7 @@ class HeatMapChart(Chart):
 
     def plot(self, answer: HeatMap, experiment: Experiment) -> Plot:
         across, up, task = answer.across, answer.up, experiment.task
-        errors = answer.errors * (100 if task is Task.CLASSIFICATION else 1)
+        errors = answer.errors * parts.error_scale(task)
         known = errors[np.isfinite(errors)]
         low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
         # Errors that explode share the darkest colour, or all the others would look alike.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, lottery
+from playground.core.arrays import Floats, Ints, lottery_order
 from playground.core.errors import NeedsPoints
 from playground.core.generators import MAX_GENERATED
 from playground.core.marks import Axis, Figure
@@ -16,6 +16,7 @@ from playground.engine.charts import parts
 from playground.engine.charts.base import Action, Chart, Plot
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment, Validation
+from playground.engine.headlines import ERROR_NAMES
 from playground.engine.training import Split
 from playground.engine.validation import Folding, errors, predictions
 
@@ -37,14 +38,14 @@ def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
     test = Split.of(experiment).test
     # Each fold takes its rows in an order of its own, or all would start with the same few.
     folds = [
-        (rows[np.argsort(lottery(data.ids[rows], experiment.split_seed + 7 + fold))], held)
+        (rows[lottery_order(data.ids[rows], experiment.split_seed + 7 + fold)], held)
         for fold, (rows, held) in enumerate(folding)
     ]
     most = min(len(rows) for rows, _ in folds)
     if most < 3:
         raise NeedsPoints("A learning curve needs a few more training points.")
     sizes = np.unique(np.geomspace(max(2, most // 50), most, _SIZES).round().astype(int))
-    curves = {role: np.full(len(sizes), np.nan) for role in parts.ERROR_NAMES}
+    curves = {role: np.full(len(sizes), np.nan) for role in ERROR_NAMES}
     for index, size in enumerate(sizes):
         predicted, asked, roles = [], [], []
         for fold, (rows, held) in enumerate(folds):

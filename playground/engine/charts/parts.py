@@ -14,9 +14,9 @@ from playground.core.text import number
 from playground.engine import edits
 from playground.engine.charts.base import Chart, Option
 from playground.engine.experiment import Display, Experiment
+from playground.engine.headlines import ERROR_NAMES
 from playground.engine.sweep import slider_of
 
-ERROR_NAMES = {"train": "Train", "validation": "Validation", "test": "Test"}
 _MOST_DOTS = 25
 
 
@@ -109,7 +109,8 @@ def error_series(
     """Train, validation and test error, as far as they exist and are not hidden."""
     classes = experiment.task is Task.CLASSIFICATION
     shown = {
-        r: curve * (100 if classes else 1) for r, curve in shown_errors(experiment, curves).items()
+        r: curve * error_scale(experiment.task)
+        for r, curve in shown_errors(experiment, curves).items()
     }
     # Neither a share nor a training error can explode.
     worst_fit = np.nan_to_num(shown.get("train", np.zeros(1)), posinf=0).max()
@@ -132,6 +133,11 @@ def error_columns(experiment: Experiment, curves: Mapping[str, Floats]) -> dict[
     return {f"{role}_error": curve for role, curve in shown_errors(experiment, curves).items()}
 
 
+def error_scale(task: Task) -> int:
+    """Shares are plotted in per cent."""
+    return 100 if task is Task.CLASSIFICATION else 1
+
+
 def error_name(task: Task) -> str:
     names = {Task.CLASSIFICATION: "error (%)", Task.REGRESSION: "RMS error"}
     return names.get(task, "reconstruction error")
@@ -145,4 +151,4 @@ def marker(x: float, axis: Axis) -> list[Mark]:
 
 
 def best_mark(task: Task, x: float, error: float) -> Dots:
-    return Dots("best", np.array([[x, error * (100 if task is Task.CLASSIFICATION else 1)]]))
+    return Dots("best", np.array([[x, error * error_scale(task)]]))

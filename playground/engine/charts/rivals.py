@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from playground.core.marks import Table
 from playground.core.progress import part
 from playground.core.text import shortened
-from playground.engine.charts import parts
 from playground.engine.charts.base import Chart, Plot
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
-from playground.engine.headlines import NO_FIGURE, error_text
+from playground.engine.headlines import ERROR_NAMES, NO_FIGURE, error_text
 from playground.engine.validation import validate
 
 
@@ -43,7 +42,7 @@ class RivalsChart(Chart):
             yield Standings(tuple(name for name, _ in field[: index + 1]), tuple(errors))
 
     def plot(self, answer: Standings, experiment: Experiment) -> Plot:
-        roles = [role for role in parts.ERROR_NAMES if answer.errors[0][role] is not None]
+        roles = [role for role in ERROR_NAMES if answer.errors[0][role] is not None]
         roles = [role for role in roles if role != "test" or not experiment.display.hide_test]
         columns = {role: [errors[role] for errors in answer.errors] for role in roles}
         texts = (

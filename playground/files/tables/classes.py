@@ -9,13 +9,13 @@ import numpy as np
 from playground.core.arrays import Ints
 from playground.core.dataset import Grouping
 from playground.core.errors import PlaygroundError
-from playground.core.text import listed, quoted
+from playground.core.text import exact, listed, quoted
 from playground.files.table import TableColumn
 from playground.files.tables import cells
 
 MAX_CLASSES = 1000
 # Columns that were not chosen are offered as classes only if they have this few values.
-_LIKELY_CLASSES = 12
+LIKELY_CLASSES = 12
 # Written so, a number is a code: 007 is not 7, and floats cannot tell long ones apart.
 _CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
 _GENOTYPE = re.compile(r"(?:(.)\1)+")
@@ -23,9 +23,9 @@ _GENOTYPE = re.compile(r"(?:(.)\1)+")
 
 def looks_like_classes(column: TableColumn) -> bool:
     if column.numbers is None:
-        return 0 < len(set(column.texts.tolist()) - {""}) <= _LIKELY_CLASSES
+        return 0 < len(set(column.texts.tolist()) - {""}) <= LIKELY_CLASSES
     values = np.unique(column.numbers[~np.isnan(column.numbers)])
-    few = 0 < len(values) <= min(_LIKELY_CLASSES, max(2, len(column.texts) // 3))
+    few = 0 < len(values) <= min(LIKELY_CLASSES, max(2, len(column.texts) // 3))
     return few and not np.any(values % 1)
 
 
@@ -37,7 +37,7 @@ def mixes_labels(column: TableColumn) -> bool:
         return False
     if any(_CODE.fullmatch(text) for text in counts):
         return True
-    return len(counts) <= _LIKELY_CLASSES and all(counts[word] > 1 for word in words)
+    return len(counts) <= LIKELY_CLASSES and all(counts[word] > 1 for word in words)
 
 
 def classes_of(column: TableColumn) -> tuple[Grouping, Ints, list[str]]:
@@ -57,10 +57,7 @@ def classes_of(column: TableColumn) -> tuple[Grouping, Ints, list[str]]:
     else:
         value_of = dict(zip(texts, column.numbers.tolist(), strict=True))
         as_written = any(_CODE.fullmatch(text) or cells.without_unit(text)[1] for text in counts)
-        name_of = {
-            text: text if as_written else repr(value_of[text] + 0.0).removesuffix(".0")
-            for text in counts
-        }
+        name_of = {text: text if as_written else exact(value_of[text] + 0.0) for text in counts}
         in_order = sorted(counts, key=lambda text: (value_of[text], text))
         names = list(dict.fromkeys(name_of[text] for text in in_order))
     if len(names) > MAX_CLASSES:

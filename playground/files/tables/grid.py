@@ -10,6 +10,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.errors import PlaygroundError
 from playground.core.progress import checkpoint
+from playground.core.text import exact
 from playground.files.tables import cells
 from playground.files.tables.limits import MAX_CELL_LENGTH, check_size
 
@@ -123,7 +124,7 @@ def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 def _understood(distinct: list[str | float]) -> tuple[list[str], Floats]:
-    words = [cells.tidy(c) if isinstance(c, str) else repr(c).removesuffix(".0") for c in distinct]
+    words = [cells.tidy(c) if isinstance(c, str) else exact(c) for c in distinct]
     meanings = (
         cells.meaning(word) if isinstance(cell, str) else (cells.NUMBER, cell, cell)
         for cell, word in zip(distinct, words, strict=True)

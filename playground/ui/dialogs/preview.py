@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from playground.core.dataset import Dataset
 from playground.core.errors import PlaygroundError
 from playground.core.task import Task
-from playground.core.text import counted
+from playground.core.text import counted, exact
 from playground.engine.edits import suited
 from playground.files.choosing import suggestion, table_dataset
 from playground.files.table import Reading, Table
@@ -136,7 +136,7 @@ class Preview(QDialog):
             for down in range(self.cells.rowCount()):
                 text = each.texts[down][:60]
                 if each.numbers is not None and text:
-                    text = repr(float(each.numbers[down])).removesuffix(".0")
+                    text = exact(float(each.numbers[down]))
                 item = QTableWidgetItem(text or "missing")
                 item.setFlags(item.flags() if text else Qt.ItemFlag.NoItemFlags)
                 self.cells.setItem(down, across, item)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainter, QPen
 from playground.core.arrays import Floats
 from playground.core.graphs import Graph
 from playground.core.marks import Field
+from playground.core.text import shortened
 from playground.core.trees import Tree
 from playground.engine.gallery import Card
 from playground.ui.drawing.areas import paint_field
@@ -89,7 +90,7 @@ def _text(painter: QPainter, text: str, emphasis: Floats | None, rect: QRectF, l
         _letters_a_line(rect.width(), look),
     )
     metrics, most = QFontMetricsF(font), count * int(rect.height() / height)
-    text = text if len(text) <= most else f"{text[: most - 1]}…"
+    text = shortened(text, most)
     painter.setFont(font)
     painter.setPen(look.colour("ink"))
     for line, start in enumerate(range(0, len(text), count)):
