@@ -164,6 +164,10 @@ class Model(Settings):
         """
         return None
 
+    def size_limit(self) -> str:
+        """How many points it takes with its present settings, in words."""
+        return f"{self.max_points:,} points"
+
     def offered_layers(self) -> tuple[tuple[str, str], ...]:
         """Those of `layers` that it draws with its present settings."""
         return self.layers

@@ -27,6 +27,7 @@ from playground.models.expansions import (
     same_inputs,
 )
 from playground.models.kernel_ridge_spectrum import (
+    MOST_DENSE,
     Spectrum,
     dense_spectrum,
     low_rank_spectrum,
@@ -47,6 +48,9 @@ class KernelRidge(Model):
 
     kernel: Kernel = declare_kernel()
     lam: float = declare_lambda(math.exp(-3))
+
+    def size_limit(self) -> str:
+        return f"{super().size_limit()}, or {MOST_DENSE:,} with a sharp or invalid kernel"
 
     def formulas(self) -> list[str]:
         return [

@@ -19,7 +19,7 @@ from playground.core.text import number, subscript
 from playground.kernels import Kernel, KernelParam, Linear, kernel_formulas
 from playground.models.base import Explanation, Fit, Model, Problem, Run
 from playground.models.pca_fit import PCAFit
-from playground.models.pca_kernel import kernel_pca, sketched_kernel_pca
+from playground.models.pca_kernel import MAX_POINTS, kernel_pca, sketched_kernel_pca
 from playground.models.pca_solvers import principal_axes, remembered
 
 _MOST_PROJECTIONS, _MOST_LOADINGS = 2000, 12
@@ -47,6 +47,10 @@ class PCA(Model):
         ),
     )
     kernel: Kernel = declare(Linear(), KernelParam("Kernel", "Any but linear bends the axes."))
+
+    def size_limit(self) -> str:
+        linear = self.kernel == Linear()
+        return super().size_limit() if linear else f"{MAX_POINTS:,} points with this kernel"
 
     def offered_layers(self) -> tuple[tuple[str, str], ...]:
         return self.layers[:1] if self.kernel == Linear() else self.layers[1:]

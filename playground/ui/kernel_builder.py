@@ -88,7 +88,7 @@ class KernelControl(Control):
         grow.setMenu(menu)
         grow.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         remove = icon_button(self._store, f"Remove {name}", "close", partial(self._remove, place))
-        remove.setEnabled(building.can_remove(self._kernel, place))
+        remove.defaultAction().setEnabled(building.can_remove(self._kernel, place))
         for button in (grow, remove):
             button.setIconSize(QSize(14, 14))
             line.addWidget(button)

@@ -172,6 +172,7 @@ def tool_button(action: QAction, text: bool = False) -> QToolButton:
 def icon_button(
     store: Store, title: str, icon: str, act: Callable[[], object], text: bool = False
 ) -> QToolButton:
+    """Disable its action, not the button: each new icon copies the action's state onto it."""
     action = QAction(title)
     action.triggered.connect(lambda: act())
     button = tool_button(action, text)

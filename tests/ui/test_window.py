@@ -149,3 +149,32 @@ def test_a_fault_on_the_gui_thread_is_shown_too(user, monkeypatch):
     monkeypatch.setattr("playground.engine.edits.reshuffle", lambda experiment: {}["gone"])
     assert "KeyError" in user.type("Test share", 20).press("Reshuffle").notice
     assert len(user.points) == 10
+
+
+@pytest.mark.parametrize("data", ["Ripley's data", "Parse trees"])
+def test_a_change_of_colours_leaves_disabled_buttons_disabled(user, data):
+    user.choose("Data", data)
+    user.wait().press("Build")
+
+    def disabled():
+        user.wait()
+        buttons = user.window.findChildren(QAbstractButton)
+        return [b.accessibleName() for b in buttons if b.isVisible() and not b.isEnabled()]
+
+    before = disabled()
+    assert "Remove k₁" in before
+    user.menu("View", "Dark")
+    assert disabled() == before
+
+
+def test_the_stated_size_limit_follows_the_kernel(user):
+    def stated():
+        labels = user.wait().window.model.findChildren(QLabel)
+        return next(each.text() for each in labels if each.text().startswith("Takes up to"))
+
+    user.choose("Model", "Kernel ridge regression")
+    assert stated() == "Takes up to 25,000 points, or 3,000 with a sharp or invalid kernel."
+    user.press("Projection").choose("Kernel", "Linear")
+    assert stated() == "Takes up to 200,000 points."
+    user.choose("Kernel", "RBF (Gaussian)")
+    assert stated() == "Takes up to 5,000 points with this kernel."

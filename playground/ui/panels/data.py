@@ -203,7 +203,7 @@ class DataPanel(QFrame):
         self.counts.setToolTip(tip(" ".join(data.notes)))
 
         self.share.show_knobs([Knob("share", _TEST_SHARE, round(100 * experiment.test_share))])
-        self.reshuffle.setEnabled(experiment.test_share > 0)
+        self.reshuffle.defaultAction().setEnabled(experiment.test_share > 0)
         self.standardize.setChecked(experiment.standardize)
         self.standardize.setEnabled(not experiment.model.scale_free)
         self.standardize.setVisible(data.objects is None)

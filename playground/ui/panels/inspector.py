@@ -159,7 +159,7 @@ class Inspector(QWidget):
 
     def _enable_pagers(self) -> None:
         for pages, button in self._pagers.items():
-            button.setEnabled(self.view.can_turn(pages))
+            button.defaultAction().setEnabled(self.view.can_turn(pages))
 
 
 def _parsed(kind: Kind, text: str) -> Array:

@@ -38,4 +38,4 @@ class ModelPanel(QFrame):
         self.reseed.setVisible(bool(model.reseed_title) and offers("settings", "seed"))
         self._limit.setVisible(self._store.focus is None)
         self.setVisible(bool(knobs) or offers("model", "seed"))
-        self._limit.setText(f"Takes up to {model.max_points:,} points.")
+        self._limit.setText(f"Takes up to {model.size_limit()}.")
