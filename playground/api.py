@@ -7,18 +7,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from playground.core.arrays import Array, Floats
-from playground.core.dataset import Dataset, Grouping
+from playground.core.data.dataset import Dataset, Grouping
+from playground.core.data.kinds import Kind
 from playground.core.errors import PlaygroundError
-from playground.core.kinds import Kind
-from playground.core.objects import MAX_OBJECTS, parse_object
+from playground.core.structures.objects import MAX_OBJECTS, parse_object
 from playground.core.task import Task
 from playground.core.text import counted
 from playground.engine import edits
 from playground.engine.evaluate import report_of
 from playground.engine.experiment import Experiment
+from playground.engine.notices import uneven_spreads
 from playground.engine.summary import summary
 from playground.engine.training import Split, learn
-from playground.files.importing import MAX_CLASSES
+from playground.files.importing.numbers import MAX_CLASSES
 from playground.models import model_named
 
 
@@ -37,7 +38,8 @@ class Fitted:
 
     @property
     def warnings(self) -> list[str]:
-        return list(self._trained.fit.warnings)
+        hint = uneven_spreads(self._experiment)
+        return [*self._trained.fit.warnings, *([hint.text] if hint else [])]
 
     def predict(self, points: ArrayLike) -> Array:
         """Labels as they were given in y, values, cluster numbers, or principal coordinates."""
@@ -119,9 +121,8 @@ def fit(
             if takes is Kind.VECTORS
             else Dataset.of_objects(list(inputs), codes, names)
         )
-    experiment = edits.start(data, kind, standardize)
-    settings = experiment.model.updated(hyperparameters)
-    return Fitted(replace(experiment, model=settings, seed=int(seed)), labels)
+    experiment = edits.with_settings(edits.start(data, kind, standardize), hyperparameters)
+    return Fitted(replace(experiment, seed=int(seed)), labels)
 
 
 def _is_plain(values: object) -> TypeGuard[Array]:

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from playground.core.arrays import grid_nodes
-from playground.core.dataset import Column, Dataset, Role
+from playground.core.data.dataset import Column, Dataset, Role
 from playground.core.marks import View
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
-from playground.engine.framing import home_box
+from playground.engine.scene.framing import home_box
 from playground.files.resources import SAMPLE_DATA
 from playground.files.samples import SAMPLES
 from playground.models import model_named
@@ -21,7 +21,7 @@ def experiment_on(data, model, standardize=False, **settings):
     """`model` is a name or a class. Settings that are not given suit the data's units."""
     kind = model_named(model) if isinstance(model, str) else model
     experiment = edits.start(data, kind, standardize)
-    return replace(experiment, model=experiment.model.updated(settings))
+    return edits.with_settings(experiment, settings)
 
 
 def points(xy, labels=None, classes=("A", "B", "C"), columns=()):
@@ -31,7 +31,7 @@ def points(xy, labels=None, classes=("A", "B", "C"), columns=()):
 def with_test_rows(data, rows):
     roles = data.roles.copy()
     roles[rows] = Role.TEST
-    return replace(data, roles=roles)
+    return replace(data, roles=roles).measured()
 
 
 def sample(name):
@@ -45,6 +45,10 @@ def numbers_in(path, columns=None):
 
 def fit_of(experiment):
     return evaluate(experiment).require().fit
+
+
+def display_of(experiment):
+    return evaluate(experiment).require().display
 
 
 def view_of(experiment, width=23, height=17):

@@ -10,7 +10,7 @@ import pytest
 import playground
 from playground import PlaygroundError
 from playground.core.task import Task
-from playground.models import MODELS, models_for
+from playground.models import all_models, models_for
 
 X = [[0, 0], [0, 1], [1, 0], [4, 4], [4, 5], [5, 4]]
 Y = [0, 0, 0, 1, 1, 1]
@@ -41,7 +41,7 @@ def test_labels_come_back_as_they_were_given(kind, names):
     assert fit.regions([4], [4, 4.5]).tolist() == [[names[1]]] * 2
 
 
-@pytest.mark.parametrize("kind", MODELS, ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", all_models(), ids=lambda kind: kind.name)
 def test_any_number_of_points_can_be_predicted_and_the_callers_arrays_stay_theirs(kind):
     x = np.array(X, float)[:, : 2 if kind.task.is_spatial else 1]
     queries, fit = x.copy(), playground.fit(kind.name, x, Y)

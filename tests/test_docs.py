@@ -9,8 +9,8 @@ import pytest
 from playground.engine.charts import CHARTS, chart_of
 from playground.engine.evaluate import evaluate
 from playground.engine.measures import MEASURES
-from playground.files.lessons import shipped_lessons
-from playground.models import MODELS
+from playground.lessons.lesson import shipped_lessons
+from playground.models import all_models
 from tests.support import experiment_on, sample
 
 ROOT = Path(__file__).parent.parent
@@ -49,5 +49,5 @@ def test_links_lead_somewhere(page):
 
 def test_every_name_that_users_type_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
-    names = [*MEASURES, *shipped_lessons(), *(each.name for each in (*CHARTS, *MODELS))]
+    names = [*MEASURES, *shipped_lessons(), *(each.name for each in (*CHARTS, *all_models()))]
     assert [name for name in names if f"`{name}`" not in manual] == []

@@ -4,20 +4,19 @@ import os
 from argparse import Namespace
 from dataclasses import replace
 
-from playground.core.dataset import Dataset
+from playground.core.data.dataset import Dataset
 from playground.core.errors import PlaygroundError
 from playground.core.task import Task
-from playground.core.text import listed, quoted
+from playground.core.text import quoted
 from playground.engine import edits
 from playground.engine.experiment import Experiment
-from playground.files.choosing import table_dataset
-from playground.files.experiments import is_experiment, open_experiment
-from playground.files.reading import read_table
+from playground.files.experiments.saving import is_experiment, open_experiment
+from playground.files.importing.choosing import table_dataset
+from playground.files.importing.tu import read_tu
 from playground.files.samples import sample_named
-from playground.files.setups import with_settings
-from playground.files.table import Reading, Table
-from playground.files.tu import read_tu
-from playground.models import MODELS, Model, model_named
+from playground.files.tables.reading import read_table
+from playground.files.tables.table import Reading, Table
+from playground.models import Model, model_named, model_names
 
 _OF_TABLES = "x", "y", "test", "sheet", "separator", "decimal", "header"
 
@@ -28,11 +27,10 @@ def experiment_from(options: Namespace, kind: type[Model] | None = None) -> Expe
     if is_experiment(options.file):
         experiment = _saved(options, kind if options.model else None)
     elif kind is None:
-        names = listed((model.name for model in MODELS), most=len(MODELS))
+        names = model_names()
         raise PlaygroundError(f"Choose a model with --model: {names}.")
     else:
         experiment = edits.start(_dataset(options, kind.task), kind, options.standardize)
-    experiment = with_settings(experiment, dict(_settings(options.set)))
     if options.cv is not None:
         experiment = replace(experiment, validation=options.cv, fold=None)
     if options.seed is not None:
@@ -40,7 +38,8 @@ def experiment_from(options: Namespace, kind: type[Model] | None = None) -> Expe
     if options.test_fraction is not None or options.seed is not None:
         share = experiment.test_share if options.test_fraction is None else options.test_fraction
         experiment = edits.set_test_share(experiment, share)
-    return experiment
+    # Last, because what is left unnamed follows the training rows.
+    return edits.with_settings(experiment, _settings(options.set))
 
 
 def _saved(options: Namespace, kind: type[Model] | None) -> Experiment:
@@ -71,8 +70,8 @@ def _dataset(options: Namespace, task: Task) -> Dataset:
     reading = Reading(options.sheet, options.separator, options.decimal, options.header)
     table = read_table(path, reading)
     x = _column_names(options.x, table)
-    if sample is not None and (task is sample.tasks[0] or not sample.plane) and not x and y is None:
-        x, y = list(sample.x), sample.y
+    if sample is not None:
+        x, y = sample.columns(task, x, y)
     if task.supervised and sum(not column.is_empty for column in table.columns) < 2:
         raise PlaygroundError(f"{table.name} has only one column, so there is nothing to predict.")
     return table_dataset(table, task, x, y, test and read_table(test, reading))

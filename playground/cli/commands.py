@@ -18,12 +18,12 @@ from playground.engine.experiment import Experiment
 from playground.engine.gram import Gram
 from playground.engine.summary import summary, sweep_summary
 from playground.engine.training import Split, problem_of
-from playground.files.experiments import is_experiment, open_experiment, save_experiment
-from playground.files.lessons import lesson_named, shipped_lessons
+from playground.files.experiments.saving import is_experiment, open_experiment, save_experiment
 from playground.files.samples import SAMPLES
 from playground.files.writing import write_whole
 from playground.kernels import parse_kernel
-from playground.models import MODELS, model_named
+from playground.lessons.lesson import lesson_named, shipped_lessons
+from playground.models import all_models, model_named
 
 
 def window(options: Namespace) -> int:
@@ -84,10 +84,10 @@ def sweep(options: Namespace) -> None:
 
 @np.errstate(all="ignore")
 def gram(options: Namespace) -> None:
-    given = None if options.kernel is None else parse_kernel(options.kernel)
-    if given is None and not is_experiment(options.file):
+    if options.kernel is None and not is_experiment(options.file):
         raise PlaygroundError("Give a kernel with --kernel, such as rbf(gamma=2).")
     experiment = experiment_from(options, model_named("pca"))
+    given = None if options.kernel is None else parse_kernel(options.kernel, experiment.scale)
     if (kernel := given or experiment.model.used_kernel) is None:
         raise PlaygroundError("This experiment has no kernel. Give one with --kernel.")
     found = Gram.of(kernel, problem_of(experiment, Split.of(experiment).pool).inputs)
@@ -123,8 +123,8 @@ def export(options: Namespace) -> None:
         )
     size = options.size or ((800, 600) if format_ == "gif" else (1600, 1200))
     formats.start_without_a_display()
-    order = formats.Order(format_, options.what, size[0], size[1], options.over)
-    write_whole(options.output, formats.export(experiment, order))
+    request = formats.ExportRequest(format_, options.what, size[0], size[1], options.over)
+    write_whole(options.output, formats.export(experiment, request))
 
 
 def _models() -> list[dict[str, Any]]:
@@ -136,7 +136,7 @@ def _models() -> list[dict[str, Any]]:
             "max_points": model.max_points,
             "hyperparameters": model().plain(),
         }
-        for model in MODELS
+        for model in all_models()
     ]
 
 

@@ -29,7 +29,7 @@ def grid_nodes(xs: Floats, ys: Floats) -> Floats:
     return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
 
 
-def lottery(ids: Ints, seed: int) -> Floats:
+def stable_uniform(ids: Ints, seed: int) -> Floats:
     """A number in [0, 1) for each id that depends on that id and the seed alone (SplitMix64)."""
     offset = np.random.SeedSequence(seed).generate_state(1, np.uint64)
     bits = ids.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + offset
@@ -38,9 +38,9 @@ def lottery(ids: Ints, seed: int) -> Floats:
     return ((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)) / 2.0**53
 
 
-def lottery_order(ids: Ints, seed: int) -> Ints:
+def stable_order(ids: Ints, seed: int) -> Ints:
     """The rows, shuffled so that two of them keep their order whatever others come and go."""
-    return np.argsort(lottery(ids, seed))
+    return np.argsort(stable_uniform(ids, seed))
 
 
 def squared_distances(a: Floats, b: Floats) -> Floats:

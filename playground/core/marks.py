@@ -1,10 +1,12 @@
 """Plain things to draw. Each has a role, such as "boundary", and never a colour."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
+from playground.core.styles import MarkStyle
 
 Box = tuple[float, float, float, float]  # left, right, bottom, top
 
@@ -109,6 +111,8 @@ class Axis:
     ticks: tuple[tuple[float, str], ...] | None = None  # None: round numbers
     whole: bool = False
     ends: tuple[str, str] = ("", "")  # words for its low and high end
+    log: bool = False  # its limits and ticks, and the marks along it, are plain values either way
+    may_log: bool = False  # whether the user can switch that, with `Display.log_scale`
 
 
 @dataclass(frozen=True)
@@ -134,6 +138,7 @@ class Figure:
     grid: bool = True
     bare: bool = False  # no legend, numbers or titles: a small picture among others
     tallest: float | None = None  # the most that the plot's height may be, in widths
+    styles: Mapping[str, MarkStyle] = field(default_factory=dict)  # of a model's own roles
     colour_bar: str = ""  # the role of a Field whose colours that second scale explains
 
     @property

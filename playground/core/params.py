@@ -13,6 +13,17 @@ from playground.core.text import listed, number, quoted
 
 
 @dataclass(frozen=True)
+class Scale:
+    """The size of the inputs as a model sees them. Defaults are declared for a size of 1."""
+
+    reach: float = 1.0  # half their range, which kernels and widths follow
+    spread: float = 1.0  # their standard deviation, which penalties follow
+
+
+UNIT = Scale()
+
+
+@dataclass(frozen=True)
 class Param:
     label: str
     help: str
@@ -42,6 +53,7 @@ class Number(Param):
     limits: tuple[float, float] | None = None
     # The power of the inputs' unit that it is measured in: 1 for a width, −2 for γ.
     units: int = 0
+    measure: Literal["reach", "spread"] = "reach"  # the size that stands for that unit
     # +1 if larger values make the model more flexible, −1 if stiffer, 0 if neither.
     flexibility: int = 0
     suffix: str = ""
@@ -68,10 +80,18 @@ class Number(Param):
             return number(math.log(value) if value else -math.inf, 6)
         return f"{value}" if self.whole else number(value, 6)
 
-    def in_units(self, unit: float) -> Self:
-        """The declaration with a slider that suits inputs of about this size."""
-        factor = unit**self.units
-        return replace(self, low=self.low * factor, high=self.high * factor)
+    def in_units(self, scale: Scale) -> Self:
+        """The declaration with a slider that suits inputs of this size."""
+        low, high = (self.converted(end, UNIT, scale) for end in (self.low, self.high))
+        return replace(self, low=low, high=high)
+
+    def converted(self, value: float, old: Scale, new: Scale, digits: int = 10) -> float:
+        """The value that does the same for inputs of the new size."""
+        before, after = (math.log10(getattr(scale, self.measure)) for scale in (old, new))
+        if not self.units or before == after:
+            return value
+        factor = 10 ** min(max(self.units * (after - before), -250), 250)
+        return min(max(float(f"{value * factor:.{digits}g}"), self.bounds[0]), self.bounds[1])
 
     def position(self, value: float) -> float:
         """Where the value lies along a slider or a chart's axis."""
@@ -172,6 +192,12 @@ class Knob:
     path: str
     param: Param
     value: Any
+    default: Any = None  # for inputs of size 1
+
+    def default_for(self, scale: Scale) -> Any:
+        if isinstance(self.param, Number):
+            return self.param.converted(self.default, UNIT, scale)
+        return self.default
 
     def __str__(self) -> str:
         name = self.param.symbol if isinstance(self.param, Number) else ""
@@ -196,6 +222,14 @@ class Settings:
     def params(cls) -> dict[str, Param]:
         return {f.name: f.metadata["param"] for f in fields(cls) if "param" in f.metadata}
 
+    @classmethod
+    def default(cls, name: str) -> Any:
+        return cls.__dataclass_fields__[name].default
+
+    def declaration(self, name: str) -> Param:
+        """Override it for a setting whose units depend on the other settings."""
+        return self.params()[name]
+
     def applies(self, name: str) -> bool:
         """Whether this setting has any effect, given the others."""
         return True
@@ -207,10 +241,10 @@ class Settings:
     @cached_property
     def _knobs(self) -> list[Knob]:
         found = []
-        for name, param in self.params().items():
+        for name in self.params():
             if self.applies(name):
                 value = getattr(self, name)
-                found.append(Knob(name, param, value))
+                found.append(Knob(name, self.declaration(name), value, self.default(name)))
                 if isinstance(value, Settings):
                     found += [replace(k, path=f"{name}.{k.path}") for k in value.knobs()]
         return found
@@ -243,11 +277,24 @@ class Settings:
     def plain(self) -> dict[str, Any]:
         return {name: param.plain(getattr(self, name)) for name, param in self.params().items()}
 
-    def rescaled(self, factor: float) -> Self:
-        """The same settings for inputs that are `factor` times as large."""
-        for path, (param, value) in self.numbers().items():
-            if param.units and factor != 1:
-                half = factor ** (param.units / 2)  # the whole power could overflow
-                scaled = float(f"{value * half * half:.10g}")
-                self = self.set(path, min(max(scaled, param.bounds[0]), param.bounds[1]))
+    def rescaled(self, old: Scale, new: Scale, digits: int = 10) -> Self:
+        """The same settings for the same inputs in other units."""
+        for knob in self.knobs():
+            if isinstance(knob.param, Number) and knob.param.units:
+                if knob.value == knob.default_for(old):  # converting could miss it by a digit
+                    self = self.set(knob.path, knob.default_for(new))
+                else:
+                    self = self.set(knob.path, knob.param.converted(knob.value, old, new, digits))
+        return self
+
+    def with_defaults_of(self, before: "Settings", old: Scale, new: Scale) -> Self:
+        """Numbers that stood at their defaults `before`, and were not changed, stay at them.
+
+        A default moves with the size of the inputs, and that of a penalty with the kernel too.
+        """
+        usual = {k.path: k.value for k in before.knobs() if k.value == k.default_for(old)}
+        for knob in self.knobs():
+            if isinstance(knob.param, Number) and usual.get(knob.path) == knob.value:
+                default = knob.default_for(new)
+                self = self if default == knob.value else self.set(knob.path, default)
         return self

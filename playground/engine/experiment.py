@@ -1,19 +1,17 @@
 """The whole state of the app, as one immutable value."""
 
-import math
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from playground.core.arrays import Floats
 from playground.core.caching import cached_property
-from playground.core.dataset import Dataset
-from playground.core.params import Choice, Number, Settings, declare
+from playground.core.data.dataset import Dataset
+from playground.core.params import Choice, Number, Scale, Settings, declare
 from playground.core.task import Task
+from playground.engine.scales import scale_of
 from playground.kernels import Kernel
 from playground.models import Model, Threshold
-
-# A standardised column's domain reaches about this many spreads from its mean.
-_STANDARD_REACH = 2.0
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,7 @@ class Display:
     against: str = ""  # the heat map's second one
     positive: int = -1  # the class that the ROC curve is for; by default the last
     cell: tuple[int, int] | None = None  # the true and predicted class of the highlighted points
+    log_scale: bool | None = None  # of the chart's upright axis; None: as suits the chart
     hide_test: bool = False
     selected: tuple[int, ...] = ()  # the ids of the one or two rows under inspection
 
@@ -69,6 +68,10 @@ class Pin:
     threshold: Threshold | None = None
 
 
+def new_origin() -> str:
+    return uuid.uuid4().hex
+
+
 @dataclass(frozen=True)
 class Experiment:
     data: Dataset
@@ -84,11 +87,11 @@ class Experiment:
     pins: tuple[Pin, ...] = ()
     display: Display = Display()
     # Other models as the user left them, for inputs of unit size.
-    shelf: tuple[Model, ...] = ()
-    # The kernel that the user last worked with, for inputs of unit size.
+    remembered_models: tuple[Model, ...] = ()
+    # The kernel that the user last chose, for inputs of unit size.
     kernel: Kernel | None = None
-    # Stands for the piece of work, and so its file. Edits keep it, and other data gets a new one.
-    origin: object = field(default_factory=object, compare=False)
+    # Names the piece of work, and so its file. Edits keep it, and other data gets a new one.
+    origin: str = field(default_factory=new_origin, compare=False)
 
     @property
     def task(self) -> Task:
@@ -97,19 +100,24 @@ class Experiment:
     @property
     def truth(self) -> Callable[[Floats], Floats] | None:
         """The function that the targets were drawn around, where that is known."""
-        recipe = self.data.recipe
-        return recipe.generator.truth if recipe and self.task is Task.REGRESSION else None
+        recipe, known = self.data.recipe, self.task is Task.REGRESSION and self.data.follows_truth
+        return recipe.generator.truth if recipe and known else None
 
-    def essence(self) -> "Experiment":
-        """Without all that has no bearing on what is learned."""
-        return replace(self.alone(), step=None, threshold=None)
+    @property
+    def space(self) -> tuple[str, tuple[int, ...]]:
+        """Equal for experiments whose points lie on the same axes."""
+        return self.origin, self.data.used
 
-    def alone(self) -> "Experiment":
-        """Without all that has no bearing on the fit on show."""
-        return replace(self, pins=(), display=Display(), shelf=(), kernel=None)
+    def training_key(self) -> "Experiment":
+        """Equal for experiments that learn the same run: the fit key, but at any step."""
+        return replace(self.fit_key(), step=None, threshold=None)
+
+    def fit_key(self) -> "Experiment":
+        """Equal for experiments that show the same fit. Every cache of a fit goes by this."""
+        return replace(self, pins=(), display=Display(), remembered_models=(), kernel=None)
 
     def pinned(self, pin: Pin) -> "Experiment":
-        return replace(self, **vars(pin), pins=(), shelf=())
+        return replace(self, **vars(pin), pins=(), remembered_models=())
 
     def panes(self) -> list["Experiment"]:
         """This experiment, then each pinned one of the same task."""
@@ -120,21 +128,5 @@ class Experiment:
         return self.standardize and not self.model.scale_free and self.data.objects is None
 
     @cached_property
-    def unit(self) -> float:
-        """A round number near the size of the inputs as the model sees them. [−1, 1]² gives 1.
-
-        Defaults and sliders are declared for a unit of 1, and scaled by this.
-        """
-        reaches = [
-            _STANDARD_REACH if self.scales_inputs else (column.high - column.low) / 2
-            for column in self.data.input_columns(self.task)
-        ]
-        if not reaches or self.data.objects is not None:
-            return 1.0
-        # In many dimensions even neighbours are far apart, so a kernel must reach further.
-        sparsity = min(max(math.sqrt(len(reaches) / 2), 1), 3)
-        size = sparsity * math.hypot(*reaches) / math.sqrt(min(len(reaches), 2))
-        size = min(max(size, 1e-100), 1e100)
-        power = math.floor(math.log10(size))
-        rounds = [float(f"{digit}e{power}") for digit in (1, 2, 5, 10)]
-        return min(rounds, key=lambda candidate: abs(math.log(candidate / size)))
+    def scale(self) -> Scale:
+        return scale_of(self.data, self.task, self.scales_inputs)

@@ -9,8 +9,9 @@ from playground.core.task import Task
 from playground.core.text import counted, number, percent
 from playground.engine.evaluate import Report, Score
 from playground.engine.experiment import Experiment
-from playground.engine.validation import Validated
+from playground.engine.validation.cross_validation import Validated
 from playground.kernels import Kernel, Linear
+from playground.models import Randomised
 
 NO_FIGURE = "–"
 ERROR_NAMES = {"train": "Train", "validation": "Validation", "test": "Test"}
@@ -63,7 +64,7 @@ def title_of(experiment: Experiment, beside: Sequence[Experiment] = ()) -> str:
             ),
             *(["standardised"] if of.scales_inputs else []),
             *([] if of.step is None else [f"step {of.step}"]),
-            *([f"seed {of.seed}"] if of.seed and model.reseed_title else []),
+            *([f"seed {of.seed}"] if of.seed and isinstance(model, Randomised) else []),
             *([f"threshold {number(of.threshold.value, 3)}"] if of.threshold else []),
         ]
 

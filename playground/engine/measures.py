@@ -14,7 +14,7 @@ from playground.engine.evaluate import Report
 from playground.engine.gram import Gram
 from playground.engine.headlines import error_text
 from playground.engine.summary import summary
-from playground.engine.validation import validate
+from playground.engine.validation.cross_validation import validate
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ MEASURES = {
     "steps": Measure("steps", lambda r: r.require().learned.run.last),
     "largest_weight": Measure("largest weight", lambda r: np.abs(summary(r)["weights"]).max()),
     "support_vectors": Measure(
-        "support vectors", lambda r: len(r.require().fit.flagged()["support"])
+        "support vectors", lambda r: len(r.require().display.flagged()["support"])
     ),
     "auc": Measure("AUC", lambda r: summary(r)["auc"]),
     "recall": Measure("recall of the last class", lambda r: summary(r)["recall"][-1], "share"),

@@ -11,16 +11,16 @@ from playground.core.task import Task
 from playground.core.text import listed
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
-from playground.engine.metrics import confusion, overall_auc, precision_and_recall
-from playground.engine.sweep import sweep, usual_values
-from playground.engine.validation import Validated, validate
+from playground.engine.validation.cross_validation import Validated, validate
+from playground.engine.validation.metrics import confusion, overall_auc, precision_and_recall
+from playground.engine.validation.sweep import sweep, usual_values
 
 
 def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
     trained = report.require()
     experiment, train = report.experiment, trained.learned.rows
     data, task = experiment.data, experiment.task
-    warnings = [*data.notes, *(n.text for n in report.notices if n.kind == "warning")]
+    warnings = [*data.notes, *report.warnings]
     validated = validate(experiment) if cross_validate else Validated(math.nan)
     figures = {
         "model": experiment.model.name,
@@ -28,6 +28,7 @@ def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
         "inputs": [column.name for column in data.input_columns(task)],
         "n_train": len(train),
         "n_test": len(report.split.test),
+        "test_sources": report.split.test_sources(data),
         "n_skipped": int(np.sum(~data.complete(task))),
         "input_means": data.inputs(task)[train].mean(axis=0) if data.objects is None else None,
         "target_mean": data.targets(task)[train].mean() if task is Task.REGRESSION else None,
@@ -35,7 +36,7 @@ def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
         "test_error": report.error("test"),
         "cv_error": validated.error,
         **(_class_figures(report) if task is Task.CLASSIFICATION else {}),
-        **trained.fit.summary(),
+        **trained.display.summary(),
         "converged": trained.fit.converged,
         "warnings": [*warnings, *validated.notes],
     }

@@ -1,18 +1,32 @@
 """The one door from data to a model. Whatever is learned, is learned from the rows given here."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
-from playground.core.dataset import Role
+from playground.core.data.dataset import FIRST_PLACED_ID, Column, Dataset, Role, domains
+from playground.core.data.scaler import Scaler
 from playground.core.errors import PlaygroundError
-from playground.core.scaler import Scaler
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
-from playground.engine.folds import folds_of
-from playground.models import Classifier, Fit, Problem, Run, Threshold
+from playground.engine.validation.folds import folds_of
+from playground.models import (
+    Classifier,
+    Fit,
+    HandleFit,
+    Iterative,
+    Model,
+    ModelDisplay,
+    Problem,
+    Run,
+    Threshold,
+    Unsupervised,
+    WarmStart,
+    display_of,
+)
 
 # Beyond these, squares of the numbers leave the range of floating point.
 LARGEST, SMALLEST_SPREAD = 1e100, 1e-100
@@ -38,6 +52,17 @@ class Split:
         held = folds == min(fold, folds.max())
         return cls(pool[~held], test, pool[held])
 
+    def test_sources(self, data: Dataset) -> list[str]:
+        """Where the test rows came from: "fresh", "held-out", "file" or "placed"."""
+        roles, placed = data.roles[self.test], data.ids[self.test] >= FIRST_PLACED_ID
+        sources = {
+            "fresh": roles == Role.FRESH,
+            "held-out": roles == Role.HELD_OUT,
+            "file": (roles == Role.TEST) & ~placed,
+            "placed": (roles == Role.TEST) & placed,
+        }
+        return [name for name, rows in sources.items() if rows.any()]
+
     @property
     def pool(self) -> Ints:
         """All the training rows, held out or not."""
@@ -55,12 +80,19 @@ def problem_of(experiment: Experiment, rows: Ints) -> Problem:
         scaler.apply(inputs),
         targets,
         data.ids[rows],
-        np.array([(column.low, column.high) for column in columns]),
+        _domain(columns, inputs),
         experiment.seed,
         data.classes,
         tuple(column.name for column in columns),
         scaler,
     )
+
+
+def _domain(columns: tuple[Column, ...], inputs: Array) -> Floats:
+    """A table's comes from the rows at hand, so that each fold has its own."""
+    if columns and columns[0].spread is not None and inputs.dtype != object:
+        return domains(inputs)
+    return np.array([(column.low, column.high) for column in columns])
 
 
 def _check_magnitudes(inputs: Floats, targets: Array) -> None:
@@ -71,7 +103,7 @@ def _check_magnitudes(inputs: Floats, targets: Array) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Learned:
+class TrainingRun:
     """A model's run on some rows."""
 
     experiment: Experiment
@@ -80,35 +112,40 @@ class Learned:
     run: Run
     draft: bool = False  # a quick stand-in, made during a drag
 
-    def at(self, step: int | None, threshold: Threshold | None = None) -> "Trained":
-        return Trained(self, self.run.last if step is None else min(step, self.run.last), threshold)
+    def at(self, step: int | None, threshold: Threshold | None = None) -> "FitAtStep":
+        return FitAtStep(
+            self, self.run.last if step is None else min(step, self.run.last), threshold
+        )
 
 
-def learn(experiment: Experiment, rows: Ints, problem: Problem | None = None) -> Learned:
+def _run(model: Model, problem: Problem) -> Run:
+    return model.run(problem) if isinstance(model, Iterative) else Run.of(model.learn(problem))
+
+
+def learn(experiment: Experiment, rows: Ints, problem: Problem | None = None) -> TrainingRun:
     """`problem` is that of these rows, if the caller has made it already."""
     problem = problem_of(experiment, rows) if problem is None else problem
     experiment.model.check(problem)
-    return Learned(experiment, rows, problem, experiment.model.learn(problem))
+    return TrainingRun(experiment, rows, problem, _run(experiment.model, problem))
 
 
-def learn_quickly(experiment: Experiment, rows: Ints, earlier: "Trained") -> Learned:
+def learn_quickly(experiment: Experiment, rows: Ints, earlier: "FitAtStep") -> TrainingRun:
     """A draft from the earlier fit where the model offers one, and otherwise the real thing."""
     before, problem = earlier.learned.experiment, problem_of(experiment, rows)
-    alike = (
-        type(before.model) is type(experiment.model) and before.data.axes == experiment.data.axes
-    )
-    if alike and experiment.step is None and before.origin is experiment.origin:
-        experiment.model.check(problem)
-        if (fit := experiment.model.draft(problem, earlier.fit)) is not None:
-            return Learned(experiment, rows, problem, Run.of(fit), draft=True)
+    model = experiment.model
+    alike = type(before.model) is type(model) and before.space == experiment.space
+    if alike and isinstance(model, WarmStart) and experiment.step is None:
+        model.check(problem)
+        if (fit := model.draft(problem, earlier.fit)) is not None:
+            return TrainingRun(experiment, rows, problem, Run.of(fit), draft=True)
     return learn(experiment, rows, problem)
 
 
 @dataclass(frozen=True, eq=False)
-class Trained:
+class FitAtStep:
     """One step of a run. Unlike its `fit`, it takes and gives coordinates in the data's units."""
 
-    learned: Learned
+    learned: TrainingRun
     step: int
     threshold: Threshold | None = None
 
@@ -118,6 +155,11 @@ class Trained:
         if self.threshold is not None and isinstance(fit, Classifier):
             return fit.with_threshold(self.threshold)
         return fit
+
+    @cached_property
+    def display(self) -> ModelDisplay[Any, Any]:
+        model = self.learned.experiment.model
+        return display_of(model)(model, self.fit, self.learned.problem)
 
     @property
     def scaler(self) -> Scaler:
@@ -130,8 +172,7 @@ class Trained:
         return self.fit.regions(self.scaler.apply_to_axis(xs, 0), self.scaler.apply_to_axis(ys, 1))
 
     def handles(self) -> Floats | None:
-        handles = self.fit.handles()
-        return None if handles is None else self.scaler.undo(handles)
+        return self.scaler.undo(self.fit.handles()) if isinstance(self.fit, HandleFit) else None
 
     def outcome(self, rows: Ints) -> tuple[Array, Floats]:
         """The prediction and the loss for each of these rows of the data set."""
@@ -140,8 +181,10 @@ class Trained:
         if task.supervised:
             predictions = self.fit.predict(inputs)
             return predictions, losses(task, predictions, data.targets(task)[rows])
-        own = self.fit.fitted() if np.array_equal(rows, self.learned.rows) else None
-        return own or (self.fit.predict(inputs), self.fit.losses(inputs))
+        assert isinstance(self.fit, Unsupervised)  # `register` sees to it
+        if np.array_equal(rows, self.learned.rows):
+            return self.fit.fitted(inputs)
+        return self.fit.predict(inputs), self.fit.losses(inputs)
 
 
 def losses(task: Task, predictions: Array, targets: Array) -> Floats:

@@ -4,19 +4,19 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from playground.core.dataset import Dataset
-from playground.core.grammar import draw_trees
+from playground.core.data.dataset import Dataset
+from playground.core.structures.grammar import draw_trees
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.experiment import Experiment
-from playground.files.choosing import table_dataset
-from playground.files.reading import read_table
+from playground.files.importing.choosing import table_dataset
+from playground.files.importing.tu import read_tu
 from playground.files.resources import SAMPLE_DATA
-from playground.files.tu import read_tu
+from playground.files.tables.reading import read_table
 from playground.models import Model
-from playground.models.kmeans import KMeans
-from playground.models.knn import KNN
-from playground.models.pca import PCA
+from playground.models.kmeans.model import KMeans
+from playground.models.knn.model import KNN
+from playground.models.pca.model import PCA
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,15 @@ class Sample:
     def paths(self) -> list[Path]:
         files = (f"{self.name}.csv",) if self.files is None else self.files
         return [SAMPLE_DATA / file for file in files]
+
+    def columns(self, task: Task, x: list[str], y: str | None) -> tuple[list[str], str | None]:
+        """Its own inputs and target for this task, in place of those that were not chosen."""
+        own, target = list(self.x), self.y
+        if task is Task.REGRESSION and self.plane and self.tasks[0] is not task:
+            *own, target = own
+        elif self.tasks[0] is Task.REGRESSION and not task.supervised and target is not None:
+            own, target = [*own, target], None
+        return x or [name for name in own if name != y], y or (None if target in x else target)
 
     @cache  # noqa: B019  (samples live as long as the program)
     def dataset(self) -> Dataset:

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from playground.core.dataset import Role
+from playground.core.data.dataset import Role
 from playground.core.errors import PlaygroundError
 from playground.core.marks import Curve
-from playground.core.objects import object_text
+from playground.core.structures.objects import object_text
 from playground.core.task import Task
 from playground.engine.evaluate import Report
-from playground.engine.picture import Picture
+from playground.engine.scene.picture import Picture
 
 Columns = Sequence[tuple[str, Iterable[Any]]]
 
@@ -67,7 +67,7 @@ def point_columns(report: Report) -> Columns:
             else ["prediction"]
         )
         columns += zip(titles, found.T, strict=True)
-    kept = (data.roles != Role.FRESH) | (task is Task.REGRESSION)
+    kept = (data.roles != Role.FRESH) | data.usable(task)
     return [(name, np.asarray(values, object)[kept]) for name, values in columns]
 
 

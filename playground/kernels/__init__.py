@@ -2,7 +2,7 @@
 
 from playground.kernels.algebra import Composed, Normalized, Product, Scaled, Sum
 from playground.kernels.base import Kernel
-from playground.kernels.catalogue import BASE_KERNELS, USUAL_KERNELS, kernels_for
+from playground.kernels.catalogue import BASE_KERNELS, USUAL_KERNELS, default_kernel, kernels_for
 from playground.kernels.expressions import ExpressionError, KernelParam, parse_kernel
 from playground.kernels.typesetting import kernel_formulas
 from playground.kernels.vector import RBF, Linear, Poly, Sigmoid
@@ -22,6 +22,7 @@ __all__ = [
     "Scaled",
     "Sigmoid",
     "Sum",
+    "default_kernel",
     "kernel_formulas",
     "kernels_for",
     "parse_kernel",

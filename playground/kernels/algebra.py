@@ -11,8 +11,8 @@ from typing import Any, Self
 import numpy as np
 
 from playground.core.arrays import Array, Floats, grid_nodes
+from playground.core.data.kinds import Kind
 from playground.core.errors import PlaygroundError
-from playground.core.kinds import Kind
 from playground.core.params import Knob, Number, declare
 from playground.core.text import exact, subscript
 from playground.kernels.base import Kernel
@@ -88,7 +88,7 @@ class Combination(Kernel):
                     symbol = param.symbol + subscript(numbers[place]) * (not lone)
                     param = replace(param, symbol=symbol, units=0 if outer else param.units)
                 path = ".".join([*(str(index + 1) for index in place), name])
-                found.append(Knob(path, param, getattr(node, name)))
+                found.append(Knob(path, param, getattr(node, name), node.default(name)))
         return found
 
     def set(self, path: str, value: Any) -> Self:
@@ -122,6 +122,10 @@ class Sum(_Series):
     name = "sum"
     title = "Sum"
 
+    @property
+    def units(self) -> int:
+        return min(part.units for part in self.of)
+
     def gram(self, a: Array, b: Array) -> Floats:
         return np.add.reduce([part.gram(a, b) for part in self.of])
 
@@ -148,6 +152,10 @@ class Sum(_Series):
 class Product(_Series):
     name = "product"
     title = "Product"
+
+    @property
+    def units(self) -> int:
+        return sum(part.units for part in self.of)
 
     def gram(self, a: Array, b: Array) -> Floats:
         return math.prod((part.gram(a, b) for part in self.of[1:]), start=self.of[0].gram(a, b))
@@ -179,6 +187,10 @@ class Scaled(Combination):
             limits=(0, 1e100),
         ),
     )
+
+    @property
+    def units(self) -> int:
+        return self.of[0].units
 
     def gram(self, a: Array, b: Array) -> Floats:
         return self.weight * self.of[0].gram(a, b)
@@ -245,6 +257,10 @@ class Composed(Combination):
     def _check_parts(self) -> None:
         if (outer := self.of[0]).takes is not Kind.VECTORS:
             raise PlaygroundError(f"The outer kernel must be for vectors, and {outer} is not.")
+
+    @property
+    def units(self) -> int:
+        return self.of[0].units * self.of[1].units // 2
 
     def gram(self, a: Array, b: Array) -> Floats:
         outer, inner = self.of

@@ -6,8 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from playground.core.arrays import Array, Floats, batches, grid_nodes
+from playground.core.data.kinds import Kind, kind_of
 from playground.core.errors import PlaygroundError
-from playground.core.kinds import Kind, kind_of
 from playground.core.params import Settings
 from playground.core.text import exact
 
@@ -20,6 +20,11 @@ class Kernel(Settings):
     @property
     def takes(self) -> Kind:
         return Kind.VECTORS
+
+    @property
+    def units(self) -> int:
+        """The power of the inputs' unit that its values are measured in."""
+        return 0
 
     def gram(self, a: Array, b: Array) -> Floats:
         """k(aᵢ, bⱼ), shape (len(a), len(b))."""

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from playground.core.kinds import Kind
+from playground.core.data.kinds import Kind
+from playground.core.params import Scale
 from playground.kernels.algebra import (
     Combination,
     Composed,
@@ -15,7 +16,7 @@ from playground.kernels.algebra import (
     part_at,
 )
 from playground.kernels.base import Kernel
-from playground.kernels.catalogue import kernels_for
+from playground.kernels.catalogue import default_kernel, kernels_for
 from playground.kernels.vector import RBF, Linear, Poly
 
 
@@ -26,10 +27,10 @@ def replaced(kernel: Kernel, place: Place, new: Kernel) -> Kernel:
     return kernel.with_part(place[0], replaced(kernel.parts[place[0]], place[1:], new))
 
 
-def _partner(part: Kernel, unit: float) -> Kernel:
+def _partner(part: Kernel, scale: Scale | None) -> Kernel:
     """Something to combine it with, unlike it where that is possible."""
     if part.takes is Kind.VECTORS:
-        return (Linear() if isinstance(part, RBF) else RBF(10.0)).rescaled(unit)
+        return default_kernel(Linear.name if isinstance(part, RBF) else RBF.name, scale)
     return kernels_for(part.takes)[-1]()
 
 
@@ -42,9 +43,9 @@ MOVES = {
 }
 
 
-def built_on(kernel: Kernel, place: Place, move: str, unit: float) -> Kernel:
+def built_on(kernel: Kernel, place: Place, move: str, scale: Scale) -> Kernel:
     part = part_at(kernel, place)
-    partner = _partner(part, 1.0 if is_outer(kernel, place) else unit)
+    partner = _partner(part, None if is_outer(kernel, place) else scale)
     grown: dict[str, tuple[type[Combination], tuple[Kernel, ...]]] = {
         "add": (Sum, (part, partner)),
         "multiply": (Product, (part, partner)),

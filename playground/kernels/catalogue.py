@@ -1,6 +1,7 @@
 """The basic kernels, from which all others are built."""
 
-from playground.core.kinds import Kind
+from playground.core.data.kinds import Kind
+from playground.core.params import UNIT, Scale
 from playground.kernels.algebra import Normalized, Sum
 from playground.kernels.base import Kernel
 from playground.kernels.graphs import Walk, WeisfeilerLehman
@@ -25,7 +26,7 @@ BASE_KERNELS: dict[str, type[Kernel]] = {
 
 # What a kernel model starts with on each kind of input.
 USUAL_KERNELS: dict[Kind, Kernel] = {
-    Kind.VECTORS: RBF(10.0),
+    Kind.VECTORS: RBF(),
     Kind.STRINGS: Normalized((Spectrum(4),)),
     Kind.TREES: Normalized((Subtree(0.5),)),
     Kind.GRAPHS: Normalized((WeisfeilerLehman(3),)),
@@ -40,6 +41,13 @@ USUAL_SUMS: dict[Kind, Kernel] = {
         [Walk(3), WeisfeilerLehman(1), WeisfeilerLehman(3)],
     )
 }
+
+
+def default_kernel(name: str, scale: Scale | None) -> Kernel:
+    """For inputs of this size. None is for another kernel's feature space, which has no units."""
+    if scale is None:
+        return RBF(1.0) if name == RBF.name else BASE_KERNELS[name]()
+    return BASE_KERNELS[name]().rescaled(UNIT, scale)
 
 
 def kernels_for(kind: Kind) -> list[type[Kernel]]:

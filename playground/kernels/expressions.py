@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from playground.core.errors import PlaygroundError
-from playground.core.params import Param
+from playground.core.params import UNIT, Param, Scale
 from playground.core.text import listed, quoted
 from playground.kernels.algebra import Composed, Normalized, Product, Scaled, Sum
 from playground.kernels.base import Kernel
-from playground.kernels.catalogue import BASE_KERNELS
+from playground.kernels.catalogue import BASE_KERNELS, default_kernel
 
 MAX_LENGTH = 1500
 
@@ -30,7 +30,8 @@ class ExpressionError(PlaygroundError):
         self.cause, self.start, self.end = cause, start, max(end, start + 1)
 
 
-def parse_kernel(text: str) -> Kernel:
+def parse_kernel(text: str, scale: Scale = UNIT) -> Kernel:
+    """Settings that are not named get their defaults for inputs of this size."""
     if len(text) > MAX_LENGTH:
         raise ExpressionError(f"It is over {MAX_LENGTH:,} characters long.", MAX_LENGTH, len(text))
     # Every character keeps its place, so that a mistake can be pointed at.
@@ -46,7 +47,7 @@ def parse_kernel(text: str) -> Kernel:
         raise ExpressionError(cause, *joined.span())
     _check_brackets(plain)
     try:
-        return _kernel(ast.parse(body, mode="eval").body)
+        return _kernel(ast.parse(body, mode="eval").body, scale)
     except ExpressionError as mistake:
         raise ExpressionError(mistake.cause, mistake.start + indent, mistake.end + indent) from None
     except SyntaxError as error:
@@ -78,38 +79,38 @@ def _mistake(node: ast.expr | ast.keyword, cause: str) -> ExpressionError:
     return ExpressionError(cause, node.col_offset, node.end_col_offset or 0)
 
 
-def _kernel(node: ast.expr) -> Kernel:
+def _kernel(node: ast.expr, scale: Scale | None) -> Kernel:
     try:
-        return _built(node)
+        return _built(node, scale)
     except ExpressionError:
         raise
     except PlaygroundError as refusal:
         raise _mistake(node, str(refusal)) from None
 
 
-def _built(node: ast.expr) -> Kernel:
+def _built(node: ast.expr, scale: Scale | None) -> Kernel:
     match node:
         case ast.BinOp(left, ast.Add(), right):
-            return Sum((_kernel(left), _kernel(right)))
+            return Sum((_kernel(left, scale), _kernel(right, scale)))
         case ast.BinOp(ast.BinOp(first, ast.Mult(), second), ast.Mult(), rest) if _is_number(
             first
         ) and _is_number(second):
-            return _scaled(first, _scaled(second, _kernel(rest)))
+            return _scaled(first, _scaled(second, _kernel(rest, scale)))
         case ast.BinOp(left, ast.Mult(), right):
             for weight, other in ((left, right), (right, left)):
                 if _is_number(weight):
-                    return _scaled(weight, _kernel(other))
-            return Product((_kernel(left), _kernel(right)))
+                    return _scaled(weight, _kernel(other, scale))
+            return Product((_kernel(left, scale), _kernel(right, scale)))
         case ast.BinOp(op=operator) if type(operator) in _NOT_KERNELS:
             raise _mistake(node, _NOT_KERNELS[type(operator)])
         case ast.Name(name) if name in BASE_KERNELS:
-            return BASE_KERNELS[name]()
+            return default_kernel(name, scale)
         case ast.Call(ast.Name(name)) if name in BASE_KERNELS:
-            return _basic(BASE_KERNELS[name](), node)
+            return _basic(default_kernel(name, scale), node)
         case ast.Call(ast.Name("normalize" | "normalise"), [inner], []):
-            return Normalized((_kernel(inner),))
+            return Normalized((_kernel(inner, scale),))
         case ast.Call(ast.Name("compose"), [outer, inner], []):
-            return Composed((_kernel(outer), _kernel(inner)))
+            return Composed((_kernel(outer, None), _kernel(inner, scale)))
         case ast.Call(ast.Name("normalize" | "normalise")) | ast.Name("normalize"):
             raise _mistake(node, "normalize takes one kernel, as in normalize(poly).")
         case ast.Call(ast.Name("compose")) | ast.Name("compose"):

@@ -9,10 +9,10 @@ from hashlib import blake2b
 import numpy as np
 
 from playground.core.arrays import Floats, batches
-from playground.core.graphs import Graph
-from playground.core.kinds import Kind
-from playground.core.objects import MAX_OBJECTS
+from playground.core.data.kinds import Kind
 from playground.core.params import Number, declare
+from playground.core.structures.graphs import Graph
+from playground.core.structures.objects import MAX_OBJECTS
 from playground.core.text import counted
 from playground.kernels.objects import ObjectKernel, dots_of_counts, ways
 

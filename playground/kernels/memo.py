@@ -11,9 +11,9 @@ from typing import Any, Protocol
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
-from playground.core.kinds import Kind
-from playground.core.objects import MAX_OBJECTS, check_object
+from playground.core.data.kinds import Kind
 from playground.core.progress import checkpoint
+from playground.core.structures.objects import MAX_OBJECTS, check_object
 
 
 class Source(Hashable, Protocol):

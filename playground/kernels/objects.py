@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from playground.core.arrays import Array, Floats
-from playground.core.kinds import Kind
+from playground.core.data.kinds import Kind
 from playground.core.text import counted, number
 from playground.kernels.base import Kernel
 from playground.kernels.memo import MEMO

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core.arrays import Floats
-from playground.core.objects import Object
+from playground.core.structures.objects import Object
 from playground.kernels.algebra import Composed, Sum
 from playground.kernels.base import Kernel
 from playground.kernels.objects import ObjectKernel

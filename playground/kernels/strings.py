@@ -9,10 +9,10 @@ from itertools import pairwise
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, Mask, batches
-from playground.core.kinds import Kind
-from playground.core.objects import MAX_OBJECTS
+from playground.core.data.kinds import Kind
 from playground.core.params import Number, declare
 from playground.core.progress import checkpoint
+from playground.core.structures.objects import MAX_OBJECTS
 from playground.core.text import counted, listed, number
 from playground.kernels.objects import ObjectKernel, dots_of_counts, ways
 

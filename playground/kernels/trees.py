@@ -9,12 +9,12 @@ from functools import lru_cache
 import numpy as np
 
 from playground.core.arrays import Floats
-from playground.core.kinds import Kind
-from playground.core.objects import MAX_OBJECTS
+from playground.core.data.kinds import Kind
 from playground.core.params import Number, declare
 from playground.core.progress import checkpoint
+from playground.core.structures.objects import MAX_OBJECTS
+from playground.core.structures.trees import Tree
 from playground.core.text import counted
-from playground.core.trees import Tree
 from playground.kernels.objects import ObjectKernel, ways
 
 

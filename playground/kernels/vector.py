@@ -15,6 +15,10 @@ class Linear(Kernel):
     name = "linear"
     title = "Linear"
 
+    @property
+    def units(self) -> int:
+        return 2
+
     def gram(self, a: Floats, b: Floats) -> Floats:
         return a @ b.T
 
@@ -76,6 +80,10 @@ class Poly(Kernel):
         ),
     )
 
+    @property
+    def units(self) -> int:
+        return 2 * self.degree
+
     def gram(self, a: Floats, b: Floats) -> Floats:
         return _power(a @ b.T + self.c, self.degree)
 
@@ -111,7 +119,7 @@ class RBF(Kernel):
     title = "RBF (Gaussian)"
 
     gamma: float = declare(
-        1.0,
+        10.0,
         Number(
             "Sharpness",
             "The larger, the shorter each point's reach.",

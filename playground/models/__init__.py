@@ -1,63 +1,87 @@
-"""The learning algorithms. A new model is one file, and one entry in MODELS."""
+"""The learning algorithms, a package for each family. Start reading at any algorithm.py."""
 
-from playground.core.errors import PlaygroundError
-from playground.core.task import Task
-from playground.core.text import listed, quoted
-from playground.models.base import Explanation, Fit, Model, Problem, Projection, Run
-from playground.models.bayes import LDA, QDA, NaiveBayes
-from playground.models.kernel_ridge import KernelRidge
-from playground.models.kmeans import KMeans
-from playground.models.knn import KNN
-from playground.models.logistic import Logistic
-from playground.models.mkl import MKL
-from playground.models.nca import NCA
-from playground.models.pca import PCA
-from playground.models.perceptron import Perceptron
-from playground.models.polynomial import Polynomial
-from playground.models.rbf import RBFRegression
-from playground.models.scores import Classifier, Threshold
-from playground.models.svm import SVM
+from playground.models import (
+    bayes,
+    kernel_ridge,
+    kmeans,
+    knn,
+    logistic,
+    mkl,
+    nca,
+    pca,
+    perceptron,
+    polynomial,
+    rbf,
+    svm,
+)
+from playground.models.capabilities import (
+    HandleFit,
+    Handles,
+    Iterative,
+    KernelMixture,
+    Projection,
+    Randomised,
+    Run,
+    SharedSweep,
+    Unsupervised,
+    WarmStart,
+    Weighted,
+)
+from playground.models.classifiers import Classifier, Threshold
+from playground.models.contract import Fit, Model, Problem
+from playground.models.display import Explanation, ModelDisplay
+from playground.models.registry import (
+    all_models,
+    display_of,
+    model_named,
+    model_names,
+    models_for,
+    register,
+    unregister,
+)
 
 __all__ = [
-    "MODELS",
     "Classifier",
     "Explanation",
     "Fit",
+    "HandleFit",
+    "Handles",
+    "Iterative",
+    "KernelMixture",
     "Model",
+    "ModelDisplay",
     "Problem",
     "Projection",
+    "Randomised",
     "Run",
+    "SharedSweep",
     "Threshold",
+    "Unsupervised",
+    "WarmStart",
+    "Weighted",
+    "all_models",
+    "display_of",
     "model_named",
+    "model_names",
     "models_for",
+    "register",
+    "unregister",
 ]
 
-# The first model of each task is its default.
-MODELS: tuple[type[Model], ...] = (
-    Polynomial,
-    RBFRegression,
-    KernelRidge,
-    KNN,
-    NCA,
-    Perceptron,
-    SVM,
-    MKL,
-    NaiveBayes,
-    LDA,
-    QDA,
-    Logistic,
-    KMeans,
-    PCA,
-)
-
-
-def models_for(task: Task) -> list[type[Model]]:
-    return [model for model in MODELS if model.task is task]
-
-
-def model_named(name: str) -> type[Model]:
-    for model in MODELS:
-        if model.name == name:
-            return model
-    names = listed((model.name for model in MODELS), most=len(MODELS))
-    raise PlaygroundError(f"There is no model {quoted(name)}. The models are {names}.")
+# In the order that they are offered.
+for _family in (
+    polynomial,
+    rbf,
+    kernel_ridge,
+    knn,
+    nca,
+    perceptron,
+    svm,
+    mkl,
+    bayes,
+    logistic,
+    kmeans,
+    pca,
+):
+    for _kind, _display in _family.MODELS.items():
+        register(_kind, _display)

@@ -7,12 +7,12 @@ import numpy as np
 from playground.core.arrays import Floats
 from playground.core.marks import Curve, Detail, Mark, Note, View, joined
 from playground.core.text import number, subscript
-from playground.models.base import Fit
+from playground.models.capabilities import Weighted
 
 MOST_DIGITS = 15
 
 
-class BasisFit(Fit):
+class BasisFit(Weighted):
     weights: Floats
     basis_role = "basis"
 

@@ -6,18 +6,12 @@ from typing import Any
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
-from playground.core.kinds import Kind
-from playground.core.params import declare
 from playground.core.text import counted, number
-from playground.kernels import USUAL_KERNELS, Kernel, KernelParam
-from playground.models.base import Explanation, Problem
+from playground.kernels import Kernel
+from playground.models.contract import Problem
+from playground.models.display import Explanation
 
 _MOST_PULLS = 6
-
-
-def declare_kernel() -> Any:
-    usual = USUAL_KERNELS[Kind.VECTORS]
-    return declare(usual, KernelParam("Kernel", "How alike two points count as."))
 
 
 def expand(kernel: Kernel, queries: Array, points: Array, weights: Floats) -> Floats:

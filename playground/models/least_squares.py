@@ -1,6 +1,5 @@
 """Regularised least squares, E(w) = ½‖Φw − t‖² + ½λ‖w‖², without the normal equations."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,27 +7,10 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.errors import PlaygroundError
-from playground.core.params import Number, Switch, declare
-from playground.models.base import Problem
+from playground.core.params import Switch, declare
+from playground.models.contract import Problem
 
 _LEAST_SHARED_LAMBDA = 1e-18
-
-
-def declare_lambda(default: float = 0.0) -> Any:
-    return declare(
-        default,
-        Number(
-            "Regularisation",
-            "Penalises large weights. Far left is λ = 0.",
-            math.exp(-40),
-            math.exp(5),
-            symbol="ln λ",
-            scale="ln",
-            limits=(0, 1e100),
-            flexibility=-1,
-            landmarks=(0.0, math.exp(-16.0814), 10.0),
-        ),
-    )
 
 
 def declare_penalize_intercept() -> Any:

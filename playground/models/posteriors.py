@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, batches
-from playground.models.scores import Classifier, classes_at, winners
+from playground.models.classifiers import Classifier, classes_at, winners
 
 POSTERIOR_LAYER = ("posterior", "Posterior")
 

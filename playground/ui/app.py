@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from playground.engine.edits import opening
-from playground.files.lessons import Lesson
+from playground.lessons.lesson import Lesson
 from playground.ui.faults import notice_of, start_logging
-from playground.ui.recovery import orphans
+from playground.ui.state.recovery import orphans
 from playground.ui.window import Window
 
 _TITLE_BAR = 32
@@ -38,7 +38,9 @@ def prepare() -> QApplication:
 
 
 def report_faults_in(window: Window) -> None:
-    sys.excepthook = lambda kind, failure, trace: window.store.said.emit(notice_of(failure))
+    sys.excepthook = lambda kind, failure, trace: window.store.notice_posted.emit(
+        notice_of(failure)
+    )
 
 
 def open_windows(path: Path | None = None, lesson: Lesson | None = None) -> list[Window]:

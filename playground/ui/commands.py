@@ -8,15 +8,16 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
-from playground.engine import edits, point_edits
+from playground.engine import edits
 from playground.engine.charts import chart_of
-from playground.files.lessons import shipped_lessons
+from playground.engine.edits import point_edits
+from playground.lessons.lesson import shipped_lessons
 from playground.ui.dialogs.help import about, shortcuts, show_page
-from playground.ui.document import recent_files
 from playground.ui.faults import app_folder
-from playground.ui.recovery import kept_work
+from playground.ui.state.document import recent_files
+from playground.ui.state.recovery import kept_work
 from playground.ui.theme import DARK, LIGHT, Theme, system_theme
-from playground.ui.widgets import keep_icon, literal
+from playground.ui.widgets.basic import keep_icon, literal
 
 if TYPE_CHECKING:
     from playground.ui.window import Window

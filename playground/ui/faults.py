@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths
 
 from playground.core.errors import PlaygroundError
-from playground.engine.evaluate import Notice
+from playground.engine.notices import Notice
 
 log = logging.getLogger("playground")
 

@@ -15,16 +15,13 @@ from PySide6.QtWidgets import (
 
 from playground.core.errors import PlaygroundError
 from playground.engine.experiment import Experiment
-from playground.files.lessons import Lesson
 from playground.files.resources import ASSETS
-from playground.ui.analyst import Analyst
+from playground.lessons.lesson import Lesson
+from playground.ui.canvas.feature_view import FeatureView
+from playground.ui.canvas.stage import Stage
 from playground.ui.commands import Commands
 from playground.ui.dialogs.export import Exporter
 from playground.ui.dialogs.lesson_editor import LessonEditor
-from playground.ui.document import Document
-from playground.ui.errands import Errands
-from playground.ui.feature_view import FeatureView
-from playground.ui.fitter import Fitter
 from playground.ui.panels.chart import ChartPanel
 from playground.ui.panels.classes import ClassBar
 from playground.ui.panels.data import DataPanel
@@ -38,12 +35,15 @@ from playground.ui.panels.player import Player
 from playground.ui.panels.scores import ScorePanel
 from playground.ui.panels.toolbar import Toolbar
 from playground.ui.panels.validation import ValidationPanel
-from playground.ui.resamples import Resamples
-from playground.ui.stage import Stage
-from playground.ui.store import Store
+from playground.ui.state.document import Document
+from playground.ui.state.store import Store
+from playground.ui.state.viewport import Viewport
 from playground.ui.theme import palette, style_sheet, system_theme
-from playground.ui.viewport import Viewport
-from playground.ui.widgets import boxed, column, configured, row
+from playground.ui.widgets.basic import boxed, column, configured, row
+from playground.ui.workers.file_tasks import FileTasks
+from playground.ui.workers.fitter import Fitter
+from playground.ui.workers.resamples import Resamples
+from playground.ui.workers.studies import StudyRunner
 
 _LEFT_WIDTH, _RIGHT_WIDTH, _TEXT_SIZE = 272, 345, 13
 # Presenting enlarges the window as if the screen were this small, and its marks further still.
@@ -59,28 +59,34 @@ class Window(QMainWindow):
         store.set_look(theme=system_theme())
         self._close_refused = False
         self.editor: LessonEditor | None = None
-        self.fitter, self.viewport, self.errands = Fitter(store), Viewport(store), Errands(store)
-        self.document = Document(self, store, self.errands)
+        self.fitter, self.viewport, self.file_tasks = (
+            Fitter(store),
+            Viewport(store),
+            FileTasks(store),
+        )
+        self.document = Document(self, store, self.file_tasks)
         self.exporter = Exporter(self, store, self.viewport)
         self.resamples = Resamples(store, self.fitter)
-        errands = self.errands, self.exporter.errands
-        self._workers = [each.worker for each in (*errands, self.exporter.previews, self.resamples)]
+        file_tasks = self.file_tasks, self.exporter.file_tasks
+        self._workers = [
+            each.worker for each in (*file_tasks, self.exporter.previews, self.resamples)
+        ]
         self.commands = Commands(self)
 
         self.toolbar = Toolbar(store, self.commands.pin, self.commands.on_toolbar)
-        self.lesson = LessonBar(store, self.errands, self._analyst())
-        self.data = DataPanel(store, self.errands, self.document.choose_file)
+        self.lesson = LessonBar(store, self.file_tasks, self._runner())
+        self.data = DataPanel(store, self.file_tasks, self.document.choose_file)
         self.model, self.validation = ModelPanel(store), ValidationPanel(store)
         self.classes, self.layers = ClassBar(store), LayerBar(store)
-        self.features = FeatureView(store, self._analyst())
+        self.features = FeatureView(store, self._runner())
         self.stage = Stage(store, self.fitter, self.viewport, self.features)
         self.canvas = self.stage.panes[0].canvas
-        self.inspector, self.player = Inspector(store, self._analyst()), Player(store)
-        self.notices = NoticeBar(store, self.fitter, errands)
-        self.scores = ScorePanel(store, self.fitter, self._analyst())
+        self.inspector, self.player = Inspector(store, self._runner()), Player(store)
+        self.notices = NoticeBar(store, self.fitter, file_tasks)
+        self.scores = ScorePanel(store, self.fitter, self._runner())
         self.chart, self.inside = (
-            ChartPanel(store, self._analyst()),
-            InsidePanel(store, self._analyst().worker),
+            ChartPanel(store, self._runner()),
+            InsidePanel(store, self._runner().worker),
         )
         self._arrange()
 
@@ -98,10 +104,10 @@ class Window(QMainWindow):
         self._share_width()
         self.canvas.setFocus()
 
-    def _analyst(self) -> Analyst:
-        analyst = Analyst(self.fitter.gate)
-        self._workers.append(analyst.worker)
-        return analyst
+    def _runner(self) -> StudyRunner:
+        runner = StudyRunner(self.fitter.gate)
+        self._workers.append(runner.worker)
+        return runner
 
     def _arrange(self) -> None:
         settings = self._settings = column(self.data, self.model, self.validation)
@@ -186,7 +192,9 @@ class Window(QMainWindow):
             self.present(False)
 
     def edit_lesson(self, lesson: Lesson | None = None) -> None:
-        self.editor = self.editor or LessonEditor(self, self.store, self.errands, self.lesson.start)
+        self.editor = self.editor or LessonEditor(
+            self, self.store, self.file_tasks, self.lesson.start
+        )
         if lesson is not None:
             self.editor.edit(lesson)
         self.editor.show()

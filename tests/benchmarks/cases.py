@@ -10,10 +10,10 @@ from sklearn.neighbors import KNeighborsClassifier, NeighborhoodComponentsAnalys
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
-from playground.core.generators import Recipe
+from playground.core.data.generators import Recipe
 from playground.core.task import Task
-from playground.engine.generated import generate
-from playground.models import MODELS, model_named
+from playground.engine.edits.generated import generate
+from playground.models import all_models, model_named
 from tests.support import experiment_on
 
 TARGETED_SIZES = 200, 2000
@@ -55,7 +55,7 @@ class Case:
 
 def cases(options):
     found = []
-    for kind in MODELS:
+    for kind in all_models():
         if kind.name in options.models or not options.models:
             found += (
                 [Case("knn", {"k": k}) for k in (1, 15)]

@@ -14,11 +14,11 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import playground
 from playground.core.arrays import grid_nodes
-from playground.core.dataset import Role
+from playground.core.data.dataset import Role
 from playground.core.task import Task
 from playground.engine.experiment import Validation
-from playground.engine.sweep import sweep
-from playground.engine.validation import Folding
+from playground.engine.validation.cross_validation import Folding
+from playground.engine.validation.sweep import sweep
 from tests.benchmarks.cases import TARGETED_SIZES, Case, cases
 from tests.benchmarks.timing import Result, in_turn, timed
 

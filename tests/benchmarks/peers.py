@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from playground.core.arrays import grid_nodes
 from playground.core.marks import Curve, Dots, Field, Regions
-from playground.ui.drawing.look import DOTS, LINES, Look
+from playground.ui.plots.look import DOTS, LINES, Look
 
 
 class BarePlot:

@@ -13,7 +13,7 @@ _OURS = """
 import os
 from PySide6.QtCore import QTimer
 from playground.cli import main
-from playground.ui.canvas import Canvas
+from playground.ui.canvas.interaction import Canvas
 paint = Canvas.paintEvent
 def watched(self, event):
     paint(self, event)
@@ -40,8 +40,9 @@ _WINDOW = """
 import json, sys, time
 from pathlib import Path
 import numpy as np
-from playground.engine import edits, point_edits
-from playground.models import MODELS
+from playground.engine import edits
+from playground.engine.edits import point_edits
+from playground.models import all_models
 from tests.benchmarks.cases import Case
 from tests.benchmarks.window import dragged, opened, shut
 def megabytes(name):
@@ -49,7 +50,7 @@ def megabytes(name):
 """
 _LARGE = """
 window, watch = opened(Case("knn").experiment(20_000))
-for kind in MODELS:
+for kind in all_models():
     window.store.apply(edits.choose_model, kind)
     watch.until(lambda: window.fitter.idle)
     dragged(window, watch, 5, refitted=False)
@@ -63,7 +64,7 @@ rng, sizes = np.random.default_rng(0), []
 for edit in range(10_001):
     window.store.apply(point_edits.move_point, edit % 200, rng.uniform(-1, 1, 2))
     if edit % 20 == 0:
-        window.store.apply(edits.choose_model, MODELS[edit // 20 % len(MODELS)])
+        window.store.apply(edits.choose_model, all_models()[edit // 20 % len(all_models())])
     watch.sleep(15 if edit % 20 == 0 else 1)
     if edit % 2500 == 0 and edit:
         sizes.append(f"{megabytes('VmRSS'):.0f}")

@@ -11,7 +11,7 @@ import playground
 from playground.cli import main
 from playground.files.resources import SAMPLE_DATA
 from playground.files.samples import SAMPLES
-from playground.models import MODELS
+from playground.models import all_models
 
 
 @pytest.fixture(autouse=True)
@@ -97,7 +97,7 @@ def test_a_figure_that_overflows_is_null_with_a_warning(figures):
     assert "too large" in found["warnings"][0]
 
 
-@pytest.mark.parametrize("kind", MODELS, ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", all_models(), ids=lambda kind: kind.name)
 def test_the_table_shows_the_same_error_as_the_json(kind, output, figures):
     name = next(each.name for each in SAMPLES if kind.task in each.tasks)
     command = f"fit {name} --model {kind.name}"
@@ -105,7 +105,7 @@ def test_the_table_shows_the_same_error_as_the_json(kind, output, figures):
     assert float(rows["train_error"]) == pytest.approx(figures(command)["train_error"], rel=1e-7)
 
 
-@pytest.mark.parametrize(("what", "listed"), [("models", MODELS), ("samples", SAMPLES)])
+@pytest.mark.parametrize(("what", "listed"), [("models", all_models()), ("samples", SAMPLES)])
 def test_list(what, listed, output, figures):
     names = [each.name for each in listed]
     assert [entry["name"] for entry in figures("list", what)] == names

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from playground.core.arrays import batches, grid_nodes, lottery, squared_distances
+from playground.core.arrays import batches, grid_nodes, squared_distances, stable_uniform
+from playground.core.data.scaler import Scaler
 from playground.core.progress import checkpoint, part, watched_by
-from playground.core.scaler import Scaler
 
 
 @pytest.mark.parametrize(("count", "width"), [(0, 5), (7, 0), (1000, 999), (3, 10**9)])
@@ -20,10 +20,10 @@ def test_grid_nodes_go_row_by_row():
 
 
 def test_a_lot_is_uniform_and_depends_on_the_id_and_seed_alone():
-    lots = lottery(np.arange(10_000), 3)
-    assert np.histogram(lots, 10, (0, 1))[0] == pytest.approx([1000] * 10, abs=120)
-    assert lottery(np.array([77, 5]), 3).tolist() == lots[[77, 5]].tolist()
-    assert abs(np.corrcoef(lots, lottery(np.arange(10_000), 4))[0, 1]) < 0.04
+    rngs = stable_uniform(np.arange(10_000), 3)
+    assert np.histogram(rngs, 10, (0, 1))[0] == pytest.approx([1000] * 10, abs=120)
+    assert stable_uniform(np.array([77, 5]), 3).tolist() == rngs[[77, 5]].tolist()
+    assert abs(np.corrcoef(rngs, stable_uniform(np.arange(10_000), 4))[0, 1]) < 0.04
 
 
 @pytest.mark.parametrize("width", [1, 2, 8, 9, 50])

@@ -5,13 +5,13 @@ import math
 import pytest
 
 from playground import PlaygroundError
-from playground.core.params import Number
+from playground.core.params import UNIT, Number, Scale
 from playground.kernels import BASE_KERNELS, RBF, Poly
-from playground.models import KNN, MODELS, KMeans, Perceptron, Polynomial
+from playground.models import KNN, KMeans, Perceptron, Polynomial, all_models
 
 SLIDERS = {
     f"{kind.name}.{name}": param
-    for kind in (*MODELS, *BASE_KERNELS.values())
+    for kind in (*all_models(), *BASE_KERNELS.values())
     for name, param in kind.params().items()
     if isinstance(param, Number)
 }
@@ -66,9 +66,9 @@ def test_nested_settings_apply_after_the_kernel_that_has_them():
 
 
 def test_rescaling_follows_each_settings_units():
-    assert Perceptron(RBF(2), 7).rescaled(10) == Perceptron(RBF(0.02), 7)
-    assert Poly(4, 3).rescaled(10) == Poly(4, 300)
+    assert Perceptron(RBF(2), 7).rescaled(UNIT, Scale(10)) == Perceptron(RBF(0.02), 7)
+    assert Poly(4, 3).rescaled(UNIT, Scale(10)) == Poly(4, 300)
 
 
 def test_rescaling_from_the_smallest_unit_to_the_largest_stays_in_bounds():
-    assert RBF(1e-200).rescaled(1e-200).gamma == pytest.approx(1e200)
+    assert RBF(1).rescaled(UNIT, Scale(1e-100)).gamma == pytest.approx(1e200)

@@ -3,9 +3,9 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from playground.core.graphs import Graph
-from playground.core.kinds import Kind
-from playground.core.trees import Tree
+from playground.core.data.kinds import Kind
+from playground.core.structures.graphs import Graph
+from playground.core.structures.trees import Tree
 from playground.kernels import Composed, Normalized, Product, Scaled, Sum, kernels_for
 
 

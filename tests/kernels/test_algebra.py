@@ -9,7 +9,7 @@ from sklearn.metrics import pairwise
 
 from playground import PlaygroundError
 from playground.core.arrays import grid_nodes
-from playground.core.kinds import Kind
+from playground.core.data.kinds import Kind
 from playground.kernels import (
     BASE_KERNELS,
     USUAL_KERNELS,

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playground.core.graphs import Graph, parse_graph
-from playground.core.trees import Tree, parse_tree
+from playground.core.structures.graphs import Graph, parse_graph
+from playground.core.structures.trees import Tree, parse_tree
 from playground.kernels import parse_kernel
 from playground.kernels.graphs import Walk, WeisfeilerLehman
 from playground.kernels.overlap import shared

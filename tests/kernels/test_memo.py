@@ -6,10 +6,10 @@ from threading import Event
 import numpy as np
 import pytest
 
-from playground.core.grammar import draw_trees
-from playground.core.kinds import Kind
+from playground.core.data.kinds import Kind
 from playground.core.progress import Cancelled, watched_by
-from playground.core.trees import parse_tree
+from playground.core.structures.grammar import draw_trees
+from playground.core.structures.trees import parse_tree
 from playground.kernels import objects, parse_kernel
 from playground.kernels.memo import Memo
 from playground.kernels.trees import Subtree

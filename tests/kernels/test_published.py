@@ -6,12 +6,12 @@ import numpy as np
 from sklearn.model_selection import KFold, LeaveOneOut, cross_val_predict
 from sklearn.svm import SVC
 
-from playground.core.dataset import Dataset
-from playground.core.grammar import draw_trees
-from playground.files.objects import object_dataset
-from playground.files.reading import read_table
+from playground.core.data.dataset import Dataset
+from playground.core.structures.grammar import draw_trees
+from playground.files.importing.objects import object_dataset
+from playground.files.importing.tu import read_tu
 from playground.files.resources import SAMPLE_DATA
-from playground.files.tu import read_tu
+from playground.files.tables.reading import read_table
 from playground.kernels import USUAL_KERNELS, parse_kernel
 
 

@@ -8,7 +8,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import playground
 from playground.core.arrays import grid_nodes
-from playground.core.dataset import Dataset
+from playground.core.data.dataset import Dataset
 from playground.engine.evaluate import evaluate
 from playground.models import Threshold
 from tests.support import experiment_on, fit_of, points, predicted_on_grid, said, view_of

@@ -1,4 +1,4 @@
-"""What every model must do. It all derives from MODELS and the declared settings."""
+"""What every model must do. It all derives from all_models() and the declared settings."""
 
 import json
 import re
@@ -7,20 +7,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from playground.core.kinds import Kind
+from playground.core.data.kinds import Kind
 from playground.core.marks import Curve, Dots, Formula
-from playground.core.params import Choice, Number, Switch
+from playground.core.params import UNIT, Choice, Number, Switch
 from playground.core.progress import Cancelled, watched_by
 from playground.core.task import Task
-from playground.engine import edits, point_edits
+from playground.engine import edits
+from playground.engine.edits import point_edits
 from playground.engine.evaluate import evaluate
-from playground.engine.framing import aspect, home_box
-from playground.engine.hover import explain
-from playground.engine.points import point_marks
-from playground.engine.scene import backdrop, canvas_figure
+from playground.engine.scene.canvas import backdrop, canvas_figure
+from playground.engine.scene.framing import aspect, home_box
+from playground.engine.scene.hover import explain
+from playground.engine.scene.points import point_marks
 from playground.engine.summary import summary
 from playground.kernels import KernelParam, kernels_for
-from playground.models import MODELS, model_named
+from playground.models import Iterative, all_models, display_of, model_named
 from tests.support import experiment_on, points, predicted_on_grid, said, view_of, with_test_rows
 
 CLOUD = np.random.default_rng(0).uniform(-1, 1, (12, 2))
@@ -69,7 +70,7 @@ UNEVEN = {
     "missing values": labelled(np.vstack([CLOUD, [np.nan, 0], [0, np.nan]])),
 }
 
-every_model = pytest.mark.parametrize("kind", MODELS, ids=lambda kind: kind.name)
+every_model = pytest.mark.parametrize("kind", all_models(), ids=lambda kind: kind.name)
 
 
 def alternatives(param, unit):
@@ -82,7 +83,9 @@ def alternatives(param, unit):
         return [False, True]
     if isinstance(param, KernelParam):
         return [
-            v for kind in kernels_for(Kind.VECTORS) for v in extremes(kind().rescaled(unit), unit)
+            v
+            for kind in kernels_for(Kind.VECTORS)
+            for v in extremes(kind().rescaled(UNIT, unit), unit)
         ]
     return []
 
@@ -96,7 +99,7 @@ def extremes(settings, unit):
 
 
 def variants(experiment):
-    return [replace(experiment, model=m) for m in extremes(experiment.model, experiment.unit)]
+    return [replace(experiment, model=m) for m in extremes(experiment.model, experiment.scale)]
 
 
 def reports_along(experiment):
@@ -132,7 +135,7 @@ def check_sound(report):
             assert np.isfinite(mark.xy).all()
         elif isinstance(mark, Curve):
             assert mark.xy.shape[1:] == (2,)
-    shown = f"{report.details} {report.trained.fit.caption()} {said(report)}"
+    shown = f"{report.details} {report.trained.display.caption()} {said(report)}"
     assert not re.search(r"\b(nan|inf|undefined)\b", shown)
     json.dumps(summary(report), allow_nan=False)
 
@@ -182,7 +185,7 @@ def test_every_extreme_fits_ordinary_data_and_moving_back_recovers(kind):
 
 @pytest.mark.parametrize(
     "kind",
-    [m for m in MODELS if m.task in (Task.CLASSIFICATION, Task.CLUSTERING)],
+    [m for m in all_models() if m.task in (Task.CLASSIFICATION, Task.CLUSTERING)],
     ids=lambda m: m.name,
 )
 @pytest.mark.parametrize("standardize", [False, True])
@@ -209,7 +212,15 @@ def test_test_rows_never_change_a_fit(kind, standardize):
     tested = point_edits.add_points(alone, CLOUD * 30 + 5, label=1, test=True)
     expected, found = summary(evaluate(alone)), summary(evaluate(tested))
     assert found["n_test"] == len(CLOUD)
-    of_the_test_rows = {"n_test", "test_error", "confusion", "precision", "recall", "auc"}
+    of_the_test_rows = {
+        "n_test",
+        "test_sources",
+        "test_error",
+        "confusion",
+        "precision",
+        "recall",
+        "auc",
+    }
     assert {key for key in expected if found[key] != expected[key]} <= of_the_test_rows
 
 
@@ -235,16 +246,19 @@ def test_past_its_size_it_declines_and_names_the_limit(kind):
     assert f"{kind.max_points:,}" in said(report)
 
 
-@pytest.mark.parametrize("kind", [m for m in MODELS if m.iterative], ids=lambda m: m.name)
+@pytest.mark.parametrize(
+    "kind", [m for m in all_models() if m.offers(Iterative)], ids=lambda m: m.name
+)
 def test_an_iterative_model_has_captioned_steps_and_can_be_cancelled(kind):
     experiment = experiment_on(crowd(), kind)
     shares = []
     with watched_by(shares.append):
-        run = evaluate(experiment).trained.learned.run
+        learned = evaluate(experiment).trained.learned
+    run = learned.run
     known = [share for share in shares if share is not None]
     assert known and known == sorted(known) and known[0] >= 0 and known[-1] <= 1
     assert run.last > 0
-    assert all(run.at(step).caption() for step in range(run.last + 1))
+    assert all(learned.at(step).display.caption() for step in range(run.last + 1))
 
     def cancel(done):
         raise Cancelled
@@ -257,7 +271,7 @@ def test_an_iterative_model_has_captioned_steps_and_can_be_cancelled(kind):
 def test_it_is_declared_in_full(kind):
     model = kind()
     assert model_named(kind.name) is kind
-    assert kind.title and model.formulas()
+    assert kind.title and display_of(model).formulas(model)
     assert all(param.label and param.help for param in kind.params().values())
     assert all(p.bounds[0] <= value <= p.bounds[1] for p, value in model.numbers().values())
     assert kind().updated(json.loads(json.dumps(model.plain()))) == model

@@ -5,10 +5,10 @@ import pytest
 from sklearn.kernel_ridge import KernelRidge as Peer
 
 import playground
+from playground.core.data.generators import Recipe
 from playground.core.errors import PlaygroundError
-from playground.core.generators import Recipe
 from playground.models import Problem
-from playground.models.kernel_ridge import KernelRidge
+from playground.models.kernel_ridge.model import KernelRidge
 
 KERNELS = {
     "linear": {"kernel": "linear"},
@@ -40,7 +40,7 @@ def test_it_equals_scikit_learn_singly_and_for_many_lambdas_at_once(kernel, shap
     x, t, queries = problem.inputs, problem.targets, queries_for(problem)
     shared = KernelRidge(kernel).predict_for(lams, problem, queries)
     for lam, row in zip(lams, shared, strict=True):
-        fit = KernelRidge(kernel, lam).learn(problem).at(0)
+        fit = KernelRidge(kernel, lam).learn(problem)
         peer = Peer(alpha=lam, **KERNELS[kernel]).fit(x, t)
         for ours, at in ((fit.predict(queries), queries), (row, queries), (fit.predict(x), x)):
             np.testing.assert_allclose(ours, peer.predict(at), rtol=1e-5, atol=1e-5)
@@ -106,7 +106,7 @@ def test_many_points_fit_if_the_rank_is_low_and_are_declined_if_not():
 @pytest.mark.parametrize("lam", [1e-4, 1])
 def test_a_draft_is_all_but_the_finished_fit(lam):
     problem, model = problem_on(500, 1), KernelRidge(lam=lam)
-    exact, queries = model.learn(problem).at(0), np.linspace(-0.1, 1.1, 50)[:, None]
+    exact, queries = model.learn(problem), np.linspace(-0.1, 1.1, 50)[:, None]
     draft = model.draft(problem, exact)
     np.testing.assert_allclose(draft.predict(queries), exact.predict(queries), atol=1e-4)
 
@@ -116,7 +116,7 @@ def test_an_explanation_has_the_largest_terms():
     x, t = problem.inputs, problem.targets
     alpha = Peer(alpha=0.1, kernel="rbf", gamma=10).fit(x, t).dual_coef_
     terms = alpha * np.exp(-10 * (x[:, 0] - 0.3) ** 2)
-    explanation = KernelRidge(lam=0.1).learn(problem).at(0).explain(np.array([0.3]))
+    explanation = KernelRidge(lam=0.1).learn(problem).explain(np.array([0.3]))
     assert explanation.rows.tolist() == np.argsort(-np.abs(terms))[:6].tolist()
     np.testing.assert_allclose(explanation.pulls, terms[explanation.rows])
     assert explanation.text.startswith(f"y = {terms.sum():.4g}")

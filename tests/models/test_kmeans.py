@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from sklearn.cluster import KMeans
 
 import playground
-from playground.core.dataset import Dataset
+from playground.core.data.dataset import Dataset
 from playground.core.marks import View
-from playground.engine import edits, point_edits
+from playground.engine import edits
+from playground.engine.edits import point_edits
 from playground.engine.evaluate import evaluate
-from playground.engine.hover import explain
+from playground.engine.scene.hover import explain
 from tests.support import experiment_on, numbers_in, points, predicted_on_grid, said
 
 FAITHFUL, IRIS = numbers_in("old_faithful.csv"), numbers_in("iris.csv", range(4))
@@ -176,13 +177,13 @@ def test_a_draft_settles_where_a_fresh_fit_does():
     after = evaluate(point_edits.move_point(before.experiment, 0, np.array([2.0, 45.0]))).trained
     draft = before.experiment.model.draft(after.learned.problem, before.trained.fit)
     np.testing.assert_allclose(draft.centres, after.fit.centres)
-    np.testing.assert_array_equal(draft.fitted()[0], after.fit.fitted()[0])
-    assert draft.objective == pytest.approx(draft.fitted()[1].sum())
+    np.testing.assert_array_equal(draft.fitted(None)[0], after.fit.fitted(None)[0])
+    assert draft.objective == pytest.approx(draft.fitted(None)[1].sum())
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_trying_the_starts_side_by_side_finds_the_same_fit(seed, monkeypatch):
     x = np.random.default_rng(seed).normal(size=(300, 2)) + 1e6
     quick = playground.fit("kmeans", x, k=6, seed=seed).summary()
-    monkeypatch.setattr("playground.models.kmeans.suits_trials", lambda x, k: False)
+    monkeypatch.setattr("playground.models.kmeans.model.suits_trials", lambda x, k: False)
     assert playground.fit("kmeans", x, k=6, seed=seed).summary() == quick

@@ -11,13 +11,13 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import playground
 from playground.core.arrays import grid_nodes
-from playground.core.generators import Recipe
+from playground.core.data.generators import Recipe
 from playground.engine.evaluate import evaluate
-from playground.engine.hover import explain
+from playground.engine.scene.hover import explain
 from playground.files.resources import SAMPLE_DATA
 from playground.kernels import parse_kernel
 from playground.models import Problem, Threshold
-from playground.models.knn import KNN
+from playground.models.knn.model import KNN
 from playground.models.neighbours import Neighbours
 from playground.models.neighbours_kernel import KernelNeighbours
 from tests.support import experiment_on, points, predicted_on_grid, said, sample, with_role
@@ -137,7 +137,7 @@ def problem(x, y):
 
 
 def fitted(x, y, **settings):
-    return KNN(**settings).learn(problem(x, y)).at(0)
+    return KNN(**settings).learn(problem(x, y))
 
 
 BLOBS = Recipe.usual("blobs").draw(90)
@@ -195,7 +195,7 @@ def test_on_strings_it_counts_shared_pieces_whatever_the_order_of_the_rows():
 
     everyone, order = range(len(words)), rng.permutation(len(words))
     shuffled = problem(words[order], y[order])
-    fit = model.learn(shuffled).at(0)
+    fit = model.learn(shuffled)
     for word in ("aabbab", *words[:5]):
         assert order[fit.explain(word).rows].tolist() == nearest(word, everyone)
     np.testing.assert_array_equal(model.predict_for([3], shuffled, words)[0], fit.predict(words))
@@ -208,7 +208,7 @@ def test_a_metric_clashes_with_a_kernel_only_when_both_are_asked_for():
         playground.fit("knn", *BLOBS, metric="manhattan", kernel="rbf")
     held = KNN(metric="manhattan").updated({"kernel": "rbf"})
     queries = BLOBS[0] * 0.4
-    found = held.learn(problem(*BLOBS)).at(0).predict(queries)
+    found = held.learn(problem(*BLOBS)).predict(queries)
     np.testing.assert_array_equal(found, fitted(*BLOBS).predict(queries))
     assert KNN().updated(held.plain()).kernel == held.kernel
 
@@ -239,7 +239,7 @@ def test_one_neighbour_on_the_digits_gives_the_published_error(reference):
 @pytest.mark.parametrize("threshold", [Threshold(-1, 0), Threshold(1, 0.2)])
 def test_drafts_equal_fresh_fits_as_points_move_come_and_change_class(settings, threshold):
     model, now, rng = KNN(**settings), problem(*BLOBS), np.random.default_rng(0)
-    fit, nodes = model.learn(now).at(0), np.linspace(-1.5, 1.5, 50)
+    fit, nodes = model.learn(now), np.linspace(-1.5, 1.5, 50)
     for turn in range(7):
         x, y, ids = now.inputs.copy(), now.targets.copy(), now.ids.copy()
         x[0] = rng.uniform(-1.2, 1.2, 2)
@@ -248,7 +248,7 @@ def test_drafts_equal_fresh_fits_as_points_move_come_and_change_class(settings, 
         now = replace(now, inputs=x[keep], targets=y[keep], ids=ids[keep])
         model = replace(model, k=model.k + (turn == 5))
         fit = model.draft(now, fit).with_threshold(threshold)
-        fresh = model.learn(now).at(0).with_threshold(threshold)
+        fresh = model.learn(now).with_threshold(threshold)
         np.testing.assert_array_equal(fit.predict(now.inputs), fresh.predict(now.inputs))
         np.testing.assert_array_equal(
             fit.regions(nodes, nodes), predicted_on_grid(fresh, nodes, nodes)

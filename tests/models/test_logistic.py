@@ -9,8 +9,8 @@ from sklearn.preprocessing import PolynomialFeatures
 
 import playground
 from playground.core.arrays import grid_nodes
-from playground.core.dataset import Dataset
-from playground.core.generators import Recipe
+from playground.core.data.dataset import Dataset
+from playground.core.data.generators import Recipe
 from playground.engine.evaluate import evaluate
 from tests.support import experiment_on, fit_of, numbers_in, points, said
 
@@ -84,7 +84,7 @@ def test_a_draft_is_close_to_the_finished_fit():
     before = evaluate(experiment("moons", degree=5, lam=1e-5)).trained
     model, problem = before.learned.experiment.model, before.learned.problem
     moved = replace(problem, inputs=np.vstack([problem.inputs[0] + 0.05, problem.inputs[1:]]))
-    draft, run = model.draft(moved, before.fit), model.learn(moved)
+    draft, run = model.draft(moved, before.fit), model.run(moved)
     assert 1 - 1e-12 <= draft.objective / run.at(run.last).objective <= 1.005
     assert replace(model, degree=4).draft(moved, before.fit) is None
 

@@ -8,10 +8,11 @@ from sklearn.metrics.pairwise import linear_kernel, polynomial_kernel, rbf_kerne
 from sklearn.svm import SVC
 
 import playground
-from playground.core.generators import Recipe
+from playground.core.data.generators import Recipe
 from playground.core.marks import Bars
-from playground.models import Problem, mkl_weights
-from playground.models.mkl import MKL
+from playground.models import Problem
+from playground.models.mkl import weights as mkl_weights
+from playground.models.mkl.model import MKL
 
 QUERIES = np.random.default_rng(0).uniform(-1, 1, (200, 2))
 
@@ -21,7 +22,7 @@ def drawn(name, count=60):
 
 
 def run_of(model, x, y):
-    return model.learn(Problem(x, y, np.arange(len(x)), np.empty((0, 2)), classes=("A", "B", "C")))
+    return model.run(Problem(x, y, np.arange(len(x)), np.empty((0, 2)), classes=("A", "B", "C")))
 
 
 def mixed(mu, queries, x):

@@ -9,11 +9,11 @@ from scipy.special import softmax
 from sklearn.neighbors import KNeighborsClassifier, NeighborhoodComponentsAnalysis
 
 import playground
-from playground.core.dataset import Dataset
-from playground.core.generators import Recipe
+from playground.core.data.dataset import Dataset
+from playground.core.data.generators import Recipe
 from playground.engine.evaluate import evaluate
-from playground.models import nca
-from playground.models.nca import NCA, soft_error
+from playground.models.nca import model as nca
+from playground.models.nca.model import NCA, soft_error
 from tests.support import experiment_on, fit_of, points, predicted_on_grid, view_of, with_role
 
 
@@ -107,7 +107,7 @@ def test_the_shortcut_for_many_k_gives_the_plain_fits_predictions():
     problem = evaluate(experiment_on(points(*stripes()), "nca")).trained.learned.problem
     queries = stripes(seed=1)[0]
     for k, found in zip((1, 6), NCA().predict_for([1, 6], problem, queries), strict=True):
-        run = NCA(k).learn(problem)
+        run = NCA(k).run(problem)
         np.testing.assert_array_equal(found, run.at(run.last).predict(queries))
 
 
@@ -117,7 +117,7 @@ def test_a_draft_agrees_with_itself_and_nearly_with_the_finished_fit(count):
     problem, nodes = before.learned.problem, np.linspace(-1, 1, 60)
     before.fit.regions(nodes, nodes)
     moved = replace(problem, inputs=np.vstack([problem.inputs[0] + 0.1, problem.inputs[1:]]))
-    draft, run = NCA().draft(moved, before.fit), NCA().learn(moved)
+    draft, run = NCA().draft(moved, before.fit), NCA().run(moved)
     regions = draft.regions(nodes, nodes)
     np.testing.assert_array_equal(regions, predicted_on_grid(draft, nodes, nodes))
     assert np.mean(regions == run.at(run.last).regions(nodes, nodes)) > 0.97

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from sklearn import decomposition
 
+from playground.core.data.generators import Recipe
 from playground.core.errors import PlaygroundError
-from playground.core.generators import Recipe
 from playground.core.marks import View
-from playground.models import Problem, pca
-from playground.models.pca import PCA
-from playground.models.pca_solvers import leading_eigenpairs
+from playground.models import Problem
+from playground.models.pca import model as pca
+from playground.models.pca.model import PCA
+from playground.models.pca.solvers import leading_eigenpairs
 from tests.support import numbers_in, with_role
 
 IRIS = numbers_in("iris.csv", range(4))
@@ -24,7 +25,7 @@ def problem(x):
 
 
 def fitted(x, components=1, kernel="linear"):
-    return PCA(components, kernel).learn(problem(x)).at(0)
+    return PCA(components, kernel).learn(problem(x))
 
 
 def moons(count):
@@ -66,8 +67,8 @@ def test_it_equals_scikit_learns_kernel_pca(count, kernel, settings):
     theirs = decomposition.KernelPCA(3, eigen_solver="dense", **settings).fit(x)
     assert ours.converged and ours.rebuild(queries) is None
     assert_same_up_to_signs(ours.predict(queries), theirs.transform(queries))
-    np.testing.assert_allclose(ours.fitted()[0], ours.predict(x), atol=1e-9)
-    np.testing.assert_allclose(ours.fitted()[1], ours.losses(x), atol=1e-9)
+    np.testing.assert_allclose(ours.fitted(None)[0], ours.predict(x), atol=1e-9)
+    np.testing.assert_allclose(ours.fitted(None)[1], ours.losses(x), atol=1e-9)
 
 
 def test_the_quadratic_kernel_is_plain_pca_on_its_explicit_features():
@@ -135,17 +136,17 @@ def test_each_point_is_joined_at_right_angles_to_its_place_on_the_axis():
 def test_the_shading_shows_the_last_kept_component():
     fit = fitted(moons(80), 2, "rbf(gamma=2)")
     (field,) = with_role(fit.marks(VIEW), "component")
-    z = fit.regions(VIEW.xs, VIEW.ys)[..., 1] / np.abs(fit.fitted()[0][:, 1]).max()
+    z = fit.regions(VIEW.xs, VIEW.ys)[..., 1] / np.abs(fit.fitted(None)[0][:, 1]).max()
     np.testing.assert_allclose(field.values, (1 + np.clip(z, -1, 1)) / 2, atol=1e-10)
 
 
 def test_a_draft_is_close_to_the_finished_fit():
     model, before = PCA(2, "rbf(gamma=3)"), problem(moons(400))
     after = replace(before, inputs=np.vstack([[0.9, 0.9], before.inputs[1:]]))
-    draft, finished = model.draft(after, model.learn(before).at(0)), model.learn(after).at(0)
-    np.testing.assert_allclose(draft.fitted()[0], finished.fitted()[0], atol=5e-3)
-    np.testing.assert_allclose(draft.fitted()[0], draft.predict(after.inputs), atol=1e-9)
-    np.testing.assert_allclose(draft.fitted()[1], draft.losses(after.inputs), atol=1e-9)
+    draft, finished = model.draft(after, model.learn(before)), model.learn(after)
+    np.testing.assert_allclose(draft.fitted(None)[0], finished.fitted(None)[0], atol=5e-3)
+    np.testing.assert_allclose(draft.fitted(None)[0], draft.predict(after.inputs), atol=1e-9)
+    np.testing.assert_allclose(draft.fitted(None)[1], draft.losses(after.inputs), atol=1e-9)
     np.testing.assert_allclose(draft.spectrum[:2], finished.spectrum[:2], atol=1e-3)
 
 

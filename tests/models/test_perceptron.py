@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import playground
-from playground.core.arrays import lottery
-from playground.core.generators import Recipe
+from playground.core.arrays import stable_uniform
+from playground.core.data.generators import Recipe
 from playground.core.progress import Cancelled, watched_by
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
-from playground.engine.points import point_marks
+from playground.engine.scene.points import point_marks
 from playground.models import Problem
-from playground.models.perceptron import Perceptron
+from playground.models.perceptron.model import Perceptron
 from tests.support import experiment_on, points, said, with_role
 
 KERNELS = {
@@ -29,7 +29,7 @@ XOR = points([[1, 1], [-1, -1], [1, -1], [-1, 1]], [0, 0, 1, 1])
 
 
 def visiting_order(count, seed=0):
-    return np.argsort(lottery(np.arange(count), seed))
+    return np.argsort(stable_uniform(np.arange(count), seed))
 
 
 def textbook(kernel, x, y, epochs, order):
@@ -152,7 +152,7 @@ def test_each_step_rings_the_point_whose_alpha_rose_and_draws_it_larger():
 
 def finished(x, y, **settings):
     problem = Problem(x, y, np.arange(len(x)), np.empty((0, 2)), classes=("A", "B", "C"))
-    run = Perceptron(**settings).learn(problem)
+    run = Perceptron(**settings).run(problem)
     return problem, run.at(run.last)
 
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
-from playground.core.dataset import Column
+from playground.core.data.dataset import Column
 from playground.core.marks import Formula, Table
 from playground.engine.evaluate import evaluate
 from playground.engine.summary import summary

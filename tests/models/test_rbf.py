@@ -7,7 +7,7 @@ from sklearn.linear_model import Ridge
 import playground
 from playground.core.marks import Table
 from playground.engine.evaluate import evaluate
-from playground.engine.scene import backdrop
+from playground.engine.scene.canvas import backdrop
 from tests.support import experiment_on, numbers_in, points, said, view_of, with_role
 
 X, T = numbers_in("motorcycle.csv").T

@@ -11,14 +11,15 @@ from sklearn.svm import SVC
 
 import playground
 from playground.core.arrays import grid_nodes
+from playground.core.data.generators import Recipe
 from playground.core.errors import PlaygroundError
-from playground.core.generators import Recipe
 from playground.core.marks import View
 from playground.core.progress import Cancelled, watched_by
 from playground.engine.evaluate import evaluate
 from playground.kernels import parse_kernel
-from playground.models import Problem, Threshold, gram_rows, model_named, smo
-from playground.models.svm import SVM
+from playground.models import Problem, Threshold, gram_rows, model_named
+from playground.models.svm import smo
+from playground.models.svm.model import SVM
 from tests.support import experiment_on, fit_of, numbers_in, points, said, with_role
 
 KERNELS = {
@@ -36,7 +37,7 @@ def problem_on(x, y, ids=None):
 
 
 def finished(model, problem):
-    run = model.learn(problem)
+    run = model.run(problem)
     return run.at(run.last)
 
 
@@ -124,7 +125,7 @@ def test_the_primal_and_dual_objectives_meet(rows, kernel, c):
 
 def test_each_step_raises_the_dual_objective_and_rings_the_pair_that_moved():
     x, y = drawn("moons", 60)
-    run, gram = SVM(c=10).learn(problem_on(x, y)), SVM().kernel.gram(x, x)
+    run, gram = SVM(c=10).run(problem_on(x, y)), SVM().kernel.gram(x, x)
     fits = [run.at(step) for step in range(run.last + 1)]
     betas = np.array([fit.machines[0].beta for fit in fits])
     objective = np.abs(betas).sum(axis=1) - ((betas @ gram) * betas).sum(axis=1) / 2

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QApplication
 
 from playground.engine import edits
 from playground.engine.charts import CHARTS
-from playground.files.experiments import open_experiment
+from playground.files.experiments.saving import open_experiment
 from playground.ui.app import open_windows
-from playground.ui.export.formats import Order, export
+from playground.ui.export.formats import ExportRequest, export
 from playground.ui.export.sheets import CanvasSheets, frames_of, subjects
-from playground.ui.recovery import kept_work
+from playground.ui.state.recovery import kept_work
 from tests.support import experiment_on, points, with_test_rows
 from tests.ui.user import LEFT, PLAIN
 
@@ -100,7 +100,8 @@ def test_undoing_an_open_does_not_let_save_overwrite_that_file(user, tmp_path):
 
 TWO_WINDOWS = """
 import numpy as np
-from playground.engine import edits, point_edits
+from playground.engine import edits
+from playground.engine.edits import point_edits
 from playground.ui.app import prepare
 app = prepare()
 from playground.ui.window import Window
@@ -152,7 +153,7 @@ def test_a_gif_has_a_frame_for_each_value_of_the_slider(user, tmp_path):
 
 
 def test_every_chart_exports_as_shapes_and_as_numbers(app, monkeypatch):
-    monkeypatch.setattr("playground.engine.resampling.RESAMPLES", 3)
+    monkeypatch.setattr("playground.engine.validation.resampling.RESAMPLES", 3)
     data = with_test_rows(
         points(np.random.default_rng(0).uniform(-1, 1, (20, 2)), np.arange(20) % 2), slice(15, None)
     )
@@ -164,15 +165,18 @@ def test_every_chart_exports_as_shapes_and_as_numbers(app, monkeypatch):
     for experiment in [*experiments, edits.load_generator(edits.opening(), "curse")]:
         for what in set(subjects(experiment)) - (seen - {"canvas"}):
             seen.add(what)
-            svg = export(experiment, Order("svg", what, 400, 300))
+            svg = export(experiment, ExportRequest("svg", what, 400, 300))
             assert b"<path" in svg and b"<image" not in svg, what
-            assert what == "features" or export(experiment, Order("csv", what)).count(b"\n") > 1
+            assert (
+                what == "features"
+                or export(experiment, ExportRequest("csv", what)).count(b"\n") > 1
+            )
     assert seen == {"canvas", "features", *(chart.name for chart in CHARTS)}
 
 
 def test_the_exported_curve_is_the_fit(app):
     experiment = experiment_on(points([[0, 1], [1, 2], [2, 5]]), "polynomial", degree=2)
-    rows = export(experiment, Order("csv", "curves")).decode("utf-8-sig").splitlines()[1:]
+    rows = export(experiment, ExportRequest("csv", "curves")).decode("utf-8-sig").splitlines()[1:]
     x, y = np.array([row.split(",")[2:] for row in rows], float).T
     np.testing.assert_allclose(y, 1 + x * x)
 

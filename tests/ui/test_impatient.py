@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QSlider,
 
 from playground.engine.evaluate import evaluate
 from playground.engine.headlines import headlines
-from playground.files.experiments import open_experiment, save_experiment
-from playground.files.lessons import shipped_lessons
+from playground.files.experiments.saving import open_experiment, save_experiment
+from playground.lessons.lesson import shipped_lessons
 from tests.ui.user import LEFT, RIGHT, send_move
 
 KEYS = (
@@ -94,7 +94,7 @@ def test_nothing_breaks_and_what_is_on_show_is_right(user, seed, caplog, qtlog, 
         act(user, rng)
     user.window.player.pause()
     user.window.canvas.clearFocus()
-    user.until(lambda: not user.window.errands.worker.busy and user.window.fitter.idle)
+    user.until(lambda: not user.window.file_tasks.worker.busy and user.window.fitter.idle)
     QApplication.processEvents()
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
     assert not [

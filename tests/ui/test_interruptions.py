@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from playground.core.progress import checkpoint
-from playground.models.polynomial import Polynomial
+from playground.models.polynomial.model import Polynomial
 from tests.ui.user import LEFT
 
 

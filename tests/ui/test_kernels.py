@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
-from playground.engine.scene import positions
-from playground.ui.drawing.cards import graph_frame
+from playground.engine.scene.canvas import positions
+from playground.ui.gallery.cards import graph_frame
 from tests.ui.user import LEFT, RIGHT, send_move
 
 HOVER = Qt.MouseButton.NoButton

@@ -16,16 +16,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from playground.files.lessons import shipped_lessons
+from playground.lessons.lesson import shipped_lessons
 
 
 @pytest.mark.parametrize("name", shipped_lessons())
 def test_a_clicker_goes_through_a_lesson_and_its_challenge_can_be_solved(user, name, monkeypatch):
-    monkeypatch.setattr("playground.engine.resampling.RESAMPLES", 4)
+    monkeypatch.setattr("playground.engine.validation.resampling.RESAMPLES", 4)
     lesson, bar = shipped_lessons()[name], user.window.lesson
     user.menu("Lessons", lesson.title)
     for index, step in enumerate(lesson.steps):
-        user.until(lambda: not user.window.errands.worker.busy and user.window.fitter.idle)
+        user.until(lambda: not user.window.file_tasks.worker.busy and user.window.fitter.idle)
         assert bar.index == index and step.title in bar.heading.text() and user.store.report.trained
         if step.question:
             assert step.question.ask[-9:] in bar.text.text()

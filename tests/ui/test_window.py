@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QSlider
 
-from playground.core.generators import GENERATORS
+from playground.core.data.generators import GENERATORS
 from playground.core.progress import checkpoint
 from playground.files.samples import SAMPLES
-from playground.models import MODELS
-from playground.models.polynomial import Polynomial
+from playground.models import all_models
+from playground.models.polynomial.model import Polynomial
 from playground.ui import faults
 from playground.ui.app import report_faults_in
 
@@ -52,7 +52,7 @@ def test_every_source_opens_with_a_fit(user):
         assert user.store.report.trained, title
 
 
-@pytest.mark.parametrize("kind", MODELS, ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", all_models(), ids=lambda kind: kind.name)
 def test_switching_keeps_the_points_and_the_window_fits_a_projector(user, kind):
     data = user.choose("Data", "Moons").experiment.data
     user.press(kind.task.value.capitalize()).choose("Model", kind.title).wait()
@@ -165,16 +165,3 @@ def test_a_change_of_colours_leaves_disabled_buttons_disabled(user, data):
     assert "Remove k₁" in before
     user.menu("View", "Dark")
     assert disabled() == before
-
-
-def test_the_stated_size_limit_follows_the_kernel(user):
-    def stated():
-        labels = user.wait().window.model.findChildren(QLabel)
-        return next(each.text() for each in labels if each.text().startswith("Takes up to"))
-
-    user.choose("Model", "Kernel ridge regression")
-    assert stated() == "Takes up to 25,000 points, or 3,000 with a sharp or invalid kernel."
-    user.press("Projection").choose("Kernel", "Linear")
-    assert stated() == "Takes up to 200,000 points."
-    user.choose("Kernel", "RBF (Gaussian)")
-    assert stated() == "Takes up to 5,000 points with this kernel."

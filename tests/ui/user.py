@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
 )
 
-from playground.core.dataset import Role
+from playground.core.data.dataset import Role
 
 LEFT, RIGHT, MIDDLE = (
     Qt.MouseButton.LeftButton,

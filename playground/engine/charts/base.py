@@ -56,7 +56,7 @@ class Chart:
 
     def question(self, experiment: Experiment) -> Experiment:
         """The experiment without what the study ignores. While it is equal, the answer holds."""
-        return replace(experiment.essence(), fold=None)
+        return replace(experiment.training_key(), fold=None)
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[Any]:
         """Ever fuller answers; the last is complete. The canvas's report may save a fit."""

@@ -13,8 +13,8 @@ from playground.engine.charts import parts
 from playground.engine.charts.base import Plot
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
-from playground.engine.resampling import RESAMPLES, Decomposition, decompose
-from playground.engine.sweep import slider_of, usual_values, variants_of
+from playground.engine.validation.resampling import RESAMPLES, Decomposition, decompose
+from playground.engine.validation.sweep import slider_of, usual_values, variants_of
 
 
 @dataclass(frozen=True, eq=False)

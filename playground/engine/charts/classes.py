@@ -14,7 +14,13 @@ from playground.engine import edits
 from playground.engine.charts.base import Action, Chart, Option, Plot
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Display, Experiment
-from playground.engine.metrics import Roc, confusion, judged_on, precision_and_recall, roc
+from playground.engine.validation.metrics import (
+    Roc,
+    confusion,
+    judged_on,
+    precision_and_recall,
+    roc,
+)
 from playground.models import Threshold
 
 _ROWS = {"train": "training points", "validation": "validation points", "test": "test points"}
@@ -29,7 +35,7 @@ class _OfTheFit(Chart):
 
     def question(self, experiment: Experiment) -> Experiment:
         display = Display(hide_test=experiment.display.hide_test)
-        return replace(experiment.alone(), display=display)
+        return replace(experiment.fit_key(), display=display)
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from playground.engine.charts.base import Action, Plot
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import error_text
-from playground.engine.sweep import Sweep, sweep, usual_values
+from playground.engine.validation.sweep import Sweep, sweep, usual_values
 
 
 class ComplexityChart(parts.OverOneKnob):

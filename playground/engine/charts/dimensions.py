@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.arrays import Floats, squared_distances
+from playground.core.data.generators import MAX_EXTRA
 from playground.core.errors import NeedsPoints
-from playground.core.generators import MAX_EXTRA
 from playground.core.marks import Axis, Figure, Key
 from playground.core.progress import part
 from playground.core.task import Task

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core.arrays import Ints, lottery_order
+from playground.core.arrays import Ints, stable_order
 from playground.core.marks import Axis, Curve, Field, Figure, Label, Mark, outline, segments
 from playground.core.text import number, shortened, subscript
 from playground.engine import edits
@@ -13,7 +13,7 @@ from playground.engine.charts.base import Chart, Plot
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.gram import Gram
-from playground.engine.points import shows_classes
+from playground.engine.scene.points import shows_classes
 from playground.engine.training import Split, problem_of
 
 _MOST_ROWS = 500
@@ -39,13 +39,13 @@ class GramChart(Chart):
 
     def question(self, experiment: Experiment) -> Experiment:
         model = type(experiment.model)().set("kernel", experiment.model.used_kernel)
-        return replace(experiment.essence(), model=model, seed=0)
+        return replace(experiment.training_key(), model=model, seed=0)
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[GramAnswer]:
         data, kernel, rows = question.data, question.model.used_kernel, Split.of(question).train
         assert kernel is not None
         problem = problem_of(question, rows)
-        chosen = np.sort(lottery_order(problem.ids, 0)[:_MOST_ROWS])
+        chosen = np.sort(stable_order(problem.ids, 0)[:_MOST_ROWS])
         blocks = []
         if data.is_plane:  # from left to right, so that neighbours make a band
             chosen = chosen[np.argsort(problem.inputs[chosen, 0], kind="stable")]

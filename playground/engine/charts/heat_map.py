@@ -17,7 +17,13 @@ from playground.engine.charts.base import Action, Chart, Option, Plot
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Display, Experiment
 from playground.engine.headlines import error_text
-from playground.engine.sweep import best_of, rounding_of, slider_of, sweep_grid, usual_values
+from playground.engine.validation.sweep import (
+    best_of,
+    rounding_of,
+    slider_of,
+    sweep_grid,
+    usual_values,
+)
 
 _STOPS, _SHARED_STOPS = 11, 24
 
@@ -105,9 +111,10 @@ class HeatMapChart(Chart):
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[HeatMap]:
         across, up = self._sides(question)
-        model = question.model
         variants = [
-            model.set(across.path, x).set(up.path, y) for y in up.values for x in across.values
+            edits.varied(question, {across.path: x, up.path: y})
+            for y in up.values
+            for x in across.values
         ]
         flexibility = np.add.outer(up.flexibility(), across.flexibility()).ravel()
         for errors, complete in sweep_grid(question, variants):

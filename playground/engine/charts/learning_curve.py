@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, lottery_order
+from playground.core.arrays import Floats, Ints, stable_order
+from playground.core.data.generators import MAX_GENERATED
 from playground.core.errors import NeedsPoints
-from playground.core.generators import MAX_GENERATED
 from playground.core.marks import Axis, Figure
 from playground.core.progress import part
 from playground.engine import edits
@@ -18,7 +18,7 @@ from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment, Validation
 from playground.engine.headlines import ERROR_NAMES
 from playground.engine.training import Split
-from playground.engine.validation import Folding, errors, predictions
+from playground.engine.validation.cross_validation import Folding, errors, predictions
 
 _SIZES, _MOST_FOLDS = 12, 20
 
@@ -38,7 +38,7 @@ def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
     test = Split.of(experiment).test
     # Each fold takes its rows in an order of its own, or all would start with the same few.
     folds = [
-        (rows[lottery_order(data.ids[rows], experiment.split_seed + 7 + fold)], held)
+        (rows[stable_order(data.ids[rows], experiment.split_seed + 7 + fold)], held)
         for fold, (rows, held) in enumerate(folding)
     ]
     most = min(len(rows) for rows, _ in folds)

@@ -15,7 +15,7 @@ from playground.engine import edits
 from playground.engine.charts.base import Chart, Option
 from playground.engine.experiment import Display, Experiment
 from playground.engine.headlines import ERROR_NAMES
-from playground.engine.sweep import slider_of
+from playground.engine.validation.sweep import slider_of
 
 _MOST_DOTS = 25
 
@@ -40,7 +40,7 @@ class OverOneKnob(Chart):
 
     def question(self, experiment: Experiment) -> Experiment:
         path = self.path(experiment)
-        model = experiment.model.set(path, slider_of(experiment, path).low)
+        model = edits.varied(experiment, {path: slider_of(experiment, path).low})
         return replace(super().question(experiment), model=model, display=Display(over=path))
 
     def pick(self, experiment: Experiment, answer: object, x: float, y: float) -> Experiment:

@@ -11,7 +11,8 @@ from playground.engine.charts.base import Chart, Plot
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import ERROR_NAMES, NO_FIGURE, error_text
-from playground.engine.validation import validate
+from playground.engine.validation.cross_validation import validate
+from playground.models import KernelMixture
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,10 @@ class RivalsChart(Chart):
     title = "Against single kernels"
 
     def applies(self, experiment: Experiment) -> bool:
-        return bool(experiment.model.rivals())
+        return isinstance(experiment.model, KernelMixture)
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[Standings]:
+        assert isinstance(question.model, KernelMixture)
         field = [("Learned weights", question.model), *question.model.rivals()]
         evaluate(question, report).require()
         errors = []

@@ -17,9 +17,10 @@ from playground.engine.edits import set_fold, set_step
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import error_text
-from playground.engine.sweep import best_of
-from playground.engine.training import Learned, Split, error_of, learn
-from playground.engine.validation import Folding
+from playground.engine.training import Split, TrainingRun, error_of, learn
+from playground.engine.validation.cross_validation import Folding
+from playground.engine.validation.sweep import best_of
+from playground.models import Iterative
 
 _MOST_STEPS = 80
 
@@ -37,7 +38,7 @@ class ObjectiveChart(Chart):
     title = "J at each half-step"
 
     def applies(self, experiment: Experiment) -> bool:
-        return experiment.model.iterative and experiment.task is Task.CLUSTERING
+        return isinstance(experiment.model, Iterative) and experiment.task is Task.CLUSTERING
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[Floats]:
         objective = evaluate(question, report).require().learned.run.objective
@@ -69,7 +70,7 @@ class StepErrors:
     method: str = ""
 
 
-def _losses_along(learned: Learned, steps: Ints, rows: Ints) -> Floats:
+def _losses_along(learned: TrainingRun, steps: Ints, rows: Ints) -> Floats:
     found = []
     # At the last step every run is finished, however many steps it took.
     for index, step in enumerate([*steps[:-1].tolist(), None]):
@@ -110,7 +111,7 @@ class EarlyStoppingChart(Chart):
     title = "Early stopping"
 
     def applies(self, experiment: Experiment) -> bool:
-        return experiment.model.iterative and experiment.task.supervised
+        return isinstance(experiment.model, Iterative) and experiment.task.supervised
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[StepErrors]:
         return step_errors(question, report)

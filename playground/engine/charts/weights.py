@@ -10,7 +10,8 @@ from playground.engine.charts.base import Plot
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import NO_FIGURE, headlines
-from playground.engine.sweep import slider_of
+from playground.engine.validation.sweep import slider_of
+from playground.models import Weighted
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +26,7 @@ class WeightTable(parts.OverOneKnob):
     title = "Weight table"
 
     def applies(self, experiment: Experiment) -> bool:
-        return experiment.model.weighted and super().applies(experiment)
+        return experiment.model.offers(Weighted) and super().applies(experiment)
 
     def question(self, experiment: Experiment) -> Experiment:
         question = super().question(experiment)
@@ -54,7 +55,12 @@ class WeightTable(parts.OverOneKnob):
 
     def plot(self, answer: WeightColumns, experiment: Experiment) -> Plot:
         reports = answer.reports.values()
-        weights = [r.trained.fit.named_weights() if r.trained else {} for r in reports]
+        weights = [
+            r.trained.fit.named_weights()
+            if r.trained and isinstance(r.trained.fit, Weighted)
+            else {}
+            for r in reports
+        ]
         names = list(dict.fromkeys(name for column in weights for name in column))
         smallest = min(max(map(abs, column.values())) for column in weights if column)
         rows = [

@@ -9,11 +9,11 @@ import numpy as np
 from playground.core.errors import PlaygroundError
 from playground.core.progress import checkpoint
 from playground.core.text import counted, listed, quoted
-from playground.files.table import LeftOut, Reading, Table, TableColumn
 from playground.files.tables import cells
 from playground.files.tables.columns import RawColumn, decimal_marks
 from playground.files.tables.grid import SHARE_OF_WORK, Grid
 from playground.files.tables.layout import CUT_SHORT, Layout, lay_out
+from playground.files.tables.table import LeftOut, Reading, Table, TableColumn
 
 _NO_NAME = ("", "Unnamed: 0")  # the second is what pandas calls its own index when it reads it
 

@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from playground.core.arrays import Ints
-from playground.core.dataset import Grouping
+from playground.core.data.dataset import Grouping
 from playground.core.errors import PlaygroundError
 from playground.core.text import exact, listed, quoted
-from playground.files.table import TableColumn
 from playground.files.tables import cells
+from playground.files.tables.table import TableColumn
 
 MAX_CLASSES = 1000
 # Columns that were not chosen are offered as classes only if they have this few values.

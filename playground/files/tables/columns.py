@@ -9,9 +9,9 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints, Mask
 from playground.core.caching import cached_property
 from playground.core.text import quoted
-from playground.files.table import TableColumn
 from playground.files.tables import cells
 from playground.files.tables.grid import Grid
+from playground.files.tables.table import TableColumn
 
 _CHOOSE = "choose the decimal mark in the preview, or with --decimal"
 _CODE = re.compile(r"[A-Z]{2}")

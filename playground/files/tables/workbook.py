@@ -20,10 +20,10 @@ from python_calamine import (
 from playground.core.errors import PlaygroundError
 from playground.core.progress import checkpoint
 from playground.core.text import listed, quoted
-from playground.files.table import Reading, Table
 from playground.files.tables import cells, limits
 from playground.files.tables.assembly import assemble
 from playground.files.tables.grid import Row, grid_of
+from playground.files.tables.table import Reading, Table
 
 # The address of a cell that holds something. Cells that are only formatted take up no room.
 _ADDRESS = re.compile(

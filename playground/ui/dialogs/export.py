@@ -10,14 +10,21 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
-from playground.engine.evaluate import Notice
+from playground.engine.notices import Notice
 from playground.files.writing import write_whole
-from playground.ui.errands import Errands
-from playground.ui.export.formats import CURVES, LARGEST, POINTS, SMALLEST, Order, export, image_of
+from playground.ui.export.formats import (
+    CURVES,
+    LARGEST,
+    POINTS,
+    SMALLEST,
+    ExportRequest,
+    export,
+    image_of,
+)
 from playground.ui.export.sheets import CANVAS, FEATURES, motions, sheet_of, subjects
-from playground.ui.store import Store
-from playground.ui.viewport import Viewport
-from playground.ui.widgets import (
+from playground.ui.state.store import Store
+from playground.ui.state.viewport import Viewport
+from playground.ui.widgets.basic import (
     Chooser,
     ask_where_to_save,
     boxed,
@@ -27,6 +34,7 @@ from playground.ui.widgets import (
     push_button,
     row,
 )
+from playground.ui.workers.file_tasks import FileTasks
 
 _FORMATS = {
     "png": "PNG picture",
@@ -43,8 +51,8 @@ class Exporter(QDialog):
 
     def __init__(self, parent: QWidget, store: Store, viewport: Viewport) -> None:
         super().__init__(parent)
-        self._store, self._viewport, self._order = store, viewport, Order()
-        self.errands, self.previews = Errands(store), Errands(store)
+        self._store, self._viewport, self._request = store, viewport, ExportRequest()
+        self.file_tasks, self.previews = FileTasks(store), FileTasks(store)
         self._folder = Path()
         self.choosers = {
             name: Chooser(title, partial(self._set, name))
@@ -79,51 +87,53 @@ class Exporter(QDialog):
         self.open()
 
     def _set(self, name: str, value: Any) -> None:
-        before, self._order = self._order, replace(self._order, **{name: value})
-        if (before.format == "gif") != (self._order.format == "gif"):
-            width, height = _GIF_SIZE if value == "gif" else (Order.width, Order.height)
-            self._order = replace(self._order, width=width, height=height)
-        if self._order != before:
+        before, self._request = self._request, replace(self._request, **{name: value})
+        if (before.format == "gif") != (self._request.format == "gif"):
+            width, height = (
+                _GIF_SIZE if value == "gif" else (ExportRequest.width, ExportRequest.height)
+            )
+            self._request = replace(self._request, width=width, height=height)
+        if self._request != before:
             self._refresh()
 
     def _refresh(self) -> None:
-        experiment, order = self._store.experiment, self._order
+        experiment, request = self._store.experiment, self._request
         things, ways = subjects(experiment), motions(experiment)
-        if order.format == "gif":
+        if request.format == "gif":
             things = {CANVAS: things[CANVAS]}
-        elif order.format == "csv":
+        elif request.format == "csv":
             charts = {
                 name: title for name, title in things.items() if name not in (CANVAS, FEATURES)
             }
             things = {POINTS: "Points and predictions", CURVES: "Curves on the canvas", **charts}
-        order = self._order = replace(
-            order,
-            what=order.what if order.what in things else next(iter(things)),
-            over=order.over if order.over in ways else next(iter(ways)),
+        request = self._request = replace(
+            request,
+            what=request.what if request.what in things else next(iter(things)),
+            over=request.over if request.over in ways else next(iter(ways)),
             box=self._viewport.wanted,
         )
         for name, options in (("format", _FORMATS), ("what", things), ("over", ways)):
-            self.choosers[name].offer(options.items(), getattr(order, name))
+            self.choosers[name].offer(options.items(), getattr(request, name))
         for name, box in self.sides.items():
             box.blockSignals(True)
-            box.setValue(getattr(order, name))
+            box.setValue(getattr(request, name))
             box.blockSignals(False)
-        self._form.setRowVisible(self.choosers["over"], order.format == "gif")
-        self._form.setRowVisible(self._size, order.format != "csv")
-        self._copy.setEnabled(order.format != "gif")
+        self._form.setRowVisible(self.choosers["over"], request.format == "gif")
+        self._form.setRowVisible(self._size, request.format != "csv")
+        self._copy.setEnabled(request.format != "gif")
         self.preview.setText("Drawing…")
         ratio = self.devicePixelRatioF()
 
         def draw() -> QImage | str:
-            if order.format == "csv":
-                lines = export(experiment, order).decode("utf-8-sig").splitlines()
+            if request.format == "csv":
+                lines = export(experiment, request).decode("utf-8-sig").splitlines()
                 return "\n".join(
                     [*(line[:60] for line in lines[:12]), f"({len(lines) - 1:,} rows)"]
                 )
-            size = QSize(order.width, order.height).scaled(
+            size = QSize(request.width, request.height).scaled(
                 _PREVIEW * ratio, Qt.AspectRatioMode.KeepAspectRatio
             )
-            sheet = sheet_of(experiment, order.what, size.width(), size.height(), order.box)
+            sheet = sheet_of(experiment, request.what, size.width(), size.height(), request.box)
             return image_of(sheet, size.width(), size.height())
 
         self.previews.run("", draw, self._show_preview, self.preview.setText)
@@ -138,40 +148,40 @@ class Exporter(QDialog):
     def hideEvent(self, event: Any) -> None:
         self.previews.cancel()
 
-    def _run(self, work: Callable[[], Any], done: Callable[[Any], object], said: str) -> None:
+    def _run(self, work: Callable[[], Any], done: Callable[[Any], object], message: str) -> None:
         def finish(result: Any) -> None:
             done(result)
-            self._store.said.emit(Notice("hint", said))
+            self._store.notice_posted.emit(Notice("hint", message))
 
-        self.errands.run("Exporting…", work, finish)
+        self.file_tasks.run("Exporting…", work, finish)
 
     def _save(self) -> None:
-        order, experiment = self._order, self._store.experiment
-        suggested = self._folder / f"{order.what}.{order.format}"
-        if (path := ask_where_to_save(self, "Export", suggested, f".{order.format}")) is not None:
+        request, experiment = self._request, self._store.experiment
+        suggested = self._folder / f"{request.what}.{request.format}"
+        if (path := ask_where_to_save(self, "Export", suggested, f".{request.format}")) is not None:
             self._folder = path.parent
             self.accept()
             self._run(
-                lambda: write_whole(path, export(experiment, order)),
+                lambda: write_whole(path, export(experiment, request)),
                 lambda _: None,
                 f"Wrote {path.name}.",
             )
 
     def _copy_chosen(self) -> None:
         self.accept()
-        self._copy_order(self._order)
+        self._copy_request(self._request)
 
     def copy(self, what: str) -> None:
-        self._copy_order(Order(what=what, box=self._viewport.wanted))
+        self._copy_request(ExportRequest(what=what, box=self._viewport.wanted))
 
-    def _copy_order(self, order: Order) -> None:
+    def _copy_request(self, request: ExportRequest) -> None:
         experiment, clipboard = self._store.experiment, QGuiApplication.clipboard()
 
         def put(data: bytes) -> None:
-            if order.format == "csv":
+            if request.format == "csv":
                 clipboard.setText(data.decode("utf-8-sig"))
             else:
                 clipboard.setImage(QImage.fromData(data))
 
-        order = order if order.format == "csv" else replace(order, format="png")
-        self._run(lambda: export(experiment, order), put, "Copied to the clipboard.")
+        request = request if request.format == "csv" else replace(request, format="png")
+        self._run(lambda: export(experiment, request), put, "Copied to the clipboard.")

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QMenu
 
 from playground.core.marks import Detail, Note, Table
 from playground.files.samples import SAMPLES
-from playground.ui.details_view import DetailsView
-from playground.ui.store import Store
-from playground.ui.tools import TOOLS
-from playground.ui.widgets import boxed, column, push_button, row
+from playground.ui.canvas.tools import TOOLS
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import boxed, column, push_button, row
+from playground.ui.widgets.details_view import DetailsView
 
 _CANVAS_KEYS = (
     ("Move the cursor (with Shift: finely)", "Arrows"),

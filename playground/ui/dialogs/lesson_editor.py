@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from playground.core.errors import PlaygroundError
-from playground.files.experiments import restored, saved_form
-from playground.files.lessons import (
+from playground.files.experiments.saving import restored, saved_form
+from playground.lessons.lesson import (
     MAX_STEPS,
     SUFFIX,
     Lesson,
@@ -24,11 +24,10 @@ from playground.files.lessons import (
     save_lesson,
 )
 from playground.ui.dialogs.step_form import StepForm
-from playground.ui.errands import Errands
 from playground.ui.faults import app_folder
-from playground.ui.recovery import dated_name
-from playground.ui.store import Store
-from playground.ui.widgets import (
+from playground.ui.state.recovery import dated_name
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import (
     ask_where_to_save,
     boxed,
     column,
@@ -37,7 +36,8 @@ from playground.ui.widgets import (
     push_button,
     row,
 )
-from playground.ui.worker import Job, Worker, single_shot
+from playground.ui.workers.file_tasks import FileTasks
+from playground.ui.workers.worker import Job, Worker, single_shot
 
 _UNTITLED = "My lesson"
 
@@ -54,10 +54,10 @@ class LessonEditor(QDialog):
     """The draft is kept as it is typed, and is there again at the next start."""
 
     def __init__(
-        self, parent: QWidget, store: Store, errands: Errands, play: Callable[[Lesson], None]
+        self, parent: QWidget, store: Store, file_tasks: FileTasks, play: Callable[[Lesson], None]
     ) -> None:
         super().__init__(parent)
-        self._store, self._play, self.errands, self.drafts = store, play, errands, Worker()
+        self._store, self._play, self.file_tasks, self.drafts = store, play, file_tasks, Worker()
         self.steps: list[Step] = []
         self.title = configured(QLineEdit(_UNTITLED), accessibleName="Lesson title")
         self.list = configured(QListWidget(), accessibleName="Steps")
@@ -115,7 +115,7 @@ class LessonEditor(QDialog):
             if not self.steps:
                 self._take(whole)
 
-        self.errands.run("Preparing the steps…", lesson.self_contained, take)
+        self.file_tasks.run("Preparing the steps…", lesson.self_contained, take)
 
     def _start_afresh(self) -> None:
         if self.steps:

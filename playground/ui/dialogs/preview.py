@@ -18,15 +18,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from playground.core.dataset import Dataset
+from playground.core.data.dataset import Dataset
 from playground.core.errors import PlaygroundError
 from playground.core.task import Task
 from playground.core.text import counted, exact
 from playground.engine.edits import suited
-from playground.files.choosing import suggestion, table_dataset
-from playground.files.table import Reading, Table
-from playground.ui.errands import Errands
-from playground.ui.widgets import Chooser, column, configured, label, push_button, row
+from playground.files.importing.choosing import suggestion, table_dataset
+from playground.files.tables.table import Reading, Table
+from playground.ui.widgets.basic import Chooser, column, configured, label, push_button, row
+from playground.ui.workers.file_tasks import FileTasks
 
 _ROWS, _COLUMNS, _LISTED = 100, 40, 200
 _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
@@ -45,13 +45,13 @@ class Preview(QDialog):
     def __init__(
         self,
         parent: QWidget,
-        errands: Errands,
+        file_tasks: FileTasks,
         table: Table,
         read: Callable[[Reading], Table],
         load: Callable[[Dataset, Task], None],
     ) -> None:
         super().__init__(parent)
-        self._errands, self._read, self._load = errands, read, load
+        self._file_tasks, self._read, self._load = file_tasks, read, load
         self._table, self._wanted, self._readable = table, Reading(), True
         self._task, self._target = Task.REGRESSION, ""
         self._data: Dataset | None = None
@@ -77,7 +77,7 @@ class Preview(QDialog):
         self.accept_button = push_button("Open", self._finish)
         self.accept_button.setDefault(True)
         self._arrange()
-        errands.slow_changed.connect(self._show_waiting)
+        file_tasks.slow_changed.connect(self._show_waiting)
         self._take(table)
 
     def _arrange(self) -> None:
@@ -96,7 +96,7 @@ class Preview(QDialog):
 
     def _show_waiting(self) -> None:
         self._progress.setRange(0, 0)
-        self._progress.setVisible(self._errands.slow)
+        self._progress.setVisible(self._file_tasks.slow)
 
     def _reread(self, name: str, value: Any) -> None:
         wanted = self._wanted = replace(
@@ -104,7 +104,7 @@ class Preview(QDialog):
         )
         self._readable = False
         self.accept_button.setEnabled(False)
-        self._errands.run("Reading…", lambda: self._read(wanted), self._take, self._refuse)
+        self._file_tasks.run("Reading…", lambda: self._read(wanted), self._take, self._refuse)
 
     def _take(self, table: Table) -> None:
         self._table, self._readable = table, True
@@ -189,7 +189,7 @@ class Preview(QDialog):
             return data
 
         self.accept_button.setEnabled(False)
-        self._errands.run("Reading…", build, self._offer, self._refuse)
+        self._file_tasks.run("Reading…", build, self._offer, self._refuse)
 
     def _refuse(self, why: str) -> None:
         self._list_left_out([])

@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
 
 from playground.core.text import listed
 from playground.engine.measures import MEASURES
-from playground.files.challenges import Challenge, Goal
-from playground.files.experiments import saved_form
-from playground.files.lessons import PANELS, Question, Step, unknown_quotes
-from playground.ui.store import Store
-from playground.ui.widgets import Chooser, configured, label, push_button, row
+from playground.files.experiments.saving import saved_form
+from playground.lessons.challenges import Challenge, Goal
+from playground.lessons.lesson import PANELS, Question, Step, unknown_quotes
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import Chooser, configured, label, push_button, row
 
 _GOALS = {"": "None"} | {
     name: f"Get the {MEASURES[name].title} below"

@@ -22,7 +22,6 @@ from playground.core.progress import part
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
 from playground.files.spreadsheets import as_csv, curve_columns, point_columns
-from playground.ui.drawing.figure import paint_figure
 from playground.ui.export.sheets import (
     CANVAS,
     FEATURES,
@@ -34,6 +33,7 @@ from playground.ui.export.sheets import (
     plot_of,
     sheet_of,
 )
+from playground.ui.plots.figure import paint_figure
 
 FORMATS = "png", "svg", "pdf", "gif", "csv"
 POINTS, CURVES = "points", "curves"
@@ -42,7 +42,7 @@ _FRAME_MS, _RUN_MS, _LAST_FRAME_MS = (60, 600), 9000, 2000
 
 
 @dataclass(frozen=True)
-class Order:
+class ExportRequest:
     format: str = "png"
     what: str = CANVAS
     width: int = 1600
@@ -57,26 +57,26 @@ def start_without_a_display() -> None:
         QGuiApplication(["playground", *(["-platform", "offscreen"] * (sys.platform == "linux"))])
 
 
-def export(experiment: Experiment, order: Order) -> bytes:
-    if order.format == "csv":
-        return _csv(experiment, order)
-    largest = LARGEST_GIF if order.format == "gif" else LARGEST
-    if not all(SMALLEST <= side <= largest for side in (order.width, order.height)):
+def export(experiment: Experiment, request: ExportRequest) -> bytes:
+    if request.format == "csv":
+        return _csv(experiment, request)
+    largest = LARGEST_GIF if request.format == "gif" else LARGEST
+    if not all(SMALLEST <= side <= largest for side in (request.width, request.height)):
         raise PlaygroundError(
-            f"Each side of a {order.format.upper()} takes {SMALLEST} to {largest:,} pixels."
+            f"Each side of a {request.format.upper()} takes {SMALLEST} to {largest:,} pixels."
         )
-    if order.format == "gif":
-        return _gif(experiment, order)
-    sheet = sheet_of(experiment, order.what, order.width, order.height, order.box)
+    if request.format == "gif":
+        return _gif(experiment, request)
+    sheet = sheet_of(experiment, request.what, request.width, request.height, request.box)
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    if order.format == "png":
-        QImageWriter(buffer, b"png").write(image_of(sheet, order.width, order.height))
-    elif order.format == "svg":
+    if request.format == "png":
+        QImageWriter(buffer, b"png").write(image_of(sheet, request.width, request.height))
+    elif request.format == "svg":
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         svg.setOutputDevice(buffer)
         svg.setResolution(96)
-        svg.setSize(QSize(order.width, order.height))
+        svg.setSize(QSize(request.width, request.height))
         svg.setViewBox(QRectF(0, 0, *sheet.size.toTuple()))
         svg.setTitle("ML Playground")
         _paint(sheet, svg, 1)
@@ -85,14 +85,14 @@ def export(experiment: Experiment, order: Order) -> bytes:
         pdf.setResolution(96)
         pdf.setPageSize(
             QPageSize(
-                QSizeF(order.width, order.height) * 0.75,
+                QSizeF(request.width, request.height) * 0.75,
                 QPageSize.Unit.Point,
                 "",
                 QPageSize.SizeMatchPolicy.ExactMatch,
             )
         )
         pdf.setPageMargins(QMarginsF())
-        _paint(sheet, pdf, order.width / sheet.size.width())
+        _paint(sheet, pdf, request.width / sheet.size.width())
     return bytes(buffer.data().data())
 
 
@@ -112,17 +112,17 @@ def image_of(sheet: Sheet, width: int, height: int) -> QImage:
     return image
 
 
-def _gif(experiment: Experiment, order: Order) -> bytes:
+def _gif(experiment: Experiment, request: ExportRequest) -> bytes:
     from PIL import Image
 
-    if order.what != CANVAS:
+    if request.what != CANVAS:
         raise PlaygroundError("A GIF shows the canvas. Export a chart as PNG, SVG or PDF.")
-    frames = list(frames_of(experiment, order.over or next(iter(motions(experiment)))))
-    sheets, images = CanvasSheets(order.width, order.height, order.box, captions=True), []
+    frames = list(frames_of(experiment, request.over or next(iter(motions(experiment)))))
+    sheets, images = CanvasSheets(request.width, request.height, request.box, captions=True), []
     for index, frame in enumerate(frames):
         with part(index, len(frames)):
-            image = image_of(sheets.of(frame), order.width, order.height)
-        size, pixels = (order.width, order.height), bytes(image.constBits())
+            image = image_of(sheets.of(frame), request.width, request.height)
+        size, pixels = (request.width, request.height), bytes(image.constBits())
         rgb = Image.frombytes("RGB", size, pixels, "raw", "BGRX")
         images.append(rgb.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
     each = min(max(_RUN_MS // len(images), _FRAME_MS[0]), _FRAME_MS[1])
@@ -133,15 +133,15 @@ def _gif(experiment: Experiment, order: Order) -> bytes:
     return stream.getvalue()
 
 
-def _csv(experiment: Experiment, order: Order) -> bytes:
-    if order.what in (CANVAS, POINTS):
+def _csv(experiment: Experiment, request: ExportRequest) -> bytes:
+    if request.what in (CANVAS, POINTS):
         return as_csv(point_columns(evaluate(experiment)))
-    if order.what == CURVES:
-        sheets = CanvasSheets(800, 600, order.box)
+    if request.what == CURVES:
+        sheets = CanvasSheets(800, 600, request.box)
         sheets.of(replace(experiment, pins=()))
         return as_csv(curve_columns(sheets.pictures[0]))
-    check_subject(experiment, order.what)
-    plot = plot_of(experiment, order.what) if order.what != FEATURES else None
+    check_subject(experiment, request.what)
+    plot = plot_of(experiment, request.what) if request.what != FEATURES else None
     if plot is None or plot.columns is None:
         raise PlaygroundError("This picture has no numbers to export.")
     return as_csv(list(plot.columns.items()))

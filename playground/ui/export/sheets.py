@@ -13,19 +13,20 @@ from playground.engine import edits
 from playground.engine.charts import Plot, chart_of, charts_for
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
-from playground.engine.features import feature_figure, feature_space
-from playground.engine.framing import aspect, home_box, widened
 from playground.engine.headlines import errors_line, title_of
-from playground.engine.maps import map_of
-from playground.engine.picture import Picture, picture_of
-from playground.engine.points import class_keys, point_marks
-from playground.engine.resampling import resampled_marks
-from playground.engine.scene import canvas_figure, layers
-from playground.engine.sweep import usual_values
-from playground.engine.timeline import Timeline
-from playground.ui.drawing.figure import frame_of
-from playground.ui.drawing.frame import Frame
-from playground.ui.drawing.look import Look
+from playground.engine.scene.canvas import canvas_figure, layers
+from playground.engine.scene.features import feature_figure, feature_space
+from playground.engine.scene.framing import aspect, home_box, widened
+from playground.engine.scene.maps import map_of
+from playground.engine.scene.picture import Picture, picture_of
+from playground.engine.scene.points import class_keys, point_marks
+from playground.engine.scene.timeline import Timeline
+from playground.engine.validation.resampling import resampled_marks
+from playground.engine.validation.sweep import usual_values
+from playground.models import Iterative
+from playground.ui.plots.figure import frame_of
+from playground.ui.plots.frame import Frame
+from playground.ui.plots.look import Look
 
 PRINT = Look(vector=True)
 CANVAS, FEATURES, STEPS = "canvas", "features", "steps"
@@ -120,7 +121,7 @@ class CanvasSheets:
     def of(self, experiment: Experiment) -> Sheet:
         live, *pinned = experiment.panes()
         # The live settings are left out where they are pinned too, but a series keeps its layout.
-        repeated = not self._captions and live.alone() in [pane.alone() for pane in pinned]
+        repeated = not self._captions and live.fit_key() in [pane.fit_key() for pane in pinned]
         panes = pinned if repeated else [*pinned, live]
         columns = len(panes) if len(panes) < 4 else -(-len(panes) // 2)
         rows = -(-len(panes) // columns)
@@ -157,7 +158,7 @@ class CanvasSheets:
         report, pane = picture.report, picture.report.experiment
         figure = canvas_figure(pane, box, [*picture.marks, *point_marks(pane, report, picture.map)])
         lines = [title, errors_line(report) or report.notices[0].text]
-        if self._captions and (pane.model.iterative or pane.fold is not None):
+        if self._captions and (isinstance(pane.model, Iterative) or pane.fold is not None):
             lines.append(Timeline.of(report).caption or " ")
         legend = (*class_keys(pane, report), *figure.legend)
         return replace(figure, title="\n".join(lines), legend=legend)
@@ -165,7 +166,7 @@ class CanvasSheets:
 
 def motions(experiment: Experiment) -> dict[str, str]:
     """What an animation can run through, by name."""
-    found = {STEPS: "the steps"} if experiment.model.iterative else {}
+    found = {STEPS: "the steps"} if isinstance(experiment.model, Iterative) else {}
     found = {STEPS: "the folds"} if experiment.fold is not None else found
     return found | {
         path: f"{n.label} {n.symbol}".strip() for path, (n, _) in experiment.model.numbers().items()

@@ -14,13 +14,11 @@ from playground.core.arrays import Floats
 from playground.core.marks import Dots, Figure
 from playground.engine import edits
 from playground.engine.charts import Plot, chart_of, charts_for
-from playground.ui.analyst import Analyst
-from playground.ui.details_view import DetailsView
-from playground.ui.drawing.figure import frame_of, paint_figure
-from playground.ui.drawing.frame import Frame, as_array
-from playground.ui.drawing.marks import paint_mark
-from playground.ui.store import Store
-from playground.ui.widgets import (
+from playground.ui.plots.figure import frame_of, paint_figure
+from playground.ui.plots.frame import Frame, as_array
+from playground.ui.plots.marks import paint_mark
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import (
     ARROWS,
     Chooser,
     FittedLabel,
@@ -30,6 +28,8 @@ from playground.ui.widgets import (
     row,
     tip,
 )
+from playground.ui.widgets.details_view import DetailsView
+from playground.ui.workers.studies import StudyRunner
 
 _MOST_OPTIONS = 2
 
@@ -133,10 +133,10 @@ class ChartView(QWidget):
 
 
 class ChartPanel(QFrame):
-    def __init__(self, store: Store, analyst: Analyst) -> None:
+    def __init__(self, store: Store, runner: StudyRunner) -> None:
         super().__init__()
         configured(self, objectName="card")
-        self._store, self._analyst = store, analyst
+        self._store, self._runner = store, runner
         self.plot = Plot()
         self._drawn: object = None
         self._answer: object = None
@@ -168,8 +168,8 @@ class ChartPanel(QFrame):
         store.reported.connect(self._ask)
         store.look_changed.connect(self.view.update)
         store.pointed_changed.connect(self._show_plot)
-        analyst.updated.connect(self._refresh)
-        analyst.worker.progressed.connect(lambda done: self.progress.setValue(round(1000 * done)))
+        runner.updated.connect(self._refresh)
+        runner.worker.progressed.connect(lambda done: self.progress.setValue(round(1000 * done)))
         self._offer_choices()
         self._follow()
 
@@ -181,21 +181,21 @@ class ChartPanel(QFrame):
         self._set_display(self._chart.options(experiment)[index].field, value)
 
     def _pick(self, x: float, y: float) -> None:
-        if self._analyst.answer is not None:
-            self._store.apply(self._chart.pick, self._analyst.answer, x, y)
+        if self._runner.answer is not None:
+            self._store.apply(self._chart.pick, self._runner.answer, x, y)
 
     def _hover(self, x: float, y: float) -> None:
-        if self._analyst.answer is not None:
-            self._store.point_at(self._chart.rows_at(self._analyst.answer, x, y))
+        if self._runner.answer is not None:
+            self._store.point_at(self._chart.rows_at(self._runner.answer, x, y))
 
     def _show_plot(self) -> None:
         """The plot, with whatever it has to say about the points under the mouse."""
-        plot, answer = self.plot, self._analyst.answer
+        plot, answer = self.plot, self._runner.answer
         figure, note = plot.figure, plot.note
         if figure is not None and self._store.pointed:
             marks, text = self._chart.pointing(answer, self._store.pointed)
             figure, note = replace(figure, marks=(*figure.marks, *marks)), text or note
-        self.view.show_figure(figure, note, self._analyst.stale)
+        self.view.show_figure(figure, note, self._runner.stale)
         self.note.setText(note if plot.figure or plot.details else "")
         self.note.setToolTip(tip(self.note.text()))
 
@@ -217,42 +217,42 @@ class ChartPanel(QFrame):
                 chooser.offer(options[index].choices, options[index].current)
         # An old answer stays up, dimmed, only while it can still be drawn on the same axes.
         chosen = [(option.current, option.choices) for option in options]
-        axes = None if data.recipe else data.axes
+        axes = None if data.recipe else data.used
         self._topic = chart, type(experiment.model), chosen, experiment.origin, data.classes, axes
 
     def _follow(self) -> None:
         self._question = self._chart.question(self._store.experiment)
-        self._analyst.expect(self._topic, self._question)
+        self._runner.expect(self._topic, self._question)
         self._refresh()
 
     def _ask(self) -> None:
         report = self._store.report
         if report is not None and report.cancelled:
-            self._analyst.give_up()
+            self._runner.give_up()
         # A model that needs drafts has no time for charts.
         elif report is not None and not report.draft and self._store.offers("chart"):
-            self._analyst.expect(self._topic, self._question)
-            self._analyst.ask(partial(self._chart.study, self._question, report))
+            self._runner.expect(self._topic, self._question)
+            self._runner.ask(partial(self._chart.study, self._question, report))
 
     def _refresh(self) -> None:
-        analyst, experiment = self._analyst, self._store.experiment
-        self.progress.setVisible(analyst.slow)
+        runner, experiment = self._runner, self._store.experiment
+        self.progress.setVisible(runner.slow)
         # Moving a point changes nothing here until a new answer comes.
         settings = experiment.model, experiment.step, experiment.display, experiment.data.recipe
-        state = analyst.notice, analyst.stale, settings
-        if state == self._drawn and analyst.answer is self._answer:
+        state = runner.notice, runner.stale, settings
+        if state == self._drawn and runner.answer is self._answer:
             return
-        self._drawn, self._answer = state, analyst.answer
-        if analyst.answer is None:
-            self.plot = Plot(note=analyst.notice.text if analyst.notice else "")
+        self._drawn, self._answer = state, runner.answer
+        if runner.answer is None:
+            self.plot = Plot(note=runner.notice.text if runner.notice else "")
         else:
-            self.plot = self._chart.plot(analyst.answer, experiment)
+            self.plot = self._chart.plot(runner.answer, experiment)
         plot = self.plot
-        self._stack.setCurrentWidget(self.page if plot.details and not analyst.stale else self.view)
+        self._stack.setCurrentWidget(self.page if plot.details and not runner.stale else self.view)
         self.page.show_details(plot.details)
         self._show_plot()
         self.action.setVisible(plot.action is not None)
         if plot.action is not None:
             self.action.setText(plot.action.title)
             self.action.setToolTip(tip(plot.action.hint))
-            self.action.setEnabled(plot.action.edit is not None and not analyst.stale)
+            self.action.setEnabled(plot.action.edit is not None and not runner.stale)

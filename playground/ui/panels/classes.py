@@ -6,13 +6,21 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
 
-from playground.core.dataset import MAX_DRAWN_CLASSES
+from playground.core.data.dataset import MAX_DRAWN_CLASSES
 from playground.core.task import Task
-from playground.engine import point_edits
-from playground.ui.drawing.look import DOTS
-from playground.ui.drawing.symbols import sprite
-from playground.ui.store import Store
-from playground.ui.widgets import Chooser, configured, keep_icon, literal, row, tip, tool_button
+from playground.engine.edits import point_edits
+from playground.ui.plots.look import DOTS
+from playground.ui.plots.symbols import sprite
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import (
+    Chooser,
+    configured,
+    keep_icon,
+    literal,
+    row,
+    tip,
+    tool_button,
+)
 
 _MOST_CHIPS = 10
 

@@ -6,21 +6,19 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame
 
-from playground.core.dataset import FIRST_PLACED_ID
-from playground.core.generators import GENERATORS
-from playground.core.kinds import Kind
+from playground.core.data.dataset import FIRST_PLACED_ID
+from playground.core.data.generators import GENERATORS
+from playground.core.data.kinds import Kind
 from playground.core.params import Knob, Number
 from playground.core.task import Task
 from playground.core.text import counted
 from playground.engine import edits
+from playground.engine.edits.generated import blank, blank_objects
 from playground.engine.experiment import Experiment
-from playground.engine.generated import blank, blank_objects
 from playground.engine.training import Split
 from playground.files.samples import SAMPLES
-from playground.ui.errands import Errands
-from playground.ui.form import KnobForm
-from playground.ui.store import Store
-from playground.ui.widgets import (
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import (
     Chooser,
     boxed,
     column,
@@ -30,6 +28,8 @@ from playground.ui.widgets import (
     row,
     tip,
 )
+from playground.ui.widgets.form import KnobForm
+from playground.ui.workers.file_tasks import FileTasks
 
 _TEST_SHARE = Number(
     "Test share", "The share of the points set aside for testing.", 0, 90, whole=True, suffix=" %"
@@ -61,11 +61,11 @@ def _sources() -> dict[str, tuple[str, Edit]]:
 
 
 class DataPanel(QFrame):
-    def __init__(self, store: Store, errands: Errands, open_file: Callable[[], None]) -> None:
+    def __init__(self, store: Store, file_tasks: FileTasks, open_file: Callable[[], None]) -> None:
         super().__init__()
         configured(self, objectName="card")
         self._store, self._open_file, self._sources = store, open_file, _sources()
-        self._errands = errands
+        self._file_tasks = file_tasks
         self._shown: object = None
         self.source = Chooser("Data", self._choose_source)
         self.redraw = icon_button(store, "Draw a new sample", "dice-multiple-outline", self._redraw)
@@ -108,11 +108,11 @@ class DataPanel(QFrame):
         if key == _OPEN:
             self._open_file()
         elif sample := next((s for s in SAMPLES if s.title == key and not s.plane), None):
-            self._errands.run(
+            self._file_tasks.run(
                 f"Opening {key}…", sample.dataset, lambda _: self._store.apply(sample.load)
             )
         elif key != _OWN:
-            self._errands.cancel()
+            self._file_tasks.cancel()
             self._store.apply(self._sources[key][1])
         self._shown = None
         self._refresh()

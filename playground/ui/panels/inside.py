@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtWidgets import QFrame
 
 from playground.core.marks import Formula
-from playground.ui.details_view import DetailsView
 from playground.ui.faults import notice_of
-from playground.ui.formulas import is_set, set_formulas
-from playground.ui.store import Store
-from playground.ui.widgets import column, configured, label
-from playground.ui.worker import Job, Worker
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import column, configured, label
+from playground.ui.widgets.details_view import DetailsView
+from playground.ui.widgets.formulas import is_set, set_formulas
+from playground.ui.workers.worker import Job, Worker
 
 
 class InsidePanel(QFrame):
@@ -32,4 +32,4 @@ class InsidePanel(QFrame):
             )
 
     def _fail(self, failure: Exception) -> None:
-        self._store.said.emit(notice_of(failure))
+        self._store.notice_posted.emit(notice_of(failure))

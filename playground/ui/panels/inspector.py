@@ -9,19 +9,19 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from playground.core.arrays import Array
-from playground.core.digits import as_mnist
-from playground.core.kinds import Kind
-from playground.core.objects import parse_object
+from playground.core.data.digits import as_mnist
+from playground.core.data.kinds import Kind
+from playground.core.structures.objects import parse_object
 from playground.core.task import Task
-from playground.engine import edits, point_edits
+from playground.engine import edits
+from playground.engine.edits import point_edits
 from playground.engine.experiment import Experiment
-from playground.engine.gallery import Gallery, gallery_of
-from playground.ui import graph_editor
-from playground.ui.analyst import Analyst
-from playground.ui.gallery_view import GalleryView
-from playground.ui.pad import Pad
-from playground.ui.store import Store
-from playground.ui.widgets import (
+from playground.engine.scene.gallery import Gallery, gallery_of
+from playground.ui.gallery import graph_editor
+from playground.ui.gallery.pad import Pad
+from playground.ui.gallery.view import GalleryView
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import (
     FittedLabel,
     boxed,
     column,
@@ -32,6 +32,7 @@ from playground.ui.widgets import (
     row,
     tip,
 )
+from playground.ui.workers.studies import StudyRunner
 
 _PROMPTS = {
     Kind.STRINGS: "Type a string, and see it classified",
@@ -44,9 +45,9 @@ _DIGIT_SHAPE = 28, 28
 class Inspector(QWidget):
     marks_changed = Signal(object)
 
-    def __init__(self, store: Store, analyst: Analyst) -> None:
+    def __init__(self, store: Store, runner: StudyRunner) -> None:
         super().__init__()
-        self._store, self._analyst, self._seen = store, analyst, store.experiment
+        self._store, self._runner, self._seen = store, runner, store.experiment
         self.text = FittedLabel("caption")
         self.node_label = configured(
             QComboBox(editable=True),
@@ -77,7 +78,7 @@ class Inspector(QWidget):
             signal.connect(self._ask)
         for signal in (store.adjusted, store.brush_changed):
             signal.connect(self._follow)
-        analyst.updated.connect(self._show)
+        runner.updated.connect(self._show)
         self.view.turned.connect(self._enable_pagers)
         self._follow()
 
@@ -94,7 +95,7 @@ class Inspector(QWidget):
         self._seen, data = now, now.data
         self.setVisible(not data.is_plane)
         chosen = [(each.origin, each.display.selected, each.display.cell) for each in (before, now)]
-        if data.is_plane or before.origin is not now.origin:
+        if data.is_plane or before.origin != now.origin:
             self.enlarge.defaultAction().setChecked(False)
         if chosen[0] != chosen[1]:
             self._forget_query()
@@ -106,11 +107,7 @@ class Inspector(QWidget):
         self.entry.setPlaceholderText(_PROMPTS.get(data.kind, ""))
         name = data.classes[self._store.brush.label][:14]
         self.add.setText(literal(f"Add as “{name}”") if now.task is Task.CLASSIFICATION else "Add")
-        if (
-            data.kind is Kind.GRAPHS
-            and data.objects is not None
-            and before.origin is not now.origin
-        ):
+        if data.kind is Kind.GRAPHS and data.objects is not None and before.origin != now.origin:
             labels = Counter(text for graph in data.objects for text in graph.labels)
             self.node_label.clear()
             self.node_label.addItems([text for text, _ in labels.most_common(50)] or ["C"])
@@ -128,8 +125,8 @@ class Inspector(QWidget):
 
     def _ask(self) -> None:
         report, map_ = self._store.report, self._store.map
-        if report is None or map_ is None or report.experiment.origin is not self._seen.origin:
-            self._analyst.expect(None, None)
+        if report is None or map_ is None or report.experiment.origin != self._seen.origin:
+            self._runner.expect(None, None)
             return
         data, strokes, text = report.experiment.data, self.pad.strokes, self.entry.text()
 
@@ -142,11 +139,11 @@ class Inspector(QWidget):
                 query = _parsed(data.kind, text)
             yield gallery_of(report, map_, query)
 
-        self._analyst.expect(report.experiment.origin, (report, text, sum(map(len, strokes))))
-        self._analyst.ask(study)
+        self._runner.expect(report.experiment.origin, (report, text, sum(map(len, strokes))))
+        self._runner.ask(study)
 
     def _show(self) -> None:
-        notice, gallery = self._analyst.notice, self._analyst.answer or Gallery()
+        notice, gallery = self._runner.notice, self._runner.answer or Gallery()
         display, text = self._store.experiment.display, notice.text if notice else gallery.text
         tried = bool(self.pad.strokes or self.entry.text())
         if self.view.editor.graph is not None and not tried:

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QToolButton, QWidge
 
 from playground.core.task import Task
 from playground.engine import edits
-from playground.engine.scene import layers
-from playground.ui.store import Store
-from playground.ui.widgets import configured, row
+from playground.engine.scene.canvas import layers
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import configured, row
 
 _GAP = 10
 

@@ -8,13 +8,21 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from playground.engine.experiment import Experiment
-from playground.files.challenges import judge
-from playground.files.lessons import Lesson, Step, filled, revealed, shipped_lessons
-from playground.files.setups import set_up
-from playground.ui.analyst import Analyst
-from playground.ui.errands import Errands
-from playground.ui.store import Store
-from playground.ui.widgets import column, configured, icon_button, label, literal, push_button, row
+from playground.lessons.challenges import judge
+from playground.lessons.lesson import Lesson, Step, filled, revealed, shipped_lessons
+from playground.lessons.setups import set_up
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import (
+    column,
+    configured,
+    icon_button,
+    label,
+    literal,
+    push_button,
+    row,
+)
+from playground.ui.workers.file_tasks import FileTasks
+from playground.ui.workers.studies import StudyRunner
 
 _LEAST_LINES, _MOST_LINES = 2, 6
 
@@ -42,10 +50,10 @@ class _Page:
 class LessonBar(QFrame):
     play_wanted = Signal()
 
-    def __init__(self, store: Store, errands: Errands, referee: Analyst) -> None:
+    def __init__(self, store: Store, file_tasks: FileTasks, checker: StudyRunner) -> None:
         super().__init__()
         configured(self, objectName="lesson", visible=False)
-        self._store, self._errands, self._referee = store, errands, referee
+        self._store, self._file_tasks, self._checker = store, file_tasks, checker
         self.lesson: Lesson | None = None
         self.index = 0
         self._page: _Page | None = None
@@ -77,7 +85,7 @@ class LessonBar(QFrame):
         store.reported.connect(self._check)
         store.adjusted.connect(self._name_next)
         store.look_changed.connect(self._fit_text)
-        referee.updated.connect(self._show_verdict)
+        checker.updated.connect(self._show_verdict)
 
     @property
     def _step(self) -> Step:
@@ -92,7 +100,7 @@ class LessonBar(QFrame):
 
     def leave(self) -> None:
         if self.lesson is not None:
-            self._errands.cancel()
+            self._file_tasks.cancel()
             self.lesson = self._page = None
             self.hide()
             self._store.come_back()
@@ -111,7 +119,7 @@ class LessonBar(QFrame):
 
     def advance(self, by: int) -> None:
         """As on a slide, forward first reveals an answer or plays an animation."""
-        if self.lesson is None or self._errands.worker.busy:  # a second press would skip a step
+        if self.lesson is None or self._file_tasks.worker.busy:  # a second press would skip a step
             return
         if by > 0 and self._asking:
             self._answer(None)
@@ -144,7 +152,7 @@ class LessonBar(QFrame):
         def failed(why: str) -> None:
             self._store.refuse(f"Step {index + 1} of the lesson cannot be shown: {why}")
 
-        self._errands.run("Setting up the step…", partial(_Page.of, lesson, index), show, failed)
+        self._file_tasks.run("Setting up the step…", partial(_Page.of, lesson, index), show, failed)
 
     def _reset(self) -> None:
         if (page := self._page) is not None:
@@ -240,13 +248,13 @@ class LessonBar(QFrame):
     def _check(self) -> None:
         challenge, page, report = self._step.challenge, self._page, self._store.report
         if challenge is None or page is None or report is None:
-            self._referee.expect(None, None)
+            self._checker.expect(None, None)
         elif not report.draft:
-            self._referee.expect(page.start.origin, report.experiment)
-            self._referee.ask(lambda: [judge(challenge, page.start, report.experiment, report)])
+            self._checker.expect(page.start.origin, report.experiment)
+            self._checker.ask(lambda: [judge(challenge, page.start, report.experiment, report)])
 
     def _show_verdict(self) -> None:
-        verdict = self._referee.answer if self._step.challenge else None
+        verdict = self._checker.answer if self._step.challenge else None
         solved = bool(verdict and verdict.solved)
         configured(
             self.verdict, text=f"{'✓ ' * solved}{verdict.text}" if verdict else "", solved=solved

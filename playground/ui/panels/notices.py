@@ -5,22 +5,22 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
-from playground.engine.evaluate import Notice
-from playground.ui.errands import Errands
-from playground.ui.fitter import Fitter
-from playground.ui.store import Store
-from playground.ui.tools import TOOLS
-from playground.ui.widgets import FittedLabel, configured, push_button, row, tip
+from playground.engine.notices import Notice
+from playground.ui.canvas.tools import TOOLS
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import FittedLabel, configured, push_button, row, tip
+from playground.ui.workers.file_tasks import FileTasks
+from playground.ui.workers.fitter import Fitter
 
 
 class NoticeBar(QFrame):
     """Its height is fixed, so that a message never moves the canvas."""
 
-    def __init__(self, store: Store, fitter: Fitter, errands: Sequence[Errands]) -> None:
+    def __init__(self, store: Store, fitter: Fitter, file_tasks: Sequence[FileTasks]) -> None:
         super().__init__()
         configured(self, objectName="notice")
         self._store = store
-        self._jobs: list[Errands | Fitter] = [*errands, fitter]
+        self._jobs: list[FileTasks | Fitter] = [*file_tasks, fitter]
         self._said: Notice | None = None
         self._remedied: Notice | None = None
         self.text = FittedLabel()
@@ -35,7 +35,7 @@ class NoticeBar(QFrame):
         layout.setStretch(0, 1)
         layout.setStretch(1, 3)
         self.setLayout(layout)
-        store.said.connect(self._say)
+        store.notice_posted.connect(self._say)
         store.changed.connect(self._forget)
         store.brush_changed.connect(self._forget)
         for signal in (
@@ -61,14 +61,14 @@ class NoticeBar(QFrame):
         if self._remedied and self._remedied.edit:
             self._store.apply(self._remedied.edit)
 
-    def _slow_job(self) -> Errands | Fitter | None:
+    def _slow_job(self) -> FileTasks | Fitter | None:
         return next((job for job in self._jobs if job.slow), None)
 
     def _cancel(self) -> None:
         if job := self._slow_job():
             job.cancel()
 
-    def _show_progress(self, job: Errands | Fitter, done: float) -> None:
+    def _show_progress(self, job: FileTasks | Fitter, done: float) -> None:
         if job is self._slow_job():
             self.progress.setRange(0, 1000)
             self.progress.setValue(round(1000 * done))

@@ -6,9 +6,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from playground.engine.timeline import Timeline, has_timeline
-from playground.ui.store import Store
-from playground.ui.widgets import (
+from playground.engine.scene.timeline import Timeline, has_timeline
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import (
     FittedLabel,
     Slider,
     column,
@@ -44,7 +44,7 @@ class Player(QWidget):
         store.adjusted.connect(self._follow)
         store.reported.connect(self._refresh)
         store.look_changed.connect(self._show_play_icon)
-        store.travelled.connect(self.pause)
+        store.history_moved.connect(self.pause)
         self._show_play_icon()
         self._follow()
 

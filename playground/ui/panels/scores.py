@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from playground.engine import edits
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import Headline, headlines, validation_headline
-from playground.engine.validation import validate
-from playground.ui.analyst import Analyst
-from playground.ui.fitter import Fitter
-from playground.ui.store import Store
-from playground.ui.widgets import column, configured, row, set_icon, tip, tool_button
+from playground.engine.validation.cross_validation import validate
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import column, configured, row, set_icon, tip, tool_button
+from playground.ui.workers.fitter import Fitter
+from playground.ui.workers.studies import StudyRunner
 
 # Each line's size in pixels, and its top and height as shares of the tile.
 _LINES = (13, 0.0, 0.26), (29, 0.24, 0.52), (11.5, 0.76, 0.24)
@@ -70,7 +70,7 @@ class Tile(QWidget):
 
 
 class ScorePanel(QFrame):
-    def __init__(self, store: Store, fitter: Fitter, validator: Analyst) -> None:
+    def __init__(self, store: Store, fitter: Fitter, validator: StudyRunner) -> None:
         super().__init__()
         configured(self, objectName="card")
         self._store, self._fitter, self._validator = store, fitter, validator
@@ -104,7 +104,7 @@ class ScorePanel(QFrame):
         experiment = self._store.experiment
         if experiment.fold is not None or experiment.validation.method == "holdout":
             return None
-        question = experiment.alone()
+        question = experiment.fit_key()
         return question if experiment.task.validated and self._validates else None
 
     def _follow(self) -> None:

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from playground.core.task import Task
 from playground.engine import edits
-from playground.ui.store import Store
-from playground.ui.tools import TOOLS
-from playground.ui.widgets import configured, keep_icon, row, tool_button
+from playground.ui.canvas.tools import TOOLS
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import configured, keep_icon, row, tool_button
 
 
 def _divider() -> QFrame:

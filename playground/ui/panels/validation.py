@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QFrame
 from playground.core.params import Choice
 from playground.engine import edits
 from playground.engine.experiment import Validation
-from playground.ui.form import KnobForm
-from playground.ui.store import Store
-from playground.ui.widgets import Chooser, column, configured, label, row, tip
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import Chooser, column, configured, label, row, tip
+from playground.ui.widgets.form import KnobForm
 
 
 class ValidationPanel(QFrame):

@@ -1,0 +1,278 @@
+"""The points: a read-only table, and which of its columns are in use."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from enum import IntEnum
+from typing import Self
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats, Ints, Mask
+from playground.core.caching import cached_property
+from playground.core.data.generators import Recipe
+from playground.core.data.kinds import Kind, kind_of
+from playground.core.task import Task
+
+MAX_DRAWN_CLASSES = 8
+
+# Ids come in three bands, so that redrawing generated points leaves those placed by hand alone.
+FIRST_FRESH_ID = 1_000_000_000
+FIRST_PLACED_ID = 2_000_000_000
+
+
+class Role(IntEnum):
+    TRAIN = 0
+    HELD_OUT = 1  # set aside by the test share, and given back when that is lowered
+    TEST = 2  # placed as a test point, or read from a test file
+    FRESH = 3  # a generator's large test set, which cannot be edited
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of numbers. Its domain, from low to high, does not move when points do."""
+
+    name: str
+    low: float
+    high: float
+    # A table's columns are measured on its training rows, and then have their standard deviation.
+    spread: float | None = None
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """A column of classes. A class keeps its place, and so its colour, when it has no points."""
+
+    name: str = "class"
+    classes: tuple[str, ...] = ("A", "B")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Every task reads the same rows, so changing the task loses nothing.
+
+    Regression predicts the last used column from the others. The other tasks take all the used
+    columns as inputs. Where there are `objects` (strings, trees, graphs), they are the inputs.
+    """
+
+    name: str
+    columns: tuple[Column, ...]
+    values: Floats  # N × columns, NaN where missing
+    groupings: tuple[Grouping, ...]
+    codes: Ints  # N × groupings: an index into the classes, −1 where missing
+    roles: Ints  # N
+    ids: Ints  # N, ascending. Ids never change, and seed each row's random draws
+    used: tuple[int, ...] = (0, 1)
+    grouping: int = 0
+    objects: Array | None = None
+    recipe: Recipe | None = None
+    credit: str = ""
+    notes: tuple[str, ...] = ()  # what was left out when its file was read, as sentences
+    image_shape: tuple[int, int] | None = None  # rows and columns, if each row is a picture
+    kind: Kind = Kind.VECTORS  # follows the objects, and outlasts them
+    edited: frozenset[int] = frozenset()  # ids of generated rows that were changed or removed
+
+    def __post_init__(self) -> None:
+        if self.objects is not None and len(self.objects):
+            object.__setattr__(self, "kind", kind_of(self.objects))
+        for array in (self.values, self.codes, self.roles, self.ids, self.objects):
+            if array is not None:
+                array.flags.writeable = False
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dataset) and all(map(_same, self._fields(), other._fields()))
+
+    def __hash__(self) -> int:
+        return hash((self.name, len(self)))
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Through the constructor, so that a copy is read-only too."""
+        return type(self), self._fields()
+
+    def _fields(self) -> tuple[object, ...]:
+        return tuple(getattr(self, field.name) for field in fields(self))
+
+    @classmethod
+    def of(
+        cls,
+        values: Floats,
+        labels: Ints | None = None,
+        classes: tuple[str, ...] = Grouping.classes,
+        columns: tuple[Column, ...] = (),
+        name: str = "Points",
+    ) -> Self:
+        """Training rows that use every column. Domains default to the columns' ranges."""
+        values = np.array(values, dtype=float)
+        count, width = values.shape
+        return cls(
+            name,
+            columns or measured_columns([f"x{i + 1}" for i in range(width)], values),
+            values,
+            (Grouping(classes=classes),),
+            np.zeros((count, 1), int) if labels is None else np.array(labels, int)[:, None],
+            np.full(count, Role.TRAIN),
+            np.arange(count),
+            used=tuple(range(width)),
+        )
+
+    @classmethod
+    def of_objects(
+        cls,
+        objects: Sequence[object],
+        labels: Ints,
+        classes: tuple[str, ...],
+        name: str = "Objects",
+    ) -> Self:
+        """Training rows that are strings, trees or graphs."""
+        inputs = np.fromiter(objects, object, len(objects))
+        return replace(
+            cls.of(np.empty((len(inputs), 0)), labels, classes, (), name), objects=inputs
+        )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def points(self) -> Floats:
+        """The used columns."""
+        every = self.used == tuple(range(len(self.columns)))
+        return self.values if every else self.values[:, self.used]
+
+    @cached_property
+    def _has_numbers(self) -> Mask:
+        found = np.ones(len(self), bool)
+        found[np.flatnonzero(np.isnan(self.points)) // max(1, len(self.used))] = False
+        return found
+
+    @cached_property
+    def axes(self) -> tuple[Column, ...]:
+        return tuple(self.columns[index] for index in self.used)
+
+    @property
+    def labels(self) -> Ints:
+        return self.codes[:, self.grouping]
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.groupings[self.grouping].classes
+
+    @property
+    def is_plane(self) -> bool:
+        """Whether the canvas shows all that a model sees."""
+        return self.objects is None and len(self.used) == 2
+
+    @property
+    def shows_images(self) -> bool:
+        return self.image_shape is not None and len(self.used) == math.prod(self.image_shape)
+
+    @cached_property
+    def brightness(self) -> tuple[float, float]:
+        """For pictures: the values of a blank pixel and of a full one."""
+        lows, highs = zip(*((column.low, column.high) for column in self.axes), strict=True)
+        return float(np.median(lows)), max(highs)
+
+    def input_columns(self, task: Task) -> tuple[Column, ...]:
+        return self.axes[:-1] if task is Task.REGRESSION else self.axes
+
+    def inputs(self, task: Task) -> Array:
+        if self.objects is not None:
+            return self.objects
+        return self.points[:, :-1] if task is Task.REGRESSION else self.points
+
+    def targets(self, task: Task) -> Array:
+        """What is to be predicted. Unsupervised tasks get zeros, so they cannot peek."""
+        if task is Task.REGRESSION:
+            return self.points[:, -1]
+        return self.labels if task is Task.CLASSIFICATION else np.zeros(len(self), int)
+
+    def complete(self, task: Task) -> Mask:
+        """The rows that have every value that the task needs."""
+        return self._has_numbers & ((self.labels >= 0) | (task is not Task.CLASSIFICATION))
+
+    def usable(self, task: Task) -> Mask:
+        """A fresh test set counts only while it is the only one, and still tests the same thing."""
+        fresh = task is Task.REGRESSION and self.follows_truth and not self.has_own_test_rows
+        return self.complete(task) & ((self.roles != Role.FRESH) | fresh)
+
+    @cached_property
+    def hand_made(self) -> Mask:
+        """The rows that were placed by hand, and the generated ones that were changed."""
+        return (self.ids >= FIRST_PLACED_ID) | np.isin(self.ids, list(self.edited))
+
+    @cached_property
+    def follows_truth(self) -> bool:
+        """Whether a generator with a true curve drew at least half of the training points."""
+        if self.recipe is None or self.recipe.generator.truth is None:
+            return False
+        own = self.hand_made[self.roles == Role.TRAIN]
+        return bool(2 * own.sum() <= len(own))
+
+    @cached_property
+    def has_own_test_rows(self) -> bool:
+        return bool(np.any((self.roles == Role.HELD_OUT) | (self.roles == Role.TEST)))
+
+    def measured(self) -> Self:
+        """With a table's domains and spreads taken from the rows that are now for training."""
+        train = self.roles == Role.TRAIN
+        if not train.any() or all(column.spread is None for column in self.columns):
+            return self
+        names = [column.name for column in self.columns]
+        return replace(self, columns=measured_columns(names, self.values[train]))
+
+    def has_rows_of(self, other: "Dataset") -> bool:
+        """The same values, objects and classes, whatever their roles."""
+        names = "values", "objects", "codes"
+        return all(_same(getattr(self, name), getattr(other, name)) for name in names)
+
+    def rows(self, chosen: Ints | Mask) -> Self:
+        return replace(
+            self,
+            values=self.values[chosen],
+            codes=self.codes[chosen],
+            roles=self.roles[chosen],
+            ids=self.ids[chosen],
+            objects=None if self.objects is None else self.objects[chosen],
+        )
+
+    def joined(self, other: "Dataset") -> Self:
+        """With the rows of `other`, which has the same columns and other ids."""
+        both = replace(
+            self,
+            values=np.concatenate([self.values, other.values]),
+            codes=np.concatenate([self.codes, other.codes]),
+            roles=np.concatenate([self.roles, other.roles]),
+            ids=np.concatenate([self.ids, other.ids]),
+            objects=None
+            if self.objects is None or other.objects is None
+            else np.concatenate([self.objects, other.objects]),
+        )
+        return both.rows(np.argsort(both.ids, kind="stable"))
+
+
+def _same(a: object, b: object) -> bool:
+    if a is b:
+        return True
+    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
+        return np.array_equal(a, b, equal_nan=a.dtype == b.dtype == float)
+    return not (isinstance(a, np.ndarray) or isinstance(b, np.ndarray)) and a == b
+
+
+def domains(values: Floats) -> Floats:
+    """Each column's range, D × 2. It is widened if the values are all the same, or missing."""
+    low = np.fmin.reduce(values, axis=0, initial=np.nan)
+    high = np.fmax.reduce(values, axis=0, initial=np.nan)
+    low, high = np.nan_to_num(low), np.nan_to_num(high, nan=1.0)
+    pad = np.where(high > low, 0.0, np.maximum(0.5, np.abs(low) * 1e-3))
+    return np.column_stack([low - pad, high + pad])
+
+
+@np.errstate(all="ignore")
+def measured_columns(names: Sequence[str], values: Floats) -> tuple[Column, ...]:
+    columns = []
+    for name, column, (low, high) in zip(names, values.T, domains(values).tolist(), strict=True):
+        known, half = column[~np.isnan(column)], high / 2 - low / 2
+        varies = len(known) > 0 and known.min() < known.max()
+        # Dividing by the range first keeps the squares of tiny and huge numbers in range.
+        spread = float(np.std(known / half) * half) if varies else 0.0
+        columns.append(Column(name, low, high, spread))
+    return tuple(columns)

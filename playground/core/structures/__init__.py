@@ -1,0 +1,1 @@
+"""Inputs that are not vectors: strings, trees and graphs."""

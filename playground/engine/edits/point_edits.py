@@ -1,0 +1,133 @@
+"""Changes that the hand makes on the canvas. Points are named by id, which no edit changes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats, Ints
+from playground.core.data.dataset import (
+    FIRST_FRESH_ID,
+    FIRST_PLACED_ID,
+    MAX_DRAWN_CLASSES,
+    Dataset,
+    Role,
+)
+from playground.core.errors import PlaygroundError
+from playground.core.structures.objects import MAX_OBJECTS, Object
+from playground.core.text import quoted
+from playground.engine.edits.settings import set_handles, with_new_defaults
+from playground.engine.evaluate import Report
+from playground.engine.experiment import Experiment
+
+
+def next_id(data: Dataset) -> int:
+    return max(FIRST_PLACED_ID, int(data.ids.max(initial=0)) + 1)
+
+
+def _edited(data: Dataset, ids: Ints) -> Dataset:
+    """Notes that these rows are no longer as their generator drew them."""
+    new = set(ids[ids < FIRST_FRESH_ID].tolist()) - data.edited if data.recipe else None
+    return replace(data, edited=data.edited | new) if new else data
+
+
+def add_points(experiment: Experiment, xy: Array, label: int = 0, test: bool = False) -> Experiment:
+    """`xy` holds the used columns, or objects. New rows have no value in a file's other columns."""
+    data, count = experiment.data, len(xy)
+    values = np.full((count, len(data.columns)), np.nan)
+    if data.recipe is not None:
+        values[:, 2:] = data.recipe.padding(count, stream=next_id(data))
+    if data.objects is None:
+        values[:, data.used] = xy
+    codes = np.full((count, len(data.groupings)), -1)
+    codes[:, data.grouping] = label
+    roles = np.full(count, Role.TEST if test else Role.TRAIN)
+    ids, objects = next_id(data) + np.arange(count), None if data.objects is None else xy
+    if objects is not None and len(data) + count > MAX_OBJECTS:
+        raise PlaygroundError(f"A data set holds up to {MAX_OBJECTS:,} {data.kind}.")
+    new = replace(data, values=values, codes=codes, roles=roles, ids=ids, objects=objects)
+    return replace(experiment, data=data.joined(new))
+
+
+def move_point(experiment: Experiment, point: int, xy: Floats) -> Experiment:
+    data = _edited(experiment.data, np.array([point]))
+    values = data.values.copy()
+    values[np.flatnonzero(data.ids == point)[:, None], data.used] = xy
+    return replace(experiment, data=replace(data, values=values))
+
+
+def replace_object(experiment: Experiment, point: int, new: Object) -> Experiment:
+    data = experiment.data
+    assert data.objects is not None
+    objects = data.objects.copy()
+    objects[data.ids.searchsorted(point)] = new
+    return replace(experiment, data=replace(data, objects=objects))
+
+
+def remove_points(experiment: Experiment, ids: Ints) -> Experiment:
+    gone = np.isin(experiment.data.ids, ids)
+    if not gone.any():
+        return experiment
+    return replace(experiment, data=_edited(experiment.data, experiment.data.ids[gone]).rows(~gone))
+
+
+def relabel(experiment: Experiment, ids: Ints, label: int) -> Experiment:
+    data = experiment.data
+    changed = np.isin(data.ids, ids) & (data.labels != label)
+    if not changed.any():
+        return experiment
+    codes = data.codes.copy()
+    codes[changed, data.grouping] = label
+    return replace(experiment, data=replace(_edited(data, data.ids[changed]), codes=codes))
+
+
+def clear(experiment: Experiment) -> Experiment:
+    """No rows at all, on the same axes and with the same classes."""
+    data = experiment.data
+    if len(data) == 0:
+        return experiment
+    name = f"Your own {'points' if data.objects is None else data.kind}"
+    fixed = tuple(replace(column, spread=None) for column in data.columns)
+    empty = replace(data.rows(np.empty(0, int)), name=name, columns=fixed, credit="", notes=())
+    empty = replace(empty, recipe=None, edited=frozenset())
+    cleared = replace(experiment, data=empty, step=None, fold=None, threshold=None, test_share=0.0)
+    return with_new_defaults(experiment, cleared)
+
+
+def _with_classes(experiment: Experiment, classes: tuple[str, ...]) -> Experiment:
+    data = experiment.data
+    groupings = list(data.groupings)
+    groupings[data.grouping] = replace(groupings[data.grouping], classes=classes)
+    return replace(experiment, data=replace(data, groupings=tuple(groupings)))
+
+
+def add_class(experiment: Experiment) -> Experiment:
+    classes = experiment.data.classes
+    if len(classes) >= MAX_DRAWN_CLASSES:
+        raise PlaygroundError(f"You can draw up to {MAX_DRAWN_CLASSES} classes.")
+    letters = "ABCDEFGH"[len(classes) :] + "ABCDEFGH"
+    return _with_classes(experiment, (*classes, next(n for n in letters if n not in classes)))
+
+
+def rename_class(experiment: Experiment, label: int, name: str) -> Experiment:
+    classes, name = list(experiment.data.classes), " ".join(name.split())
+    if not name or name == classes[label]:
+        return experiment
+    if name in classes:
+        raise PlaygroundError(f"Another class is already called {quoted(name)}.")
+    classes[label] = name
+    return _with_classes(experiment, tuple(classes))
+
+
+def remove_class_points(experiment: Experiment, label: int) -> Experiment:
+    data = experiment.data
+    return remove_points(experiment, data.ids[(data.labels == label) & (data.roles != Role.FRESH)])
+
+
+def carried_on(experiment: Experiment, shown: Report | None) -> Experiment:
+    """Before points change in the middle of a run: make the run go on from the step on show."""
+    if experiment.step is None or shown is None or shown.trained is None:
+        return experiment
+    handles = shown.trained.handles()
+    if handles is None or shown.experiment.model != experiment.model:
+        return experiment
+    return set_handles(experiment, handles, step=min(shown.trained.step, 1))

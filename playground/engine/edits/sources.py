@@ -1,0 +1,130 @@
+"""Changes to where the data come from, and to which of their columns are in use."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from playground.core.data.dataset import Dataset
+from playground.core.data.generators import MAX_GENERATED, Recipe
+from playground.core.task import Task
+from playground.engine.edits.generated import generate, regenerate
+from playground.engine.edits.settings import (
+    at_unit_size,
+    choose_task,
+    in_new_units,
+    set_standardize,
+    start,
+    with_model,
+    without_handles,
+)
+from playground.engine.edits.showing import set_display
+from playground.engine.edits.splitting import set_test_share, split
+from playground.engine.experiment import Experiment, Pin, new_origin
+from playground.engine.scales import uneven_inputs
+from playground.models import models_for
+
+_EXAMPLES = {
+    Task.REGRESSION: "sine",
+    Task.CLASSIFICATION: "moons",
+    Task.CLUSTERING: "blobs",
+    Task.PROJECTION: "stretched",
+}
+_GENERATED_TEST_SHARE = 0.3
+
+
+def opening() -> Experiment:
+    """What the window opens on."""
+    return start(generate(Recipe.usual("sine")), models_for(Task.REGRESSION)[0])
+
+
+def _on_other_axes(experiment: Experiment, data: Dataset) -> Experiment:
+    """Settings follow the new units, and centres placed on the old axes are forgotten."""
+    pins = (Pin(without_handles(p.model), p.standardize, seed=p.seed) for p in experiment.pins)
+    plain = replace(
+        set_display(experiment, positive=-1, cell=None, selected=()),
+        model=without_handles(experiment.model),
+        remembered_models=tuple(map(without_handles, experiment.remembered_models)),
+        pins=tuple(pins),
+        fold=None,
+    )
+    moved = in_new_units(plain, replace(plain, data=data))
+    if data.kind is experiment.data.kind:
+        return moved
+    return with_model(replace(moved, pins=(), kernel=None), at_unit_size(plain))
+
+
+def load(experiment: Experiment, data: Dataset, task: Task, test_share: float = 0.0) -> Experiment:
+    """Replace the data. It has the same split each time, and is standardised if it is uneven."""
+    data = split(data, task, test_share, seed=0)
+    loaded = choose_task(_on_other_axes(experiment, data), task)
+    loaded = replace(loaded, split_seed=0, test_share=test_share, origin=new_origin())
+    return set_standardize(loaded, uneven_inputs(data, task) is not None)
+
+
+def load_generator(experiment: Experiment, name: str) -> Experiment:
+    recipe = Recipe.usual(name)
+    task = recipe.generator.task
+    if Task.REGRESSION not in (task, experiment.task) and not recipe.generator.padded:
+        stays = task is Task.CLASSIFICATION or experiment.task is Task.PROJECTION
+        task = experiment.task if stays and experiment.data.is_plane else task
+    share = _GENERATED_TEST_SHARE if task is Task.CLASSIFICATION else 0.0
+    return load(experiment, generate(recipe), task, share)
+
+
+def load_example(experiment: Experiment) -> Experiment:
+    return load_generator(experiment, _EXAMPLES[experiment.task])
+
+
+def set_recipe(experiment: Experiment, name: str, value: Any) -> Experiment:
+    old = experiment.data
+    if old.recipe is None or getattr(old.recipe, name) == value:
+        return experiment
+    data = regenerate(old, old.recipe.set(name, value))
+    if data.used != old.used:
+        return choose_task(_on_other_axes(experiment, data), experiment.task)
+    known = np.isin(data.ids, old.ids)
+    roles = data.roles.copy()
+    roles[known] = old.roles[np.searchsorted(old.ids, data.ids[known])]
+    data = replace(data, roles=roles)
+    if len(data) != len(old):
+        # More points change no role. Fewer are split anew, or the classes' shares would drift.
+        kept = known if len(data) > len(old) else data.hand_made
+        data = split(data, experiment.task, experiment.test_share, experiment.split_seed, kept)
+    return replace(experiment, data=data, step=None)
+
+
+def draw_more(experiment: Experiment) -> Experiment:
+    """Twice as many points from the generator, with those there already left as they are."""
+    recipe = experiment.data.recipe
+    assert recipe is not None
+    return set_recipe(experiment, "size", min(2 * recipe.size, MAX_GENERATED))
+
+
+def choose_columns(experiment: Experiment, used: tuple[int, ...]) -> Experiment:
+    task = experiment.task
+    chosen = choose_task(_on_other_axes(experiment, replace(experiment.data, used=used)), task)
+    return set_standardize(chosen, True) if uneven_inputs(chosen.data, task) else chosen
+
+
+def all_columns(data: Dataset, task: Task) -> tuple[int, ...]:
+    """Those in use first, but the target last. The classes are no input, even as numbers."""
+    labels = data.groupings[data.grouping].name
+    others = [
+        index
+        for index, column in enumerate(data.columns)
+        if index not in data.used and (task is Task.REGRESSION or column.name != labels)
+    ]
+    split = len(data.used) - (task is Task.REGRESSION)
+    return (*data.used[:split], *others, *data.used[split:])
+
+
+def use_all_columns(experiment: Experiment, on: bool) -> Experiment:
+    used, task = experiment.data.used, experiment.task
+    plane = (used[0], used[-1]) if task is Task.REGRESSION else used[:2]
+    return choose_columns(experiment, all_columns(experiment.data, task) if on else plane)
+
+
+def choose_grouping(experiment: Experiment, grouping: int) -> Experiment:
+    chosen = _on_other_axes(experiment, replace(experiment.data, grouping=grouping))
+    return set_test_share(chosen, chosen.test_share)

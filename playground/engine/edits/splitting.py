@@ -1,0 +1,46 @@
+"""Which rows are set aside for testing. Each class gives up the same share."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.core.arrays import Mask, stable_uniform
+from playground.core.data.dataset import Dataset, Role
+from playground.core.task import Task
+from playground.engine.edits.settings import with_new_defaults
+from playground.engine.experiment import Experiment
+
+
+def split(data: Dataset, task: Task, share: float, seed: int, kept: Mask | None = None) -> Dataset:
+    """Set aside this share of the rows that are not test rows for good.
+
+    The seed ranks the rows once, so a larger share only adds to a smaller one. Rows that are
+    `kept` keep their roles, and the others make up each class's share.
+    """
+    free = data.roles <= Role.HELD_OUT
+    rows = np.flatnonzero(free & data.complete(task))
+    fixed = np.zeros(len(rows), bool) if kept is None else kept[rows]
+    held = fixed & (data.roles[rows] == Role.HELD_OUT)
+    draws = stable_uniform(data.ids[rows], seed)
+    labels = np.zeros(len(rows), int) if task is Task.REGRESSION else data.labels[rows] + 1
+    # Each row's place in its class, from 0 to 1. Those that are held out already come first.
+    order, sizes = np.lexsort((draws, fixed, ~held, labels)), np.bincount(labels)
+    places = np.empty(len(rows))
+    places[order] = np.arange(len(rows)) - np.repeat(sizes.cumsum() - sizes, sizes)
+    ranked = np.lexsort((draws, (places + 0.5) / sizes[labels]))
+    wanted = max(0, int(share * len(rows) + 0.5) - int(held.sum()))
+    held[ranked[~fixed[ranked]][:wanted]] = True
+    roles = np.where(free, Role.TRAIN, data.roles)
+    roles[rows[held]] = Role.HELD_OUT
+    return replace(data, roles=roles).measured()
+
+
+def set_test_share(experiment: Experiment, share: float) -> Experiment:
+    data = split(experiment.data, experiment.task, share, experiment.split_seed)
+    divided = replace(experiment, data=data, test_share=share, step=None)
+    return with_new_defaults(experiment, divided)
+
+
+def reshuffle(experiment: Experiment) -> Experiment:
+    shuffled = replace(experiment, split_seed=experiment.split_seed + 1)
+    return set_test_share(shuffled, experiment.test_share)

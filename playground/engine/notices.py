@@ -1,0 +1,92 @@
+"""What the user should know about an experiment, or about a change to it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Literal
+
+from playground.core.messages import tr
+from playground.core.task import Task
+from playground.core.text import number, quoted, shortened
+from playground.engine import edits
+from playground.engine.experiment import Experiment
+from playground.engine.scales import uneven_inputs
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something to tell the user, perhaps with a button that deals with it."""
+
+    kind: Literal["hint", "warning", "error"]
+    text: str
+    remedy: str = ""
+    edit: Callable[[Experiment], Experiment] | None = field(default=None, compare=False)
+
+
+def hints(experiment: Experiment) -> list[Notice]:
+    found = (hint(experiment) for hint in (_moved_threshold, uneven_spreads, lost_truth))
+    return [notice for notice in found if notice is not None]
+
+
+def _moved_threshold(experiment: Experiment) -> Notice | None:
+    if (threshold := experiment.threshold) is None:
+        return None
+    text = tr(
+        "The threshold is moved: it predicts {name} where that scores {least} or more.",
+        name=quoted(experiment.data.classes[threshold.positive]),
+        least=number(threshold.value),
+    )
+    return Notice("hint", text, tr("Reset"), partial(edits.set_threshold, threshold=None))
+
+
+def uneven_spreads(experiment: Experiment) -> Notice | None:
+    """Offers to standardise where one input would decide every distance."""
+    model = experiment.model
+    measures = model.isotropic or model.used_kernel is not None
+    if experiment.standardize or not measures or model.scale_free or model.learns_scales:
+        return None
+    if (pair := uneven_inputs(experiment.data, experiment.task)) is None:
+        return None
+    wide, narrow = pair
+    text = tr(
+        "{wide} spreads {times} times as widely as {narrow}, so it all but decides every "
+        "distance. Standardising gives each input an equal say.",
+        wide=quoted(wide.name),
+        narrow=quoted(narrow.name),
+        times=number((wide.high - wide.low) / (narrow.high - narrow.low), 3),
+    )
+    return Notice("hint", text, tr("Standardise"), partial(edits.set_standardize, on=True))
+
+
+def lost_truth(experiment: Experiment) -> Notice | None:
+    """It stays until the user has test points of their own."""
+    data = experiment.data
+    had_one = data.recipe is not None and data.recipe.generator.truth is not None
+    if experiment.task is not Task.REGRESSION or not had_one:
+        return None
+    if data.follows_truth or data.has_own_test_rows:
+        return None
+    return Notice(
+        "hint",
+        tr(
+            "Most of the points are now your own, so the true curve and its fresh test points "
+            "are gone. Undo brings them back, or place test points yourself."
+        ),
+    )
+
+
+def about_change(before: Experiment, after: Experiment) -> Notice | None:
+    """What an edit did beyond what was asked."""
+    model = after.model
+    new_axes = before.space != after.space
+    if new_axes and after.scales_inputs and uneven_inputs(after.data, after.task):
+        text = tr("These inputs have very different spreads, so Standardise is on.")
+        return Notice("hint", text, tr("Turn it off"), partial(edits.set_standardize, on=False))
+    switched = type(model) is not type(before.model) and before.origin == after.origin
+    if switched and edits.takes_chosen_kernel(after, model):
+        own = edits.forget_chosen_kernel
+        if own(after).model != model:
+            kernel = shortened(str(model.used_kernel), 60)
+            text = tr("The kernel that you chose came along: {kernel}.", kernel=kernel)
+            return Notice("hint", text, tr("Use its own"), own)
+    return None

@@ -1,0 +1,56 @@
+"""Which part of the plane the canvas shows."""
+
+import numpy as np
+
+from playground.core.marks import Box
+from playground.core.task import Task
+from playground.engine.experiment import Experiment
+from playground.engine.scales import uneven_inputs
+from playground.engine.scene.canvas import positions, visible
+from playground.engine.scene.maps import Map
+from playground.engine.training import LARGEST, Split
+
+_MARGIN = 0.05
+
+
+def home_box(experiment: Experiment, with_domain: bool = True, map_: Map | None = None) -> Box:
+    """A box around the points and, unless told otherwise, the data set's domain."""
+    points = positions(experiment, map_)[visible(experiment)]
+    if not experiment.data.is_plane:
+        points = np.vstack([points[np.isfinite(points).all(axis=1)], [0, 0]])
+    elif with_domain or len(points) == 0:
+        domain = np.array([(column.low, column.high) for column in experiment.data.axes]).T
+        points = np.vstack([points, domain])
+    points = np.clip(points, -LARGEST, LARGEST)
+    low, high = points.min(axis=0), points.max(axis=0)
+    least = np.maximum(np.abs(low) * 1e-9, 1 / LARGEST)
+    # A curve swings beyond its points, most of all where there are few.
+    swings = experiment.task is Task.REGRESSION and experiment.data.is_plane and len(points) < 100
+    margins = np.array([_MARGIN, 4 * _MARGIN if swings else _MARGIN])
+    pad = np.where(high - low > least, margins * (high - low), np.maximum(least, 0.5))
+    (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
+    return left, right, bottom, top
+
+
+def aspect(experiment: Experiment) -> float | None:
+    """How many units up are as long on screen as one unit across. None: any will do."""
+    if not (experiment.model.isotropic and experiment.task.is_spatial and experiment.data.is_plane):
+        return None
+    if not experiment.scales_inputs and uneven_inputs(experiment.data, experiment.task):
+        return None  # to one scale, the points would be a line. A notice says so
+    points = positions(experiment)[Split.of(experiment).train]
+    if not experiment.scales_inputs or len(points) < 2 or np.ptp(points, axis=0).min() == 0:
+        return 1.0
+    across, up = np.clip(points, -LARGEST, LARGEST).std(axis=0).clip(1 / LARGEST)
+    return float(up / across)
+
+
+def widened(box: Box, ratio: float | None, width: float, height: float) -> Box:
+    """The smallest box around `box` that has this aspect on a screen area of this size."""
+    if ratio is None:
+        return box
+    left, right, bottom, top = box
+    per_pixel = max((right - left) / width, (top - bottom) / ratio / height)
+    x, y = (left + right) / 2, (bottom + top) / 2
+    half_width, half_height = per_pixel * width / 2, per_pixel * ratio * height / 2
+    return x - half_width, x + half_width, y - half_height, y + half_height

@@ -1,0 +1,206 @@
+"""The things behind the points of a map: pictures, strings, trees, graphs and rows of a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats, Ints, stable_order
+from playground.core.data.dataset import Dataset
+from playground.core.marks import Dots, Mark
+from playground.core.structures.objects import Object
+from playground.core.task import Task
+from playground.core.text import number, quoted
+from playground.engine.evaluate import Report
+from playground.engine.scene.canvas import visible
+from playground.engine.scene.hover import links
+from playground.engine.scene.maps import Map, measuring_kernel
+from playground.engine.scene.points import shows_classes
+from playground.engine.training import FitAtStep, learn
+from playground.engine.validation.metrics import judged_on
+from playground.kernels.overlap import shared
+from playground.models import Projection
+
+NEIGHBOURS = 7
+_MOST_CARDS, _MOST_VALUES = 600, 12
+_COMPONENTS = 1, 2, 5, 10, 20, 50
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    thing: Object | Floats  # an array is a picture, from 0 to 1, with its top row first
+    caption: str = ""
+    id: int | None = None  # of its row, if it has one
+    group: int = -1
+    emphasis: Floats | None = None  # for each character or node, from 0 to 1
+    leading: bool = False  # whether the other cards are about this one
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    text: str = ""
+    cards: Sequence[Card] = ()
+    marks: Sequence[Mark] = ()  # on the map
+
+
+def _thing(data: Dataset, task: Task, item: Array) -> Object | Floats:
+    """`item` is one input."""
+    if data.objects is not None:
+        return item
+    if data.shows_images and data.image_shape and len(item) == len(data.used):
+        low, high = data.brightness
+        return np.clip((item - low) / (high - low), 0, 1).reshape(data.image_shape)
+    names = [column.name for column in data.input_columns(task)][:_MOST_VALUES]
+    pairs = [f"{name} {number(value, 3)}" for name, value in zip(names, item, strict=False)]
+    return ", ".join(pairs) + (", …" if len(item) > _MOST_VALUES else "")
+
+
+def _card(report: Report, row: int) -> Card:
+    data, task = report.experiment.data, report.experiment.task
+    card = Card(_thing(data, task, data.inputs(task)[row]), id=int(data.ids[row]))
+    if task is Task.REGRESSION:
+        return replace(card, caption=number(data.targets(task)[row]))
+    label = int(data.labels[row])
+    if label >= 0 and (shows_classes(report.experiment) or data.labels.any()):
+        group = label if shows_classes(report.experiment) else -1
+        return replace(card, caption=data.classes[label], group=group)
+    return card
+
+
+def _cards(report: Report, rows: Ints) -> list[Card]:
+    return [_card(report, row) for row in rows[:_MOST_CARDS].tolist()]
+
+
+def _made_up(report: Report, item: Floats, caption: str, group: int = -1) -> Card:
+    return Card(_thing(report.experiment.data, report.experiment.task, item), caption, group=group)
+
+
+@np.errstate(all="ignore")
+def gallery_of(report: Report, map_: Map, query: Array | None = None) -> Gallery:
+    """What is most worth showing now. `query` holds one input that is not in the data."""
+    experiment = report.experiment
+    data, display = experiment.data, experiment.display
+    if query is not None:
+        return _about(report, map_, query, None)
+    usable = data.ids[data.usable(experiment.task)]
+    rows = [int(data.ids.searchsorted(id_)) for id_ in display.selected if id_ in usable]
+    if len(rows) == 2:
+        return _overlap(report, map_, *rows)
+    if rows:
+        return _about(report, map_, data.inputs(experiment.task)[rows[:1]], rows[0])
+    if report.trained is not None and display.cell and experiment.task is Task.CLASSIFICATION:
+        return _cell(report, *display.cell)
+    if report.trained is not None and (centres := report.trained.handles()) is not None:
+        return _centres(report, centres)
+    shown = np.flatnonzero(visible(experiment))
+    sample = shown[stable_order(data.ids[shown], 0)]
+    if report.trained is not None and experiment.task is Task.PROJECTION and data.shows_images:
+        return _about(report, map_, data.points[sample[:1]], int(sample[0]))
+    text = "Click one, here or on the map, to see its nearest neighbours."
+    return Gallery(text if len(sample) else "", _cards(report, sample))
+
+
+def _cell(report: Report, true: int, predicted: int) -> Gallery:
+    data, score = report.experiment.data, report.scores[judged_on(report)]
+    rows = score.rows[(data.labels[score.rows] == true) & (score.predictions == predicted)]
+    names = quoted(data.classes[true]), quoted(data.classes[predicted])
+    verdict = "rightly predicted" if true == predicted else f"taken for {names[1]}"
+    return Gallery(f"{len(rows):,} of class {names[0]}, {verdict}.", _cards(report, rows))
+
+
+def _centres(report: Report, centres: Floats) -> Gallery:
+    """The centres, then examples, each beside the centre that stands for it."""
+    score, ids = report.scores["train"], report.experiment.data.ids
+    own = [_made_up(report, centre, f"μ{z + 1}", z) for z, centre in enumerate(centres)]
+    cards = [replace(card, leading=True) for card in own]
+    for index in stable_order(ids[score.rows], 0)[: _MOST_CARDS // 2].tolist():
+        centre = own[score.predictions[index]]
+        cards += [_card(report, score.rows[index]), centre]
+    kept, whole = centres.size + len(score.rows), len(score.rows) * centres.shape[1]
+    text = (
+        f"The centres, then examples beside the centre that stands for each: {kept:,} numbers "
+        f"in place of {whole:,}."
+    )
+    return Gallery(text, cards)
+
+
+def _nearest(trained: FitAtStep, query: Array, skip: int | None) -> Ints:
+    """By the kernel's distance for objects, and by Euclid's for numbers as the model sees them."""
+    learned = trained.learned
+    kernel, inputs = measuring_kernel(learned.experiment), learned.problem.inputs
+    distances = kernel.diag(inputs) - 2 * kernel.gram(trained.scaler.apply(query), inputs)[0]
+    nearest = learned.rows[np.argsort(distances, kind="stable")[: NEIGHBOURS + 1]]
+    return nearest[nearest != skip][:NEIGHBOURS]
+
+
+def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
+    experiment, trained = report.experiment, report.trained
+    data, task = experiment.data, experiment.task
+    subject = Card(_thing(data, task, query[0]), "new") if row is None else _card(report, row)
+    subject = replace(subject, leading=True)
+    if trained is None:
+        return Gallery("", [subject])
+    if (kernel := experiment.model.used_kernel) is not None:
+        kernel.check(trained.scaler.apply(query))
+    (xy,), (predicted,) = map_.place(query), trained.predict(query)
+    marks: list[Mark] = [Dots("query", xy[None])] if row is None else []
+    fit = trained.fit
+    if isinstance(fit, Projection) and fit.rebuild(trained.scaler.apply(query)) is not None:
+        return replace(_rebuilt(report, query, subject), marks=marks)
+
+    explanation = trained.display.explain(trained.scaler.apply(query)[0])
+    text, extra = explanation.text if explanation else "", []
+    if explanation and len(explanation.rows) and explanation.pulls is None:
+        rows = trained.learned.rows[explanation.rows]  # the very ones that voted
+    else:
+        rows = _nearest(trained, query, row)
+    secret = experiment.display.hide_test and row in report.split.test
+    if task is Task.CLASSIFICATION:
+        text = text or f"Predicts {quoted(data.classes[predicted])}."
+        if row is None:
+            subject = replace(subject, caption=f"→ {data.classes[predicted]}", group=int(predicted))
+        elif predicted != data.labels[row] and not secret:
+            subject = replace(subject, caption=f"{subject.caption} → {data.classes[predicted]}")
+    elif (centres := trained.handles()) is not None:
+        extra = [_made_up(report, centres[predicted], f"μ{predicted + 1}", predicted)]
+    cards = [
+        replace(c, caption="itself") if c.id == subject.id else c for c in _cards(report, rows)
+    ]
+    return Gallery(
+        text, [subject, *extra, *cards], [*links(xy, map_.of_ids(data.ids[rows])), *marks]
+    )
+
+
+def _rebuilt(report: Report, query: Floats, subject: Card) -> Gallery:
+    experiment, learned = report.experiment, report.require().learned
+    now, scaler = int(experiment.model.numbers()["components"][1]), learned.problem.scaler
+    cards = [subject]
+    for count in sorted({now, *(n for n in _COMPONENTS if n <= query.shape[1])}):
+        model = experiment.model.set("components", count)
+        fit = learn(replace(experiment, model=model), learned.rows, learned.problem).at(None).fit
+        assert isinstance(fit, Projection)
+        rebuilt = fit.rebuild(scaler.apply(query))
+        assert rebuilt is not None
+        card = _made_up(report, scaler.undo(rebuilt)[0], f"{count}")
+        cards.append(replace(card, leading=count == now))
+    return Gallery(f"Rebuilt from so many components. The model keeps {now}.", cards)
+
+
+def _overlap(report: Report, map_: Map, first: int, second: int) -> Gallery:
+    data, kernel = report.experiment.data, report.experiment.model.used_kernel
+    pair, ends = (
+        data.inputs(report.experiment.task)[[first, second]],
+        map_.of_ids(data.ids[[first, second]]),
+    )
+    cards = [replace(_card(report, row), leading=True) for row in (first, second)]
+    if data.objects is None or kernel is None:
+        apart = (
+            float(np.linalg.norm(np.diff(map_.scaler.apply(pair), axis=0)))
+            if data.objects is None
+            else None
+        )
+        return Gallery(f"Their distance is {number(apart)}.", cards, links(ends[0], ends[1:]))
+    kernel.check(pair)
+    overlap, value = shared(kernel, *pair), kernel.gram(pair[:1], pair[1:])[0, 0]
+    cards = [replace(cards[0], emphasis=overlap.first), replace(cards[1], emphasis=overlap.second)]
+    return Gallery(f"k = {number(value)}. {overlap.text}", cards, links(ends[0], ends[1:]))

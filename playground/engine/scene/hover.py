@@ -1,0 +1,67 @@
+"""What the canvas shows under the mouse: the reasons for a prediction, and a kernel's reach."""
+
+import numpy as np
+
+from playground.core.arrays import Floats
+from playground.core.marks import (
+    Curve,
+    Dots,
+    Field,
+    Mark,
+    View,
+    segments,
+)
+from playground.core.task import Task
+from playground.core.text import number
+from playground.engine.evaluate import Report
+from playground.engine.scene.canvas import as_model_sees, in_data_units, positions
+
+
+def explain(report: Report, xy: Floats) -> tuple[str, list[Mark]]:
+    """Why the fit predicts what it does at a place on the canvas: a sentence and some marks."""
+    experiment, trained = report.experiment, report.trained
+    if trained is None or not experiment.data.is_plane:
+        return "", []
+    query = xy[:1] if experiment.task is Task.REGRESSION else xy
+    with np.errstate(all="ignore"):
+        explanation = trained.display.explain(trained.scaler.apply(query))
+        if explanation is None:
+            (value,) = trained.predict(query[None])
+            if experiment.task is Task.REGRESSION:
+                return f"y({number(xy[0])}) = {number(value)}", [
+                    Dots("probe", np.array([[xy[0], value]]))
+                ]
+            return f"Predicts “{experiment.data.classes[value]}”", []
+    if experiment.task is Task.REGRESSION:
+        xy = np.array([xy[0], trained.predict(query[None])[0]])
+    points = positions(experiment)[trained.learned.rows[explanation.rows]]
+    own = in_data_units(trained, explanation.marks)
+    return explanation.text, [*own, *links(xy, points, explanation.pulls)]
+
+
+def links(start: Floats, ends: Floats, pulls: Floats | None = None) -> list[Mark]:
+    """Lines to the rows that decide a prediction. Dashed ones pull the other way."""
+    if pulls is None:
+        return [Curve("link", segments(start, ends)), Dots("chosen", ends)]
+    strengths = np.abs(pulls) / (np.abs(pulls).max(initial=0) or 1)
+    lines = [
+        Curve("link" if pull > 0 else "push", np.array([start, end]), weight=0.6 + 3 * strength)
+        for end, pull, strength in zip(ends, pulls, strengths, strict=True)
+    ]
+    return [*lines, Dots("chosen", ends)]
+
+
+@np.errstate(all="ignore")
+def similarity(report: Report, point: Floats, view: View) -> Field | None:
+    """k(point, ·) over the view, from its lowest value there to its highest."""
+    trained, kernel = report.trained, report.experiment.model.used_kernel
+    if trained is None or kernel is None:
+        return None
+    grid = as_model_sees(trained, view.at_most(20_000))
+    if report.experiment.task is Task.REGRESSION:
+        values = kernel.gram(trained.scaler.apply(point[None, :1]), grid.xs[:, None])
+        values = np.repeat(values, 2, axis=0)
+    else:
+        centre = trained.scaler.apply(point[None])
+        (values,) = kernel.expand_on_grid(grid.xs, grid.ys, centre, np.ones((1, 1)))
+    return Field("similarity", (values - values.min()) / (np.ptp(values) or 1), view.box)

@@ -1,0 +1,96 @@
+"""A 2D map of inputs that do not lie in a plane: their first two principal components."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats, Ints, stable_order
+from playground.core.data.dataset import Role
+from playground.core.data.scaler import Scaler
+from playground.core.errors import PlaygroundError
+from playground.core.task import Task
+from playground.engine.experiment import Experiment
+from playground.engine.training import problem_of
+from playground.kernels import Kernel, Linear
+from playground.models import Fit, Problem, model_named
+
+_MOST_OBJECTS, _MOST_VECTORS = 600, 20_000
+
+
+def principal_axes(problem: Problem, kernel: Kernel, count: int, most: int) -> Fit:
+    """Kernel PCA of up to `most` of the problem's rows."""
+    chosen = np.sort(stable_order(problem.ids, 0)[:most])
+    inputs, targets, ids = (a[chosen] for a in (problem.inputs, problem.targets, problem.ids))
+    sample = replace(problem, inputs=inputs, targets=targets, ids=ids)
+    model = model_named("pca")().updated({"components": count, "kernel": kernel})
+    model.check(sample)
+    return model.learn(sample)
+
+
+def widened_to(coordinates: Floats, count: int) -> Floats:
+    """With zeros for the components that the data do not have."""
+    return np.pad(coordinates[:, :count], ((0, 0), (0, max(0, count - coordinates.shape[1]))))
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """It is only for looking at: fits and errors use the full inputs."""
+
+    experiment: Experiment
+    fit: Fit | None
+    scaler: Scaler
+    xy: Floats  # for each row of the experiment's data; NaN where it has no place
+
+    def place(self, inputs: Array) -> Floats:
+        if self.fit is None:
+            return np.zeros((len(inputs), 2))
+        return widened_to(self.fit.predict(self.scaler.apply(inputs)), 2)
+
+    def of_ids(self, ids: Ints) -> Floats:
+        """For rows that may be newer than the map."""
+        known = self.experiment.data.ids
+        rows = known.searchsorted(ids)
+        rows[np.append(known, -1)[rows] != ids] = -1
+        return np.vstack([self.xy, [np.nan, np.nan]])[rows]
+
+
+def measuring_kernel(experiment: Experiment) -> Kernel:
+    """What says how far apart two inputs are, on a map and in its gallery."""
+    own = experiment.model.used_kernel
+    return own if own is not None and experiment.data.objects is not None else Linear()
+
+
+def _still_holds(earlier: Experiment, now: Experiment) -> bool:
+    def basis(of: Experiment) -> tuple[object, ...]:
+        data = of.data
+        inputs = data.used, of.task is Task.REGRESSION
+        return id(data.values), id(data.objects), inputs, measuring_kernel(of), of.scales_inputs
+
+    return basis(earlier) == basis(now) and np.array_equal(_rows(earlier), _rows(now))
+
+
+def _rows(experiment: Experiment) -> Ints:
+    data = experiment.data
+    return np.flatnonzero(data.usable(experiment.task) & (data.roles == Role.TRAIN))
+
+
+@np.errstate(all="ignore")
+def map_of(experiment: Experiment, earlier: Map | None = None) -> Map | None:
+    """None for a plane. Its axes come from the training rows alone."""
+    data = experiment.data
+    if data.is_plane:
+        return None
+    if earlier is not None and _still_holds(earlier.experiment, experiment):
+        return earlier
+    xy = np.full((len(data), 2), np.nan)
+    try:
+        problem = problem_of(experiment, _rows(experiment))
+        most = _MOST_VECTORS if data.objects is None else _MOST_OBJECTS
+        fit = principal_axes(problem, measuring_kernel(experiment), 2, most)
+        found = Map(experiment, fit, problem.scaler, xy)
+    except PlaygroundError:  # the report says what is wrong
+        found = Map(experiment, None, Scaler(), xy)
+    usable = data.usable(experiment.task)
+    if usable.any():
+        xy[usable] = found.place(data.inputs(experiment.task)[usable])
+    return found

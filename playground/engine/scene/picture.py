@@ -1,0 +1,34 @@
+"""All that the canvas needs to show an experiment, from one fit."""
+
+from dataclasses import dataclass
+
+from playground.core.marks import Mark, View
+from playground.engine.evaluate import Report, evaluate
+from playground.engine.experiment import Experiment
+from playground.engine.scene.canvas import backdrop
+from playground.engine.scene.maps import Map, map_of
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    report: Report
+    marks: tuple[Mark, ...] = ()  # what lies behind the points
+    view: View | None = None
+    map: Map | None = None
+
+    def is_sharp(self, view: View) -> bool:
+        own = self.view
+        return own is None or (own.box == view.box and own.width >= view.width)
+
+
+def picture_of(
+    experiment: Experiment, view: View, earlier: Picture | None = None, hurried: bool = False
+) -> Picture:
+    report = evaluate(experiment, earlier.report if earlier else None, hurried)
+    if not experiment.data.is_plane:
+        return Picture(report, map=map_of(experiment, earlier.map if earlier else None))
+    if earlier and earlier.view and earlier.is_sharp(view):
+        same_layers = earlier.report.experiment.display.hidden == experiment.display.hidden
+        if report.trained and report.trained is earlier.report.trained and same_layers:
+            return Picture(report, earlier.marks, earlier.view)
+    return Picture(report, backdrop(report, view), view)

@@ -1,0 +1,110 @@
+"""The points as marks: where they lie, and how a fit dresses them."""
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats, Ints, Mask
+from playground.core.data.dataset import Role
+from playground.core.marks import (
+    Dots,
+    Key,
+    Mark,
+)
+from playground.core.task import Task
+from playground.core.text import number
+from playground.engine.evaluate import Report
+from playground.engine.experiment import Experiment
+from playground.engine.scene.canvas import positions, visible
+from playground.engine.scene.maps import Map
+from playground.engine.validation.metrics import judged_on
+
+_MOST_KEYS = 12
+
+
+def point_marks(
+    experiment: Experiment, report: Report | None, map_: Map | None = None
+) -> list[Mark]:
+    """The points where they are now, dressed by a report that may be a moment older."""
+    data, task = experiment.data, experiment.task
+    xy = positions(experiment, map_)
+    shown = visible(experiment) & ~np.isnan(xy[:, 0])
+    groups = np.array(data.labels) if shows_classes(experiment) else np.full(len(data), -1)
+    sizes, wrong = np.ones(len(data)), np.zeros(len(data), bool)
+    held, lit = np.zeros(len(data), bool), np.zeros(len(data), bool)
+    flags = {"selected": np.isin(data.ids, experiment.display.selected)} if map_ else {}
+    if report is not None and report.trained is not None:
+        display, old_ids = report.trained.display, report.experiment.data.ids
+
+        def carry(target: Array, rows: Ints, values: Array) -> None:
+            if old_ids is data.ids:
+                target[rows] = values
+                return
+            now = np.searchsorted(data.ids, old_ids[rows])
+            still = np.append(data.ids, -1)[now] == old_ids[rows]
+            target[now[still]] = values[still]
+
+        carry(held, report.split.validation, np.ones(len(report.split.validation), bool))
+        if experiment.display.cell and task is Task.CLASSIFICATION:
+            judged = report.scores[judged_on(report)]
+            pairs = np.column_stack(
+                [report.experiment.data.labels[judged.rows], judged.predictions]
+            )
+            carry(lit, judged.rows, np.all(pairs == experiment.display.cell, axis=1))
+        for name, score in report.scores.items():
+            if task is Task.CLASSIFICATION:
+                if name != "test" or not experiment.display.hide_test:
+                    carry(wrong, score.rows, score.losses > 0)
+                if map_ is not None:
+                    carry(groups, score.rows, score.predictions)
+            elif task is Task.CLUSTERING and (report.trained.step > 0 or report.draft):
+                carry(groups, score.rows, score.predictions)
+            elif task is Task.REGRESSION and map_ is not None:
+                carry(groups, score.rows, _bands(report).searchsorted(score.predictions))
+        trained_on = report.trained.learned.rows
+        if (importance := display.importance()) is not None and importance.max() > 0:
+            carry(sizes, trained_on, 0.8 + 0.9 * np.sqrt(importance / max(importance.max(), 4)))
+        for role, rows in display.flagged().items():
+            flagged = np.zeros(len(data), bool)
+            carry(flagged, trained_on[rows], np.ones(len(rows), bool))
+            flags[role] = flagged & (role not in experiment.display.hidden and map_ is None)
+
+    trains, fresh = data.roles == Role.TRAIN, data.roles == Role.FRESH
+    # Points shrink in a crowd, so that what lies behind them stays visible.
+    sizes *= np.where(trains, _crowding(shown & trains), 0.9 * _crowding(shown & ~fresh))
+    marks: list[Mark] = [Dots("fresh", xy[shown & fresh])]
+    marks.append(Dots("held", xy[held & shown], sizes=sizes[held & shown]))
+    marks.append(Dots("lit", xy[lit & shown], sizes=sizes[lit & shown]))
+    for role, which in (("test", shown & ~trains & ~fresh), ("train", shown & trains)):
+        marks.append(Dots(role, xy[which], groups[which], sizes[which]))
+        marks.append(Dots("mistake", xy[which & wrong], sizes=sizes[which & wrong]))
+    marks += [Dots(role, xy[on & shown], sizes=sizes[on & shown]) for role, on in flags.items()]
+    return [mark for mark in marks if isinstance(mark, Dots) and len(mark.xy)]
+
+
+def shows_classes(experiment: Experiment) -> bool:
+    """Whether points wear their classes. A projection never sees them, but it is judged by them."""
+    if experiment.task is Task.PROJECTION:
+        labels = experiment.data.labels
+        return len(labels) > 0 and labels.min() < labels.max()
+    return experiment.task is Task.CLASSIFICATION
+
+
+def _bands(report: Report) -> Floats:
+    """On a map, predicted values are shown as low, middle and high, split at these."""
+    return np.quantile(report.scores["train"].predictions, [1 / 3, 2 / 3])
+
+
+def class_keys(experiment: Experiment, report: Report | None) -> list[Key]:
+    """What the points' colours stand for."""
+    data = experiment.data
+    if shows_classes(experiment):
+        present = np.unique(data.labels[data.labels >= 0]).tolist()[:_MOST_KEYS]
+        return [Key(data.classes[label], "train", label) for label in present]
+    if experiment.task is Task.REGRESSION and not data.is_plane and report and report.trained:
+        low, high = (number(edge, 3) for edge in _bands(report))
+        texts = f"up to {low}", f"{low} to {high}", f"over {high}"
+        return [Key(text, "train", band) for band, text in enumerate(texts)]
+    return []
+
+
+def _crowding(which: Mask) -> float:
+    return float(np.clip((100 / max(1, which.sum())) ** 0.2, 0.4, 1.1))

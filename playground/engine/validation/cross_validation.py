@@ -1,0 +1,183 @@
+"""Predictions for many settings at once, and validation error from them.
+
+Only training rows are ever passed to a model from here, and each fold is standardised by itself.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats, Ints
+from playground.core.errors import NeedsPoints, PlaygroundError
+from playground.core.progress import checkpoint, part
+from playground.core.task import Task
+from playground.core.text import counted
+from playground.engine.experiment import Experiment
+from playground.engine.training import Split, error_of, learn, losses, problem_of
+from playground.engine.validation.folds import folds_of
+from playground.models import Model, Problem, SharedSweep
+
+
+def shared_setting(model: Model) -> str:
+    return model.shared if isinstance(model, SharedSweep) else ""
+
+
+def families(variants: Sequence[Model]) -> list[list[int]]:
+    """The variants, by index, in groups that differ only in the hyperparameter they can share."""
+    groups: dict[Model, list[int]] = {}
+    for index, model in enumerate(variants):
+        shared = shared_setting(model)
+        plain = model.set(shared, getattr(variants[0], shared)) if shared else model
+        groups.setdefault(plain, []).append(index)
+    return list(groups.values())
+
+
+def _can_share(experiment: Experiment, model: Model, problem: Problem) -> bool:
+    if experiment.step is not None or experiment.threshold is not None:
+        return False
+    with suppress(PlaygroundError):
+        model.check(problem)
+        return True
+    return False
+
+
+def predictions(
+    experiment: Experiment, family: Sequence[Model], rows: Ints, queries: Array
+) -> Floats:
+    """What each model of a family predicts (models × queries) after learning from these rows.
+
+    NaN for a model that declines them.
+    """
+    problem, first = problem_of(experiment, rows), family[0]
+    found = np.full((len(family), len(queries)), np.nan)
+    if experiment.task is Task.CLASSIFICATION and len(rows) and np.ptp(problem.targets) == 0:
+        return np.full_like(found, problem.targets[0])  # all that one class can teach
+    if isinstance(first, SharedSweep) and _can_share(experiment, first, problem):
+        values = [getattr(model, first.shared) for model in family]
+        with suppress(PlaygroundError):
+            found = first.predict_for(values, problem, problem.scaler.apply(queries))
+    for index in np.flatnonzero(np.isnan(found).any(axis=1)).tolist():
+        checkpoint()
+        with suppress(PlaygroundError):
+            learned = learn(replace(experiment, model=family[index]), rows, problem)
+            found[index] = learned.at(experiment.step, experiment.threshold).predict(queries)
+    return found
+
+
+def errors(task: Task, predicted: Floats, targets: Array) -> Floats:
+    """The error of each row of predictions. NaN if any prediction is missing."""
+    each = np.where(np.isnan(predicted), np.nan, losses(task, predicted, targets))
+    return np.array([error_of(task, row) for row in each])
+
+
+@dataclass(frozen=True, eq=False)
+class Folding:
+    """The training rows, dealt into folds."""
+
+    pool: Ints
+    folds: Ints
+    count: int  # of folds that are held out in turn: 1 for a hold-out set
+    method: str
+    notes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> "Folding":
+        pool, validation = Split.of(experiment).pool, experiment.validation
+        if len(pool) < 2:
+            raise NeedsPoints("Validation needs at least two training points.")
+        if experiment.task is Task.CLASSIFICATION and np.ptp(experiment.data.labels[pool]) == 0:
+            raise NeedsPoints("Validation needs training points of two classes.")
+        folds = folds_of(experiment, pool)
+        count, notes = int(folds.max()) + 1, []
+        method = "leave one out" if count == len(pool) else f"{count}-fold"
+        if validation.method == "holdout":
+            count, method = 1, "hold-out"
+        elif validation.method == "folds" and validation.folds > len(pool):
+            notes.append(
+                f"{counted(len(pool), 'point')} cannot fill {validation.folds} folds, "
+                "so each is left out in turn."
+            )
+        if experiment.task is Task.CLASSIFICATION:
+            lone = np.flatnonzero(np.bincount(experiment.data.labels[pool]) == 1)
+            if len(lone):
+                notes.append(
+                    f"“{experiment.data.classes[lone[0]]}” has one training point, "
+                    "so it is always wrong when it is held out."
+                )
+        return cls(pool, folds, count, method, tuple(notes))
+
+    @property
+    def judged(self) -> Ints:
+        """The rows that are held out at some time."""
+        return self.pool[self.folds < self.count]
+
+    def __iter__(self) -> Iterator[tuple[Ints, Ints]]:
+        """The rows to learn from and those held out, for each fold."""
+        for fold in range(self.count):
+            yield self.pool[self.folds != fold], self.pool[self.folds == fold]
+
+
+def held_out_predictions(
+    experiment: Experiment, family: Sequence[Model], folding: Folding
+) -> Floats:
+    """Each judged row's prediction (models × rows) by the fit that did not see it."""
+    judged, first = folding.judged, family[0]
+    found = np.full((len(family), len(judged)), np.nan)
+    # A standardised fit has another scale in each fold, which no shortcut allows for.
+    if folding.count == len(folding.pool) > 2 and not experiment.scales_inputs:
+        problem = problem_of(experiment, folding.pool)
+        if isinstance(first, SharedSweep) and _can_share(experiment, first, problem):
+            with suppress(PlaygroundError):
+                found = first.leave_one_out([getattr(m, first.shared) for m in family], problem)
+    inputs, folds = experiment.data.inputs(experiment.task), folding.folds
+    judged_folds, declined = folds[folds < folding.count], np.zeros(len(family), bool)
+    unfinished = np.unique(judged_folds[np.isnan(found).any(axis=0)])
+    for index, fold in enumerate(unfinished):
+        columns = np.flatnonzero(judged_folds == fold)
+        needed = np.flatnonzero(np.isnan(found[:, columns]).any(axis=1) & ~declined)
+        if len(needed):
+            with part(index, len(unfinished)):
+                models, rows = [family[i] for i in needed.tolist()], folding.pool[folds != fold]
+                predicted = predictions(experiment, models, rows, inputs[judged[columns]])
+            found[np.ix_(needed, columns)] = predicted
+            declined[needed] = np.isnan(predicted).any(axis=1)
+    return found
+
+
+def validation_errors(experiment: Experiment, family: Sequence[Model], folding: Folding) -> Floats:
+    """All held-out predictions are pooled into one error for each model."""
+    targets = experiment.data.targets(experiment.task)[folding.judged]
+    return errors(experiment.task, held_out_predictions(experiment, family, folding), targets)
+
+
+@dataclass(frozen=True)
+class Validated:
+    error: float
+    method: str = ""
+    notes: tuple[str, ...] = ()
+
+
+@np.errstate(all="ignore")
+def validate(experiment: Experiment) -> Validated:
+    """The validation error of the experiment's own settings. If it is NaN, a note says why."""
+    if not experiment.task.validated:
+        return Validated(np.nan, "", (f"Cross-validation does not apply to {experiment.task}.",))
+    try:
+        folding = Folding.of(experiment)
+    except NeedsPoints as lack:
+        return Validated(np.nan, "too few points", (str(lack),))
+    (error,) = validation_errors(experiment, [experiment.model], folding)
+    if np.isnan(error):
+        return Validated(error, "fails on a fold", (_why_not(experiment, folding), *folding.notes))
+    return Validated(float(error), folding.method, folding.notes)
+
+
+def _why_not(experiment: Experiment, folding: Folding) -> str:
+    for rows, _ in folding:
+        try:
+            learn(experiment, rows)
+        except PlaygroundError as refusal:
+            return f"There is no validation error, because with a fold held out: {refusal}"
+    return "The validation error is too large to compute."

@@ -1,0 +1,129 @@
+"""Fits on many resamples: how much they differ is variance, and how far their mean is off, bias."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints, Mask
+from playground.core.data.dataset import Dataset
+from playground.core.errors import NeedsPoints, PlaygroundError
+from playground.core.marks import Curve, Mark, View, joined
+from playground.core.progress import part
+from playground.core.task import Task
+from playground.engine.experiment import Experiment
+from playground.engine.scene.boundaries import boundaries
+from playground.engine.training import FitAtStep, Split, learn
+from playground.engine.validation.cross_validation import families, predictions
+from playground.models import Model
+from playground.models.classifiers import winners
+
+RESAMPLES = 40
+_PROBES = 200
+_FAINT_BOUNDARIES = 15
+
+
+def resample(experiment: Experiment, index: int) -> tuple[Experiment, Ints]:
+    """Fresh points where the true function is known, and otherwise a bootstrap sample."""
+    data, rows = experiment.data, Split.of(experiment).train
+    if len(rows) < 2:
+        raise NeedsPoints("Resampling needs at least two training points.")
+    if experiment.truth is None or data.recipe is None:
+        return experiment, np.random.default_rng([experiment.split_seed, index]).choice(
+            rows, len(rows)
+        )
+    points, _ = data.recipe.draw(len(rows), stream=2 + index)
+    return replace(experiment, data=Dataset.of(points, columns=data.axes)), np.arange(len(rows))
+
+
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    """Curves of "bias", "variance" and "noise". The bootstrap's "bias" holds the noise."""
+
+    curves: dict[str, Floats]
+    complete: bool
+    fits: float  # how many judge each point
+
+    @property
+    def total(self) -> Floats:
+        return np.sum(list(self.curves.values()), axis=0)
+
+    @property
+    def resolved_bias(self) -> Floats:
+        """NaN where the variance is so large that the fits' mean is itself mostly luck.
+
+        Drawn there, the bias would seem to rise with flexibility, which it does not.
+        """
+        mean_variance = self.curves["variance"] / self.fits
+        bias, least = self.curves["bias"], np.nan_to_num(self.total, nan=np.inf).min()
+        return np.where((mean_variance > 0.1 * least) & (mean_variance > 0.1 * bias), np.nan, bias)
+
+
+def decompose(experiment: Experiment, variants: Sequence[Model]) -> Iterator[Decomposition]:
+    """Ever fuller results. The parts add up exactly to the resampled fits' mean error."""
+    data, task, truth = experiment.data, experiment.task, experiment.truth
+    samples = [resample(experiment, index) for index in range(RESAMPLES)]
+    curves = {name: np.full(len(variants), np.nan) for name in ("bias", "variance")}
+    if truth is not None and data.recipe is not None:
+        queries = (np.arange(_PROBES)[:, None] + 0.5) / _PROBES
+        targets, unseen = truth(queries[:, 0]), np.ones((RESAMPLES, _PROBES), bool)
+        curves["noise"] = np.full(len(variants), data.recipe.noise_variance)
+    else:
+        # A row is judged only by the fits whose samples happened to leave it out.
+        rows = Split.of(experiment).train[:2000]
+        queries, targets = data.inputs(task)[rows], data.targets(task)[rows]
+        unseen = np.array([~np.isin(rows, drawn) for _, drawn in samples])
+    groups = families(variants)
+    for done, group in enumerate(groups):
+        family, predicted = [variants[index] for index in group], []
+        for index, (source, drawn) in enumerate(samples):
+            with part(done * RESAMPLES + index, len(groups) * RESAMPLES):
+                predicted.append(predictions(source, family, drawn, queries))
+        for index, each in zip(group, np.swapaxes(predicted, 0, 1), strict=True):
+            if not np.isnan(each).any():
+                parts = _bias_and_variance(task, each, targets, unseen)
+                curves["bias"][index], curves["variance"][index] = parts
+        so_far = {name: curve.copy() for name, curve in curves.items()}
+        yield Decomposition(so_far, done == len(groups) - 1, float(unseen.sum(axis=0).mean()))
+
+
+def _bias_and_variance(
+    task: Task, predicted: Floats, targets: Floats, unseen: Mask
+) -> tuple[float, float]:
+    judged = unseen.any(axis=0)
+    predicted, targets = predicted[:, judged], targets[judged]
+    weights = unseen[:, judged] / unseen[:, judged].sum(axis=0)
+    if task is Task.REGRESSION:
+        mean = (weights * predicted).sum(axis=0)
+        spread = (weights * np.square(predicted - mean)).sum(axis=0)
+        return float(np.square(mean - targets).mean()), float(spread.mean())
+    # Kohavi and Wolpert's split of the share misclassified.
+    classes = np.union1d(predicted, targets)
+    shares = np.array([(weights * (predicted == c)).sum(axis=0) for c in classes])
+    bias = 0.5 * np.square((targets == classes[:, None]) - shares).sum(axis=0)
+    return float(bias.mean()), float(0.5 * (1 - np.square(shares).sum(axis=0)).mean())
+
+
+def resampled_marks(experiment: Experiment, view: View) -> list[Mark]:
+    """Faint fits on the resamples, and their mean: for classes, their majority vote."""
+    curves = experiment.task is Task.REGRESSION
+    count = RESAMPLES if curves else _FAINT_BOUNDARIES
+    fits: list[FitAtStep] = []
+    for index in range(count):
+        with part(index, count), suppress(PlaygroundError):
+            fits.append(
+                learn(*resample(experiment, index)).at(experiment.step, experiment.threshold)
+            )
+    if not fits:
+        return []
+    if curves:
+        x = view.xs[::2]
+        ys = np.array([fit.predict(x[:, None]) for fit in fits])
+        lines = joined(np.stack(np.broadcast_arrays(x, ys), axis=2))
+        return [Curve("resample", lines), Curve("mean", np.column_stack([x, ys.mean(axis=0)]))]
+    view = view.at_most(90_000)
+    grids = np.array([fit.regions(view.xs, view.ys) for fit in fits])
+    majority = winners((grids == c).sum(axis=0) for c in range(int(grids.max()) + 1))
+    lines = np.vstack([boundaries(grid, view) for grid in grids])
+    return [Curve("resample", lines), Curve("mean", boundaries(majority, view))]

@@ -1,0 +1,183 @@
+"""Errors against one hyperparameter or two, for any model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints, batches, squared_distances, stable_order
+from playground.core.errors import PlaygroundError
+from playground.core.params import Number
+from playground.core.progress import part
+from playground.core.task import Task
+from playground.engine import edits
+from playground.engine.experiment import Experiment
+from playground.engine.training import Split, error_of, learn
+from playground.engine.validation.cross_validation import (
+    Folding,
+    errors,
+    families,
+    predictions,
+    shared_setting,
+    validation_errors,
+)
+from playground.models import Model
+
+SILHOUETTE_SAMPLE = 2000
+_SHARED_STOPS, _PLAIN_STOPS = 50, 21
+
+
+def slider_of(experiment: Experiment, path: str) -> Number:
+    return experiment.model.numbers()[path][0].in_units(experiment.scale)
+
+
+def usual_values(
+    experiment: Experiment, path: str, shared: int = _SHARED_STOPS, plain: int = _PLAIN_STOPS
+) -> list[float]:
+    """The slider's range, more finely where the values share their work."""
+    slider = slider_of(experiment, path)
+    fine = path == shared_setting(experiment.model) or (slider.whole and slider.scale == "linear")
+    return slider.stops(shared if fine else plain)
+
+
+def variants_of(experiment: Experiment, path: str, values: Sequence[Any]) -> list[Model]:
+    return [edits.varied(experiment, {path: value}) for value in values]
+
+
+def best_of(
+    errors: Floats, flexibility: Sequence[float] | Floats, noise: float = 0.0
+) -> int | None:
+    """The least flexible of those with the lowest error, give or take rounding."""
+    if not np.isfinite(errors).any():
+        return None
+    lowest = np.nanmin(errors)
+    tied = np.flatnonzero(errors <= lowest + 1e-9 * abs(lowest) + noise)
+    return int(tied[np.argmin(np.asarray(flexibility)[tied])])
+
+
+def rounding_of(experiment: Experiment) -> float:
+    """An error this small is only rounding."""
+    targets = experiment.data.targets(experiment.task)[Split.of(experiment).pool]
+    return 1e-13 * float(np.abs(targets).max(initial=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """NaN marks what is not worked out yet, or what the model declined."""
+
+    path: str
+    slider: Number
+    values: Floats
+    # "train", "test" and "validation"; for clusters "train", "test", "objective" and "silhouette".
+    curves: dict[str, Floats]
+    complete: bool
+    best: int | None  # by validation or silhouette, never by test error
+    method: str
+    notes: tuple[str, ...]
+
+
+def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterator[Sweep]:
+    """Ever fuller results."""
+    experiment = replace(experiment.training_key(), fold=None)
+    split, slider = Split.of(experiment), slider_of(experiment, path)
+    variants = variants_of(experiment, path, values)
+    folding = Folding.of(experiment) if experiment.task.validated else None
+    order = np.array(values, float) * (slider.flexibility or 1)
+    groups, rounding = families(variants), rounding_of(experiment)
+    method, notes = (folding.method, folding.notes) if folding else _judged_alone(experiment, split)
+    curves: dict[str, Floats] = {}
+    for done, group in enumerate(groups, start=1):
+        family = [variants[index] for index in group]
+        with part(done - 1, len(groups)):
+            if folding is None:
+                found = _unsupervised_figures(replace(experiment, model=family[0]), split)
+            else:
+                found = _errors(experiment, family, split, folding)
+        for name, figures in found.items():
+            curves.setdefault(name, np.full(len(values), np.nan))[group] = figures
+        judge = curves["validation"] if folding else -curves.get("silhouette", np.empty(0))
+        complete = done == len(groups)
+        if complete and np.isnan(curves["train"]).all():
+            learn(replace(experiment, model=variants[0]), split.train)  # raises the reason
+        yield Sweep(
+            path,
+            slider,
+            np.array(values, float),
+            {name: curve.copy() for name, curve in curves.items()},
+            complete,
+            best_of(judge, order, rounding) if complete else None,
+            method,
+            notes,
+        )
+
+
+def _errors(
+    experiment: Experiment, family: Sequence[Model], split: Split, folding: Folding
+) -> dict[str, Floats]:
+    data, task, count = experiment.data, experiment.task, len(split.train)
+    rows = np.concatenate([split.train, split.test])
+    with part(0, 2):
+        predicted = predictions(experiment, family, split.train, data.inputs(task)[rows])
+    with part(1, 2):
+        validation = validation_errors(experiment, family, folding)
+    targets = data.targets(task)[rows]
+    return {
+        "train": errors(task, predicted[:, :count], targets[:count]),
+        "test": errors(task, predicted[:, count:], targets[count:]),
+        "validation": validation,
+    }
+
+
+def _unsupervised_figures(experiment: Experiment, split: Split) -> dict[str, Floats]:
+    clustering = experiment.task is Task.CLUSTERING
+    names = ("train", "test", "objective", "silhouette") if clustering else ("train", "test")
+    found = dict.fromkeys(names, np.nan)
+    try:
+        trained = learn(experiment, split.train).at(None)
+    except PlaygroundError:
+        pass
+    else:
+        clusters, each = trained.outcome(split.train)
+        problem = trained.learned.problem
+        sample = stable_order(problem.ids, problem.seed)[:SILHOUETTE_SAMPLE]
+        found["train"] = error_of(experiment.task, each)
+        if len(split.test):
+            found["test"] = error_of(experiment.task, trained.outcome(split.test)[1])
+        if clustering:
+            found["objective"] = float(each.sum())
+            found["silhouette"] = silhouette(problem.inputs[sample], clusters[sample])
+    return {name: np.array([figure]) for name, figure in found.items()}
+
+
+def _judged_alone(experiment: Experiment, split: Split) -> tuple[str, tuple[str, ...]]:
+    """What chooses the best setting where there are no targets, and any notes on that."""
+    if experiment.task is not Task.CLUSTERING:
+        return "nothing", ("More components always rebuild better, so none is best.",)
+    note = f"The silhouette is of {SILHOUETTE_SAMPLE:,} of the points."
+    return "silhouette", (note,) if len(split.train) > SILHOUETTE_SAMPLE else ()
+
+
+def silhouette(x: Floats, clusters: Ints) -> float:
+    """The mean of (b − a) / max(a, b), where a point is a from its own cluster, b from the next."""
+    _, z, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
+    if not 1 < len(sizes) < len(x):
+        return np.nan
+    members = np.eye(len(sizes))[z]
+    sums = np.vstack(
+        [np.sqrt(squared_distances(x[r], x)) @ members for r in batches(len(x), len(x))]
+    )
+    a = sums[np.arange(len(x)), z] / np.maximum(sizes[z] - 1, 1)
+    b = np.where(members > 0, np.inf, sums / sizes).min(axis=1)
+    worse = np.maximum(a, b)
+    return float(np.mean(np.where(sizes[z] > 1, (b - a) / np.where(worse > 0, worse, 1), 0)))
+
+
+def sweep_grid(experiment: Experiment, variants: Sequence[Model]) -> Iterator[tuple[Floats, bool]]:
+    """Ever fuller validation errors of any list of settings, and whether they are complete."""
+    folding, groups = Folding.of(experiment), families(variants)
+    found = np.full(len(variants), np.nan)
+    for done, group in enumerate(groups, start=1):
+        with part(done - 1, len(groups)):
+            found[group] = validation_errors(experiment, [variants[i] for i in group], folding)
+        yield found.copy(), done == len(groups)

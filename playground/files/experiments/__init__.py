@@ -1,0 +1,1 @@
+"""Experiments as `.playground` files. See docs/formats.md."""

@@ -1,0 +1,125 @@
+"""A data set as a file holds it. See docs/formats.md."""
+
+import math
+from collections.abc import Sized
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from playground.core.arrays import Floats
+from playground.core.data.dataset import Column, Dataset, Grouping
+from playground.core.data.generators import MAX_EXTRA, Recipe
+from playground.core.data.kinds import Kind
+from playground.core.errors import PlaygroundError
+from playground.core.structures.objects import MAX_OBJECTS, object_text, parse_object
+from playground.files.tables.limits import MAX_COLUMNS, MAX_LINES, check_size
+
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+_ROWS = Meta(max_length=MAX_LINES)
+_ROLES = "train", "held-out", "test", "fresh"  # in the order of Role
+
+
+class SavedData(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    name: str
+    columns: Annotated[tuple[Column, ...], Meta(max_length=MAX_COLUMNS)]
+    used: tuple[Count, ...]
+    groupings: Annotated[tuple[Grouping, ...], Meta(min_length=1, max_length=MAX_COLUMNS)]
+    grouping: Count
+    ids: Annotated[list[Count], _ROWS]
+    roles: Annotated[list[Literal["train", "held-out", "test", "fresh"]], _ROWS]
+    values: list[list[float | None]]  # a list for each column
+    classes: list[list[Annotated[int, Meta(ge=-1, le=2**31)]]]  # a list for each grouping
+    kind: Kind = Kind.VECTORS
+    objects: Annotated[list[str], Meta(max_length=MAX_OBJECTS)] | None = None
+    image_shape: tuple[Count, Count] | None = None
+    recipe: Recipe | None = None
+    credit: str = ""
+    notes: tuple[str, ...] = ()
+    edited: Annotated[tuple[Count, ...], _ROWS] = ()
+
+
+def _plain(column: Floats) -> list[float | None]:
+    """Whole numbers are written without ".0", which halves a file of pictures."""
+    whole = np.all((np.abs(column) < 2**53) & (column == np.floor(column)))
+    return list(column.astype(int).tolist() if whole else column.tolist())  # NaN becomes null
+
+
+def save_data(data: Dataset) -> SavedData:
+    return SavedData(
+        data.name,
+        data.columns,
+        data.used,
+        data.groupings,
+        data.grouping,
+        data.ids.tolist(),
+        np.array(_ROLES, object)[data.roles].tolist(),
+        [_plain(column) for column in data.values.T],
+        data.codes.T.tolist(),
+        data.kind,
+        None if data.objects is None else [object_text(item) for item in data.objects],
+        data.image_shape,
+        data.recipe,
+        data.credit,
+        data.notes,
+        tuple(sorted(data.edited)),
+    )
+
+
+def require(condition: object, fault: str) -> None:
+    if not condition:
+        raise PlaygroundError(fault)
+
+
+def restore_data(saved: SavedData) -> Dataset:
+    count, width, objects = len(saved.ids), len(saved.columns), saved.objects
+    check_size("It", cells=count * (width + len(saved.groupings)))
+    lists: list[Sized] = [
+        saved.roles,
+        *saved.values,
+        *saved.classes,
+        *([] if objects is None else [objects]),
+    ]
+    require(all(len(each) == count for each in lists), "Its lists of rows differ in length.")
+    require(len(saved.values) == width, "It needs a list of values for each column.")
+    require(len(saved.classes) == len(saved.groupings), "It needs a list for each grouping.")
+    require(saved.grouping < len(saved.groupings), "It uses a grouping that it does not have.")
+    require(np.all(np.diff(saved.ids) > 0), "Its ids do not ascend.")
+    require(all(c.low < c.high for c in saved.columns), "A column's domain is empty.")
+    require(all(math.isfinite(c.high - c.low) for c in saved.columns), "A domain is too wide.")
+    used = set(saved.used)
+    require(len(used) == len(saved.used) and used <= set(range(width)), "It uses a wrong column.")
+    require(
+        (objects is None) == (saved.kind is Kind.VECTORS) == bool(used),
+        "It has no inputs, or two kinds.",
+    )
+    for grouping, codes in zip(saved.groupings, saved.classes, strict=True):
+        require(max(codes, default=0) < len(grouping.classes), "A row's class has no name.")
+    if (recipe := saved.recipe) is not None:
+        fits = width == 2 + MAX_EXTRA * recipe.generator.padded and len(saved.groupings) == 1
+        fits &= saved.used == tuple(range(2 + recipe.extra))
+        require(
+            fits and len(saved.groupings[0].classes) >= recipe.generator.classes,
+            "Its generator does not match its columns.",
+        )
+    inputs = None
+    if objects is not None:
+        inputs = np.fromiter((parse_object(saved.kind, text) for text in objects), object, count)
+    return Dataset(
+        saved.name,
+        saved.columns,
+        np.ascontiguousarray(np.array(saved.values, float).reshape(width, count).T),
+        saved.groupings,
+        np.array(saved.classes, int).T,
+        np.array([_ROLES.index(role) for role in saved.roles], int),
+        np.array(saved.ids, int),
+        saved.used,
+        saved.grouping,
+        inputs,
+        recipe,
+        saved.credit,
+        saved.notes,
+        saved.image_shape,
+        saved.kind,
+        frozenset(saved.edited),
+    )

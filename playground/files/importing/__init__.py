@@ -1,0 +1,1 @@
+"""From a table, or a folder of graphs, to a data set."""

@@ -1,0 +1,152 @@
+"""From a table with a column of strings or trees to a data set."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.core.data.dataset import Dataset, Grouping, Role
+from playground.core.data.kinds import Kind
+from playground.core.errors import PlaygroundError
+from playground.core.progress import checkpoint
+from playground.core.structures.objects import MAX_OBJECTS, Object, parse_object
+from playground.core.text import listed, quoted
+from playground.files.importing.numbers import labels_column
+from playground.files.tables.classes import LIKELY_CLASSES, MAX_CLASSES, classes_of
+from playground.files.tables.table import Table, TableColumn
+
+_CLASS_HEADINGS = ("label", "class", "target", "category")
+
+
+def object_column(table: Table) -> str | None:
+    """The column of strings or trees, unless the table looks like one of measurements."""
+    column = _likeliest(table)
+    if column is None or table.doubtful:
+        return None
+    cells = _cells(column)
+    if _kind_of(column) is Kind.TREES:
+        return column.name
+    # Numbers with a stray word among them, and the names of classes, are not strings to learn from.
+    if _share([any(map(str.isalpha, cell.strip("0123456789eE.,+-"))) for cell in cells]) <= 0.5:
+        return None
+    if len(set(cells)) <= min(len(cells) / 2, LIKELY_CLASSES):
+        return None
+    measured = [
+        other
+        for other in table.columns
+        if other.numbers is not None and not other.is_empty and not _counts_rows(other)
+    ]
+    return column.name if len(measured) <= 1 and all(map(_has_classes, measured)) else None
+
+
+def object_dataset(
+    table: Table,
+    x: str | None = None,
+    y: str | None = None,
+    kind: Kind | None = None,
+    test: Table | None = None,
+) -> Dataset:
+    """`x` names the column of objects and `y` that of classes. Without one, all share a class."""
+    labels = None if y is None else table.column(y)
+    column = _likeliest(table, labels) if x is None else table.column(x)
+    if column is None:
+        raise PlaygroundError(f"{table.name} has no column of text to use as the input.")
+    if column is labels:
+        raise PlaygroundError(f"{quoted(y)} cannot be both an input and the target.")
+    sources = [table] if test is None else [table, test]
+    count = sum(map(len, sources))
+    kind = kind or _kind_of(column)
+    if count > MAX_OBJECTS:
+        raise PlaygroundError(f"There are {count:,} {kind}; the limit is {MAX_OBJECTS:,}.")
+    objects = [item for source in sources for item in _objects(source, column.name, kind)]
+    labels = labels or _class_column(table, column)
+    grouping, codes = Grouping(), np.zeros(count, int)
+    notes = [note for source in sources for note in source.notes]
+    if labels is not None:
+        grouping, codes, merged = classes_of(
+            _joined([labels_column(s, labels.name) for s in sources])
+        )
+        notes += merged
+    return replace(
+        Dataset.of_objects(objects, codes, grouping.classes, table.name),
+        groupings=(grouping,),
+        roles=np.where(np.arange(count) < len(table), Role.TRAIN, Role.TEST),
+        notes=tuple(notes),
+    )
+
+
+def _objects(table: Table, name: str, kind: Kind) -> list[Object]:
+    objects, causes = [], {}
+    for line, text in zip(table.lines.tolist(), table.column(name).texts, strict=True):
+        checkpoint()
+        try:
+            objects.append(parse_object(kind, text))
+        except PlaygroundError as refusal:
+            causes[line] = refusal
+    if causes:
+        first, *others = causes
+        rows = "row" if len(others) == 1 else "rows"
+        more = f" Also check {rows} {listed(map(str, others))}." if others else ""
+        raise PlaygroundError(f"{table.name}, row {first}: {causes[first]}{more}")
+    return objects
+
+
+def _cells(column: TableColumn) -> list[str]:
+    return [text for text in column.texts if text]
+
+
+def _share(answers: list[bool]) -> float:
+    return sum(answers) / max(len(answers), 1)
+
+
+def _kind_of(column: TableColumn) -> Kind:
+    """By the majority, so that a broken tree is reported, and a message may open with a bracket."""
+    bracketed = [cell.startswith("(") for cell in _cells(column)]
+    return Kind.TREES if _share(bracketed) > 0.5 else Kind.STRINGS
+
+
+def _likeliest(table: Table, besides: TableColumn | None = None) -> TableColumn | None:
+    """A column of trees; else of varied text; and of several such, that with the most text."""
+
+    def promise(column: TableColumn) -> tuple[bool, bool, bool, int]:
+        cells = _cells(column)
+        varied = len(set(cells)) > len(cells) / 2
+        unclaimed = column.name.lower() not in _CLASS_HEADINGS
+        return _kind_of(column) is Kind.TREES, unclaimed, varied, sum(map(len, set(cells)))
+
+    filled = [c for c in table.columns if c is not besides and not c.is_empty]
+    texts = [c for c in filled if c.numbers is None and c.name not in table.doubtful]
+    return max(texts, key=promise, default=None)
+
+
+def _counts_rows(column: TableColumn) -> bool:
+    return column.numbers is not None and bool(np.all(np.diff(column.numbers) == 1))
+
+
+def _has_classes(column: TableColumn) -> bool:
+    cells = _cells(column)
+    whole = column.numbers is None or not np.any(np.nan_to_num(column.numbers) % 1)
+    return whole and 0 < len(set(cells)) <= min(LIKELY_CLASSES, max(2, len(cells) - 1))
+
+
+def _class_column(table: Table, inputs: TableColumn) -> TableColumn | None:
+    """The last column that is headed as classes; else that looks like them; else that could be."""
+    others = [
+        column
+        for column in reversed(table.columns)
+        if column is not inputs and 0 < len(set(_cells(column))) <= MAX_CLASSES
+    ]
+
+    def promise(column: TableColumn) -> tuple[bool, bool]:
+        several = len(set(_cells(column))) > 1
+        return column.name.lower() in _CLASS_HEADINGS, several and _has_classes(column)
+
+    return max(others, key=promise, default=None)
+
+
+def _joined(columns: list[TableColumn]) -> TableColumn:
+    numbers = [column.numbers for column in columns if column.numbers is not None]
+    return TableColumn(
+        columns[0].name,
+        np.concatenate([column.texts for column in columns]),
+        np.concatenate(numbers) if len(numbers) == len(columns) else None,
+    )

@@ -1,0 +1,1 @@
+"""Lessons, their setups and their challenges. See docs/teaching.md."""

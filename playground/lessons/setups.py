@@ -1,0 +1,96 @@
+"""A lesson's step in a few words: the changes that lead to it from the step before."""
+
+from dataclasses import replace
+
+import numpy as np
+from msgspec import Struct
+
+from playground.core.data.generators import GENERATORS
+from playground.core.errors import PlaygroundError
+from playground.core.text import quoted
+from playground.engine import edits
+from playground.engine.edits import point_edits, with_settings
+from playground.engine.edits.generated import blank
+from playground.engine.experiment import Experiment
+from playground.files.experiments.saved_data import Count
+from playground.files.experiments.saving import Setting
+from playground.files.samples import sample_named
+from playground.models import Threshold, model_named
+
+Changes = dict[str, Setting]
+
+
+class Setup(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    data: str = ""  # a generator, a sample or "blank". It starts everything afresh
+    recipe: Changes = {}
+    model: str = ""
+    points: list[tuple[float, float, Count]] = []  # to add: x, y and class
+    test_share: float | None = None
+    standardize: bool | None = None
+    pins: list[Changes] | None = None
+    set: Changes = {}
+    seed: Count | None = None
+    validation: Changes = {}
+    fold: int | None = None  # −1: none
+    step: int | None = None  # −1: the finished fit
+    threshold: Threshold | None = None
+    chart: str | None = None
+    over: str | None = None
+    cell: tuple[Count, Count] | None = None
+    select: tuple[Count, ...] | None = None
+    hide_test: bool | None = None
+    show: list[str] = []
+    hide: list[str] = []
+
+
+def _loaded(name: str, model: str) -> Experiment:
+    fresh = edits.choose_model(edits.opening(), model_named(model)) if model else edits.opening()
+    if name in GENERATORS:
+        return edits.load_generator(fresh, name)
+    if name == "blank":
+        return edits.load(fresh, blank(fresh.task), fresh.task)
+    if (sample := sample_named(name)) is None:
+        raise PlaygroundError(f"There is no data set {quoted(name)}.")
+    return edits.set_standardize(sample.load(fresh), False)  # a step says so if it wants that
+
+
+def set_up(experiment: Experiment, setup: Setup) -> Experiment:
+    if setup.data:
+        experiment = _loaded(setup.data, setup.model)
+    for name, value in setup.recipe.items():
+        experiment = edits.set_recipe(experiment, name, value)
+    if setup.model:
+        experiment = edits.choose_model(experiment, model_named(setup.model))
+    for x, y, label in setup.points:
+        experiment = point_edits.add_points(experiment, np.array([[x, y]]), label)
+    if setup.test_share is not None:
+        experiment = edits.set_test_share(experiment, setup.test_share)
+    if setup.standardize is not None:
+        experiment = edits.set_standardize(experiment, setup.standardize)
+    if setup.seed is not None:
+        experiment = replace(experiment, seed=setup.seed)
+    if setup.pins is not None:
+        experiment = replace(experiment, pins=())
+        for changes in setup.pins:
+            experiment = replace(
+                experiment, pins=edits.pin(with_settings(experiment, changes)).pins
+            )
+    experiment = with_settings(experiment, setup.set)
+    for name, value in setup.validation.items():
+        experiment = edits.set_validation(experiment, name, value)
+    if setup.fold is not None:
+        experiment = edits.set_fold(experiment, None if setup.fold < 0 else setup.fold)
+    if setup.step is not None:
+        experiment = edits.set_step(experiment, None if setup.step < 0 else setup.step)
+    if setup.threshold is not None:
+        experiment = edits.set_threshold(experiment, setup.threshold)
+    shown = {
+        "chart": setup.chart,
+        "over": setup.over,
+        "cell": setup.cell,
+        "selected": setup.select,
+        "hide_test": setup.hide_test,
+    }
+    hidden = experiment.display.hidden.difference(setup.show).union(setup.hide)
+    given = {name: value for name, value in shown.items() if value is not None}
+    return edits.set_display(experiment, hidden=hidden, **given)

@@ -1,0 +1,129 @@
+"""What a model or its fits may also do. Each is opted into by inheriting from it.
+
+Class scores and probabilities are in classifiers.py.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats
+from playground.models.contract import Fit, Model, Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The fits that learning went through, from step 0 to `last`. Each is made when asked for."""
+
+    at: Callable[[int], Fit]
+    last: int = 0
+    objective: Floats | None = None  # (step, value) rows, if the model names an objective
+
+    @classmethod
+    def of(cls, fit: Fit) -> Self:
+        return cls(lambda step: fit)
+
+
+class Iterative(Model):
+    """It learns in steps, which the player shows."""
+
+    objective: ClassVar[str] = ""  # the symbol of what no step raises, if there is such a thing
+    # If two kinds of step take turns: the legend's entries for odd steps and for even ones.
+    phases: ClassVar[tuple[str, ...]] = ()
+
+    @abstractmethod
+    def run(self, problem: Problem) -> Run: ...
+
+    def learn(self, problem: Problem) -> Fit:
+        run = self.run(problem)
+        return run.at(run.last)
+
+
+class Randomised(Model):
+    """Its result depends on the problem's seed."""
+
+    reseed_title: ClassVar[str]  # the label of the button that gives it a new one
+
+
+class WarmStart(Model):
+    @abstractmethod
+    def draft(self, problem: Problem, earlier: Fit) -> Fit | None:
+        """During a drag: the finished fit, found more quickly from that of a moment ago.
+
+        `earlier` is of this kind of model, but its points and settings may differ. A draft must
+        agree with `learn` on 99 % of the plane. None: there is no such shortcut now.
+        """
+
+
+class SharedSweep(Model):
+    """Many values of one hyperparameter share their work.
+
+    Both shortcuts may leave any entry NaN, and the engine then fits the model in the plain way.
+    """
+
+    shared: ClassVar[str]  # that hyperparameter
+
+    @abstractmethod
+    def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
+        """The predictions, values × queries."""
+
+    def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
+        """Each row's prediction by a fit on all the other rows, values × rows."""
+        return np.full((len(values), len(problem)), np.nan)
+
+
+class Handles(Model):
+    """It can start from points that the user places. Its fits are `HandleFit`s."""
+
+    @abstractmethod
+    def with_handles(self, points: Floats) -> Self:
+        """The model that starts from these points, in the data's units; with none, by itself."""
+
+    @abstractmethod
+    def placed_handles(self) -> tuple[tuple[float, ...], ...]:
+        """The points that the user gave it to start from."""
+
+
+class KernelMixture(Model):
+    """It weighs the terms of its kernel, so of the user's kernels only a sum suits it."""
+
+    @abstractmethod
+    def rivals(self) -> list[tuple[str, Model]]:
+        """Simpler models that it ought to beat, with their names."""
+
+
+class HandleFit(Fit):
+    @abstractmethod
+    def handles(self) -> Floats:
+        """The points of the fit that the user may drag."""
+
+
+class Weighted(Fit):
+    @abstractmethod
+    def named_weights(self) -> dict[str, float]: ...
+
+
+class Unsupervised(Fit):
+    """A fit without targets has to say what its error is."""
+
+    @abstractmethod
+    def losses(self, inputs: Array) -> Floats:
+        """Each input's squared distance to what stands for it."""
+
+    def fitted(self, inputs: Array) -> tuple[Array, Floats]:
+        """The training rows' outputs and losses. In the middle of a run they may lag behind."""
+        return self.predict(inputs), self.losses(inputs)
+
+
+class Projection(Unsupervised):
+    """Its `predict` gives each input's coordinates, and its model has a `components` setting."""
+
+    # The share of the training rows' variance along each axis, kept or not, largest first.
+    spectrum: Floats
+
+    def rebuild(self, inputs: Floats) -> Floats | None:
+        """What the kept components make of the inputs. None where that has no place among them."""
+        return None

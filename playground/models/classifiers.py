@@ -1,0 +1,92 @@
+"""From a score for each class to a decision."""
+
+import copy
+from abc import abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats, Ints, batches, grid_nodes
+from playground.models.contract import Fit
+
+
+def winners(scores: Iterable[Array]) -> Ints:
+    """Which array has the largest score at each place; the first, in a tie.
+
+    This is `argmax(axis=0)`, but several times faster when the arrays are few and large.
+    """
+    each = iter(scores)
+    best, before = next(each), None
+    winner = np.zeros(best.shape, np.int16)
+    for index, score in enumerate(each, start=1):
+        best = best if before is None else np.maximum(best, before)
+        np.maximum(winner, (score > best) * np.int16(index), out=winner)
+        before = score
+    return winner
+
+
+def classes_at(classes: Ints, places: Ints) -> Ints:
+    """classes[places], for ascending classes. Usually none is missing, which saves the look-up."""
+    return places if classes[-1] == len(classes) - 1 else classes.astype(np.int16).take(places)
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """Predict the class `positive` wherever its evidence reaches `value`."""
+
+    positive: int
+    value: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Classifier(Fit):
+    """A fit that scores each class. The highest score wins, unless a threshold is set."""
+
+    classes: Ints  # those that it was trained on, ascending
+    probabilistic: ClassVar[bool] = False  # whether the scores are shares that add up to 1
+    threshold: Threshold | None = None
+
+    @abstractmethod
+    def scores(self, inputs: Array) -> Floats:
+        """Shape (len(classes), len(inputs))."""
+
+    def score_grid(self, xs: Floats, ys: Floats) -> Floats:
+        """The scores at each node of a grid. Override it to be faster."""
+        nodes = grid_nodes(xs, ys)
+        parts = [self.scores(nodes[rows]) for rows in batches(len(nodes), 4 * len(self.classes))]
+        return np.hstack(parts).reshape(-1, len(ys), len(xs))
+
+    def predict(self, inputs: Array) -> Ints:
+        return self.decide(self.scores(inputs))
+
+    def regions(self, xs: Floats, ys: Floats) -> Ints:
+        return self.decide(self.score_grid(xs, ys))
+
+    def evidence(self, scores: Floats, positive: int) -> Floats:
+        """What a ROC curve ranks by: the class's share, or half its lead over the best other.
+
+        With two classes whose scores are f and −f, that half lead is f itself.
+        """
+        own = self.classes == positive
+        if not own.any():
+            return np.zeros(scores.shape[1:])
+        (score,) = scores[own]
+        return score if self.probabilistic else (score - scores[~own].max(axis=0)) / 2
+
+    def decide(self, scores: Floats) -> Ints:
+        classes = self.classes.astype(np.int16)
+        if self.threshold is None:
+            return classes_at(classes, winners(scores))
+        others = classes != self.threshold.positive
+        accepted = self.evidence(scores, self.threshold.positive) >= self.threshold.value
+        return np.where(accepted, self.threshold.positive, classes[others][winners(scores[others])])
+
+    def with_threshold(self, threshold: Threshold) -> Self:
+        moved = copy.copy(self)
+        vars(moved)["threshold"] = threshold if threshold.positive in self.classes else None
+        return moved
+
+
+del Classifier.__setattr__  # until every fit is a frozen dataclass

@@ -1,0 +1,93 @@
+"""What a fit shows of itself. A model that declares nothing here still gets a whole picture."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats, Ints
+from playground.core.marks import Detail, Mark, View
+from playground.core.styles import MarkStyle
+from playground.models.contract import Fit, Model, Problem
+
+AModel = TypeVar("AModel", bound=Model)
+AFit = TypeVar("AFit", bound=Fit)
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """Why a fit predicts what it does at one point."""
+
+    text: str
+    rows: Ints = field(default_factory=lambda: np.empty(0, int))  # the training rows that decided
+    marks: Sequence[Mark] = ()
+    # Each row's signed share in the prediction. Lines to the rows are drawn as thick as these.
+    pulls: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class ModelDisplay(Generic[AModel, AFit]):
+    """Marks and points are in the units of the problem's inputs."""
+
+    model: AModel
+    fit: AFit
+    problem: Problem
+
+    # The look and the legend of each role that its marks and flagged rows have.
+    styles: ClassVar[Mapping[str, MarkStyle]] = {}
+
+    @classmethod
+    def styles_for(cls, model: AModel) -> Mapping[str, MarkStyle]:
+        """Those of `styles` that it draws with these settings."""
+        return cls.styles
+
+    @classmethod
+    def formulas(cls, model: AModel) -> list[str]:
+        """The model in LaTeX. They show before there is a fit."""
+        return []
+
+    def marks(self, view: View) -> list[Mark]:
+        """What it adds to the canvas, beyond the curve or regions that every fit gets."""
+        return []
+
+    def importance(self) -> Floats | None:
+        """How much each training row counts, shown as the size of its point."""
+        return None
+
+    def flagged(self) -> dict[str, Ints]:
+        """Training rows to single out, by the role of the mark that they get."""
+        return {}
+
+    def caption(self) -> str:
+        """What happened in this step."""
+        return ""
+
+    def details(self) -> list[Detail]:
+        return []
+
+    def summary(self) -> dict[str, Any]:
+        """Its own entries in `playground fit --json`."""
+        return {}
+
+    def explain(self, point: Array) -> Explanation | None:
+        return None
+
+
+class FitsOwnDisplay(ModelDisplay[Any, Any]):
+    """For the families whose fits still describe themselves."""
+
+    @classmethod
+    def styles_for(cls, model: Any) -> Mapping[str, MarkStyle]:
+        layers = getattr(model, "offered_layers", lambda: getattr(model, "layers", ()))()
+        return {role: MarkStyle(switch=title) for role, title in layers}
+
+    @classmethod
+    def formulas(cls, model: Any) -> list[str]:
+        return list(model.formulas())
+
+    def __getattribute__(self, name: str) -> Any:
+        own = "marks importance flagged caption details summary explain"
+        if name in own.split() and hasattr(self.fit, name):
+            return getattr(self.fit, name)
+        return super().__getattribute__(name)

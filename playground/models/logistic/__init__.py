@@ -1,0 +1,6 @@
+"""Logistic regression."""
+
+from playground.models.display import FitsOwnDisplay
+from playground.models.logistic.model import Logistic
+
+MODELS = {Logistic: FitsOwnDisplay}

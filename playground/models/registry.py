@@ -1,0 +1,51 @@
+"""The models that the app knows, by name. The first of each task is its default."""
+
+from typing import Any
+
+from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
+from playground.core.task import Task
+from playground.core.text import listed, quoted
+from playground.models.capabilities import Unsupervised
+from playground.models.contract import Model
+from playground.models.display import ModelDisplay
+
+_displays: dict[type[Model], type[ModelDisplay[Any, Any]]] = {}
+
+
+def register(kind: type[Model], display: type[ModelDisplay[Any, Any]] = ModelDisplay) -> None:
+    if any(other.name == kind.name for other in _displays):
+        raise TypeError(f"A model called {kind.name!r} is registered already.")
+    if not kind.task.supervised and not kind.offers(Unsupervised):
+        raise TypeError(f"{kind.__name__} has no targets, so its fit_type must be Unsupervised.")
+    _displays[kind] = display
+
+
+def unregister(kind: type[Model]) -> None:
+    del _displays[kind]
+
+
+def all_models() -> list[type[Model]]:
+    return list(_displays)
+
+
+def models_for(task: Task) -> list[type[Model]]:
+    return [kind for kind in _displays if kind.task is task]
+
+
+def model_names() -> str:
+    return listed((kind.name for kind in _displays), most=len(_displays))
+
+
+def model_named(name: str) -> type[Model]:
+    for kind in _displays:
+        if kind.name == name:
+            return kind
+    raise PlaygroundError(
+        tr("There is no model {name}. The models are {all}.", name=quoted(name), all=model_names())
+    )
+
+
+def display_of(model: Model) -> type[ModelDisplay[Any, Any]]:
+    """A subclass of a registered model is shown as that one is."""
+    return next((_displays[kind] for kind in type(model).mro() if kind in _displays), ModelDisplay)

@@ -1,0 +1,1 @@
+"""Primitives that the algorithms call. They are tuned here, once, for every model."""

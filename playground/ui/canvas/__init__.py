@@ -1,0 +1,1 @@
+"""The plane on which points are drawn, and the panes beside it."""

@@ -1,0 +1,172 @@
+"""The plane under the hand: passes the mouse and the keys to the current tool."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QWheelEvent,
+)
+
+from playground.core.arrays import Floats
+from playground.ui.canvas import tools
+from playground.ui.canvas.view import CanvasView
+from playground.ui.plots.frame import as_array
+from playground.ui.state.store import Store
+from playground.ui.state.viewport import Viewport
+from playground.ui.widgets.basic import ARROWS
+from playground.ui.workers.fitter import Fitter
+
+_SPRAY_MS = 25
+_ZOOM_PER_NOTCH = 1.2
+
+
+class Canvas(CanvasView):
+    def __init__(self, store: Store, fitter: Fitter, viewport: Viewport, index: int) -> None:
+        super().__init__(store, fitter, viewport, index)
+        self._context = tools.ToolContext(store, viewport, self.frame, live=index == 0)
+        self._button = Qt.MouseButton.NoButton
+        self._repeat = QTimer(self, interval=_SPRAY_MS)
+        self._repeat.timeout.connect(self._continue_stroke)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._ground = self._ground_now()
+        store.history_moved.connect(self._end_stroke)
+        store.gesture_ended.connect(self._end_stroke)
+        store.adjusted.connect(self._check_ground)
+
+    def _ground_now(self) -> object:
+        experiment = self._store.experiment
+        return experiment.space, type(experiment.model)
+
+    def _check_ground(self) -> None:
+        """A stroke makes no sense on other data, or for another model, than it began with."""
+        if self._ground != (now := self._ground_now()):
+            self._ground = now
+            self._end_stroke()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._by_keys:
+            self._end_stroke()
+        if self._stroke is not None or not self.frame().area.contains(event.position()):
+            return
+        self._mouse, self._button, self._by_keys = as_array(event.position()), event.button(), False
+        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.button() == Qt.MouseButton.RightButton:
+            self._begin_stroke(tools.Remove)
+        elif shifted or event.button() != Qt.MouseButton.LeftButton:
+            self._begin_stroke(tools.Pan)
+        else:
+            self._begin_stroke(self._tool_stroke())
+
+    def _begin_stroke(self, stroke: type[tools.Stroke]) -> None:
+        assert self._mouse is not None
+        self._store.begin_gesture(self)
+        try:
+            self._stroke = stroke(self._context, self._mouse)
+        finally:
+            if self._stroke is None:
+                self._store.end_gesture()
+        if stroke.repeats:
+            self._repeat.start()
+        self.update()
+
+    def _tool_stroke(self) -> type[tools.Stroke]:
+        tool = tools.TOOLS[self._store.brush.tool]
+        on_handle = self._mouse is not None and self._context.handle_near(self._mouse) is not None
+        return tools.PlaceHandle if tool.name == "point" and on_handle else tool.stroke
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._by_keys:
+            self._end_stroke()
+        self._by_keys = False
+        self._move_to(as_array(event.position()))
+
+    def _move_to(self, pixel: Floats) -> None:
+        self._mouse = pixel
+        if self._stroke is None:
+            self._point_cursor(pixel)
+        else:
+            self._continue_stroke()
+        # A carried point is repainted when the store says that it has moved.
+        if self._stroke is None or not self._stroke.carries:
+            self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The keys move a cursor that does all that the mouse does."""
+        keys, key, area = Qt.Key, event.key(), self.frame().area
+        handled = (*ARROWS, keys.Key_Return, keys.Key_Enter, keys.Key_Delete, keys.Key_N)
+        if key not in handled or (self._stroke and not self._by_keys):
+            event.ignore()
+            return
+        corners = as_array(area.topLeft()) + 1, as_array(area.bottomRight()) - 1
+        at = np.clip(as_array(area.center()) if self._mouse is None else self._mouse, *corners)
+        shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        self._mouse, self._by_keys = at, True
+        if key in ARROWS:
+            step = np.multiply(ARROWS[key], (3 if shifted else 15) * self._store.look.scale)
+            if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+                self._viewport.pan(self.frame().to_data(at + 3 * step) - self.frame().to_data(at))
+            else:
+                self._move_to(np.clip(at + step, *corners))
+        elif self._stroke is not None:
+            self._end_stroke()
+        elif key == keys.Key_N:
+            self._move_to(self._context.next_point(at, -1 if shifted else 1))
+        else:
+            before = self._store.experiment
+            self._begin_stroke(tools.Remove if key == keys.Key_Delete else self._tool_stroke())
+            # Only what was there already is picked up, and carried until Enter comes again.
+            if self._store.experiment is not before or not (self._stroke and self._stroke.carries):
+                self._end_stroke()
+        self.update()
+
+    def focusOutEvent(self, event: QEvent) -> None:
+        if self._by_keys:
+            self._end_stroke()
+            self._mouse, self._by_keys = None, False
+        self.update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._mouse, self._by_keys = as_array(self.frame().area.center()), True
+            self.update()
+
+    def _continue_stroke(self) -> None:
+        if self._stroke is not None and self._mouse is not None:
+            self._stroke.move(self._mouse)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == self._button:
+            self._end_stroke()
+
+    def _end_stroke(self) -> None:
+        if self._stroke is not None:
+            self._repeat.stop()
+            self._stroke = None
+            self._store.end_gesture()
+            self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._mouse = None
+        self._store.point_at(())
+        self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        around = self._context.to_data(as_array(event.position()))
+        self._viewport.zoom(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), around)
+
+    def _point_cursor(self, pixel: Floats) -> None:
+        context, tool = self._context, self._store.brush.tool
+        on_handle = tool in ("point", "handle") and context.handle_near(pixel) is not None
+        near = context.rows_near(pixel, tools.GRAB_RADIUS)[:1]
+        self._store.point_at(tuple(self._store.experiment.data.ids[near].tolist()))
+        on_point = tool == "point" and len(near) > 0
+        shapes = Qt.CursorShape
+        if not self.frame().area.contains(QPointF(*pixel)):
+            self.setCursor(shapes.ArrowCursor)
+        else:
+            grabs = on_handle or on_point or tool == "pan"
+            self.setCursor(shapes.OpenHandCursor if grabs else shapes.CrossCursor)

@@ -1,0 +1,305 @@
+"""What a press, a move and a release on the canvas do."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+
+from playground.core.arrays import Floats, Ints
+from playground.core.data.dataset import Role
+from playground.core.task import Task
+from playground.engine import edits
+from playground.engine.edits import point_edits
+from playground.engine.experiment import Experiment
+from playground.engine.scene.canvas import positions, visible
+from playground.models import Handles
+from playground.ui.plots.frame import Frame
+from playground.ui.state.store import Store
+from playground.ui.state.viewport import Viewport
+
+# In pixels, at ordinary size.
+GRAB_RADIUS, HANDLE_RADIUS, BRUSH_RADIUS = 7.0, 13.0, 26.0
+_SLIP = 3.0
+
+
+@dataclass(frozen=True)
+class ToolContext:
+    """What a stroke works with."""
+
+    store: Store
+    viewport: Viewport
+    frame: Callable[[], Frame]
+    live: bool  # a pinned canvas shares the points, but not the handles
+
+    def to_data(self, pixel: Floats) -> Floats:
+        """The place under a pixel, or at the edge if the pixel lies outside the plot."""
+        area = self.frame().area
+        inside = np.clip(pixel, (area.left(), area.top()), (area.right(), area.bottom()))
+        return self.frame().to_data(inside)
+
+    def _near(self, xy: Floats, pixel: Floats, radius: float) -> Ints:
+        distances = np.hypot(*(self.frame().to_pixels(xy) - pixel).T)
+        near = np.flatnonzero(distances <= radius * self.store.look.scale)
+        return near[np.argsort(distances[near], kind="stable")]
+
+    def rows_near(self, pixel: Floats, radius: float) -> Ints:
+        """The editable rows within reach, nearest first."""
+        experiment = self.store.experiment
+        rows = np.flatnonzero(visible(experiment) & (experiment.data.roles != Role.FRESH))
+        return rows[self._near(positions(experiment, self.store.map)[rows], pixel, radius)]
+
+    def next_point(self, pixel: Floats, way: int) -> Floats:
+        """The pixel of the next point or centre in view, from left to right and round again."""
+        experiment, area = self.store.experiment, self.frame().area
+        editable = visible(experiment) & (experiment.data.roles != Role.FRESH)
+        xy = np.vstack([positions(experiment, self.store.map)[editable], self.handles()])
+        places = sorted(
+            {(x, y) for x, y in self.frame().to_pixels(xy).tolist() if area.contains(x, y)}
+        )[::way]
+        here = tuple(pixel.tolist())
+        onward = [place for place in places if (place > here if way > 0 else place < here)]
+        return np.array((onward or places or [here])[0])
+
+    def handles(self) -> Floats:
+        report, experiment = self.store.report, self.store.experiment
+        if report is None or report.trained is None or report.experiment.task != experiment.task:
+            return np.empty((0, 2))
+        handles = report.trained.handles() if experiment.data.is_plane and self.live else None
+        return np.empty((0, 2)) if handles is None else handles
+
+    def handle_near(self, pixel: Floats) -> int | None:
+        near = self._near(self.handles(), pixel, HANDLE_RADIUS)
+        return int(near[0]) if len(near) else None
+
+    def edit_points(self, edit: Callable[..., Experiment], *args: Any) -> None:
+        def carrying_on(experiment: Experiment) -> Experiment:
+            edited = edit(experiment, *args)
+            unchanged = edited is experiment
+            return edited if unchanged else point_edits.carried_on(edited, self.store.report)
+
+        self.store.apply(carrying_on)
+
+    def place(self, pixels: Floats) -> None:
+        brush = self.store.brush
+        if brush.test:
+            self.store.apply(edits.show_layer, "test", True)
+        self.edit_points(point_edits.add_points, self.to_data(pixels), brush.label, brush.test)
+
+
+class Stroke:
+    """One press of a button, until it is released."""
+
+    # Whether `move` is also called, at intervals, while the hand is still.
+    repeats = False
+    carries = False  # whether it holds something that goes where the hand goes
+
+    def __init__(self, context: ToolContext, pixel: Floats) -> None:
+        self.context, self.start = context, pixel
+        self.press(pixel)
+
+    def press(self, pixel: Floats) -> None:
+        self.move(pixel)
+
+    def move(self, pixel: Floats) -> None:
+        pass
+
+
+class Pan(Stroke):
+    def move(self, pixel: Floats) -> None:
+        before, now = self.context.frame().to_data(np.array([self.start, pixel]))
+        self.start = pixel
+        self.context.viewport.pan(before - now)
+
+
+class _Drag(Stroke):
+    """Carries something that was grabbed off centre without making it jump."""
+
+    carries = True
+
+    def grab(self, xy: Floats) -> None:
+        self._offset = self.context.frame().to_pixels(xy) - self.start
+        self._moving = False
+
+    def move(self, pixel: Floats) -> None:
+        self._moving |= bool(np.hypot(*(pixel - self.start)) >= _SLIP)
+        if self._moving:
+            self.carry_to(self.context.to_data(pixel + self._offset))
+
+    def carry_to(self, xy: Floats) -> None:
+        raise NotImplementedError
+
+
+class PlacePoint(_Drag):
+    """Grabs the point under the mouse, or else adds one and grabs that."""
+
+    def press(self, pixel: Floats) -> None:
+        rows = self.context.rows_near(pixel, GRAB_RADIUS)
+        if len(rows) == 0:
+            self.context.place(pixel[None])
+        experiment, row = self.context.store.experiment, rows[0] if len(rows) else -1
+        self._id = int(experiment.data.ids[row])
+        self.grab(positions(experiment)[row])
+
+    def carry_to(self, xy: Floats) -> None:
+        self.context.edit_points(point_edits.move_point, self._id, xy)
+
+
+class PlaceHandle(_Drag):
+    """Grabs a centre, or else adds one. The first to be added replaces the model's own."""
+
+    def press(self, pixel: Floats) -> None:
+        self._handles, index = self.context.handles().copy(), self.context.handle_near(pixel)
+        self._index = -1 if index is None else index
+        if index is None:
+            model = self.context.store.experiment.model
+            assert isinstance(model, Handles)
+            own = np.reshape(model.placed_handles(), (-1, 2))
+            self._handles = np.vstack([own, self.context.to_data(pixel)])
+            self.carry_to(self._handles[-1])
+        self.grab(self._handles[self._index])
+
+    def carry_to(self, xy: Floats) -> None:
+        self._handles[self._index] = xy
+        self.context.store.apply(edits.set_handles, self._handles)
+
+
+class Select(Stroke):
+    def press(self, pixel: Floats) -> None:
+        store, rows = self.context.store, self.context.rows_near(pixel, 1.5 * GRAB_RADIUS)
+        second = QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier
+        kept = store.experiment.display.selected[:1] if second else ()
+        store.apply(edits.select, *kept, *store.experiment.data.ids[rows[:1]].tolist())
+
+
+class Remove(Stroke):
+    def press(self, pixel: Floats) -> None:
+        context = self.context
+        handle, rows = context.handle_near(pixel), context.rows_near(pixel, 1.5 * GRAB_RADIUS)
+        if (
+            handle is not None
+            and context.store.brush.tool == "handle"
+            and len(context.handles()) > 1
+        ):
+            context.store.apply(edits.set_handles, np.delete(context.handles(), handle, axis=0))
+        else:
+            context.edit_points(
+                point_edits.remove_points, context.store.experiment.data.ids[rows[:1]]
+            )
+
+
+class Spray(Stroke):
+    repeats = True
+
+    def press(self, pixel: Floats) -> None:
+        self._rng = np.random.default_rng(point_edits.next_id(self.context.store.experiment.data))
+        self.move(pixel)
+
+    def move(self, pixel: Floats) -> None:
+        radius = BRUSH_RADIUS * self.context.store.look.scale * self._rng.random() ** 0.6
+        angle = 2 * np.pi * self._rng.random()
+        landing = pixel + radius * np.array([np.cos(angle), np.sin(angle)])
+        if self.context.frame().area.contains(*landing):
+            self.context.place(landing[None])
+
+
+class _Sweep(Stroke):
+    """Acts on every point that the brush passes over, however fast it moves."""
+
+    def move(self, pixel: Floats) -> None:
+        stops = 2 + int(3 * np.hypot(*(pixel - self.start)) / BRUSH_RADIUS)
+        path, self.start = np.linspace(self.start, pixel, stops), pixel
+        rows = np.concatenate([self.context.rows_near(stop, BRUSH_RADIUS) for stop in path])
+        self.touch(self.context.store.experiment.data.ids[rows])
+
+    def touch(self, ids: Ints) -> None:
+        raise NotImplementedError
+
+
+class Erase(_Sweep):
+    def touch(self, ids: Ints) -> None:
+        self.context.edit_points(point_edits.remove_points, ids)
+
+
+class Relabel(_Sweep):
+    def touch(self, ids: Ints) -> None:
+        self.context.edit_points(point_edits.relabel, ids, self.context.store.brush.label)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    title: str
+    icon: str
+    key: str
+    hint: str
+    stroke: type[Stroke]
+    round_brush: bool = False
+    applies: Callable[[Experiment], bool] = lambda experiment: experiment.data.is_plane
+
+
+TOOLS = {
+    tool.name: tool
+    for tool in (
+        Tool(
+            "point",
+            "Point",
+            "cursor-default-click-outline",
+            "P",
+            "Click to add a point, drag one to move it, right-click to remove it.",
+            PlacePoint,
+        ),
+        Tool(
+            "select",
+            "Select",
+            "cursor-default-outline",
+            "V",
+            "Click a point to see it and its neighbours. Ctrl+click a second to compare the two.",
+            Select,
+            applies=lambda experiment: not experiment.data.is_plane,
+        ),
+        Tool("spray", "Spray", "spray", "S", "Hold the button to spray points.", Spray, True),
+        Tool(
+            "erase",
+            "Erase",
+            "eraser",
+            "E",
+            "Sweep over points to erase them.",
+            Erase,
+            True,
+            lambda _: True,
+        ),
+        Tool(
+            "relabel",
+            "Relabel",
+            "brush",
+            "L",
+            "Choose a class above, and sweep over points to give it to them.",
+            Relabel,
+            True,
+            lambda experiment: experiment.task is Task.CLASSIFICATION,
+        ),
+        Tool(
+            "handle",
+            "Centre",
+            "target",
+            "C",
+            "Click to place each centre, right-click to remove one. Then press play.",
+            PlaceHandle,
+            applies=lambda experiment: (
+                experiment.data.is_plane and isinstance(experiment.model, Handles)
+            ),
+        ),
+        Tool(
+            "pan",
+            "Pan",
+            "hand-back-right-outline",
+            "H",
+            "Drag to pan, scroll to zoom. With any tool, Shift+drag or the middle button pans.",
+            Pan,
+            applies=lambda experiment: True,
+        ),
+    )
+}

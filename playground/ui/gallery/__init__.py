@@ -1,0 +1,1 @@
+"""Pictures, strings, trees and graphs as cards, and their editors."""

@@ -1,0 +1,128 @@
+"""How each role of mark looks."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication
+
+from playground.core.caching import cached_property
+from playground.core.styles import Colour, DotStyle, FieldStyle, LineStyle
+from playground.ui.theme import LIGHT, Theme
+
+
+@dataclass(frozen=True)
+class Look:
+    theme: Theme = LIGHT
+    scale: float = 1.0  # of type, lines and symbols
+    dots: float = 1.0  # a further factor for symbols
+    lines: float = 1.0  # and one for the lines of marks
+    vector: bool = False  # whether the device keeps shapes, so that bitmaps must be avoided
+
+    @cached_property
+    def font(self) -> QFont:
+        font = QFont(QGuiApplication.font())
+        font.setPixelSize(round(12 * self.scale))
+        if self.vector:  # its widths must not depend on how far the page is enlarged
+            font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        return font
+
+    @cached_property
+    def metrics(self) -> QFontMetricsF:
+        return QFontMetricsF(self.font)
+
+    def colour(self, name: str, group: int | None = None, alpha: float = 1.0) -> QColor:
+        """The group's colour if there is a group, or else the theme's colour of that name."""
+        grouped = group is not None and group >= 0
+        colour = self.theme.group(group or 0) if grouped else QColor(getattr(self.theme, name))
+        colour.setAlphaF(alpha)
+        return colour
+
+
+_ERRORS: tuple[Colour, ...] = "train", "validation", "test"
+LINES = {
+    "fit": LineStyle("accent", 2.8),
+    "truth": LineStyle("truth", 2.0, dashes=(4, 3)),
+    "boundary": LineStyle("ink", 1.6),
+    "residual": LineStyle("train", 1.3, 0.6),
+    "basis": LineStyle("warning", 1.2, 0.75),
+    "power": LineStyle("warning", 1.2, 0.75),
+    "trail": LineStyle("ink", 2.0),
+    "link": LineStyle("ink", 1.2, 0.75),
+    "reach": LineStyle("ink", 1.2, dashes=(4, 3)),
+    "brush": LineStyle("muted", 1.2, dashes=(3, 3)),
+    "marker": LineStyle("accent", 2.0, 0.8),
+    "train": LineStyle("train", 2.0),
+    "validation": LineStyle("validation", 2.2, dashes=(3, 1.2)),
+    "test": LineStyle("test", 2.2, dashes=(1, 1)),
+    "resample": LineStyle("accent", 1.0, 0.22),
+    "mean": LineStyle("mistake", 2.4, dashes=(3, 1.2)),
+    "bias": LineStyle("mistake", 2.0, dashes=(3, 1.2)),
+    "variance": LineStyle("accent", 2.0, dashes=(1, 1)),
+    "noise": LineStyle("muted", 1.2),
+    "total": LineStyle("ink", 2.2),
+    "cell": LineStyle("mistake", 2.4),
+    "roc": LineStyle("accent", 2.4),
+    "push": LineStyle("mistake", 1.2, 0.75, dashes=(3, 2)),
+    "margin": LineStyle("ink", 1.2, 0.8, dashes=(5, 3)),
+    "slack": LineStyle("mistake", 1.4, 0.7),
+    "density": LineStyle("ink", 1.5, 0.9),
+    "metric": LineStyle("accent", 2.2),
+    "axis": LineStyle("accent", 2.8),
+    "minor-axis": LineStyle("muted", 1.4, dashes=(4, 3)),
+    "projection": LineStyle("muted", 1.0, 0.55),
+    "level": LineStyle("accent", 1.2, 0.8),
+    "mesh": LineStyle("muted", 1.0, 0.25),
+    "pointer": LineStyle("mistake", 1.2),
+    "bar": LineStyle("accent", 3.0, 0.55),
+    "chance": LineStyle("muted", 1.0, dashes=(4, 4)),
+}
+
+
+FIELDS = {
+    "heat": FieldStyle((("validation", 0.04), ("validation", 1.0))),
+    "count": FieldStyle((("accent", 0.03), ("accent", 0.45))),
+    "gram": FieldStyle((("test", 1.0), ("paper", 1.0), ("accent", 1.0))),
+    "pixels": FieldStyle((("paper", 1.0), ("ink", 1.0))),
+    "doubt": FieldStyle((("paper", 0.0), ("paper", 1.0)), smooth=True),
+    "similarity": FieldStyle((("paper", 0.8), ("accent", 0.75)), smooth=True),
+    "component": FieldStyle((("test", 0.4), ("paper", 0.0), ("accent", 0.4)), smooth=True),
+}
+
+# How strongly regions take their class's colour.
+TINTS = {"regions": 0.2, "posterior": 0.36}
+
+LABELS = {"value": "ink", "aside": "muted", "alarm": "mistake"}
+
+DOTS = {
+    "train": DotStyle("train", 10),
+    "test": DotStyle("test", 10, filled=False, width=1.4),
+    "any-train": DotStyle("muted", 10),
+    "any-test": DotStyle("muted", 10, filled=False, width=1.4),
+    "fresh": DotStyle("test", 4, filled=False, width=0.9, alpha=0.35),
+    "mistake": DotStyle("mistake", 18, filled=False, width=1.3, alpha=0.8),
+    "corrected": DotStyle("accent", 19, filled=False, width=2.5),
+    "next": DotStyle("accent", 19, filled=False, width=1.5, dashes=(2, 2)),
+    "chosen": DotStyle("ink", 17, filled=False, width=1.6),
+    "handle": DotStyle("muted", 21, shape="cross", width=1.8, edge="ink"),
+    "trail": DotStyle("ink", 7, shape="circle", edge="ink"),
+    "support": DotStyle("ink", 14, filled=False, shape="circle", width=1.2, alpha=0.8),
+    "pair": DotStyle("accent", 22, filled=False, width=2.5),
+    "projected": DotStyle("accent", 5, width=0.5),
+    "selected": DotStyle("accent", 28, filled=False, width=3.0),
+    "pointed": DotStyle("mistake", 24, filled=False, width=2.5),
+    "query": DotStyle("accent", 18, shape="cross", edge="ink"),
+    "cursor": DotStyle("accent", 22, filled=False, shape="diamond", width=2.0),
+    "carried": DotStyle("accent", 26, shape="diamond", edge="accent", width=2.0, alpha=0.3),
+    "probe": DotStyle("accent", 10),
+    "held": DotStyle("validation", 22, shape="square", edge="validation", width=1.4, alpha=0.25),
+    "lit": DotStyle("accent", 26, edge="accent", width=1.4, alpha=0.4),
+    "grip": DotStyle("accent", 12, shape="diamond"),
+    "knob": DotStyle("accent", 16, width=2.0),
+    "best": DotStyle("warning", 14, shape="star", edge="ink"),
+    **{
+        f"{role}-{kind}": DotStyle(role, size, shape=shape, width=0.5)
+        for role in _ERRORS
+        for kind, size, shape in (("point", 5, "circle"), ("over", 6, "triangle"))
+    },
+    "assign": DotStyle("train", 8),
+    "update": DotStyle("paper", 7, shape="square", edge="train", width=1.6),
+}

@@ -1,0 +1,1 @@
+"""What the window holds: the experiment, its history, the view and the files."""

@@ -1,0 +1,204 @@
+"""The one place that holds the experiment, its history, and what the hand is set to do."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Signal
+
+from playground.core.errors import PlaygroundError
+from playground.engine.evaluate import Report
+from playground.engine.experiment import Experiment
+from playground.engine.notices import Notice, about_change
+from playground.engine.scene.maps import Map
+from playground.ui.plots.look import Look
+
+_MOST_STEPS = 500
+_MOST_BYTES = 300_000_000
+
+
+@dataclass(frozen=True)
+class Brush:
+    """What a press on the canvas does. It is no part of the experiment."""
+
+    tool: str = "point"
+    label: int = 0
+    test: bool = False
+
+
+class Store(QObject):
+    changed = Signal()  # the experiment
+    # The experiment, in more than where its points lie. Most panels can sit out a drag.
+    adjusted = Signal()
+    reported = Signal()  # the report
+    brush_changed = Signal()
+    look_changed = Signal()
+    notice_posted = Signal(object)  # a Notice about something that the user just tried
+    pointed_changed = Signal()
+    focus_changed = Signal()
+    gesture_ended = Signal()
+    history_moved = Signal()  # by undo or redo, or into or out of a lesson
+
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__()
+        self.experiment = experiment
+        self.report: Report | None = None
+        self.map: Map | None = None  # where the report's rows are drawn, if not on a plane
+        self.pointed: tuple[int, ...] = ()  # the ids of the points that the mouse is on, anywhere
+        self.brush = Brush()
+        self.look = Look()
+        self.presenting = False
+        self.focus: frozenset[str] | None = None  # the controls that a lesson shows; None: all
+        self._aside: tuple[Experiment, list[Experiment], list[Experiment]] | None = None
+        self._past: list[Experiment] = []
+        self._future: list[Experiment] = []
+        self._gesture: object | None = None
+        self._holder: QObject | None = None  # the widget that has the gesture
+        self._recorded: object | None = None  # the gesture that made the last undo step
+
+    def apply(self, edit: Callable[..., Experiment], *args: Any, run: object | None = None) -> bool:
+        """Make an edit. Those of one gesture, or in a row with the same `run`, undo as one."""
+        try:
+            edited = edit(self.experiment, *args)
+        except PlaygroundError as refusal:
+            self.refuse(str(refusal))
+            return False
+        if edited != self.experiment:
+            gesture = run or self._gesture
+            if gesture is None or gesture is not self._recorded:
+                self._remember(self.experiment)
+            self._recorded = gesture
+            self._future.clear()
+            notice = about_change(self.experiment, edited)
+            self._become(edited)
+            if notice is not None:
+                self.notice_posted.emit(notice)
+        return True
+
+    def refuse(self, why: str) -> None:
+        self.notice_posted.emit(Notice("error", why))
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture is not None
+
+    def begin_gesture(self, widget: QObject) -> None:
+        self.end_gesture()
+        self._gesture, self._holder = object(), widget
+        widget.installEventFilter(self)
+
+    def end_gesture(self) -> None:
+        if self._holder is not None:
+            self._holder.removeEventFilter(self)
+            self._gesture = self._holder = None
+            self.gesture_ended.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """After any of these, the release of the button may never come."""
+        kinds = QEvent.Type
+        if event.type() in (kinds.Hide, kinds.WindowDeactivate, kinds.EnabledChange):
+            self.end_gesture()
+        return False
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def undo(self) -> None:
+        self._move_history(self._past, self._future)
+
+    def redo(self) -> None:
+        self._move_history(self._future, self._past)
+
+    @property
+    def own_work(self) -> Experiment:
+        """The user's own experiment, also while a lesson has the window."""
+        return self._aside[0] if self._aside else self.experiment
+
+    @property
+    def history(self) -> list[Experiment]:
+        """Every experiment that can still be reached."""
+        own, past, future = self._aside or (self.experiment, [], [])
+        return [own, *past, *future, *self._past, *self._future]
+
+    def visit(self, experiment: Experiment, focus: Iterable[str] | None) -> None:
+        """Show a lesson's step. The user's own work waits, with its history, for `come_back`."""
+        self._aside = self._aside or (self.experiment, self._past, self._future)
+        self._switch(experiment, [], [], None if focus is None else frozenset(focus))
+
+    def come_back(self) -> None:
+        if self._aside is not None:
+            aside, self._aside = self._aside, None
+            self._switch(*aside, None)
+
+    def _switch(
+        self,
+        experiment: Experiment,
+        past: list[Experiment],
+        future: list[Experiment],
+        focus: frozenset[str] | None,
+    ) -> None:
+        self.history_moved.emit()
+        self._past, self._future, self._recorded, self.focus = past, future, None, focus
+        self._become(experiment)
+        self.focus_changed.emit()
+
+    def set_focus(self, focus: Iterable[str] | None) -> None:
+        self.focus = None if focus is None else frozenset(focus)
+        self._become(self.experiment)
+        self.focus_changed.emit()
+
+    def offers(self, *names: str) -> bool:
+        return self.focus is None or not self.focus.isdisjoint(names)
+
+    def set_brush(self, **changes: Any) -> None:
+        self.brush = replace(self.brush, **changes)
+        self.brush_changed.emit()
+
+    def set_look(self, **changes: Any) -> None:
+        self.look = replace(self.look, **changes)
+        self.look_changed.emit()
+
+    def point_at(self, ids: tuple[int, ...]) -> None:
+        if ids != self.pointed:
+            self.pointed = ids
+            self.pointed_changed.emit()
+
+    def publish(self, report: Report, map_: Map | None) -> None:
+        self.report, self.map = report, map_
+        self.reported.emit()
+
+    def _move_history(self, source: list[Experiment], destination: list[Experiment]) -> None:
+        if source:
+            destination.append(self.experiment)
+            self._recorded = None
+            self.history_moved.emit()
+            self._become(source.pop())
+
+    def _become(self, experiment: Experiment) -> None:
+        if experiment.origin != self.experiment.origin or experiment.data.is_plane:
+            self.map = None
+        before, self.experiment = self.experiment, experiment
+        if self.brush.label >= len(experiment.data.classes):
+            self.set_brush(label=0)
+        if not (self.in_gesture and _only_moved(before, experiment)):
+            self.adjusted.emit()
+        self.changed.emit()
+
+    def _remember(self, experiment: Experiment) -> None:
+        self._past.append(experiment)
+        tables = {id(e.data.values): e.data.values.nbytes + 24 * len(e.data) for e in self._past}
+        # A few steps are kept whatever they weigh.
+        heavy = sum(tables.values()) > _MOST_BYTES and len(self._past) > 5
+        if heavy or len(self._past) > _MOST_STEPS:
+            del self._past[: 2 if heavy else 1]
+
+
+def _only_moved(before: Experiment, now: Experiment) -> bool:
+    kept = (field.name for field in fields(now.data) if field.name != "values")
+    same_rows = all(getattr(before.data, name) is getattr(now.data, name) for name in kept)
+    return same_rows and replace(before, data=now.data) == now

@@ -1,0 +1,262 @@
+"""Small widgets and layouts that every panel uses."""
+
+import html
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import qtawesome
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import (
+    QAction,
+    QFontMetrics,
+    QIcon,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QStandardItemModel,
+)
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFileDialog,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QStyle,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from playground.core.text import shortened
+from playground.ui.state.store import Store
+from playground.ui.theme import Theme
+
+# The way that each arrow key points, on the screen.
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+Item = QWidget | QLayout | None  # None: a stretch
+
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def configured(widget: Widget, **properties: object) -> Widget:
+    """Sets inherited Qt properties, which PySide's typed constructors do not list."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
+
+
+def _filled(layout: QBoxLayout, items: Iterable[Item], spacing: int, margin: int) -> Any:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+def row(*items: Item, spacing: int = 6, margin: int = 0) -> QBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margin)
+
+
+def column(*items: Item, spacing: int = 6, margin: int = 0) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margin)
+
+
+def boxed(layout: QLayout, name: str = "bare") -> QFrame:
+    frame = configured(QFrame(), objectName=name)
+    frame.setLayout(layout)
+    return frame
+
+
+def label(text: str = "", name: str = "", wrap: bool = False) -> QLabel:
+    """Always plain text: a class called `a<b` must not be read as HTML."""
+    return configured(
+        QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), objectName=name
+    )
+
+
+class FittedLabel(QLabel):
+    """Wrapped plain text in a space of fixed height. Its type shrinks sooner than be cut off."""
+
+    def __init__(self, name: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setObjectName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font, text, wrap = self.font(), self.text(), Qt.TextFlag.TextWordWrap
+        least = round(0.7 * font.pixelSize())
+        while QFontMetrics(font).boundingRect(self.rect(), wrap, text).height() > self.height() + 2:
+            if font.pixelSize() > max(least, 9):
+                font.setPixelSize(font.pixelSize() - 1)
+            elif len(text) > 20:
+                text = shortened(text, len(text) * 9 // 10)
+            else:
+                break
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            painter.drawText(self.rect(), wrap | Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def tip(text: str) -> str:
+    """Any text as a tooltip, which Qt would read as HTML."""
+    return f"<span>{html.escape(text)}</span>" if text else ""
+
+
+def literal(text: str) -> str:
+    """Any text for a button or menu, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+@cache
+def _icon(name: str, theme: Theme) -> QIcon:
+    """Painted once. qtawesome's own icons repaint in Python, and fail on a squeezed button."""
+    glyph = qtawesome.icon(
+        f"mdi6.{name}", color=theme.ink, color_disabled=theme.tint(theme.muted, 0.45)
+    )
+    icon = QIcon()
+    for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
+        icon.addPixmap(glyph.pixmap(QSize(80, 80), mode), mode)
+    return icon
+
+
+def set_icon(target: Any, name: str, store: Store) -> None:
+    target.setIcon(_icon(name, store.look.theme))
+
+
+class _IconKeeper(QObject):
+    """As the target's child, it stops listening when the target is deleted."""
+
+    def __init__(self, target: QObject, name: str, store: Store) -> None:
+        super().__init__(target)
+        self._name, self._store = name, store
+        store.look_changed.connect(self._paint)
+        self._paint()
+
+    def _paint(self) -> None:
+        set_icon(self.parent(), self._name, self._store)
+
+
+def keep_icon(target: Any, name: str, store: Store) -> None:
+    """Give a button or an action an icon that follows the theme."""
+    _IconKeeper(target, name, store)
+
+
+def tool_button(action: QAction, text: bool = False) -> QToolButton:
+    button = configured(QToolButton(), iconSize=QSize(20, 20), focusPolicy=Qt.FocusPolicy.TabFocus)
+    button.setDefaultAction(action)
+    button.setAccessibleName(action.iconText())
+    if text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button
+
+
+def icon_button(
+    store: Store, title: str, icon: str, act: Callable[[], object], text: bool = False
+) -> QToolButton:
+    """Disable its action, not the button: each new icon copies the action's state onto it."""
+    action = QAction(title)
+    action.triggered.connect(lambda: act())
+    button = tool_button(action, text)
+    action.setParent(button)
+    keep_icon(action, icon, store)
+    return button
+
+
+def push_button(text: str, clicked: Callable[[], object], hint: str = "") -> QPushButton:
+    button = configured(QPushButton(text), toolTip=tip(hint), focusPolicy=Qt.FocusPolicy.TabFocus)
+    button.setAutoDefault(False)
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
+def ask_where_to_save(parent: QWidget, title: str, suggested: Path, suffix: str) -> Path | None:
+    dialog = QFileDialog(parent, title, str(suggested), f"*{suffix}")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix[1:])
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    if chosen is None or chosen.suffix.lower() == suffix:
+        return chosen
+    # The dialog took the end of a name such as "gamma 0.5" for a suffix. It must ask again before
+    # a file of the full name is replaced.
+    chosen = chosen.with_name(chosen.name + suffix)
+    return ask_where_to_save(parent, title, chosen, suffix) if chosen.exists() else chosen
+
+
+class Chooser(QComboBox):
+    """A combo box of (key, label) options. An option whose key is None is a heading."""
+
+    def __init__(self, name: str, chosen: Callable[[Any], object]) -> None:
+        super().__init__(maxVisibleItems=40, minimumContentsLength=6)
+        configured(self, accessibleName=name)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._options: list[tuple[Any, str]] = []
+        self.activated.connect(lambda index: chosen(self._options[index][0]))
+
+    def offer(self, options: Iterable[tuple[Any, str]], current: Any) -> None:
+        options = list(options)
+        if options != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([text for _, text in options])
+            model = self.model()
+            assert isinstance(model, QStandardItemModel)
+            for index, (key, _) in enumerate(options):
+                model.item(index).setEnabled(key is not None)
+        keys = [key for key, _ in options]
+        self.setCurrentIndex(keys.index(current) if current in keys else -1)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))
+        super().showPopup()
+
+
+class Slider(QSlider):
+    """Jumps to a click, and makes one undo step of each drag."""
+
+    def __init__(self, name: str, store: Store, moved: Callable[[int], object]) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        configured(self, accessibleName=name)
+        self._store = store
+        self.valueChanged.connect(moved)
+
+    def show_position(self, position: int, last: int) -> None:
+        self.blockSignals(True)
+        self.setRange(0, last)
+        self.setPageStep(max(1, last // 10))
+        self.setValue(position)
+        self.blockSignals(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._store.begin_gesture(self)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            knob = self.minimumHeight() - 4
+            along, span = round(event.position().x() - knob / 2), self.width() - knob
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), along, span))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._store.end_gesture()

@@ -1,0 +1,197 @@
+"""A control for each kind of declared parameter."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QLineEdit, QWidget
+
+from playground.core.params import Number, Param, Shares, Switch
+from playground.core.text import number, quoted
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import Chooser, Slider, column, configured, label, row, tip
+
+Setter = Callable[[Any], object]
+
+_SLIDER_STOPS, _MOST_SHARES = 101, 12
+
+
+class Control(QWidget):
+    def show_value(self, value: Any) -> None:
+        raise NotImplementedError
+
+    def retire(self) -> None:
+        # Hiding it would commit any half-typed value to a knob that is no longer there.
+        for box in (*self.findChildren(QAbstractSpinBox), *self.findChildren(QLineEdit)):
+            box.blockSignals(True)
+        self.hide()
+        self.deleteLater()
+
+
+class _ValueBox(QAbstractSpinBox):
+    """Takes any typed number, and steps along the slider."""
+
+    def __init__(self, name: str, step: Callable[[int], None], sample: str) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+        configured(self, accessibleName=name)
+        self._step, self._sample = step, sample
+
+    def stepBy(self, steps: int) -> None:
+        self._step(steps)
+
+    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
+        return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance(self._sample) + 24
+        return QSize(width, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def event(self, event: QEvent) -> bool:
+        # Undo belongs to the experiment, unless there is typing to undo.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            if not self.lineEdit().isModified() and any(map(event.matches, (keys.Undo, keys.Redo))):
+                event.ignore()
+                return False
+        return super().event(event)
+
+
+class NumberControl(Control):
+    """A slider and a box to type in. A `compact` one takes one line, with help as a tooltip."""
+
+    def __init__(self, param: Number, store: Store, setter: Setter, compact: bool = False) -> None:
+        super().__init__()
+        configured(self, toolTip=tip(param.help))
+        self._param, self._store, self._set = param, store, setter
+        self._stops, self._value = param.stops(_SLIDER_STOPS), param.low
+        # The parts of a built kernel have the same labels, and differ only in their numbers.
+        numbered = param.symbol[-1:] in tuple("₀₁₂₃₄₅₆₇₈₉")
+        name = f"{param.label} {param.symbol}" if numbered else param.label
+        self.slider = Slider(name, store, lambda index: setter(self._stops[index]))
+        self.box = _ValueBox(f"{name} value", self._step, "20000" if compact else "−00.0000")
+        self.box.editingFinished.connect(self._take_typed)
+        title = label(f"{param.label}  {param.symbol}".strip())
+        if compact:
+            title.setObjectName("compact")
+            self.setLayout(row(title, self.slider, self.box))
+        else:
+            help_line = label(param.help, "help", wrap=True)
+            self.setLayout(column(row(title, None, self.box), self.slider, help_line, spacing=0))
+
+    def show_value(self, value: float) -> None:
+        self._value, param = value, self._param
+        at = param.position(value)
+        gaps = [abs(param.position(stop) - at) for stop in self._stops]
+        self.slider.show_position(gaps.index(min(gaps)), len(gaps) - 1)
+        self.box.lineEdit().setText(param.show(value) + param.suffix)
+        self.box.lineEdit().setCursorPosition(0)
+
+    def _step(self, steps: int) -> None:
+        above = [stop for stop in self._stops if stop > self._value]
+        below = [stop for stop in reversed(self._stops) if stop < self._value]
+        if onward := (above if steps > 0 else below)[: abs(steps)]:
+            self._set(onward[-1])
+
+    def _take_typed(self) -> None:
+        param, typed = self._param, self.box.text()
+        if typed == param.show(self._value) + param.suffix:
+            return
+        try:
+            self._set(_typed_value(param, typed))
+        except ValueError as expected:
+            self._store.refuse(f"{param.label} must be {expected}, not {quoted(typed)}.")
+        self.show_value(self._value)
+        self.box.selectAll()
+
+
+def _typed_value(param: Number, typed: str) -> float:
+    text = typed.replace("−", "-").replace("∞", "inf").replace(" ", "").rstrip("%")
+    # A comma is a decimal mark, except in a whole number, where it can only group thousands.
+    grouped = param.whole and text[-4:-3] == ","
+    text = text.replace(",", "" if grouped else ".")
+    if param.scale != "ln":
+        return param.parse(text)
+    try:
+        return param.parse(math.exp(float(text)))
+    except (ValueError, OverflowError):
+        most = number(math.floor(math.log(param.bounds[1])))
+        raise ValueError(f"a number up to {most}, or -inf for none") from None
+
+
+class ChoiceControl(Control):
+    def __init__(self, param: Param, options: dict[str, str], setter: Setter) -> None:
+        super().__init__()
+        self._options, self.chooser = options, Chooser(param.label, setter)
+        line = row(label(param.label), self.chooser)
+        line.setStretch(1, 1)
+        self.setLayout(column(line, label(param.help, "help", wrap=True), spacing=1))
+
+    def show_value(self, value: str) -> None:
+        self.chooser.offer(self._options.items(), value)
+
+
+class SwitchControl(Control):
+    def __init__(self, param: Switch, setter: Setter) -> None:
+        super().__init__()
+        self.box = QCheckBox(param.label)
+        self.box.clicked.connect(setter)
+        self.setLayout(column(self.box, label(param.help, "help", wrap=True), spacing=0))
+
+    def show_value(self, value: bool) -> None:
+        self.box.setChecked(value)
+
+
+class SharesControl(Control):
+    """A switch, and once that is on, a slider for each class."""
+
+    def __init__(self, param: Shares, store: Store, setter: Setter) -> None:
+        super().__init__()
+        self._store, self._set = store, setter
+        self._shares: tuple[float, ...] = ()
+        self._classes: tuple[str, ...] = ()
+        self._sliders: list[NumberControl] = []
+        self.box = QCheckBox(f"Set the {param.label.lower()} by hand")
+        self.box.clicked.connect(lambda on: setter(self._even() if on else ()))
+        self._layout = column(self.box, label(param.help, "help", wrap=True), spacing=1)
+        self.setLayout(self._layout)
+        store.adjusted.connect(self._follow_classes)
+
+    def _even(self) -> tuple[float, ...]:
+        count = len(self._store.experiment.data.classes)
+        return (1 / count,) * count
+
+    def _follow_classes(self) -> None:
+        if self._classes != self._store.experiment.data.classes[:_MOST_SHARES]:
+            self.show_value(self._shares)
+
+    def _move(self, index: int, percent: float) -> None:
+        """The other classes keep their proportions."""
+        shares = np.array(self._shares if len(self._shares) == len(self._even()) else self._even())
+        shares *= (1 - percent / 100) / (shares.sum() - shares[index] or 1)
+        shares[index] = percent / 100
+        self._set(tuple(shares.tolist()))
+
+    def show_value(self, value: tuple[float, ...]) -> None:
+        self._shares, classes = value, self._store.experiment.data.classes[:_MOST_SHARES]
+        if classes != self._classes:
+            for slider in self._sliders:
+                slider.retire()
+            self._classes, self._sliders = classes, []
+            for index, name in enumerate(classes):
+                param = Number(name[:9], f"The share of {name}.", 1, 99, whole=True, suffix=" %")
+                self._sliders.append(
+                    NumberControl(param, self._store, partial(self._move, index), True)
+                )
+                self._layout.addWidget(self._sliders[-1])
+        self.box.setChecked(bool(value))
+        shares = value if len(value) == len(self._even()) else self._even()
+        for slider, share in zip(self._sliders, shares, strict=False):
+            slider.setVisible(bool(value))
+            slider.show_value(round(100 * share / sum(shares)))

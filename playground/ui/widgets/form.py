@@ -1,0 +1,70 @@
+"""The controls for a record's knobs."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from playground.core.params import UNIT, Choice, Knob, Number, Param, Scale, Shares, Switch
+from playground.kernels import KernelParam
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import column
+from playground.ui.widgets.controls import (
+    ChoiceControl,
+    Control,
+    NumberControl,
+    SharesControl,
+    SwitchControl,
+)
+from playground.ui.widgets.kernel_builder import KernelControl
+
+
+class KnobForm(QWidget):
+    """The controls for some knobs. Each lives for as long as its knob's declaration is the same."""
+
+    def __init__(self, store: Store, setter: Callable[[str, Any], object], compact: bool = False):
+        super().__init__()
+        self._store, self._set, self._compact = store, setter, compact
+        self._controls: dict[str, tuple[Param, Control | None, Any]] = {}
+        self._layout = column(spacing=4 if compact else 8)
+        self.setLayout(self._layout)
+
+    def control(self, path: str) -> Any:
+        return self._controls[path][1]
+
+    def show_knobs(self, knobs: Sequence[Knob], scale: Scale = UNIT) -> None:
+        old, self._controls, place = self._controls, {}, 0
+        for knob in knobs:
+            param = knob.param.in_units(scale) if isinstance(knob.param, Number) else knob.param
+            if knob.path in old and old[knob.path][0] == param:
+                _, control, shown = old.pop(knob.path)
+            else:
+                control, shown = self._make(knob.path, param), None
+            self._controls[knob.path] = param, control, knob.value
+            if control is not None:
+                if self._layout.indexOf(control) != place:
+                    self._layout.insertWidget(place, control)
+                if shown is None or shown != knob.value:
+                    control.show_value(knob.value)
+                place += 1
+        for _, control, _ in old.values():
+            if control is not None:
+                self._layout.removeWidget(control)
+                control.retire()
+
+    def _make(self, path: str, param: Param) -> Control | None:
+        def setter(value: Any) -> None:
+            self._set(path, value)
+
+        match param:
+            case Number():
+                return NumberControl(param, self._store, setter, self._compact)
+            case Choice():
+                return ChoiceControl(param, dict(param.options), setter)
+            case Switch():
+                return SwitchControl(param, setter)
+            case Shares():
+                return SharesControl(param, self._store, setter)
+            case KernelParam():
+                return KernelControl(param, self._store, setter)
+        return None

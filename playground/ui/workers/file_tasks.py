@@ -1,0 +1,50 @@
+"""Reading and writing in the background, with progress in the notice bar."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from playground.ui.faults import notice_of
+from playground.ui.state.store import Store
+from playground.ui.workers.worker import Job, Worker, single_shot
+
+_SLOW_MS = 250
+
+
+class FileTasks(QObject):
+    """One at a time: a new errand replaces the one under way."""
+
+    slow_changed = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store, self.worker = store, Worker()
+        self.title, self.slow = "", False
+        self._overdue = single_shot(self, _SLOW_MS)
+        self._overdue.timeout.connect(lambda: self._set_slow(self.worker.busy))
+        self.worker.settled.connect(lambda: self._set_slow(False))
+
+    def run(
+        self,
+        title: str,
+        work: Callable[[], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        def fail(failure: Exception) -> None:
+            (failed or self._store.refuse)(notice_of(failure).text)
+
+        self.worker.cancel()
+        self.title = title
+        self.worker.submit(Job(lambda: [work()], done, fail))
+        self._overdue.start()
+
+    def cancel(self) -> None:
+        self.worker.cancel()
+        self._set_slow(False)
+
+    def _set_slow(self, slow: bool) -> None:
+        if slow != self.slow:
+            self.slow = slow
+            self.slow_changed.emit()

@@ -1,0 +1,154 @@
+"""Keeps the report and the picture in step with the experiment, off the GUI thread."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from threading import Event
+
+from PySide6.QtCore import QObject, Signal
+
+from playground.core.marks import View
+from playground.core.progress import part
+from playground.engine.evaluate import unfitted
+from playground.engine.experiment import Experiment
+from playground.engine.notices import Notice
+from playground.engine.scene.picture import Picture, picture_of
+from playground.ui.faults import notice_of
+from playground.ui.state.store import Store
+from playground.ui.workers.worker import Job, Worker, single_shot
+
+_REST_MS = 120  # the hand has rested this long before the sharp picture is drawn
+_SLOW_MS = 350
+_DRAFT_PIXELS = 90_000
+_PATIENCE, _QUICK = 0.6, 0.025
+
+
+class Fitter(QObject):
+    slow_changed = Signal()
+    title = "Fitting…"
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.worker = Worker()
+        # Shut from an edit until its picture is painted. Python runs one thread at a time, so
+        # any other work would slow both.
+        self.gate = Event()
+        self._painted = single_shot(self, 1)
+        self._painted.timeout.connect(self._open_gate)
+        self.quick = True  # whether the last picture came within a frame or two
+        self._asked_at = 0.0
+        self.pictures: list[Picture] = []  # the live one, then those pinned
+        self.slow = False  # whether the picture has been out of date for long enough to say so
+        self.view: View | None = None
+        self._asked = store.experiment
+        self._cancelled: Experiment | None = None
+        self._rest = single_shot(self, _REST_MS)
+        self._rest.timeout.connect(self._sharpen)
+        self._overdue = single_shot(self, _SLOW_MS)
+        self._overdue.timeout.connect(lambda: self._set_slow(True))
+        self.worker.settled.connect(self._settle)
+        store.changed.connect(self._follow)
+        store.gesture_ended.connect(self._sharpen)
+
+    @property
+    def idle(self) -> bool:
+        return not self.worker.busy and not self._rest.isActive()
+
+    def set_view(self, view: View) -> None:
+        if view != self.view:
+            first, self.view = self.view is None, view
+            if first or self._store.experiment.data.is_plane:  # a map has no backdrop to redraw
+                self._request(draft=not first)
+
+    def cancel(self) -> None:
+        self.worker.cancel()
+        self._cancelled = self._store.experiment
+        notice = Notice("hint", "The fit was cancelled.", "Fit again", self._retry)
+        self._show_no_fit(self._store.experiment, notice, cancelled=True)
+
+    def _show_no_fit(self, experiment: Experiment, notice: Notice, cancelled: bool = False) -> None:
+        reports = [
+            replace(unfitted(pane, notice), cancelled=cancelled) for pane in experiment.panes()
+        ]
+        self._show([Picture(report, map=self._store.map) for report in reports])
+
+    def _retry(self, experiment: Experiment) -> Experiment:
+        self._cancelled = None
+        self._request(draft=False)
+        return experiment
+
+    def _follow(self) -> None:
+        before, now = self._asked, self._store.experiment
+        self._cancelled = None
+        if not self._store.in_gesture:
+            # What is under way belongs to a state that is gone, and must never be shown.
+            self.worker.cancel()
+        if before.space != now.space or before.task is not now.task or len(now.data) == 0:
+            self.pictures = []
+        elif before.pins != now.pins:
+            self.pictures = self.pictures[:1]
+        self._request(draft=self._store.in_gesture)
+
+    def _request(self, draft: bool) -> None:
+        self._rest.stop()
+        if self.view is None or self._cancelled is self._store.experiment:
+            return
+        experiment = self._asked = self._store.experiment
+        panes = experiment.panes()
+        view = self.view.at_most(_DRAFT_PIXELS // len(panes)) if draft else self.view
+        earlier, hurried = self.pictures, draft and self._store.in_gesture
+
+        def work() -> Iterator[list[Picture]]:
+            pictures = []
+            for index, pane in enumerate(panes):
+                with part(index, len(panes)):
+                    before = earlier[index] if index < len(earlier) else None
+                    pictures.append(picture_of(pane, view, before, hurried))
+            yield pictures
+
+        def fail(failure: Exception) -> None:
+            self._show_no_fit(experiment, notice_of(failure))
+
+        self.gate.clear()
+        if not self.worker.busy:
+            self._asked_at = time.monotonic()
+        self.worker.submit(Job(work, self._show, fail, _PATIENCE if draft else 0.0))
+        if not self._overdue.isActive():
+            self._overdue.start()
+
+    def _show(self, pictures: list[Picture]) -> None:
+        self.pictures = pictures
+        now = time.monotonic()
+        self.quick, self._asked_at = now - self._asked_at < _QUICK, now
+        self._set_slow(False)
+        self._overdue.start()
+        self._store.publish(pictures[0].report, pictures[0].map)
+        if not self.worker.busy:
+            self._overdue.stop()
+
+    def _needs_sharpening(self) -> bool:
+        view = self.view
+        return view is not None and any(
+            p.report.draft or not p.is_sharp(view) for p in self.pictures
+        )
+
+    def _open_gate(self) -> None:
+        if not self.worker.busy:
+            self.gate.set()
+
+    def _settle(self) -> None:
+        self._painted.start()
+        self._overdue.stop()
+        self._set_slow(False)
+        if self._needs_sharpening():
+            self._rest.start()
+
+    def _sharpen(self) -> None:
+        if not self.worker.busy and self._needs_sharpening():
+            self._request(draft=False)
+
+    def _set_slow(self, slow: bool) -> None:
+        if slow != self.slow:
+            self.slow = slow
+            self.slow_changed.emit()
