@@ -14,11 +14,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, batches, stable_order
+from playground.core.data.scaler import Scaler
 from playground.core.errors import PlaygroundError
 from playground.core.params import Number, declare
 from playground.core.task import Task
 from playground.core.text import counted
-from playground.models.bayes.gaussians import Units
 from playground.models.capabilities import Iterative, Run, SharedSweep, WarmStart
 from playground.models.contract import Fit, Problem
 from playground.models.knn.model import VOTE_FORMULA, check_voters, declare_k
@@ -104,23 +104,26 @@ def learned_metrics(problem: Problem, steps: int, start: Floats | None = None) -
     """At each step. By default it starts from the plain distance, in units of the widest spread."""
     rows = stable_order(problem.ids, problem.seed)[:SAMPLE]
     rows = rows[np.lexsort((*problem.inputs[rows].T, problem.targets[rows]))]
-    units = Units.of(problem.inputs[rows])
+    x, y = problem.inputs[rows], problem.targets[rows]
+    scaler, varies = Scaler.of(x), np.ptp(x, axis=0) > 0
+    assert scaler.mean is not None and scaler.spread is not None
+    origin = np.where(varies, scaler.mean, x[0])
+    size = float((scaler.spread * varies).max()) or 1.0
     # Descent runs on each input divided by its own spread, or it would neglect the narrow ones.
-    spreads = np.maximum(units.spreads, 1e-6)
-    x, y = units.apply(problem.inputs[rows]) / spreads, problem.targets[rows]
-    spreads, width = spreads * units.size, len(spreads)
+    spreads = np.maximum(scaler.spread * varies, 1e-6 * size)
+    x, width = (x - origin) / spreads, len(spreads)
 
     def objective(flat: Floats) -> tuple[float, Floats]:
         error, gradient = soft_error(flat.reshape(width, width), x, y)
         return error, gradient.ravel()
 
-    first = (np.eye(width) / units.size if start is None else start) * spreads
+    first = (np.eye(width) / size if start is None else start) * spreads
     descent = descend(objective, first.ravel(), steps, _TOLERANCE, _NEGLIGIBLE, stride=_STRIDE)
     last = len(descent.path) - 1
     warning = f"The metric was still changing after {counted(last, 'step')}. Allow more steps."
     warnings = () if descent.converged else (warning,)
     return [
-        Metric(flat.reshape(width, width) / spreads, units.origin, error, step, last, warnings)
+        Metric(flat.reshape(width, width) / spreads, origin, error, step, last, warnings)
         for step, (flat, error) in enumerate(zip(descent.path, descent.values, strict=True))
     ]
 
