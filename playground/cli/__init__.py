@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from playground.cli.arguments import parse
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -14,12 +15,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = options.run(options)
         sys.stdout.flush()
     except PlaygroundError as mistake:
-        print(f"playground: {' '.join(str(mistake).splitlines())}", file=sys.stderr)
-        return 2
+        return _fail(str(mistake))
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader, such as `head`, has all it wants. Python would flush and fail again at exit.
+    except OSError as error:  # the commands turn those of their own files into mistakes
+        # Python would flush, and fail again, at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        if isinstance(error, BrokenPipeError):  # the reader, such as `head`, has all it wants
+            return 0
+        return _fail(tr("Cannot write the output: {cause}.", cause=error.strerror))
     return status or 0
+
+
+def _fail(message: str) -> int:
+    print(f"playground: {' '.join(message.splitlines())}", file=sys.stderr)
+    return 2

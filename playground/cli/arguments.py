@@ -11,6 +11,9 @@ from playground.engine.experiment import Validation
 
 
 class _Parser(argparse.ArgumentParser):
+    def print_help(self, file: object = None) -> None:
+        print(self.format_help(), end="", flush=True)  # argparse would hide a failed write
+
     def error(self, message: str) -> NoReturn:
         raise PlaygroundError(f"{message}. See “{self.prog} --help”.")
 
@@ -66,6 +69,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
         metavar="PARAM",
         help="what a GIF runs through: steps, or a hyperparameter",
     )
+    add("--force", action="store_true", help="replace a table that is not such an export")
     export.set_defaults(run=commands.export)
 
     listing = subparsers.add_parser("list", description="List what the app comes with.")

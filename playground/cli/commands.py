@@ -5,12 +5,14 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from playground.cli.building import experiment_from
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.core.text import listed, number
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
@@ -20,6 +22,7 @@ from playground.engine.summary import summary, sweep_summary
 from playground.engine.training import Split, problem_of
 from playground.files.experiments.saving import is_experiment, open_experiment, save_experiment
 from playground.files.samples import SAMPLES
+from playground.files.tables.reading import read_bytes
 from playground.files.writing import write_whole
 from playground.kernels import parse_kernel
 from playground.lessons.lesson import lesson_named, shipped_lessons
@@ -124,7 +127,23 @@ def export(options: Namespace) -> None:
     size = options.size or ((800, 600) if format_ == "gif" else (1600, 1200))
     formats.start_without_a_display()
     request = formats.ExportRequest(format_, options.what, size[0], size[1], options.over)
-    write_whole(options.output, formats.export(experiment, request))
+    contents = formats.export(experiment, request)
+    if format_ == "csv" and not options.force and _is_other_table(options.output, contents):
+        raise PlaygroundError(
+            tr(
+                "{path} exists, and is not an earlier export of the same columns. "
+                "Choose another name, or replace it with --force.",
+                path=options.output,
+            )
+        )
+    write_whole(options.output, contents)
+
+
+def _is_other_table(path: Path, export: bytes) -> bool:
+    """A slip of the hand must not overwrite the user's data. An export is known by its header."""
+    if not os.path.isfile(path) or os.path.getsize(path) == 0:
+        return False
+    return not read_bytes(path).startswith(export.splitlines(keepends=True)[0])
 
 
 def _models() -> list[dict[str, Any]]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.core.text import listed, number, quoted
 
 
@@ -132,7 +133,7 @@ class Choice(Param):
         return value
 
     def show(self, value: str) -> str:
-        return self.options[value]
+        return tr(self.options[value])
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,7 @@ class Switch(Param):
         return word in ("true", "yes", "on", "1")
 
     def show(self, value: bool) -> str:
-        return "on" if value else "off"
+        return tr("on") if value else tr("off")
 
 
 @dataclass(frozen=True)
@@ -177,7 +178,7 @@ class Shares(Param):
         return shares
 
     def show(self, value: tuple[float, ...]) -> str:
-        return " : ".join(number(share, 2) for share in value) or "from the data"
+        return " : ".join(number(share, 2) for share in value) or tr("from the data")
 
 
 def declare(default: Any, param: Param) -> Any:
@@ -201,7 +202,7 @@ class Knob:
 
     def __str__(self) -> str:
         name = self.param.symbol if isinstance(self.param, Number) else ""
-        return f"{name or self.param.label.lower()} = {self.param.show(self.value)}"
+        return f"{name or tr(self.param.label).lower()} = {self.param.show(self.value)}"
 
 
 @dataclass(frozen=True)

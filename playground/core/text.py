@@ -50,6 +50,11 @@ def quoted(text: object, most: int = 40) -> str:
     return f"“{flat[:most]}…”" if len(flat) > most else f"“{flat}”"
 
 
+def valid_text(text: str) -> str:
+    """A file's name need not be UTF-8, and Python then holds it in a form that cannot be saved."""
+    return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 

@@ -6,13 +6,16 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.errors import NeedsPoints, PlaygroundError
-from playground.core.marks import Detail, Formula
+from playground.core.marks import Detail, Formula, Note, Table
 from playground.core.messages import tr
+from playground.core.text import number
 from playground.engine import edits
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice, hints, lost_truth, uneven_spreads
 from playground.engine.training import FitAtStep, Split, TrainingRun, error_of, learn, learn_quickly
-from playground.models import display_of
+from playground.models import Problem, display_of
+
+_MOST_INPUTS_LISTED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,8 +121,22 @@ def report_of(experiment: Experiment, split: Split, trained: FitAtStep) -> Repor
     formulas = _formulas(experiment)
     ahead = len(formulas) if len(formulas) <= 3 else 2  # many would push the figures out of sight
     details = (*formulas[:ahead], *trained.display.details(), *formulas[ahead:])
+    details += _standardising(trained.learned.problem)
     notices += hints(experiment)
     return Report(experiment, split, trained, scores, details, tuple(notices))
+
+
+def _standardising(problem: Problem) -> tuple[Detail, ...]:
+    """What it takes to get from the data's own numbers to those that the model sees."""
+    mean, spread = problem.scaler.mean, problem.scaler.spread
+    if mean is None or spread is None:
+        return ()
+    note = Note(tr("The model sees standardised inputs: (x − mean) / spread."))
+    if len(mean) > _MOST_INPUTS_LISTED:
+        return (note,)
+    rows = zip(problem.input_names, mean, spread, strict=True)
+    header = tr("Input"), tr("Mean"), tr("Spread")
+    return note, Table(header, tuple((name, number(m, 10), number(s, 8)) for name, m, s in rows))
 
 
 def _formulas(experiment: Experiment) -> tuple[Detail, ...]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from playground.core.arrays import Floats
 from playground.core.caching import cached_property
 from playground.core.data.dataset import Dataset
+from playground.core.messages import tr_later
 from playground.core.params import Choice, Number, Scale, Settings, declare
 from playground.core.task import Task
 from playground.engine.scales import scale_of
@@ -35,17 +36,23 @@ class Validation(Settings):
     method: str = declare(
         "folds",
         Choice(
-            "Validation",
-            "How the model is judged without touching the test points.",
-            {"holdout": "Hold-out set", "folds": "n-fold", "loo": "Leave one out"},
+            tr_later("Validation"),
+            tr_later("How the model is judged without touching the test points."),
+            {
+                "holdout": tr_later("Hold-out set"),
+                "folds": tr_later("n-fold"),
+                "loo": tr_later("Leave one out"),
+            },
         ),
     )
     folds: int = declare(
         5,
         Number(
-            "Parts",
-            "The training points are dealt into so many parts. "
-            "Hold-out sets one aside; n-fold, each in turn.",
+            tr_later("Parts"),
+            tr_later(
+                "The training points are dealt into so many parts. "
+                "Hold-out sets one aside; n-fold, each in turn."
+            ),
             2,
             20,
             whole=True,

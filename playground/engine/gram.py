@@ -6,6 +6,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats
 from playground.core.errors import NeedsPoints, PlaygroundError
+from playground.core.messages import tr
 from playground.kernels import Kernel
 
 MAX_GRAM = 5000
@@ -19,15 +20,21 @@ class Gram:
     @classmethod
     def of(cls, kernel: Kernel, inputs: Array) -> "Gram":
         if len(inputs) == 0:
-            raise NeedsPoints("There are no training points yet.")
+            raise NeedsPoints(tr("There are no training points yet."))
         if len(inputs) > MAX_GRAM:
             raise PlaygroundError(
-                f"A Gram matrix takes up to {MAX_GRAM:,} rows, and there are {len(inputs):,}."
+                tr(
+                    "A Gram matrix takes up to {most:,} rows, and there are {count:,}.",
+                    most=MAX_GRAM,
+                    count=len(inputs),
+                )
             )
         kernel.check(inputs)
         matrix = kernel.matrix(inputs)
         if not np.isfinite(matrix).all():
-            raise PlaygroundError(f"The kernel {kernel} overflows on these inputs.")
+            raise PlaygroundError(
+                tr("The kernel {kernel} overflows on these inputs.", kernel=kernel)
+            )
         return cls(matrix, np.asarray(np.linalg.eigvalsh(matrix), float)[::-1])
 
     @property

@@ -4,24 +4,42 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from playground.core.messages import tr, tr_later
 from playground.core.params import Choice, Places
 from playground.core.task import Task
-from playground.core.text import counted, number, percent
-from playground.engine.evaluate import Report, Score
+from playground.core.text import number, percent
+from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.validation.cross_validation import Validated
 from playground.kernels import Kernel, Linear
 from playground.models import Randomised
 
 NO_FIGURE = "–"
-ERROR_NAMES = {"train": "Train", "validation": "Validation", "test": "Test"}
+ERROR_NAMES = {
+    "train": tr_later("Train"),
+    "validation": tr_later("Validation"),
+    "test": tr_later("Test"),
+}
+_TITLES = ERROR_NAMES | {"train": tr_later("Train error"), "test": tr_later("Test error")}
+_NO_POINTS = {
+    "train": tr_later("no training points"),
+    "validation": tr_later("no validation points"),
+    "test": tr_later("no test points"),
+}
+_SOURCES = {
+    "fresh": tr_later("fresh points"),
+    "held-out": tr_later("held out"),
+    "file": tr_later("test file"),
+    "placed": tr_later("placed by hand"),
+}
 
 
 @dataclass(frozen=True)
 class Headline:
     title: str
     value: str
-    footnote: str
+    footnote: str = ""  # what the figure counts
+    source: str = ""  # where the test points came from
 
 
 def error_text(task: Task, error: float) -> str:
@@ -32,84 +50,92 @@ def error_text(task: Task, error: float) -> str:
 
 def headlines(report: Report | None) -> dict[str, Headline]:
     found = {}
-    for role, title in ERROR_NAMES.items():
+    for role, title in _TITLES.items():
         if role == "test" and report is not None and report.experiment.display.hide_test:
-            found[role] = Headline("Test error", "?", "hidden")
+            found[role] = Headline(tr(title), "?", tr("hidden"))
         elif report is not None and role in report.scores:
-            found[role] = _headline(title, report, report.scores[role])
+            found[role] = _headline(role, report)
         else:
-            why = f"no {role} points" if report and report.trained else ""
-            found[role] = Headline(f"{title} error", NO_FIGURE, why)
+            why = tr(_NO_POINTS[role]) if report and report.trained else ""
+            found[role] = Headline(tr(title), NO_FIGURE, why)
     return found
+
+
+def _headline(role: str, report: Report) -> Headline:
+    experiment, score = report.experiment, report.scores[role]
+    task, count, error = experiment.task, len(score.rows), score.error
+    if task is Task.CLASSIFICATION:
+        footnote = tr("{wrong:,} of {count:,}", wrong=int(score.losses.sum()), count=count)
+    elif task is Task.REGRESSION:
+        footnote = tr("RMS of {count:,}", count=count)
+        # A curve through every point leaves only rounding, which would read as a real error.
+        size = abs(experiment.data.targets(task)[score.rows]).max()
+        error = 0.0 if error < 1e-14 * size else error
+    elif task is Task.CLUSTERING:
+        footnote = tr("J per point, of {count:,}", count=count)
+    else:
+        footnote = tr("mean distance², of {count:,}", count=count)
+    one_fold = role == "validation" and experiment.fold is not None
+    sources = report.split.test_sources(experiment.data) if role == "test" else []
+    return Headline(
+        tr("This fold") if one_fold else tr(_TITLES[role]),
+        error_text(task, error),
+        footnote,
+        " + ".join(tr(_SOURCES[source]) for source in sources),
+    )
 
 
 def validation_headline(experiment: Experiment, validated: Validated | None) -> Headline:
     known = validated is not None and not math.isnan(validated.error)
     value = error_text(experiment.task, validated.error) if validated and known else NO_FIGURE
-    return Headline("Validation", value, validated.method if validated else "")
+    return Headline(tr("Validation"), value, validated.method if validated else "")
+
+
+def errors_line(report: Report) -> str:
+    lines, parts = headlines(report), []
+    for role in (role for role in ERROR_NAMES if role in report.scores):
+        source = f" ({lines[role].source})" if lines[role].source else ""
+        parts.append(f"{tr(ERROR_NAMES[role])} {lines[role].value}{source}")
+    return " · ".join(parts)
 
 
 def title_of(experiment: Experiment, beside: Sequence[Experiment] = ()) -> str:
     """The model and its settings. Beside others of its kind, only the settings that differ."""
-    model = experiment.model
-    alike = [other for other in beside if type(other.model) is type(model)]
-
-    def traits(of: Experiment) -> list[str]:
-        knobs = [k for k in of.model.knobs() if not isinstance(k.param, Places)]
-        return [
-            *(
-                f"{_kernel_name(k.value)} kernel" if isinstance(k.value, Kernel) else str(k)
-                for k in knobs
-                if k.value is not False and k.value != ()
-            ),
-            *(["standardised"] if of.scales_inputs else []),
-            *([] if of.step is None else [f"step {of.step}"]),
-            *([f"seed {of.seed}"] if of.seed and isinstance(model, Randomised) else []),
-            *([f"threshold {number(of.threshold.value, 3)}"] if of.threshold else []),
-        ]
-
-    own = traits(experiment)
-    telling = [trait for trait in own if not all(trait in traits(other) for other in alike)]
+    model, own = experiment.model, _traits(experiment)
+    alike = [_traits(other) for other in beside if type(other.model) is type(model)]
+    telling = [text for key, text in own.items() if any(o.get(key) != text for o in alike)]
     if beside and len(alike) == len(beside):
-        return ", ".join(telling or own[:1])
+        return ", ".join(telling or list(own.values())[:1])
     # Choices that stand at their defaults go without saying.
-    usual = type(model)()
-    plain = {str(knob) for knob in usual.knobs() if isinstance(knob.param, Choice)}
-    plain |= {"linear kernel"} if usual.used_kernel == Linear() else set()
-    named = telling or [trait for trait in own if trait not in plain]
-    return f"{model.title}: {', '.join(named)}" if named else model.title
+    plain = {
+        knob.path
+        for knob in model.knobs()
+        if knob.value == knob.default and (isinstance(knob.param, Choice) or knob.value == Linear())
+    }
+    named = telling or [text for key, text in own.items() if key not in plain]
+    return f"{tr(model.title)}: {', '.join(named)}" if named else tr(model.title)
+
+
+def _traits(experiment: Experiment) -> dict[str, str]:
+    """What sets its fit apart, in a few words each."""
+    found = {}
+    for knob in experiment.model.knobs():
+        if isinstance(knob.value, Kernel):
+            found[knob.path] = tr("{name} kernel", name=_kernel_name(knob.value))
+        elif not isinstance(knob.param, Places) and knob.value is not False and knob.value != ():
+            found[knob.path] = str(knob)
+    if experiment.scales_inputs:
+        found["standardize"] = tr("standardised")
+    if experiment.step is not None:
+        found["step"] = tr("step {step}", step=experiment.step)
+    if experiment.seed and isinstance(experiment.model, Randomised):
+        found["seed"] = tr("seed {seed}", seed=experiment.seed)
+    if experiment.threshold:
+        found["threshold"] = tr("threshold {value}", value=number(experiment.threshold.value, 3))
+    return found
 
 
 def _kernel_name(kernel: Kernel) -> str:
     """Its settings follow it as knobs of their own."""
     inside = ", ".join(map(_kernel_name, kernel.parts))
     return f"{kernel.name}({inside})" if inside else kernel.name
-
-
-def errors_line(report: Report) -> str:
-    lines = headlines(report)
-    roles = [role for role in ERROR_NAMES if role in report.scores]
-    j = " J" * (report.experiment.task is Task.CLUSTERING)
-    return " · ".join(f"{role}{j} {lines[role].value}" for role in roles)
-
-
-def _headline(title: str, report: Report, score: Score) -> Headline:
-    task, count = report.experiment.task, len(score.rows)
-    heading = title if title == "Validation" else f"{title} error"
-    heading = (
-        "This fold" if title == "Validation" and report.experiment.fold is not None else heading
-    )
-    if task is Task.PROJECTION:
-        return Headline(heading, error_text(task, score.error), "mean squared distance")
-    if task is Task.CLUSTERING:
-        total = float(score.losses.sum())
-        return Headline(
-            f"{title} J", number(total, 6 if total < 1e7 else 3), f"over {counted(count, 'point')}"
-        )
-    if task is Task.CLASSIFICATION:
-        wrong = f"{int(score.losses.sum()):,} of {count:,} wrong"
-        return Headline(heading, percent(score.error), wrong)
-    # A curve through every point leaves only rounding, which would read as a real error.
-    size = abs(report.experiment.data.targets(task)[score.rows]).max()
-    error = 0.0 if score.error < 1e-14 * size else score.error
-    return Headline(heading, error_text(task, error), f"RMS, {counted(count, 'point')}")

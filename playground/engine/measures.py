@@ -7,10 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, tr_later
 from playground.core.task import Task
-from playground.core.text import number, percent
+from playground.core.text import number, percent, quoted
 from playground.engine.charts.dimensions import distance_ratio
 from playground.engine.evaluate import Report
+from playground.engine.experiment import Experiment
 from playground.engine.gram import Gram
 from playground.engine.headlines import error_text
 from playground.engine.summary import summary
@@ -22,6 +24,9 @@ class Measure:
     title: str
     of: Callable[[Report], float | None]
     form: str = "number"  # or "error", or "share"
+
+    def label(self, experiment: Experiment) -> str:
+        return tr(self.title, last=quoted(experiment.data.classes[-1]))
 
     def value(self, report: Report) -> float:
         """NaN where it does not apply."""
@@ -48,30 +53,36 @@ def _least_eigenvalue(report: Report) -> float | None:
 
 
 MEASURES = {
-    "train_error": Measure("training error", lambda r: r.error("train"), "error"),
-    "test_error": Measure("test error", lambda r: r.error("test"), "error"),
-    "cv_error": Measure("validation error", lambda r: validate(r.experiment).error, "error"),
-    "objective": Measure("J", lambda r: summary(r)["objective"]),
-    "points": Measure("training points", lambda r: len(r.split.train)),
-    "steps": Measure("steps", lambda r: r.require().learned.run.last),
-    "largest_weight": Measure("largest weight", lambda r: np.abs(summary(r)["weights"]).max()),
-    "support_vectors": Measure(
-        "support vectors", lambda r: len(r.require().display.flagged()["support"])
+    "train_error": Measure(tr_later("training error"), lambda r: r.error("train"), "error"),
+    "test_error": Measure(tr_later("test error"), lambda r: r.error("test"), "error"),
+    "cv_error": Measure(
+        tr_later("validation error"), lambda r: validate(r.experiment).error, "error"
     ),
-    "auc": Measure("AUC", lambda r: summary(r)["auc"]),
-    "recall": Measure("recall of the last class", lambda r: summary(r)["recall"][-1], "share"),
+    "objective": Measure(tr_later("J"), lambda r: summary(r)["objective"]),
+    "points": Measure(tr_later("training points"), lambda r: len(r.split.train)),
+    "steps": Measure(tr_later("steps"), lambda r: r.require().learned.run.last),
+    "largest_weight": Measure(
+        tr_later("largest weight"), lambda r: np.abs(summary(r)["weights"]).max()
+    ),
+    "support_vectors": Measure(
+        tr_later("support vectors"), lambda r: len(r.require().display.flagged()["support"])
+    ),
+    "auc": Measure(tr_later("AUC"), lambda r: summary(r)["auc"]),
+    "recall": Measure(tr_later("recall of {last}"), lambda r: summary(r)["recall"][-1], "share"),
     "precision": Measure(
-        "precision of the last class", lambda r: summary(r)["precision"][-1], "share"
+        tr_later("precision of {last}"), lambda r: summary(r)["precision"][-1], "share"
     ),
     "explained": Measure(
-        "explained variance", lambda r: sum(summary(r)["explained_variance_ratio"]), "share"
+        tr_later("explained variance"),
+        lambda r: sum(summary(r)["explained_variance_ratio"]),
+        "share",
     ),
     "top_kernel_weight": Measure(
-        "largest kernel weight", lambda r: max(summary(r)["kernel_weights"])
+        tr_later("largest kernel weight"), lambda r: max(summary(r)["kernel_weights"])
     ),
-    "least_eigenvalue": Measure("least eigenvalue", _least_eigenvalue),
+    "least_eigenvalue": Measure(tr_later("least eigenvalue"), _least_eigenvalue),
     "distance_ratio": Measure(
-        "nearest over farthest",
+        tr_later("nearest over farthest"),
         lambda r: distance_ratio(r.require().learned.problem.inputs),
         "share",
     ),

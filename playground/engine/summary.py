@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.core.task import Task
 from playground.core.text import listed
 from playground.engine.evaluate import Report
@@ -31,6 +32,7 @@ def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
         "test_sources": report.split.test_sources(data),
         "n_skipped": int(np.sum(~data.complete(task))),
         "input_means": data.inputs(task)[train].mean(axis=0) if data.objects is None else None,
+        "input_spreads": trained.scaler.spread,
         "target_mean": data.targets(task)[train].mean() if task is Task.REGRESSION else None,
         "train_error": report.error("train"),
         "test_error": report.error("test"),
@@ -63,7 +65,13 @@ def sweep_summary(
     model = experiment.model
     path = model.resolve(over)
     if path not in model.numbers():
-        raise PlaygroundError(f"{path} cannot be swept. Choose from {listed(model.numbers())}.")
+        raise PlaygroundError(
+            tr(
+                "{setting} cannot be swept. Choose from {others}.",
+                setting=path,
+                others=listed(model.numbers()),
+            )
+        )
     given = usual_values(experiment, path) if values is None else values
     checked = [model.set(path, value).numbers()[path][1] for value in given]
     *_, result = sweep(experiment, path, checked)
@@ -71,7 +79,11 @@ def sweep_summary(
     judged = curves.get("validation", curves["train"])
     if declined := [f"{v:g}" for v, error in zip(checked, judged, strict=True) if np.isnan(error)]:
         notes.append(
-            f"With {path} = {listed(declined)}, the model declines these points or a fold."
+            tr(
+                "With {setting} = {values}, the model declines these points or a fold.",
+                setting=path,
+                values=listed(declined),
+            )
         )
     figures = {
         "model": model.name,
@@ -82,7 +94,7 @@ def sweep_summary(
         "cv_error": curves.pop("validation", [None] * len(checked)),
         **curves,
         "best": None if result.best is None else checked[result.best],
-        "chosen_by": result.method,
+        "chosen_by": result.judge.name,
         "warnings": notes,
     }
     return dict(strict(figures))

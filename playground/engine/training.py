@@ -10,6 +10,7 @@ from playground.core.caching import cached_property
 from playground.core.data.dataset import FIRST_PLACED_ID, Column, Dataset, Role, domains
 from playground.core.data.scaler import Scaler
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
 from playground.engine.validation.folds import folds_of
@@ -97,9 +98,13 @@ def _domain(columns: tuple[Column, ...], inputs: Array) -> Floats:
 
 def _check_magnitudes(inputs: Floats, targets: Array) -> None:
     if max(np.abs(inputs).max(), np.abs(targets).max()) > LARGEST:
-        raise PlaygroundError("Numbers beyond 1e100 are too large to compute with. Rescale them.")
+        raise PlaygroundError(
+            tr("Numbers beyond 1e100 are too large to compute with. Rescale them.")
+        )
     if 0 < np.ptp(inputs, axis=0).max() < SMALLEST_SPREAD:
-        raise PlaygroundError("The inputs differ by less than 1e-100: too little. Rescale them.")
+        raise PlaygroundError(
+            tr("The inputs differ by less than 1e-100: too little. Rescale them.")
+        )
 
 
 @dataclass(frozen=True, eq=False)

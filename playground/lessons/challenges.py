@@ -8,7 +8,6 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from playground.core.data.dataset import Dataset, Role
-from playground.core.text import quoted
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.measures import MEASURES
@@ -70,6 +69,6 @@ def judge(
         value = measure.value(report)
         met, hidden = goal.is_met(value), goal.measure == "test_error" and now.display.hide_test
         solved &= met
-        title = measure.title.replace("the last class", quoted(now.data.classes[-1]))
+        title = measure.label(now)
         parts.append(f"{title} {'hidden' if hidden else measure.text(value, now.task)}")
     return Verdict(solved, f"{'Solved' if solved else 'Not yet'}: {', '.join(parts)}.")

@@ -17,6 +17,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.measures import MEASURES
 from playground.files.experiments.saved_data import require
 from playground.files.experiments.saving import (
+    MAX_SAVED_BYTES,
     Header,
     SavedExperiment,
     blaming,
@@ -32,7 +33,7 @@ from playground.files.writing import write_whole
 from playground.lessons.challenges import Challenge
 from playground.lessons.setups import Setup, set_up, with_settings
 
-SUFFIX, FORMAT, VERSION = ".lesson", "ml-playground lesson", 1
+SUFFIX, FORMAT, VERSION = ".lesson", "ml-playground lesson", 2
 MAX_STEPS = 200
 
 # What a step can show beside the canvas, besides single hyperparameters.
@@ -141,7 +142,7 @@ def is_lesson(path: Path) -> bool:
 
 
 def open_lesson(path: Path) -> Lesson:
-    lesson = decoded(read_bytes(path), path.name, Lesson, Header(FORMAT, VERSION))
+    lesson = decoded(read_bytes(path, MAX_SAVED_BYTES), path.name, Lesson, Header(FORMAT, VERSION))
     with blaming(path.name):
         for step in lesson.steps:
             after = step.question.after if step.question else None
@@ -154,7 +155,7 @@ def open_lesson(path: Path) -> Lesson:
                     0 <= step.question.answer < len(step.question.choices),
                     "An answer is not among its choices.",
                 )
-    return lesson
+    return msgspec.structs.replace(lesson, version=VERSION)
 
 
 def lesson_named(name: str) -> Lesson:

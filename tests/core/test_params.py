@@ -7,7 +7,11 @@ import pytest
 from playground import PlaygroundError
 from playground.core.params import UNIT, Number, Scale
 from playground.kernels import BASE_KERNELS, RBF, Poly
-from playground.models import KNN, KMeans, Perceptron, Polynomial, all_models
+from playground.models import all_models
+from playground.models.kmeans import KMeans
+from playground.models.knn import KNN
+from playground.models.perceptron import Perceptron
+from playground.models.polynomial import Polynomial
 
 SLIDERS = {
     f"{kind.name}.{name}": param

@@ -38,7 +38,7 @@ from tests.kernels.strategies import ANY_KERNEL
         ("2*3*rbf", Scaled((Scaled((RBF(),), 3),), 2)),
         ("rbf × 2", Scaled((RBF(),), 2)),
         ("normalise(\n\tpoly)", Normalized((Poly(),))),
-        ("compose(rbf, spectrum(n=4))", Composed((RBF(), Spectrum(4)))),
+        ("compose(rbf, spectrum(n=4))", Composed((RBF(1), Spectrum(4)))),
     ],
 )
 def test_expressions_parse(text, kernel):

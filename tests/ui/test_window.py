@@ -14,6 +14,7 @@ from playground.models import all_models
 from playground.models.polynomial.model import Polynomial
 from playground.ui import faults
 from playground.ui.app import report_faults_in
+from tests.ui.user import RIGHT
 
 
 def test_the_lecture_on_ripleys_data(user):
@@ -97,14 +98,38 @@ def test_the_share_slider_and_reshuffle(user):
     assert set(first) != set(second)
 
 
-def test_other_columns_can_be_chosen_and_standardising_is_offered(user):
-    user.choose("Data", "Palmer penguins").choose("Up", "body_mass_g")
+def test_uneven_columns_come_standardised_and_that_can_be_turned_off(user):
+    user.choose("Data", "Palmer penguins").choose("Model", "Support vector machine")
+    assert not user.experiment.standardize
+    user.choose("Up", "body_mass_g")
     assert user.wait().canvas.figure().y.label == "body_mass_g"
     assert "2 rows left out" in user.window.data.counts.text()
-    assert "body_mass_g" in user.notice
-    unscaled = user.store.report.error("test")
+    assert "Standardise is on" in user.notice and user.store.report.error("test") < 0.08
+    user.press("Turn it off").wait()
+    assert "body_mass_g" in user.notice and user.store.report.error("test") > 0.2
     user.press("Standardise", within=user.window.notices).wait()
-    assert user.store.report.error("test") < unscaled
+    assert user.store.report.error("test") < 0.08
+
+
+def test_points_of_ones_own_are_not_scored_against_the_sine(user):
+    assert user.window.scores.tiles["test"].headline.source == "fresh points"
+    for xy in user.points:
+        user.click(xy, RIGHT)
+    for x in np.linspace(0.05, 0.95, 12):
+        user.click((x, 2 * x - 1))
+    assert user.type("Degree", 1).errors[1] == "–"
+    assert "your own" in user.notice and not user.marks("truth") and not user.marks("fresh")
+    for _ in range(13):
+        user.keys("Ctrl+Z")
+    assert user.marks("truth") and user.marks("fresh")
+
+
+def test_only_a_chosen_kernel_travels_and_it_says_so(user):
+    user.choose("Data", "Iris").choose("Model", "Support vector machine").press("Projection")
+    assert "99.1 %" in user.inside
+    user.press("Classification").choose("Kernel", "Polynomial").press("Projection")
+    assert "came along: poly" in user.notice
+    assert "99.1 %" in user.press("Use its own").inside
 
 
 def test_a_lack_of_points_gives_a_hint_with_a_way_out(user):

@@ -1,5 +1,7 @@
 """The charts beside the canvas."""
 
+from typing import Any
+
 from playground.engine.charts.base import Action, Chart, Option, Plot
 from playground.engine.charts.bias_variance import BiasVarianceChart
 from playground.engine.charts.classes import ConfusionChart, RocChart
@@ -17,7 +19,7 @@ from playground.engine.experiment import Experiment
 __all__ = ["CHARTS", "Action", "Chart", "Option", "Plot", "chart_of", "charts_for"]
 
 # The first that applies is the default.
-CHARTS: tuple[Chart, ...] = (
+CHARTS: tuple[Chart[Any], ...] = (
     DimensionChart(),
     RivalsChart(),
     VarianceChart(),
@@ -34,10 +36,10 @@ CHARTS: tuple[Chart, ...] = (
 )
 
 
-def charts_for(experiment: Experiment) -> list[Chart]:
+def charts_for(experiment: Experiment) -> list[Chart[Any]]:
     return [chart for chart in CHARTS if chart.applies(experiment)]
 
 
-def chart_of(experiment: Experiment) -> Chart:
+def chart_of(experiment: Experiment) -> Chart[Any]:
     wanted = sorted(CHARTS, key=lambda chart: chart.name != experiment.display.chart)
     return next(chart for chart in wanted if chart.applies(experiment))

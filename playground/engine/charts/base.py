@@ -1,13 +1,15 @@
 """What every chart offers."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from playground.core.marks import Detail, Figure, Mark
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 
+Answer = TypeVar("Answer")
 Edit = Callable[[Experiment], Experiment]
 
 
@@ -23,11 +25,12 @@ class Plot:
     """A figure, a page of details, or only a note that says why there is neither."""
 
     figure: Figure | None = None
-    note: str = ""
+    note: str = ""  # what it finds
     action: Action | None = None
     details: tuple[Detail, ...] = ()
     # The numbers behind it, by column, for export.
     columns: dict[str, Any] | None = None
+    hint: str = ""  # what a click or a drag does, which means nothing on paper
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Option:
     current: Any
 
 
-class Chart:
+class Chart(ABC, Generic[Answer]):
     """A slow study that runs in the background, and a quick way to draw its answer."""
 
     name: ClassVar[str]
@@ -58,21 +61,21 @@ class Chart:
         """The experiment without what the study ignores. While it is equal, the answer holds."""
         return replace(experiment.training_key(), fold=None)
 
-    def study(self, question: Experiment, report: Report | None = None) -> Iterator[Any]:
+    @abstractmethod
+    def study(self, question: Experiment, report: Report | None = None) -> Iterator[Answer]:
         """Ever fuller answers; the last is complete. The canvas's report may save a fit."""
-        raise NotImplementedError
 
-    def plot(self, answer: Any, experiment: Experiment) -> Plot:
-        raise NotImplementedError
+    @abstractmethod
+    def plot(self, answer: Answer, experiment: Experiment) -> Plot: ...
 
-    def rows_at(self, answer: Any, x: float, y: float) -> tuple[int, ...]:
+    def rows_at(self, answer: Answer, x: float, y: float) -> tuple[int, ...]:
         """The ids of the points that this place on the chart is about."""
         return ()
 
-    def pointing(self, answer: Any, ids: tuple[int, ...]) -> tuple[list[Mark], str]:
+    def pointing(self, answer: Answer, ids: tuple[int, ...]) -> tuple[list[Mark], str]:
         """How the chart points at these points: marks, and a sentence."""
         return [], ""
 
-    def pick(self, experiment: Experiment, answer: Any, x: float, y: float) -> Experiment:
+    def pick(self, experiment: Experiment, answer: Answer, x: float, y: float) -> Experiment:
         """What a click or a drag at this place on the chart does."""
         return experiment

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core.arrays import Floats
-from playground.core.marks import Axis, Figure, Key
+from playground.core.marks import Figure, Key
+from playground.core.messages import tr, tr_later
 from playground.core.params import Number
 from playground.core.task import Task
 from playground.engine.charts import parts
@@ -25,9 +26,9 @@ class BiasVariance:
     parts: Decomposition
 
 
-class BiasVarianceChart(parts.OverOneKnob):
+class BiasVarianceChart(parts.OverOneKnob[BiasVariance]):
     name = "bias-variance"
-    title = "Bias and variance"
+    title = tr_later("Bias and variance")
     shows_resamples = True
 
     def applies(self, experiment: Experiment) -> bool:
@@ -48,25 +49,29 @@ class BiasVarianceChart(parts.OverOneKnob):
         finite = curves["total"][np.isfinite(curves["total"])]
         stiffest = finite[:: answer.slider.flexibility or 1][:1]
         top = parts.ceiling({"total": finite}, at_least=1.1 * stiffest.sum())
-        up = Axis("error (%)" if classes else "mean squared error", -0.02 * top, top)
+        up = parts.error_axis(
+            experiment, tr("error (%)") if classes else tr("mean squared error"), curves, top
+        )
         xs, now = parts.positions(answer.slider, answer.values), self.current(experiment)
-        marks = [m for role, curve in curves.items() for m in parts.series(role, xs, curve, top)]
+        marks = [m for role, curve in curves.items() for m in parts.series(role, xs, curve)]
         names = {
-            "bias": "Bias²" if known else "Bias² + noise",
-            "variance": "Variance",
-            "noise": "Noise",
-            "total": "Sum",
+            "bias": tr_later("Bias²") if known else tr_later("Bias² + noise"),
+            "variance": tr_later("Variance"),
+            "noise": tr_later("Noise"),
+            "total": tr_later("Sum"),
         }
-        keys = tuple(Key(names[role], role, line=True) for role in curves)
+        keys = tuple(Key(tr(names[role]), role, line=True) for role in curves)
         figure = Figure(
             parts.knob_axis(answer.slider, xs, now), up, (*parts.marker(now, up), *marks), keys
         )
         note = (
-            f"From {RESAMPLES} fresh samples, drawn faintly on the canvas."
+            tr("From {count} fresh samples, drawn faintly on the canvas.", count=RESAMPLES)
             if known
-            else f"Bootstrap estimate, from {RESAMPLES} resamples: the truth is unknown."
+            else tr(
+                "Bootstrap estimate, from {count} resamples: the truth is unknown.", count=RESAMPLES
+            )
         )
         if np.any(np.isnan(raw["bias"]) & ~np.isnan(raw["total"])):
-            note += " Bias² stops where variance drowns it."
+            note += " " + tr("Bias² stops where variance drowns it.")
         columns = {answer.path: answer.values, **{names[role]: c for role, c in raw.items()}}
         return Plot(figure, note, columns=columns)

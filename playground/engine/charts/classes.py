@@ -8,10 +8,11 @@ import numpy as np
 
 from playground.core.arrays import Ints
 from playground.core.marks import Axis, Curve, Dots, Field, Figure, Label, Mark, outline
+from playground.core.messages import tr, tr_later
 from playground.core.task import Task
 from playground.core.text import percent, quoted, shortened
 from playground.engine import edits
-from playground.engine.charts.base import Action, Chart, Option, Plot
+from playground.engine.charts.base import Action, Answer, Chart, Option, Plot
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Display, Experiment
 from playground.engine.validation.metrics import (
@@ -21,13 +22,17 @@ from playground.engine.validation.metrics import (
     precision_and_recall,
     roc,
 )
-from playground.models import Threshold
+from playground.models import Classifier, Threshold
 
-_ROWS = {"train": "training points", "validation": "validation points", "test": "test points"}
+_ROWS = {
+    "train": tr_later("On the training points."),
+    "validation": tr_later("On the validation points."),
+    "test": tr_later("On the test points."),
+}
 _MOST_NUMBERED = 12
 
 
-class _OfTheFit(Chart):
+class _OfTheFit(Chart[Answer]):
     """About the very fit that the canvas shows."""
 
     def applies(self, experiment: Experiment) -> bool:
@@ -46,16 +51,16 @@ class Confusion:
     rows: str
 
 
-class ConfusionChart(_OfTheFit):
+class ConfusionChart(_OfTheFit[Confusion]):
     name = "confusion"
-    title = "Confusion matrix"
+    title = tr_later("Confusion matrix")
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[Confusion]:
         report = evaluate(question, report)
         report.require()
         classes, counts = confusion(report, judged_on(report))
         names = [question.data.classes[c] for c in classes]
-        yield Confusion(classes, names, counts, _ROWS[judged_on(report)])
+        yield Confusion(classes, names, counts, tr(_ROWS[judged_on(report)]))
 
     def plot(self, answer: Confusion, experiment: Experiment) -> Plot:
         """Cell (true i, predicted j) lies at (j, −i). Recall is beside it, and precision below."""
@@ -79,26 +84,27 @@ class ConfusionChart(_OfTheFit):
         if cell is not None and set(cell) <= set(answer.classes.tolist()):
             i, j = answer.classes.searchsorted(cell).tolist()
             marks.append(Curve("cell", outline((j - 0.5, j + 0.5, -i - 0.5, -i + 0.5))))
-        names = [shortened(name, 9) for name in answer.names]
+        names = [shortened(name, 16) for name in answer.names]
         across = Axis(
-            "predicted",
+            tr("predicted"),
             -0.5,
             edge + margin / 2,
-            (*enumerate(names), (edge, "recall" if size < 6 else "rec.")),
+            (*enumerate(names), (edge, tr("recall"))),
         )
-        down = ((-edge, "prec."), *((-i, names[i]) for i in reversed(range(size))))
+        down = ((-edge, tr("precision")), *((-i, names[i]) for i in reversed(range(size))))
         figure = Figure(
             across,
-            Axis("true", -edge - margin / 2, 0.5, down),
+            Axis(tr("true"), -edge - margin / 2, 0.5, down),
             tuple(marks),
             grid=False,
             tallest=1.0,
         )
-        note = f"On the {answer.rows}, with precision below. Click a cell to find its points."
         cells = {f"predicted {name}": counts[:, j] for j, name in enumerate(answer.names)}
         columns = {"true": answer.names, **cells, "precision": precision, "recall": recall}
         clear = partial(edits.set_display, cell=None)
-        return Plot(figure, note, Action("Deselect", clear) if cell else None, columns=columns)
+        action = Action(tr("Deselect"), clear) if cell else None
+        hint = tr("Click a cell to find its points.")
+        return Plot(figure, answer.rows, action, columns=columns, hint=hint)
 
     def pick(self, experiment: Experiment, answer: Confusion, x: float, y: float) -> Experiment:
         i, j, size = round(-y), round(x), len(answer.classes)
@@ -119,9 +125,12 @@ class RocAnswer:
     now: tuple[float, float] = (0, 0)  # the fit's own false and true positive rates
 
 
-class RocChart(_OfTheFit):
+class RocChart(_OfTheFit[RocAnswer]):
     name = "roc"
-    title = "ROC curve"
+    title = tr_later("ROC curve")
+
+    def applies(self, experiment: Experiment) -> bool:
+        return experiment.model.offers(Classifier)
 
     def _positive(self, experiment: Experiment) -> int:
         labels, chosen = experiment.data.labels, experiment.display.positive
@@ -131,7 +140,7 @@ class RocChart(_OfTheFit):
         data = experiment.data
         present = np.unique(data.labels[data.labels >= 0]).tolist()
         choices = tuple((c, data.classes[c]) for c in present)
-        return [Option("positive", "Positive class", choices, self._positive(experiment))]
+        return [Option("positive", tr("Positive class"), choices, self._positive(experiment))]
 
     def question(self, experiment: Experiment) -> Experiment:
         return edits.set_display(super().question(experiment), positive=self._positive(experiment))
@@ -142,35 +151,38 @@ class RocChart(_OfTheFit):
         report.require()
         curve, score = roc(report, name, positive), report.scores[name]
         if curve is None:
-            yield RocAnswer(positive, None, _ROWS[name])
+            yield RocAnswer(positive, None, tr(_ROWS[name]))
             return
         actual, accepted = (
             question.data.labels[score.rows] == positive,
             score.predictions == positive,
         )
         now = float(accepted[~actual].mean()), float(accepted[actual].mean())
-        yield RocAnswer(positive, curve, _ROWS[name], now)
+        yield RocAnswer(positive, curve, tr(_ROWS[name]), now)
 
     def plot(self, answer: RocAnswer, experiment: Experiment) -> Plot:
         name = quoted(experiment.data.classes[answer.positive])
         if answer.curve is None:
-            return Plot(
-                note=f"The AUC is undefined: the {answer.rows} need both {name} and another class."
-            )
+            why = tr("The AUC is undefined without both {name} and another class.", name=name)
+            return Plot(note=f"{answer.rows} {why}")
         marks = (
             Curve("chance", np.array([[0.0, 0.0], [1, 1]])),
             Curve("roc", answer.curve.rates),
             Dots("knob", np.array([answer.now])),
             Label("value", np.array([0.97, 0.04]), f"AUC = {answer.curve.auc:.3f}", (1, 1)),
         )
-        axes = Axis("false positive rate", -0.04, 1.04), Axis("true positive rate", -0.05, 1.05)
-        note = f"{name} against the rest, on the {answer.rows}. Drag the dot to move the threshold."
+        axes = (
+            Axis(tr("false positive rate"), -0.04, 1.04),
+            Axis(tr("true positive rate"), -0.05, 1.05),
+        )
+        note = " ".join([tr("{name} against the rest.", name=name), answer.rows])
         columns = {
             "threshold": [None, *answer.curve.scores],
             "false_positive_rate": answer.curve.rates[:, 0],
             "true_positive_rate": answer.curve.rates[:, 1],
         }
-        return Plot(Figure(*axes, marks, tallest=1.0), note, columns=columns)
+        hint = tr("Drag the dot to move the threshold.")
+        return Plot(Figure(*axes, marks, tallest=1.0), note, columns=columns, hint=hint)
 
     def pick(self, experiment: Experiment, answer: RocAnswer, x: float, y: float) -> Experiment:
         if answer.curve is None:

@@ -9,6 +9,7 @@ from playground.core.arrays import Floats, squared_distances
 from playground.core.data.generators import MAX_EXTRA
 from playground.core.errors import NeedsPoints
 from playground.core.marks import Axis, Figure, Key
+from playground.core.messages import tr, tr_later
 from playground.core.progress import part
 from playground.core.task import Task
 from playground.core.text import percent
@@ -25,7 +26,7 @@ _MOST_QUERIES = 200
 def distance_ratio(x: Floats) -> float:
     """A point's distance to the nearest other point over that to the farthest, on average."""
     if len(x) < 3:
-        raise NeedsPoints("Comparing distances needs at least three training points.")
+        raise NeedsPoints(tr("Comparing distances needs at least three training points."))
     distances = np.sort(np.sqrt(squared_distances(x[:_MOST_QUERIES], x)), axis=1)
     return float(np.mean(distances[:, 1] / distances[:, -1]))
 
@@ -36,9 +37,9 @@ class Curse:
     ratios: Floats
 
 
-class DimensionChart(Chart):
+class DimensionChart(Chart[Curse]):
     name = "dimensions"
-    title = "Curse of dimensionality"
+    title = tr_later("Curse of dimensionality")
 
     def applies(self, experiment: Experiment) -> bool:
         recipe = experiment.data.recipe
@@ -61,21 +62,25 @@ class DimensionChart(Chart):
         xs, recipe = np.log1p(_EXTRAS), experiment.data.recipe
         now = np.log1p(recipe.extra if recipe else 0)
         _, marks, keys = parts.error_series(experiment, xs, answer.errors)
-        up = Axis("per cent", -2, 100)
+        up = Axis(tr("error, or ratio (%)"), -2, 100)
         marks = [
             *parts.marker(now, up),
             *marks,
-            *parts.series("total", xs, 100 * answer.ratios, 100),
+            *parts.series("total", xs, 100 * answer.ratios),
         ]
         ticks = tuple((float(np.log1p(n)), str(n)) for n in (0, 2, 5, 10, 20, 50, 100, MAX_EXTRA))
-        across = Axis("extra noise dimensions", -0.15, xs[-1] + 0.15, ticks)
-        keys = [replace(key, text=f"{key.text} error") for key in keys]
-        figure = Figure(across, up, tuple(marks), (*keys, Key("Near ÷ far", "total", line=True)))
-        share = percent(float(np.interp(now, xs, answer.ratios)))
-        note = f"Here a point's nearest neighbour is about {share} as far away as its farthest."
+        across = Axis(tr("extra noise dimensions"), -0.15, xs[-1] + 0.15, ticks)
+        figure = Figure(
+            across, up, tuple(marks), (*keys, Key(tr("Near ÷ far"), "total", line=True))
+        )
+        share = float(np.interp(now, xs, answer.ratios))
+        note = tr(
+            "Here a point's nearest neighbour is about {share} as far away as its farthest.",
+            share=percent(share),
+        )
         errors = parts.error_columns(experiment, answer.errors)
         columns = {"extra": _EXTRAS, **errors, "nearest_over_farthest": answer.ratios}
-        return Plot(figure, "" if "undefined" in share else note, columns=columns)
+        return Plot(figure, "" if np.isnan(share) else note, columns=columns)
 
     def pick(self, experiment: Experiment, answer: Curse, x: float, y: float) -> Experiment:
         extra = _EXTRAS[np.abs(np.log1p(_EXTRAS) - x).argmin()]

@@ -7,6 +7,7 @@ import numpy as np
 
 from playground.core.arrays import Ints, stable_order
 from playground.core.marks import Axis, Curve, Field, Figure, Label, Mark, outline, segments
+from playground.core.messages import tr, tr_later
 from playground.core.text import number, shortened, subscript
 from playground.engine import edits
 from playground.engine.charts.base import Chart, Plot
@@ -30,9 +31,9 @@ class GramAnswer:
     total: int
 
 
-class GramChart(Chart):
+class GramChart(Chart[GramAnswer]):
     name = "gram"
-    title = "Gram matrix"
+    title = tr_later("Gram matrix")
 
     def applies(self, experiment: Experiment) -> bool:
         return experiment.model.used_kernel is not None
@@ -73,23 +74,28 @@ class GramChart(Chart):
         marks += [Curve("noise", outline((0, 1, -1, 0))), *_eigenvalue_marks(gram)]
         middles = ((ends[:-1] + ends[1:]) / 2).tolist()
         ticks = [
-            (at, shortened(name, 9)) for at, (name, _) in zip(middles, answer.blocks, strict=True)
+            (at, shortened(name, 16)) for at, (name, _) in zip(middles, answer.blocks, strict=True)
         ]
-        across = Axis("", 0, _RIGHT, (*ticks, ((_LEFT + _RIGHT) / 2, "eigenvalues")))
+        across = Axis("", 0, _RIGHT, (*ticks, ((_LEFT + _RIGHT) / 2, tr("eigenvalues"))))
         down = Axis(
-            f"k from {number(least, 2)} to {number(high, 2)}",
+            tr("k from {low} to {high}", low=number(least, 2), high=number(high, 2)),
             -1,
             0,
             tuple((-at, name) for at, name in reversed(ticks)),
         )
         note = (
-            "Positive semidefinite: no eigenvalue is below 0."
+            tr("Positive semidefinite: no eigenvalue is below 0.")
             if gram.positive_semidefinite
-            else f"Not positive semidefinite: an eigenvalue is {number(gram.eigenvalues[-1], 3)}. "
-            "No feature space has these dot products."
+            else tr(
+                "Not positive semidefinite: an eigenvalue is {value}. "
+                "No feature space has these dot products.",
+                value=number(gram.eigenvalues[-1], 3),
+            )
         )
         if answer.total > count:
-            note += f" Shows {count} of the {answer.total:,} points."
+            note += " " + tr(
+                "Shows {count} of the {total:,} points.", count=count, total=answer.total
+            )
         columns = {"eigenvalue": gram.eigenvalues}
         columns |= {f"k{subscript(j + 1)}": column for j, column in enumerate(gram.matrix.T)}
         return Plot(

@@ -9,14 +9,17 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.marks import Axis, Curve, Dots, Field, Figure, Key, Mark, outline
+from playground.core.messages import tr, tr_later
 from playground.core.params import Choice, Knob, Number
 from playground.core.task import Task
+from playground.core.text import number
 from playground.engine import edits
 from playground.engine.charts import parts
 from playground.engine.charts.base import Action, Chart, Option, Plot
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Display, Experiment
 from playground.engine.headlines import error_text
+from playground.engine.validation.cross_validation import Folding, Judge
 from playground.engine.validation.sweep import (
     best_of,
     rounding_of,
@@ -48,7 +51,7 @@ class Side:
         return (
             parts.name_of(self.param)
             if isinstance(self.param, Number)
-            else self.param.label.lower()
+            else tr(self.param.label).lower()
         )
 
     def axis(self) -> Axis:
@@ -58,8 +61,9 @@ class Side:
     def index(self, value: Any) -> float:
         if isinstance(self.param, Choice):
             return self.values.index(value)
-        stops = parts.positions(self.param, np.array(self.values))
-        return float(np.interp(self.param.position(value), stops, np.arange(len(stops))))
+        stops = [self.param.position(stop) for stop in self.values]
+        at, places = self.param.position(value), np.arange(len(stops))
+        return float(np.interp(at, stops, places, left=np.nan, right=np.nan))  # off the map
 
     def at(self, position: float) -> Any:
         return self.values[min(max(round(position), 0), len(self.values) - 1)]
@@ -75,11 +79,12 @@ class HeatMap:
     up: Side
     errors: Floats  # up × across
     best: tuple[int, int] | None  # column and row
+    judge: Judge
 
 
-class HeatMapChart(Chart):
+class HeatMapChart(Chart[HeatMap]):
     name = "heat-map"
-    title = "Heat map"
+    title = tr_later("Heat map")
 
     def _knobs(self, experiment: Experiment) -> dict[str, Knob]:
         knobs = [k for k in experiment.model.knobs() if isinstance(k.param, Number | Choice)]
@@ -100,8 +105,8 @@ class HeatMapChart(Chart):
         names = [(p, Side.of(experiment, knob).name) for p, knob in self._knobs(experiment).items()]
         others = tuple(choice for choice in names if choice[0] != across.path)
         return [
-            Option("over", "Hyperparameter", tuple(names), across.path),
-            Option("against", "Second hyperparameter", others, up.path),
+            Option("over", tr("Hyperparameter"), tuple(names), across.path),
+            Option("against", tr("Second hyperparameter"), others, up.path),
         ]
 
     def question(self, experiment: Experiment) -> Experiment:
@@ -117,10 +122,11 @@ class HeatMapChart(Chart):
             for x in across.values
         ]
         flexibility = np.add.outer(up.flexibility(), across.flexibility()).ravel()
+        judge = Folding.of(question).judge
         for errors, complete in sweep_grid(question, variants):
             best = best_of(errors, flexibility, rounding_of(question)) if complete else None
             cell = None if best is None else divmod(best, len(across.values))[::-1]
-            yield HeatMap(across, up, errors.reshape(len(up.values), -1), cell)
+            yield HeatMap(across, up, errors.reshape(len(up.values), -1), cell, judge)
 
     def plot(self, answer: HeatMap, experiment: Experiment) -> Plot:
         across, up, task = answer.across, answer.up, experiment.task
@@ -139,7 +145,7 @@ class HeatMapChart(Chart):
             Field("heat", np.clip((errors - low) / (high - low), 0, 1), box),
             Curve("cell", outline((x - 0.5, x + 0.5, y - 0.5, y + 0.5))),
         ]
-        note, edit = "Click a cell to try it.", None
+        note, edit = "", None
         if answer.best is not None:
             column, row = answer.best
             marks.append(Dots("best", np.array([answer.best], float)))
@@ -147,18 +153,23 @@ class HeatMapChart(Chart):
             where = ", ".join(
                 f"{s.name} = {s.param.show(s.at(i))}" for s, i in ((across, column), (up, row))
             )
-            note = f"Best: {error_text(task, answer.errors[row, column])}, at {where}. {note}"
-        bar = Axis(f"validation {parts.error_name(task)}", low, high)
-        keys = Key("Best", "best"), Key("Now", "cell", line=True)
+            note = parts.best_note(
+                answer.judge, error_text(task, answer.errors[row, column]), where
+            )
+        label = tr("validation RMS") if task is Task.REGRESSION else tr("validation error (%)")
+        bar = Axis(label, low, high)
+        if np.any(known > high):
+            ticks = [(at, number(at, 2)) for at in (low, (low + high) / 2)]
+            bar = replace(bar, ticks=(*ticks, (high, f"≥ {number(high, 2)}")))
+        keys = Key(tr("Best"), "best"), Key(tr("Now"), "cell", line=True)
         figure = Figure(x_axis, y_axis, tuple(marks), keys, right=bar, colour_bar="heat")
         columns = {
             across.path: np.tile(across.values, len(up.values)),
             up.path: np.repeat(up.values, len(across.values)),
             "validation_error": answer.errors.ravel(),
         }
-        return Plot(
-            figure, note, Action("Pick best", edit, "Choose by validation error"), columns=columns
-        )
+        action = Action(tr("Pick best"), edit, tr("Choose by validation error"))
+        return Plot(figure, note, action, columns=columns, hint=tr("Click a cell to try it."))
 
     def pick(self, experiment: Experiment, answer: HeatMap, x: float, y: float) -> Experiment:
         return _choose(experiment, answer.across, answer.up, x, y)

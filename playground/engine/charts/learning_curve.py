@@ -1,6 +1,5 @@
 """Errors against the number of training points."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -9,7 +8,8 @@ import numpy as np
 from playground.core.arrays import Floats, Ints, stable_order
 from playground.core.data.generators import MAX_GENERATED
 from playground.core.errors import NeedsPoints
-from playground.core.marks import Axis, Figure
+from playground.core.marks import Figure
+from playground.core.messages import tr, tr_later
 from playground.core.progress import part
 from playground.engine import edits
 from playground.engine.charts import parts
@@ -43,7 +43,7 @@ def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
     ]
     most = min(len(rows) for rows, _ in folds)
     if most < 3:
-        raise NeedsPoints("A learning curve needs a few more training points.")
+        raise NeedsPoints(tr("A learning curve needs a few more training points."))
     sizes = np.unique(np.geomspace(max(2, most // 50), most, _SIZES).round().astype(int))
     curves = {role: np.full(len(sizes), np.nan) for role in ERROR_NAMES}
     for index, size in enumerate(sizes):
@@ -58,12 +58,14 @@ def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
         for role, curve in curves.items():
             which = np.concatenate(roles) == role
             (curve[index],) = errors(task, pooled[:, which], targets[which])
-        yield LearningCurve(sizes, {role: c.copy() for role, c in curves.items()}, folding.method)
+        yield LearningCurve(
+            sizes, {role: c.copy() for role, c in curves.items()}, folding.judge.label
+        )
 
 
-class LearningChart(Chart):
+class LearningChart(Chart[LearningCurve]):
     name = "learning-curve"
-    title = "Learning curve"
+    title = tr_later("Learning curve")
 
     def applies(self, experiment: Experiment) -> bool:
         return experiment.task.validated
@@ -72,16 +74,18 @@ class LearningChart(Chart):
         return learning_curve(question)
 
     def plot(self, answer: LearningCurve, experiment: Experiment) -> Plot:
-        up, marks, keys = parts.error_series(experiment, np.log(answer.sizes), answer.curves)
-        low, high = math.log(answer.sizes[0]) - 0.06, math.log(answer.sizes[-1]) + 0.06
-        ticks = parts.log_ticks(low, high)
-        if answer.sizes[-1] < 20:
-            ticks = tuple((math.log(size), str(size)) for size in answer.sizes)
-        figure = Figure(Axis("training points N", low, high, ticks), up, tuple(marks), tuple(keys))
+        sizes = answer.sizes.astype(float)
+        up, marks, keys = parts.error_series(experiment, sizes, answer.curves)
+        across = parts.spanning(tr("training points N"), sizes[0], sizes[-1], log=True)
+        if sizes[-1] < 20:
+            across = replace(across, ticks=tuple((size, f"{size:.0f}") for size in sizes.tolist()))
+        figure = Figure(across, up, tuple(marks), tuple(keys))
         recipe, action = experiment.data.recipe, None
         if recipe is not None:
             more = edits.draw_more if recipe.size < MAX_GENERATED else None
-            action = Action("More points", more, "Draw as many points again from the generator")
-        note = f"Fits on ever more of the points, by {answer.method}."
+            action = Action(
+                tr("More points"), more, tr("Draw as many points again from the generator")
+            )
+        note = tr("Fits on ever more of the points, by {method}.", method=answer.method)
         columns = {"n_train": answer.sizes, **parts.error_columns(experiment, answer.curves)}
         return Plot(figure, note, action, columns=columns)

@@ -3,28 +3,37 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.marks import Axis, Curve, Dots, Key, Mark
+from playground.core.messages import tr, tr_later
 from playground.core.params import Number
 from playground.core.task import Task
 from playground.core.text import number
 from playground.engine import edits
-from playground.engine.charts.base import Chart, Option
+from playground.engine.charts.base import Answer, Chart, Option
 from playground.engine.experiment import Display, Experiment
 from playground.engine.headlines import ERROR_NAMES
+from playground.engine.validation.cross_validation import Judge
 from playground.engine.validation.sweep import slider_of
 
 _MOST_DOTS = 25
+_ERROR_LABELS = {
+    Task.REGRESSION: tr_later("RMS error"),
+    Task.CLASSIFICATION: tr_later("error (%)"),
+    Task.CLUSTERING: tr_later("J per point"),
+    Task.PROJECTION: tr_later("reconstruction error"),
+}
 
 
 def name_of(slider: Number) -> str:
-    return slider.symbol or slider.label.lower()
+    return slider.symbol or tr(slider.label).lower()
 
 
-class OverOneKnob(Chart):
+class OverOneKnob(Chart[Answer]):
     """A chart against a hyperparameter of the user's choice, whose slider follows a drag."""
 
     def applies(self, experiment: Experiment) -> bool:
@@ -36,47 +45,72 @@ class OverOneKnob(Chart):
 
     def options(self, experiment: Experiment) -> list[Option]:
         choices = tuple((p, name_of(n)) for p, (n, _) in experiment.model.numbers().items())
-        return [Option("over", "Hyperparameter", choices, self.path(experiment))]
+        return [Option("over", tr("Hyperparameter"), choices, self.path(experiment))]
 
     def question(self, experiment: Experiment) -> Experiment:
         path = self.path(experiment)
         model = edits.varied(experiment, {path: slider_of(experiment, path).low})
         return replace(super().question(experiment), model=model, display=Display(over=path))
 
-    def pick(self, experiment: Experiment, answer: object, x: float, y: float) -> Experiment:
+    def pick(self, experiment: Experiment, answer: Answer, x: float, y: float) -> Experiment:
         path = self.path(experiment)
-        return edits.set_knob(experiment, path, slider_of(experiment, path).value_at(x))
+        slider = slider_of(experiment, path)
+        position = slider.position(max(x, slider.low)) if slider.scale == "log" else x
+        return edits.set_knob(experiment, path, slider.value_at(position))
 
     def current(self, experiment: Experiment) -> float:
         """Where the slider's value lies along the axis."""
         path = self.path(experiment)
-        return slider_of(experiment, path).position(experiment.model.numbers()[path][1])
+        value = np.array([experiment.model.numbers()[path][1]])
+        return float(positions(slider_of(experiment, path), value)[0])
 
 
 def positions(slider: Number, values: Floats) -> Floats:
+    """Along the slider's axis. That of an "ln" slider shows the logarithm itself."""
+    if slider.scale != "ln":
+        return values
     return np.array([slider.position(value) for value in values.tolist()])
 
 
-def knob_axis(slider: Number, xs: Floats, current: float, labelled_ends: bool = True) -> Axis:
-    low, high = min(xs.min(), current), max(xs.max(), current)
-    pad = 0.03 * (high - low) or 0.5
+def knob_axis(slider: Number, xs: Floats, current: float) -> Axis:
+    axis = spanning(
+        name_of(slider), min(xs.min(), current), max(xs.max(), current), slider.scale == "log"
+    )
     ticks = None
-    if slider.scale == "log":
-        ticks = log_ticks(low, high)
-    elif slider.scale == "ln":
-        tens = range(10 * math.ceil((slider.ends[0] + 5) / 10), int(high) + 1, 10)
+    if slider.scale == "ln":
+        tens = range(10 * math.ceil((slider.ends[0] + 5) / 10), math.floor(axis.high) + 1, 10)
         ticks = ((slider.ends[0], "−∞"), *((float(at), number(at)) for at in tens))
-    words = ("underfits", "overfits")[:: slider.flexibility or 1]
-    ends = (f"← {words[0]}", f"{words[1]} →") if slider.flexibility and labelled_ends else ("", "")
-    return Axis(name_of(slider), low - pad, high + pad, ticks, slider.whole, ends)
+    return replace(axis, ticks=ticks, whole=slider.whole, ends=fit_ends(slider.flexibility))
 
 
-def log_ticks(low: float, high: float) -> tuple[tuple[float, str], ...]:
-    """Round values for an axis whose positions are natural logarithms."""
-    first, last = math.floor(low / math.log(10)), math.ceil(high / math.log(10))
-    digits = (1, 2, 5) if high - low < 5.5 else (1,)
-    values = [float(f"{digit}e{power}") for power in range(first, last + 1) for digit in digits]
-    return tuple((math.log(value), number(value)) for value in values if 0 < value < math.inf)
+def fit_ends(flexibility: int) -> tuple[str, str]:
+    """Words for the ends of an axis along which a model grows more flexible (+1) or less (−1)."""
+    if flexibility > 0:
+        return tr("← underfits"), tr("overfits →")
+    return (tr("← overfits"), tr("underfits →")) if flexibility else ("", "")
+
+
+def spanning(label: str, low: float, high: float, log: bool) -> Axis:
+    """An axis with a little room at either end."""
+    if log:
+        room = max((high / low) ** 0.03, 1.02)
+        return Axis(label, low / room, high * room, log=True)
+    room = 0.03 * (high - low) or 0.5
+    return Axis(label, low - room, high + room)
+
+
+def error_axis(
+    experiment: Experiment, label: str, curves: Mapping[str, Floats], top: float
+) -> Axis:
+    """Up to `top`, where a curve that goes higher leaves the frame. A log scale holds more."""
+    values = np.concatenate([np.empty(0), *curves.values()])
+    values = values[(values > 0) & np.isfinite(values)]
+    if not (experiment.display.log_scale and len(values)):
+        return Axis(label, -0.02 * top, top, may_log=True)
+    # A curve through every point leaves an error of 1e-16, which is not worth the room.
+    high = min(values.max(), 1e12 * top)
+    low = min(max(values.min(), 1e-3 * top), high / 10)
+    return replace(spanning(label, float(low), float(high), log=True), may_log=True)
 
 
 def ceiling(curves: Mapping[str, Floats], at_least: float = 0.0) -> float:
@@ -90,17 +124,10 @@ def ceiling(curves: Mapping[str, Floats], at_least: float = 0.0) -> float:
     return float(1.08 * min(highest, max(3 * lows, at_least)) or highest or 1.0)
 
 
-def series(role: str, xs: Floats, ys: Floats, top: float) -> list[Mark]:
-    """A curve, with an arrowhead wherever it is off the top of the chart."""
-    xy = np.column_stack([xs, np.minimum(ys, 50 * top)])
-    known = ~np.isnan(ys)
-    marks: list[Mark] = [Curve(role, xy)]
-    if role in ERROR_NAMES and known.sum() <= _MOST_DOTS:
-        marks.append(Dots(f"{role}-point", xy[known]))
-    if role in ERROR_NAMES and np.any(ys > top):
-        height = top * (0.97 - 0.05 * list(ERROR_NAMES).index(role))
-        marks.append(Dots(f"{role}-over", np.column_stack([xs, 0 * xs + height])[ys > top]))
-    return marks
+def series(role: str, xs: Floats, ys: Floats) -> list[Mark]:
+    xy, known = np.column_stack([xs, ys]), np.isfinite(ys)
+    dotted = role in ERROR_NAMES and known.sum() <= _MOST_DOTS
+    return [Curve(role, xy), *([Dots(f"{role}-point", xy[known])] if dotted else [])]
 
 
 def error_series(
@@ -115,9 +142,9 @@ def error_series(
     # Neither a share nor a training error can explode.
     worst_fit = np.nan_to_num(shown.get("train", np.zeros(1)), posinf=0).max()
     top = ceiling(shown, at_least=100 if classes else 1.6 * worst_fit)
-    marks = [mark for role, curve in shown.items() for mark in series(role, xs, curve, top)]
-    keys = [Key(ERROR_NAMES[role], role, line=True) for role in shown]
-    return Axis(error_name(experiment.task), -0.02 * top, top), marks, keys
+    marks = [mark for role, curve in shown.items() for mark in series(role, xs, curve)]
+    keys = [Key(tr(ERROR_NAMES[role]), role, line=True) for role in shown]
+    return error_axis(experiment, tr(_ERROR_LABELS[experiment.task]), shown, top), marks, keys
 
 
 def shown_errors(experiment: Experiment, curves: Mapping[str, Floats]) -> dict[str, Floats]:
@@ -138,16 +165,24 @@ def error_scale(task: Task) -> int:
     return 100 if task is Task.CLASSIFICATION else 1
 
 
-def error_name(task: Task) -> str:
-    names = {Task.CLASSIFICATION: "error (%)", Task.REGRESSION: "RMS error"}
-    return names.get(task, "reconstruction error")
+def along(axis: Axis, share: Any) -> Any:
+    """The value that lies this share of the way along the axis."""
+    if axis.log:
+        return axis.low * (axis.high / axis.low) ** share
+    return axis.low + share * (axis.high - axis.low)
 
 
 def marker(x: float, axis: Axis) -> list[Mark]:
     """The current value: a line with a grip."""
-    grip = axis.low + 0.04 * (axis.high - axis.low)
+    grip = along(axis, 0.04)
     line = np.array([[x, axis.low], [x, axis.high]])
     return [Curve("marker", line), Dots("grip", np.array([[x, grip]]))]
+
+
+def best_note(judge: Judge, figure: str, where: str) -> str:
+    return tr(
+        "Best by {method}: {error}, at {setting}.", method=judge.label, error=figure, setting=where
+    )
 
 
 def best_mark(task: Task, x: float, error: float) -> Dots:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from playground.core.marks import Table
+from playground.core.messages import tr, tr_later
 from playground.core.progress import part
 from playground.core.text import shortened
 from playground.engine.charts.base import Chart, Plot
@@ -21,16 +22,16 @@ class Standings:
     errors: tuple[dict[str, float | None], ...]
 
 
-class RivalsChart(Chart):
+class RivalsChart(Chart[Standings]):
     name = "rivals"
-    title = "Against single kernels"
+    title = tr_later("Against single kernels")
 
     def applies(self, experiment: Experiment) -> bool:
         return isinstance(experiment.model, KernelMixture)
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[Standings]:
         assert isinstance(question.model, KernelMixture)
-        field = [("Learned weights", question.model), *question.model.rivals()]
+        field = [(tr("Learned weights"), question.model), *question.model.rivals()]
         evaluate(question, report).require()
         errors = []
         for index, (_, model) in enumerate(field):
@@ -53,9 +54,12 @@ class RivalsChart(Chart):
         )
         names = [shortened(name, 30) for name in answer.names]
         table = Table(
-            ("", *(role.replace("ation", ".") for role in roles)),
+            ("", *(tr(ERROR_NAMES[role]) for role in roles)),
             tuple(zip(names, *texts, strict=True)),
         )
-        note = "Errors of an SVM with the same C on each kernel alone, and on their even mix."
+        note = tr(
+            "Errors of an SVM with the same C on each kernel alone, and on their even mix, "
+            "all centred and scaled as here."
+        )
         exported = {f"{role}_error": column for role, column in columns.items()}
         return Plot(None, note, details=(table,), columns={"kernel": answer.names, **exported})

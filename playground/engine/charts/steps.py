@@ -8,9 +8,9 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints
 from playground.core.errors import NeedsPoints
-from playground.core.marks import Axis, Curve, Dots, Figure, Key
+from playground.core.marks import Axis, Curve, Dots, Figure, Key, Mark
+from playground.core.messages import tr, tr_later
 from playground.core.progress import part
-from playground.core.task import Task
 from playground.engine.charts import parts
 from playground.engine.charts.base import Action, Chart, Plot
 from playground.engine.edits import set_fold, set_step
@@ -18,7 +18,7 @@ from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import error_text
 from playground.engine.training import Split, TrainingRun, error_of, learn
-from playground.engine.validation.cross_validation import Folding
+from playground.engine.validation.cross_validation import Folding, Judge
 from playground.engine.validation.sweep import best_of
 from playground.models import Iterative
 
@@ -33,12 +33,12 @@ def _now(experiment: Experiment, last: int) -> int:
     return last if experiment.step is None else min(experiment.step, last)
 
 
-class ObjectiveChart(Chart):
+class ObjectiveChart(Chart[Floats]):
     name = "objective"
-    title = "J at each half-step"
+    title = tr_later("Objective at each step")
 
     def applies(self, experiment: Experiment) -> bool:
-        return isinstance(experiment.model, Iterative) and experiment.task is Task.CLUSTERING
+        return isinstance(experiment.model, Iterative) and bool(experiment.model.objective)
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[Floats]:
         objective = evaluate(question, report).require().learned.run.objective
@@ -46,17 +46,17 @@ class ObjectiveChart(Chart):
         yield objective
 
     def plot(self, answer: Floats, experiment: Experiment) -> Plot:
-        last, up = int(answer[-1, 0]), Axis("J", 0, 1.1 * answer[:, 1].max() or 1.0)
-        marks = (
-            *parts.marker(_now(experiment, last), up),
-            Curve("train", answer),
-            Dots("assign", answer[::2]),
-            Dots("update", answer[1::2]),
-        )
-        legend = Key("After assign", "assign"), Key("After update", "update")
-        figure = Figure(Axis("half-step", -0.5, last + 0.5, whole=True), up, marks, legend)
-        columns = {"step": answer[:, 0], "objective": answer[:, 1]}
-        return Plot(figure, "No half-step can raise J.", columns=columns)
+        model, last = experiment.model, int(answer[-1, 0])
+        assert isinstance(model, Iterative)
+        low, high = min(0.0, answer[:, 1].min()), max(0.0, answer[:, 1].max())
+        up = Axis(model.objective, 1.1 * low, 1.1 * high or 1.0)
+        marks: list[Mark] = [*parts.marker(_now(experiment, last), up), Curve("train", answer)]
+        phases = list(zip(model.phases, ("assign", "update"), (1, 0), strict=False))
+        marks += [Dots(role, answer[answer[:, 0] % 2 == odd]) for _, role, odd in phases]
+        legend = tuple(Key(tr(text), role) for text, role, _ in phases)
+        figure = Figure(Axis(tr("step"), -0.5, last + 0.5, whole=True), up, tuple(marks), legend)
+        note = tr("No step can raise {objective}.", objective=model.objective)
+        return Plot(figure, note, columns={"step": answer[:, 0], "objective": answer[:, 1]})
 
     def pick(self, experiment: Experiment, answer: Floats, x: float, y: float) -> Experiment:
         return _go(experiment, x, int(answer[-1, 0]))
@@ -67,7 +67,8 @@ class StepErrors:
     steps: Ints
     curves: dict[str, Floats]
     best: int | None = None  # an index into the steps
-    method: str = ""
+    judge: Judge | None = None
+    too_few: bool = False  # whether a fold has too few points to learn from
 
 
 def _losses_along(learned: TrainingRun, steps: Ints, rows: Ints) -> Floats:
@@ -95,20 +96,24 @@ def step_errors(experiment: Experiment, report: Report | None = None) -> Iterato
     for index, (rows, held) in enumerate(folding):
         with part(index + 2, folding.count + 2):
             try:
-                run = learned if folding.method == "hold-out" else learn(experiment, rows)
+                run = (
+                    learned
+                    if experiment.validation.method == "holdout"
+                    else learn(experiment, rows)
+                )
             except NeedsPoints:
-                yield StepErrors(steps, curves, method="too few")
+                yield StepErrors(steps, curves, too_few=True)
                 return
             held_out.append(_losses_along(run, steps, held))
     curves["validation"] = np.array([error_of(task, each) for each in np.hstack(held_out)])
     yield StepErrors(
-        steps, curves, best_of(curves["validation"], steps.astype(float)), folding.method
+        steps, curves, best_of(curves["validation"], steps.astype(float)), folding.judge
     )
 
 
-class EarlyStoppingChart(Chart):
+class EarlyStoppingChart(Chart[StepErrors]):
     name = "early-stopping"
-    title = "Early stopping"
+    title = tr_later("Early stopping")
 
     def applies(self, experiment: Experiment) -> bool:
         return isinstance(experiment.model, Iterative) and experiment.task.supervised
@@ -119,20 +124,21 @@ class EarlyStoppingChart(Chart):
     def plot(self, answer: StepErrors, experiment: Experiment) -> Plot:
         steps, last = answer.steps.astype(float), int(answer.steps[-1])
         up, marks, keys = parts.error_series(experiment, steps, answer.curves)
-        note, edit = "A fold has too few points to learn from." if answer.method else "", None
-        if answer.best is not None:
+        note, edit = tr("A fold has too few points to learn from.") if answer.too_few else "", None
+        if answer.best is not None and answer.judge is not None:
             step, error = answer.steps[answer.best], answer.curves["validation"][answer.best]
             marks.append(parts.best_mark(experiment.task, step, error))
             edit = partial(_go, step=float(step), last=last)
-            note = (
-                f"Best by {answer.method}: {error_text(experiment.task, error)}, at step {step:,}."
-            )
+            where = tr("step {step}", step=step)
+            note = parts.best_note(answer.judge, error_text(experiment.task, error), where)
         pad = max(0.5, 0.03 * last)
-        across = Axis("step", -pad, last + pad, whole=True, ends=("← underfits", "overfits →"))
+        across = Axis(tr("step"), -pad, last + pad, whole=True, ends=parts.fit_ends(1))
         figure = Figure(
             across, up, (*parts.marker(_now(experiment, last), up), *marks), tuple(keys)
         )
-        action = Action("Stop at best", edit, "Go to the step with the lowest validation error")
+        action = Action(
+            tr("Stop at best"), edit, tr("Go to the step with the lowest validation error")
+        )
         columns = {"step": answer.steps, **parts.error_columns(experiment, answer.curves)}
         return Plot(figure, note, action, columns=columns)
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.marks import Axis, Curve, Figure, Key, segments
-from playground.core.task import Task
-from playground.core.text import counted, percent
+from playground.core.messages import tr, tr_later, trn
+from playground.core.text import percent
 from playground.engine import edits
 from playground.engine.charts import parts
 from playground.engine.charts.base import Chart, Plot
@@ -18,12 +18,12 @@ from playground.models import Projection
 _MOST = 50
 
 
-class VarianceChart(Chart):
+class VarianceChart(Chart[Floats]):
     name = "variance"
-    title = "Explained variance"
+    title = tr_later("Explained variance")
 
     def applies(self, experiment: Experiment) -> bool:
-        return experiment.task is Task.PROJECTION
+        return experiment.model.offers(Projection)
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[Floats]:
         fit = evaluate(question, report).require().fit
@@ -33,16 +33,21 @@ class VarianceChart(Chart):
     def plot(self, answer: Floats, experiment: Experiment) -> Plot:
         kept = min(int(experiment.model.numbers()["components"][1]), len(answer))
         shares = 100 * answer[: max(_MOST, kept)]
-        at, up = np.arange(1.0, len(shares) + 1), Axis("variance (%)", 0, 105)
+        at, up = np.arange(1.0, len(shares) + 1), Axis(tr("variance (%)"), 0, 105)
         bars = segments(np.column_stack([at, 0 * at]), np.column_stack([at, shares]))
         marks = (
             Curve("bar", bars, weight=min(6, 28 / max(len(shares), 1))),
             *parts.marker(kept, up),
-            *parts.series("train", at, shares.cumsum(), up.high),
+            *parts.series("train", at, shares.cumsum()),
         )
-        keys = Key("Each", "bar", line=True), Key("Running total", "train", line=True)
-        figure = Figure(Axis("component", 0.4, len(shares) + 0.6, whole=True), up, marks, keys)
-        note = f"With {counted(kept, 'component')}, {percent(answer[:kept].sum())} is explained."
+        keys = Key(tr("Each"), "bar", line=True), Key(tr("Running total"), "train", line=True)
+        figure = Figure(Axis(tr("component"), 0.4, len(shares) + 0.6, whole=True), up, marks, keys)
+        note = trn(
+            "With {count} component, {share} is explained.",
+            "With {count} components, {share} is explained.",
+            kept,
+            share=percent(answer[:kept].sum()),
+        )
         columns = {"component": np.arange(1, len(answer) + 1), "explained_variance_ratio": answer}
         return Plot(figure, note, columns=columns)
 

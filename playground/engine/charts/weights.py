@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from playground.core.marks import Table
+from playground.core.messages import tr, tr_later
 from playground.core.text import number
+from playground.engine import edits
 from playground.engine.charts import parts
 from playground.engine.charts.base import Plot
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
-from playground.engine.headlines import NO_FIGURE, headlines
+from playground.engine.headlines import ERROR_NAMES, NO_FIGURE, headlines
 from playground.engine.validation.sweep import slider_of
 from playground.models import Weighted
 
@@ -21,9 +23,9 @@ class WeightColumns:
     current: str
 
 
-class WeightTable(parts.OverOneKnob):
+class WeightTable(parts.OverOneKnob[WeightColumns]):
     name = "weights"
-    title = "Weight table"
+    title = tr_later("Weight table")
 
     def applies(self, experiment: Experiment) -> bool:
         return experiment.model.offers(Weighted) and super().applies(experiment)
@@ -47,8 +49,7 @@ class WeightTable(parts.OverOneKnob):
         others = [v for v in slider.landmarks or slider.stops(3) if heading(v) != heading(current)]
         values = sorted([*others, current])
         reports = {
-            heading(value): evaluate(replace(question, model=question.model.set(path, value)))
-            for value in values
+            heading(value): evaluate(edits.set_knob(question, path, value)) for value in values
         }
         reports[heading(current)].require()
         yield WeightColumns(parts.name_of(slider), reports, heading(current))
@@ -69,14 +70,14 @@ class WeightTable(parts.OverOneKnob):
         for role in ("train", "test"):
             values = [headlines(report)[role].value for report in reports]
             if set(values) != {NO_FIGURE}:
-                rows.append((role, *values))
+                rows.append((tr(ERROR_NAMES[role]), *values))
         current = 1 + list(answer.reports).index(answer.current)
         table = Table((answer.name, *answer.reports), tuple(rows), emphasis=current)
         columns = {
             f"{answer.name} = {value}": [column.get(name) for name in names]
             for value, column in zip(answer.reports, weights, strict=True)
         }
-        note = "The bold column follows the slider. The last rows are the errors."
+        note = tr("The bold column follows the slider. The last rows are the errors.")
         return Plot(None, note, details=(table,), columns={"weight": names, **columns})
 
 

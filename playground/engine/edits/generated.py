@@ -7,10 +7,18 @@ import numpy as np
 from playground.core.data.dataset import FIRST_FRESH_ID, Column, Dataset, Role
 from playground.core.data.generators import Recipe
 from playground.core.data.kinds import Kind
+from playground.core.messages import tr_later
 from playground.core.task import Task
 from playground.core.text import subscript
 
 FRESH_TEST_SIZE = 1000
+# A name is saved as it stands here, and translated where it is shown.
+OWN_NAMES = {
+    Kind.VECTORS: tr_later("Your own points"),
+    Kind.STRINGS: tr_later("Your own strings"),
+    Kind.TREES: tr_later("Your own trees"),
+    Kind.GRAPHS: tr_later("Your own graphs"),
+}
 
 _CURVE_COLUMNS = Column("x", 0, 1), Column("t", -1.4, 1.4)
 _PLANE_COLUMNS = Column("x₁", -1, 1), Column("x₂", -1, 1)
@@ -21,11 +29,11 @@ def _columns(task: Task) -> tuple[Column, Column]:
 
 
 def blank(task: Task) -> Dataset:
-    return Dataset.of(np.empty((0, 2)), columns=_columns(task), name="Your own points")
+    return Dataset.of(np.empty((0, 2)), columns=_columns(task), name=OWN_NAMES[Kind.VECTORS])
 
 
 def blank_objects(kind: Kind) -> Dataset:
-    empty = Dataset.of_objects([], np.empty(0, int), ("A", "B"), f"Your own {kind}")
+    empty = Dataset.of_objects([], np.empty(0, int), ("A", "B"), OWN_NAMES[kind])
     return replace(empty, kind=kind)
 
 

@@ -13,8 +13,10 @@ from playground.core.data.dataset import (
     Role,
 )
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.core.structures.objects import MAX_OBJECTS, Object
 from playground.core.text import quoted
+from playground.engine.edits.generated import OWN_NAMES
 from playground.engine.edits.settings import set_handles, with_new_defaults
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
@@ -43,7 +45,7 @@ def add_points(experiment: Experiment, xy: Array, label: int = 0, test: bool = F
     roles = np.full(count, Role.TEST if test else Role.TRAIN)
     ids, objects = next_id(data) + np.arange(count), None if data.objects is None else xy
     if objects is not None and len(data) + count > MAX_OBJECTS:
-        raise PlaygroundError(f"A data set holds up to {MAX_OBJECTS:,} {data.kind}.")
+        raise PlaygroundError(tr("A data set holds up to {most:,} objects.", most=MAX_OBJECTS))
     new = replace(data, values=values, codes=codes, roles=roles, ids=ids, objects=objects)
     return replace(experiment, data=data.joined(new))
 
@@ -85,7 +87,7 @@ def clear(experiment: Experiment) -> Experiment:
     data = experiment.data
     if len(data) == 0:
         return experiment
-    name = f"Your own {'points' if data.objects is None else data.kind}"
+    name = OWN_NAMES[data.kind]
     fixed = tuple(replace(column, spread=None) for column in data.columns)
     empty = replace(data.rows(np.empty(0, int)), name=name, columns=fixed, credit="", notes=())
     empty = replace(empty, recipe=None, edited=frozenset())
@@ -103,7 +105,7 @@ def _with_classes(experiment: Experiment, classes: tuple[str, ...]) -> Experimen
 def add_class(experiment: Experiment) -> Experiment:
     classes = experiment.data.classes
     if len(classes) >= MAX_DRAWN_CLASSES:
-        raise PlaygroundError(f"You can draw up to {MAX_DRAWN_CLASSES} classes.")
+        raise PlaygroundError(tr("You can draw up to {most} classes.", most=MAX_DRAWN_CLASSES))
     letters = "ABCDEFGH"[len(classes) :] + "ABCDEFGH"
     return _with_classes(experiment, (*classes, next(n for n in letters if n not in classes)))
 
@@ -113,7 +115,7 @@ def rename_class(experiment: Experiment, label: int, name: str) -> Experiment:
     if not name or name == classes[label]:
         return experiment
     if name in classes:
-        raise PlaygroundError(f"Another class is already called {quoted(name)}.")
+        raise PlaygroundError(tr("Another class is already called {name}.", name=quoted(name)))
     classes[label] = name
     return _with_classes(experiment, tuple(classes))
 

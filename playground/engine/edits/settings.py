@@ -19,7 +19,7 @@ from playground.kernels.catalogue import USUAL_SUMS
 from playground.models import Handles, KernelMixture, Model, Threshold, models_for
 
 # What is put aside at size 1 keeps more digits than it gets back, so that it comes back the same.
-_ALL_DIGITS = 15
+ALL_DIGITS = 15
 
 
 def start(data: Dataset, kind: type[Model], standardize: bool = False) -> Experiment:
@@ -40,7 +40,7 @@ def with_model(experiment: Experiment, model: Model) -> Experiment:
 
 
 def at_unit_size(experiment: Experiment) -> Model:
-    return experiment.model.rescaled(experiment.scale, UNIT, _ALL_DIGITS)
+    return experiment.model.rescaled(experiment.scale, UNIT, ALL_DIGITS)
 
 
 def suited(data: Dataset, task: Task) -> list[type[Model]]:

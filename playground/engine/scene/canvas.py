@@ -20,10 +20,9 @@ from playground.core.marks import (
     View,
     segments,
 )
-from playground.core.messages import tr
+from playground.core.messages import tr, tr_later, trn
 from playground.core.styles import MarkStyle
 from playground.core.task import Task
-from playground.core.text import counted
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.scene.boundaries import boundaries
@@ -33,6 +32,18 @@ from playground.kernels import Linear
 from playground.models import Classifier, display_of
 
 _MOST_RESIDUALS = 2000
+_LEGEND = {
+    "train": tr_later("Training"),
+    "test": tr_later("Test"),
+    "fresh": tr_later("Fresh test set"),
+    "held": tr_later("Validation"),
+    "lit": tr_later("In the chosen cell"),
+    "mistake": tr_later("Misclassified"),
+    "fit": tr_later("Fit"),
+    "truth": tr_later("True curve"),
+    "resample": tr_later("Resampled fits"),
+    "mean": tr_later("Their mean"),
+}
 
 
 def styles(experiment: Experiment) -> Mapping[str, MarkStyle]:
@@ -44,17 +55,17 @@ def layers(experiment: Experiment) -> list[tuple[str, str]]:
     found = []
     if experiment.data.is_plane:
         if experiment.task is Task.REGRESSION:
-            found.append(("residual", "Residuals"))
+            found.append(("residual", tr("Residuals")))
         found += [(role, tr(own.switch)) for role, own in styles(experiment).items() if own.switch]
         if experiment.model.used_kernel not in (None, Linear()):
-            found.append(("similarity", "Shade k(x, ·) on hover"))
+            found.append(("similarity", tr("Shade k(x, ·) on hover")))
             if experiment.task.is_spatial:
-                found.append(("features", "Feature space"))
+                found.append(("features", tr("Feature space")))
     if experiment.truth is not None:
-        found.append(("truth", "True curve"))
+        found.append(("truth", tr("True curve")))
     roles = experiment.data.roles[experiment.data.usable(experiment.task)]
     if np.any(roles != Role.TRAIN):
-        found.append(("test", "Test points"))
+        found.append(("test", tr("Test points")))
     return found
 
 
@@ -142,54 +153,29 @@ def _axis_names(experiment: Experiment) -> tuple[str, str]:
     if data.is_plane:
         return data.axes[0].name, data.axes[1].name
     count = len(data.input_columns(task))
-    what = f"PCA of {counted(count, 'input')}" if data.objects is None else "kernel PCA"
-    coloured = "" if task is Task.PROJECTION else ", coloured by prediction"
-    return f"A map: {what}{coloured}", "PC 2"
+    if data.objects is not None:
+        across = tr("A map: kernel PCA")
+    else:
+        across = trn("A map: PCA of {count:,} input", "A map: PCA of {count:,} inputs", count)
+    coloured = [] if task is Task.PROJECTION else [tr("Colours are predictions")]
+    return " · ".join([across, *coloured]), tr("PC 2")
 
 
 def canvas_figure(experiment: Experiment, box: Box, marks: Sequence[Mark]) -> Figure:
     across, up = _axis_names(experiment)
     own = styles(experiment)
-    depths = {"fresh": -2, "resample": -1, "handle": 1}
+    depths = {"fresh": -2, "resample": -1}
     depths |= {role: 1 for role, style in own.items() if style.in_front}
     ordered = sorted(marks, key=lambda mark: depths.get(mark.role, 0))
     roles = {mark.role for mark in marks if isinstance(mark, Curve | Dots) and len(mark.xy)}
     lines = {mark.role for mark in marks if isinstance(mark, Curve)}
-    names = {
-        "train": "Training",
-        "test": "Test",
-        "fresh": "Fresh test set",
-        "held": "Validation",
-        "lit": "In the chosen cell",
-        "mistake": "Misclassified",
-        "corrected": "Just corrected",
-        "next": "Next mistake",
-        "support": "Support vector",
-        "pair": "Being optimised",
-        "margin": "Margin",
-        "slack": "Slack",
-        "density": "Class density",
-        "metric": "Learned metric",
-        "axis": "Kept axis",
-        "minor-axis": "Dropped axis",
-        "projected": "Projection",
-        "level": "Level of the component",
-        "fit": "Fit",
-        "basis": "Weighted basis",
-        "power": "Weighted basis",
-        "truth": "True curve",
-        "resample": "Resampled fits",
-        "mean": "Their mean",
-        "handle": "Centre",
-    }
-    names |= {role: tr(style.legend) for role, style in own.items() if style.legend}
+    names = _LEGEND | {role: style.legend for role, style in own.items() if style.legend}
     # Where colour means class, the legend must not suggest that it means anything else.
     samples = {"train": "any-train", "test": "any-test"} if experiment.task.is_spatial else {}
     legend = [
-        Key(text, samples.get(role, role), line=role in lines)
+        Key(tr(text), samples.get(role, role), line=role in lines)
         for role, text in names.items()
         if role in roles
     ]
-    return Figure(
-        Axis(across, *box[:2]), Axis(up, *box[2:]), tuple(ordered), tuple(legend), styles=own
-    )
+    axes = Axis(across, *box[:2]), Axis(up, *box[2:])
+    return Figure(*axes, tuple(ordered), tuple(legend), styles=own)

@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints, stable_order
 from playground.core.marks import Axis, Curve, Dots, Figure, Label, Mark, View, joined, segments
+from playground.core.messages import tr
 from playground.core.task import Task
 from playground.core.text import listed
 from playground.engine.evaluate import Report
@@ -46,7 +47,10 @@ def _coordinates(kernel: Kernel, problem: Problem) -> tuple[Callable[[Floats], F
         return quadratic, list(_QUADRATIC[:count])
     fit = principal_axes(problem, kernel, _CANDIDATES, _MOST_FITTED)
     count = fit.predict(problem.inputs[:1]).shape[1]
-    names = [f"PC {index + 1}" if index < count else "" for index in range(max(count, 3))]
+    names = [
+        tr("PC {number}", number=index + 1) if index < count else ""
+        for index in range(max(count, 3))
+    ]
     return lambda x: widened_to(fit.predict(x), len(names)), names
 
 
@@ -78,7 +82,7 @@ def feature_space(report: Report) -> FeatureSpace:
     merits = np.array([_separation(every[:, triple], groups)[0] for triple in triples])
     chosen = triples[int(np.argmax(merits >= 0.95 * merits.max()))]
     up = _separation(every[:, chosen], groups)[1]
-    turn = _upright(up if np.any(up) else np.array([0.0, 1, 0]))
+    turn = _rotation(up if np.any(up) else np.array([0.0, 1, 0]))
 
     (left, bottom), (right, top) = problem.inputs.min(axis=0), problem.inputs.max(axis=0)
     coarse, fine = (View((left, right, bottom, top), n, n) for n in (_MESH, 40))
@@ -100,13 +104,13 @@ def feature_space(report: Report) -> FeatureSpace:
     if names[0] in _QUADRATIC:
         caption = f"φ(x) = ({listed(kept)}{', …' if len(names) > 3 else ''})"
     else:
-        caption = f"Kernel PCA: {listed(name for name in kept if name)}"
+        caption = tr("Kernel PCA: {names}", names=listed(name for name in kept if name))
     return FeatureSpace(
         caption, kept, turn, origin, every[:, chosen] @ turn, groups, mesh, bent(edge)
     )
 
 
-def _upright(up: Floats) -> Floats:
+def _rotation(up: Floats) -> Floats:
     """A rotation whose columns are across, up and towards the eye."""
     up = up / np.linalg.norm(up)
     across = np.eye(3)[0 if abs(up[0]) < 0.95 else 1]

@@ -8,6 +8,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints, stable_order
 from playground.core.data.dataset import Dataset
 from playground.core.marks import Dots, Mark
+from playground.core.messages import tr
 from playground.core.structures.objects import Object
 from playground.core.task import Task
 from playground.core.text import number, quoted
@@ -96,16 +97,20 @@ def gallery_of(report: Report, map_: Map, query: Array | None = None) -> Gallery
     sample = shown[stable_order(data.ids[shown], 0)]
     if report.trained is not None and experiment.task is Task.PROJECTION and data.shows_images:
         return _about(report, map_, data.points[sample[:1]], int(sample[0]))
-    text = "Click one, here or on the map, to see its nearest neighbours."
+    text = tr("Click one, here or on the map, to see its nearest neighbours.")
     return Gallery(text if len(sample) else "", _cards(report, sample))
 
 
 def _cell(report: Report, true: int, predicted: int) -> Gallery:
     data, score = report.experiment.data, report.scores[judged_on(report)]
     rows = score.rows[(data.labels[score.rows] == true) & (score.predictions == predicted)]
-    names = quoted(data.classes[true]), quoted(data.classes[predicted])
-    verdict = "rightly predicted" if true == predicted else f"taken for {names[1]}"
-    return Gallery(f"{len(rows):,} of class {names[0]}, {verdict}.", _cards(report, rows))
+    values = {"count": len(rows), "true": quoted(data.classes[true])}
+    if true == predicted:
+        text = tr("{count:,} of class {true}, rightly predicted.", **values)
+    else:
+        taken = quoted(data.classes[predicted])
+        text = tr("{count:,} of class {true}, taken for {taken}.", taken=taken, **values)
+    return Gallery(text, _cards(report, rows))
 
 
 def _centres(report: Report, centres: Floats) -> Gallery:
@@ -117,9 +122,11 @@ def _centres(report: Report, centres: Floats) -> Gallery:
         centre = own[score.predictions[index]]
         cards += [_card(report, score.rows[index]), centre]
     kept, whole = centres.size + len(score.rows), len(score.rows) * centres.shape[1]
-    text = (
-        f"The centres, then examples beside the centre that stands for each: {kept:,} numbers "
-        f"in place of {whole:,}."
+    text = tr(
+        "The centres, then examples beside the centre that stands for each: {kept:,} numbers "
+        "in place of {whole:,}.",
+        kept=kept,
+        whole=whole,
     )
     return Gallery(text, cards)
 
@@ -136,7 +143,7 @@ def _nearest(trained: FitAtStep, query: Array, skip: int | None) -> Ints:
 def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
     experiment, trained = report.experiment, report.trained
     data, task = experiment.data, experiment.task
-    subject = Card(_thing(data, task, query[0]), "new") if row is None else _card(report, row)
+    subject = Card(_thing(data, task, query[0]), tr("new")) if row is None else _card(report, row)
     subject = replace(subject, leading=True)
     if trained is None:
         return Gallery("", [subject])
@@ -156,7 +163,7 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
         rows = _nearest(trained, query, row)
     secret = experiment.display.hide_test and row in report.split.test
     if task is Task.CLASSIFICATION:
-        text = text or f"Predicts {quoted(data.classes[predicted])}."
+        text = text or tr("Predicts {name}.", name=quoted(data.classes[predicted]))
         if row is None:
             subject = replace(subject, caption=f"→ {data.classes[predicted]}", group=int(predicted))
         elif predicted != data.labels[row] and not secret:
@@ -164,7 +171,7 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
     elif (centres := trained.handles()) is not None:
         extra = [_made_up(report, centres[predicted], f"μ{predicted + 1}", predicted)]
     cards = [
-        replace(c, caption="itself") if c.id == subject.id else c for c in _cards(report, rows)
+        replace(c, caption=tr("itself")) if c.id == subject.id else c for c in _cards(report, rows)
     ]
     return Gallery(
         text, [subject, *extra, *cards], [*links(xy, map_.of_ids(data.ids[rows])), *marks]
@@ -183,7 +190,9 @@ def _rebuilt(report: Report, query: Floats, subject: Card) -> Gallery:
         assert rebuilt is not None
         card = _made_up(report, scaler.undo(rebuilt)[0], f"{count}")
         cards.append(replace(card, leading=count == now))
-    return Gallery(f"Rebuilt from so many components. The model keeps {now}.", cards)
+    return Gallery(
+        tr("Rebuilt from so many components. The model keeps {count}.", count=now), cards
+    )
 
 
 def _overlap(report: Report, map_: Map, first: int, second: int) -> Gallery:
@@ -199,7 +208,11 @@ def _overlap(report: Report, map_: Map, first: int, second: int) -> Gallery:
             if data.objects is None
             else None
         )
-        return Gallery(f"Their distance is {number(apart)}.", cards, links(ends[0], ends[1:]))
+        return Gallery(
+            tr("Their distance is {distance}.", distance=number(apart)),
+            cards,
+            links(ends[0], ends[1:]),
+        )
     kernel.check(pair)
     overlap, value = shared(kernel, *pair), kernel.gram(pair[:1], pair[1:])[0, 0]
     cards = [replace(cards[0], emphasis=overlap.first), replace(cards[1], emphasis=overlap.second)]

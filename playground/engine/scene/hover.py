@@ -11,8 +11,9 @@ from playground.core.marks import (
     View,
     segments,
 )
+from playground.core.messages import tr
 from playground.core.task import Task
-from playground.core.text import number
+from playground.core.text import listed, number, quoted
 from playground.engine.evaluate import Report
 from playground.engine.scene.canvas import as_model_sees, in_data_units, positions
 
@@ -31,7 +32,9 @@ def explain(report: Report, xy: Floats) -> tuple[str, list[Mark]]:
                 return f"y({number(xy[0])}) = {number(value)}", [
                     Dots("probe", np.array([[xy[0], value]]))
                 ]
-            return f"Predicts “{experiment.data.classes[value]}”", []
+            if experiment.task is Task.CLASSIFICATION:
+                return tr("Predicts {name}.", name=quoted(experiment.data.classes[value])), []
+            return tr("Predicts {name}.", name=listed(map(number, np.ravel(value)))), []
     if experiment.task is Task.REGRESSION:
         xy = np.array([xy[0], trained.predict(query[None])[0]])
     points = positions(experiment)[trained.learned.rows[explanation.rows]]

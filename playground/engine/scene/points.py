@@ -9,6 +9,7 @@ from playground.core.marks import (
     Key,
     Mark,
 )
+from playground.core.messages import tr
 from playground.core.task import Task
 from playground.core.text import number
 from playground.engine.evaluate import Report
@@ -101,7 +102,11 @@ def class_keys(experiment: Experiment, report: Report | None) -> list[Key]:
         return [Key(data.classes[label], "train", label) for label in present]
     if experiment.task is Task.REGRESSION and not data.is_plane and report and report.trained:
         low, high = (number(edge, 3) for edge in _bands(report))
-        texts = f"up to {low}", f"{low} to {high}", f"over {high}"
+        texts = (
+            tr("up to {low}", low=low),
+            tr("{low} to {high}", low=low, high=high),
+            tr("over {high}", high=high),
+        )
         return [Key(text, "train", band) for band, text in enumerate(texts)]
     return []
 

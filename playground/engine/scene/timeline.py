@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from playground.core.text import counted
+from playground.core.messages import tr, trn
 from playground.engine import edits
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
@@ -27,16 +27,28 @@ class Timeline:
         experiment, split, trained = report.experiment, report.split, report.trained
         if experiment.fold is not None and len(split.validation):
             last = int(folds_of(experiment, split.pool).max())
-            held = counted(len(split.validation), "point")
             return cls(
                 last,
-                f"fold {min(experiment.fold, last) + 1:,} of {last + 1:,}",
-                f"It learns from {len(split.train):,} points, and is judged on {held} held out.",
+                tr(
+                    "fold {fold:,} of {count:,}",
+                    fold=min(experiment.fold, last) + 1,
+                    count=last + 1,
+                ),
+                trn(
+                    "It learns from {own:,} points, and is judged on {count:,} point held out.",
+                    "It learns from {own:,} points, and is judged on {count:,} points held out.",
+                    len(split.validation),
+                    own=len(split.train),
+                ),
             )
         if trained is None or experiment.fold is not None:
             return cls()
         last = trained.learned.run.last
-        return cls(last, f"step {trained.step:,} of {last:,}", trained.display.caption())
+        return cls(
+            last,
+            tr("step {step:,} of {last:,}", step=trained.step, last=last),
+            trained.display.caption(),
+        )
 
     def now(self, experiment: Experiment) -> int:
         at = experiment.step if experiment.fold is None else experiment.fold

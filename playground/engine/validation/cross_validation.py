@@ -11,9 +11,10 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.errors import NeedsPoints, PlaygroundError
+from playground.core.messages import tr
 from playground.core.progress import checkpoint, part
 from playground.core.task import Task
-from playground.core.text import counted
+from playground.core.text import quoted
 from playground.engine.experiment import Experiment
 from playground.engine.training import Split, error_of, learn, losses, problem_of
 from playground.engine.validation.folds import folds_of
@@ -72,6 +73,22 @@ def errors(task: Task, predicted: Floats, targets: Array) -> Floats:
     return np.array([error_of(task, row) for row in each])
 
 
+@dataclass(frozen=True)
+class Judge:
+    """What chooses between settings."""
+
+    name: str  # in JSON, which is the same in every language
+    label: str
+
+    @classmethod
+    def of(cls, method: str, folds: int, rows: int) -> "Judge":
+        if method == "holdout":
+            return cls("hold-out", tr("hold-out"))
+        if folds == rows:
+            return cls("leave one out", tr("leave one out"))
+        return cls(f"{folds}-fold", tr("{count}-fold", count=folds))
+
+
 @dataclass(frozen=True, eq=False)
 class Folding:
     """The training rows, dealt into folds."""
@@ -79,34 +96,39 @@ class Folding:
     pool: Ints
     folds: Ints
     count: int  # of folds that are held out in turn: 1 for a hold-out set
-    method: str
+    judge: Judge
     notes: tuple[str, ...]
 
     @classmethod
     def of(cls, experiment: Experiment) -> "Folding":
         pool, validation = Split.of(experiment).pool, experiment.validation
         if len(pool) < 2:
-            raise NeedsPoints("Validation needs at least two training points.")
+            raise NeedsPoints(tr("Validation needs at least two training points."))
         if experiment.task is Task.CLASSIFICATION and np.ptp(experiment.data.labels[pool]) == 0:
-            raise NeedsPoints("Validation needs training points of two classes.")
+            raise NeedsPoints(tr("Validation needs training points of two classes."))
         folds = folds_of(experiment, pool)
         count, notes = int(folds.max()) + 1, []
-        method = "leave one out" if count == len(pool) else f"{count}-fold"
+        judge = Judge.of(validation.method, count, len(pool))
         if validation.method == "holdout":
-            count, method = 1, "hold-out"
+            count = 1
         elif validation.method == "folds" and validation.folds > len(pool):
             notes.append(
-                f"{counted(len(pool), 'point')} cannot fill {validation.folds} folds, "
-                "so each is left out in turn."
+                tr(
+                    "{count:,} points cannot fill {folds} folds, so each is left out in turn.",
+                    count=len(pool),
+                    folds=validation.folds,
+                )
             )
         if experiment.task is Task.CLASSIFICATION:
             lone = np.flatnonzero(np.bincount(experiment.data.labels[pool]) == 1)
             if len(lone):
                 notes.append(
-                    f"“{experiment.data.classes[lone[0]]}” has one training point, "
-                    "so it is always wrong when it is held out."
+                    tr(
+                        "{name} has one training point, so it is always wrong when it is held out.",
+                        name=quoted(experiment.data.classes[lone[0]]),
+                    )
                 )
-        return cls(pool, folds, count, method, tuple(notes))
+        return cls(pool, folds, count, judge, tuple(notes))
 
     @property
     def judged(self) -> Ints:
@@ -163,15 +185,16 @@ class Validated:
 def validate(experiment: Experiment) -> Validated:
     """The validation error of the experiment's own settings. If it is NaN, a note says why."""
     if not experiment.task.validated:
-        return Validated(np.nan, "", (f"Cross-validation does not apply to {experiment.task}.",))
+        return Validated(np.nan, "", (tr("Cross-validation needs a target to predict."),))
     try:
         folding = Folding.of(experiment)
     except NeedsPoints as lack:
-        return Validated(np.nan, "too few points", (str(lack),))
+        return Validated(np.nan, tr("too few points"), (str(lack),))
     (error,) = validation_errors(experiment, [experiment.model], folding)
     if np.isnan(error):
-        return Validated(error, "fails on a fold", (_why_not(experiment, folding), *folding.notes))
-    return Validated(float(error), folding.method, folding.notes)
+        notes = _why_not(experiment, folding), *folding.notes
+        return Validated(error, tr("fails on a fold"), notes)
+    return Validated(float(error), folding.judge.label, folding.notes)
 
 
 def _why_not(experiment: Experiment, folding: Folding) -> str:
@@ -179,5 +202,7 @@ def _why_not(experiment: Experiment, folding: Folding) -> str:
         try:
             learn(experiment, rows)
         except PlaygroundError as refusal:
-            return f"There is no validation error, because with a fold held out: {refusal}"
-    return "The validation error is too large to compute."
+            return tr(
+                "There is no validation error, because with a fold held out: {why}", why=refusal
+            )
+    return tr("The validation error is too large to compute.")

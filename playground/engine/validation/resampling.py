@@ -10,6 +10,7 @@ from playground.core.arrays import Floats, Ints, Mask
 from playground.core.data.dataset import Dataset
 from playground.core.errors import NeedsPoints, PlaygroundError
 from playground.core.marks import Curve, Mark, View, joined
+from playground.core.messages import tr
 from playground.core.progress import part
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
@@ -28,7 +29,7 @@ def resample(experiment: Experiment, index: int) -> tuple[Experiment, Ints]:
     """Fresh points where the true function is known, and otherwise a bootstrap sample."""
     data, rows = experiment.data, Split.of(experiment).train
     if len(rows) < 2:
-        raise NeedsPoints("Resampling needs at least two training points.")
+        raise NeedsPoints(tr("Resampling needs at least two training points."))
     if experiment.truth is None or data.recipe is None:
         return experiment, np.random.default_rng([experiment.split_seed, index]).choice(
             rows, len(rows)
@@ -51,7 +52,7 @@ class Decomposition:
 
     @property
     def resolved_bias(self) -> Floats:
-        """NaN where the variance is so large that the fits' mean is itself mostly luck.
+        """NaN where the variance is so large that the fits' mean is itself mostly chance.
 
         Drawn there, the bias would seem to rise with flexibility, which it does not.
         """

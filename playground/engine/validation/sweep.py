@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints, batches, squared_distances, stable_order
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.core.params import Number
 from playground.core.progress import part
 from playground.core.task import Task
@@ -16,6 +17,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.training import Split, error_of, learn
 from playground.engine.validation.cross_validation import (
     Folding,
+    Judge,
     errors,
     families,
     predictions,
@@ -73,7 +75,7 @@ class Sweep:
     curves: dict[str, Floats]
     complete: bool
     best: int | None  # by validation or silhouette, never by test error
-    method: str
+    judge: Judge
     notes: tuple[str, ...]
 
 
@@ -85,7 +87,7 @@ def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterato
     folding = Folding.of(experiment) if experiment.task.validated else None
     order = np.array(values, float) * (slider.flexibility or 1)
     groups, rounding = families(variants), rounding_of(experiment)
-    method, notes = (folding.method, folding.notes) if folding else _judged_alone(experiment, split)
+    judge, notes = (folding.judge, folding.notes) if folding else _judged_alone(experiment, split)
     curves: dict[str, Floats] = {}
     for done, group in enumerate(groups, start=1):
         family = [variants[index] for index in group]
@@ -96,7 +98,7 @@ def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterato
                 found = _errors(experiment, family, split, folding)
         for name, figures in found.items():
             curves.setdefault(name, np.full(len(values), np.nan))[group] = figures
-        judge = curves["validation"] if folding else -curves.get("silhouette", np.empty(0))
+        merits = curves["validation"] if folding else -curves.get("silhouette", np.empty(0))
         complete = done == len(groups)
         if complete and np.isnan(curves["train"]).all():
             learn(replace(experiment, model=variants[0]), split.train)  # raises the reason
@@ -106,8 +108,8 @@ def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterato
             np.array(values, float),
             {name: curve.copy() for name, curve in curves.items()},
             complete,
-            best_of(judge, order, rounding) if complete else None,
-            method,
+            best_of(merits, order, rounding) if complete else None,
+            judge,
             notes,
         )
 
@@ -150,12 +152,16 @@ def _unsupervised_figures(experiment: Experiment, split: Split) -> dict[str, Flo
     return {name: np.array([figure]) for name, figure in found.items()}
 
 
-def _judged_alone(experiment: Experiment, split: Split) -> tuple[str, tuple[str, ...]]:
+def _judged_alone(experiment: Experiment, split: Split) -> tuple[Judge, tuple[str, ...]]:
     """What chooses the best setting where there are no targets, and any notes on that."""
     if experiment.task is not Task.CLUSTERING:
-        return "nothing", ("More components always rebuild better, so none is best.",)
-    note = f"The silhouette is of {SILHOUETTE_SAMPLE:,} of the points."
-    return "silhouette", (note,) if len(split.train) > SILHOUETTE_SAMPLE else ()
+        return Judge("nothing", ""), (
+            tr("More components always rebuild better, so none is best."),
+        )
+    note = tr("The silhouette is of {count:,} of the points.", count=SILHOUETTE_SAMPLE)
+    return Judge("silhouette", tr("silhouette")), (note,) if len(
+        split.train
+    ) > SILHOUETTE_SAMPLE else ()
 
 
 def silhouette(x: Floats, clusters: Ints) -> float:

@@ -13,10 +13,14 @@ from playground.core.data.generators import MAX_EXTRA, Recipe
 from playground.core.data.kinds import Kind
 from playground.core.errors import PlaygroundError
 from playground.core.structures.objects import MAX_OBJECTS, object_text, parse_object
-from playground.files.tables.limits import MAX_COLUMNS, MAX_LINES, check_size
+from playground.core.text import valid_text
+from playground.files.tables.limits import MAX_COLUMNS, MAX_LINES
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
-_ROWS = Meta(max_length=MAX_LINES)
+# A table and its test table, each at the limit, and whatever was added by hand.
+_ROWS = Meta(max_length=3 * MAX_LINES)
+# Past this many numbers, columns are packed: as text they would be slow, and twice as large.
+_MOST_AS_TEXT = 200_000
 _ROLES = "train", "held-out", "test", "fresh"  # in the order of Role
 
 
@@ -28,7 +32,7 @@ class SavedData(Struct, forbid_unknown_fields=True, omit_defaults=True):
     grouping: Count
     ids: Annotated[list[Count], _ROWS]
     roles: Annotated[list[Literal["train", "held-out", "test", "fresh"]], _ROWS]
-    values: list[list[float | None]]  # a list for each column
+    values: list[list[float | None] | bytes]  # for each column: a list, or packed as float64
     classes: list[list[Annotated[int, Meta(ge=-1, le=2**31)]]]  # a list for each grouping
     kind: Kind = Kind.VECTORS
     objects: Annotated[list[str], Meta(max_length=MAX_OBJECTS)] | None = None
@@ -39,29 +43,31 @@ class SavedData(Struct, forbid_unknown_fields=True, omit_defaults=True):
     edited: Annotated[tuple[Count, ...], _ROWS] = ()
 
 
-def _plain(column: Floats) -> list[float | None]:
+def _plain(column: Floats, packed: bool) -> list[float | None] | bytes:
     """Whole numbers are written without ".0", which halves a file of pictures."""
     whole = np.all((np.abs(column) < 2**53) & (column == np.floor(column)))
+    if packed and not (whole and np.abs(column).max() < 1e9):
+        return column.astype("<f8").tobytes()
     return list(column.astype(int).tolist() if whole else column.tolist())  # NaN becomes null
 
 
 def save_data(data: Dataset) -> SavedData:
     return SavedData(
-        data.name,
+        valid_text(data.name),
         data.columns,
         data.used,
         data.groupings,
         data.grouping,
         data.ids.tolist(),
         np.array(_ROLES, object)[data.roles].tolist(),
-        [_plain(column) for column in data.values.T],
+        [_plain(column, data.values.size > _MOST_AS_TEXT) for column in data.values.T],
         data.codes.T.tolist(),
         data.kind,
         None if data.objects is None else [object_text(item) for item in data.objects],
         data.image_shape,
         data.recipe,
         data.credit,
-        data.notes,
+        tuple(map(valid_text, data.notes)),
         tuple(sorted(data.edited)),
     )
 
@@ -71,12 +77,21 @@ def require(condition: object, fault: str) -> None:
         raise PlaygroundError(fault)
 
 
+def _unpacked(column: list[float | None] | bytes) -> Floats:
+    if isinstance(column, list):
+        return np.array(column, float)
+    require(len(column) % 8 == 0, "A packed column is cut short.")
+    values = np.frombuffer(column, "<f8")
+    require(not np.isinf(values).any(), "A packed column has an infinite value.")
+    return values
+
+
 def restore_data(saved: SavedData) -> Dataset:
     count, width, objects = len(saved.ids), len(saved.columns), saved.objects
-    check_size("It", cells=count * (width + len(saved.groupings)))
+    values = [_unpacked(column) for column in saved.values]
     lists: list[Sized] = [
         saved.roles,
-        *saved.values,
+        *values,
         *saved.classes,
         *([] if objects is None else [objects]),
     ]
@@ -87,6 +102,8 @@ def restore_data(saved: SavedData) -> Dataset:
     require(np.all(np.diff(saved.ids) > 0), "Its ids do not ascend.")
     require(all(c.low < c.high for c in saved.columns), "A column's domain is empty.")
     require(all(math.isfinite(c.high - c.low) for c in saved.columns), "A domain is too wide.")
+    spreads = [column.spread for column in saved.columns if column.spread is not None]
+    require(all(0 <= spread < math.inf for spread in spreads), "A column's spread is negative.")
     used = set(saved.used)
     require(len(used) == len(saved.used) and used <= set(range(width)), "It uses a wrong column.")
     require(
@@ -108,7 +125,7 @@ def restore_data(saved: SavedData) -> Dataset:
     return Dataset(
         saved.name,
         saved.columns,
-        np.ascontiguousarray(np.array(saved.values, float).reshape(width, count).T),
+        np.ascontiguousarray(np.array(values, float).reshape(width, count).T),
         saved.groupings,
         np.array(saved.classes, int).T,
         np.array([_ROLES.index(role) for role in saved.roles], int),

@@ -13,6 +13,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.task import Task
 from playground.engine.edits import MAX_PINS
 from playground.engine.experiment import Display, Experiment, Pin, Validation
+from playground.files.experiments.migrations import from_version_1
 from playground.files.experiments.saved_data import (
     Count,
     SavedData,
@@ -20,13 +21,15 @@ from playground.files.experiments.saved_data import (
     restore_data,
     save_data,
 )
-from playground.files.tables.limits import MAX_BYTES, MEGABYTE
+from playground.files.tables.limits import MEGABYTE
 from playground.files.tables.reading import read_bytes
 from playground.files.writing import write_whole
 from playground.kernels import parse_kernel
 from playground.models import Model, Threshold, model_named
 
-SUFFIX, FORMAT, VERSION = ".playground", "ml-playground experiment", 1
+SUFFIX, FORMAT, VERSION = ".playground", "ml-playground experiment", 2
+# Room for any table that opens, with its test table: a saved number takes up to 11 bytes.
+MAX_SAVED_BYTES = 1000 * MEGABYTE
 
 Setting = bool | int | float | str | list[float | list[float]]
 Saved = TypeVar("Saved", bound=Struct)
@@ -129,13 +132,13 @@ def restored(saved: SavedExperiment) -> Experiment:
     require(
         experiment.task is not Task.REGRESSION or len(data.used) > 1, "It has nothing to predict."
     )
-    return experiment
+    return from_version_1(experiment) if saved.version == 1 else experiment
 
 
 def encoded(saved: Struct) -> bytes:
     text = msgspec.json.encode(saved, order="deterministic") + b"\n"
-    if len(text) > MAX_BYTES:
-        limit = MAX_BYTES // MEGABYTE
+    if len(text) > MAX_SAVED_BYTES:
+        limit = MAX_SAVED_BYTES // MEGABYTE
         raise PlaygroundError(f"The file would be over {limit} MB, and could not be opened again.")
     return text
 
@@ -194,6 +197,8 @@ def save_experiment(experiment: Experiment, path: Path) -> None:
 
 
 def open_experiment(path: Path) -> Experiment:
-    saved = decoded(read_bytes(path), path.name, SavedExperiment, Header(FORMAT, VERSION))
+    saved = decoded(
+        read_bytes(path, MAX_SAVED_BYTES), path.name, SavedExperiment, Header(FORMAT, VERSION)
+    )
     with blaming(path.name):
         return restored(saved)

@@ -10,7 +10,7 @@ from pathlib import Path
 import charset_normalizer
 
 from playground.core.errors import PlaygroundError
-from playground.core.text import quoted
+from playground.core.text import quoted, valid_text
 from playground.files.tables import limits
 from playground.files.tables.assembly import assemble
 from playground.files.tables.grid import grid_of
@@ -28,6 +28,7 @@ _AUTOMATIC = Reading()
 def read_table(path: Path, reading: Reading = _AUTOMATIC) -> Table:
     """The contents decide what kind of file it is, whatever its name says."""
     data = read_bytes(path)
+    name = valid_text(path.name)
     if data.startswith(_OLD_OFFICE):
         raise PlaygroundError(
             f"{path.name} is an old or password-protected workbook: save it as plain xlsx or CSV."
@@ -37,25 +38,26 @@ def read_table(path: Path, reading: Reading = _AUTOMATIC) -> Table:
         from playground.files.tables.workbook import read_workbook
 
         _check(reading)
-        return read_workbook(data, path.name, reading)
-    return parse_text(decode(data, path.name), path.name, reading)
+        return read_workbook(data, name, reading)
+    return parse_text(decode(data, name), name, reading)
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int | None = None) -> bytes:
     """The file's contents, unpacked if it is gzipped, and no larger than the limit."""
+    most = most or limits.MAX_BYTES
     try:
         with path.open("rb") as stream:
-            data = stream.read(limits.MAX_BYTES + 1)
+            data = stream.read(most + 1)
     except OSError as error:
         raise PlaygroundError(f"Cannot read {path}: {error.strerror}.") from None
-    _check_length(len(data), f"{path.name} is larger than")
+    _check_length(len(data), f"{path.name} is larger than", most)
     if not data.startswith(_GZIP):
         return data
     try:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.MAX_BYTES + 1)
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(most + 1)
     except (EOFError, OSError, zlib.error):
         raise PlaygroundError(f"{path.name} is a damaged gzip file, or was cut short.") from None
-    _check_length(len(data), f"{path.name} unpacks to more than")
+    _check_length(len(data), f"{path.name} unpacks to more than", most)
     if data.startswith(_GZIP):
         raise PlaygroundError(f"{path.name} is compressed more than once: unpack it first.")
     return data
@@ -76,7 +78,7 @@ def decode(data: bytes, name: str) -> str:
 
 def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:
     _check(reading)
-    _check_length(len(text), f"{name} is larger than")
+    _check_length(len(text), f"{name} is larger than", limits.MAX_BYTES)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise PlaygroundError(f"{name} is empty.")
@@ -120,8 +122,6 @@ def _check(reading: Reading) -> None:
         )
 
 
-def _check_length(length: int, excess: str) -> None:
-    if length > limits.MAX_BYTES:
-        raise PlaygroundError(
-            f"{excess} {limits.MAX_BYTES // limits.MEGABYTE} MB, which is the limit."
-        )
+def _check_length(length: int, excess: str, most: int) -> None:
+    if length > most:
+        raise PlaygroundError(f"{excess} {most // limits.MEGABYTE:,} MB, which is the limit.")

@@ -1,6 +1,7 @@
 """The errors, in large type."""
 
 import re
+from dataclasses import astuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeySequence, QPainter, QPaintEvent
@@ -16,7 +17,7 @@ from playground.ui.workers.fitter import Fitter
 from playground.ui.workers.studies import StudyRunner
 
 # Each line's size in pixels, and its top and height as shares of the tile.
-_LINES = (13, 0.0, 0.26), (29, 0.24, 0.52), (11.5, 0.76, 0.24)
+_LINES = (13, 0.0, 0.22), (29, 0.19, 0.43), (11.5, 0.61, 0.2), (11.5, 0.8, 0.2)
 
 
 class Tile(QWidget):
@@ -29,7 +30,7 @@ class Tile(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def show_headline(self, headline: Headline, stale: bool = False) -> None:
-        self.setFixedHeight(round(70 * self._store.look.scale))
+        self.setFixedHeight(round(84 * self._store.look.scale))
         if (headline, stale) != (self.headline, self._stale):
             # Digits are all of one width, so most changes leave the other tiles' type as it is.
             shapes = {re.sub(r"\d", "0", repr(each)) for each in (headline, self.headline)}
@@ -47,13 +48,7 @@ class Tile(QWidget):
         }
         room = max(1, min(tile.width() for tile in shown.values()) - 9 * scale)
         width = QFontMetrics(font).horizontalAdvance
-        texts = {
-            role: (tile.headline.title, tile.headline.value, tile.headline.footnote)[line]
-            for role, tile in shown.items()
-        }
-        if max(map(width, texts.values())) > 1.2 * room:
-            for role, text in texts.items():
-                texts[role] = text.removesuffix(" wrong").removeprefix("RMS, ")
+        texts = {role: astuple(tile.headline)[line] for role, tile in shown.items()}
         excess = max(1.0, max(map(width, texts.values())) / room)
         font.setPixelSize(max(1, int(font.pixelSize() / excess)))
         return texts[self._role], font
@@ -61,7 +56,7 @@ class Tile(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setOpacity(0.4 if self._stale else 1.0)
-            for line, colour in enumerate((self._role, self._role, "muted")):
+            for line, colour in enumerate((self._role, self._role, "muted", "muted")):
                 text, font = self.lettering(line)
                 top, height = (round(share * self.height()) for share in _LINES[line][1:])
                 painter.setFont(font)

@@ -14,6 +14,7 @@ from playground.engine.charts import chart_of, charts_for
 from playground.engine.edits.generated import generate
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Validation
+from playground.engine.headlines import headlines
 from playground.engine.summary import summary
 from playground.engine.training import learn
 from playground.engine.validation.metrics import roc
@@ -68,11 +69,29 @@ def test_every_chart_draws_or_explains_itself_on_awkward_data(kind, data, monkey
                 assert chart.pick(experiment, answer, x, y).data.ids is experiment.data.ids
 
 
-def test_errors_that_explode_do_not_flatten_the_complexity_curve():
-    _, answer, plot = charted(edits.opening(), "complexity")
-    assert np.nanmax(answer.curves["test"]) > 5
-    assert plot.figure.y.high < 2
-    assert with_role(plot.figure.marks, "test-over")
+@pytest.mark.parametrize("log", [False, True])
+def test_errors_that_explode_are_drawn_at_their_values_and_flatten_nothing(log):
+    _, answer, plot = charted(edits.opening(), "complexity", log_scale=log)
+    worst, up = np.nanmax(answer.curves["test"]), plot.figure.y
+    assert worst > 5 and up.log == log
+    assert 0 < up.low < 0.1 < worst < up.high if log else up.high < 2
+    for role, curve in answer.curves.items():
+        marks = [mark for mark in plot.figure.marks if mark.role.startswith(role)]
+        assert marks
+        for mark in marks:
+            np.testing.assert_array_equal(mark.xy[:, 1], curve[mark.xy[:, 0].astype(int)])
+
+
+def test_clusters_are_judged_per_point_on_both_sides():
+    data = generate(Recipe("blobs", 55, 0.2))
+    experiment = edits.set_test_share(experiment_on(data, "kmeans", k=9), 0.3)
+    report, plot = evaluate(experiment), charted(experiment, "complexity")[2]
+    centres = np.array(summary(report)["centers"])
+    for role in ("train", "test"):
+        x = data.points[report.scores[role].rows]
+        mean = np.square(x[:, None] - centres).sum(axis=2).min(axis=1).mean()
+        assert float(headlines(report)[role].value) == pytest.approx(mean, rel=5e-3)
+        assert with_role(plot.figure.marks, role)[0].xy[8] == pytest.approx([9, mean])
 
 
 def test_a_hidden_test_error_is_in_no_chart():
@@ -139,7 +158,7 @@ def test_bias_variance_and_noise_add_up_to_the_expected_error():
     assert found.curves["bias"] == pytest.approx(0.5 - 3 / np.pi**2, abs=0.003)
 
 
-def test_bias_is_not_drawn_where_it_would_only_be_luck():
+def test_bias_is_not_drawn_where_it_would_only_be_chance():
     _, _, plot = charted(edits.opening(), "bias-variance")
     assert np.all(np.nan_to_num(plot.columns["Bias²"][3:]) < 0.02)
 

@@ -11,7 +11,10 @@ from playground.engine.edits import point_edits
 from playground.engine.evaluate import evaluate
 from playground.engine.summary import summary
 from playground.engine.training import Split
-from playground.models import KNN, KMeans, Perceptron, all_models
+from playground.models import all_models
+from playground.models.kmeans import KMeans
+from playground.models.knn import KNN
+from playground.models.perceptron import Perceptron
 from tests.support import experiment_on, sample
 
 

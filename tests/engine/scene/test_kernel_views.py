@@ -9,6 +9,7 @@ from sklearn.svm import SVC
 
 from playground.core.data.dataset import Role
 from playground.core.data.generators import Recipe
+from playground.core.params import UNIT
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.charts import chart_of
@@ -51,7 +52,7 @@ def test_a_linear_kernel_goes_along_only_if_it_was_chosen():
 def test_every_move_of_the_builder_gives_a_kernel_for_the_same_inputs(text):
     kernel = parse_kernel(text)
     for place, _ in walk(kernel):
-        made = [building.built_on(kernel, place, move, 1.0) for move in building.MOVES]
+        made = [building.built_on(kernel, place, move, UNIT) for move in building.MOVES]
         made += [building.without(kernel, place)] if building.can_remove(kernel, place) else []
         assert all(new != kernel and new.takes is kernel.takes for new in made)
 

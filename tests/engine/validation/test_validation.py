@@ -24,7 +24,7 @@ from playground.engine.training import Split, learn
 from playground.engine.validation.cross_validation import Folding, validate
 from playground.engine.validation.folds import folds_of
 from playground.engine.validation.sweep import silhouette, sweep, usual_values
-from playground.models import all_models
+from playground.models import SharedSweep, all_models
 from tests.support import experiment_on, points, sample, with_test_rows
 
 SUPERVISED = [kind for kind in all_models() if kind.task.supervised]
@@ -75,7 +75,9 @@ def test_cross_validation_is_scikit_learns_on_the_same_folds(standardize):
     assert validate(experiment).error == np.mean(predicted != y)
 
 
-@pytest.mark.parametrize("kind", [k for k in SUPERVISED if k.shared], ids=lambda k: k.name)
+@pytest.mark.parametrize(
+    "kind", [k for k in SUPERVISED if k.offers(SharedSweep)], ids=lambda k: k.name
+)
 @pytest.mark.parametrize("validation", METHODS, ids=lambda v: v.method)
 @pytest.mark.parametrize("standardize", [False, True])
 def test_each_shortcut_equals_plain_refitting(kind, validation, standardize):

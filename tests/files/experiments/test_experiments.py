@@ -2,6 +2,8 @@
 
 import json
 import os
+import pickle
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,19 +13,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playground import PlaygroundError
-from playground.core.data.dataset import Column
+from playground.core.data.dataset import Column, Dataset
 from playground.core.data.generators import GENERATORS
+from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.edits import point_edits
 from playground.engine.evaluate import evaluate
 from playground.engine.summary import summary
 from playground.files.experiments.saving import (
+    MAX_SAVED_BYTES,
     encoded,
     is_experiment,
     open_experiment,
     save_experiment,
     saved_form,
 )
+from playground.files.importing.choosing import table_dataset
+from playground.files.tables.limits import MAX_CELLS, MAX_LINES
+from playground.files.tables.reading import read_table
+from playground.lessons.lesson import filled, open_lesson
 from playground.models import Threshold, all_models, model_named
 from tests.support import experiment_on, points, sample
 
@@ -38,7 +46,7 @@ def path(tmp_path_factory):
 def reopened(experiment, path):
     save_experiment(experiment, path)
     found = open_experiment(path)
-    assert replace(found, data=experiment.data) == experiment
+    assert found == experiment
     for name, value in vars(replace(experiment.data)).items():
         np.testing.assert_array_equal(
             np.asarray(getattr(found.data, name)), np.asarray(value), name
@@ -92,10 +100,58 @@ def test_a_version_1_file_opens_whole():
     assert (experiment.display.chart, experiment.validation.folds) == ("roc", 3)
     report = evaluate(experiment.panes()[1])
     assert (len(report.split.train), len(report.split.test), report.error("train")) == (22, 8, 0)
+    then, now = json.loads(VERSION_1.read_bytes()), json.loads(encoded(saved_form(experiment)))
+    assert now["version"] == 2
+    for part in ("data", "display"):
+        assert {k: v for k, v in now[part].items() if k in then[part] and k != "columns"} == {
+            k: v for k, v in then[part].items() if k != "columns"
+        }
+    rest = then.keys() - {"version", "data", "display"}
+    assert {key: now[key] for key in rest} == {key: then[key] for key in rest}
+
+
+def test_a_version_1_table_keeps_its_split_and_the_settings_of_its_other_models(path):
+    experiment = open_experiment(VERSION_1.with_name("version_1_table.playground"))
+    assert evaluate(experiment).error("test") == pytest.approx(LDA_ERROR)
+    svm, logistic = (edits.choose_model(experiment, model_named(n)) for n in ("svm", "logistic"))
+    assert svm.model.kernel.gamma == 0.7 and logistic.model.lam == 1
+    reopened(experiment, path)
+
+
+def test_a_version_1_lesson_opens_whole_and_its_edited_points_stay_edited():
+    lesson = open_lesson(VERSION_1.parents[2] / "lessons" / "version_1.lesson")
+    (step,), start = lesson.steps, lesson.start(0)
     assert (
-        json.loads(encoded(saved_form(experiment))).items()
-        >= json.loads(VERSION_1.read_bytes()).items()
+        filled(step.text, start) == "It errs TRAIN_ERROR." and step.challenge.goals[0].below == 0.1
     )
+    noisier = edits.set_recipe(start, "noise", 0.5).data
+    assert noisier.points[2].tolist() == [0.5, 0.5] and 4 not in noisier.ids
+
+
+def test_a_large_table_saves_packed_and_comes_back_exactly(path):
+    values = np.random.default_rng(0).normal(size=(30_000, 8))
+    values[:, 1], values[5, 2] = np.arange(30_000), np.nan
+    reopened(experiment_on(Dataset.of(values), "pca"), path)
+    assert path.stat().st_size < 13 * values.size
+    # So even a table at the limits, with its test table, fits in a file.
+    assert 2 * (13 * MAX_CELLS + 20 * MAX_LINES) < MAX_SAVED_BYTES
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_table_whose_file_name_is_not_utf_8_can_be_saved(tmp_path, path):
+    source = tmp_path / os.fsdecode(b"caf\xe9.csv")
+    source.write_text("A title\nx,t\n1,2\n2,3\n3,5\n")
+    data = table_dataset(read_table(source), Task.REGRESSION)
+    assert reopened(experiment_on(data, "polynomial"), path).data.name == "caf\ufffd.csv"
+
+
+@pytest.mark.parametrize("name", ["penguins", "trees", "mutag", "spam"])
+def test_an_experiment_survives_pickling(name):
+    experiment = edits.pin(sample(name).load(edits.draw_more(edits.opening())))
+    copy = pickle.loads(pickle.dumps(experiment))
+    assert copy == experiment and hash(copy) == hash(experiment) and copy.space == experiment.space
+    assert not copy.data.values.flags.writeable
+    assert copy != point_edits.remove_points(copy, copy.data.ids[:1])
 
 
 def changed(**changes):
@@ -113,7 +169,7 @@ def changed(**changes):
         (lambda: bytes(range(256)) * 9, "not JSON"),
         (lambda: b'{"x": 1}', "not an ml-playground experiment"),
         (lambda: b'{"x":' + b"[" * 200_000, "nested too deeply"),
-        (lambda: changed(version=2), "newer"),
+        (lambda: changed(version=3), "newer"),
         (lambda: changed(model={"name": "os.system"}), "no model"),
         (lambda: changed(model={"name": "knn", "settings": {"k": 0}}), "k must be"),
         (lambda: changed(kernel="__import__('os')"), "not a kernel"),
