@@ -29,7 +29,7 @@ _NO_POINTS = {
 _SOURCES = {
     "fresh": tr_later("fresh points"),
     "held-out": tr_later("held out"),
-    "file": tr_later("test file"),
+    "file": tr_later("from the file"),
     "placed": tr_later("placed by hand"),
 }
 
@@ -95,7 +95,7 @@ def errors_line(report: Report) -> str:
     lines, parts = headlines(report), []
     for role in (role for role in ERROR_NAMES if role in report.scores):
         source = f" ({lines[role].source})" if lines[role].source else ""
-        parts.append(f"{tr(ERROR_NAMES[role])} {lines[role].value}{source}")
+        parts.append(f"{tr(ERROR_NAMES[role]).lower()} {lines[role].value}{source}")
     return " · ".join(parts)
 
 

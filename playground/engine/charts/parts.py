@@ -108,7 +108,7 @@ def error_axis(
     if not (experiment.display.log_scale and len(values)):
         return Axis(label, -0.02 * top, top, may_log=True)
     # A curve through every point leaves an error of 1e-16, which is not worth the room.
-    high = min(values.max(), 1e12 * top)
+    high = min(values.max(), 1e6 * top)
     low = min(max(values.min(), 1e-3 * top), high / 10)
     return replace(spanning(label, float(low), float(high), log=True), may_log=True)
 

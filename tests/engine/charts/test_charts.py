@@ -74,7 +74,7 @@ def test_errors_that_explode_are_drawn_at_their_values_and_flatten_nothing(log):
     _, answer, plot = charted(edits.opening(), "complexity", log_scale=log)
     worst, up = np.nanmax(answer.curves["test"]), plot.figure.y
     assert worst > 5 and up.log == log
-    assert 0 < up.low < 0.1 < worst < up.high if log else up.high < 2
+    assert 0 < up.low < 0.16 < worst < up.high if log else up.high < 2
     for role, curve in answer.curves.items():
         marks = [mark for mark in plot.figure.marks if mark.role.startswith(role)]
         assert marks

@@ -112,7 +112,7 @@ def test_a_version_1_file_opens_whole():
 
 def test_a_version_1_table_keeps_its_split_and_the_settings_of_its_other_models(path):
     experiment = open_experiment(VERSION_1.with_name("version_1_table.playground"))
-    assert evaluate(experiment).error("test") == pytest.approx(LDA_ERROR)
+    assert evaluate(experiment).error("test") == 5 / 45
     svm, logistic = (edits.choose_model(experiment, model_named(n)) for n in ("svm", "logistic"))
     assert svm.model.kernel.gamma == 0.7 and logistic.model.lam == 1
     reopened(experiment, path)
@@ -121,9 +121,7 @@ def test_a_version_1_table_keeps_its_split_and_the_settings_of_its_other_models(
 def test_a_version_1_lesson_opens_whole_and_its_edited_points_stay_edited():
     lesson = open_lesson(VERSION_1.parents[2] / "lessons" / "version_1.lesson")
     (step,), start = lesson.steps, lesson.start(0)
-    assert (
-        filled(step.text, start) == "It errs TRAIN_ERROR." and step.challenge.goals[0].below == 0.1
-    )
+    assert filled(step.text, start) == "It errs 0.344." and step.challenge.goals[0].below == 0.1
     noisier = edits.set_recipe(start, "noise", 0.5).data
     assert noisier.points[2].tolist() == [0.5, 0.5] and 4 not in noisier.ids
 
