@@ -19,6 +19,14 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.fixture
+def trial_models():
+    from tests.trial_models import registered
+
+    with registered():
+        yield
+
+
 @pytest.fixture(scope="session")
 def reference() -> Path:
     """The folder of published data that is for tests only, and is not part of the project."""

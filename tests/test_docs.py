@@ -1,7 +1,6 @@
 """The manual's examples run, and its lists are complete."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,16 +11,9 @@ from playground.engine.measures import MEASURES
 from playground.lessons.lesson import shipped_lessons
 from playground.models import all_models
 from tests.support import experiment_on, sample
+from tests.trial_models import ROOT, Centroid, run_example
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def run_example(page):
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
-    names = {"__name__": "builtins"}
-    exec(code, names)
-    return names
 
 
 def test_the_readmes_example():
@@ -33,7 +25,7 @@ def test_a_model_in_one_file_fits_and_gets_its_charts():
     from sklearn.neighbors import NearestCentroid
 
     data = sample("iris").dataset()
-    experiment = experiment_on(data, run_example("docs/architecture.md")["Centroid"])
+    experiment = experiment_on(data, Centroid)
     expected = NearestCentroid().fit(data.points, data.labels).predict(data.points)
     np.testing.assert_array_equal(evaluate(experiment).scores["train"].predictions, expected)
     chart = chart_of(experiment)

@@ -31,6 +31,7 @@ from playground.models.classifiers import Classifier, Threshold
 from playground.models.contract import Fit, Model, Problem
 from playground.models.display import Explanation, ModelDisplay
 from playground.models.registry import (
+    algorithm_source,
     all_models,
     display_of,
     model_named,
@@ -59,6 +60,7 @@ __all__ = [
     "Unsupervised",
     "WarmStart",
     "Weighted",
+    "algorithm_source",
     "all_models",
     "display_of",
     "model_named",

@@ -1,5 +1,7 @@
 """The models that the app knows, by name. The first of each task is its default."""
 
+import inspect
+from pathlib import Path
 from typing import Any
 
 from playground.core.errors import PlaygroundError
@@ -44,6 +46,13 @@ def model_named(name: str) -> type[Model]:
     raise PlaygroundError(
         tr("There is no model {name}. The models are {all}.", name=quoted(name), all=model_names())
     )
+
+
+def algorithm_source(kind: type[Model]) -> tuple[str, str]:
+    """The name and the text of the algorithm.py beside the model, or else of its own file."""
+    own = Path(inspect.getfile(kind))
+    path = beside if (beside := own.with_name("algorithm.py")).exists() else own
+    return f"{path.parent.name}/{path.name}", path.read_text("utf-8")
 
 
 def display_of(model: Model) -> type[ModelDisplay[Any, Any]]:

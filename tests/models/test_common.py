@@ -1,8 +1,10 @@
-"""What every model must do. It all derives from all_models() and the declared settings."""
+"""What every model must do. It all derives from the registry and the declared settings."""
 
 import json
 import re
-from dataclasses import replace
+import sys
+from dataclasses import FrozenInstanceError, fields, replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,16 +15,21 @@ from playground.core.params import UNIT, Choice, Number, Switch
 from playground.core.progress import Cancelled, watched_by
 from playground.core.task import Task
 from playground.engine import edits
+from playground.engine.charts import charts_for
 from playground.engine.edits import point_edits
 from playground.engine.evaluate import evaluate
-from playground.engine.scene.canvas import backdrop, canvas_figure
+from playground.engine.experiment import Validation
+from playground.engine.scene.canvas import backdrop, canvas_figure, styles
 from playground.engine.scene.framing import aspect, home_box
 from playground.engine.scene.hover import explain
 from playground.engine.scene.points import point_marks
 from playground.engine.summary import summary
+from playground.engine.validation.sweep import sweep
+from playground.files.experiments.saving import open_experiment, save_experiment
 from playground.kernels import KernelParam, kernels_for
-from playground.models import Iterative, all_models, display_of, model_named
+from playground.models import Iterative, algorithm_source, model_named
 from tests.support import experiment_on, points, predicted_on_grid, said, view_of, with_test_rows
+from tests.trial_models import KINDS, SHIPPED, Halving
 
 CLOUD = np.random.default_rng(0).uniform(-1, 1, (12, 2))
 LINE = np.linspace(-1, 1, 12)
@@ -70,7 +77,8 @@ UNEVEN = {
     "missing values": labelled(np.vstack([CLOUD, [np.nan, 0], [0, np.nan]])),
 }
 
-every_model = pytest.mark.parametrize("kind", all_models(), ids=lambda kind: kind.name)
+pytestmark = pytest.mark.usefixtures("trial_models")
+every_model = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
 
 
 def alternatives(param, unit):
@@ -120,7 +128,9 @@ def check_sound(report):
     marks = [*backdrop(report, view), *point_marks(experiment, report)]
     text, pointers = explain(report, np.array([view.xs[2], view.ys[4]]))
     canvas_figure(experiment, view.box, marks + pointers)
-    assert any(isinstance(detail, Formula) for detail in report.details)
+    assert any(isinstance(d, Formula) for d in report.details) == (
+        type(experiment.model) in SHIPPED
+    )
     if report.trained is None:
         assert report.notices[0].kind in ("hint", "error")
         assert not report.scores and not text
@@ -185,7 +195,7 @@ def test_every_extreme_fits_ordinary_data_and_moving_back_recovers(kind):
 
 @pytest.mark.parametrize(
     "kind",
-    [m for m in all_models() if m.task in (Task.CLASSIFICATION, Task.CLUSTERING)],
+    [m for m in KINDS if m.task in (Task.CLASSIFICATION, Task.CLUSTERING)],
     ids=lambda m: m.name,
 )
 @pytest.mark.parametrize("standardize", [False, True])
@@ -246,9 +256,7 @@ def test_past_its_size_it_declines_and_names_the_limit(kind):
     assert f"{kind.max_points:,}" in said(report)
 
 
-@pytest.mark.parametrize(
-    "kind", [m for m in all_models() if m.offers(Iterative)], ids=lambda m: m.name
-)
+@pytest.mark.parametrize("kind", [m for m in SHIPPED if m.offers(Iterative)], ids=lambda m: m.name)
 def test_an_iterative_model_has_captioned_steps_and_can_be_cancelled(kind):
     experiment = experiment_on(crowd(), kind)
     shares = []
@@ -271,7 +279,7 @@ def test_an_iterative_model_has_captioned_steps_and_can_be_cancelled(kind):
 def test_it_is_declared_in_full(kind):
     model = kind()
     assert model_named(kind.name) is kind
-    assert kind.title and display_of(model).formulas(model)
+    assert kind.title
     assert all(param.label and param.help for param in kind.params().values())
     assert all(p.bounds[0] <= value <= p.bounds[1] for p, value in model.numbers().values())
     assert kind().updated(json.loads(json.dumps(model.plain()))) == model
@@ -284,3 +292,55 @@ def test_its_picture_holds_every_point(kind):
     (dots,) = [m for m in point_marks(experiment, evaluate(experiment)) if m.role == "train"]
     np.testing.assert_array_equal(dots.xy, experiment.data.points)
     assert np.all((dots.xy > [left, bottom]) & (dots.xy < [right, top]))
+
+
+@every_model
+def test_its_fits_are_frozen_and_of_the_declared_type(kind):
+    for report in reports_along(experiment_on(crowd(), kind)):
+        fit = report.trained.fit
+        assert isinstance(fit, kind.fit_type)
+        for name in (*(field.name for field in fields(fit)), "anything"):
+            with pytest.raises(FrozenInstanceError):
+                setattr(fit, name, None)
+
+
+@every_model
+def test_it_is_saved_and_reopened(kind, tmp_path):
+    experiment = edits.pin(edits.set_test_share(experiment_on(crowd(), kind, True), 0.3))
+    save_experiment(experiment, tmp_path / "a.playground")
+    found = open_experiment(tmp_path / "a.playground")
+    assert found == experiment and summary(evaluate(found)) == summary(evaluate(experiment))
+
+
+@every_model
+def test_a_sweep_gives_the_errors_of_single_fits(kind):
+    experiment = experiment_on(with_test_rows(crowd(), slice(50, None)), kind)
+    experiment = replace(experiment, validation=Validation("folds", 2))
+    for path, (param, _) in experiment.model.numbers().items():
+        values = param.in_units(experiment.scale).stops(5)[1:4]
+        *_, found = sweep(experiment, path, values)
+        single = [evaluate(edits.set_knob(experiment, path, v)).error("test") for v in values]
+        assert found.curves["test"] == pytest.approx(single, rel=1e-5, abs=1e-12), path
+
+
+@pytest.mark.parametrize("kind", SHIPPED, ids=lambda kind: kind.name)
+def test_its_algorithm_is_short_and_runs_and_it_declares_its_marks(kind):
+    path, source = algorithm_source(kind)
+    assert path.endswith("/algorithm.py") and len(source.splitlines()) < 100
+    experiment, ran = experiment_on(crowd(), kind), set()
+    sys.setprofile(lambda frame, event, arg: ran.add(Path(frame.f_code.co_filename).as_posix()))
+    try:
+        report = evaluate(experiment)
+    finally:
+        sys.setprofile(None)
+    assert any(name.endswith(path) for name in ran)
+    display = report.trained.display
+    roles = {mark.role for mark in display.marks(view_of(experiment))} | set(display.flagged())
+    assert roles <= set(styles(experiment))
+
+
+def test_an_objective_is_charted_under_its_own_name():
+    experiment = experiment_on(crowd(), Halving)
+    (chart,) = (chart for chart in charts_for(experiment) if chart.name == "objective")
+    plot = chart.plot(next(chart.study(experiment)), experiment)
+    assert plot.figure.y.label == "L" and "J" not in plot.note + chart.title
