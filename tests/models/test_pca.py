@@ -1,20 +1,23 @@
 """PCA and kernel PCA against scikit-learn and explicit feature spaces."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from sklearn import decomposition
 
+import playground
+from playground.core.data.dataset import Dataset
 from playground.core.data.generators import Recipe
 from playground.core.errors import PlaygroundError
-from playground.core.marks import View
+from playground.core.marks import Table, View
+from playground.kernels import parse_kernel
 from playground.models import Problem
 from playground.models.pca import model as pca
+from playground.models.pca.display import PCADisplay
 from playground.models.pca.model import PCA
-from playground.models.pca.solvers import leading_eigenpairs
-from tests.support import numbers_in, with_role
+from playground.numerics.eigenpairs import leading_eigenpairs
+from tests.support import display_of, experiment_on, numbers_in, with_role
 
 IRIS = numbers_in("iris.csv", range(4))
 VIEW = View((-1, 1, -1, 1), 40, 30)
@@ -26,6 +29,10 @@ def problem(x):
 
 def fitted(x, components=1, kernel="linear"):
     return PCA(components, kernel).learn(problem(x))
+
+
+def shown(x, components=1, kernel="linear"):
+    return PCADisplay(PCA(components, kernel), fitted(x, components, kernel), problem(x))
 
 
 def moons(count):
@@ -47,7 +54,7 @@ def test_it_equals_scikit_learns_pca(shape):
     np.testing.assert_allclose(ours.rebuild(queries), rebuilt, atol=1e-9)
     np.testing.assert_allclose(ours.losses(queries), np.square(queries - rebuilt).sum(axis=1))
     np.testing.assert_allclose(
-        ours.summary()["explained_variance_ratio"], theirs.explained_variance_ratio_
+        shown(x, count).summary()["explained_variance_ratio"], theirs.explained_variance_ratio_
     )
     assert ours.spectrum.sum() == pytest.approx(1)
 
@@ -85,8 +92,8 @@ def test_the_quadratic_kernel_is_plain_pca_on_its_explicit_features():
 def test_repeated_and_negative_eigenvalues_do_not_mislead_the_solver():
     rotation = np.linalg.qr(np.random.default_rng(0).normal(size=(300, 300)))[0]
     spectrum = np.r_[5, 5, 5, 2, 2, np.linspace(1, 0, 265), np.linspace(-5, -50, 30)]
-    values, _, settled = leading_eigenpairs(rotation * spectrum @ rotation.T, 5)
-    assert settled and values == pytest.approx([5, 5, 5, 2, 2])
+    values, _ = leading_eigenpairs(rotation * spectrum @ rotation.T, 5)
+    assert values == pytest.approx([5, 5, 5, 2, 2])
 
 
 def test_the_sigmoid_kernel_gives_shares_and_a_warning():
@@ -125,29 +132,65 @@ def test_changing_only_the_components_does_not_factorise_again(monkeypatch):
 
 
 def test_each_point_is_joined_at_right_angles_to_its_place_on_the_axis():
-    fit = fitted(np.array([[-2.0, -2], [2, 2], [1, -1], [-1, 1]]))
-    marks = fit.marks(VIEW)
+    display = shown(np.array([[-2.0, -2], [2, 2], [1, -1], [-1, 1]]))
+    marks = display.marks(VIEW)
     np.testing.assert_allclose(with_role(marks, "axis")[0].xy, [[-2, -2], [2, 2]])
     np.testing.assert_allclose(with_role(marks, "minor-axis")[0].xy, [[-1, 1], [1, -1]])
     np.testing.assert_allclose(with_role(marks, "projected")[0].xy[2:], 0, atol=1e-12)
-    assert fit.explain(np.array([2.0, 0])).text == "z₁ = 1.41. Squared reconstruction error: 2"
+    assert display.explain(np.array([2.0, 0])).text == "z₁ = 1.41. Squared reconstruction error: 2"
 
 
 def test_the_shading_shows_the_last_kept_component():
-    fit = fitted(moons(80), 2, "rbf(gamma=2)")
-    (field,) = with_role(fit.marks(VIEW), "component")
+    display = shown(moons(80), 2, "rbf(gamma=2)")
+    fit = display.fit
+    (field,) = with_role(display.marks(VIEW), "component")
     z = fit.regions(VIEW.xs, VIEW.ys)[..., 1] / np.abs(fit.fitted(None)[0][:, 1]).max()
     np.testing.assert_allclose(field.values, (1 + np.clip(z, -1, 1)) / 2, atol=1e-10)
 
 
-def test_a_draft_is_close_to_the_finished_fit():
-    model, before = PCA(2, "rbf(gamma=3)"), problem(moons(400))
-    after = replace(before, inputs=np.vstack([[0.9, 0.9], before.inputs[1:]]))
-    draft, finished = model.draft(after, model.learn(before)), model.learn(after)
-    np.testing.assert_allclose(draft.fitted(None)[0], finished.fitted(None)[0], atol=5e-3)
-    np.testing.assert_allclose(draft.fitted(None)[0], draft.predict(after.inputs), atol=1e-9)
-    np.testing.assert_allclose(draft.fitted(None)[1], draft.losses(after.inputs), atol=1e-9)
-    np.testing.assert_allclose(draft.spectrum[:2], finished.spectrum[:2], atol=1e-3)
+@pytest.mark.parametrize("gamma", [1, 30, 1e9])
+def test_a_perfect_ring_has_all_its_repeated_eigenvalues(gamma):
+    angles = np.linspace(0, 2 * np.pi, 300, endpoint=False)
+    x, kernel = np.column_stack([np.cos(angles), np.sin(angles)]), f"rbf(gamma={gamma})"
+    # The eigenvalues of a circulant matrix are the Fourier transform of a row.
+    values = np.sort(np.fft.fft(parse_kernel(kernel).gram(x[:1], x)[0]).real[1:])[::-1]
+    np.testing.assert_allclose(fitted(x, 2, kernel).spectrum, values[:10] / values.sum())
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+def test_the_summary_gives_back_the_coordinates(standardize, kernel):
+    fit = playground.fit("pca", IRIS, components=2, kernel=kernel, standardize=standardize)
+    found = fit.summary()
+    offsets = (IRIS - found["input_means"]) / (IRIS.std(axis=0) if standardize else 1)
+    if kernel == "linear":
+        z = offsets @ np.transpose(found["axes"])
+    else:
+        x = offsets if standardize else IRIS
+        gram = parse_kernel(found["hyperparameters"]["kernel"]).gram(x, x)
+        z = gram @ np.transpose(found["alpha"]) - found["offsets"]
+    np.testing.assert_allclose(z, fit.predict(IRIS), atol=1e-8)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize("shift", [0, 1.7e9])
+def test_the_printed_mean_and_axes_give_back_the_coordinates(standardize, shift):
+    x = IRIS + shift
+    display = display_of(experiment_on(Dataset.of(x), "pca", standardize, components=4))
+    tables = [detail for detail in display.details() if isinstance(detail, Table)]
+    cells = np.hstack([np.array(table.rows)[:, 1:] for table in tables])
+    mean, *axes = np.char.replace(cells, "−", "-").astype(float).T
+    assert tables[0].header[0] == ("Standardised input" if standardize else "Input")
+    x = (x - x.mean(axis=0)) / x.std(axis=0) if standardize else x
+    np.testing.assert_allclose((x - mean) @ np.transpose(axes), display.fit.predict(x), atol=1e-3)
+
+
+@pytest.mark.parametrize(("kernel", "power"), [("linear", 1), ("poly", 3), ("rbf", 0)])
+@pytest.mark.parametrize("factor", [0.001, 25.4])
+def test_the_inputs_unit_only_scales_the_coordinates(kernel, power, factor):
+    plain, scaled = (playground.fit("pca", IRIS * f, kernel=kernel) for f in (1, factor))
+    found = scaled.predict(IRIS * factor) / factor**power
+    np.testing.assert_allclose(found, plain.predict(IRIS), atol=1e-6)
 
 
 def test_past_its_size_kernel_pca_names_the_limit():
@@ -161,4 +204,4 @@ def test_on_strings_it_is_plain_pca_on_the_counts_of_their_pieces():
     ours, plain = fitted(words, 2, "spectrum(n=2)"), fitted(np.array(counts, float), 2)
     assert_same_up_to_signs(ours.predict(words), plain.predict(np.array(counts)))
     np.testing.assert_allclose(ours.losses(words), plain.losses(np.array(counts)))
-    assert ours.explain("abba").text.startswith("z₁ = ")
+    assert shown(words, 2, "spectrum(n=2)").explain("abba").text.startswith("z₁ = ")

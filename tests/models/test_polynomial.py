@@ -3,6 +3,9 @@
 import csv
 import math
 import re
+import subprocess
+import sys
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -11,11 +14,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
+import playground
 from playground.core.data.dataset import Column
 from playground.core.marks import Formula, Table
 from playground.engine.evaluate import evaluate
+from playground.engine.experiment import Validation
 from playground.engine.summary import summary
-from tests.support import UNIT_SQUARE, experiment_on, fit_of, numbers_in, points, said
+from playground.engine.validation.cross_validation import validate
+from tests.support import UNIT_SQUARE, display_of, experiment_on, fit_of, numbers_in, points, said
 
 PENALISED = {"degree": 9, "penalize_intercept": True}
 TEXTBOOK = [
@@ -176,16 +182,17 @@ def test_lambda_is_scikit_learns_alpha_on_the_powers_of_u(lam, penalize_intercep
 
 def test_years_at_degree_nine_pass_through_all_ten_points():
     x, t = np.arange(2000.0, 2010), np.arange(10) % 2
-    fit = fit_of(polynomial(x, t, columns=(), degree=9))
+    display = display_of(polynomial(x, t, columns=(), degree=9))
+    fit = display.fit
     assert fit.predict(x[:, None]) == pytest.approx(t, abs=1e-12)
-    assert "weights of u" in fit.equation()
+    assert "weights of u" in display.equation()
     assert np.polyval(fit.weights[::-1], (x - 2000) / 9) == pytest.approx(t, abs=1e-7)
 
 
 def test_curve_formula_and_summary_all_say_one_plus_x_squared():
     report = evaluate(polynomial([0, 1, 2], [1, 2, 5], columns=(), degree=2))
     assert report.trained.predict(np.array([[-3.0], [0.5]])) == pytest.approx([10, 1.25])
-    assert report.trained.fit.equation() == "y = 1 + x²"
+    assert report.trained.display.equation() == "y = 1 + x²"
     assert summary(report)["coefficients"] == [1, 0, 1]
 
 
@@ -194,7 +201,7 @@ def test_curve_formula_and_summary_all_say_one_plus_x_squared():
     [([0, 0, 0], "y = 0"), ([0, -1, -2], "y = −x"), ([-1, -3, -9], "y = −1 − 2\u00a0x²")],
 )
 def test_equations_are_written_as_people_write_them(t, equation):
-    assert fit_of(polynomial([0, 1, 2], t, columns=(), degree=2)).equation() == equation
+    assert display_of(polynomial([0, 1, 2], t, columns=(), degree=2)).equation() == equation
 
 
 def read_number(text):
@@ -219,8 +226,8 @@ def worked(equation, x):
 def test_the_printed_equation_gives_back_the_curve(degree, lam, scale, shift):
     x, t = noisy_sine(20)
     x = x * scale + shift
-    fit = fit_of(polynomial(x, t, columns=(), degree=degree, lam=lam))
-    equation = fit.equation()
+    display = display_of(polynomial(x, t, columns=(), degree=degree, lam=lam))
+    fit, equation = display.fit, display.equation()
     if equation.startswith("y = "):
         expected = fit.predict(x[:, None])
         assert [worked(equation, v) for v in x] == pytest.approx(expected, abs=2e-3)
@@ -235,9 +242,10 @@ def test_the_printed_weights_and_mapping_give_back_the_curve(degree, shift):
     x, t = noisy_sine(25)
     x = x + shift
     columns = Column("x", shift, shift + 1), Column("t", -1, 1)
-    fit = fit_of(polynomial(x, t, columns, degree=degree))
-    (mapping,) = [detail.latex for detail in fit.details() if isinstance(detail, Formula)]
-    (table,) = [detail for detail in fit.details() if isinstance(detail, Table)]
+    display = display_of(polynomial(x, t, columns, degree=degree))
+    fit = display.fit
+    (mapping,) = [detail.latex for detail in display.details() if isinstance(detail, Formula)]
+    (table,) = [detail for detail in display.details() if isinstance(detail, Table)]
     u = [Fraction(value) for value in x]
     if mapping != "u = x":
         sign, low, span = re.fullmatch(r"u = \\frac\{x (.) (.*)\}\{(.*)\}", mapping).groups()
@@ -246,7 +254,7 @@ def test_the_printed_weights_and_mapping_give_back_the_curve(degree, shift):
     found = (powers(u, degree) @ weights).astype(float)
     if found != pytest.approx(fit.predict(x[:, None]), abs=2e-3):
         assert degree > 14
-        assert "rounded" in str(fit.details())
+        assert "rounded" in str(display.details())
 
 
 @given(
@@ -261,3 +269,41 @@ def test_a_higher_degree_never_fits_worse_and_a_penalty_never_better(rows, degre
 
     assert error(degree=degree + 1) <= error(degree=degree) + 1e-12
     assert error(degree=degree) <= error(degree=degree, lam=0.01) + 1e-12
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize("lam", [0, 0.01])
+def test_the_summary_gives_back_the_curve(standardize, lam):
+    x, t = numbers_in("motorcycle.csv").T
+    fit = playground.fit("polynomial", x, t, degree=5, lam=lam, standardize=standardize)
+    found, expected = fit.summary(), pytest.approx(fit.predict(x))
+    a, b = found["domain"]
+    assert np.polyval(found["weights"][::-1], (x - a) / (b - a)) == expected
+    assert np.polyval(found["coefficients"][::-1], x) == expected
+
+
+@pytest.mark.parametrize("columns", [(), UNIT_SQUARE], ids=["table", "drawn"])
+@pytest.mark.parametrize("lam", [0, 1e-4, 1])
+@pytest.mark.parametrize("degree", [3, 6])
+def test_leave_one_out_equals_refitting(columns, lam, degree):
+    x, t = noisy_sine(12)
+    misses = [
+        fit_of(
+            polynomial(np.delete(x, i), np.delete(t, i), columns, degree=degree, lam=lam)
+        ).predict(x[[i], None])
+        - t[i]
+        for i in range(len(x))
+    ]
+    experiment = polynomial(x, t, columns, degree=degree, lam=lam)
+    found = validate(replace(experiment, validation=Validation("loo")))
+    assert found.error == pytest.approx(np.sqrt(np.mean(np.square(misses))), rel=1e-8)
+
+
+def test_fitting_it_does_not_import_scipy():
+    script = (
+        "import sys, playground;"
+        "[playground.fit('polynomial', range(5), range(5), degree=M, lam=lam).summary()"
+        " for M in (3, 9) for lam in (0, 1)];"
+        "print('scipy' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

@@ -1,13 +1,16 @@
 """RBF regression against scikit-learn and the formula on screen."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
 import playground
-from playground.core.marks import Table
 from playground.engine.evaluate import evaluate
+from playground.engine.experiment import Validation
 from playground.engine.scene.canvas import backdrop
+from playground.engine.validation.cross_validation import validate
 from tests.support import experiment_on, numbers_in, points, said, view_of, with_role
 
 X, T = numbers_in("motorcycle.csv").T
@@ -53,10 +56,13 @@ def test_standardising_only_changes_the_unit_of_the_width():
 
 @pytest.mark.parametrize("shift", [0, 1.7e9])
 @pytest.mark.parametrize(("count", "width"), [(8, 5), (14, 12)])
-def test_the_printed_table_gives_back_the_curve(shift, count, width):
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_printed_table_gives_back_the_curve(shift, count, width, standardize):
     data = points(np.column_stack([X + shift, T]))
-    report = evaluate(experiment_on(data, "rbf", count=count, width=width))
-    (table,) = [detail for detail in report.details if isinstance(detail, Table)]
+    width /= X.std() if standardize else 1
+    report = evaluate(experiment_on(data, "rbf", standardize, count=count, width=width))
+    table, note, *_ = report.trained.display.details()
+    width = float(note.text.rpartition("s = ")[2].removesuffix("."))
     cells = np.array([[float(c.replace("−", "-") or 0) for c in row[1:]] for row in table.rows])
     centres, weights = cells.T
     found = weights[0] + bumps(X + shift, centres[1:], width) @ weights[1:]
@@ -70,3 +76,29 @@ def test_the_weighted_bumps_on_the_canvas_add_up_to_the_curve(standardize):
     (curve,) = with_role(backdrop(report, view_of(experiment)), "basis")
     pieces = curve.xy[~np.isnan(curve.xy[:, 0])].reshape(5, -1, 2)
     assert pieces[:, :, 1].sum(axis=0) == pytest.approx(report.trained.predict(pieces[0, :, :1]))
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_summary_gives_back_the_curve(standardize):
+    fit = playground.fit("rbf", X, T, count=8, standardize=standardize)
+    found = fit.summary()
+    design = bumps(X, np.ravel(found["centers"]), found["width"])
+    assert found["weights"][0] + design @ found["weights"][1:] == pytest.approx(fit.predict(X))
+
+
+@pytest.mark.parametrize("factor", [0.001, 25.4])
+def test_the_inputs_unit_changes_no_prediction(factor):
+    expected = playground.fit("rbf", X, T).predict(X)
+    assert playground.fit("rbf", X * factor, T).predict(X * factor) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("lam", [0, 0.1])
+def test_leave_one_out_equals_refitting(lam):
+    x, t, settings = X[::9], T[::9], {"width": 9, "lam": lam}
+    misses = [
+        playground.fit("rbf", np.delete(x, i), np.delete(t, i), **settings).predict([x[i]]) - t[i]
+        for i in range(len(x))
+    ]
+    experiment = experiment_on(points(np.column_stack([x, t])), "rbf", **settings)
+    found = validate(replace(experiment, validation=Validation("loo")))
+    assert found.error == pytest.approx(np.sqrt(np.mean(np.square(misses))))

@@ -1,6 +1,6 @@
 """Kernel ridge regression."""
 
-from playground.models.display import FitsOwnDisplay
+from playground.models.kernel_ridge.display import KernelRidgeDisplay
 from playground.models.kernel_ridge.model import KernelRidge
 
-MODELS = {KernelRidge: FitsOwnDisplay}
+MODELS = {KernelRidge: KernelRidgeDisplay}

@@ -1,138 +1,163 @@
-"""Kernel ridge regression: least squares with a penalty, in the kernel's feature space.
-
-    minimise ½ Σₙ (y(xₙ) − tₙ)² + ½ λ ‖w‖²
-
-The best w is a sum of the training points' features, so y(x) = Σᵢ αᵢ k(x, xᵢ) with
-α = (K + λI)⁻¹ t. There is no intercept but what the kernel itself provides.
-"""
+"""Kernel ridge regression: its settings and its fit."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats
-from playground.core.marks import Detail, Note
+from playground.core.messages import tr, tr_later
 from playground.core.params import Param
 from playground.core.task import Task
-from playground.core.text import counted, number
-from playground.kernels import Kernel, kernel_formulas
+from playground.core.text import number
+from playground.kernels import Kernel
 from playground.models.capabilities import SharedSweep, WarmStart
 from playground.models.contract import Fit, Problem
 from playground.models.declarations import as_penalty, declare_kernel, declare_lambda
-from playground.models.display import Explanation
-from playground.models.expansions import (
-    as_inputs,
-    expand,
-    largest_terms,
-    same_inputs,
-)
-from playground.models.kernel_ridge.spectrum import (
-    Spectrum,
-    dense_spectrum,
-    low_rank_spectrum,
-    spectrum_of,
+from playground.models.expansions import expand, same_inputs
+from playground.models.kernel_ridge.algorithm import solve
+from playground.models.kernel_ridge.factors import (
+    Factors,
+    dense_factors,
+    keeps_digits,
+    thin_factors,
     whole_gram,
 )
+from playground.numerics.monomials import Polynomials
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """A constant, a kernel's weighted sum and a polynomial. Weights may have a column per λ."""
+
+    constant: Floats | float
+    kernel: Kernel | None
+    points: Array
+    weights: Floats
+    polynomial: Polynomials | None = None
+
+    def __call__(self, x: Array) -> Floats:
+        sums = expand(self.kernel, x, self.points, self.weights) if self.kernel else 0
+        return np.add(sums, self.constant + (self.polynomial(x) if self.polynomial else 0))
+
+
+@dataclass(frozen=True, eq=False)
+class KernelRidgeFit(Fit):
+    inputs: Array
+    alpha: Floats
+    fitted: Floats  # the predictions for those inputs, which would take N² terms to work out
+    curve: Expansion  # Σ αᵢ k(x, xᵢ) + b, or the same in a quicker or more accurate form
+
+    @property
+    def intercept(self) -> float:
+        """b. A polynomial kernel's terms add up to 0 at the origin, since Σ α = 0."""
+        return replace(self.curve, kernel=None)(np.zeros_like(self.inputs[:1])).item()
+
+    def predict(self, inputs: Array) -> Floats:
+        return self.fitted.copy() if same_inputs(inputs, self.inputs) else self.curve(inputs)
 
 
 @dataclass(frozen=True)
 class KernelRidge(SharedSweep, WarmStart):
     name = "kernel-ridge"
-    title = "Kernel ridge regression"
+    title = tr_later("Kernel ridge regression")
     task = Task.REGRESSION
-    max_points = 25_000
+    fit_type = KernelRidgeFit
     isotropic = False
     shared = "lam"
 
     kernel: Kernel = declare_kernel()
-    lam: float = declare_lambda(math.exp(-3))
+    lam: float = declare_lambda(math.exp(-2))
 
     def declaration(self, name: str) -> Param:
         param = super().declaration(name)
         return as_penalty(param, self.kernel.units) if name == "lam" else param
 
-    def formulas(self) -> list[str]:
-        return [
-            r"y(x) = \sum_i \alpha_i \, k(x, x_i)",
-            r"\alpha = (K + \lambda I)^{-1} t",
-            *kernel_formulas(self.kernel),
-        ]
+    def learn(self, problem: Problem) -> KernelRidgeFit:
+        x = problem.inputs
+        factors = thin_factors(self.kernel, x, self.lam)
+        if factors or not keeps_digits(self.kernel, x, self.lam):
+            return self._fit(problem, factors or dense_factors(self.kernel, x))
+        mean, t = _centred(problem.targets)
+        gram = whole_gram(self.kernel, x)
+        alpha, b = solve(gram, t, self.lam)
+        curve = Expansion(mean + b, self.kernel, x, alpha)
+        return KernelRidgeFit(x, alpha, gram @ alpha + curve.constant, curve)
 
-    def learn(self, problem: Problem) -> Fit:
-        if spectrum := low_rank_spectrum(self.kernel, problem.inputs):
-            return self._fit(problem, spectrum)
-        gram = whole_gram(self.kernel, problem.inputs)
-        # No eigenvalue of a valid K is below 0 or above its trace, so such a λ is safe to solve by.
-        if self.kernel.valid and self.lam > max(1e-11 * gram.trace(), 1e-100):
-            shifted = gram + self.lam * np.eye(len(gram))
-            alpha = np.asarray(np.linalg.solve(shifted, problem.targets), float)
-            return KernelRidgeFit(self.kernel, problem, alpha, gram @ alpha)
-        return self._fit(problem, dense_spectrum(gram))
-
-    def _fit(self, problem: Problem, spectrum: Spectrum) -> "KernelRidgeFit":
-        t, lam = problem.targets, self.lam
-        fit = KernelRidgeFit(self.kernel, problem, spectrum.alpha(t, lam), spectrum.fitted(t, lam))
-        if (rank := spectrum.rank(lam)) < len(problem):
-            fit.warnings += (
-                f"To rounding, K + λI has rank {rank:,} of {len(problem):,} and no inverse, so "
-                "this is the closest fit with the shortest α. A larger λ makes it unique.",
+    def _fit(self, problem: Problem, factors: Factors) -> KernelRidgeFit:
+        mean, t = _centred(problem.targets)
+        spectrum = factors.spectrum
+        fitted = spectrum.fitted(t, self.lam)
+        warnings = []
+        # Rounding has done no harm if (K + λI) α + b = t holds, on average over coincident points.
+        if failed := spectrum.hides(self.lam):
+            spots = np.unique(problem.inputs, axis=0, return_inverse=True)[1].ravel()
+            missed = np.bincount(spots, t - fitted - self.lam * spectrum.alpha(t, self.lam))
+            failed = bool(np.abs(missed).max() > 1e-5 * np.abs(t).max())
+        if failed:
+            warnings.append(
+                tr(
+                    "The fit failed: to rounding, K + λI has no inverse, so this is only the "
+                    "closest curve that could be computed. Raise λ, or standardise the inputs."
+                )
             )
-        if (least := spectrum.values.min(initial=0)) < -spectrum.floor and not self.kernel.valid:
-            fit.warnings += (
-                f"This kernel is not positive semidefinite on these points: K has the eigenvalue "
-                f"{number(least)}, so α solves the equation but may minimise nothing.",
+        if (least := spectrum.s.min(initial=0)) < -spectrum.floor and not self.kernel.valid:
+            warnings.append(
+                tr(
+                    "This kernel is not positive semidefinite on these points: the centred K has "
+                    "the eigenvalue {least}, so α solves the equation but may minimise nothing.",
+                    least=number(least),
+                )
             )
-        return fit
+        curve = _curve(problem, factors, self.lam)
+        fit = KernelRidgeFit(problem.inputs, curve.weights, mean + fitted, curve)
+        return replace(fit, converged=not failed, warnings=tuple(warnings))
 
-    def draft(self, problem: Problem, earlier: Fit) -> Fit | None:
-        """The same α, with predictions from a few landmarks. They differ only far from the data."""
-        spectrum = low_rank_spectrum(self.kernel, problem.inputs)
-        if spectrum is None or spectrum.to_landmarks is None:
+    def draft(self, problem: Problem, earlier: Fit) -> KernelRidgeFit | None:
+        """The same fit, predicting through the few rows that span all the others."""
+        factors = thin_factors(self.kernel, problem.inputs, self.lam)
+        if factors is None or factors.cholesky is None:
             return None
-        fit = self._fit(problem, spectrum)
-        inside = spectrum.inverses(self.lam)[0] * (problem.targets @ spectrum.vectors)
-        fit.terms = problem.inputs[spectrum.landmarks], spectrum.to_landmarks @ inside
-        return fit
+        fit = self._fit(problem, factors)
+        L, rows = factors.cholesky
+        # Those rows miss up to 1e-7 of each point's features, which shows far away if α is large.
+        error = 1e-7 * np.linalg.norm(fit.alpha) * self.kernel.diag(fit.inputs).max()
+        if error > 1e-3 * np.ptp(fit.fitted):
+            return fit
+        weights = np.linalg.solve(np.tril(L[rows]).T, fit.alpha @ L).astype(float)
+        return replace(fit, curve=replace(fit.curve, points=fit.inputs[rows], weights=weights))
 
     def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
         if len(values) < 3:  # solving for each is quicker than finding the eigenvalues
             return np.full((len(values), len(queries)), np.nan)
-        spectrum = spectrum_of(self.kernel, problem.inputs)
-        alphas = np.column_stack([spectrum.alpha(problem.targets, lam) for lam in values])
-        return self.kernel.expand(queries, problem.inputs, alphas).T
+        return _curve(problem, self._factors(problem, values), np.array(values))(queries).T
 
     def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
-        """Without row i, the prediction for it is tᵢ − αᵢ / (K + λI)⁻¹ᵢᵢ."""
-        spectrum, t = spectrum_of(self.kernel, problem.inputs), problem.targets
-        found = np.full((len(values), len(problem)), np.nan)
-        for row, lam in zip(found, values, strict=True):
-            if spectrum.rank(lam) == len(problem):
-                row[:] = t - spectrum.alpha(t, lam) / spectrum.inverse_diagonal(lam)
+        spectrum = self._factors(problem, values).spectrum
+        t = _centred(problem.targets)[1]
+        found = problem.targets - np.array([spectrum.leave_one_out(t, lam) for lam in values])
+        found[[spectrum.hides(lam) for lam in values]] = np.nan
         return np.where(np.isfinite(found), found, np.nan)
 
+    def _factors(self, problem: Problem, lams: Sequence[float]) -> Factors:
+        x = problem.inputs
+        return thin_factors(self.kernel, x, min(lams)) or dense_factors(self.kernel, x)
 
-class KernelRidgeFit(Fit):
-    def __init__(self, kernel: Kernel, problem: Problem, alpha: Floats, fitted: Floats) -> None:
-        """`fitted` is Kα: the predictions for the training rows."""
-        self._kernel, self._inputs, self.alpha, self._fitted = kernel, problem.inputs, alpha, fitted
-        self.terms = problem.inputs, alpha  # the points and weights that it predicts by
 
-    def predict(self, inputs: Array) -> Floats:
-        if same_inputs(inputs, self._inputs):
-            return self._fitted.copy()
-        return expand(self._kernel, inputs, *self.terms)
+def _centred(t: Floats) -> tuple[float, Floats]:
+    """The mean, and t less it. Going by way of one target leaves exactly 0 if all are equal."""
+    shift = np.mean(t - t[0])
+    return t[0] + shift, t - t[0] - shift
 
-    def explain(self, point: Array) -> Explanation:
-        query = as_inputs(point, self._inputs)
-        verdict = f"y = {number(self.predict(query)[0])}"
-        return largest_terms(self._kernel, query, self._inputs, self.alpha, verdict)
 
-    def details(self) -> list[Detail]:
-        count, low, high = counted(len(self.alpha), "point"), self.alpha.min(), self.alpha.max()
-        return [Note(f"One α a point, for {count}: from {number(low)} to {number(high)}.")]
-
-    def summary(self) -> dict[str, Any]:
-        return {"alpha": self.alpha}
+def _curve(problem: Problem, factors: Factors, lam: float | Floats) -> Expansion:
+    x = problem.inputs
+    spectrum = factors.spectrum
+    mean, t = _centred(problem.targets)
+    alpha = spectrum.alpha(t, lam)
+    constant = mean - factors.means @ alpha
+    if polynomial := factors.polynomials:
+        polynomial = polynomial.mixed((spectrum.gains(lam) * (t @ spectrum.U)).T)
+        constant -= polynomial(x).mean(axis=0)
+    return Expansion(constant, factors.kernel, x, alpha, polynomial)

@@ -1,47 +1,67 @@
-"""What PCA shows of itself, with or without a kernel."""
+"""Principal components, among the inputs or in a kernel's feature space."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, grid_nodes
-from playground.core.marks import Bars, Detail, Note
-from playground.core.text import counted, listed, number, percent, subscript
+from playground.kernels import Kernel
 from playground.models.capabilities import Projection
-from playground.models.display import Explanation
-
-MOST_BARS = 10
 
 
+@dataclass(frozen=True, eq=False)
 class PCAFit(Projection):
-    def __init__(self, variances: Floats, total: float, wanted: int) -> None:
-        """`variances` are along the axes that were found, and `total` along all that there are."""
-        self.spectrum, self.kept = variances / total, min(wanted, len(variances))
-        if self.kept < wanted:
-            self.warnings = (
-                f"These points spread along only {counted(self.kept, 'axis', 'axes')}, "
-                f"so it keeps {self.kept:,} and not {wanted:,}.",
-            )
+    spectrum: Floats
+    kept: int
 
     def regions(self, xs: Floats, ys: Floats) -> Floats:
         """Shape (len(ys), len(xs), components)."""
         return self.predict(grid_nodes(xs, ys)).reshape(len(ys), len(xs), -1)
 
-    def summary(self) -> dict[str, Any]:
-        return {"explained_variance_ratio": self.spectrum[: self.kept]}
 
-    def details(self) -> list[Detail]:
-        kept, share = counted(self.kept, "component"), percent(self.spectrum[: self.kept].sum())
-        bars = tuple(
-            (f"z{subscript(j + 1)}{'' if j < self.kept else ' (dropped)'}", float(each))
-            for j, each in enumerate(self.spectrum[:MOST_BARS])
-        )
-        return [Note(f"With {kept} it keeps {share} of the variance."), Bars(bars)]
+@dataclass(frozen=True, eq=False)
+class LinearPCAFit(PCAFit):
+    mean: Floats
+    axes: Floats  # a row each, kept or not
 
-    def explain(self, point: Array) -> Explanation:
-        inputs = np.array([point])
-        (z,), (loss,) = self.predict(inputs), self.losses(inputs)
-        where = listed((f"z{subscript(j + 1)} = {number(v, 3)}" for j, v in enumerate(z)), most=4)
-        return Explanation(
-            f"{where}. Squared reconstruction error: {number(loss, 3)}", np.empty(0, int)
-        )
+    def predict(self, inputs: Floats) -> Floats:
+        # One layout in memory, so that the last digit does not depend on the caller's.
+        return np.subtract(inputs, self.mean, order="C") @ self.axes[: self.kept].T
+
+    def rebuild(self, inputs: Floats) -> Floats:
+        return self.mean + self.predict(inputs) @ self.axes[: self.kept]
+
+    def losses(self, inputs: Floats) -> Floats:
+        if self.kept == len(self.mean):
+            return np.zeros(len(inputs))  # nothing is lost, not even rounding
+        lost = inputs - self.mean
+        lost -= (lost @ self.axes[: self.kept].T) @ self.axes[: self.kept]
+        return np.einsum("ij,ij->i", lost, lost)
+
+
+@dataclass(frozen=True, eq=False)
+class KernelPCAFit(PCAFit):
+    kernel: Kernel
+    inputs: Array  # the N training points, to which all the rest belongs
+    alpha: Floats  # N × M
+    coordinates: Floats  # N × M
+    means: Floats  # N: φ·μ
+    squares: Floats  # N: ‖φ − μ‖²
+
+    @property
+    def offsets(self) -> Floats:
+        return self.means @ self.alpha
+
+    def predict(self, inputs: Array) -> Floats:
+        return self.kernel.expand(inputs, self.inputs, self.alpha) - self.offsets
+
+    def losses(self, inputs: Array) -> Floats:
+        """In feature space: ‖φ(x) − μ‖² − Σⱼ zⱼ²."""
+        weights = np.insert(self.alpha, 0, 1 / len(self.inputs), axis=1)
+        sums = self.kernel.expand(inputs, self.inputs, weights)
+        squares = self.kernel.diag(inputs) - 2 * sums[:, 0] + self.means.mean()
+        return np.maximum(squares - np.square(sums[:, 1:] - self.offsets).sum(axis=1), 0)
+
+    def fitted(self, inputs: Array) -> tuple[Floats, Floats]:
+        lost = self.squares - np.square(self.coordinates).sum(axis=1)
+        return self.coordinates, np.maximum(lost, 0)

@@ -1,46 +1,47 @@
-"""Principal component analysis: the M perpendicular axes along which the points spread most.
+"""Principal component analysis: its settings."""
 
-    zⱼ(x) = uⱼ · (x − μ),  x̃ = μ + Σⱼ zⱼ uⱼ,  j = 1 … M
-
-The axes uⱼ are the leading eigenvectors of the covariance matrix, and no others make the mean of
-‖x − x̃‖² lower. With a kernel, all this happens in its feature space: see pca_kernel.py.
-"""
-
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from playground.core.arrays import Floats
-from playground.core.errors import NeedsPoints
-from playground.core.marks import Curve, Detail, Dots, Mark, Table, View, segments
+from playground.core.arrays import Array, Floats, stable_uniform
+from playground.core.errors import NeedsPoints, PlaygroundError
+from playground.core.messages import tr, tr_later, trn
 from playground.core.params import Number, declare
 from playground.core.task import Task
-from playground.core.text import number, subscript
-from playground.kernels import Kernel, KernelParam, Linear, kernel_formulas
-from playground.models.capabilities import WarmStart
-from playground.models.contract import Fit, Problem
-from playground.models.display import Explanation
-from playground.models.pca.fit import PCAFit
-from playground.models.pca.kernel import kernel_pca, sketched_kernel_pca
-from playground.models.pca.solvers import principal_axes, remembered
+from playground.kernels import Kernel, KernelParam, Linear
+from playground.models.contract import Model, Problem
+from playground.models.pca.algorithm import kernel_axes, principal_axes
+from playground.models.pca.fit import KernelPCAFit, LinearPCAFit, PCAFit
 
-_MOST_PROJECTIONS, _MOST_LOADINGS = 2000, 12
+_recent: deque[tuple[Any, Array, Any]] = deque(maxlen=3)
+
+
+def _remembered(inputs: Array, key: Any, work: Callable[[], Any]) -> Any:
+    """So that a change of `components` alone does not factorise again."""
+    for its_key, its_inputs, answer in tuple(_recent):
+        if its_key == key and np.array_equal(its_inputs, inputs):
+            return answer
+    _recent.append((key, inputs.copy(), answer := work()))
+    return answer
 
 
 @dataclass(frozen=True)
-class PCA(WarmStart):
+class PCA(Model):
     name = "pca"
-    title = "Principal components"
+    title = tr_later("Principal components")
     task = Task.PROJECTION
     fit_type = PCAFit
     max_points = 200_000
-    layers = (("projection", "Projections"), ("level", "Level lines"), ("component", "Shading"))
 
     components: int = declare(
         1,
         Number(
-            "Components",
-            "How many axes are kept.",
+            tr_later("Components"),
+            tr_later("How many axes are kept."),
             1,
             50,
             "M",
@@ -49,86 +50,62 @@ class PCA(WarmStart):
             flexibility=1,
         ),
     )
-    kernel: Kernel = declare(Linear(), KernelParam("Kernel", "Any but linear bends the axes."))
+    kernel: Kernel = declare(
+        Linear(), KernelParam(tr_later("Kernel"), tr_later("Any but linear bends the axes."))
+    )
 
-    def offered_layers(self) -> tuple[tuple[str, str], ...]:
-        return self.layers[:1] if self.kernel == Linear() else self.layers[1:]
+    def learn(self, problem: Problem) -> PCAFit:
+        fit = (
+            self._linear(problem.inputs)
+            if self.kernel == Linear()
+            else self._in_feature_space(problem)
+        )
+        too_few = trn(
+            "These points spread along only {count:,} axis, so it keeps that and not {wanted:,}.",
+            "These points spread along only {count:,} axes, so it keeps those and not {wanted:,}.",
+            fit.kept,
+            wanted=self.components,
+        )
+        invalid = tr(
+            "This kernel is not valid, so it may have no feature space: negative eigenvalues "
+            "are left out, and the shares and errors are only a guide."
+        )
+        applies = {too_few: fit.kept < self.components, invalid: not self.kernel.valid}
+        return replace(fit, warnings=tuple(text for text in applies if applies[text]))
 
-    def formulas(self) -> list[str]:
-        if self.kernel == Linear():
-            return [
-                r"z_j = u_j \cdot (x - \mu)",
-                r"\tilde{x} = \mu + \sum_{j=1}^{M} z_j u_j",
-            ]
-        return [
-            r"z_j = \sum_i \alpha_{ij} \, \tilde{k}(x, x_i)",
-            r"\tilde{K} \alpha_j = \lambda_j \alpha_j",
-            *kernel_formulas(self.kernel),
-        ]
-
-    def learn(self, problem: Problem) -> Fit:
-        if self.kernel != Linear():
-            return kernel_pca(problem, self.kernel, self.components)
-        x = problem.inputs
-        mean, axes, variances = remembered(x, "linear", lambda: principal_axes(x))
+    def _linear(self, x: Floats) -> PCAFit:
+        mean, axes, variances = _remembered(x, self.kernel, lambda: principal_axes(x))
         if len(axes) == 0:
-            raise NeedsPoints("The training points are all in one place: an axis needs two.")
-        return LinearPCAFit(problem, mean, axes, variances, self.components)
-
-    def draft(self, problem: Problem, earlier: Fit) -> Fit | None:
-        if self.kernel == Linear():
-            return None
-        return sketched_kernel_pca(problem, self.kernel, self.components)
-
-
-class LinearPCAFit(PCAFit):
-    def __init__(
-        self, problem: Problem, mean: Floats, axes: Floats, variances: Floats, wanted: int
-    ) -> None:
-        super().__init__(variances, variances.sum(), wanted)
-        self._problem, self.mean = problem, mean
+            raise NeedsPoints(tr("The training points are all in one place: an axis needs two."))
         # Either end of an axis would do. Any rule must swap them at some angle, and this one does
         # so at 112.5° on a plane: far from the level, upright and diagonal axes of usual data.
-        compass = 1 / (1 + np.sqrt(2) * np.arange(len(mean)))
-        self.axes = axes * np.where(axes @ compass < 0, -1, 1)[:, None]  # a row each, kept or not
+        reference = 1 / (1 + np.sqrt(2) * np.arange(len(mean)))
+        axes = axes * np.where(axes @ reference < 0, -1, 1)[:, None]
+        return LinearPCAFit(variances / variances.sum(), len(axes[: self.components]), mean, axes)
 
-    def predict(self, inputs: Floats) -> Floats:
-        # One layout in memory, so that the last digit does not depend on the caller's.
-        return np.subtract(inputs, self.mean, order="C") @ self.axes[: self.kept].T
-
-    def rebuild(self, inputs: Floats) -> Floats:
-        return self.mean + self.predict(inputs) @ self.axes[: self.kept]
-
-    def losses(self, inputs: Floats) -> Floats:
-        if self.kept == len(self.mean):
-            return np.zeros(len(inputs))  # nothing is lost, not even rounding
-        lost = inputs - self.mean
-        lost -= (lost @ self.axes[: self.kept].T) @ self.axes[: self.kept]
-        return np.einsum("ij,ij->i", lost, lost)
-
-    def marks(self, view: View) -> list[Mark]:
-        x, marks = self._problem.inputs, list[Mark]()
-        for index, axis in enumerate(self.axes):
-            z = (x - self.mean) @ axis
-            ends = self.mean + np.outer([z.min(), z.max()], axis)
-            marks.append(Curve("axis" if index < self.kept else "minor-axis", ends))
-        if self.kept < len(self.mean):
-            shown = x[:_MOST_PROJECTIONS]
-            rebuilt = self.rebuild(shown)
-            marks += [Curve("projection", segments(shown, rebuilt)), Dots("projected", rebuilt)]
-        return marks
-
-    def details(self) -> list[Detail]:
-        names, axes = self._problem.input_names, self.axes[: min(self.kept, 3)]
-        if len(names) > _MOST_LOADINGS:
-            return super().details()
-        header = ("Input", "μ", *(f"u{subscript(j + 1)}" for j in range(len(axes))))
-        columns = np.column_stack([self.mean, axes.T.round(12)])
-        rows = tuple((name, *map(number, row)) for name, row in zip(names, columns, strict=False))
-        return [*super().details(), Table(header, rows)]
-
-    def explain(self, point: Floats) -> Explanation:
-        rebuilt = self.rebuild(point[None])
-        marks: list[Mark] = [Curve("link", np.vstack([point, rebuilt])), Dots("probe", rebuilt)]
-        plain = super().explain(point)
-        return Explanation(plain.text, plain.rows, marks if len(point) == 2 else ())
+    def _in_feature_space(self, problem: Problem) -> PCAFit:
+        x = problem.inputs
+        kernel = self.kernel
+        if len(x) > (1600 if self.components > 150 else 5000):
+            raise PlaygroundError(
+                tr(
+                    "Kernel PCA takes up to 5,000 training points, or 1,600 with over 150 "
+                    "components, and there are {count:,}. Use fewer, or the linear kernel.",
+                    count=len(x),
+                )
+            )
+        # Rounding the count up lets a whole stretch of the slider share one factorisation.
+        count = 10 if self.components <= 10 else max(50, self.components)
+        alpha, z, means, squares = _remembered(
+            x, (kernel, count), lambda: kernel_axes(kernel.matrix(x, len(x) // 6), count)
+        )
+        if z.size == 0:
+            text = tr_later("To {kernel} the training points all look alike, so it finds no axis.")
+            raise NeedsPoints(tr(text, kernel=kernel))
+        variances = np.square(z).sum(axis=0)
+        # Negative eigenvalues can bring the trace below the sum of the positive ones.
+        shares = variances / max(squares.sum(), variances.sum())
+        # Ids seed the weights that choose each axis's end, so a moving point seldom flips it.
+        signs = np.where((stable_uniform(problem.ids, 0) - 0.5) @ z < 0, -1, 1)
+        alpha, z = ((each * signs)[:, : self.components] for each in (alpha, z))
+        return KernelPCAFit(shares, z.shape[1], kernel, x, alpha, z, means, squares)

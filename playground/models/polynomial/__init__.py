@@ -1,6 +1,6 @@
 """Polynomial regression."""
 
-from playground.models.display import FitsOwnDisplay
+from playground.models.polynomial.display import PolynomialDisplay
 from playground.models.polynomial.model import Polynomial
 
-MODELS = {Polynomial: FitsOwnDisplay}
+MODELS = {Polynomial: PolynomialDisplay}

@@ -1,6 +1,6 @@
 """Regression on radial basis functions."""
 
-from playground.models.display import FitsOwnDisplay
+from playground.models.rbf.display import RBFDisplay
 from playground.models.rbf.model import RBFRegression
 
-MODELS = {RBFRegression: FitsOwnDisplay}
+MODELS = {RBFRegression: RBFDisplay}

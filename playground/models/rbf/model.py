@@ -1,52 +1,42 @@
-"""Regression on radial basis functions.
-
-    y(x) = w₀ + Σⱼ wⱼ φⱼ(x),  φⱼ(x) = exp(−(x − μⱼ)² / 2s²)
-    E(w) = ½ Σₙ (y(xₙ) − tₙ)² + ½ λ‖w‖²
-
-The centres μⱼ are spread evenly from the smallest training x to the largest.
-"""
+"""Regression on radial basis functions: its settings and its fit."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Floats
-from playground.core.data.scaler import Scaler
-from playground.core.marks import Detail, Table
+from playground.core.messages import tr, tr_later
 from playground.core.params import Number, declare
-from playground.core.task import Task
-from playground.core.text import number
-from playground.models.basis_fit import BasisFit
-from playground.models.capabilities import SharedSweep
-from playground.models.contract import Fit, Problem
+from playground.models.basis_fit import BasisFit, BasisModel, underdetermined
+from playground.models.contract import Problem
 from playground.models.declarations import declare_lambda
-from playground.models.least_squares import (
-    LeastSquares,
-    error_formula,
-    single_input,
-    underdetermined,
-)
+from playground.models.rbf.algorithm import best_weights, centres, design
+from playground.numerics.least_squares import LeastSquares
+
+
+@dataclass(frozen=True, eq=False)
+class RBFFit(BasisFit):
+    centres: Floats
+    width: float
+    weights: Floats
+
+    def basis(self, x: Floats) -> Floats:
+        return design(x, self.centres, self.width)
 
 
 @dataclass(frozen=True)
-class RBFRegression(SharedSweep):
+class RBFRegression(BasisModel):
     name = "rbf"
-    title = "Radial basis functions"
-    task = Task.REGRESSION
-    fit_type = BasisFit
+    title = tr_later("Radial basis functions")
+    fit_type = RBFFit
     max_points = 200_000
-    isotropic = False
-    one_input = True
-    shared = "lam"
-    layers = (("basis", "Weighted basis"),)
 
     count: int = declare(
         5,
         Number(
-            "Bumps",
-            "How many basis functions there are.",
+            tr_later("Bumps"),
+            tr_later("How many basis functions there are."),
             1,
             30,
             "M",
@@ -58,8 +48,8 @@ class RBFRegression(SharedSweep):
     width: float = declare(
         0.3,
         Number(
-            "Width",
-            "Narrow bumps can follow single points.",
+            tr_later("Width"),
+            tr_later("Narrow bumps can follow single points."),
             0.01,
             2,
             "s",
@@ -71,67 +61,31 @@ class RBFRegression(SharedSweep):
     )
     lam: float = declare_lambda()
 
-    def formulas(self) -> list[str]:
-        return [
-            r"y(x) = w_0 + \sum_{j=1}^{M} w_j \exp\left(-\frac{(x - \mu_j)^2}{2s^2}\right)",
-            error_formula(penalize_intercept=False),
-        ]
-
-    def _set_up(self, problem: Problem) -> tuple["RBFFit", LeastSquares]:
-        """A fit that has its centres but no weights yet, and the solver for those."""
-        x = single_input(problem, "RBF regression")
-        centres = np.linspace(x.min(), x.max(), self.count)
-        if self.count == 1:
-            centres += np.ptp(x) / 2
-        fit = RBFFit(centres, self.width, problem.scaler, x)
-        return fit, LeastSquares(fit.basis(x), problem.targets, penalize_intercept=False)
-
-    def learn(self, problem: Problem) -> Fit:
-        fit, solver = self._set_up(problem)
-        if self.lam > 0:
-            fit.weights = solver.weights(self.lam)
-            return fit
-
-        fit.weights, rank = solver.shortest_weights()
-        distinct = len(np.unique(problem.inputs))
-        if rank < min(distinct, self.count + 1):
-            fit.warnings = (
-                f"At these points only {rank} of the {self.count + 1} basis functions can be told "
-                "apart, so these are the minimum-norm weights. Change the width, or raise λ.",
-            )
-        elif distinct <= self.count:
-            fit.warnings = (underdetermined(distinct, self.count + 1),)
-        return fit
+    def learn(self, problem: Problem) -> RBFFit:
+        x = problem.inputs[:, 0]
+        mu = centres(x, self.count)
+        w, rank = best_weights(design(x, mu, self.width), problem.targets, self.lam)
+        if rank == len(w):
+            return RBFFit(mu, self.width, w)
+        too_alike = tr(
+            "At these points only {rank} of the {count} basis functions can be told apart, "
+            "so these are the minimum-norm weights. Change the width, or raise λ.",
+            rank=rank,
+            count=len(w),
+        )
+        warning = too_alike if rank < len(np.unique(x)) else underdetermined(rank, len(w))
+        return RBFFit(mu, self.width, w, warnings=(warning,))
 
     def predict_for(self, values: Sequence[float], problem: Problem, queries: Floats) -> Floats:
-        fit, solver = self._set_up(problem)
-        return solver.predict_for(values, fit.basis(queries[:, 0]))
+        solver = LeastSquares(self._design(problem, problem.inputs), problem.targets)
+        return solver.predict_for(values, self._design(problem, queries))
 
     def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
-        solver = self._set_up(problem)[1]
-        predictions = np.array([solver.leave_one_out(lam) for lam in values])
+        solver = LeastSquares(self._design(problem, problem.inputs), problem.targets)
+        found = np.array([solver.leave_one_out(lam) for lam in values])
         # Without either outermost point, the centres would be elsewhere.
-        predictions[:, [problem.inputs.argmin(), problem.inputs.argmax()]] = np.nan
-        return predictions
+        found[:, [problem.inputs.argmin(), problem.inputs.argmax()]] = np.nan
+        return found
 
-
-class RBFFit(BasisFit):
-    def __init__(self, centres: Floats, width: float, scaler: Scaler, x: Floats) -> None:
-        super().__init__(x)
-        self.centres, self.width, self._scaler = centres, width, scaler
-
-    def basis(self, x: Floats) -> Floats:
-        bumps = np.exp(-0.5 * np.square((x[:, None] - self.centres) / self.width))
-        return np.column_stack([np.ones(len(x)), bumps])
-
-    def summary(self) -> dict[str, Any]:
-        return {"weights": self.weights, "centers": self._scaler.undo(self.centres[:, None])}
-
-    def details(self) -> list[Detail]:
-        weights, notes = self.printed_weights()
-        # A centre must be right to a small share of the width, however far it is from 0.
-        remoteness = max(1.0, np.abs(self.centres).max() / self.width)
-        digits = self.digits_needed(remoteness * self.basis(self.probes) * self.weights)
-        centres = ["", *(number(mu, min(max(digits, 6), 17)) for mu in self.centres)]
-        rows = tuple(zip(self.named_weights(), centres, weights, strict=True))
-        return [Table(("Weight", "Centre μ", "Value"), rows), *notes]
+    def _design(self, problem: Problem, inputs: Floats) -> Floats:
+        return design(inputs[:, 0], centres(problem.inputs[:, 0], self.count), self.width)
