@@ -17,9 +17,12 @@ from playground.engine.scene.hover import explain
 from playground.files.resources import SAMPLE_DATA
 from playground.kernels import parse_kernel
 from playground.models import Problem, Threshold
+from playground.models.knn import algorithm
+from playground.models.knn.display import KNNDisplay
+from playground.models.knn.drag import DragFit
+from playground.models.knn.kernel_fit import KernelFit
 from playground.models.knn.model import KNN
-from playground.models.neighbours import Neighbours
-from playground.models.neighbours_kernel import KernelNeighbours
+from playground.numerics.neighbours import Search
 from tests.support import experiment_on, points, predicted_on_grid, said, sample, with_role
 
 DISTANCES = {
@@ -140,6 +143,10 @@ def fitted(x, y, **settings):
     return KNN(**settings).learn(problem(x, y))
 
 
+def nearest_rows(x, queries, k):
+    return algorithm.neighbours(queries, Search(x, k, 2), k)
+
+
 BLOBS = Recipe.usual("blobs").draw(90)
 KERNELS = [
     "poly(degree=3, c=1)",
@@ -156,8 +163,9 @@ KERNELS = [
 @given(st.lists(st.tuples(*[st.integers(-3, 3)] * 2), min_size=6, max_size=25), st.integers(1, 6))
 def test_the_linear_kernels_distance_finds_the_plain_neighbours(rows, k):
     x, queries = np.array(rows, float), grid_nodes(np.arange(-3, 3, 0.5), np.arange(-3.0, 3))
-    by_kernel = KernelNeighbours(x, k, parse_kernel("linear"))
-    np.testing.assert_array_equal(by_kernel.of(queries), Neighbours(x, k, 2).of(queries))
+    fields = KNN(k).fit_fields(problem(x, np.arange(len(x)) % 2))
+    by_kernel = KernelFit(**fields, kernel=parse_kernel("linear"))
+    np.testing.assert_array_equal(by_kernel.neighbours(queries), nearest_rows(x, queries, k))
 
 
 @pytest.mark.parametrize("text", KERNELS)
@@ -197,7 +205,9 @@ def test_on_strings_it_counts_shared_pieces_whatever_the_order_of_the_rows():
     shuffled = problem(words[order], y[order])
     fit = model.learn(shuffled)
     for word in ("aabbab", *words[:5]):
-        assert order[fit.explain(word).rows].tolist() == nearest(word, everyone)
+        assert order[KNNDisplay(model, fit, shuffled).explain(word).rows].tolist() == nearest(
+            word, everyone
+        )
     np.testing.assert_array_equal(model.predict_for([3], shuffled, words)[0], fit.predict(words))
     left_out = [y[nearest(words[i], set(everyone) - {i})[0]] for i in order]
     np.testing.assert_array_equal(model.leave_one_out([1, 3], shuffled)[0], left_out)
@@ -218,9 +228,9 @@ def test_in_many_columns_it_is_exact_among_ties_and_beside_a_huge_point():
     x, queries = rng.integers(2, size=(2, 60, 20)) + 1e9
     x[0] = 1e40
     order, exact = rng.permutation(60), np.square(queries[:, None] - x).sum(axis=2)
-    rows = Neighbours(x, 4, 2).of(queries)
+    rows = nearest_rows(x, queries, 4)
     np.testing.assert_array_equal(np.take_along_axis(exact, rows, 1), np.sort(exact)[:, :4])
-    np.testing.assert_array_equal(order[Neighbours(x[order], 4, 2).of(queries)], rows)
+    np.testing.assert_array_equal(order[nearest_rows(x[order], queries, 4)], rows)
 
 
 def test_one_neighbour_on_the_digits_gives_the_published_error(reference):
@@ -247,9 +257,66 @@ def test_drafts_equal_fresh_fits_as_points_move_come_and_change_class(settings, 
         keep = np.arange(len(x)) != (30 if turn == 3 else -1)
         now = replace(now, inputs=x[keep], targets=y[keep], ids=ids[keep])
         model = replace(model, k=model.k + (turn == 5))
-        fit = model.draft(now, fit).with_threshold(threshold)
+        fit = (model.draft(now, fit) or model.learn(now)).with_threshold(threshold)
         fresh = model.learn(now).with_threshold(threshold)
         np.testing.assert_array_equal(fit.predict(now.inputs), fresh.predict(now.inputs))
         np.testing.assert_array_equal(
             fit.regions(nodes, nodes), predicted_on_grid(fresh, nodes, nodes)
         )
+
+
+@every_metric
+@pytest.mark.parametrize(("count", "k"), [(200, 1), (200, 4), (200, 15), (2000, 15)])
+@pytest.mark.parametrize("threshold", [None, Threshold(1, 0.2)])
+def test_a_long_drag_takes_the_shortcut_and_stays_exact(metric, count, k, threshold):
+    x, y = Recipe("blobs", noise=0.3).draw(count)
+    model, xs, ys = KNN(k, metric), np.linspace(-1.5, 1.5, 83), np.linspace(1.4, -1.4, 70)
+    fit = replace(model.learn(problem(x, y)), threshold=threshold)
+    for frame in range(1, 13):
+        x = x.copy()
+        x[5 if frame < 9 else 0] = frame / 7 * np.array([np.cos(frame), np.sin(frame)])
+        fit = replace(model.draft(problem(x, y), fit), threshold=threshold)
+        fresh = replace(model.learn(problem(x, y)), threshold=threshold)
+        assert isinstance(fit, DragFit)
+        np.testing.assert_array_equal(fit.predict(x), fresh.predict(x))
+        np.testing.assert_array_equal(fit.regions(xs, ys), fresh.regions(xs, ys))
+
+
+@pytest.mark.parametrize("kernel", ["linear", "poly(degree=2, c=1)"])
+@pytest.mark.parametrize("classes", [2, 12])
+@pytest.mark.parametrize("value", [0, 0.2, 0.5, 1, 1.1])
+def test_scores_are_shares_of_the_vote_and_a_threshold_cuts_them(kernel, classes, value):
+    rng, nodes = np.random.default_rng(0), np.linspace(0, 1, 40)
+    x, queries = rng.random((150, 2)), grid_nodes(nodes, nodes)
+    y = (classes * x[:, 0] + rng.normal(0, 0.3, 150)).astype(int) % classes
+    fit = replace(fitted(x, y, k=5, kernel=kernel), threshold=Threshold(1, value))
+    shares = fit.scores(queries)
+    if kernel == "linear":
+        np.testing.assert_allclose(
+            shares.T, KNeighborsClassifier(5).fit(x, y).predict_proba(queries)
+        )
+    np.testing.assert_array_equal(fit.predict(queries) == 1, shares[1] >= value)
+    np.testing.assert_array_equal(fit.regions(nodes, nodes).ravel(), fit.predict(queries))
+
+
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+@pytest.mark.parametrize("width", [2, 20])
+@pytest.mark.parametrize("factor", [0.001, 25.4])
+def test_a_common_factor_changes_no_prediction_even_among_ties(kernel, width, factor):
+    rng = np.random.default_rng(0)
+    x = np.unique(rng.integers(-2, 3 if width > 2 else 9, (80, width)), axis=0) / 10
+    y, queries = rng.integers(3, size=len(x)), rng.integers(-2, 3, (200, width)) / 10
+    plain, scaled = (
+        playground.fit("knn", x * f, y, kernel=kernel).predict(queries * f) for f in (1, factor)
+    )
+    np.testing.assert_array_equal(scaled, plain)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_summary_and_the_training_rows_give_the_predictions(standardize):
+    x, y = Recipe.usual("moons").draw(100)
+    x, queries = x * [1, 50], np.random.default_rng(0).uniform(-1, 1, (200, 2)) * [1, 50]
+    fit = playground.fit("knn", x, y, k=5, metric="manhattan", standardize=standardize)
+    settings, spreads = fit.summary()["hyperparameters"], fit.summary().get("input_spreads") or 1
+    theirs = KNeighborsClassifier(settings["k"], metric=settings["metric"]).fit(x / spreads, y)
+    np.testing.assert_array_equal(fit.predict(queries), theirs.predict(queries / spreads))

@@ -11,10 +11,12 @@ from sklearn.neighbors import KNeighborsClassifier, NeighborhoodComponentsAnalys
 import playground
 from playground.core.data.dataset import Dataset
 from playground.core.data.generators import Recipe
+from playground.core.marks import Table
 from playground.engine.evaluate import evaluate
-from playground.models.nca import model as nca
-from playground.models.nca.model import NCA, soft_error
-from tests.support import experiment_on, fit_of, points, predicted_on_grid, view_of, with_role
+from playground.models.nca import algorithm as nca
+from playground.models.nca.algorithm import soft_error
+from playground.models.nca.model import NCA
+from tests.support import experiment_on, points, predicted_on_grid, view_of, with_role
 
 
 def stripes(count=120, seed=0):
@@ -76,14 +78,14 @@ def test_it_starts_as_plain_k_nn_and_every_step_lowers_the_error():
 def test_both_ellipses_keep_one_distance_from_their_middles():
     x, y = Recipe.usual("moons").draw(80)
     experiment = experiment_on(points(x, y), "nca")
-    fit, probe = fit_of(experiment), np.array([0.1, 0.2])
+    display, probe = evaluate(experiment).trained.display, np.array([0.1, 0.2])
 
     def distances(xy, middle):
-        return np.linalg.norm((xy - middle) @ fit.metric.matrix.T, axis=1)
+        return np.linalg.norm((xy - middle) @ display.fit.matrix.T, axis=1)
 
-    ring = distances(with_role(fit.marks(view_of(experiment)), "metric")[0].xy, x.mean(axis=0))
+    ring = distances(with_role(display.marks(view_of(experiment)), "metric")[0].xy, x.mean(axis=0))
     np.testing.assert_allclose(ring, ring[0])
-    (reach,) = fit.explain(probe).marks
+    (reach,) = display.explain(probe).marks
     np.testing.assert_allclose(distances(reach.xy, probe), np.sort(distances(x, probe))[2])
 
 
@@ -112,12 +114,45 @@ def test_the_shortcut_for_many_k_gives_the_plain_fits_predictions():
 
 
 @pytest.mark.parametrize("count", [100, 300])
-def test_a_draft_agrees_with_itself_and_nearly_with_the_finished_fit(count):
-    before = evaluate(experiment_on(points(*Recipe.usual("moons").draw(count)), "nca")).trained
-    problem, nodes = before.learned.problem, np.linspace(-1, 1, 60)
-    before.fit.regions(nodes, nodes)
-    moved = replace(problem, inputs=np.vstack([problem.inputs[0] + 0.1, problem.inputs[1:]]))
-    draft, run = NCA().draft(moved, before.fit), NCA().run(moved)
-    regions = draft.regions(nodes, nodes)
-    np.testing.assert_array_equal(regions, predicted_on_grid(draft, nodes, nodes))
-    assert np.mean(regions == run.at(run.last).regions(nodes, nodes)) > 0.97
+def test_the_picture_during_a_drag_is_the_one_at_rest(count):
+    x, y = Recipe("blobs", noise=0.3).draw(count)
+    report, nodes = evaluate(experiment_on(points(x, y), "nca")), np.linspace(-1, 1, 60)
+    for _ in range(3):
+        x = np.vstack([x[0] + 0.3, x[1:]])
+        experiment = replace(report.experiment, data=points(x, y))
+        report = evaluate(experiment, report, hurried=True)
+    rested = predicted_on_grid(evaluate(experiment).trained, nodes, nodes)
+    np.testing.assert_array_equal(report.trained.regions(nodes, nodes), rested)
+
+
+@pytest.mark.parametrize("gain", [1, 10, 300])
+def test_leaving_out_the_far_pairs_changes_neither_the_error_nor_its_gradient(gain):
+    x, y = Recipe("blobs", noise=0.3).draw(450)
+    x[0], matrix = [9, 9], gain * np.array([[1, 0.5], [0, 2]])
+    error, gradient = soft_error(matrix, x, y)
+    slopes = approx_fprime(
+        matrix.ravel(), lambda a: by_definition(a.reshape(2, 2), x, y), 1e-7 * gain
+    )
+    assert error == pytest.approx(by_definition(matrix, x, y), abs=1e-9)
+    np.testing.assert_allclose(gain * gradient.ravel(), gain * slopes, atol=1e-6)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_printed_matrix_gives_the_predictions(standardize):
+    (x, y), queries = stripes(), stripes(300, seed=1)[0]
+    report = evaluate(experiment_on(points(x * [1, 40], y), "nca", standardize, k=1))
+    table = next(d for d in report.trained.display.details() if isinstance(d, Table))
+    matrix = np.array([[float(cell.replace("−", "-")) for cell in row[1:]] for row in table.rows])
+    theirs = KNeighborsClassifier(1).fit(x * [1, 40] @ matrix.T, y)
+    expected = theirs.predict(queries * [1, 40] @ matrix.T)
+    np.testing.assert_array_equal(report.trained.predict(queries * [1, 40]), expected)
+
+
+@pytest.mark.parametrize("name", ["moons", "blobs"])
+@pytest.mark.parametrize("factor", [0.001, 25.4])
+def test_a_common_factor_changes_no_prediction(name, factor):
+    (x, y), nodes = Recipe(name, noise=0.3).draw(200), np.linspace(-1, 1, 60)
+    plain, scaled = (
+        playground.fit("nca", x * f, y).regions(nodes * f, nodes * f) for f in (1, factor)
+    )
+    np.testing.assert_array_equal(scaled, plain)

@@ -1,6 +1,6 @@
 """k nearest neighbours."""
 
-from playground.models.display import FitsOwnDisplay
+from playground.models.knn.display import KNNDisplay
 from playground.models.knn.model import KNN
 
-MODELS = {KNN: FitsOwnDisplay}
+MODELS = {KNN: KNNDisplay}

@@ -1,69 +1,75 @@
-"""During a drag, k-NN's answer can change only where the moved point is, or was, a neighbour.
+"""During a drag, an answer can change only where the moving point is among the k nearest.
 
-So each fit keeps its last few answers, and the next fit works out only those parts again.
+Everywhere else it is that of the points that stay still, which is worked out once for the drag.
 """
 
-from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints
-from playground.models.contract import Problem
-from playground.models.knn.voting import VoteRule
+from playground.core.arrays import Floats, Ints, Mask, grid_nodes
+from playground.models.knn.algorithm import distance
+from playground.models.knn.fit import ALLOWANCE, KNNFit
 
-_MOST_CHANGED, _MOST_QUERIES = 24, 200_000
-
-
-@dataclass(frozen=True, eq=False)
-class Patch:
-    """A grid of winners that is still right wherever none of the places is a neighbour."""
-
-    grid: Ints
-    places: Floats
+_STEP = 4  # one node in so many, each way, is checked for whether the moving point reaches it
 
 
-@dataclass(frozen=True, eq=False)
-class Votes:
-    queries: Floats
-    vote_rule: VoteRule
-    winners: Ints
-    reach: Floats  # how far each query's last neighbour is
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DragFit(KNNFit):
+    moving: int  # a row
+    still: KNNFit  # of all the other rows
+
+    def _touches(self, places: Floats, reach: Floats) -> Mask:
+        return distance(places, self.points[self.moving], self.p) <= reach * ALLOWANCE
+
+    def predict(self, inputs: Floats) -> Ints:
+        if self.threshold != self.still.threshold or not np.array_equal(inputs, self.points):
+            return super().predict(inputs)
+        found, reach = _at_points(self.still)
+        found = np.insert(found, self.moving, 0)
+        touched = self._touches(inputs, np.insert(reach, self.moving, 0))
+        found[touched] = super().predict(inputs[touched])
+        return found
+
+    def regions(self, xs: Floats, ys: Floats) -> Ints:
+        if self.threshold != self.still.threshold:
+            return super().regions(xs, ys)
+        grid, checked, reach = _on_grid(self.still, xs.tobytes(), ys.tobytes())
+        touched = self._touches(checked, reach).reshape(len(ys[::_STEP]), len(xs[::_STEP]))
+        rows = touched.any(axis=1).repeat(_STEP)[: len(ys)]
+        columns = touched.any(axis=0).repeat(_STEP)[: len(xs)]
+        grid = grid.copy()
+        grid[np.ix_(rows, columns)] = super().regions(xs[columns], ys[rows])
+        return grid
 
 
-@dataclass(frozen=True, eq=False)
-class Answers:
-    votes: deque[Votes] = field(default_factory=lambda: deque(maxlen=3))
-    grids: deque[tuple[Floats, Floats, VoteRule, Ints]] = field(
-        default_factory=lambda: deque(maxlen=2)
+def after_move(fit: KNNFit, earlier: KNNFit) -> DragFit | None:
+    """`fit` with the shortcut, if it differs from the earlier fit in the place of one point."""
+    if fit.points.shape[1] != 2 or fit.points.shape != earlier.points.shape:
+        return None
+    stays = (fit.points == earlier.points).all(axis=1) & (fit.labels == earlier.labels)
+    if (fit.k, fit.p) != (earlier.k, earlier.p) or not fit.k <= stays.sum() == len(stays) - 1:
+        return None
+    moving = int(stays.argmin())
+    still = replace(
+        fit, points=fit.points[stays], labels=fit.labels[stays], threshold=earlier.threshold
     )
-
-    def keep(self, votes: Votes) -> None:
-        # Hovering asks about one place at a time, and must not push the data's own rows out.
-        if 1 < len(votes.queries) <= _MOST_QUERIES:
-            self.votes.append(votes)
-
-    def votes_like(self, queries: Floats, vote_rule: VoteRule) -> Votes | None:
-        """For as many queries, most of them the same."""
-        for votes in tuple(self.votes):
-            alike = votes.vote_rule == vote_rule and votes.queries.shape == queries.shape
-            if alike and np.count_nonzero(votes.queries != queries) <= len(queries):
-                return votes
-        return None
-
-    def grid_for(self, xs: Floats, ys: Floats, vote_rule: VoteRule) -> Ints | None:
-        for across, up, held, grid in tuple(self.grids):
-            if held == vote_rule and np.array_equal(across, xs) and np.array_equal(up, ys):
-                return grid
-        return None
+    if isinstance(earlier, DragFit) and earlier.moving == moving:
+        still = earlier.still
+    return DragFit(**vars(fit), moving=moving, still=still)
 
 
-def changed_places(old: Problem, new: Problem) -> Floats | None:
-    """On a plane: where a few points have come, gone or changed class. None for any more."""
-    if not old.inputs.shape[1:] == new.inputs.shape[1:] == (2,):
-        return None
-    _, before, after = np.intersect1d(old.ids, new.ids, return_indices=True)
-    same = (old.inputs[before] == new.inputs[after]).all(axis=1)
-    same &= old.targets[before] == new.targets[after]
-    places = [np.delete(old.inputs, before[same], 0), np.delete(new.inputs, after[same], 0)]
-    return np.vstack(places) if sum(map(len, places)) <= _MOST_CHANGED else None
+@lru_cache(maxsize=4)  # one for each pane
+def _at_points(fit: KNNFit) -> tuple[Ints, Floats]:
+    """The prediction at each training point, and how near a new point must come to change it."""
+    return fit.predict(fit.points), fit.search.reach(fit.points)
+
+
+@lru_cache(maxsize=4)
+def _on_grid(fit: KNNFit, across: bytes, up: bytes) -> tuple[Ints, Floats, Floats]:
+    """The regions, the checked nodes, and how near one a point must come to change its cell."""
+    xs, ys = np.frombuffer(across), np.frombuffer(up)
+    checked = grid_nodes(xs[::_STEP], ys[::_STEP])
+    cell = [np.abs(a - a[::_STEP].repeat(_STEP)[: len(a)]).max() for a in (xs, ys)]
+    return fit.regions(xs, ys), checked, fit.search.reach(checked) + 2 * np.linalg.norm(cell, fit.p)

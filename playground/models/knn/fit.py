@@ -1,108 +1,140 @@
-"""A vote among neighbours, however they are found."""
+"""A vote among neighbours: at some points, or over a whole grid."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, batches
-from playground.core.marks import Curve, Detail, Mark, Note
-from playground.core.text import counted
+from playground.core.caching import cached_property
 from playground.models.classifiers import Classifier, classes_at
-from playground.models.contract import Problem
-from playground.models.display import Explanation
-from playground.models.knn.drag import Answers, Patch, Votes, changed_places
-from playground.models.knn.kernel_regions import kernel_regions
-from playground.models.knn.regions import knn_regions
-from playground.models.knn.voting import VoteRule
-from playground.models.neighbours import Neighbours
-from playground.models.neighbours_kernel import KernelNeighbours
+from playground.models.knn.algorithm import count_votes, distance, neighbours, winner
+from playground.numerics.neighbours import Search, kd_tree
+from playground.numerics.tiles import UNSURE, fill_grid
+
+# Queries are brought in to here, where squared distances do not yet overflow.
+FARTHEST = 1e150
+# Bounds on distances are widened by this factor, to allow for rounding and ties.
+ALLOWANCE = 1 + 1e-7
 
 
-class KNNFit(Classifier):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class VoteFit(Classifier):
     """A class's score is its share of the votes."""
 
     probabilistic = True
 
-    def __init__(
-        self, problem: Problem, neighbours: Neighbours | KernelNeighbours, measure: object
-    ) -> None:
-        """Fits with an equal `measure` find the same distance between any two inputs."""
-        self._measure = measure
-        self._problem, self.neighbours, self.k = problem, neighbours, neighbours.k
-        self.classes, self._labels = np.unique(problem.targets, return_inverse=True)
-        self._answers, self._inherited, self._changed = Answers(), Answers(), np.empty((0, 2))
+    k: int
+    points: Array
+    labels: Ints  # each point's place in `classes`
 
-    def inherit(self, earlier: "KNNFit") -> None:
-        """Save work with the answers of a fit that measures alike, if few points have changed."""
-        alike = earlier._measure == self._measure and np.array_equal(earlier.classes, self.classes)
-        if alike and (changed := changed_places(earlier._problem, self._problem)) is not None:
-            self._inherited, self._changed = earlier._answers, self.mapped(changed)
+    @abstractmethod
+    def neighbours(self, inputs: Array) -> Ints:
+        """Each input's k nearest training rows, nearest first."""
 
-    def mapped(self, inputs: Array) -> Array:
-        """The inputs in the space where `neighbours` measures."""
-        return inputs
+    @abstractmethod
+    def class_distances(self, xs: Floats, ys: Floats, depth: int) -> tuple[Floats, Floats]:
+        """From tiles' middles to each class's nearest (C × tiles × depth), and the tiles' radii."""
+
+    def _tallies(self, inputs: Array) -> Iterator[tuple[slice, Ints, Ints]]:
+        for batch in batches(len(inputs), max(self.k, len(self.classes))):
+            voters = self.labels[self.neighbours(inputs[batch])]
+            yield batch, voters, count_votes(voters, len(self.classes))
 
     def scores(self, inputs: Array) -> Floats:
-        voters = self._labels[self.neighbours.of(self.mapped(inputs))]
-        return np.array([(voters == c).sum(axis=1) for c in range(len(self.classes))]) / self.k
+        shares = np.empty((len(self.classes), len(inputs)))
+        for batch, _, votes in self._tallies(inputs):
+            shares[:, batch] = votes.T / self.k
+        return shares
 
-    def _vote_rule(self) -> VoteRule:
-        if self.threshold is None:
-            return VoteRule(self.k, len(self.classes))
-        quota = int(np.sum(np.arange(self.k + 1) / self.k < self.threshold.value))
-        favoured = int(self.classes.searchsorted(self.threshold.positive))
-        return VoteRule(self.k, len(self.classes), favoured, quota)
+    def winners(self, inputs: Array) -> Ints:
+        """As places in `classes`."""
+        found = np.empty(len(inputs), int)
+        for batch, voters, votes in self._tallies(inputs):
+            if self.threshold is None:
+                found[batch] = winner(voters, votes)
+                continue
+            positive, quota = self._quota()
+            accepted = votes[:, positive] >= quota
+            votes[:, positive] = 0
+            rival = winner(voters, votes)
+            rival[rival == positive] = int(positive == 0)  # no other class got a vote
+            found[batch] = np.where(accepted, positive, rival)
+        return found
+
+    def _quota(self) -> tuple[int, int]:
+        """The threshold's class, and the votes that it needs."""
+        assert self.threshold is not None
+        quota = np.sum(np.arange(self.k + 1) / self.k < self.threshold.value)
+        return int(self.classes.searchsorted(self.threshold.positive)), int(quota)
 
     def predict(self, inputs: Array) -> Ints:
-        queries, vote_rule = self.mapped(inputs), self._vote_rule()
-        if (old := self._inherited.votes_like(queries, vote_rule)) is None:
-            winners, reach = np.empty(len(queries), int), np.empty(len(queries))
-            pending = np.arange(len(queries))
-        else:
-            winners, reach = old.winners.copy(), old.reach.copy()
-            touched = self.neighbours.within(queries, reach, self._changed)
-            pending = np.flatnonzero(touched | (old.queries != queries).any(axis=1))
-        for batch in batches(len(pending), max(8 * self.k, queries[:1].size // 4)):
-            rows, reach[pending[batch]] = self.neighbours.search(queries[pending[batch]])
-            winners[pending[batch]] = vote_rule.winner(self._labels[rows])
-        if queries.shape[1:] == (2,):
-            self._answers.keep(Votes(queries.copy(), vote_rule, winners, reach))
-        return self.classes[winners]
+        return self.classes[self.winners(inputs)]
 
     def regions(self, xs: Floats, ys: Floats) -> Ints:
-        vote_rule = self._vote_rule()
-        old = self._inherited.grid_for(xs, ys, vote_rule)
-        winners = self._winners(xs, ys, None if old is None else Patch(old, self._changed))
-        self._answers.grids.append((xs.copy(), ys.copy(), vote_rule, winners))
-        return classes_at(self.classes, winners.copy())
+        return classes_at(self.classes, fill_grid(xs, ys, self.winners, self.on_tiles))
 
-    def _winners(self, xs: Floats, ys: Floats, patch: Patch | None) -> Ints:
-        if isinstance(self.neighbours, KernelNeighbours):
-            return kernel_regions(self.neighbours, self._labels, self._vote_rule(), xs, ys, patch)
-        return knn_regions(self.neighbours, self._labels, self._vote_rule(), xs, ys, patch)
+    def enough(self) -> Ints:
+        """How many votes make each class the winner, however the others fall. k + 1: none do."""
+        votes = np.full(len(self.classes), self.k // 2 + 1)
+        if self.threshold is not None:
+            positive, quota = self._quota()
+            votes = np.maximum(votes if len(votes) > 2 else np.ones(2, int), self.k - quota + 1)
+            votes[positive] = max(quota, 1)
+        return votes
 
-    def details(self) -> list[Detail]:
-        kept = counted(len(self._problem), "training point")
-        return [Note(f"There are no weights: it keeps all {kept}, and the nearest vote.")]
+    def on_tiles(self, xs: Floats, ys: Floats) -> Ints:
+        """For `fill_grid`: the winner throughout each tile, where that is sure.
 
-    def explain(self, point: Array) -> Explanation:
-        (rows,), (reach,) = self.neighbours.search(self.mapped(np.array([point])))
-        voters, names = self._problem.targets[rows], self._problem.classes
-        votes = np.bincount(voters)
-        ranked = [c for c in np.argsort(-votes, kind="stable") if votes[c]]
-        tally = ", ".join(f"{votes[c]} for “{names[c]}”" for c in ranked)
-        tie = " (tie: the nearest decides)" if np.sum(votes == votes.max()) > 1 else ""
-        why = " (by the threshold)" if self.threshold else tie
-        (winner,) = self.classes[self._vote_rule().winner(self._labels[rows][None])]
-        marks = self._reach(point, reach) if np.shape(point) == (2,) else []
-        return Explanation(f"{tally} → {names[winner]}{why}", rows, marks)
-
-    def _reach(self, point: Floats, radius: float) -> list[Mark]:
-        """The ball that just holds the k neighbours: a circle, a diamond or a square."""
-        if isinstance(self.neighbours, KernelNeighbours):
-            return []
-        return [Curve("reach", point + radius * unit_ball(self.neighbours.order))]
+        A move of r changes no distance by more than r. So if, at a tile's middle, a class has
+        enough voters more than 2r nearer than the rivals that could stop it, it wins the tile.
+        """
+        enough = self.enough()
+        blocking = self.k - enough + 1
+        depth = int(max(enough.max(), blocking.max()))
+        found = np.empty(xs.shape[1], int)
+        for batch in batches(len(found), depth * len(enough)):
+            distances, radius = self.class_distances(xs[:, batch], ys[:, batch], depth)
+            last_votes = distances[np.arange(len(enough)), :, enough - 1]
+            best = last_votes.argmin(axis=0)
+            reach = last_votes.min(axis=0) + 2 * radius
+            distances[best, np.arange(len(best))] = np.inf
+            rivals = (~(distances > reach[:, None] * ALLOWANCE)).sum(axis=(0, 2))
+            found[batch] = np.where(rivals < blocking[best], best, UNSURE)
+        return found
 
 
-def unit_ball(order: float) -> Floats:
-    angles = np.linspace(0, 2 * np.pi, 97)
-    ball = np.column_stack([np.cos(angles), np.sin(angles)])
-    return ball / np.linalg.norm(ball, order, axis=1, keepdims=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
+class KNNFit(VoteFit):
+    p: float = 2.0  # of the Minkowski distance
+
+    def mapped(self, inputs: Floats) -> Floats:
+        """The inputs in the space where distance is measured. The map is linear."""
+        return inputs.clip(-FARTHEST, FARTHEST)
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.mapped(self.points), self.k, self.p)
+
+    @cached_property
+    def _class_trees(self) -> list[Any]:
+        labels = self.labels[self.search.rows]
+        return [kd_tree(self.search.points[labels == c]) for c in range(len(self.classes))]
+
+    def neighbours(self, inputs: Floats) -> Ints:
+        return neighbours(self.mapped(inputs), self.search, self.k)
+
+    def balls(self, xs: Floats, ys: Floats) -> tuple[Floats, Floats]:
+        """The middle and the radius of a ball round each tile."""
+        across = xs.min(axis=0), xs.max(axis=0)
+        up = ys.min(axis=0), ys.max(axis=0)
+        corners = self.mapped(np.array([(x, y) for x in across for y in up]).transpose(0, 2, 1))
+        middles = corners.mean(axis=0)
+        return middles, distance(corners, middles, self.p).max(axis=0)
+
+    def class_distances(self, xs: Floats, ys: Floats, depth: int) -> tuple[Floats, Floats]:
+        middles, radius = self.balls(xs, ys)
+        nth = np.arange(depth) + 1
+        return np.array([t.query(middles, nth, p=self.p)[0] for t in self._class_trees]), radius

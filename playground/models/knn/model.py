@@ -1,42 +1,45 @@
-"""k nearest neighbours: the k training points nearest to x vote on its class.
-
-A tied vote goes to the tied class with the nearest member. With a kernel, distance is measured
-in its feature space, so that strings, trees and graphs have neighbours too.
-"""
+"""k nearest neighbours: its settings, and its shortcuts for drags and for sweeps over k."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
-from playground.core.arrays import Array, Floats
+from playground.core.arrays import Array, Floats, Ints
 from playground.core.errors import NeedsPoints, PlaygroundError
+from playground.core.messages import tr, tr_later
 from playground.core.params import Choice, Number, declare
 from playground.core.task import Task
-from playground.kernels import Kernel, KernelParam, Linear, kernel_formulas
+from playground.kernels import Kernel, KernelParam, Linear
 from playground.models.capabilities import SharedSweep, WarmStart
 from playground.models.contract import Fit, Problem
-from playground.models.knn.fit import KNNFit
-from playground.models.knn.voting import running_votes
-from playground.models.neighbours import Neighbours
-from playground.models.neighbours_kernel import KernelNeighbours, nearest_by
+from playground.models.knn.algorithm import count_votes, winner
+from playground.models.knn.drag import after_move
+from playground.models.knn.fit import KNNFit, VoteFit
+from playground.models.knn.kernel_fit import KernelFit, simplest
 
-_ORDERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf}
-_FORMULAS = {
-    "euclidean": r"d(x, z) = \sqrt{\sum_j (x_j - z_j)^2}",
-    "manhattan": r"d(x, z) = \sum_j |x_j - z_j|",
-    "chebyshev": r"d(x, z) = \max_j |x_j - z_j|",
+_METRICS = {
+    "euclidean": tr_later("Euclidean"),
+    "manhattan": tr_later("Manhattan"),
+    "chebyshev": tr_later("Chebyshev"),
 }
-VOTE_FORMULA = r"\hat{y}(x) = \arg\max_c \sum_{i \in N_k(x)} [y_i = c]"
+_P = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf}
 
 
-def declare_k() -> Any:
-    return declare(
+@dataclass(frozen=True)
+class VotingModel(SharedSweep):
+    """What k-NN and NCA share. One search for the largest k serves every smaller k."""
+
+    task = Task.CLASSIFICATION
+    max_points = 200_000
+    shared = "k"
+
+    k: int = declare(
         3,
         Number(
-            "Neighbours",
-            "More voters give a smoother boundary.",
+            tr_later("Neighbours"),
+            tr_later("More voters give a smoother boundary."),
             1,
             50,
             "k",
@@ -46,30 +49,43 @@ def declare_k() -> Any:
         ),
     )
 
+    def fit_fields(self, problem: Problem) -> dict[str, Any]:
+        """The fields that every `VoteFit` has."""
+        if self.k > len(problem):
+            raise NeedsPoints(
+                tr(
+                    "k = {k} needs {k} training points, and there are {count}. "
+                    "Lower k, or add points.",
+                    k=self.k,
+                    count=len(problem),
+                )
+            )
+        classes, labels = np.unique(problem.targets, return_inverse=True)
+        return {"k": self.k, "points": problem.inputs, "classes": classes, "labels": labels}
 
-def check_voters(k: int, problem: Problem) -> None:
-    if k > len(problem):
-        raise NeedsPoints(
-            f"k = {k} needs {k} training points, and there are {len(problem)}. "
-            "Lower k, or add points."
-        )
+    def _nearest_rows(self, k: float, problem: Problem, queries: Array) -> Ints:
+        fit = replace(self, k=1).learn(problem)
+        assert isinstance(fit, VoteFit)
+        return replace(fit, k=min(int(k), len(problem))).neighbours(queries)
+
+    def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
+        rows = self._nearest_rows(max(values), problem, queries)
+        return _winners_for(values, problem.targets[rows])
 
 
 @dataclass(frozen=True)
-class KNN(SharedSweep, WarmStart):
+class KNN(VotingModel, WarmStart):
     name = "knn"
-    title = "k nearest neighbours"
-    task = Task.CLASSIFICATION
+    title = tr_later("k nearest neighbours")
     fit_type = KNNFit
-    max_points = 200_000
-    shared = "k"
 
-    k: int = declare_k()
     metric: str = declare(
         "euclidean",
-        Choice("Distance", "What “near” means.", {name: name.title() for name in _ORDERS}),
+        Choice(tr_later("Distance"), tr_later("What “near” means."), _METRICS),
     )
-    kernel: Kernel = declare(Linear(), KernelParam("Kernel", "Linear gives the plain distance."))
+    kernel: Kernel = declare(
+        Linear(), KernelParam(tr_later("Kernel"), tr_later("Linear gives the plain distance."))
+    )
 
     def applies(self, name: str) -> bool:
         return name != "metric" or self.kernel == Linear()
@@ -78,8 +94,12 @@ class KNN(SharedSweep, WarmStart):
         model = super().updated(changes)
         if "metric" in changes and model.metric != "euclidean" and not model.applies("metric"):
             raise PlaygroundError(
-                f"The {model.metric} metric needs the linear kernel: "
-                f"{model.kernel} has a distance of its own."
+                tr(
+                    "The {metric} metric needs the linear kernel: "
+                    "{kernel} has a distance of its own.",
+                    metric=model.metric,
+                    kernel=model.kernel,
+                )
             )
         return model
 
@@ -87,44 +107,35 @@ class KNN(SharedSweep, WarmStart):
         """A metric that is left over from before the kernel was chosen is not written down."""
         return super().plain() | ({} if self.applies("metric") else {"metric": "euclidean"})
 
-    def formulas(self) -> list[str]:
-        if self.applies("metric"):
-            return [VOTE_FORMULA, _FORMULAS[self.metric]]
-        distance = "d(x, z)^2 = k(x, x) + k(z, z) - 2 k(x, z)"
-        return [VOTE_FORMULA, distance, *kernel_formulas(self.kernel)]
-
-    def _neighbours(self, problem: Problem, k: int) -> Neighbours | KernelNeighbours:
-        if self.applies("metric"):
-            return Neighbours(problem.inputs, k, _ORDERS[self.metric])
-        return nearest_by(self.kernel, problem.inputs, k)
-
-    def learn(self, problem: Problem) -> Fit:
-        return self._fit(problem)
-
-    def _fit(self, problem: Problem) -> KNNFit:
-        check_voters(self.k, problem)
-        fit = KNNFit(problem, self._neighbours(problem, self.k), measure=(self.metric, self.kernel))
+    def learn(self, problem: Problem) -> VoteFit:
+        fields = self.fit_fields(problem)
         if not self.kernel.valid:
-            fit.warnings = (
-                "This kernel is not valid, so its d² can be negative: it is no distance.",
+            fields["warnings"] = (
+                tr("This kernel is not valid, so its d² can be negative: it is no distance."),
             )
-        return fit
+        if (kernel := simplest(self.kernel)) != Linear():
+            return KernelFit(**fields, kernel=kernel)
+        return KNNFit(**fields, p=_P[self.metric] if self.applies("metric") else 2.0)
 
     def draft(self, problem: Problem, earlier: Fit) -> Fit | None:
-        """As exact as `learn`, but it looks again only near the points that changed."""
-        fit = self._fit(problem)
-        if isinstance(earlier, KNNFit):
-            fit.inherit(earlier)
-        return fit
-
-    def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
-        most = min(int(max(values)), len(problem))
-        rows = self._neighbours(problem, most).of(queries)
-        return running_votes(problem.targets[rows], values)
+        fit = self.learn(problem)
+        if isinstance(fit, KNNFit) and isinstance(earlier, KNNFit):
+            return after_move(fit, earlier)
+        return None
 
     def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
-        most = min(int(max(values)) + 1, len(problem))
-        rows = self._neighbours(problem, most).of(problem.inputs)
+        rows = self._nearest_rows(max(values) + 1, problem, problem.inputs)
         others = rows != np.arange(len(rows))[:, None]
         others[others.all(axis=1), -1] = False  # its own copies crowded it out
-        return running_votes(problem.targets[rows[others].reshape(len(rows), -1)], values)
+        return _winners_for(values, problem.targets[rows[others].reshape(len(rows), -1)])
+
+
+def _winners_for(ks: Sequence[float], voters: Ints) -> Floats:
+    """The vote among each query's first k voters, for each k. NaN where there are fewer."""
+    found = np.full((len(ks), len(voters)), np.nan)
+    for row, k in enumerate(map(int, ks)):
+        if k <= voters.shape[1]:
+            found[row] = winner(
+                voters[:, :k], count_votes(voters[:, :k], voters.max(initial=0) + 1)
+            )
+    return found

@@ -1,6 +1,6 @@
 """Neighbourhood components analysis."""
 
-from playground.models.display import FitsOwnDisplay
+from playground.models.nca.display import NCADisplay
 from playground.models.nca.model import NCA
 
-MODELS = {NCA: FitsOwnDisplay}
+MODELS = {NCA: NCADisplay}

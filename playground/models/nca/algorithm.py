@@ -1,0 +1,49 @@
+"""Neighbourhood components analysis: learn the distance that k-NN then votes with.
+
+    d(x, z) = ‖A (x − z)‖
+    pᵢⱼ = exp(−d(xᵢ, xⱼ)²) / Σₖ≠ᵢ exp(−d(xᵢ, xₖ)²)
+    E(A) = 1 − (1/N) Σᵢ pᵢ,  where pᵢ = Σⱼ [yⱼ = yᵢ] pᵢⱼ
+
+Each point picks another as its neighbour, with chances pᵢⱼ. E is the expected share that pick the
+wrong class: a leave-one-out error that is smooth in A, so that descent can lower it.
+"""
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints
+from playground.numerics.neighbours import near_blocks
+from playground.numerics.optimisers import Descent, descend
+
+
+def soft_error(a: Floats, x: Floats, y: Ints) -> tuple[float, Floats]:
+    """E and ∂E/∂A. A is D × D, x is N × D, and y is N. With wᵢⱼ = pᵢⱼ ([yⱼ = yᵢ] − pᵢ):
+
+    ∂E/∂A = (2/N) A Σᵢⱼ wᵢⱼ (xᵢ − xⱼ)(xᵢ − xⱼ)ᵀ
+    """
+    z = x @ a.T
+    squares = (z * z).sum(axis=1)
+    right = 0.0
+    scatter = np.zeros_like(a)
+    for i, j in near_blocks(z, margin=30):  # for all other pairs, pᵢⱼ < exp(−30)
+        p = 2 * z[i] @ z[j].T - squares[j]  # −d², but for ‖zᵢ‖², which cancels in pᵢⱼ
+        np.fill_diagonal(p, -np.inf)  # no point picks itself
+        p -= p.max(axis=1, keepdims=True)
+        np.exp(p.clip(-200, None, out=p), out=p)  # the floor avoids slow subnormal numbers
+        p /= p.sum(axis=1, keepdims=True)
+        p_same = p * (y[i, None] == y[j])
+        p_i = p_same.sum(axis=1, keepdims=True)
+        w = p_same - p * p_i
+        right += p_i.sum()
+        crossed = x[i].T @ w @ x[j]
+        scatter += (x[j].T * w.sum(axis=0)) @ x[j] - crossed - crossed.T  # Σⱼ wᵢⱼ is 0
+    return max(0.0, 1 - right / len(x)), 2 / len(x) * a @ scatter
+
+
+def learn_metric(x: Floats, y: Ints, start: Floats, steps: int) -> Descent:
+    """Steps of A ← A − H⁻¹ ∂E/∂A, where L-BFGS estimates the curvature H. Its path holds A flat."""
+
+    def objective(a: Floats) -> tuple[float, Floats]:
+        error, gradient = soft_error(a.reshape(start.shape), x, y)
+        return error, gradient.ravel()
+
+    return descend(objective, start.ravel(), steps, 1e-5, 1e-6, stride=0.5)
