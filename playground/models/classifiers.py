@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from playground.core.arrays import Array, Floats, Ints, batches, grid_nodes
 from playground.models.contract import Fit
@@ -32,12 +34,33 @@ def classes_at(classes: Ints, places: Ints) -> Ints:
     return places if classes[-1] == len(classes) - 1 else classes.astype(np.int16).take(places)
 
 
-@dataclass(frozen=True)
-class Threshold:
-    """Predict the class `positive` wherever its evidence reaches `value`."""
+def sigmoid(log_odds: Floats | float) -> Floats:
+    return np.exp(-np.logaddexp(0, -log_odds))
+
+
+class Probability(float):
+    """One that remembers its log-odds, because as a float it may have rounded to 0 or 1."""
+
+    log_odds: float
+
+    @classmethod
+    def of(cls, log_odds: float) -> Self:
+        probability = cls(sigmoid(log_odds))
+        probability.log_odds = log_odds
+        return probability
+
+
+class Threshold(Struct, frozen=True, omit_defaults=True):
+    """Predict the class `positive` wherever its probability, or else its lead, reaches `value`."""
 
     positive: int
     value: float
+    log_odds: float | None = None  # of a `Probability`. It then decides in the value's place
+
+    def __post_init__(self) -> None:
+        if isinstance(self.value, Probability):
+            force_setattr(self, "log_odds", self.value.log_odds)
+            force_setattr(self, "value", float(self.value))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -58,8 +81,12 @@ class Classifier(Fit):
         parts = [self.scores(nodes[rows]) for rows in batches(len(nodes), 4 * len(self.classes))]
         return np.hstack(parts).reshape(-1, len(ys), len(xs))
 
+    def activations(self, inputs: Array) -> Floats:
+        """What `decide` and `evidence` take: the scores, unless those have lost digits."""
+        return self.scores(inputs)
+
     def predict(self, inputs: Array) -> Ints:
-        return self.decide(self.scores(inputs))
+        return self.decide(self.activations(inputs))
 
     def regions(self, xs: Floats, ys: Floats) -> Ints:
         return self.decide(self.score_grid(xs, ys))
@@ -75,12 +102,16 @@ class Classifier(Fit):
         (score,) = scores[own]
         return score if self.probabilistic else (score - scores[~own].max(axis=0)) / 2
 
+    def least_evidence(self, threshold: Threshold) -> float:
+        return threshold.value
+
     def decide(self, scores: Floats) -> Ints:
         classes = self.classes.astype(np.int16)
         if self.threshold is None:
             return classes_at(classes, winners(scores))
         others = classes != self.threshold.positive
-        accepted = self.evidence(scores, self.threshold.positive) >= self.threshold.value
+        least = self.least_evidence(self.threshold)
+        accepted = self.evidence(scores, self.threshold.positive) >= least
         return np.where(accepted, self.threshold.positive, classes[others][winners(scores[others])])
 
     def with_threshold(self, threshold: Threshold) -> Self:

@@ -1,21 +1,13 @@
-"""Gradient descent, with each step shaped by how the last few gradients changed (L-BFGS).
+"""Descent by L-BFGS: steps down the gradient, corrected by how the last few gradients changed."""
 
-Plain steps along −∇E zigzag down a narrow valley. The changes in ∇E tell the valley's curvature,
-and dividing by it aims each step at the floor. A step is halved until it lowers E.
-"""
-
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.progress import checkpoint
-
-_MEMORY, _HALVINGS = 20, 60
-_REMEASURE = 5
-_HIDDEN = 1e-9  # rounding in a long sum can hide a gain of this share of E
 
 Objective = Callable[[Floats], tuple[float, Floats]]  # w → E(w), ∇E(w)
 
@@ -23,7 +15,7 @@ Objective = Callable[[Floats], tuple[float, Floats]]  # w → E(w), ∇E(w)
 @dataclass(frozen=True, eq=False)
 class Descent:
     path: list[Floats]  # w at the start, and after each step
-    values: list[float]  # E there
+    values: list[float]  # E there, falling at each step
     converged: bool
 
 
@@ -33,76 +25,36 @@ def descend(
     steps: int,
     tolerance: float,
     negligible: float = 0.0,
-    curvature: Callable[[Floats], Floats] | None = None,
     stride: float | None = None,
 ) -> Descent:
-    """Until two steps in a row gain no more than tolerance · E + negligible.
+    """Until two steps in a row gain no more than tolerance · E + negligible, or none gains at all.
 
-    Where E is convex and its `curvature` ∇∇E is cheap, that is measured afresh every few steps.
-    Where it is not convex, a `stride` keeps each step within that share of ‖w‖.
+    The first step that it tries is `stride` · ‖w‖ long, or 1 without a stride.
     """
-    value, gradient = objective(w)
-    path, values, calm = [w], [value], 0
-    recent: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
-    inverse = None
-    for step in range(steps):
-        checkpoint(step / steps)
-        if curvature is not None and step % _REMEASURE == 0:
-            bends, axes = np.linalg.eigh(curvature(w))
-            inverse = axes / np.maximum(bends, 1e-15 * bends[-1] + 1e-100) @ axes.T
-            recent.clear()
-        move = -_divided_by_curvature(gradient, recent, inverse)
-        promised = abs(float(gradient @ move))
-        if stride is not None and (excess := np.linalg.norm(move) / np.linalg.norm(w) / stride) > 1:
-            move /= excess
-        if (found := _downhill(objective, w, value, gradient, move)) is None:
-            if promised <= _HIDDEN * abs(value) + negligible:
-                return Descent(path, values, converged=True)
-            recent.clear()  # the curvature misled it, so it tries the plain gradient
-            if (found := _downhill(objective, w, value, gradient, -gradient)) is None:
-                break
-        move, new_value, new_gradient = found
-        change = new_gradient - gradient
-        if (bend := float(move @ change)) > 1e-10 * abs(gradient @ move):
-            recent.append((move, change, bend))
-        slight = max(value - new_value, promised) <= tolerance * abs(value) + negligible
-        calm = calm + 1 if slight else 0
-        w, value, gradient = w + move, new_value, new_gradient
-        path.append(w)
-        values.append(value)
-        if calm == 2:
-            break
-    return Descent(path, values, converged=calm == 2)
+    from scipy.optimize import minimize  # slow to import
 
+    unit = 1.0 if stride is None else stride * float(np.linalg.norm(w))
+    path = [w]
+    values = [objective(w)[0]]
 
-def _downhill(
-    objective: Objective, w: Floats, value: float, gradient: Floats, move: Floats
-) -> tuple[Floats, float, Floats] | None:
-    """The move, halved until it lowers E, with E and ∇E at its end."""
-    for _ in range(_HALVINGS):
-        checkpoint()
-        promised = -float(gradient @ move)
-        if not promised > 1e-16 * abs(value):
-            break
-        new_value, new_gradient = objective(w + move)
-        if value - new_value >= 1e-4 * promised:
-            return move, new_value, new_gradient
-        move = move / 2
-    return None
+    def scaled(v: Floats) -> tuple[float, Floats]:
+        checkpoint((len(path) - 1) / steps)
+        value, gradient = objective(unit * v.reshape(w.shape))
+        return value, unit * gradient.ravel()
 
+    def settled() -> bool:
+        gains = -np.diff(values[-3:])
+        return len(gains) == 2 and gains.max() <= tolerance * abs(values[-1]) + negligible
 
-def _divided_by_curvature(
-    gradient: Floats, recent: deque[tuple[Floats, Floats, float]], inverse: Floats | None
-) -> Floats:
-    direction, shares = gradient.copy(), []
-    for move, change, bend in reversed(recent):
-        shares.append(move @ direction / bend)
-        direction -= shares[-1] * change
-    if inverse is not None:
-        direction = inverse @ direction
-    elif recent:
-        _, change, bend = recent[-1]
-        direction *= bend / (change @ change)
-    for (move, change, bend), share in zip(recent, reversed(shares), strict=True):
-        direction += (share - change @ direction / bend) * move
-    return direction
+    def record(intermediate_result: Any) -> None:  # scipy goes by this argument's name
+        if intermediate_result.fun < values[-1]:
+            path.append(unit * intermediate_result.x.reshape(w.shape))
+            values.append(float(intermediate_result.fun))
+        if settled():
+            raise StopIteration
+
+    options = {"maxiter": steps, "maxfun": 50 * steps, "maxcor": 20, "ftol": 0, "gtol": 0}
+    result = minimize(
+        scaled, w.ravel() / unit, jac=True, method="L-BFGS-B", callback=record, options=options
+    )
+    return Descent(path, values, converged=bool(settled() or result.nit < steps))

@@ -15,6 +15,9 @@ from playground.engine import edits
 from playground.engine.edits import point_edits
 from playground.engine.evaluate import evaluate
 from playground.engine.scene.hover import explain
+from playground.engine.summary import summary
+from playground.models.kmeans.algorithm import lloyd
+from playground.numerics.centres import nearest
 from tests.support import experiment_on, numbers_in, points, predicted_on_grid, said
 
 FAITHFUL, IRIS = numbers_in("old_faithful.csv"), numbers_in("iris.csv", range(4))
@@ -101,8 +104,9 @@ def test_one_spot_three_times_stops_and_says_there_is_one_distinct_point():
 def test_an_empty_cluster_is_reseeded():
     data = points([[0, 0], [1, 0], [10, 0], [11, 0]])
     experiment = experiment_on(data, "kmeans", k=2, init="manual", centers="5,0;500,500")
-    run = evaluate(experiment).trained.learned.run
-    assert "Reseeded 1 empty cluster" in run.at(2).caption()
+    learned = evaluate(experiment).trained.learned
+    run = learned.run
+    assert "Reseeded 1 empty cluster" in learned.at(2).display.caption()
     assert run.at(run.last).objective == 1
 
 
@@ -165,25 +169,57 @@ def test_in_many_columns_copies_still_cost_nothing_and_no_plane_is_drawn():
     x = np.tile(np.random.default_rng(0).normal(size=(3, 40)) + 1e6, (5, 1))
     experiment = experiment_on(Dataset.of(x), "kmeans", k=4)
     report = evaluate(experiment)
-    fit = report.trained.fit
+    fit, shown = report.trained.fit, report.trained.display
     assert "3 distinct points" in said(report)
     assert fit.objective < 1e-15 and fit.handles().shape == (3, 40)
-    assert fit.marks(View((0, 1, 0, 1), 2, 2)) == [] and not fit.explain(x[0]).marks
-    assert fit.details()[1].rows == (("μ₁", "5"), ("μ₂", "5"), ("μ₃", "5"))
+    assert shown.marks(View((0, 1, 0, 1), 2, 2)) == [] and not shown.explain(x[0]).marks
+    assert shown.details()[1].rows == (("μ₁", "5"), ("μ₂", "5"), ("μ₃", "5"))
 
 
-def test_a_draft_settles_where_a_fresh_fit_does():
-    before = evaluate(experiment_on(points(FAITHFUL), "kmeans", k=2))
-    after = evaluate(point_edits.move_point(before.experiment, 0, np.array([2.0, 45.0]))).trained
-    draft = before.experiment.model.draft(after.learned.problem, before.trained.fit)
-    np.testing.assert_allclose(draft.centres, after.fit.centres)
-    np.testing.assert_array_equal(draft.fitted(None)[0], after.fit.fitted(None)[0])
-    assert draft.objective == pytest.approx(draft.fitted(None)[1].sum())
+def test_the_picture_during_a_drag_is_the_picture_at_rest():
+    x = np.random.default_rng(0).uniform(-1, 1, (200, 2))  # many minima of nearly equal J
+    report = evaluate(experiment_on(points(x), "kmeans", k=5))
+    for place in np.linspace([-1, -1], [3, 2], 8):
+        moved = point_edits.move_point(report.experiment, 0, place)
+        report = evaluate(moved, report, hurried=True)
+        np.testing.assert_array_equal(report.trained.handles(), evaluate(moved).trained.handles())
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_trying_the_starts_side_by_side_finds_the_same_fit(seed, monkeypatch):
-    x = np.random.default_rng(seed).normal(size=(300, 2)) + 1e6
-    quick = playground.fit("kmeans", x, k=6, seed=seed).summary()
-    monkeypatch.setattr("playground.models.kmeans.model.suits_trials", lambda x, k: False)
-    assert playground.fit("kmeans", x, k=6, seed=seed).summary() == quick
+def test_starts_that_run_side_by_side_end_where_they_would_alone(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(300, 2)) + 1e6
+    starts = x[rng.choice(300, (5, 6), replace=False)]
+    starts[2, 0] = 0  # which leaves a cluster empty
+    *_, together = lloyd(x, starts)
+    for start, z, centres in zip(starts, *together, strict=True):
+        *_, alone = lloyd(x, start)
+        np.testing.assert_array_equal(z, alone[0])
+        np.testing.assert_allclose(centres, alone[1], rtol=1e-14)
+
+
+@pytest.mark.parametrize("width", [2, 20])
+@pytest.mark.parametrize("k", [1, 7, 256])
+def test_the_nearest_centre_is_exact_among_ties_and_in_groups_far_apart(width, k):
+    rng = np.random.default_rng(k)
+    x = rng.integers(0, 4, (600, width)) + 1e10 * (np.arange(600)[:, None] % 2)
+    expected = np.square(x[:, None] - x[:k]).sum(axis=2).argmin(axis=1)
+    np.testing.assert_array_equal(nearest(x, x[:k]), expected)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_printed_and_the_json_centres_give_the_clusters(standardize):
+    x = FAITHFUL + np.array([1e6, 0])
+    report = evaluate(experiment_on(points(x), "kmeans", standardize, k=4))
+    rows = report.trained.display.details()[1].rows
+    spreads = x.std(axis=0) if standardize else 1
+    for centres in (summary(report)["centers"], np.array(rows)[:, 1:3].astype(float)):
+        distances = np.square((x[:, None] - centres) / spreads).sum(axis=2)
+        np.testing.assert_array_equal(distances.argmin(axis=1), report.trained.predict(x))
+        assert distances.min(axis=1).sum() == pytest.approx(summary(report)["objective"], rel=1e-4)
+
+
+@pytest.mark.parametrize("factor", [0.001, 25.4])
+def test_a_common_factor_changes_no_cluster(factor):
+    found = playground.fit("kmeans", FAITHFUL * factor).predict(FAITHFUL * factor)
+    np.testing.assert_array_equal(found, playground.fit("kmeans", FAITHFUL).predict(FAITHFUL))

@@ -1,9 +1,8 @@
 """Logistic regression against scikit-learn and its own objective."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures
 
@@ -11,8 +10,12 @@ import playground
 from playground.core.arrays import grid_nodes
 from playground.core.data.dataset import Dataset
 from playground.core.data.generators import Recipe
+from playground.core.marks import Table
+from playground.core.task import Task
+from playground.engine import edits
 from playground.engine.evaluate import evaluate
-from tests.support import experiment_on, fit_of, numbers_in, points, said
+from playground.engine.summary import summary
+from tests.support import display_of, experiment_on, fit_of, numbers_in, points, said, sample
 
 DATA = {
     "moons": Recipe.usual("moons").draw(200),
@@ -28,12 +31,13 @@ def experiment(name, **settings):
 @pytest.mark.parametrize("name", DATA)
 @pytest.mark.parametrize(("degree", "lam"), [(1, 1), (1, 1e-3), (2, 1), (3, 0.1)])
 def test_it_converges_to_scikit_learns_answer(name, degree, lam):
-    (x, y), ours = DATA[name], fit_of(experiment(name, degree=degree, lam=lam))
+    (x, y), shown = DATA[name], display_of(experiment(name, degree=degree, lam=lam))
+    ours = shown.fit
     phi = PolynomialFeatures(degree, include_bias=False).fit_transform(x)
     theirs = LogisticRegression(C=1 / lam, solver="newton-cholesky", tol=1e-12).fit(phi, y)
     assert ours.converged and not ours.warnings
     np.testing.assert_allclose(ours.scores(x).T, theirs.predict_proba(phi), atol=1e-5)
-    np.testing.assert_allclose(ours.summary()["weights"], theirs.coef_, rtol=1e-4, atol=1e-4)
+    np.testing.assert_allclose(shown.summary()["weights"], theirs.coef_, rtol=1e-4, atol=1e-4)
 
 
 @pytest.mark.parametrize("name", ["moons", "blobs"])
@@ -76,20 +80,90 @@ def test_the_grid_holds_the_posteriors(name):
 
 def test_hovering_gives_the_activation_and_its_probability():
     data = points([[0, 0]] * 4 + [[1, 0]] * 5, [0, 0, 0, 1, 0, 1, 1, 1, 1])
-    fit = fit_of(experiment_on(data, "logistic", lam=0))
-    assert fit.explain(np.array([1.0, 0])).text == "p(“B”) = σ(1.39) = 80.0 % → B"
-
-
-def test_a_draft_is_close_to_the_finished_fit():
-    before = evaluate(experiment("moons", degree=5, lam=1e-5)).trained
-    model, problem = before.learned.experiment.model, before.learned.problem
-    moved = replace(problem, inputs=np.vstack([problem.inputs[0] + 0.05, problem.inputs[1:]]))
-    draft, run = model.draft(moved, before.fit), model.run(moved)
-    assert 1 - 1e-12 <= draft.objective / run.at(run.last).objective <= 1.005
-    assert replace(model, degree=4).draft(moved, before.fit) is None
+    shown = display_of(experiment_on(data, "logistic", lam=0))
+    assert shown.explain(np.array([1.0, 0])).text == "p(“B”) = σ(1.39) = 80.0 % → B"
 
 
 def test_a_weaker_penalty_never_ends_at_a_higher_objective():
     fits = [fit_of(experiment("blobs", degree=3, lam=lam)) for lam in (1e-4, 1e-10, 4e-18)]
     assert fits[0].converged and fits[1].converged
     assert fits[0].objective > fits[1].objective > fits[2].objective
+
+
+def test_with_many_weights_it_still_reaches_scikit_learns_answer():
+    x, y = np.random.default_rng(0).normal(size=(200, 110)), np.arange(200) % 3
+    theirs = LogisticRegression(C=0.5, solver="newton-cholesky", tol=1e-12).fit(x, y)
+    found = playground.fit("logistic", x, y, lam=2).summary()
+    assert found["converged"]
+    np.testing.assert_allclose(found["weights"], theirs.coef_, atol=1e-5)
+
+
+def bills():
+    data = sample("penguins").dataset()
+    rows = data.complete(Task.CLASSIFICATION)
+    return data.inputs(Task.CLASSIFICATION)[rows, :2], data.labels[rows]
+
+
+@pytest.mark.parametrize("degree", [1, 2, 4])
+@pytest.mark.parametrize("factor", [0.001, 25.4])
+def test_a_common_factor_changes_no_prediction(degree, factor):
+    x, y = bills()
+    queries = np.vstack([x, (x + x[::-1]) / 2])
+    found = playground.fit("logistic", x * factor, y, degree=degree).predict(queries * factor)
+    expected = playground.fit("logistic", x, y, degree=degree).predict(queries)
+    np.testing.assert_array_equal(found, expected)
+    assert np.mean(found[: len(y)] != y) < 0.05
+
+
+def test_the_scale_divides_each_further_factor():
+    x, y = DATA["moons"]
+    products = PolynomialFeatures(3, include_bias=False).fit(x)
+    phi = products.transform(x) / 0.3 ** (products.powers_.sum(axis=1) - 1)
+    theirs = LogisticRegression(C=0.5, solver="newton-cholesky", tol=1e-12).fit(phi, y)
+    ours = fit_of(experiment("moons", degree=3, lam=2, scale=0.3))
+    np.testing.assert_allclose(ours.scores(x).T, theirs.predict_proba(phi), atol=1e-6)
+
+
+def test_the_scale_follows_the_units_while_it_has_no_slider():
+    straight = experiment_on(points(*bills()), "logistic")
+    assert "scale" not in straight.model.numbers()
+    assert edits.set_standardize(straight, True).model.scale == 1
+    for each in (straight, edits.set_test_share(straight, 0.5)):
+        assert each.model.scale == pytest.approx(each.scale.spread) != 1
+
+
+def posteriors(weights, u, degree):
+    a = np.array(weights) @ PolynomialFeatures(degree).fit_transform(u).T
+    return softmax(np.vstack([0 * a, a]) if len(a) == 1 else a, axis=0)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize("degree", [1, 3, 8])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_printed_and_json_weights_give_the_posteriors_from_the_raw_columns(
+    standardize, degree, classes
+):
+    x, y = bills()
+    data = points(x, np.minimum(y, classes - 1))
+    report = evaluate(experiment_on(data, "logistic", standardize, degree=degree))
+    trained, found = report.trained, summary(report)
+    expected = trained.fit.scores(trained.scaler.apply(x))
+    stored = np.column_stack([found["intercepts"], found["weights"]])
+    np.testing.assert_allclose(posteriors(stored, x, degree), expected, atol=1e-3)
+    (table,) = [detail for detail in trained.display.details() if isinstance(detail, Table)]
+    printed = np.array([[float(cell.replace("−", "-")) for cell in row[1:]] for row in table.rows])
+    worked = posteriors(printed.T, x, degree)
+    np.testing.assert_allclose(worked, expected, atol=1e-3)
+    np.testing.assert_array_equal(worked.argmax(axis=0), trained.predict(x))
+
+
+def test_where_raw_powers_would_cancel_the_weights_are_for_a_stated_shift():
+    x, y = DATA["moons"]
+    years = x + 2000
+    report = evaluate(experiment_on(points(years, y), "logistic", True, degree=6))
+    found, trained = summary(report), report.trained
+    u = (years - found["feature_origins"]) / found["feature_units"]
+    worked = posteriors(np.column_stack([found["intercepts"], found["weights"]]), u, 6)
+    np.testing.assert_allclose(worked, trained.fit.scores(trained.scaler.apply(years)))
+    assert found["features"][:3] == ["u₁", "u₂", "u₁²"]
+    assert f"− {found['feature_origins'][0]:.17g}) / " in str(report.details)

@@ -6,7 +6,8 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints, Mask
 from playground.engine.evaluate import Report
-from playground.models import Classifier
+from playground.models.classifiers import Classifier, Probability, sigmoid
+from playground.models.posteriors import Posterior
 
 
 def judged_on(report: Report) -> str:
@@ -33,47 +34,70 @@ def precision_and_recall(counts: Ints) -> tuple[Floats, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Roc:
-    """Point i comes from accepting the i highest distinct scores."""
+    """Point i comes from accepting the i highest distinct levels of evidence."""
 
     rates: Floats  # (false positive rate, true positive rate)
-    scores: Floats  # the distinct scores, descending
+    levels: Floats  # descending
+    log_odds: bool = False  # whether they are log-odds, which users know as probabilities
 
     @classmethod
-    def of(cls, evidence: Floats, positive: Mask) -> "Roc | None":
+    def of(cls, evidence: Floats, positive: Mask, log_odds: bool = False) -> "Roc | None":
         """None unless there are both positive and negative rows."""
         if positive.all() or not positive.any():
             return None
-        scores, rank = np.unique(-evidence, return_inverse=True)
+        levels, rank = np.unique(-evidence, return_inverse=True)
         counts = np.column_stack([np.bincount(rank, ~positive), np.bincount(rank, positive)])
         running = np.vstack([np.zeros(2), counts.cumsum(axis=0)])
-        return cls(running / running[-1], -scores)
+        return cls(running / running[-1], -levels, log_odds)
 
     @property
     def auc(self) -> float:
         return float(np.trapezoid(self.rates[:, 1], self.rates[:, 0]))
 
+    @property
+    def scores(self) -> Floats:
+        """The levels in the unit of a threshold."""
+        return sigmoid(self.levels) if self.log_odds else self.levels
+
     def threshold(self, index: int) -> float:
         """A round value that gives this point: between the last score taken and the first left."""
-        margin = 0.05 * (float(np.ptp(self.scores)) or 1.0)
-        bounds = np.concatenate([self.scores[:1] + margin, self.scores, self.scores[-1:] - margin])
+        margin = 0.05 * (float(np.ptp(self.levels)) or 1.0)
+        bounds = np.concatenate([self.levels[:1] + margin, self.levels, self.levels[-1:] - margin])
         high, low = bounds[index : index + 2].tolist()
-        rounded = (float(f"{(high + low) / 2:.{digits}g}") for digits in range(1, 18))
-        return next((value for value in rounded if low < value < high), high)
+        if not self.log_odds:
+            return _round_between(low, high)
+        least, most = float(sigmoid(low)), float(sigmoid(high))
+        if most - least > 1e-9:
+            return _round_between(least, most)
+        return Probability.of(_round_between(low, high))
+
+
+def _round_between(low: float, high: float) -> float:
+    # It keeps clear of both ends, so that rounding cannot carry it past one.
+    gap = (high - low) / 100
+    rounded = (float(f"{(high + low) / 2:.{digits}g}") for digits in range(1, 18))
+    return next((value for value in rounded if low + gap < value < high - gap), high)
+
+
+def _rocs(report: Report, name: str, positives: list[int]) -> list[Roc | None]:
+    trained, rows = report.require(), report.scores[name].rows
+    fit, data = trained.fit, report.experiment.data
+    if not isinstance(fit, Classifier):
+        return [None] * len(positives)
+    with np.errstate(all="ignore"):
+        a = fit.activations(trained.scaler.apply(data.inputs(report.experiment.task)[rows]))
+        log_odds = isinstance(fit, Posterior)
+        return [Roc.of(fit.evidence(a, c), data.labels[rows] == c, log_odds) for c in positives]
 
 
 def roc(report: Report, name: str, positive: int) -> Roc | None:
-    """One class against all the others."""
-    trained, rows = report.require(), report.scores[name].rows
-    fit, data = trained.fit, report.experiment.data
-    assert isinstance(fit, Classifier)
-    scores = fit.scores(trained.scaler.apply(data.inputs(report.experiment.task)[rows]))
-    return Roc.of(fit.evidence(scores, positive), data.labels[rows] == positive)
+    """One class against all the others. None also for a fit that has no scores."""
+    return _rocs(report, name, [positive])[0]
 
 
 def overall_auc(report: Report, name: str) -> float:
     """With more than two classes, the mean of each class's AUC against the rest."""
-    classes = np.unique(report.experiment.data.labels[report.scores[name].rows])
+    classes = np.unique(report.experiment.data.labels[report.scores[name].rows]).tolist()
     binary = len(confusion(report, name)[0]) == 2
-    with np.errstate(all="ignore"):
-        curves = [roc(report, name, int(c)) for c in (classes[-1:] if binary else classes)]
+    curves = _rocs(report, name, classes[-1:] if binary else classes)
     return float(np.mean([curve.auc if curve else np.nan for curve in curves]))

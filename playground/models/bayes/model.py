@@ -1,102 +1,127 @@
-"""Bayes' rule with a Gaussian density for each class.
+"""The settings and the fits of naive Bayes, LDA and QDA."""
 
-    p(c | x) ∝ p(c) · N(x | μ_c, Σ_c)
-
-The mean μ_c and the covariance Σ_c are those of the class's training points, by maximum
-likelihood. The three models differ only in what Σ_c may be:
-
-    naive Bayes   diagonal: within a class, the inputs are independent
-    LDA           the same for all classes, which makes the boundaries straight
-    QDA           anything
-"""
-
+from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from typing import ClassVar
 
 import numpy as np
 
-from playground.core.arrays import Floats
+from playground.core.arrays import Floats, batches
+from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, tr_later
 from playground.core.params import Number, Shares, declare
-from playground.core.progress import checkpoint
 from playground.core.task import Task
-from playground.models.bayes.fit import BayesFit
-from playground.models.bayes.gaussians import Gaussian, Units
-from playground.models.contract import Fit, Model, Problem
-from playground.models.posteriors import POSTERIOR_LAYER
+from playground.models.bayes import algorithm
+from playground.models.contract import Model, Problem
+from playground.models.posteriors import Posterior, finite
+from playground.numerics.gaussians import Gaussian
 
 _MAX_NUMBERS = 30_000_000  # in all the covariance matrices together
+_SHRINKAGE = Number(
+    tr_later("Shrinkage"),
+    tr_later("Pulls the ellipses towards circles."),
+    0,
+    1,
+    "s",
+    flexibility=-1,
+)
 
 
-def _declare_shrinkage() -> Any:
-    return declare(
-        0.0,
-        Number("Shrinkage", "Pulls the ellipses towards circles.", 0, 1, "s", flexibility=-1),
-    )
+@dataclass(frozen=True, eq=False)
+class BayesFit(Posterior):
+    priors: Floats
+    densities: list[Gaussian]
+
+    def activations(self, inputs: Floats) -> Floats:
+        a = np.empty((len(self.classes), len(inputs)))
+        for rows in batches(*inputs.shape):
+            a[:, rows] = algorithm.log_joint(inputs[rows], self.priors, self.densities)
+        return finite(a)
+
+    def activation_grid(self, xs: Floats, ys: Floats) -> Floats:
+        a = np.empty((len(self.classes), len(ys), len(xs)))
+        for c, density in enumerate(self.densities):
+            np.add(density.log_density_grid(xs, ys), np.log(self.priors[c]), out=a[c])
+        return a
+
+
+class LinearFit(BayesFit):
+    @cached_property
+    def _lines(self) -> tuple[Floats, Floats]:
+        return algorithm.lines(self.priors, self.densities)
+
+    def activations(self, inputs: Floats) -> Floats:
+        w, b = self._lines
+        return finite(w @ (inputs - self.densities[0].mean).T + b[:, None])
+
+    def activation_grid(self, xs: Floats, ys: Floats) -> Floats:
+        (w, b), (x, y) = self._lines, self.densities[0].mean
+        return np.outer(w[:, 0], xs - x)[:, None] + (np.outer(ys - y, w[:, 1]) + b).T[:, :, None]
 
 
 @dataclass(frozen=True)
-class _Bayes(Model):
+class Bayes(Model):
     task = Task.CLASSIFICATION
-    fit_type = BayesFit
+    fit_type: ClassVar[type[BayesFit]] = BayesFit
     max_points = 200_000
     isotropic = False
-    layers = (("density", "Class densities"), POSTERIOR_LAYER)
 
     priors: tuple[float, ...] = declare(
-        (), Shares("Priors", "How likely each class is before x is seen.")
+        (), Shares(tr_later("Priors"), tr_later("How likely each class is before x is seen."))
     )
 
-    def formulas(self) -> list[str]:
-        return [r"p(c \mid x) \propto p(c) \, \mathcal{N}(x \mid \mu_c, \Sigma_c)"]
+    @abstractmethod
+    def densities(self, groups: list[Floats]) -> list[Gaussian]: ...
 
-    def densities(self, means: list[Floats], offsets: list[Floats], units: Units) -> list[Gaussian]:
-        """From each class's mean, and its points' offsets from that mean (N_c × D)."""
-        raise NotImplementedError
-
-    def learn(self, problem: Problem) -> Fit:
-        classes, counts = np.unique(problem.targets, return_counts=True)
-        units = Units.of(problem.inputs)
-        groups = [units.apply(problem.inputs[problem.targets == c]) for c in classes]
-        means = [group.mean(axis=0) for group in groups]
-        offsets = [group - mean for group, mean in zip(groups, means, strict=True)]
-        densities = self.densities(means, offsets, units)
-
-        weights, warnings = counts.astype(float), []
+    def learn(self, problem: Problem) -> BayesFit:
+        classes, weights = np.unique(problem.targets, return_counts=True)
+        # The algorithm sums down the columns, which is several times faster in this order.
+        groups = [np.asfortranarray(problem.inputs[problem.targets == c]) for c in classes]
+        densities = self.densities(groups)
+        warnings = []
         if self.priors and len(self.priors) == len(problem.classes):
             weights = np.take(self.priors, classes)
         elif self.priors:
-            warnings.append(
-                f"The priors need one weight for each of the {len(problem.classes)} classes, "
-                f"not {len(self.priors)}, so the training frequencies are used."
+            text = tr(
+                "The priors need one weight for each of the {classes} classes, not {given}, "
+                "so the training frequencies are used.",
+                classes=len(problem.classes),
+                given=len(self.priors),
             )
-        if any(density.flat for density in densities):
-            warnings.append(
+            warnings.append(text)
+        if any(density.axes is not None and density.flat.any() for density in densities):
+            text = tr(
                 "In some direction a class has no spread, so its density is a thin spike. "
                 "Add points, or raise the shrinkage."
             )
-        log_priors = np.log(weights) - np.log(weights.sum())
-        return BayesFit(problem, classes, log_priors, units, densities, tuple(warnings))
+            warnings.append(text)
+        priors = weights / weights.sum()
+        return self.fit_type(priors, densities, classes=classes, warnings=tuple(warnings))
 
     def _check_size(self, matrices: int, width: int) -> None:
-        most = min(2000, int((_MAX_NUMBERS / matrices) ** 0.5))
-        if width > most:
-            raise PlaygroundError(
-                f"{self.title} takes up to {most:,} inputs here, and there are {width:,}. "
-                "Use fewer, or naive Bayes."
+        if width > (most := min(2000, int((_MAX_NUMBERS / matrices) ** 0.5))):
+            text = tr(
+                "{model} takes up to {most:,} inputs here, and there are {count:,}. "
+                "Use fewer, or naive Bayes.",
+                model=tr(self.title),
+                most=most,
+                count=width,
             )
+            raise PlaygroundError(text)
 
 
 @dataclass(frozen=True)
-class NaiveBayes(_Bayes):
+class NaiveBayes(Bayes):
     name = "naive-bayes"
-    title = "Naive Bayes"
+    title = tr_later("Naive Bayes")
+    scale_free = True
 
     smoothing: float = declare(
         1e-9,
         Number(
-            "Smoothing",
-            "Adds this share of the widest input's variance to every variance.",
+            tr_later("Smoothing"),
+            tr_later("Adds this share of each input's overall variance to its variances."),
             1e-9,
             10,
             "ε",
@@ -106,53 +131,30 @@ class NaiveBayes(_Bayes):
         ),
     )
 
-    def formulas(self) -> list[str]:
-        return [
-            r"p(c \mid x) \propto p(c) \prod_j \mathcal{N}(x_j \mid \mu_{cj}, \sigma_{cj}^2)",
-            r"\sigma_{cj}^2 = \mathrm{var}_c(x_j) + \epsilon \max_l \mathrm{var}(x_l)",
-        ]
-
-    def densities(self, means: list[Floats], offsets: list[Floats], units: Units) -> list[Gaussian]:
-        # In these units the widest input's variance is 1.
-        return [
-            Gaussian.diagonal(mean, np.square(own).mean(axis=0) + self.smoothing)
-            for mean, own in zip(means, offsets, strict=True)
-        ]
-
-
-_SHRUNK = r"(1 - s) S{0} + s \, \frac{{\mathrm{{tr}} \, S{0}}}{{D}} I"
+    def densities(self, groups: list[Floats]) -> list[Gaussian]:
+        return algorithm.naive_bayes(groups, self.smoothing)
 
 
 @dataclass(frozen=True)
-class LDA(_Bayes):
+class LDA(Bayes):
     name = "lda"
-    title = "LDA (linear)"
+    title = tr_later("LDA (linear)")
+    fit_type = LinearFit
 
-    shrinkage: float = _declare_shrinkage()
+    shrinkage: float = declare(0.0, _SHRINKAGE)
 
-    def formulas(self) -> list[str]:
-        return [*super().formulas(), r"\Sigma_c = " + _SHRUNK.format("")]
-
-    def densities(self, means: list[Floats], offsets: list[Floats], units: Units) -> list[Gaussian]:
-        self._check_size(1, len(means[0]))
-        pooled = Gaussian.full_covariance(means[0], np.vstack(offsets), self.shrinkage, units)
-        return [pooled.moved_to(mean) for mean in means]
+    def densities(self, groups: list[Floats]) -> list[Gaussian]:
+        self._check_size(1, groups[0].shape[1])
+        return algorithm.lda(groups, self.shrinkage)
 
 
 @dataclass(frozen=True)
-class QDA(_Bayes):
+class QDA(Bayes):
     name = "qda"
-    title = "QDA (quadratic)"
+    title = tr_later("QDA (quadratic)")
 
-    shrinkage: float = _declare_shrinkage()
+    shrinkage: float = declare(0.0, _SHRINKAGE)
 
-    def formulas(self) -> list[str]:
-        return [*super().formulas(), r"\Sigma_c = " + _SHRUNK.format("_c")]
-
-    def densities(self, means: list[Floats], offsets: list[Floats], units: Units) -> list[Gaussian]:
-        self._check_size(len(means), len(means[0]))
-        found = []
-        for mean, own in zip(means, offsets, strict=True):
-            checkpoint()
-            found.append(Gaussian.full_covariance(mean, own, self.shrinkage, units))
-        return found
+    def densities(self, groups: list[Floats]) -> list[Gaussian]:
+        self._check_size(len(groups), groups[0].shape[1])
+        return algorithm.qda(groups, self.shrinkage)

@@ -1,6 +1,6 @@
 """k-means."""
 
-from playground.models.display import FitsOwnDisplay
+from playground.models.kmeans.display import KMeansDisplay
 from playground.models.kmeans.model import KMeans
 
-MODELS = {KMeans: FitsOwnDisplay}
+MODELS = {KMeans: KMeansDisplay}

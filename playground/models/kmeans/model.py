@@ -1,51 +1,96 @@
-"""k-means, by Lloyd's algorithm.
+"""The settings and the fit of k-means."""
 
-    J = Σᵢ ‖xᵢ − μ_zᵢ‖²
-
-Two half-steps take turns, and neither can raise J:
-
-    assign   zᵢ = the nearest centre to xᵢ
-    update   μₖ = the mean of the points with zᵢ = k
-"""
-
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints
+from playground.core.arrays import Floats, Ints, batches
+from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, tr_later, trn
 from playground.core.params import Choice, Number, Places, declare
-from playground.core.progress import checkpoint, part
+from playground.core.progress import checkpoint
 from playground.core.task import Task
-from playground.core.text import counted
-from playground.models.capabilities import Handles, Iterative, Randomised, Run, WarmStart
-from playground.models.contract import Fit, Problem
-from playground.models.kmeans.cloud import Cloud, cloud_of
-from playground.models.kmeans.fit import History, KMeansFit
-from playground.models.kmeans.trials import best_start, suits_trials
+from playground.models.capabilities import (
+    HandleFit,
+    Handles,
+    Iterative,
+    Randomised,
+    Run,
+    Unsupervised,
+)
+from playground.models.classifiers import winners
+from playground.models.contract import Problem
+from playground.models.kmeans.algorithm import lloyd, plus_plus
+from playground.numerics.centres import losses, nearest
 
 MAX_ROUNDS = 300
 
 
+@dataclass(frozen=True, eq=False)
+class KMeansFit(Unsupervised, HandleFit):
+    """Step 0 is the start. Odd steps assign, and even steps update."""
+
+    inputs: Floats
+    path: Floats  # the start, then the centres after each update of the whole run
+    costs: Floats  # J after each of its half-steps
+    precedence: Ints  # the clusters in the order that settled ties while it ran
+    step: int
+
+    @property
+    def centres(self) -> Floats:
+        return self.path[self.step // 2]
+
+    @property
+    def objective(self) -> float:
+        return float(self.costs[max(0, self.step - 1)])
+
+    @cached_property
+    def assignment(self) -> Ints:
+        """An update moves the centres but leaves each point in the cluster that it was in."""
+        return replace(self, step=max(0, self.step - 1)).predict(self.inputs)
+
+    def predict(self, inputs: Floats) -> Ints:
+        return self.precedence[nearest(inputs, self.centres[self.precedence])]
+
+    def losses(self, inputs: Floats) -> Floats:
+        return losses(inputs, self.predict(inputs), self.centres)
+
+    def fitted(self, inputs: Floats) -> tuple[Ints, Floats]:
+        return self.assignment, losses(self.inputs, self.assignment, self.centres)
+
+    def regions(self, xs: Floats, ys: Floats) -> Ints:
+        across = -np.square(xs - self.centres[:, 0, None])
+        up = -np.square(ys - self.centres[:, 1, None])
+        grid = np.empty((len(ys), len(xs)), np.int16)
+        for rows in batches(len(ys), 16 * len(xs)):  # bands that fit the processor's cache
+            first = winners(across[c] + up[c, rows, None] for c in self.precedence)
+            grid[rows] = self.precedence.astype(np.int16).take(first)
+        return grid
+
+    def handles(self) -> Floats:
+        return self.centres
+
+
 @dataclass(frozen=True)
-class KMeans(Iterative, Randomised, Handles, WarmStart):
+class KMeans(Iterative, Randomised, Handles):
     name = "kmeans"
-    title = "k-means"
+    title = tr_later("k-means")
     task = Task.CLUSTERING
     fit_type = KMeansFit
     max_points = 200_000
     objective = "J"
-    phases = "After assign", "After update"
-    reseed_title = "New random start"
-    layers = (("trail", "Centre trails"),)
+    phases = tr_later("After assign"), tr_later("After update")
+    reseed_title = tr_later("New random start")
 
     k: int = declare(
         3,
         Number(
-            "Clusters",
-            "How many centres share the points.",
+            tr_later("Clusters"),
+            tr_later("How many centres share the points."),
             1,
             15,
             "k",
@@ -57,16 +102,20 @@ class KMeans(Iterative, Randomised, Handles, WarmStart):
     init: str = declare(
         "k-means++",
         Choice(
-            "Start",
-            "Where the centres begin. Or drag one.",
-            {"random": "Random points", "k-means++": "k-means++", "manual": "Placed by hand"},
+            tr_later("Start"),
+            tr_later("Where the centres begin. Or drag one."),
+            {
+                "random": tr_later("Random points"),
+                "k-means++": tr_later("k-means++"),
+                "manual": tr_later("Placed by hand"),
+            },
         ),
     )
     restarts: int = declare(
         10,
         Number(
-            "Restarts",
-            "Tries so many starts, keeps the lowest J.",
+            tr_later("Restarts"),
+            tr_later("Tries so many starts, keeps the lowest J."),
             1,
             100,
             whole=True,
@@ -74,7 +123,9 @@ class KMeans(Iterative, Randomised, Handles, WarmStart):
             limits=(1, 1000),
         ),
     )
-    centers: tuple[tuple[float, ...], ...] = declare((), Places("Centres", "The manual start."))
+    centers: tuple[tuple[float, ...], ...] = declare(
+        (), Places(tr_later("Centres"), tr_later("The manual start."))
+    )
 
     def applies(self, name: str) -> bool:
         return name != ("restarts" if self.init == "manual" else "centers")
@@ -83,9 +134,6 @@ class KMeans(Iterative, Randomised, Handles, WarmStart):
         """Centres that are given are meant to be used, so they imply `init` and `k`."""
         count = len(self.set("centers", changes.get("centers", ())).centers)
         return super().updated({"init": "manual", "k": count, **changes} if count else changes)
-
-    def formulas(self) -> list[str]:
-        return [r"J = \sum_i \|x_i - \mu_{z_i}\|^2"]
 
     def with_handles(self, points: Floats) -> Self:
         if len(points) == 0:
@@ -96,117 +144,62 @@ class KMeans(Iterative, Randomised, Handles, WarmStart):
         return self.centers[: self.k] if self.init == "manual" else ()
 
     def run(self, problem: Problem) -> Run:
-        cloud = cloud_of(problem.inputs)
-        k = min(self.k, _distinct_points(problem.inputs, enough=self.k))
+        x = np.asfortranarray(problem.inputs)  # the sums run down the columns
+        k = min(self.k, _distinct_points(x, enough=self.k))
         attempts = range(1 if self.init == "manual" else self.restarts)
         rngs = (np.random.default_rng([problem.seed, attempt]) for attempt in attempts)
-        starts = [self._start(problem, cloud, k, rng) for rng in rngs]
-        if len(starts) > 2 and suits_trials(problem.inputs, k):
-            starts = [best_start(cloud, np.array(starts), MAX_ROUNDS)]
-        best, visited = None, set[frozenset[bytes]]()
-        for index, start in enumerate(starts):
-            with part(index, len(starts)):
-                history = lloyd(cloud, start, visited)
-            if history is None:
-                continue
-            visited.update(map(_footprint, history.path[1:]))
-            # A later start must win by more than rounding, or the picture would flicker.
-            if best is None or history.costs[-1] < best.costs[-1] * (1 - 1e-12):
-                best = history
-        assert best is not None
-        if self.init != "manual":
-            best = best.left_to_right()
+        history = _best_run(x, np.array([self._start(problem, x, k, rng) for rng in rngs]))
+        converged = np.array_equal(history[-1][0], history[-2][0])
+        path = np.array([mu for _, mu in history[::2]])
+        costs = np.array([losses(x, z, mu).sum() for z, mu in history])
+        # Numbered by where they end, so that clusters keep their colours during a drag.
+        order = np.arange(k) if self.init == "manual" else np.lexsort(path[-1].T[::-1])
 
         warnings = []
         if k < self.k:
-            there_are = "is one distinct point" if k == 1 else f"are {k} distinct points"
-            warnings.append(f"There {there_are}, so k = {self.k} gives {counted(k, 'cluster')}.")
-        if not best.converged:
-            warnings.append(f"k-means was still moving after {MAX_ROUNDS} rounds.")
-        steps = np.arange(1, len(best.costs) + 1)
-        return Run(
-            lambda step: KMeansFit(problem, best, step, tuple(warnings)),
-            last=len(best.costs),
-            objective=np.column_stack([steps, best.costs]),
+            text = trn(
+                "There is one distinct point, so k = {k} gives {count:,} cluster.",
+                "There are {count:,} distinct points, so k = {k} gives {count:,} clusters.",
+                k,
+                k=self.k,
+            )
+            warnings.append(text)
+        if not converged:
+            warnings.append(tr("k-means was still moving after {most} rounds.", most=MAX_ROUNDS))
+        first = KMeansFit(
+            x, path[:, order], costs, order.argsort(), 0, converged=converged, warnings=(*warnings,)
         )
+        objective = np.column_stack([np.arange(1, len(costs) + 1), costs])
+        return Run(lambda step: replace(first, step=step), len(costs), objective)
 
-    def draft(self, problem: Problem, earlier: Fit) -> Fit | None:
-        """One run from the earlier centres, in place of all the restarts."""
-        x = problem.inputs
-        if (
-            self.init == "manual"
-            or not isinstance(earlier, KMeansFit)
-            or earlier.centres.shape != (self.k, x.shape[1])
-            or _distinct_points(x, enough=self.k) < self.k
-        ):
-            return None
-        history = lloyd(cloud_of(x), earlier.centres)
-        if history is None or not history.converged:
-            return None
-        return KMeansFit(problem, history.left_to_right(), len(history.costs), ())
-
-    def _start(self, problem: Problem, cloud: Cloud, k: int, rng: np.random.Generator) -> Floats:
-        x = problem.inputs
+    def _start(self, problem: Problem, x: Floats, k: int, rng: np.random.Generator) -> Floats:
         if self.init == "random":
             return x[rng.choice(len(x), k, replace=False)]
         if not self.placed_handles():
-            return plus_plus(cloud, x[[rng.integers(len(x))]], k, rng)
+            return plus_plus(x, x[[rng.integers(len(x))]], k, rng)
         if len(self.centers[0]) != x.shape[1]:
-            raise PlaygroundError(f"Each centre needs {counted(x.shape[1], 'coordinate')}.")
-        return plus_plus(cloud, problem.scaler.apply(np.array(self.centers[:k])), k, rng)
+            text = trn(
+                "Each centre needs {count:,} coordinate.",
+                "Each centre needs {count:,} coordinates.",
+                x.shape[1],
+            )
+            raise PlaygroundError(text)
+        return plus_plus(x, problem.scaler.apply(np.array(self.centers[:k])), k, rng)
 
 
-def lloyd(cloud: Cloud, centres: Floats, visited: Container[object] = ()) -> History | None:
-    """From these centres (k × D), until an assignment changes nothing.
-
-    None if it joins the path of an earlier run, because it would then end where that one did.
-    """
-    z, distances, _ = cloud.assign(centres)
-    path, costs, reseeded = [centres], [distances.sum()], []
-    for _ in range(MAX_ROUNDS):
-        checkpoint()
-        centres, empty = update(cloud, z, len(centres))
-        if _footprint(centres) in visited:
-            return None
-        path.append(centres)
-        reseeded.append(empty)
-
-        previous = z
-        z, distances, cost_after_update = cloud.assign(centres, previous)
-        costs += [cost_after_update, distances.sum()]
-        if np.array_equal(z, previous):
-            return History(np.array(path), np.array(costs), reseeded, converged=True)
-    return History(np.array(path), np.array(costs), reseeded, converged=False)
-
-
-def update(cloud: Cloud, z: Ints, k: int) -> tuple[Floats, int]:
-    """The clusters' means, and how many clusters were empty."""
-    sizes = np.bincount(z, minlength=k)
-    centres, empty = cloud.means(z, sizes), np.flatnonzero(sizes == 0)
-    if len(empty):
-        # An empty cluster has no mean. Its centre moves to the point that is served worst.
-        distances = cloud.assign(centres[sizes > 0])[1]
-        for cluster in empty:
-            centres[cluster] = cloud.x[distances.argmax()]
-            distances = np.minimum(distances, cloud.distances(centres[[cluster]])[0])
-    return centres, len(empty)
-
-
-def plus_plus(cloud: Cloud, centres: Floats, k: int, rng: np.random.Generator) -> Floats:
-    """Greedy k-means++: add centres up to k, each drawn with odds D², the best of a few draws."""
-    distances = cloud.assign(centres)[1]
-    while len(centres) < k:
-        checkpoint()
-        odds = distances.cumsum()
-        drawn = cloud.x[odds.searchsorted(odds[-1] * rng.random(2 + int(np.log(k))))]
-        after = np.minimum(distances, cloud.distances(drawn))
-        best = after.sum(axis=1).argmin()
-        centres, distances = np.vstack([centres, drawn[best]]), after[best]
-    return centres
-
-
-def _footprint(centres: Floats) -> frozenset[bytes]:
-    return frozenset(centre.tobytes() for centre in centres)
+def _best_run(x: Floats, starts: Floats) -> list[tuple[Ints, Floats]]:
+    """The half-steps from the start that ends with the lowest J."""
+    best, least = [], np.inf
+    for some in batches(len(starts), len(x) * starts.shape[1]):
+        checkpoint(some.start / len(starts))
+        together = list(islice(lloyd(x, starts[some]), 2 * MAX_ROUNDS + 1))
+        for run, end in enumerate(zip(*together[-1], strict=True)):
+            # A later start must win by more than rounding, or the picture would flicker.
+            if (cost := losses(x, *end).sum()) < least * (1 - 1e-12):
+                best, least = [(z[run], mu[run]) for z, mu in together], cost
+    # It may have come to rest before the others did.
+    rests = (i for i in range(2, len(best), 2) if np.array_equal(best[i][0], best[i - 1][0]))
+    return best[: next(rests, len(best)) + 1]
 
 
 def _distinct_points(x: Floats, enough: int) -> int:

@@ -1,6 +1,6 @@
 """Logistic regression."""
 
-from playground.models.display import FitsOwnDisplay
+from playground.models.logistic.display import LogisticDisplay
 from playground.models.logistic.model import Logistic
 
-MODELS = {Logistic: FitsOwnDisplay}
+MODELS = {Logistic: LogisticDisplay}

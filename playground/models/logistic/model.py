@@ -1,53 +1,71 @@
-"""Logistic regression: it models p(c | x) directly, and no density of x.
-
-    a_c(x) = b_c + w_c · φ(x),  p(c | x) = exp a_c / Σₖ exp aₖ
-    E = −Σₙ ln p(yₙ | xₙ) + ½ λ Σ_c ‖w_c‖²
-
-φ(x) holds every product of the inputs up to some degree. With two classes the first has a = 0,
-so the second has p = σ(a). E is convex, so descent finds its one minimum.
-"""
+"""The settings and the fit of logistic regression."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints
+from playground.core.arrays import Floats, batches
 from playground.core.errors import PlaygroundError
-from playground.core.params import Number, Param, declare
+from playground.core.messages import tr, tr_later, trn
+from playground.core.params import Number, Param, Scale, Settings, declare
 from playground.core.task import Task
-from playground.core.text import counted
-from playground.models.capabilities import Iterative, Run, WarmStart
-from playground.models.contract import Fit, Problem
+from playground.models.capabilities import Iterative, Run
+from playground.models.contract import Problem
 from playground.models.declarations import as_penalty, declare_lambda
-from playground.models.logistic.features import Design, monomials
-from playground.models.logistic.fit import LogisticFit
-from playground.models.posteriors import POSTERIOR_LAYER, softmax
-from playground.numerics.optimisers import Descent, descend
+from playground.models.logistic.algorithm import activations, error, newton
+from playground.models.posteriors import Posterior, finite
+from playground.numerics.optimisers import descend
+from playground.numerics.products import Terms, Whitened, monomials, terms_up_to
 
 _MAX_FEATURES, _MAX_NUMBERS = 1000, 20_000_000
-_DRAFT_STEPS = 5
-_FEW_WEIGHTS = 300  # up to here, measuring E's curvature saves more than it costs
-_TOLERANCE = 1e-14
+_FEW_WEIGHTS = 300  # past this the Hessian costs more than it saves, and L-BFGS estimates it
 _SEPARATED = 1e-6  # without a penalty, an E this low is on its way to 0
 
 
+@dataclass(frozen=True, eq=False)
+class LogisticFit(Posterior):
+    terms: Terms
+    unit: float
+    weights: Floats  # of the products of x / unit. With two classes, only the second has a row
+    objective: float
+    step: int
+    last: int
+
+    def activations(self, inputs: Floats) -> Floats:
+        a = np.empty((len(self.classes), len(inputs)))
+        for rows in batches(len(inputs), len(self.terms)):
+            a[:, rows] = activations(self.weights, monomials(inputs[rows] / self.unit, self.terms))
+        return finite(a)
+
+    def activation_grid(self, xs: Floats, ys: Floats) -> Floats:
+        size = len(self.terms[-1]) + 1
+        table = np.zeros((len(self.weights), size, size))  # the weight of yⁱ xʲ
+        table[:, [t.count(1) for t in self.terms], [t.count(0) for t in self.terms]] = self.weights
+        across, up = (np.vander(nodes / self.unit, size, increasing=True) for nodes in (xs, ys))
+        a = np.zeros((len(self.classes), len(ys), len(xs)))
+        np.matmul(up @ table, across.T, out=a[-len(table) :])
+        return a
+
+
 @dataclass(frozen=True)
-class Logistic(Iterative, WarmStart):
+class Logistic(Iterative):
     name = "logistic"
-    title = "Logistic regression"
+    title = tr_later("Logistic regression")
     task = Task.CLASSIFICATION
     fit_type = LogisticFit
     max_points = 200_000
     objective = "E"
     isotropic = False
-    layers = (POSTERIOR_LAYER,)
 
     degree: int = declare(
         1,
         Number(
-            "Degree",
-            "Products of the inputs let the boundary bend.",
+            tr_later("Degree"),
+            tr_later("Products of the inputs let the boundary bend."),
             1,
             10,
             "M",
@@ -60,8 +78,8 @@ class Logistic(Iterative, WarmStart):
     steps: int = declare(
         500,
         Number(
-            "Steps",
-            "The most steps of gradient descent.",
+            tr_later("Steps"),
+            tr_later("The most steps downhill."),
             1,
             2000,
             whole=True,
@@ -70,105 +88,109 @@ class Logistic(Iterative, WarmStart):
             flexibility=1,
         ),
     )
+    scale: float = declare(
+        1.0,
+        Number(
+            tr_later("Scale"),
+            tr_later("Divides each further factor of a product, so that one λ suits all powers."),
+            0.1,
+            10,
+            "s",
+            scale="log",
+            limits=(1e-150, 1e150),
+            units=1,
+            measure="spread",
+            flexibility=-1,
+        ),
+    )
 
     def declaration(self, name: str) -> Param:
         param = super().declaration(name)
         return as_penalty(param, 2) if name == "lam" else param
 
-    def formulas(self) -> list[str]:
-        return [
-            r"p(c \mid x) \propto \exp(b_c + w_c \cdot \phi(x))",
-            r"E = -\sum_n \ln p(y_n \mid x_n) + \frac{\lambda}{2} \|w\|^2",
-        ]
+    def applies(self, name: str) -> bool:
+        return name != "scale" or self.degree > 1
+
+    def updated(self, changes: Mapping[str, Any]) -> Self:
+        """A λ that is named alone is scikit-learn's 1/C, on plain products."""
+        return super().updated({"scale": 1, **changes} if "lam" in changes else changes)
+
+    # These two see only the settings that apply, and `scale` must follow the units at degree 1 too.
+    def rescaled(self, old: Scale, new: Scale, digits: int = 10) -> Self:
+        return Settings.rescaled(self.set("degree", 2), old, new, digits).set("degree", self.degree)
+
+    def with_defaults_of(self, before: Settings, old: Scale, new: Scale) -> Self:
+        bent = Settings.with_defaults_of(self.set("degree", 2), before.set("degree", 2), old, new)
+        return bent.set("degree", self.degree)
 
     def check(self, problem: Problem) -> None:
         super().check(problem)
-        width = problem.inputs.shape[1]
-        features = math.comb(width + self.degree, self.degree) - 1
-        most = min(_MAX_FEATURES, _MAX_NUMBERS // len(problem))
-        if features > most:
-            raise PlaygroundError(
-                f"Degree {self.degree} on {counted(width, 'input')} makes more than the {most:,} "
-                "features that it takes here. Lower the degree, or use fewer inputs."
+        features = math.comb(problem.inputs.shape[1] + self.degree, self.degree) - 1
+        if features > (most := min(_MAX_FEATURES, _MAX_NUMBERS // len(problem))):
+            text = trn(
+                "Degree {degree} on {count:,} input makes more than the {most:,} features "
+                "that it takes here. Lower the degree, or use fewer inputs.",
+                "Degree {degree} on {count:,} inputs makes more than the {most:,} features "
+                "that it takes here. Lower the degree, or use fewer inputs.",
+                problem.inputs.shape[1],
+                degree=self.degree,
+                most=most,
             )
-        most = 2 * _MAX_NUMBERS // (features * len(np.unique(problem.targets)))
-        if self.steps > most:
-            raise PlaygroundError(f"With so many weights it can keep up to {most:,} steps.")
+            raise PlaygroundError(text)
+        if self.steps > (most := 2 * _MAX_NUMBERS // (features * len(np.unique(problem.targets)))):
+            text = tr("With so many weights it can keep up to {most:,} steps.", most=most)
+            raise PlaygroundError(text)
 
     def run(self, problem: Problem) -> Run:
-        classes, y = np.unique(problem.targets, return_inverse=True)
-        design = Design(problem.inputs, monomials(problem.inputs.shape[1], self.degree), self.lam)
-        start = np.zeros((1 if len(classes) == 2 else len(classes), len(design.features)))
-        descent = self._descend(design, y, start, self.steps)
-        last, warnings = len(descent.path) - 1, list(design.warnings)
+        classes = np.unique(problem.targets)
+        t = (classes[:, None] == problem.targets).astype(float)
+        terms = terms_up_to(self.degree, problem.inputs.shape[1])
+        s = self.scale if self.degree > 1 else 1.0
+        phi = s * monomials(problem.inputs / s, terms)[1:]
+        if not np.abs(phi).max() < 1e150:
+            text = tr(
+                "The features overflow on numbers this large. "
+                "Standardise the inputs, or lower the degree."
+            )
+            raise PlaygroundError(text)
+        white = Whitened.of(phi, self.lam)
+        start = np.zeros((1 if len(classes) == 2 else len(classes), len(white.features)))
+        negligible = 0.0 if self.lam else _SEPARATED**2
+        if start.size <= _FEW_WEIGHTS:
+            descent = newton(start, white.features, t, white.penalty, self.steps, negligible)
+        else:
+            objective = partial(error, phi=white.features, t=t, penalty=white.penalty)
+            descent = descend(objective, start, self.steps, 1e-14, negligible)
+
+        last = len(descent.path) - 1
+        warnings = []
+        if self.degree > 1 and len(white.features) < len(terms):
+            text = tr(
+                "At these points only {clear:,} of the {count:,} features can be told apart. "
+                "Standardise the inputs, lower the degree or raise λ.",
+                clear=len(white.features) - 1,
+                count=len(phi),
+            )
+            warnings.append(text)
         if self.lam == 0 and descent.values[-1] < _SEPARATED:
             descent = replace(descent, converged=False)
-            warnings.append(
+            text = tr(
                 "The classes are separated, so with λ = 0 the weights would grow for ever. Raise λ."
             )
+            warnings.append(text)
         elif not descent.converged:
-            warnings.append(
-                f"E was still falling after {counted(last, 'step')}. Allow more steps, or raise λ."
+            text = trn(
+                "E was still falling after {count:,} step. Allow more steps, or raise λ.",
+                "E was still falling after {count:,} steps. Allow more steps, or raise λ.",
+                last,
             )
+            warnings.append(text)
 
-        def at(step: int) -> Fit:
-            weights = design.weights(descent.path[step])
-            fit = LogisticFit(problem, classes, design.terms, weights, descent.values[step])
-            fit.step, fit.last = step, last
-            fit.converged, fit.warnings = descent.converged, tuple(warnings)
-            return fit
+        outcome = partial(LogisticFit, converged=descent.converged, warnings=tuple(warnings))
+
+        def at(step: int) -> LogisticFit:
+            weights = descent.path[step] @ white.mixing
+            weights[:, 1:] *= s
+            return outcome(terms, s, weights, descent.values[step], step, last, classes=classes)
 
         return Run(at, last, np.column_stack([np.arange(last + 1), descent.values]))
-
-    def draft(self, problem: Problem, earlier: Fit) -> Fit | None:
-        """A few steps on from the earlier weights."""
-        classes, y = np.unique(problem.targets, return_inverse=True)
-        terms = monomials(problem.inputs.shape[1], self.degree)
-        if not (
-            isinstance(earlier, LogisticFit)
-            and 3 * _DRAFT_STEPS < earlier.last <= self.steps
-            and earlier.terms == terms
-            and np.array_equal(earlier.classes, classes)
-        ):
-            return None
-        design = Design(problem.inputs, terms, self.lam)
-        descent = self._descend(design, y, design.coordinates(earlier.weights), _DRAFT_STEPS)
-        if not descent.values[-1] < len(y) * math.log(len(classes)):  # worse than w = 0
-            return None
-        fit = LogisticFit(
-            problem, classes, terms, design.weights(descent.path[-1]), descent.values[-1]
-        )
-        fit.step = fit.last = earlier.last
-        fit.converged, fit.warnings = earlier.converged, earlier.warnings
-        return fit
-
-    def _descend(self, design: Design, y: Ints, start: Floats, steps: int) -> Descent:
-        truth = (np.arange(y.max() + 1)[:, None] == y).astype(float)
-
-        def activations(v: Floats) -> Floats:
-            a = v @ design.features
-            return np.vstack([0 * a, a]) if len(v) == 1 else a
-
-        def curvature(flat: Floats) -> Floats:
-            return design.curvature(softmax(activations(flat.reshape(start.shape)))[-len(start) :])
-
-        def objective(flat: Floats) -> tuple[float, Floats]:
-            v = flat.reshape(start.shape)
-            (loss, slopes), pull = cross_entropy(activations(v), truth), v @ design.penalty
-            gradient = slopes[-len(v) :] @ design.features.T + pull
-            return loss + float(np.vdot(v, pull)) / 2, gradient.ravel()
-
-        negligible = 0.0 if self.lam else _SEPARATED * 1e-3
-        measure = curvature if start.size <= _FEW_WEIGHTS else None
-        return descend(objective, start.ravel(), steps, _TOLERANCE, negligible, measure)
-
-
-def cross_entropy(a: Floats, truth: Floats) -> tuple[float, Floats]:
-    """−Σₙ ln p(yₙ | xₙ), and its gradient p − truth. Both arguments are classes × N."""
-    a = a - a.max(axis=0)
-    odds = np.exp(a)
-    # The true class is kept apart from the rest, so that 1 − p keeps its digits when p is near 1.
-    wrong = odds * (1 - truth)
-    own, rest = (odds * truth).sum(axis=0), wrong.sum(axis=0)
-    loss = np.log1p(rest + (own - 1)).sum() - np.vdot(a, truth)
-    return float(loss), (wrong - truth * rest) / (own + rest)

@@ -1,0 +1,106 @@
+"""Priors and class densities, as the canvas and the panels show them."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from playground.core.arrays import Floats
+from playground.core.caching import cached_property
+from playground.core.marks import Curve, Detail, Mark, Note, Table, View, joined
+from playground.core.messages import tr, tr_later
+from playground.core.styles import LineStyle, MarkStyle
+from playground.core.text import number
+from playground.models.bayes.model import LDA, Bayes, BayesFit, NaiveBayes
+from playground.models.posteriors import PosteriorDisplay
+from playground.numerics.gaussians import Gaussian
+
+_MOST_EXPLAINED, _MOST_ROWS = 4, 20
+_CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 73)).view(float).reshape(-1, 2)
+_DENSITY = MarkStyle(
+    tr_later("Class density"), tr_later("Class densities"), LineStyle("ink", 1.5, 0.9)
+)
+
+
+class BayesDisplay(PosteriorDisplay[Bayes, BayesFit]):
+    styles = {"density": _DENSITY} | PosteriorDisplay.styles
+
+    @classmethod
+    def formulas(cls, model: Bayes) -> list[str]:
+        if isinstance(model, NaiveBayes):
+            return [
+                r"p(c \mid x) \propto p(c) \prod_j \mathcal{N}(x_j \mid \mu_{cj}, \sigma_{cj}^2)",
+                r"\sigma_{cj}^2 = \mathrm{var}_c(x_j) + \epsilon \, \mathrm{var}(x_j)",
+            ]
+        scatter = "S" if isinstance(model, LDA) else "S_c"
+        return [
+            r"p(c \mid x) \propto p(c) \, \mathcal{N}(x \mid \mu_c, \Sigma_c)",
+            rf"\Sigma_c = (1 - s) {scatter} + s \, \frac{{\mathrm{{tr}} \, {scatter}}}{{D}} I",
+        ]
+
+    @cached_property
+    def _densities(self) -> list[Gaussian]:
+        """In the data's units."""
+        scaler = self.problem.scaler
+        spread = 1.0 if scaler.spread is None else scaler.spread
+        return [
+            replace(d, mean=scaler.undo(d.mean), scales=d.scales * spread)
+            for d in self.fit.densities
+        ]
+
+    def marks(self, view: View) -> list[Mark]:
+        return [
+            Curve("density", joined(d.mean + np.array([_CIRCLE, 2 * _CIRCLE]) @ d.root), int(c))
+            for c, d in zip(self.fit.classes, self.fit.densities, strict=True)
+        ]
+
+    def summary(self) -> dict[str, Any]:
+        densities = self._densities
+        constant = densities[0].scales == 0  # any variance will do there, if all classes share it
+        means = [d.mean for d in densities]
+        found = {"trained_classes": self.names, "priors": self.fit.priors, "means": means}
+        if isinstance(self.model, NaiveBayes):
+            found["variances"] = [(d.scales * d.deviations) ** 2 + constant for d in densities]
+        elif isinstance(self.model, LDA):
+            found["covariance"] = densities[0].covariance + np.diag(constant)
+        else:
+            found["covariances"] = [d.covariance + np.diag(constant) for d in densities]
+        return found
+
+    def details(self) -> list[Detail]:
+        header = tr("Class"), tr("Prior")
+        rows = list(zip(self.names[:_MOST_ROWS], map(number, self.fit.priors), strict=False))
+        if self.problem.inputs.shape[1] != 2:
+            return [Table(header, tuple(rows))]
+        shapes = tuple((*row, *_shape(d)) for row, d in zip(rows, self._densities, strict=False))
+        return [
+            Table((*header, "μ", "σ", "ρ"), shapes),
+            Note(tr("The ellipses lie 1 and 2 standard deviations from each mean.")),
+        ]
+
+    def reasons(self, point: Floats, a: Floats, percents: list[str]) -> str:
+        x = self.problem.scaler.undo(point[None])
+        products = [
+            f"“{self.names[c]}” {number(self.fit.priors[c], 3)} × "
+            f"{_from_log(self._densities[c].log_density(x)[0])} ({percents[c]})"
+            for c in np.argsort(-a, kind="stable")[:_MOST_EXPLAINED]
+        ]
+        more = "; …" if len(a) > _MOST_EXPLAINED else ""
+        return tr("Prior × likelihood: {products}", products="; ".join(products) + more)
+
+
+def _shape(density: Gaussian) -> tuple[str, str, str]:
+    """μ, σ and ρ on a plane. A thin ellipse, or one far from the origin, needs more digits."""
+    sigma = np.hypot(*density.root)
+    unit = np.where(sigma > 0, sigma, np.inf)
+    rho = round(float(np.dot(*(density.root / unit).T)), 14)
+    ratio = max(*np.abs(density.mean) / unit, 1) / max(1 - rho**2, 1e-13)
+    digits = min(4 + int(math.log10(ratio)), 16)
+    mean, spread = (", ".join(number(v, digits) for v in pair) for pair in (density.mean, sigma))
+    return mean, spread, number(rho, digits)
+
+
+def _from_log(log: float) -> str:
+    """exp(log) as text, also where floating point cannot hold it."""
+    return number(math.exp(log), 3) if abs(log) < 700 else f"exp({number(log, 5)})"

@@ -1,0 +1,52 @@
+"""k-means, by Lloyd's algorithm.
+
+    J = Σᵢ ‖xᵢ − μ_zᵢ‖²
+
+Two half-steps take turns, and neither can raise J:
+
+    assign   zᵢ = the nearest centre to xᵢ
+    update   μₖ = the mean of the points with zᵢ = k
+
+It ends in a local minimum that depends on the start, so it is worth trying several.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints, squared_distances
+from playground.core.progress import checkpoint
+from playground.numerics.centres import means, nearest
+
+
+def lloyd(x: Floats, centres: Floats) -> Iterator[tuple[Ints, Floats]]:
+    """Yield (z, centres) after each half-step. x is N × D, and centres is K × D.
+
+    With R × K × D centres, R starts run side by side.
+    """
+    z = nearest(x, centres)
+    yield z, centres
+    while True:
+        centres = means(x, z, centres)  # update
+        yield z, centres
+        previous, z = z, nearest(x, centres)  # assign
+        yield z, centres
+        if np.array_equal(z, previous):
+            return
+
+
+def plus_plus(x: Floats, centres: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """Greedy k-means++: add centres up to k, each drawn with odds D², the best of a few draws.
+
+    D is a point's distance to the nearest centre so far.
+    """
+    d2 = squared_distances(centres, x).min(axis=0)
+    while len(centres) < k:
+        checkpoint()
+        odds = d2.cumsum()
+        drawn = x[odds.searchsorted(odds[-1] * rng.random(2 + int(np.log(k))))]
+        after = np.minimum(d2, squared_distances(drawn, x))
+        best = after.sum(axis=1).argmin()
+        centres = np.vstack([centres, drawn[best]])
+        d2 = after[best]
+    return centres
