@@ -46,6 +46,7 @@ class BayesFit(Posterior):
         return a
 
 
+@dataclass(frozen=True, eq=False)
 class LinearFit(BayesFit):
     @cached_property
     def _lines(self) -> tuple[Floats, Floats]:
