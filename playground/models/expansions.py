@@ -1,17 +1,24 @@
 """What the kernel models share: each predicts with a sum Σᵢ weightᵢ k(x, xᵢ)."""
 
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
-from playground.core.text import counted, number
+from playground.core.messages import tr, trn
+from playground.core.text import number, quoted
 from playground.kernels import Kernel
+from playground.models.classifiers import Classifier
 from playground.models.contract import Problem
 from playground.models.display import Explanation
 
 _MOST_PULLS = 6
+_FUNCTIONS_AT_ONCE = 45
+# Far from every point f is b plus rounding. Taking this off b swallows that rounding when b = 0.
+_NEGLIGIBLE = 1e-120
 
 
 def expand(kernel: Kernel, queries: Array, points: Array, weights: Floats) -> Floats:
@@ -37,6 +44,77 @@ def same_inputs(a: Array, b: Array) -> bool:
     return a is b or (a.shape == b.shape and bool(np.all(a == b)))
 
 
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """f(x) = Σᵢ weightᵢ k(x, xᵢ) + bias, over these training rows."""
+
+    rows: Ints
+    weights: Floats
+    bias: float
+
+    def for_all(self, count: int) -> Floats:
+        """A weight for each of the `count` training rows."""
+        return np.bincount(self.rows, self.weights, count).astype(float)
+
+    def plain(self) -> dict[str, Any]:
+        return {"b": self.bias, "support": self.rows, "coefficients": self.weights}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class KernelClassifier(Classifier):
+    """Two classes have one f, and the scores −f and f. More classes have several."""
+
+    kernel: Kernel
+    problem: Problem
+    functions: Sequence[Expansion]
+
+    @abstractmethod
+    def combined(self, decisions: Iterator[Floats]) -> Floats:
+        """The scores of more than two classes, from each f."""
+
+    def decisions(self, inputs: Array) -> Iterator[Floats]:
+        for start in range(0, len(self.functions), _FUNCTIONS_AT_ONCE):
+            some = self.functions[start : start + _FUNCTIONS_AT_ONCE]
+            weights = np.transpose([f.for_all(len(self.problem)) for f in some])
+            sums = expand(self.kernel, inputs, self.problem.inputs, weights)
+            yield from (own + (f.bias - _NEGLIGIBLE) for own, f in zip(sums.T, some, strict=True))
+
+    def decision_grids(self, xs: Floats, ys: Floats) -> Iterator[Floats]:
+        for f in self.functions:
+            points = self.problem.inputs[f.rows]
+            (sums,) = self.kernel.expand_on_grid(xs, ys, points, f.weights[:, None])
+            yield np.add(sums, f.bias - _NEGLIGIBLE, out=sums)
+
+    def _scored(self, decisions: Iterator[Floats]) -> Floats:
+        if len(self.classes) > 2:
+            return self.combined(decisions)
+        (f,) = decisions
+        return np.stack([-f, f])
+
+    def scores(self, inputs: Array) -> Floats:
+        return self._scored(self.decisions(inputs))
+
+    def score_grid(self, xs: Floats, ys: Floats) -> Floats:
+        return self._scored(self.decision_grids(xs, ys))
+
+    def regions(self, xs: Floats, ys: Floats) -> Ints:
+        if len(self.classes) > 2 or self.threshold is not None:
+            return super().regions(xs, ys)
+        (f,), (low, high) = self.decision_grids(xs, ys), self.classes.astype(np.int16)
+        return low + (high - low) * (f > 0)
+
+
+def explained(fit: KernelClassifier, query: Array, f: Expansion, preface: str = "") -> Explanation:
+    """The class at one query, by the terms of the f that decided it."""
+    points, weights = fit.problem.inputs, f.for_all(len(fit.problem))
+    value = expand(fit.kernel, query, points, weights)[0] + f.bias
+    name = quoted(fit.problem.classes[fit.predict(query)[0]])
+    result = f"f = {number(value, 3)}, b = {number(f.bias, 3)} → {name}"
+    why = tr("The threshold decides.") if fit.threshold else ""
+    verdict = " ".join(filter(None, (preface, why, result)))
+    return largest_terms(fit.kernel, query, points, weights, verdict)
+
+
 def largest_terms(
     kernel: Kernel, query: Array, points: Array, weights: Floats, verdict: str
 ) -> Explanation:
@@ -44,48 +122,14 @@ def largest_terms(
     rows = np.flatnonzero(weights)
     terms = weights[rows] * kernel.gram(query, points[rows])[0] if len(rows) else np.empty(0)
     if not np.isfinite(terms).all():
-        return Explanation("The kernel overflows this far out.", rows[:0])
+        return Explanation(tr("The kernel overflows this far out."))
     top = np.argsort(-np.abs(terms), kind="stable")[: min(_MOST_PULLS, np.count_nonzero(terms))]
+    sums = {"sum": number(terms[top].sum(), 3), "rest": number(np.delete(terms, top).sum(), 3)}
+    count = len(rows)
     if not len(top):
-        return Explanation(f"{verdict}. No point has any pull here.", rows[:0], pulls=terms[:0])
-    total = number(terms[top].sum(), 3)
-    if len(top) == len(rows):
-        text = f"The sum of its {counted(len(top), 'term')} is {total}"
+        text = tr("No point has any pull here.")
+    elif len(top) == count:
+        text = trn("Its {count} term is {sum}.", "Its {count} terms give {sum}.", count, **sums)
     else:
-        rest = number(np.delete(terms, top).sum(), 3)
-        text = f"Of {len(rows):,} terms, those drawn give {total} and the rest {rest}"
-    return Explanation(f"{verdict}. {text}.", rows[top], pulls=terms[top])
-
-
-def earlier_rows(problem: Problem, earlier: Problem) -> Ints:
-    """For each row, the earlier one with its id and target, or −1."""
-    order = np.argsort(earlier.ids, kind="stable")
-    found = order[np.minimum(earlier.ids[order].searchsorted(problem.ids), len(order) - 1)]
-    same = (earlier.ids[found] == problem.ids) & (earlier.targets[found] == problem.targets)
-    return np.where(same, found, -1)
-
-
-@dataclass(frozen=True, eq=False)
-class KnownSums:
-    """K · weights at the training inputs of a moment ago."""
-
-    inputs: Array
-    weights: Floats
-    sums: Floats
-
-    def carried(self, kernel: Kernel, inputs: Array, weights: Floats, source: Ints) -> Floats:
-        """K · weights now, by working out only what has changed.
-
-        `source` has each input's row among the earlier ones, or −1.
-        """
-        moved = (inputs != self.inputs[source]).reshape(len(inputs), -1).any(axis=1)
-        still = (source >= 0) & ~moved
-        if still.mean() < 0.75:
-            return expand(kernel, inputs, inputs, weights)
-        change = -self.weights
-        change[source[still]] += weights[still]
-        points = np.concatenate([self.inputs, inputs[~still]])
-        changes = np.concatenate([change, weights[~still]])
-        sums = self.sums[source] + expand(kernel, inputs, points, changes)
-        sums[~still] = expand(kernel, inputs[~still], inputs, weights)
-        return sums
+        text = tr("Of {n:,} terms, those drawn give {sum} and the rest {rest}.", n=count, **sums)
+    return Explanation(f"{verdict}. {text}", rows[top], pulls=terms[top])

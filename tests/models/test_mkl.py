@@ -1,18 +1,23 @@
 """Multiple kernel learning against a search over the weights with libsvm."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pytest
 from sklearn.metrics.pairwise import linear_kernel, polynomial_kernel, rbf_kernel
+from sklearn.preprocessing import KernelCenterer
 from sklearn.svm import SVC
 
 import playground
 from playground.core.data.generators import Recipe
 from playground.core.marks import Bars
+from playground.engine.evaluate import evaluate
 from playground.models import Problem
-from playground.models.mkl import weights as mkl_weights
+from playground.models.mkl import algorithm
+from playground.models.mkl.display import MKLDisplay
 from playground.models.mkl.model import MKL
+from tests.support import experiment_on, points, sample
 
 QUERIES = np.random.default_rng(0).uniform(-1, 1, (200, 2))
 
@@ -26,13 +31,16 @@ def run_of(model, x, y):
 
 
 def mixed(mu, queries, x):
-    """The default kernels, each over the mean of its diagonal."""
+    """The default kernels, centred by scikit-learn, each over the mean of its diagonal."""
     kernels = (
         linear_kernel,
         lambda a, b: polynomial_kernel(a, b, 2, 1, 1),
         lambda a, b: rbf_kernel(a, b, 10),
     )
-    terms = [k(queries, x) / k(x, x).diagonal().mean() for k in kernels]
+    queries, x, terms = queries - x.mean(axis=0), x - x.mean(axis=0), []
+    for k in kernels:
+        centre = KernelCenterer().fit(k(x, x)).transform
+        terms.append(centre(k(queries, x)) / centre(k(x, x)).diagonal().mean())
     return np.tensordot(mu, terms, 1)
 
 
@@ -49,7 +57,7 @@ def objective(gram, y):
 @pytest.mark.parametrize("name", ["moons", "blobs"])
 def test_no_weights_give_a_lower_objective_and_it_is_the_svm_of_its_weights(name):
     x, y = drawn(name)
-    fit = playground.fit("mkl", x, y)
+    fit = playground.fit("mkl", x, y, kernel="linear + poly(degree=2, c=1) + rbf(gamma=10)")
     mu = np.array(fit.summary()["kernel_weights"])
     assert fit.converged and mu.min() >= 0 and mu.sum() == pytest.approx(1, abs=1e-12)
     assert np.count_nonzero(mu) > 1
@@ -92,11 +100,12 @@ def test_the_bars_name_the_kernels_as_the_formulas_do():
     model = MKL("linear + 3*rbf(gamma=10)")
     run = run_of(model, *drawn("moons"))
     fit = run.at(run.last)
-    (bars,) = [detail for detail in fit.details() if isinstance(detail, Bars)]
+    details = MKLDisplay(model, fit, fit.problem).details()
+    (bars,) = [detail for detail in details if isinstance(detail, Bars)]
     assert bars.rows == tuple(zip(["k₁ linear", "k₂ rbf(gamma=10)"], fit.stage.mu, strict=True))
-    assert "multiples have no effect" in str(fit.details())
-    assert model.formulas()[-1].startswith(r"k_{2}(x, z) = \exp")
-    assert MKL("linear*rbf + linear").labels() == ["t₁ linear*rbf(gamma=1)", "t₂ linear"]
+    assert "multiples have no effect" in str(details)
+    assert MKLDisplay.formulas(model)[-1].startswith(r"k_{2}(x, z) = \exp")
+    assert MKL("linear*rbf + linear").labels() == ["t₁ linear*rbf(gamma=10)", "t₂ linear"]
 
 
 def test_one_kernel_is_a_plain_svm_with_a_hint():
@@ -104,7 +113,8 @@ def test_one_kernel_is_a_plain_svm_with_a_hint():
     fit = playground.fit("mkl", x, y, kernel="rbf(gamma=3)")
     assert fit.converged and "add another" in fit.warnings[0]
     assert fit.summary()["kernel_weights"] == [1]
-    np.testing.assert_array_equal(fit.predict(QUERIES), SVC(gamma=3).fit(x, y).predict(QUERIES))
+    peer = SVC(gamma=3, C=1 / (1 - rbf_kernel(x, gamma=3).mean())).fit(x, y)
+    np.testing.assert_array_equal(fit.predict(QUERIES), peer.predict(QUERIES))
 
 
 def test_its_rivals_are_each_kernel_and_the_even_mix_at_the_same_scale():
@@ -120,6 +130,35 @@ def test_its_rivals_are_each_kernel_and_the_even_mix_at_the_same_scale():
 
 
 def test_out_of_steps_it_says_so(monkeypatch):
-    monkeypatch.setattr(mkl_weights, "MOST_STEPS", 1)
+    monkeypatch.setattr(algorithm, "MOST_STEPS", 1)
     fit = playground.fit("mkl", *drawn("moons"))
     assert not fit.converged and "weights had not converged" in fit.warnings[0]
+
+
+def test_on_penguins_the_linear_rival_is_as_good_as_the_linear_svm():
+    data = sample("penguins").dataset()
+    experiment = experiment_on(data, "mkl")
+    rival = dict(experiment.model.rivals())["k₁ linear"]
+    alone = evaluate(replace(experiment, model=rival)).error("train")
+    svm = evaluate(experiment_on(data, "svm", kernel="linear")).error("train")
+    assert alone < 0.05 and alone == pytest.approx(svm, abs=0.01)
+
+
+@pytest.mark.parametrize("name", ["moons", "blobs"])
+def test_shifting_the_inputs_changes_neither_the_weights_nor_the_rivals(name):
+    x, y = drawn(name)
+    found = []
+    for shift in ([0, 0], [2000, -45]):
+        experiment = experiment_on(points(x + shift, y), "mkl")
+        field = [experiment.model, *dict(experiment.model.rivals()).values()]
+        fits = [evaluate(replace(experiment, model=model)).require().fit for model in field]
+        found.append([fits[0].stage.mu, *(fit.scores(QUERIES + shift) for fit in fits)])
+    for here, there in zip(*found, strict=True):
+        np.testing.assert_allclose(here, there, atol=1e-4)
+
+
+def test_the_scales_of_many_points_are_their_variances_in_feature_space():
+    x, y = drawn("moons", 700)
+    found = playground.fit("mkl", x + 7, y, kernel="linear + rbf(gamma=3)").summary()
+    expected = [x.var(axis=0).sum(), 1 - rbf_kernel(x, gamma=3).mean()]
+    assert found["kernel_scales"] == pytest.approx(expected, rel=1e-10)

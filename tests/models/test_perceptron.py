@@ -14,9 +14,7 @@ from playground.core.progress import Cancelled, watched_by
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.engine.scene.points import point_marks
-from playground.models import Problem
-from playground.models.perceptron.model import Perceptron
-from tests.support import experiment_on, points, said, with_role
+from tests.support import display_of, experiment_on, points, said, with_role
 
 KERNELS = {
     "linear": lambda x, z: x @ z,
@@ -35,11 +33,12 @@ def visiting_order(count, seed=0):
 def textbook(kernel, x, y, epochs, order):
     """For y = ±1. Returns α, b and the rows of the mistakes."""
     alpha, b, mistakes = np.zeros(len(x)), 0, []
+    r2 = max(kernel(point, point) for point in x)
     for _ in range(epochs):
         for i in order:
             if y[i] * ((alpha * y) @ kernel(x, x[i]) + b) <= 0:
                 alpha[i] += 1
-                b += y[i]
+                b += y[i] * r2
                 mistakes.append(i)
     return alpha, b, mistakes
 
@@ -52,10 +51,10 @@ def test_it_makes_the_textbook_loops_mistakes_in_the_same_order(kernel, seed):
     alpha, b, mistakes = textbook(KERNELS[kernel], x, y, 8, visiting_order(30, seed))
     experiment = experiment_on(points(x, labels), "perceptron", kernel=kernel, epochs=8)
     trained = evaluate(replace(experiment, seed=seed)).trained
-    run = trained.learned.run
-    assert [run.at(step).flagged()["next"][0] for step in range(run.last)] == mistakes
+    steps = map(trained.learned.at, range(trained.step))
+    assert [step.display.flagged()["next"][0] for step in steps] == mistakes
     np.testing.assert_array_equal(trained.fit.alpha, alpha)
-    assert f"b = {b}.".replace("-", "−") in str(trained.fit.details())
+    assert f"b = {round(b, 10) + 0.0:.6g}.".replace("-", "−") in str(trained.display.details())
     queries = np.random.default_rng(0).uniform(-0.8, 0.8, (100, 2))
     scores = np.array([(alpha * y) @ KERNELS[kernel](x, query) + b for query in queries])
     np.testing.assert_array_equal(trained.predict(queries), scores > 0)
@@ -65,15 +64,16 @@ def test_it_makes_the_textbook_loops_mistakes_in_the_same_order(kernel, seed):
 def test_with_three_classes_a_mistake_counts_against_the_strongest_rival(kernel):
     x, y = Recipe("blobs", 30, 0.35).draw(30)
     weights, alpha = np.zeros((30, 3)), np.zeros(30)
+    r2 = max(KERNELS[kernel](point, point) for point in x)
     for i in np.tile(visiting_order(30), 6):
-        scores = KERNELS[kernel](x, x[i]) @ weights + weights.sum(axis=0)
+        scores = KERNELS[kernel](x, x[i]) @ weights + r2 * weights.sum(axis=0)
         rival = max((c for c in range(3) if c != y[i]), key=lambda c: scores[c])
         if scores[y[i]] <= scores[rival]:
             weights[i, [y[i], rival]] += 1, -1
             alpha[i] += 1
     fit = playground.fit("perceptron", x, y, kernel=kernel, epochs=6)
     assert fit.summary()["alpha"] == alpha.tolist()
-    expected = [(KERNELS[kernel](x, q) @ weights + weights.sum(axis=0)).argmax() for q in x]
+    expected = [(KERNELS[kernel](x, q) @ weights + r2 * weights.sum(axis=0)).argmax() for q in x]
     assert fit.predict(x).tolist() == expected
 
 
@@ -87,7 +87,7 @@ def test_a_quadratic_kernel_separates_xor():
     report = evaluate(experiment_on(XOR, "perceptron", kernel="poly(degree=2)"))
     assert report.trained.fit.converged
     assert report.error("train") == 0
-    assert "No mistakes remain" in report.trained.fit.caption()
+    assert "No mistakes remain" in report.trained.display.caption()
 
 
 @given(
@@ -150,36 +150,13 @@ def test_each_step_rings_the_point_whose_alpha_rose_and_draws_it_larger():
         before = alpha
 
 
-def finished(x, y, **settings):
-    problem = Problem(x, y, np.arange(len(x)), np.empty((0, 2)), classes=("A", "B", "C"))
-    run = Perceptron(**settings).run(problem)
-    return problem, run.at(run.last)
-
-
 def test_an_explanation_has_the_largest_terms():
     (x, labels), kernel = Recipe("moons", 60, 0.2).draw(60), KERNELS["rbf(gamma=5)"]
     y, query = 2 * labels - 1, np.array([0.2, 0.1])
     alpha, b, _ = textbook(kernel, x, y, 8, visiting_order(60))
     terms = alpha * y * kernel(x, query)
-    explanation = finished(x, labels, kernel="rbf(gamma=5)", epochs=8)[1].explain(query)
+    experiment = experiment_on(points(x, labels), "perceptron", kernel="rbf(gamma=5)", epochs=8)
+    explanation = display_of(experiment).explain(query)
     assert explanation.rows.tolist() == np.argsort(-np.abs(terms))[:6].tolist()
     np.testing.assert_allclose(explanation.pulls, terms[explanation.rows])
     assert f"f = {terms.sum() + b:.3g}".replace("-", "−") in explanation.text
-
-
-@pytest.mark.parametrize(("name", "noise"), [("moons", 0.2), ("blobs", 0.3), ("rings", 0.03)])
-def test_drafts_begin_as_the_finished_fit_and_agree_with_themselves_along_a_drag(name, noise):
-    x, y = Recipe(name, 300, noise).draw(300)
-    problem, fit = finished(x, y)
-    draft = Perceptron().draft(problem, fit)
-    np.testing.assert_array_equal(draft.alpha, fit.alpha)
-    dragged = fit.alpha.argmax()
-    for shift in np.linspace(0, 0.5, 8):
-        moved = x + shift * (np.arange(300) == dragged)[:, None]
-        draft = Perceptron().draft(replace(problem, inputs=moved), draft)
-        np.testing.assert_allclose(
-            draft.known.sums, Perceptron().kernel.gram(moved, moved) @ draft.weights, atol=1e-9
-        )
-        np.testing.assert_array_equal(draft.predict(moved), draft.predict(moved[::-1])[::-1])
-        assert np.mean(draft.predict(moved) != y) < np.mean(fit.predict(x) != y) + 0.1
-        assert draft.alpha.max() <= Perceptron().epochs

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from sklearn.svm import SVC
 
 import playground
+from playground import models
 from playground.core.arrays import grid_nodes
 from playground.core.data.generators import Recipe
 from playground.core.errors import PlaygroundError
@@ -17,10 +18,11 @@ from playground.core.marks import View
 from playground.core.progress import Cancelled, watched_by
 from playground.engine.evaluate import evaluate
 from playground.kernels import parse_kernel
-from playground.models import Problem, Threshold, gram_rows, model_named
-from playground.models.svm import smo
+from playground.models import Problem, Threshold, model_named
+from playground.models.svm.display import SVMDisplay
 from playground.models.svm.model import SVM
-from tests.support import experiment_on, fit_of, numbers_in, points, said, with_role
+from playground.numerics import gram_rows, quadratic
+from tests.support import display_of, experiment_on, numbers_in, points, said, with_role
 
 KERNELS = {
     "linear": {"kernel": "linear"},
@@ -39,6 +41,10 @@ def problem_on(x, y, ids=None):
 def finished(model, problem):
     run = model.run(problem)
     return run.at(run.last)
+
+
+def shown(fit):
+    return SVMDisplay(SVM(), fit, fit.problem)
 
 
 def drawn(name, count, noise=0.2):
@@ -60,9 +66,10 @@ def test_the_published_figures_on_ripleys_data():
 
 def test_a_margin_that_can_be_worked_by_hand():
     data = points([[0, 0], [-1, -3], [3, 4], [6, 5]], [0, 0, 1, 1])
-    fit = fit_of(experiment_on(data, "svm", kernel="linear", c=10))
-    assert "w = (0.24, 0.32), b = −1. The margin is 2/‖w‖ = 5 wide." in str(fit.details())
-    assert fit.flagged()["support"].tolist() == [0, 2]
+    display = display_of(experiment_on(data, "svm", kernel="linear", c=10))
+    fit = display.fit
+    assert "w = (0.24, 0.32), b = −1. The margin is 2/‖w‖ = 5 wide." in str(display.details())
+    assert display.flagged()["support"].tolist() == [0, 2]
     np.testing.assert_allclose(fit.scores(np.array([[3.0, 4], [6, 8]])), [[-1, -3], [1, 3]])
 
 
@@ -88,7 +95,7 @@ def test_its_scores_are_those_of_libsvm(kernel, c, name, count):
     np.testing.assert_allclose(ours, peer.decision_function(QUERIES), atol=2e-3, rtol=2e-3)
     np.testing.assert_array_equal(fit.predict(QUERIES), peer.predict(QUERIES))
     np.testing.assert_array_equal(fit.predict(x), peer.predict(x))
-    assert fit.support.tolist() == sorted(peer.support_)
+    assert shown(fit).flagged()["support"].tolist() == sorted(peer.support_)
 
 
 def test_twelve_classes_in_many_dimensions_agree_with_libsvm():
@@ -119,7 +126,7 @@ def test_the_primal_and_dual_objectives_meet(rows, kernel, c):
     assert fit.converged and alpha.min() >= 0 and alpha.max() <= c
     assert abs(alpha @ y) < 1e-9 * c
     half = machine.beta @ sums / 2
-    primal = half + c * np.maximum(0, 1 - y * (sums + machine.bias)).sum()
+    primal = half + c * np.maximum(0, 1 - y * (sums + machine.function.bias)).sum()
     assert primal == pytest.approx(alpha.sum() - half, abs=2e-6 * c * len(x))
 
 
@@ -131,9 +138,9 @@ def test_each_step_raises_the_dual_objective_and_rings_the_pair_that_moved():
     objective = np.abs(betas).sum(axis=1) - ((betas @ gram) * betas).sum(axis=1) / 2
     assert not betas[0].any() and np.all(np.diff(objective) > -1e-12)
     for fit, change in zip(fits[1:-1], np.diff(betas, axis=0), strict=False):
-        if "ringed" in fit.caption():
-            assert sorted(fit.flagged()["pair"]) == np.flatnonzero(change).tolist()
-    assert "ringed" in fits[1].caption() and "Done" in fits[-1].caption()
+        if "ringed" in shown(fit).caption():
+            assert sorted(shown(fit).flagged()["pair"]) == np.flatnonzero(change).tolist()
+    assert "ringed" in shown(fits[1]).caption() and "Done" in shown(fits[-1]).caption()
 
 
 def test_the_polynomial_kernel_on_two_points_far_from_the_origin():
@@ -150,7 +157,7 @@ def test_where_rounding_swamps_the_margin_it_stops_and_says_so():
 
 
 def test_out_of_steps_it_says_so(monkeypatch):
-    monkeypatch.setattr(smo, "most_steps", lambda count: 12)
+    monkeypatch.setattr(quadratic, "most_steps", lambda count: 20)
     fit = playground.fit("svm", *drawn("moons", 100))
     assert not fit.converged and "had not converged" in fit.warnings[0]
 
@@ -174,7 +181,6 @@ def test_memory_is_bounded_by_the_caches_and_they_change_no_result(monkeypatch):
     problem = problem_on(*drawn("moons", 3000, 0.13))
     expected = finished(SVM(), problem).machines[0].beta
     monkeypatch.setattr(gram_rows, "_MOST_CACHED", 30_000)
-    monkeypatch.setattr(smo, "_CACHED_NUMBERS", 30_000)
     tracemalloc.start()
     fit = finished(SVM(), problem)
     peak = tracemalloc.get_traced_memory()[1]
@@ -188,7 +194,7 @@ def test_linear_slack_runs_along_w_and_is_xi_over_its_length():
     peer = SVC(kernel="linear", tol=1e-9).fit(x, y)
     (w,), xi = peer.coef_, 1 - (2 * y - 1) * peer.decision_function(x)
     zoomed = View((0, 0.1, 0, 0.1), 50, 50)
-    starts, ends = ends_of(finished(SVM("linear"), problem_on(x, y)).marks(zoomed))
+    starts, ends = ends_of(shown(finished(SVM("linear"), problem_on(x, y))).marks(zoomed))
     rows = [i for label in (0, 1) for i in np.flatnonzero((xi > 1e-3) & (y == label))]
     np.testing.assert_array_equal(starts, x[rows])
     expected = ((2 * y - 1) * xi)[rows, None] * w / (w @ w)
@@ -207,7 +213,7 @@ def test_margins_are_where_libsvm_has_them_and_slack_takes_the_shortest_way_ther
             return f if own else -f
         return (f[:, [[0, 1], [0, 2], [1, 2]][own]] * [[1, 1], [-1, 1], [-1, -1]][own]).min(axis=1)
 
-    marks = finished(SVM(kernel, 5), problem_on(x, y)).marks(VIEW)
+    marks = shown(finished(SVM(kernel, 5), problem_on(x, y))).marks(VIEW)
     for margin, slack in zip(with_role(marks, "margin"), with_role(marks, "slack"), strict=True):
         own, line, (starts, ends) = margin.group, margin.xy, ends_of([slack])
         line = line[~np.isnan(line[:, 0])]
@@ -220,15 +226,15 @@ def test_margins_are_where_libsvm_has_them_and_slack_takes_the_shortest_way_ther
 def test_with_w_zero_no_line_is_drawn_through_rounding():
     x = np.array([[-1, 0], [1, 0], [0, 1], [0, -1], [0.1, 0.2]]) * 0.7 + 0.1
     fit = finished(SVM("linear"), problem_on(x, [0, 0, 0, 0, 1]))
-    assert "There is no margin" in str(fit.details())
-    assert not any(len(mark.xy) for mark in fit.marks(VIEW))
+    assert "There is no margin" in str(shown(fit).details())
+    assert not any(len(mark.xy) for mark in shown(fit).marks(VIEW))
     assert not fit.regions(VIEW.xs, VIEW.ys).any()
 
 
 def test_regions_follow_a_threshold():
     fit = finished(SVM(), problem_on(*drawn("moons", 60)))
     f = fit.scores(grid_nodes(VIEW.xs, VIEW.ys))[1]
-    moved = fit.with_threshold(Threshold(1, 0.5))
+    moved = replace(fit, threshold=Threshold(1, 0.5))
     np.testing.assert_array_equal(moved.regions(VIEW.xs, VIEW.ys).ravel(), f >= 0.5)
 
 
@@ -237,7 +243,7 @@ def test_an_explanation_has_the_largest_terms():
     peer, query = SVC(gamma=10, tol=1e-9).fit(x, y), np.array([0.4, -0.2])
     terms = peer.dual_coef_[0] * np.exp(-10 * np.square(x[peer.support_] - query).sum(axis=1))
     top = np.argsort(-np.abs(terms))[:6]
-    explanation = finished(SVM(), problem_on(x, y)).explain(query)
+    explanation = shown(finished(SVM(), problem_on(x, y))).explain(query)
     assert explanation.rows.tolist() == peer.support_[top].tolist()
     np.testing.assert_allclose(explanation.pulls, terms[top], atol=1e-5)
     assert f"f = {peer.decision_function([query])[0]:.3g}" in explanation.text
@@ -261,7 +267,7 @@ def edited(x, y, support):
 def test_drafts_stay_close_to_the_finished_fit_and_agree_with_themselves(model, name):
     (x, y), model = drawn(name, 300), model_named(model)()
     draft = finished(model, problem_on(x, y))
-    steps = [(model, problem) for problem in edited(x, y, draft.support)]
+    steps = [(model, problem) for problem in edited(x, y, shown(draft).flagged()["support"])]
     changed = replace(model, c=3), model.updated({"gamma": 5})
     for now, problem in steps + [(other, problem_on(x, y)) for other in changed]:
         draft, exact = now.draft(problem, draft), finished(now, problem)
@@ -286,10 +292,13 @@ def test_on_strings_a_kernel_model_does_what_it_does_on_their_features(name):
     found = []
     for kernel, x in (("spectrum(n=1)", words), ("linear", counts)):
         model = model_named(name)(kernel=kernel)
-        fit = finished(model, problem_on(x[:260], y[:260]))
-        for _ in range(2):
-            fit = model.draft(problem_on(x[:262], y[:262]), fit)
-        pulls = fit.explain(x[-1]).pulls
-        np.testing.assert_array_equal(fit.explain(x[-1:].reshape(x.shape[1:])).pulls, pulls)
+        problem = problem_on(x[:260], y[:260])
+        fit = model.learn(problem)
+        for _ in range(2 * model.offers(models.WarmStart)):
+            problem = problem_on(x[:262], y[:262])
+            fit = model.draft(problem, fit) or model.learn(problem)
+        explain = models.display_of(model)(model, fit, problem).explain
+        pulls = explain(x[-1]).pulls
+        np.testing.assert_array_equal(explain(x[-1:].reshape(x.shape[1:])).pulls, pulls)
         found.append(fit.predict(x) if name == "kernel-ridge" else fit.scores(x))
     np.testing.assert_allclose(*found, atol=1e-6)

@@ -1,6 +1,6 @@
 """Multiple kernel learning."""
 
-from playground.models.display import FitsOwnDisplay
+from playground.models.mkl.display import MKLDisplay
 from playground.models.mkl.model import MKL
 
-MODELS = {MKL: FitsOwnDisplay}
+MODELS = {MKL: MKLDisplay}

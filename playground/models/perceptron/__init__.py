@@ -1,6 +1,6 @@
 """The kernel perceptron."""
 
-from playground.models.display import FitsOwnDisplay
+from playground.models.perceptron.display import PerceptronDisplay
 from playground.models.perceptron.model import Perceptron
 
-MODELS = {Perceptron: FitsOwnDisplay}
+MODELS = {Perceptron: PerceptronDisplay}

@@ -1,6 +1,6 @@
 """The support vector machine."""
 
-from playground.models.display import FitsOwnDisplay
+from playground.models.svm.display import SVMDisplay
 from playground.models.svm.model import SVM
 
-MODELS = {SVM: FitsOwnDisplay}
+MODELS = {SVM: SVMDisplay}

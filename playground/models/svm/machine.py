@@ -1,6 +1,6 @@
 """An SVM for two classes. With more classes there is one for each pair of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -9,9 +9,12 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.kernels import Kernel
-from playground.models.gram_rows import Rows
-from playground.models.svm.smo import ACCEPTABLE, Dual, Solution, rounding_of
+from playground.models.expansions import Expansion
+from playground.models.svm.algorithm import bias, bounds, smo
+from playground.numerics.gram_rows import Rows
+from playground.numerics.quadratic import ACCEPTABLE, Solution, maximise
 
 MAX_CLASSES = 200
 _PROBES = 150
@@ -26,46 +29,30 @@ class ClassPair:
     rows: Ints
     y: Floats  # ±1 for each of the rows
 
-    def dual(self, gram: Rows, c: float) -> Dual:
-        """0 ≤ αᵢ ≤ C, as bounds on βᵢ = αᵢ yᵢ. `gram` is that of these rows."""
-        return Dual(gram.row, gram.diag, self.y, c * (self.y - 1) / 2, c * (self.y + 1) / 2)
 
-
-def class_pairs_of(targets: Array) -> Iterator[ClassPair]:
-    classes = np.unique(targets)
-    if len(classes) > MAX_CLASSES:
-        raise PlaygroundError(
-            f"An SVM is trained for each pair of classes, so it takes up to {MAX_CLASSES} classes, "
-            f"and there are {len(classes):,}."
+def class_pairs_of(targets: Array) -> list[ClassPair]:
+    members = [targets == each for each in np.unique(targets)]
+    if len(members) > MAX_CLASSES:
+        text = tr(
+            "An SVM is trained for each pair of classes, so it takes up to {most} classes, "
+            "and there are {count:,}.",
+            most=MAX_CLASSES,
+            count=len(members),
         )
-    members = [targets == each for each in classes]
-    for negative, positive in combinations(range(len(classes)), 2):
+        raise PlaygroundError(text)
+    pairs = []
+    for negative, positive in combinations(range(len(members)), 2):
         rows = np.flatnonzero(members[negative] | members[positive])
-        yield ClassPair(negative, positive, rows, np.where(members[positive][rows], 1.0, -1.0))
+        pairs.append(ClassPair(negative, positive, rows, 2.0 * members[positive][rows] - 1))
+    return pairs
 
 
 @dataclass(frozen=True, eq=False)
-class Machine:
-    """f(x) = Σᵢ βᵢ k(x, xᵢ) + b. Each array has an entry for each row of the duel."""
+class Machine(Solution):
+    """Each array has an entry for each row of the pair."""
 
-    class_pair: ClassPair
+    pair: ClassPair
     c: float
-    beta: Floats
-    sums: Floats  # Kβ
-    diag: Floats
-
-    @cached_property
-    def rounding(self) -> float:
-        return rounding_of(self.beta, self.diag)
-
-    @cached_property
-    def flat(self) -> bool:
-        """Whether w = 0: the terms cancel, and all that is left of their sum is rounding."""
-        return bool(np.ptp(self.sums) + 1e-16 <= 4 * self.rounding)
-
-    @property
-    def weights(self) -> Floats:
-        return np.zeros_like(self.beta) if self.flat else self.beta
 
     @property
     def free(self) -> Ints:
@@ -73,51 +60,57 @@ class Machine:
         return np.flatnonzero((self.beta != 0) & (np.abs(self.beta) < self.c))
 
     @cached_property
-    def bias(self) -> float:
-        """The b that gives f = y on the margin; with no point there, the middle of its range."""
-        y, free = self.class_pair.y, self.free
-        g = y if self.flat else y - self.sums
-        if len(free):
-            b = float(g[free].mean())
-        else:
-            can_rise = (self.beta == 0) == (y > 0)
-            b = float(g[can_rise].max() + g[~can_rise].min()) / 2
-        return 0.0 if abs(b) < 1e-14 else b
+    def function(self) -> Expansion:
+        # Where w = 0 the terms cancel, and all that is left of their sum is rounding.
+        flat = np.ptp(self.pair.y - self.g) + 1e-16 <= 4 * self.rounding
+        b = bias(*bounds(self.pair.y, self.c), self.beta, self.pair.y if flat else self.g)
+        used = np.empty(0, int) if flat else np.flatnonzero(self.beta)
+        return Expansion(self.pair.rows[used], self.beta[used], b if abs(b) > 1e-14 else 0.0)
 
     @cached_property
     def f(self) -> Floats:
-        return np.full(len(self.sums), self.bias) if self.flat else self.sums + self.bias
+        return (self.pair.y - self.g) * self.function.weights.any() + self.function.bias
 
     @property
     def slack(self) -> Floats:
-        """ξᵢ = max(0, 1 − yᵢ f(xᵢ))."""
-        return np.maximum(0, 1 - self.class_pair.y * self.f)
+        """ξᵢ = max(0, 1 − yᵢ f(xᵢ)). At a point that is held on its margin, the gap is no slack."""
+        slack = np.maximum(0, 1 - self.pair.y * self.f)
+        return slack * ((slack > ACCEPTABLE) | (np.abs(self.beta) == self.c))
 
 
-def solver_warnings(solutions: Sequence[Solution]) -> tuple[str, ...]:
-    if any(not each.rounding <= ACCEPTABLE for each in solutions):
-        return (
-            "SMO did not converge: this kernel's values are so large that rounding swamps the "
-            "margin. Standardise the inputs, or lower C.",
-        )
-    if stuck := [len(each.path) for each in solutions if not each.converged]:
-        return (
-            f"SMO had not converged after {max(stuck):,} steps, and stopped. "
+def train(k: Rows, pair: ClassPair, c: float, beta: Floats, sums: Floats) -> Machine:
+    """From a β that meets the constraints, and its Kβ. `k` is that of the pair's rows."""
+    solution = maximise(smo, k, bounds(pair.y, c), beta, pair.y - sums)
+    return Machine(**vars(solution), pair=pair, c=c)
+
+
+def solver_warnings(machines: Sequence[Machine]) -> tuple[str, ...]:
+    if all(machine.converged for machine in machines):
+        return ()
+    if all(machine.rounding <= ACCEPTABLE for machine in machines):
+        text = tr(
+            "SMO had not converged after {count:,} steps, and stopped. "
             "Lower C, or standardise the inputs.",
+            count=max(len(machine.steps) for machine in machines),
         )
-    return ()
+    else:
+        text = tr(
+            "SMO did not converge: this kernel's values are so large that rounding swamps the "
+            "margin. Standardise the inputs, or lower C."
+        )
+    return (text,)
 
 
 def validity_warnings(kernel: Kernel, inputs: Array) -> tuple[str, ...]:
     """An invalid kernel matters only if βᵀKβ < 0 for some β that adds up to 0."""
     if kernel.valid:
         return ()
-    probes = inputs[:: 1 + len(inputs) // _PROBES]
-    gram = kernel.gram(probes, probes)
+    gram = kernel.matrix(inputs[:: 1 + len(inputs) // _PROBES])
     centred = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
     if np.linalg.eigvalsh(centred)[0] >= -1e-12 * len(gram) * np.abs(gram).max():
         return ()
-    return (
+    text = tr(
         "This kernel is not positive semidefinite on these points, so the margin has no "
-        "geometric meaning, and the optimum may be only a local one.",
+        "geometric meaning, and the optimum may be only a local one."
     )
+    return (text,)

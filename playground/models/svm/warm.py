@@ -5,39 +5,39 @@ import numpy as np
 from playground.core.arrays import Floats
 from playground.kernels import Kernel
 from playground.models.contract import Problem
-from playground.models.expansions import KnownSums, earlier_rows, expand
+from playground.models.expansions import expand
 from playground.models.svm.machine import ClassPair, Machine
-
-
-def can_carry(problem: Problem, earlier: Problem) -> bool:
-    return problem.inputs.shape[1:] == earlier.inputs.shape[1:] and np.array_equal(
-        np.flatnonzero(np.bincount(problem.targets)), np.flatnonzero(np.bincount(earlier.targets))
-    )
 
 
 class CarriedStart:
     """An earlier machine's β, fitted to the rows and the C of now."""
 
-    def __init__(
-        self, class_pair: ClassPair, c: float, problem: Problem, old: Machine, was: Problem
-    ) -> None:
-        place = np.full(len(was) + 1, -1)  # its last entry answers for rows that are new
-        place[old.class_pair.rows] = np.arange(len(old.beta))
-        self._source = place[earlier_rows(problem, was)[class_pair.rows]]
-        self._inputs, self._old_inputs = (
-            problem.inputs[class_pair.rows],
-            was.inputs[old.class_pair.rows],
-        )
-        self._old_beta = old.beta
-        beta = np.where(self._source >= 0, old.beta[self._source], 0.0)
+    def __init__(self, pair: ClassPair, c: float, now: Problem, old: Machine, was: Problem) -> None:
+        # Rows match if they have the same id and the same y.
+        keys = 2 * now.ids[pair.rows] + (pair.y > 0)
+        old_keys = 2 * was.ids[old.pair.rows] + (old.pair.y > 0)
+        _, rows, old_rows = np.intersect1d(keys, old_keys, assume_unique=True, return_indices=True)
+        beta = np.bincount(rows, old.beta[old_rows], len(pair.rows)).astype(float)
         self.beta = _balanced(beta if c == old.c else beta / old.c * c, c)
+        self._x, self._old_x = now.inputs[pair.rows], was.inputs[old.pair.rows]
+        same = self._x[rows] == self._old_x[old_rows]
+        still = same.all(axis=1) if same.ndim == 2 else same
+        self._rows, self._old_rows = rows[still], old_rows[still]
+        self._old_beta = old.beta
 
-    def sums(self, kernel: Kernel, old_sums: Floats | None) -> Floats:
-        """Kβ. The earlier sums save most of the work, if they are under this same kernel."""
-        if old_sums is None:
-            return expand(kernel, self._inputs, self._inputs, self.beta)
-        known = KnownSums(self._old_inputs, self._old_beta, old_sums)
-        return known.carried(kernel, self._inputs, self.beta, self._source)
+    def sums(self, kernel: Kernel, old_kernel: Kernel, old_sums: Floats) -> Floats:
+        """Kβ, by working out only what has changed."""
+        x, beta, still = self._x, self.beta, self._rows
+        if kernel != old_kernel or len(still) < 0.75 * len(x):
+            return expand(kernel, x, x, beta)
+        moved = np.delete(np.arange(len(x)), still)
+        change = np.bincount(self._old_rows, beta[still], len(old_sums)) - self._old_beta
+        sums = expand(
+            kernel, x, np.concatenate([self._old_x, x[moved]]), np.append(change, beta[moved])
+        )
+        sums[still] += old_sums[self._old_rows]
+        sums[moved] = expand(kernel, x[moved], x, beta)
+        return sums
 
 
 def _balanced(beta: Floats, c: float) -> Floats:

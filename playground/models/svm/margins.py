@@ -5,48 +5,39 @@ two classes those are the lines f = ±1. A point that falls short has slack, whi
 shortest way from it to its class's margin. With the linear kernel that way is ξ / ‖w‖ long.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-
 import numpy as np
 
 from playground.core.arrays import Floats, batches
 from playground.core.contours import level_lines
 from playground.core.marks import Curve, Mark, View, segments
-from playground.models.contract import Problem
-from playground.models.svm.machine import Machine
-from playground.models.svm.smo import ACCEPTABLE
+from playground.models.svm.fit import SVMFit
+from playground.numerics.quadratic import ACCEPTABLE
 
 _SAMPLES = 128 * 128
 
 
-def margin_marks(
-    machines: Sequence[Machine],
-    problem: Problem,
-    view: View,
-    decision_grids: Callable[[Floats, Floats], Iterable[Floats]],
-    normals: Floats | None,
-) -> list[Mark]:
+def margin_marks(fit: SVMFit, view: View, normals: Floats | None) -> list[Mark]:
     """`normals` has each machine's w, if the kernel is linear."""
-    coarse, classes = view.at_most(_SAMPLES), np.flatnonzero(np.bincount(problem.targets))
+    problem, classes, coarse = fit.problem, fit.classes, view.at_most(_SAMPLES)
     left, right, bottom, top = view.box
     xs, ys = np.linspace(left, right, coarse.width), np.linspace(bottom, top, coarse.height)
     leads = np.full((len(classes), len(ys), len(xs)), np.inf)  # each class's least y·f
     slack = np.zeros(len(problem))
-    for machine, f in zip(machines, decision_grids(xs, ys), strict=True):
-        class_pair = machine.class_pair
-        if np.ptp(machine.f) < 2 * ACCEPTABLE and abs(abs(machine.bias) - 1) < ACCEPTABLE:
+    for machine, f in zip(fit.machines, fit.decision_grids(xs, ys), strict=True):
+        pair, bias = machine.pair, machine.function.bias
+        if np.ptp(machine.f) < 2 * ACCEPTABLE and abs(abs(bias) - 1) < ACCEPTABLE:
             # It gives the whole plane to one class, with f = ±1 but for the solver's tolerance.
-            f = np.full_like(f, 2 * np.sign(machine.bias))
-        np.minimum(leads[class_pair.positive], f, out=leads[class_pair.positive])
-        np.minimum(leads[class_pair.negative], -f, out=leads[class_pair.negative])
-        slack[class_pair.rows] = np.maximum(slack[class_pair.rows], machine.slack)
+            f = np.full_like(f, 2 * np.sign(bias))
+        np.minimum(leads[pair.positive], f, out=leads[pair.positive])
+        np.minimum(leads[pair.negative], -f, out=leads[pair.negative])
+        slack[pair.rows] = np.maximum(slack[pair.rows], machine.slack)
     margins, ways = [], []
     for index, (group, lead) in enumerate(zip(classes.tolist(), leads, strict=True)):
         line = level_lines(xs, ys, lead, [1.0])
         starts = problem.inputs[(problem.targets == group) & (slack > ACCEPTABLE)]
         ends = np.full_like(starts, np.nan)
         if normals is not None:
-            ends = _feet(starts, index, machines, normals)
+            ends = _feet(starts, index, fit, normals)
         open_ = np.isnan(ends[:, 0])
         ends[open_] = _nearest_in_view(starts[open_], line, view)
         found = np.isfinite(ends).all(axis=1)
@@ -55,13 +46,11 @@ def margin_marks(
     return [*ways, *margins]
 
 
-def _feet(points: Floats, own: int, machines: Sequence[Machine], normals: Floats) -> Floats:
+def _feet(points: Floats, own: int, fit: SVMFit, normals: Floats) -> Floats:
     """Straight along w to the furthest margin. NaN if that leaves another margin uncrossed."""
-    signs = np.array(
-        [(m.class_pair.positive == own) - (m.class_pair.negative == own) for m in machines]
-    )
+    signs = np.array([(m.pair.positive == own) - (m.pair.negative == own) for m in fit.machines])
     w = (signs[:, None] * normals)[signs != 0]
-    b = (signs * [machine.bias for machine in machines])[signs != 0]
+    b = (signs * [f.bias for f in fit.functions])[signs != 0]
     lengths = np.hypot(*w.T)
     lengths[lengths == 0] = np.nan
     distances = (1 - points @ w.T - b) / lengths

@@ -1,0 +1,85 @@
+"""The kernel perceptron: f(x) = Σᵢ αᵢ yᵢ k(x, xᵢ) + b, where αᵢ counts the mistakes on point i.
+
+It visits the points in turn and corrects each mistake, until an epoch has none. The bias moves in
+steps of R² = max k(xᵢ, xᵢ), which keeps it in the kernel's units.
+
+k is the N × N Gram matrix. Both loops yield their mistakes, as (epoch, point, rival class).
+"""
+
+from collections.abc import Iterator
+from itertools import count
+from operator import add
+
+import numpy as np
+
+from playground.core.arrays import Floats
+from playground.core.progress import checkpoint
+from playground.numerics.gram_rows import Rows
+
+
+def two_classes(k: Rows, y: Floats, r2: float) -> Iterator[tuple[int, int, int]]:
+    """y has −1 for each point of class 0, and +1 for each of class 1."""
+    alpha = np.zeros(len(y))
+    b = 0.0
+    sums = np.zeros(len(y))  # Σᵢ αᵢ yᵢ k(x, xᵢ) at each point, kept up to date
+    sum_at = sums.data  # the same numbers, but quicker to read one by one
+    tiny = 1e-9 * r2
+    for epoch in count():
+        mistakes = 0
+        for i, y_i in enumerate(y.tolist()):
+            margin = y_i * (sum_at[i] + b)
+            if margin > tiny:
+                continue
+            if margin > -tiny:
+                margin = _careful_margin(np.outer([y_i, -y_i], alpha * y), k.row(i), r2)
+            if margin <= 0:
+                alpha[i] += 1
+                b += y_i * r2
+                sums += y_i * k.row(i)
+                mistakes += 1
+                yield epoch, i, int(y_i < 0)
+        if not mistakes:
+            return
+
+
+def more_classes(k: Rows, y: list[int], r2: float) -> Iterator[tuple[int, int, int]]:
+    """Each class has its own f, and the largest wins. y has class numbers, from 0.
+
+    A mistake counts +1 for the point's own class, and −1 for its strongest rival.
+    """
+    alpha = [np.zeros(len(y)) for _ in range(max(y) + 1)]  # classes × N, with those signs
+    b = [0.0] * len(alpha)
+    sums = [np.zeros(len(y)) for _ in alpha]
+    tiny = 1e-9 * r2
+    for epoch in count():
+        mistakes = 0
+        for i, sums_i in enumerate(zip(*(each.data for each in sums), strict=True)):
+            own = y[i]
+            f = [*map(add, sums_i, b)]
+            f_own, f[own] = f[own], -np.inf
+            margin = f_own - max(f)
+            if margin > tiny:
+                continue
+            rival = f.index(max(f))
+            if margin > -tiny:
+                margin = _careful_margin(np.array([alpha[own], alpha[rival]]), k.row(i), r2)
+            if margin <= 0:
+                alpha[own][i] += 1
+                b[own] += r2
+                sums[own] += k.row(i)
+                alpha[rival][i] -= 1
+                b[rival] -= r2
+                sums[rival] -= k.row(i)
+                mistakes += 1
+                yield epoch, i, rival
+        if not mistakes:
+            return
+
+
+def _careful_margin(weights: Floats, k_i: Floats, r2: float) -> float:
+    """The first f less the second, from their weights (2 × N). What may be rounding counts as 0."""
+    checkpoint()
+    b = r2 * weights.sum(axis=1)
+    own, rival = weights @ k_i + b
+    rounding = 1e-14 * (np.abs(weights) @ np.abs(k_i) + np.abs(b)).sum() + 1e-100 * r2
+    return own - rival if abs(own - rival) > rounding else 0.0
