@@ -115,10 +115,12 @@ def near_blocks(points: Floats, margin: float) -> Iterator[tuple[Ints, Ints]]:
     Each j starts with i itself.
     """
     halvings = (len(points) // 100).bit_length()  # so that the blocks are cells of the tree
+    columns = points.T.copy()
     for block in np.array_split(kd_tree(points, balanced=True).indices, 2**halvings):
-        own = points[block]
-        nearest = np.partition(_measured(own, own, 2.0), 1)[:, 1].max()
-        gaps = points - points.clip(own.min(axis=0), own.max(axis=0))
-        near = np.einsum("ij,ij->i", gaps, gaps) <= nearest**2 + margin
+        own = columns[:, block]
+        reach = np.sqrt(np.sort(_measured(own.T, own.T, 2.0))[:, 1] ** 2 + margin)
+        low = (own - reach).min(axis=1, keepdims=True)
+        high = (own + reach).max(axis=1, keepdims=True)
+        near = ((low <= columns) & (columns <= high)).all(axis=0)
         near[block] = False
         yield block, np.concatenate([block, np.flatnonzero(near)])

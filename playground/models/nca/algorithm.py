@@ -21,22 +21,26 @@ def soft_error(a: Floats, x: Floats, y: Ints) -> tuple[float, Floats]:
     ∂E/∂A = (2/N) A Σᵢⱼ wᵢⱼ (xᵢ − xⱼ)(xᵢ − xⱼ)ᵀ
     """
     z = x @ a.T
-    squares = (z * z).sum(axis=1)
-    right = 0.0
+    # Their product is −d², but for ‖zᵢ‖², which cancels in pᵢⱼ.
+    left = np.column_stack([2 * z, -np.ones(len(z))])
+    right = np.column_stack([z, (z * z).sum(axis=1)])
+    right_picks = 0.0
     scatter = np.zeros_like(a)
     for i, j in near_blocks(z, margin=30):  # for all other pairs, pᵢⱼ < exp(−30)
-        p = 2 * z[i] @ z[j].T - squares[j]  # −d², but for ‖zᵢ‖², which cancels in pᵢⱼ
+        p = left[i] @ right.take(j, axis=0).T
         np.fill_diagonal(p, -np.inf)  # no point picks itself
         p -= p.max(axis=1, keepdims=True)
-        np.exp(p.clip(-200, None, out=p), out=p)  # the floor avoids slow subnormal numbers
-        p /= p.sum(axis=1, keepdims=True)
-        p_same = p * (y[i, None] == y[j])
-        p_i = p_same.sum(axis=1, keepdims=True)
-        w = p_same - p * p_i
-        right += p_i.sum()
-        crossed = x[i].T @ w @ x[j]
-        scatter += (x[j].T * w.sum(axis=0)) @ x[j] - crossed - crossed.T  # Σⱼ wᵢⱼ is 0
-    return max(0.0, 1 - right / len(x)), 2 / len(x) * a @ scatter
+        np.exp(p.clip(-200, 0, out=p), out=p)  # the floor avoids slow subnormal numbers
+        p *= 1 / p.sum(axis=1, keepdims=True)
+        w = (y[i, None] == y[j]).astype(float)
+        p_i = np.vecdot(p, w)
+        w -= p_i[:, None]
+        w *= p
+        right_picks += p_i.sum()
+        x_j = x.take(j, axis=0)
+        crossed = x[i].T @ w @ x_j
+        scatter += (x_j.T * w.sum(axis=0)) @ x_j - crossed - crossed.T  # Σⱼ wᵢⱼ is 0
+    return max(0.0, 1 - right_picks / len(x)), 2 / len(x) * a @ scatter
 
 
 def learn_metric(x: Floats, y: Ints, start: Floats, steps: int) -> Descent:
