@@ -317,6 +317,6 @@ def test_the_summary_and_the_training_rows_give_the_predictions(standardize):
     x, y = Recipe.usual("moons").draw(100)
     x, queries = x * [1, 50], np.random.default_rng(0).uniform(-1, 1, (200, 2)) * [1, 50]
     fit = playground.fit("knn", x, y, k=5, metric="manhattan", standardize=standardize)
-    settings, spreads = fit.summary()["hyperparameters"], fit.summary().get("input_spreads") or 1
+    settings, spreads = fit.summary()["hyperparameters"], fit.summary()["input_spreads"] or 1
     theirs = KNeighborsClassifier(settings["k"], metric=settings["metric"]).fit(x / spreads, y)
     np.testing.assert_array_equal(fit.predict(queries), theirs.predict(queries / spreads))

@@ -49,7 +49,7 @@ class VoteFit(Classifier):
             shares[:, batch] = votes.T / self.k
         return shares
 
-    def winners(self, inputs: Array) -> Ints:
+    def _winners(self, inputs: Array) -> Ints:
         """As places in `classes`."""
         found = np.empty(len(inputs), int)
         for batch, voters, votes in self._tallies(inputs):
@@ -71,12 +71,12 @@ class VoteFit(Classifier):
         return int(self.classes.searchsorted(self.threshold.positive)), int(quota)
 
     def predict(self, inputs: Array) -> Ints:
-        return self.classes[self.winners(inputs)]
+        return self.classes[self._winners(inputs)]
 
     def regions(self, xs: Floats, ys: Floats) -> Ints:
-        return classes_at(self.classes, fill_grid(xs, ys, self.winners, self.on_tiles))
+        return classes_at(self.classes, fill_grid(xs, ys, self._winners, self._on_tiles))
 
-    def enough(self) -> Ints:
+    def _enough(self) -> Ints:
         """How many votes make each class the winner, however the others fall. k + 1: none do."""
         votes = np.full(len(self.classes), self.k // 2 + 1)
         if self.threshold is not None:
@@ -85,13 +85,13 @@ class VoteFit(Classifier):
             votes[positive] = max(quota, 1)
         return votes
 
-    def on_tiles(self, xs: Floats, ys: Floats) -> Ints:
+    def _on_tiles(self, xs: Floats, ys: Floats) -> Ints:
         """For `fill_grid`: the winner throughout each tile, where that is sure.
 
         A move of r changes no distance by more than r. So if, at a tile's middle, a class has
         enough voters more than 2r nearer than the rivals that could stop it, it wins the tile.
         """
-        enough = self.enough()
+        enough = self._enough()
         blocking = self.k - enough + 1
         depth = int(max(enough.max(), blocking.max()))
         found = np.empty(xs.shape[1], int)
@@ -126,15 +126,11 @@ class KNNFit(VoteFit):
     def neighbours(self, inputs: Floats) -> Ints:
         return neighbours(self.mapped(inputs), self.search, self.k)
 
-    def balls(self, xs: Floats, ys: Floats) -> tuple[Floats, Floats]:
-        """The middle and the radius of a ball round each tile."""
+    def class_distances(self, xs: Floats, ys: Floats, depth: int) -> tuple[Floats, Floats]:
         across = xs.min(axis=0), xs.max(axis=0)
         up = ys.min(axis=0), ys.max(axis=0)
         corners = self.mapped(np.array([(x, y) for x in across for y in up]).transpose(0, 2, 1))
         middles = corners.mean(axis=0)
-        return middles, distance(corners, middles, self.p).max(axis=0)
-
-    def class_distances(self, xs: Floats, ys: Floats, depth: int) -> tuple[Floats, Floats]:
-        middles, radius = self.balls(xs, ys)
+        radius = distance(corners, middles, self.p).max(axis=0)
         nth = np.arange(depth) + 1
         return np.array([t.query(middles, nth, p=self.p)[0] for t in self._class_trees]), radius

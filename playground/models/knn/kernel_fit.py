@@ -6,18 +6,8 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, batches
 from playground.core.caching import cached_property
-from playground.kernels import (
-    RBF,
-    Composed,
-    Kernel,
-    Linear,
-    Normalized,
-    Poly,
-    Product,
-    Scaled,
-    Sigmoid,
-    Sum,
-)
+from playground.kernels import RBF, Kernel, Linear, Poly, Sigmoid
+from playground.kernels.algebra import Composed, Normalized, Product, Scaled, Sum
 from playground.models.knn.algorithm import kernel_neighbours
 from playground.models.knn.fit import VoteFit
 from playground.numerics.neighbours import fixed_order

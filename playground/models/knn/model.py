@@ -64,7 +64,7 @@ class VotingModel(SharedSweep):
         return {"k": self.k, "points": problem.inputs, "classes": classes, "labels": labels}
 
     def _nearest_rows(self, k: float, problem: Problem, queries: Array) -> Ints:
-        fit = replace(self, k=1).learn(problem)
+        fit = replace(self, k=1).learn(problem)  # what it learns does not depend on k
         assert isinstance(fit, VoteFit)
         return replace(fit, k=min(int(k), len(problem))).neighbours(queries)
 
@@ -80,8 +80,7 @@ class KNN(VotingModel, WarmStart):
     fit_type = KNNFit
 
     metric: str = declare(
-        "euclidean",
-        Choice(tr_later("Distance"), tr_later("What “near” means."), _METRICS),
+        "euclidean", Choice(tr_later("Distance"), tr_later("What “near” means."), _METRICS)
     )
     kernel: Kernel = declare(
         Linear(), KernelParam(tr_later("Kernel"), tr_later("Linear gives the plain distance."))
@@ -133,9 +132,8 @@ class KNN(VotingModel, WarmStart):
 def _winners_for(ks: Sequence[float], voters: Ints) -> Floats:
     """The vote among each query's first k voters, for each k. NaN where there are fewer."""
     found = np.full((len(ks), len(voters)), np.nan)
+    classes = int(voters.max(initial=0)) + 1
     for row, k in enumerate(map(int, ks)):
         if k <= voters.shape[1]:
-            found[row] = winner(
-                voters[:, :k], count_votes(voters[:, :k], voters.max(initial=0) + 1)
-            )
+            found[row] = winner(voters[:, :k], count_votes(voters[:, :k], classes))
     return found

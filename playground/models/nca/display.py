@@ -67,7 +67,9 @@ class NCADisplay(VoteDisplay[NCA, NCAFit]):
             lengths = tuple(zip(names, map(number, np.hypot.reduce(matrix)), strict=True))
             found.append(Table((tr("Input"), tr("‖Column of A‖")), lengths))
         if self.problem.scaler.spread is not None:
-            found.append(Note(tr("A includes the standardising: it takes the data's own units.")))
+            found.append(
+                Note(tr("A includes the standardising, so it takes x in the data's units."))
+            )
         if len(matrix) == 2:
             found.append(Note(tr("Every place on the ellipse is equally far from its middle.")))
         if len(self.problem) > SAMPLE:
