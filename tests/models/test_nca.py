@@ -13,6 +13,7 @@ from playground.core.data.dataset import Dataset
 from playground.core.data.generators import Recipe
 from playground.core.marks import Table
 from playground.engine.evaluate import evaluate
+from playground.lessons.lesson import shipped_lessons
 from playground.models.nca import algorithm as nca
 from playground.models.nca.algorithm import soft_error
 from playground.models.nca.model import NCA
@@ -156,3 +157,10 @@ def test_a_common_factor_changes_no_prediction(name, factor):
         playground.fit("nca", x * f, y).regions(nodes * f, nodes * f) for f in (1, factor)
     )
     np.testing.assert_array_equal(scaled, plain)
+
+
+def test_in_the_lesson_the_ellipse_is_stretched_along_the_stripes():
+    fit = evaluate(shipped_lessons()["neighbours"].start(3)).trained.fit
+    _, gains, axes = np.linalg.svd(fit.matrix)
+    assert gains[0] > 2 * gains[1]
+    assert abs(axes[1] @ [0.9, 0.44]) > 0.98
