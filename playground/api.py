@@ -9,17 +9,17 @@ from numpy.typing import ArrayLike
 from playground.core.arrays import Array, Floats
 from playground.core.data.dataset import Dataset, Grouping
 from playground.core.data.kinds import Kind
-from playground.core.errors import PlaygroundError
+from playground.core.errors import PlaygroundError, check_limit
+from playground.core.messages import tr, tr_later, trn
 from playground.core.structures.objects import MAX_OBJECTS, parse_object
 from playground.core.task import Task
-from playground.core.text import counted
 from playground.engine import edits
 from playground.engine.evaluate import report_of
 from playground.engine.experiment import Experiment
 from playground.engine.notices import uneven_spreads
 from playground.engine.summary import summary
 from playground.engine.training import Split, learn
-from playground.files.importing.numbers import MAX_CLASSES
+from playground.files.tables.classes import MAX_CLASSES
 from playground.models import model_named
 
 
@@ -52,7 +52,13 @@ class Fitted:
         if inputs.size == 0:
             inputs = np.empty((0, self._width))
         if inputs.ndim != 2 or inputs.shape[1] != self._width:
-            raise PlaygroundError(f"points must have {counted(self._width, 'column')}, as X had.")
+            raise PlaygroundError(
+                trn(
+                    "points must have {count:,} column, as X had.",
+                    "points must have {count:,} columns, as X had.",
+                    self._width,
+                )
+            )
         with np.errstate(all="ignore"):
             return self._named(self._trained.predict(inputs))
 
@@ -60,11 +66,13 @@ class Fitted:
         """For 2D inputs: the prediction at each grid node, shape (len(ys), len(xs))."""
         across, up = _numbers(xs, "xs"), _numbers(ys, "ys")
         if self._experiment.task is Task.PROJECTION:
-            raise PlaygroundError("A projection has no regions. Use predict.")
+            raise PlaygroundError(tr("A projection has no regions. Use predict."))
         if self._width != 2:
-            raise PlaygroundError(f"regions needs 2 inputs, and this fit has {self._width}.")
+            raise PlaygroundError(
+                tr("regions needs 2 inputs, and this fit has {count}.", count=self._width)
+            )
         if across.ndim != 1 or up.ndim != 1 or not (len(across) and len(up)):
-            raise PlaygroundError("xs and ys must each be a list of numbers.")
+            raise PlaygroundError(tr("xs and ys must each be a list of numbers."))
         with np.errstate(all="ignore"):
             return self._named(self._trained.regions(across, up))
 
@@ -95,18 +103,22 @@ def fit(
     kernel = kind().updated({k: v for k, v in hyperparameters.items() if k == "kernel"}).used_kernel
     takes = kernel.takes if kernel else Kind.VECTORS
     inputs = _table(X) if takes is Kind.VECTORS else _objects(X, takes)
-    if takes is not Kind.VECTORS and kind.task is Task.REGRESSION:
-        raise PlaygroundError(f"Regression needs numbers, and this kernel is for {takes}.")
+    if kernel and takes is not Kind.VECTORS and kind.task is Task.REGRESSION:
+        raise PlaygroundError(" ".join([tr("Regression needs numbers."), kernel.purpose()]))
     given = y if _is_plain(y) else np.asarray(y, dtype=object)
     if kind.task.supervised and (
         given.shape not in ((len(inputs),), (len(inputs), 1))
         or (given is not y and any(isinstance(v, list | tuple | np.ndarray) for v in given.flat))
     ):
         raise PlaygroundError(
-            f"{model} needs y, with one value for each of the {len(inputs)} rows."
+            tr(
+                "{model} needs y, with one value for each row: {count} in all.",
+                model=model,
+                count=len(inputs),
+            )
         )
     if not isinstance(seed, int | np.integer) or seed < 0:
-        raise PlaygroundError("seed must be a whole number, 0 or more.")
+        raise PlaygroundError(tr("seed must be a whole number, 0 or more."))
 
     labels = None
     if kind.task is Task.REGRESSION:
@@ -116,11 +128,10 @@ def fit(
         if kind.task is Task.CLASSIFICATION:
             labels, codes = _classes(y)
             names = tuple(str(label) for label in labels)
-        data = (
-            Dataset.of(inputs, codes, names)
-            if takes is Kind.VECTORS
-            else Dataset.of_objects(list(inputs), codes, names)
-        )
+        if takes is Kind.VECTORS:
+            data = Dataset.of(inputs, codes, names)
+        else:
+            data = Dataset.of_objects(list(inputs), codes, names)
     experiment = edits.with_settings(edits.start(data, kind, standardize), hyperparameters)
     return Fitted(replace(experiment, seed=int(seed)), labels)
 
@@ -133,20 +144,20 @@ def _table(values: Any) -> Floats:
     inputs = _numbers(values, "X")
     inputs = inputs[:, None] if inputs.ndim == 1 else inputs
     if inputs.ndim != 2 or inputs.shape[1] == 0:
-        raise PlaygroundError("X must be a table with one row for each point.")
+        raise PlaygroundError(tr("X must be a table with one row for each point."))
     return inputs
 
 
 def _objects(texts: Any, kind: Kind) -> Array:
     given = np.asarray(texts, object).ravel()
     if not 0 < len(given) <= MAX_OBJECTS or not all(isinstance(text, str) for text in given):
-        raise PlaygroundError(f"The kernel is for {kind}, so it takes 1 to {MAX_OBJECTS:,} texts.")
+        raise PlaygroundError(tr("This kernel takes 1 to {limit:,} texts.", limit=MAX_OBJECTS))
     objects = np.empty(len(given), object)
     for row, text in enumerate(given):
         try:
             objects[row] = parse_object(kind, str(text))
         except PlaygroundError as mistake:
-            raise PlaygroundError(f"Row {row + 1}: {mistake}") from None
+            raise PlaygroundError(tr("Row {row}: {cause}", row=row + 1, cause=mistake)) from None
     return objects
 
 
@@ -154,17 +165,17 @@ def _classes(y: Any) -> tuple[Array, Array]:
     # Checked as objects, because numpy would silently turn a mixture into text.
     given = np.unique(y) if _is_plain(y) else np.asarray(y, dtype=object).ravel()
     if any(label is None or label != label for label in given):
-        raise PlaygroundError("y has missing labels (None or NaN).")
+        raise PlaygroundError(tr("y has missing labels (None or NaN)."))
     try:
         sorted(set(given))
     except TypeError:
-        raise PlaygroundError("The labels in y must be all numbers or all text.") from None
+        raise PlaygroundError(tr("The labels in y must be all numbers or all text.")) from None
     labels, codes = np.unique(np.ravel(y), return_inverse=True)
-    if len(labels) > MAX_CLASSES:
-        raise PlaygroundError(
-            f"y has {len(labels):,} different values: too many for classes. "
-            f"The limit is {MAX_CLASSES:,}. Choose a regression model."
-        )
+    too_many = tr_later(
+        "y has {count:,} different values: too many for classes. "
+        "The limit is {limit:,}. Choose a regression model."
+    )
+    check_limit(len(labels), MAX_CLASSES, too_many)
     return labels, codes
 
 
@@ -174,9 +185,11 @@ def _numbers(values: Any, name: str) -> Floats:
     except OverflowError:
         array = np.array(np.inf)
     except (TypeError, ValueError):
-        raise PlaygroundError(f"{name} must hold numbers, in rows of equal length.") from None
+        raise PlaygroundError(
+            tr("{name} must hold numbers, in rows of equal length.", name=name)
+        ) from None
     if not np.all(np.abs(array) <= 1e100):
         raise PlaygroundError(
-            f"{name} has values that are missing (NaN), infinite or beyond 1e100."
+            tr("{name} has values that are missing (NaN), infinite or beyond 1e100.", name=name)
         )
     return array

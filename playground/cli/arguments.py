@@ -2,12 +2,18 @@
 
 import argparse
 import re
+from argparse import ArgumentTypeError
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
 from playground.cli import commands
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, trn
 from playground.engine.experiment import Validation
+
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "space": " "}
+_MARKS = _SEPARATORS | {"point": "."}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -15,148 +21,139 @@ class _Parser(argparse.ArgumentParser):
         print(self.format_help(), end="", flush=True)  # argparse would hide a failed write
 
     def error(self, message: str) -> NoReturn:
-        raise PlaygroundError(f"{message}. See “{self.prog} --help”.")
+        raise PlaygroundError(
+            tr("{cause}. See “{command} --help”.", cause=message, command=self.prog)
+        )
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
+    vars(argparse).update(_=tr, ngettext=trn)  # its own messages go through our catalogue too
     parser = _Parser(prog="playground")
     subparsers = parser.add_subparsers(required=True)
 
-    fit = subparsers.add_parser("fit", description="Fit one model and print its report.")
+    def command(name: str, run: object, description: str) -> argparse.ArgumentParser:
+        subparser = subparsers.add_parser(name, description=description)
+        subparser.set_defaults(run=run)
+        return subparser
+
+    fit = command("fit", commands.fit, tr("Fit one model and print its report."))
     _add_experiment_options(fit)
-    fit.set_defaults(run=commands.fit)
 
-    sweep = subparsers.add_parser("sweep", description="Print errors against a hyperparameter.")
+    sweep = command("sweep", commands.sweep, tr("Print errors against a hyperparameter."))
     _add_experiment_options(sweep)
-    sweep.add_argument("--over", required=True, metavar="PARAM", help="the hyperparameter to vary")
-    sweep.add_argument(
-        "--values", metavar="1,3,21", help="its values (default: its slider's range)"
-    )
-    sweep.set_defaults(run=commands.sweep)
+    add = sweep.add_argument
+    add("--over", required=True, metavar="PARAM", help=tr("the hyperparameter to vary"))
+    add("--values", metavar="1,3,21", help=tr("its values (default: its slider's range)"))
 
-    gram = subparsers.add_parser("gram", description="Print a kernel's Gram matrix.")
+    gram = command("gram", commands.gram, tr("Print a kernel's Gram matrix."))
     _add_data_options(gram)
-    gram.add_argument("--kernel", metavar="EXPR", help="such as rbf(gamma=2) or spectrum(n=3)")
-    unused = dict.fromkeys(("model", "test", "test_fraction", "cv", "seed"))
-    gram.set_defaults(run=commands.gram, set=[], **unused)
+    gram.add_argument("--kernel", metavar="EXPR", help=tr("such as rbf(gamma=2) or spectrum(n=3)"))
+    gram.set_defaults(set=[], model=None, test=None, test_fraction=None, cv=None, seed=None)
 
-    export = subparsers.add_parser("export", description="Draw a saved experiment to a file.")
-    add = export.add_argument
-    add("file", type=Path, metavar="EXPERIMENT", help="a .playground file")
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        required=True,
-        metavar="FIGURE",
-        help=".png, .svg, .pdf, .gif or .csv",
+    add = command("export", commands.export, tr("Draw a saved experiment to a file.")).add_argument
+    add("file", type=Path, metavar="EXPERIMENT", help=tr("a .playground file"))
+    formats = tr(".png, .svg, .pdf, .gif or .csv")
+    add("-o", "--output", type=Path, required=True, metavar="FIGURE", help=formats)
+    subjects = tr(
+        "canvas (the default), a chart's name or features; for .csv also points or curves"
     )
-    add(
-        "--what",
-        default="canvas",
-        metavar="NAME",
-        help="canvas (the default), a chart's name or features; for .csv also points or curves",
-    )
-    add(
-        "--size",
-        type=_size,
-        metavar="WxH",
-        help="in pixels (default: 1600x1200, and 800x600 for a GIF)",
-    )
-    add(
-        "--over",
-        default="",
-        metavar="PARAM",
-        help="what a GIF runs through: steps, or a hyperparameter",
-    )
-    add("--force", action="store_true", help="replace a table that is not such an export")
-    export.set_defaults(run=commands.export)
+    add("--what", default="canvas", metavar="NAME", help=subjects)
+    sizes = tr("in pixels (default: 1600x1200, and 800x600 for a GIF)")
+    add("--size", type=_size, metavar="WxH", help=sizes)
+    series = tr("what a GIF runs through: steps, or a hyperparameter")
+    add("--over", default="", metavar="PARAM", help=series)
+    add("--force", action="store_true", help=tr("replace a table that is not such an export"))
 
-    listing = subparsers.add_parser("list", description="List what the app comes with.")
+    listing = command("list", commands.list_, tr("List what the app comes with."))
     listing.add_argument("what", choices=list(commands.LISTINGS))
-    listing.set_defaults(run=commands.list_)
 
-    for command in (fit, sweep, gram, listing):
-        command.add_argument("--json", action="store_true", help="print JSON in place of a table")
+    for each in (fit, sweep, gram, listing):
+        each.add_argument("--json", action="store_true", help=tr("print JSON in place of a table"))
     if argv and argv[0] in subparsers.choices:
         return parser.parse_args(argv)
 
+    summaries = [f"  {name:8}{sub.description}" for name, sub in subparsers.choices.items()]
     window = _Parser(
         prog="playground",
-        description="Open the window: place points, pick a model, and watch it learn.",
-        epilog="commands that need no display (each has --help):\n"
-        + "".join(f"  {name:8}{sub.description}\n" for name, sub in subparsers.choices.items()),
+        description=tr("Open the window: place points, pick a model, and watch it learn."),
+        epilog="\n".join([tr("commands that need no display (each has --help):"), *summaries]),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    window.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="an experiment or a data file"
-    )
-    window.add_argument("--lesson", metavar="NAME", help="see “playground list lessons”")
+    add = window.add_argument
+    add("file", nargs="?", type=Path, metavar="FILE", help=tr("an experiment or a data file"))
+    add("--lesson", metavar="NAME", help=tr("see “playground list lessons”"))
     window.set_defaults(run=commands.window)
     return window.parse_args(argv)
 
 
 def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="a data file, an experiment, or a sample's name")
-    add("--x", metavar="COL[,COL…]", help="input columns (default: the other numeric ones)")
-    add("--y", metavar="COL", help="target or class column (default: the last)")
-    add("--standardize", action="store_true", help="scale inputs by the training mean and spread")
-    add("--sheet", metavar="NAME", help="of a workbook")
-    add("--separator", type=_mark, metavar="MARK", help="comma, semicolon, tab, bar or space")
-    add("--decimal", type=_mark, metavar="MARK", help="point or comma")
-    add("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
+    add(
+        "file", type=Path, metavar="FILE", help=tr("a data file, an experiment, or a sample's name")
+    )
+    add("--x", metavar="COL[,COL…]", help=tr("input columns (default: the other numeric ones)"))
+    add("--y", metavar="COL", help=tr("target or class column (default: the last)"))
+    add(
+        "--standardize",
+        action="store_true",
+        help=tr("scale inputs by the training mean and spread"),
+    )
+    add("--sheet", metavar="NAME", help=tr("of a workbook"))
+    add("--separator", type=_mark, metavar="MARK", help=tr("comma, semicolon, tab, bar or space"))
+    add("--decimal", type=_mark, metavar="MARK", help=tr("point or comma"))
+    add(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help=tr("whether a row names the columns"),
+    )
 
 
 def _add_experiment_options(parser: argparse.ArgumentParser) -> None:
     _add_data_options(parser)
     add = parser.add_argument
-    add("--model", metavar="NAME", help="see “playground list models”")
-    add("--set", action="append", default=[], metavar="KEY=VALUE", help="set a hyperparameter")
+    add("--model", metavar="NAME", help=tr("see “playground list models”"))
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help=tr("set a hyperparameter"))
     tests = parser.add_mutually_exclusive_group().add_argument
-    tests("--test", type=Path, metavar="FILE", help="a file of test rows")
-    tests("--test-fraction", type=_fraction, metavar="F", help="set this share aside for testing")
-    add("--cv", type=_folds, metavar="N|loo", help="cross-validate on the training rows")
-    add("--save", type=Path, metavar="FILE.playground", help="write the experiment")
-    add("--seed", type=_seed, metavar="N", help="for the split and the model's draws (default: 0)")
+    tests("--test", type=Path, metavar="FILE", help=tr("a file of test rows"))
+    tests(
+        "--test-fraction", type=_fraction, metavar="F", help=tr("set this share aside for testing")
+    )
+    add("--cv", type=_folds, metavar="N|loo", help=tr("cross-validate on the training rows"))
+    add("--save", type=Path, metavar="FILE.playground", help=tr("write the experiment"))
+    add(
+        "--seed",
+        type=_seed,
+        metavar="N",
+        help=tr("for the split and the model's draws (default: 0)"),
+    )
 
 
 def _mark(text: str) -> str:
-    names = {
-        "comma": ",",
-        "semicolon": ";",
-        "tab": "\t",
-        "\\t": "\t",
-        "bar": "|",
-        "space": " ",
-        "point": ".",
-    }
-    return names.get(text.lower(), text)
+    return _MARKS.get(text.lower(), text)
 
 
 def _size(text: str) -> tuple[int, int]:
     if sides := re.fullmatch(r"([0-9]{1,6})[x×]([0-9]{1,6})", text.lower()):
         return int(sides[1]), int(sides[2])
-    raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 1600x1200")
+    raise ArgumentTypeError(tr("{text!r} is not a size such as 1600x1200", text=text))
 
 
 def _fraction(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 <= (share := float(text)) < 1:
             return share
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 up to, but not including, 1")
+    raise ArgumentTypeError(
+        tr("{text!r} is not a number from 0 up to, but not including, 1", text=text)
+    )
 
 
 def _folds(text: str) -> Validation:
-    try:
+    with suppress(PlaygroundError):
         return Validation("loo") if text.lower() == "loo" else Validation().set("folds", text)
-    except PlaygroundError:
-        raise argparse.ArgumentTypeError(f"{text!r} is neither loo nor 2 or more folds") from None
+    raise ArgumentTypeError(tr("{text!r} is neither loo nor 2 or more folds", text=text))
 
 
 def _seed(text: str) -> int:
     if text.isascii() and text.isdigit() and len(text) < 16:
         return int(text)
-    raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of up to 15 digits")
+    raise ArgumentTypeError(tr("{text!r} is not a whole number of up to 15 digits", text=text))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from playground.core.data.dataset import Dataset
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, tr_later
 from playground.core.task import Task
 from playground.core.text import quoted
 from playground.engine import edits
@@ -27,8 +28,7 @@ def experiment_from(options: Namespace, kind: type[Model] | None = None) -> Expe
     if is_experiment(options.file):
         experiment = _saved(options, kind if options.model else None)
     elif kind is None:
-        names = model_names()
-        raise PlaygroundError(f"Choose a model with --model: {names}.")
+        raise PlaygroundError(tr("Choose a model with --model: {models}.", models=model_names()))
     else:
         experiment = edits.start(_dataset(options, kind.task), kind, options.standardize)
     if options.cv is not None:
@@ -43,17 +43,20 @@ def experiment_from(options: Namespace, kind: type[Model] | None = None) -> Expe
 
 
 def _saved(options: Namespace, kind: type[Model] | None) -> Experiment:
-    _refuse_table_options(options, "An experiment file has its own data")
+    has_data = tr_later("An experiment file has its own data, so --{option} does not apply.")
+    _refuse_table_options(options, has_data)
     experiment = open_experiment(options.file)
     if kind is not None and kind.task is Task.REGRESSION and len(experiment.data.used) < 2:
-        raise PlaygroundError(f"{options.file.name} has no column of numbers to predict.")
+        raise PlaygroundError(
+            tr("{name} has no column of numbers to predict.", name=options.file.name)
+        )
     experiment = edits.choose_model(experiment, kind or type(experiment.model))
     return edits.set_standardize(experiment, True) if options.standardize else experiment
 
 
-def _refuse_table_options(options: Namespace, why: str) -> None:
+def _refuse_table_options(options: Namespace, message: str) -> None:
     if given := [name for name in _OF_TABLES if getattr(options, name) is not None]:
-        raise PlaygroundError(f"{why}, so --{given[0]} does not apply.")
+        raise PlaygroundError(tr(message, name=options.file.name, option=given[0]))
 
 
 def _dataset(options: Namespace, task: Task) -> Dataset:
@@ -63,9 +66,10 @@ def _dataset(options: Namespace, task: Task) -> Dataset:
         path, *tests = sample.paths
         test = test or next(iter(tests), None)
     if os.path.isdir(path) or (sample and not sample.paths):
-        _refuse_table_options(options, f"{path.name} is not a table")
+        no_table = tr_later("{name} is not a table, so --{option} does not apply.")
+        _refuse_table_options(options, no_table)
         if task is Task.REGRESSION:
-            raise PlaygroundError(f"{path.name} has no column of numbers to predict.")
+            raise PlaygroundError(tr("{name} has no column of numbers to predict.", name=path.name))
         return sample.dataset() if sample else read_tu(path)
     reading = Reading(options.sheet, options.separator, options.decimal, options.header)
     table = read_table(path, reading)
@@ -73,7 +77,9 @@ def _dataset(options: Namespace, task: Task) -> Dataset:
     if sample is not None:
         x, y = sample.columns(task, x, y)
     if task.supervised and sum(not column.is_empty for column in table.columns) < 2:
-        raise PlaygroundError(f"{table.name} has only one column, so there is nothing to predict.")
+        raise PlaygroundError(
+            tr("{name} has only one column, so there is nothing to predict.", name=table.name)
+        )
     return table_dataset(table, task, x, y, test and read_table(test, reading))
 
 
@@ -91,6 +97,8 @@ def _settings(assignments: list[str]) -> dict[str, str]:
     for assignment in assignments:
         key, equals, value = assignment.partition("=")
         if not equals:
-            raise PlaygroundError(f"--set takes key=value, such as k=3, not {quoted(assignment)}.")
+            raise PlaygroundError(
+                tr("--set takes key=value, such as k=3, not {text}.", text=quoted(assignment))
+            )
         settings[key.strip()] = value.strip()
     return settings

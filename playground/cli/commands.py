@@ -12,7 +12,7 @@ import numpy as np
 
 from playground.cli.building import experiment_from
 from playground.core.errors import PlaygroundError
-from playground.core.messages import tr
+from playground.core.messages import tr, tr_later
 from playground.core.text import listed, number
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
@@ -32,12 +32,14 @@ from playground.models import all_models, model_named
 def window(options: Namespace) -> int:
     if options.file is not None and not os.path.exists(options.file):
         raise PlaygroundError(
-            f"There is no file or command “{options.file}”. See “playground --help”."
+            tr("There is no file or command “{name}”. See “playground --help”.", name=options.file)
         )
     lesson = None if options.lesson is None else lesson_named(options.lesson)
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(os.environ.get(name) for name in screens):
-        raise PlaygroundError("There is no display for the window. “playground fit” needs none.")
+        raise PlaygroundError(
+            tr("There is no display for the window. “playground fit” needs none.")
+        )
     from playground.ui.app import run  # the other commands must not load Qt
 
     return run(options.file, lesson)
@@ -45,10 +47,13 @@ def window(options: Namespace) -> int:
 
 def _save(experiment: Experiment, options: Namespace) -> None:
     if options.save is not None:
-        # A slip of the hand must not overwrite the user's data.
+        # A mistyped name must not overwrite the user's data.
         if os.path.isfile(options.save) and not is_experiment(options.save):
             raise PlaygroundError(
-                f"{options.save} exists and is not an experiment. Choose another name."
+                tr(
+                    "{path} exists and is not an experiment. Choose another name.",
+                    path=options.save,
+                )
             )
         save_experiment(experiment, options.save)
 
@@ -77,22 +82,21 @@ def sweep(options: Namespace) -> None:
         for key, column in figures.items()
         if key != "warnings" and isinstance(column, list) and any(v is not None for v in column)
     }
-    rows = [
-        [_readable(value) or "-" for value in row] for row in zip(*curves.values(), strict=True)
-    ]
-    _print_table([list(curves), *rows])
-    best = f"{_readable(figures['best']) or 'none'} (by {figures['chosen_by']})"
+    rows = zip(*curves.values(), strict=True)
+    _print_table([list(curves), *([_readable(value) or "-" for value in row] for row in rows)])
+    value = _readable(figures["best"]) or tr("none")
+    best = tr("{value} (by {measure})", value=value, measure=figures["chosen_by"])
     _print_table([("best", best), *(("warning", text) for text in figures["warnings"])])
 
 
 @np.errstate(all="ignore")
 def gram(options: Namespace) -> None:
     if options.kernel is None and not is_experiment(options.file):
-        raise PlaygroundError("Give a kernel with --kernel, such as rbf(gamma=2).")
+        raise PlaygroundError(tr("Give a kernel with --kernel, such as rbf(gamma=2)."))
     experiment = experiment_from(options, model_named("pca"))
     given = None if options.kernel is None else parse_kernel(options.kernel, experiment.scale)
     if (kernel := given or experiment.model.used_kernel) is None:
-        raise PlaygroundError("This experiment has no kernel. Give one with --kernel.")
+        raise PlaygroundError(tr("This experiment has no kernel. Give one with --kernel."))
     found = Gram.of(kernel, problem_of(experiment, Split.of(experiment).pool).inputs)
     figures = {
         "kernel": str(kernel),
@@ -107,7 +111,8 @@ def gram(options: Namespace) -> None:
         return
     _print_table([[_readable(value) for value in row] for row in found.matrix[:8, :8].tolist()])
     if len(found.matrix) > 8:
-        figures["size"] = f"{len(found.matrix):,} rows, of which 8 are shown (--json has them all)"
+        size = tr_later("{count:,} rows, of which 8 are shown (--json has them all)")
+        figures["size"] = tr(size, count=len(found.matrix))
     _print_table([(key, _readable(value)) for key, value in figures.items() if _readable(value)])
 
 
@@ -115,14 +120,18 @@ def gram(options: Namespace) -> None:
 def export(options: Namespace) -> None:
     if os.path.isfile(options.file) and not is_experiment(options.file):
         raise PlaygroundError(
-            f"{options.file.name} is not an experiment. Make one with “fit --save”."
+            tr("{name} is not an experiment. Make one with “fit --save”.", name=options.file.name)
         )
     experiment, format_ = open_experiment(options.file), options.output.suffix.lower()[1:]
     from playground.ui.export import formats  # the other commands must not load Qt
 
     if format_ not in formats.FORMATS:
         raise PlaygroundError(
-            f"The name {options.output.name} must end in one of {listed(formats.FORMATS)}."
+            tr(
+                "The name {name} must end in one of {endings}.",
+                name=options.output.name,
+                endings=listed(formats.FORMATS),
+            )
         )
     size = options.size or ((800, 600) if format_ == "gif" else (1600, 1200))
     formats.start_without_a_display()
@@ -140,7 +149,7 @@ def export(options: Namespace) -> None:
 
 
 def _is_other_table(path: Path, export: bytes) -> bool:
-    """A slip of the hand must not overwrite the user's data. An export is known by its header."""
+    """A mistyped name must not overwrite the user's data. An export is known by its header."""
     if not os.path.isfile(path) or os.path.getsize(path) == 0:
         return False
     return not read_bytes(path).startswith(export.splitlines(keepends=True)[0])
@@ -150,7 +159,7 @@ def _models() -> list[dict[str, Any]]:
     return [
         {
             "name": model.name,
-            "title": model.title,
+            "title": tr(model.title),
             "task": model.task.value,
             "max_points": model.max_points,
             "hyperparameters": model().plain(),
@@ -164,7 +173,7 @@ def _samples() -> list[dict[str, Any]]:
         {
             "name": s.name,
             "task": s.tasks[0].value,
-            "credit": s.credit,
+            "credit": tr(s.credit),
             "files": [*map(str, s.paths)],
         }
         for s in SAMPLES
@@ -203,15 +212,14 @@ def _print_table(rows: Sequence[Sequence[str]]) -> None:
 
 def _readable(value: Any) -> str:
     if isinstance(value, dict):
-        return "  ".join(
-            f"{key}={_readable(item)}" for key, item in value.items() if _readable(item)
-        )
+        return "  ".join(f"{k}={text}" for k, item in value.items() if (text := _readable(item)))
     if isinstance(value, list | tuple):
         items = [
-            f"({_readable(v)})" if isinstance(v, list | tuple) else _readable(v) or "undefined"
+            f"({_readable(v)})" if isinstance(v, list | tuple) else _readable(v) or number(None)
             for v in value
         ]
-        return ", ".join(items if len(items) <= 32 else [*items[:32], "… (--json has them all)"])
+        more = [tr("… (--json has them all)")] if len(items) > 32 else []
+        return ", ".join(items[:32] + more)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):

@@ -19,7 +19,7 @@ def index_lines(values: Floats, levels: Iterable[float], blank: Mask | None = No
     """The xy of one Curve, with x counting the columns and y the rows."""
     mask: Any = blank
     across, up = _indices(*values.shape)
-    # contourpy's own front door spends four times as long on checks as the tracing takes.
+    # contourpy's `contour_generator` spends four times as long on checks as the tracing takes.
     tracer = SerialContourGenerator(
         across,
         up,

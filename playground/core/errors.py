@@ -1,5 +1,7 @@
 """The errors that are meant for users. Any other exception is a fault of ours."""
 
+from playground.core.messages import tr
+
 
 class PlaygroundError(ValueError):
     """Something the user can mend. The message is one line that names the cause."""
@@ -7,3 +9,9 @@ class PlaygroundError(ValueError):
 
 class NeedsPoints(PlaygroundError):
     """The model has too little to learn from yet. Shown as a hint, not as a failure."""
+
+
+def check_limit(count: int, limit: int, message: str, **values: object) -> None:
+    """The message is marked with `tr_later`, and may quote {count} and {limit}."""
+    if count > limit:
+        raise PlaygroundError(tr(message, count=count, limit=limit, **values))

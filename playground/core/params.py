@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
-from playground.core.messages import tr
+from playground.core.messages import tr, tr_later
 from playground.core.text import listed, number, quoted
 
 
@@ -23,14 +23,17 @@ class Scale:
 
 UNIT = Scale()
 
+_NOT_NUMBER = tr_later("{name} must be a number from {least} to {most}, not {given}.")
+_NOT_WHOLE = tr_later("{name} must be a whole number from {least} to {most}, not {given}.")
+
 
 @dataclass(frozen=True)
 class Param:
     label: str
     help: str
 
-    def parse(self, value: Any) -> Any:
-        """The checked value for text or a Python value. A ValueError says what it must be."""
+    def parse(self, value: Any, name: str = "") -> Any:
+        """The checked value for text or a Python value. An error calls the setting `name`."""
         raise NotImplementedError
 
     def plain(self, value: Any) -> Any:
@@ -65,15 +68,20 @@ class Number(Param):
     def bounds(self) -> tuple[float, float]:
         return self.limits or (self.low, self.high)
 
-    def parse(self, value: Any) -> float:
+    def parse(self, value: Any, name: str = "") -> float:
         least, most = self.bounds
         try:
             parsed = math.nan if isinstance(value, bool) else float(value)
         except (TypeError, ValueError, OverflowError):
             parsed = math.nan
         if not least <= parsed <= most or (self.whole and not parsed.is_integer()):
-            kind = "a whole number" if self.whole else "a number"
-            raise ValueError(f"{kind} from {number(least)} to {number(most)}")
+            ends = {"least": number(least), "most": number(most)}
+            if not name:  # for ui/widgets/controls.py, until it gives a name
+                raise ValueError(
+                    f"a {'whole ' * self.whole}number from {' to '.join(ends.values())}"
+                )
+            message = _NOT_WHOLE if self.whole else _NOT_NUMBER
+            raise PlaygroundError(tr(message, name=name, given=quoted(value), **ends))
         return int(parsed) if self.whole else parsed
 
     def show(self, value: float) -> str:
@@ -125,11 +133,13 @@ class Number(Param):
 
 @dataclass(frozen=True)
 class Choice(Param):
-    options: Mapping[str, str]  # name → label
+    options: Mapping[str, str]  # name → label, marked with `tr_later` like `label` and `help`
 
-    def parse(self, value: Any) -> str:
+    def parse(self, value: Any, name: str = "") -> str:
         if not isinstance(value, str) or value not in self.options:
-            raise ValueError(f"one of {listed(self.options)}")
+            options = listed(self.options)
+            message = tr_later("{name} must be one of {options}, not {given}.")
+            raise PlaygroundError(tr(message, name=name, given=quoted(value), options=options))
         return value
 
     def show(self, value: str) -> str:
@@ -138,10 +148,11 @@ class Choice(Param):
 
 @dataclass(frozen=True)
 class Switch(Param):
-    def parse(self, value: Any) -> bool:
+    def parse(self, value: Any, name: str = "") -> bool:
         word = str(value).lower()
         if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
-            raise ValueError("true or false")
+            message = tr_later("{name} must be true or false, not {given}.")
+            raise PlaygroundError(tr(message, name=name, given=quoted(value)))
         return word in ("true", "yes", "on", "1")
 
     def show(self, value: bool) -> str:
@@ -152,14 +163,15 @@ class Switch(Param):
 class Places(Param):
     """Points in the data's own units. They are set on the canvas, so they have no control."""
 
-    def parse(self, value: Any) -> tuple[tuple[float, ...], ...]:
+    def parse(self, value: Any, name: str = "") -> tuple[tuple[float, ...], ...]:
         try:
             rows = [row.split(",") for row in value.split(";")] if isinstance(value, str) else value
             points = np.array(rows, dtype=float)
         except (TypeError, ValueError):
             points = np.array([math.nan])
         if points.size and (points.ndim != 2 or not np.all(np.abs(points) < 1e100)):
-            raise ValueError("a list of points, such as 0,0;1,2")
+            message = tr_later("{name} must be a list of points, such as 0,0;1,2, not {given}.")
+            raise PlaygroundError(tr(message, name=name, given=quoted(value)))
         return tuple(map(tuple, points.tolist()))
 
 
@@ -167,14 +179,17 @@ class Places(Param):
 class Shares(Param):
     """A weight for each class of the data set, in their order. With none, the data decide."""
 
-    def parse(self, value: Any) -> tuple[float, ...]:
+    def parse(self, value: Any, name: str = "") -> tuple[float, ...]:
         try:
             given = value.split(",") if isinstance(value, str) and value else value
             shares = tuple(float(share) for share in given)
         except (TypeError, ValueError):
             shares = (math.nan,)
         if not all(0 < share < 1e100 for share in shares):
-            raise ValueError("a positive number for each class, such as 0.9,0.1")
+            message = tr_later(
+                "{name} must be a positive number for each class, such as 0.9,0.1, not {given}."
+            )
+            raise PlaygroundError(tr(message, name=name, given=quoted(value)))
         return shares
 
     def show(self, value: tuple[float, ...]) -> str:
@@ -211,13 +226,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, param in self.params().items():
-            value = getattr(self, name)
-            try:
-                object.__setattr__(self, name, param.parse(value))
-            except PlaygroundError:
-                raise
-            except ValueError as expected:
-                raise PlaygroundError(f"{name} must be {expected}, not {quoted(value)}.") from None
+            object.__setattr__(self, name, param.parse(getattr(self, name), name))
 
     @classmethod
     def params(cls) -> dict[str, Param]:
@@ -259,10 +268,10 @@ class Settings:
         paths = list(dict.fromkeys([*self.params(), *(knob.path for knob in self.knobs())]))
         matches = [name] if name in paths else [p for p in paths if p.endswith(f".{name}")]
         if len(matches) != 1:
-            cause = "could mean several settings" if matches else "is not a setting here"
-            raise PlaygroundError(
-                f"{quoted(name)} {cause}. Choose from {listed(matches or paths)}."
-            )
+            several = tr_later("{name} could mean several settings. Choose from {others}.")
+            unknown = tr_later("{name} is not a setting here. Choose from {others}.")
+            message = several if matches else unknown
+            raise PlaygroundError(tr(message, name=quoted(name), others=listed(matches or paths)))
         return matches[0]
 
     def set(self, path: str, value: Any) -> Self:

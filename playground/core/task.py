@@ -2,12 +2,19 @@
 
 from enum import StrEnum
 
+from playground.core.messages import tr
+
 
 class Task(StrEnum):
     REGRESSION = "regression"
     CLASSIFICATION = "classification"
     CLUSTERING = "clustering"
     PROJECTION = "projection"
+
+    @property
+    def label(self) -> str:
+        labels = tr("Regression"), tr("Classification"), tr("Clustering"), tr("Projection")
+        return dict(zip(Task, labels, strict=True))[self]
 
     @property
     def supervised(self) -> bool:

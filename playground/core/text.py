@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+from playground.core.messages import tr
+
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
@@ -18,7 +20,7 @@ def superscript(power: int) -> str:
 def number(value: float | None, digits: int = 4) -> str:
     """`value` to so many significant digits, in plain notation wherever that is short."""
     if value is None or math.isnan(value):
-        return "undefined"
+        return tr("undefined")
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     text = f"{value + 0.0:.{digits}g}"
@@ -30,7 +32,7 @@ def number(value: float | None, digits: int = 4) -> str:
 
 def percent(share: float | None) -> str:
     if share is None or math.isnan(share):
-        return "undefined"
+        return tr("undefined")
     # One mistake among thousands must not read as none.
     return f"{100 * share:.1g} %" if 0 < share < 0.0005 else f"{100 * share:.1f} %"
 

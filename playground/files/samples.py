@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from playground.core.data.dataset import Dataset
+from playground.core.messages import tr_later
 from playground.core.structures.grammar import draw_trees
 from playground.core.task import Task
 from playground.engine import edits
@@ -23,15 +24,19 @@ from playground.models.pca.model import PCA
 class Sample:
     name: str
     title: str
-    credit: str
+    credit: str  # marked too, unless it has only names and years
     tasks: tuple[Task, ...]  # those that it suits, its own first
     x: tuple[str, ...] = ()  # none: all that can be inputs
     y: str | None = None
     test_share: float = 0.0
     files: tuple[str, ...] | None = None  # training and test file, if it is not just NAME.csv
-    plane: bool = True
     # The models that it opens with, for those tasks that need others than the usual.
     models: tuple[Model, ...] = ()
+
+    @property
+    def plane(self) -> bool:
+        """Whether it has two columns to draw."""
+        return len(self.x) + (self.tasks[0] is Task.REGRESSION) == 2
 
     @property
     def paths(self) -> list[Path]:
@@ -78,19 +83,25 @@ _CLASSES = Task.CLASSIFICATION, Task.CLUSTERING, Task.PROJECTION
 SAMPLES = (
     Sample(
         "textbook_sine",
-        "Textbook sine",
-        "After C. Bishop, Pattern Recognition and Machine Learning",
+        tr_later("Textbook sine"),
+        tr_later("After C. Bishop, Pattern Recognition and Machine Learning"),
         _CURVE,
         ("x",),
         "t",
     ),
     Sample(
-        "motorcycle", "Motorcycle crash", "B. Silverman (1985)", _CURVE, ("times",), "accel", 0.3
+        "motorcycle",
+        tr_later("Motorcycle crash"),
+        "B. Silverman (1985)",
+        _CURVE,
+        ("times",),
+        "accel",
+        0.3,
     ),
-    Sample("anscombe", "Anscombe's quartet", "F. Anscombe (1973)", _CURVE, ("x1",), "y1"),
+    Sample("anscombe", tr_later("Anscombe's quartet"), "F. Anscombe (1973)", _CURVE, ("x1",), "y1"),
     Sample(
         "ripley",
-        "Ripley's data",
+        tr_later("Ripley's data"),
         "B. Ripley (1994)",
         (Task.CLASSIFICATION,),
         ("x1", "x2"),
@@ -99,7 +110,7 @@ SAMPLES = (
     ),
     Sample(
         "iris",
-        "Iris",
+        tr_later("Iris"),
         "E. Anderson, R. Fisher (1936)",
         _CLASSES,
         ("petal_length", "petal_width"),
@@ -108,8 +119,8 @@ SAMPLES = (
     ),
     Sample(
         "penguins",
-        "Palmer penguins",
-        "K. Gorman, Palmer Station LTER; Horst and Hill",
+        tr_later("Palmer penguins"),
+        tr_later("K. Gorman, Palmer Station LTER; Horst and Hill"),
         _CLASSES,
         ("bill_length_mm", "bill_depth_mm"),
         "species",
@@ -117,58 +128,53 @@ SAMPLES = (
     ),
     Sample(
         "old_faithful",
-        "Old Faithful",
-        "Azzalini and Bowman (1990), Härdle (1991)",
+        tr_later("Old Faithful"),
+        tr_later("Azzalini and Bowman (1990), Härdle (1991)"),
         (Task.CLUSTERING, Task.PROJECTION),
         ("eruptions", "waiting"),
     ),
     Sample(
         "digits",
-        "Handwritten digits",
-        "MNIST: LeCun, Cortes and Burges (CC BY-SA 3.0)",
+        tr_later("Handwritten digits"),
+        tr_later("MNIST: LeCun, Cortes and Burges (CC BY-SA 3.0)"),
         _CLASSES,
         y="label",
         test_share=0.2,
         files=("mnist_5k.csv.gz",),
-        plane=False,
         models=(KNN(k=7), KMeans(k=10, restarts=1), PCA(components=20)),
     ),
     Sample(
         "promoters",
-        "DNA promoters",
-        "Harley and Reynolds; Towell, Shavlik and Noordewier",
+        tr_later("DNA promoters"),
+        tr_later("Harley and Reynolds; Towell, Shavlik and Noordewier"),
         _OBJECTS,
         ("sequence",),
         "label",
         0.3,
-        plane=False,
     ),
     Sample(
         "spam",
-        "Spam or not",
-        "Made-up messages, model-labelled",
+        tr_later("Spam or not"),
+        tr_later("Made-up messages, model-labelled"),
         _OBJECTS,
         ("message",),
         "label",
         0.3,
-        plane=False,
     ),
     Sample(
         "trees",
-        "Parse trees",
-        "Drawn from a small grammar",
+        tr_later("Parse trees"),
+        tr_later("Drawn from a small grammar"),
         _OBJECTS,
         test_share=0.3,
         files=(),
-        plane=False,
     ),
     Sample(
         "mutag",
-        "MUTAG molecules",
+        tr_later("MUTAG molecules"),
         "Debnath et al. (1991)",
         _OBJECTS,
         test_share=0.3,
         files=("MUTAG",),
-        plane=False,
     ),
 )

@@ -1,4 +1,4 @@
-"""Points, predictions and curves as CSV."""
+"""Points, predictions and curves as CSV. Headers and values are the same in every language."""
 
 import csv
 import io
@@ -12,7 +12,7 @@ import numpy as np
 from playground.core.data.dataset import Role
 from playground.core.errors import PlaygroundError
 from playground.core.marks import Curve
-from playground.core.structures.objects import object_text
+from playground.core.messages import tr
 from playground.core.task import Task
 from playground.engine.evaluate import Report
 from playground.engine.scene.picture import Picture
@@ -45,7 +45,7 @@ def point_columns(report: Report) -> Columns:
         (column.name, values) for column, values in zip(data.axes, data.points.T, strict=True)
     ]
     if data.objects is not None:
-        columns = [(data.kind.singular, [object_text(item) for item in data.objects])]
+        columns = [(data.kind.value.removesuffix("s"), list(map(str, data.objects)))]
     names = np.array([*data.classes, ""], object)
     if task is Task.CLASSIFICATION or (task.is_spatial and data.labels.any()):
         columns.append((data.groupings[data.grouping].name, names[data.labels]))
@@ -58,14 +58,10 @@ def point_columns(report: Report) -> Columns:
         found = np.full((len(data), width), None, object)
         for score in report.scores.values():
             own = score.predictions + (task is Task.CLUSTERING)  # clusters count from 1 on screen
-            found[score.rows] = (names[own] if task is Task.CLASSIFICATION else own).reshape(
-                -1, width
-            )
-        titles = (
-            [f"component {n + 1}" for n in range(width)]
-            if task is Task.PROJECTION
-            else ["prediction"]
-        )
+            named = names[own] if task is Task.CLASSIFICATION else own
+            found[score.rows] = named.reshape(-1, width)
+        components = [f"component {n + 1}" for n in range(width)]
+        titles = components if task is Task.PROJECTION else ["prediction"]
         columns += zip(titles, found.T, strict=True)
     kept = (data.roles != Role.FRESH) | data.usable(task)
     return [(name, np.asarray(values, object)[kept]) for name, values in columns]
@@ -76,7 +72,7 @@ def curve_columns(picture: Picture) -> Columns:
     picture.report.require()
     curves = [m for m in picture.marks if isinstance(m, Curve) and m.role != "residual"]
     if not curves:
-        raise PlaygroundError("This canvas has no curves. Export its points instead.")
+        raise PlaygroundError(tr("This canvas has no curves. Export its points instead."))
     xy = np.vstack([np.vstack([curve.xy, [np.nan, np.nan]]) for curve in curves])
     roles = np.repeat([curve.role for curve in curves], [len(curve.xy) + 1 for curve in curves])
     drawn = ~np.isnan(xy).any(axis=1)

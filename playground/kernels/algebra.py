@@ -6,13 +6,15 @@ Each of these keeps a Gram matrix positive semidefinite.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from functools import reduce
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, grid_nodes
 from playground.core.data.kinds import Kind
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, tr_later
 from playground.core.params import Knob, Number, declare
 from playground.core.text import exact, subscript
 from playground.kernels.base import Kernel
@@ -59,14 +61,14 @@ class Combination(Kernel):
         super().__post_init__()
         self._check_parts()
         if sum(1 for _ in walk(self)) > MAX_NODES:
-            raise PlaygroundError(f"A kernel can be built from up to {MAX_NODES} pieces.")
+            raise PlaygroundError(
+                tr("A kernel can be built from up to {limit} pieces.", limit=MAX_NODES)
+            )
 
     def _check_parts(self) -> None:
         if other := next((part for part in self.of if part.takes is not self.takes), None):
-            raise PlaygroundError(
-                f"{other} is for {other.takes} and {self.of[-1]} is for {self.takes}, "
-                "so they cannot be combined."
-            )
+            cause = tr("They cannot be combined.")
+            raise PlaygroundError(f"{other.purpose()} {self.of[-1].purpose()} {cause}")
 
     @property
     def parts(self) -> tuple[Kernel, ...]:
@@ -111,38 +113,40 @@ class Combination(Kernel):
 
 @dataclass(frozen=True)
 class _Series(Combination):
+    """Its value is the sum, or the product, of those of its parts."""
+
+    operation: ClassVar[np.ufunc]
+
     def __post_init__(self) -> None:
         flat = (p for part in self.of for p in (part.parts if type(part) is type(self) else [part]))
         object.__setattr__(self, "of", tuple(flat))
         super().__post_init__()
 
+    def gram(self, a: Array, b: Array) -> Floats:
+        return reduce(self.operation, (part.gram(a, b) for part in self.of))
+
+    def diag(self, a: Array) -> Floats:
+        return reduce(self.operation, (part.diag(a) for part in self.of))
+
+    def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
+        return reduce(self.operation, (part.of_dots(dots, left, right) for part in self.of))
+
 
 @dataclass(frozen=True)
 class Sum(_Series):
     name = "sum"
-    title = "Sum"
+    title = tr_later("Sum")
+    operation = np.add
 
     @property
     def units(self) -> int:
         return min(part.units for part in self.of)
 
-    def gram(self, a: Array, b: Array) -> Floats:
-        return np.add.reduce([part.gram(a, b) for part in self.of])
-
-    def diag(self, a: Array) -> Floats:
-        return np.add.reduce([part.diag(a) for part in self.of])
-
-    def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
-        return np.add.reduce([part.of_dots(dots, left, right) for part in self.of])
-
     def expand(self, queries: Array, points: Array, weights: Floats) -> Floats:
         return np.add.reduce([part.expand(queries, points, weights) for part in self.of])
 
     def expand_on_grid(self, xs: Floats, ys: Floats, points: Floats, weights: Floats) -> Floats:
-        total = self.of[0].expand_on_grid(xs, ys, points, weights)
-        for part in self.of[1:]:
-            total += part.expand_on_grid(xs, ys, points, weights)
-        return total
+        return reduce(np.add, (part.expand_on_grid(xs, ys, points, weights) for part in self.of))
 
     def __str__(self) -> str:
         return " + ".join(map(str, self.of))
@@ -151,20 +155,12 @@ class Sum(_Series):
 @dataclass(frozen=True)
 class Product(_Series):
     name = "product"
-    title = "Product"
+    title = tr_later("Product")
+    operation = np.multiply
 
     @property
     def units(self) -> int:
         return sum(part.units for part in self.of)
-
-    def gram(self, a: Array, b: Array) -> Floats:
-        return math.prod((part.gram(a, b) for part in self.of[1:]), start=self.of[0].gram(a, b))
-
-    def diag(self, a: Array) -> Floats:
-        return np.multiply.reduce([part.diag(a) for part in self.of])
-
-    def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
-        return np.multiply.reduce([part.of_dots(dots, left, right) for part in self.of])
 
     def __str__(self) -> str:
         return "*".join(map(self._spelled, self.of))
@@ -173,13 +169,13 @@ class Product(_Series):
 @dataclass(frozen=True)
 class Scaled(Combination):
     name = "scaled"
-    title = "Multiple"
+    title = tr_later("Multiple")
 
     weight: float = declare(
         0.5,
         Number(
-            "Weight",
-            "How much this part counts.",
+            tr_later("Weight"),
+            tr_later("How much this part counts."),
             0.01,
             100,
             symbol="a",
@@ -218,13 +214,12 @@ class Normalized(Combination):
     """k(x, z) / √(k(x, x) k(z, z)): the cosine of the angle in feature space."""
 
     name = "normalize"
-    title = "Normalised"
+    title = tr_later("Normalised")
 
     def gram(self, a: Array, b: Array) -> Floats:
         (inner,) = self.of
-        return (
-            inner.gram(a, b) * _inverse_root(inner.diag(a))[:, None] * _inverse_root(inner.diag(b))
-        )
+        left, right = _inverse_root(inner.diag(a)), _inverse_root(inner.diag(b))
+        return inner.gram(a, b) * left[:, None] * right
 
     def diag(self, a: Array) -> Floats:
         return (self.of[0].diag(a) > 0).astype(float)
@@ -252,11 +247,13 @@ class Composed(Combination):
     """The first part, a kernel on vectors, applied in the feature space of the second."""
 
     name = "compose"
-    title = "Composed"
+    title = tr_later("Composed")
 
     def _check_parts(self) -> None:
         if (outer := self.of[0]).takes is not Kind.VECTORS:
-            raise PlaygroundError(f"The outer kernel must be for vectors, and {outer} is not.")
+            raise PlaygroundError(
+                tr("The outer kernel must be for vectors, and {kernel} is not.", kernel=outer)
+            )
 
     @property
     def units(self) -> int:

@@ -1,15 +1,37 @@
 """What every kernel offers. Kernel models touch their inputs through nothing else."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, batches, grid_nodes
 from playground.core.data.kinds import Kind, kind_of
 from playground.core.errors import PlaygroundError
-from playground.core.params import Settings
+from playground.core.messages import tr, tr_later
+from playground.core.params import Number, Settings, declare
 from playground.core.text import exact
+
+_TAKES = {
+    Kind.VECTORS: tr_later("The kernel {kernel} is for vectors."),
+    Kind.STRINGS: tr_later("The kernel {kernel} is for strings."),
+    Kind.TREES: tr_later("The kernel {kernel} is for trees."),
+    Kind.GRAPHS: tr_later("The kernel {kernel} is for graphs."),
+}
+_GIVEN = {
+    Kind.VECTORS: tr_later("These inputs are vectors."),
+    Kind.STRINGS: tr_later("These inputs are strings."),
+    Kind.TREES: tr_later("These inputs are trees."),
+    Kind.GRAPHS: tr_later("These inputs are graphs."),
+}
+
+
+def declare_order(
+    default: int, label: str, help: str, *, symbol: str, slider: tuple[int, int], limit: int
+) -> Any:
+    """A degree, length or depth: a whole number that makes the kernel more flexible as it grows."""
+    number = Number(label, help, *slider, symbol, True, limits=(slider[0], limit), flexibility=1)
+    return declare(default, number)
 
 
 @dataclass(frozen=True)
@@ -32,7 +54,8 @@ class Kernel(Settings):
 
     def diag(self, a: Array) -> Floats:
         """k(aᵢ, aᵢ), shape (len(a),)."""
-        raise NotImplementedError
+        squares = (a * a).sum(axis=1)
+        return self.of_dots(squares, squares, squares)
 
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
         """For kernels on vectors: k(x, z) from x·z, x·x and z·z, which broadcast together."""
@@ -56,6 +79,10 @@ class Kernel(Settings):
         """The expression that parses back to this kernel."""
         arguments = ", ".join(f"{name}={exact(value)}" for name, value in self.plain().items())
         return f"{self.name}({arguments})" if arguments else self.name
+
+    def purpose(self) -> str:
+        """A sentence that says what kind of input it takes."""
+        return tr(_TAKES[self.takes], kernel=self)
 
     def matrix(self, inputs: Array, batch_width: int | None = None) -> Floats:
         """`gram` of the inputs with themselves, in batches between which the work can stop."""
@@ -81,11 +108,10 @@ class Kernel(Settings):
     def check(self, inputs: Array) -> None:
         """Refuse inputs of another kind, or on which sums of this kernel would overflow."""
         if len(inputs) and kind_of(inputs) is not self.takes:
-            raise PlaygroundError(
-                f"The kernel {self} is for {self.takes}, but these inputs are {kind_of(inputs)}."
-            )
+            raise PlaygroundError(f"{self.purpose()} {tr(_GIVEN[kind_of(inputs)])}")
         if not np.all(np.abs(self.diag(inputs)) < 1e250):
-            cure = "Standardise them" if self.takes is Kind.VECTORS else "Normalise its parts"
-            raise PlaygroundError(
-                f"The kernel {self} overflows on these inputs. {cure}, or lower its degree."
-            )
+            cause = tr("The kernel {kernel} overflows on these inputs.", kernel=self)
+            standardise = tr("Standardise them, or lower its degree.")
+            normalise = tr("Normalise its parts, or lower its degree.")
+            cure = standardise if self.takes is Kind.VECTORS else normalise
+            raise PlaygroundError(f"{cause} {cure}")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from playground.core.data.kinds import Kind
+from playground.core.messages import tr_later
 from playground.core.params import Scale
 from playground.kernels.algebra import (
     Combination,
@@ -35,11 +36,11 @@ def _partner(part: Kernel, scale: Scale | None) -> Kernel:
 
 
 MOVES = {
-    "add": "Add another kernel",
-    "multiply": "Multiply by another kernel",
-    "scale": "Scale by a number",
-    "normalize": "Normalise",
-    "compose": "Compose: apply a kernel in its feature space",
+    "add": tr_later("Add another kernel"),
+    "multiply": tr_later("Multiply by another kernel"),
+    "scale": tr_later("Scale by a number"),
+    "normalize": tr_later("Normalise"),
+    "compose": tr_later("Compose: apply a kernel in its feature space"),
 }
 
 

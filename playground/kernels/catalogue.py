@@ -9,20 +9,8 @@ from playground.kernels.strings import Spectrum, Subsequence
 from playground.kernels.trees import Subtree
 from playground.kernels.vector import RBF, Linear, Poly, Sigmoid
 
-BASE_KERNELS: dict[str, type[Kernel]] = {
-    kernel.name: kernel
-    for kernel in (
-        Linear,
-        Poly,
-        RBF,
-        Sigmoid,
-        Spectrum,
-        Subsequence,
-        Subtree,
-        Walk,
-        WeisfeilerLehman,
-    )
-}
+_BASIC = Linear, Poly, RBF, Sigmoid, Spectrum, Subsequence, Subtree, Walk, WeisfeilerLehman
+BASE_KERNELS: dict[str, type[Kernel]] = {kernel.name: kernel for kernel in _BASIC}
 
 # What a kernel model starts with on each kind of input.
 USUAL_KERNELS: dict[Kind, Kernel] = {

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, tr_later
 from playground.core.params import UNIT, Param, Scale
 from playground.core.text import listed, quoted
 from playground.kernels.algebra import Composed, Normalized, Product, Scaled, Sum
@@ -14,11 +15,12 @@ from playground.kernels.catalogue import BASE_KERNELS, default_kernel
 
 MAX_LENGTH = 1500
 
+_NO_POWERS = tr_later("Write a power as a product, or as compose(poly(degree=2, c=0), …).")
 _NOT_KERNELS = {
-    ast.Sub: "A difference of kernels need not be a kernel. Use + or *.",
-    ast.Div: "Kernels cannot be divided. Multiply by a number, as in 0.5*linear.",
-    ast.Pow: "Write a power as a product, or as compose(poly(degree=2, c=0), …).",
-    ast.BitXor: "Write a power as a product, or as compose(poly(degree=2, c=0), …).",
+    ast.Sub: tr_later("A difference of kernels need not be a kernel. Use + or *."),
+    ast.Div: tr_later("Kernels cannot be divided. Multiply by a number, as in 0.5*linear."),
+    ast.Pow: _NO_POWERS,
+    ast.BitXor: _NO_POWERS,
 }
 
 
@@ -26,24 +28,27 @@ class ExpressionError(PlaygroundError):
     """A mistake, and the characters from `start` up to `end` where it lies."""
 
     def __init__(self, cause: str, start: int, end: int) -> None:
-        super().__init__(f"At character {start + 1} of the kernel: {cause}")
+        super().__init__(tr("At character {at} of the kernel: {cause}", at=start + 1, cause=cause))
         self.cause, self.start, self.end = cause, start, max(end, start + 1)
 
 
 def parse_kernel(text: str, scale: Scale = UNIT) -> Kernel:
     """Settings that are not named get their defaults for inputs of this size."""
     if len(text) > MAX_LENGTH:
-        raise ExpressionError(f"It is over {MAX_LENGTH:,} characters long.", MAX_LENGTH, len(text))
+        cause = tr("It is over {limit:,} characters long.", limit=MAX_LENGTH)
+        raise ExpressionError(cause, MAX_LENGTH, len(text))
     # Every character keeps its place, so that a mistake can be pointed at.
     plain = "".join(" " if c.isspace() else c for c in text.translate(_TYPESET))
     body, indent = plain.strip(), len(plain) - len(plain.lstrip())
     if not body:
-        raise ExpressionError("Type a kernel, such as rbf(gamma=2).", 0, 0)
+        raise ExpressionError(tr("Type a kernel, such as rbf(gamma=2)."), 0, 0)
     if odd := [at for at, c in enumerate(plain) if not " " <= c <= "~" or c in "#\\"]:
-        cause = f"{quoted(text[odd[0]])} has no meaning here. Write, say, rbf(gamma=2)."
+        cause = tr(
+            "{text} has no meaning here. Write, say, rbf(gamma=2).", text=quoted(text[odd[0]])
+        )
         raise ExpressionError(cause, odd[0], odd[0])
     if joined := _NUMBER_THEN_WORD.search(plain):  # of which Python's parser would print a warning
-        cause = "A word cannot follow a number directly. Write a multiple as 2*linear."
+        cause = tr("A word cannot follow a number directly. Write a multiple as 2*linear.")
         raise ExpressionError(cause, *joined.span())
     _check_brackets(plain)
     try:
@@ -52,10 +57,10 @@ def parse_kernel(text: str, scale: Scale = UNIT) -> Kernel:
         raise ExpressionError(mistake.cause, mistake.start + indent, mistake.end + indent) from None
     except SyntaxError as error:
         at = indent + min((error.offset or len(body)) - 1, len(body) - 1)
-        cause = "Something is missing or out of place. Write, say, 0.3*linear + rbf(gamma=2)."
+        cause = tr("Something is missing or out of place. Write, say, 0.3*linear + rbf(gamma=2).")
         raise ExpressionError(cause, at, at) from None
     except (RecursionError, MemoryError):
-        raise ExpressionError("It is nested too deeply.", 0, len(text)) from None
+        raise ExpressionError(tr("It is nested too deeply."), 0, len(text)) from None
 
 
 _TYPESET = str.maketrans("−×·", "-**")
@@ -68,11 +73,11 @@ def _check_brackets(text: str) -> None:
         if character == "(":
             opened.append(at)
         elif character == ")" and not opened:
-            raise ExpressionError("This bracket closes nothing.", at, at)
+            raise ExpressionError(tr("This bracket closes nothing."), at, at)
         elif character == ")":
             opened.pop()
     if opened:
-        raise ExpressionError("This bracket is never closed.", opened[-1], opened[-1])
+        raise ExpressionError(tr("This bracket is never closed."), opened[-1], opened[-1])
 
 
 def _mistake(node: ast.expr | ast.keyword, cause: str) -> ExpressionError:
@@ -102,7 +107,7 @@ def _built(node: ast.expr, scale: Scale | None) -> Kernel:
                     return _scaled(weight, _kernel(other, scale))
             return Product((_kernel(left, scale), _kernel(right, scale)))
         case ast.BinOp(op=operator) if type(operator) in _NOT_KERNELS:
-            raise _mistake(node, _NOT_KERNELS[type(operator)])
+            raise _mistake(node, tr(_NOT_KERNELS[type(operator)]))
         case ast.Name(name) if name in BASE_KERNELS:
             return default_kernel(name, scale)
         case ast.Call(ast.Name(name)) if name in BASE_KERNELS:
@@ -112,12 +117,14 @@ def _built(node: ast.expr, scale: Scale | None) -> Kernel:
         case ast.Call(ast.Name("compose"), [outer, inner], []):
             return Composed((_kernel(outer, None), _kernel(inner, scale)))
         case ast.Call(ast.Name("normalize" | "normalise")) | ast.Name("normalize"):
-            raise _mistake(node, "normalize takes one kernel, as in normalize(poly).")
+            raise _mistake(node, tr("normalize takes one kernel, as in normalize(poly)."))
         case ast.Call(ast.Name("compose")) | ast.Name("compose"):
-            raise _mistake(node, "compose takes two kernels, as in compose(rbf, poly).")
-    culprit = node.func if isinstance(node, ast.Call) else node
-    cause = f"{quoted(ast.unparse(culprit))} is not a kernel."
-    raise _mistake(culprit, f"{cause} The kernels are {listed(BASE_KERNELS)}.")
+            raise _mistake(node, tr("compose takes two kernels, as in compose(rbf, poly)."))
+    called = node.func if isinstance(node, ast.Call) else node
+    name, known = quoted(ast.unparse(called)), listed(BASE_KERNELS)
+    raise _mistake(
+        called, tr("{name} is not a kernel. The kernels are {known}.", name=name, known=known)
+    )
 
 
 def _is_number(node: ast.expr) -> bool:
@@ -127,22 +134,24 @@ def _is_number(node: ast.expr) -> bool:
 
 def _scaled(weight: ast.expr, kernel: Kernel) -> Kernel:
     if ast.unparse(weight).startswith("-"):
-        raise _mistake(weight, "A negative multiple of a kernel is not a kernel.")
+        raise _mistake(weight, tr("A negative multiple of a kernel is not a kernel."))
     return Scaled((kernel,)).set("weight", ast.unparse(weight))
 
 
 def _basic(kernel: Kernel, call: ast.Call) -> Kernel:
-    names = list(kernel.params())
-    offered = f"its settings are {listed(names)}" if names else "it has no settings"
+    names = listed(kernel.params())
+    unnamed = tr_later("Name each setting of {kernel}: its settings are {names}.")
+    unknown = tr_later("{name} is not a setting of {kernel}: its settings are {names}.")
+    if not names:
+        unnamed = unknown = tr_later("{kernel} has no settings.")
     if call.args:
-        raise _mistake(call.args[0], f"Name each setting of {kernel.name}: {offered}.")
+        raise _mistake(call.args[0], tr(unnamed, kernel=kernel.name, names=names))
     for index, word in enumerate(call.keywords):
-        if word.arg not in names:
-            raise _mistake(
-                word, f"{quoted(word.arg)} is not a setting of {kernel.name}: {offered}."
-            )
+        if word.arg is None or word.arg not in kernel.params():
+            cause = tr(unknown, name=quoted(word.arg), kernel=kernel.name, names=names)
+            raise _mistake(word, cause)
         if word.arg in (earlier.arg for earlier in call.keywords[:index]):
-            raise _mistake(word, f"{word.arg} is given twice.")
+            raise _mistake(word, tr("{name} is given twice.", name=word.arg))
         try:
             kernel = kernel.set(word.arg, ast.unparse(word.value))
         except PlaygroundError as refusal:
@@ -154,7 +163,7 @@ def _basic(kernel: Kernel, call: ast.Call) -> Kernel:
 class KernelParam(Param):
     """Declares a model's kernel, which may be given as an expression."""
 
-    def parse(self, value: Any) -> Kernel:
+    def parse(self, value: Any, name: str = "") -> Kernel:
         return value if isinstance(value, Kernel) else parse_kernel(str(value))
 
     def plain(self, value: Kernel) -> str:

@@ -10,10 +10,10 @@ import numpy as np
 
 from playground.core.arrays import Floats, batches
 from playground.core.data.kinds import Kind
-from playground.core.params import Number, declare
+from playground.core.messages import tr, tr_later, trn
 from playground.core.structures.graphs import Graph
 from playground.core.structures.objects import MAX_OBJECTS
-from playground.core.text import counted
+from playground.kernels.base import declare_order
 from playground.kernels.objects import ObjectKernel, dots_of_counts, ways
 
 
@@ -28,21 +28,16 @@ class Walk(ObjectKernel):
     """
 
     name = "walk"
-    title = "Walks"
-    kind = Kind.GRAPHS
+    title = tr_later("Walks")
+    takes = Kind.GRAPHS
 
-    length: int = declare(
+    length: int = declare_order(
         3,
-        Number(
-            "Length",
-            "The most edges in a walk.",
-            0,
-            8,
-            symbol="L",
-            whole=True,
-            limits=(0, 20),
-            flexibility=1,
-        ),
+        tr_later("Length"),
+        tr_later("The most edges in a walk."),
+        symbol="L",
+        slider=(0, 8),
+        limit=20,
     )
 
     def row(self, x: Graph, others: Sequence[Graph]) -> Floats:
@@ -75,8 +70,14 @@ class Walk(ObjectKernel):
 
     def in_common(self, x: Graph, z: Graph) -> str:
         if not (pairs := self.row(x, [z])[0]):
-            return "They share no label, and so no walk."
-        return f"Their walks of up to {counted(self.length, 'edge')} match in {ways(pairs)}."
+            return tr("They share no label, and so no walk.")
+        return trn(
+            "Their walks of length up to {length} match in {ways} way.",
+            "Their walks of length up to {length} match in {ways} ways.",
+            round(pairs),
+            length=self.length,
+            ways=ways(pairs),
+        )
 
     def latex(self, tag: str = "") -> str:
         counts = r"\mathrm{count}(w, x) \, \mathrm{count}(w, z)"
@@ -114,21 +115,16 @@ class WeisfeilerLehman(ObjectKernel):
     """
 
     name = "wl"
-    title = "Weisfeiler–Lehman"
-    kind = Kind.GRAPHS
+    title = tr_later("Weisfeiler–Lehman")
+    takes = Kind.GRAPHS
 
-    depth: int = declare(
+    depth: int = declare_order(
         3,
-        Number(
-            "Depth",
-            "How many edges away each node looks.",
-            0,
-            8,
-            symbol="h",
-            whole=True,
-            limits=(0, 20),
-            flexibility=1,
-        ),
+        tr_later("Depth"),
+        tr_later("How many edges away each node looks."),
+        symbol="h",
+        slider=(0, 8),
+        limit=20,
     )
 
     def row(self, x: Graph, others: Sequence[Graph]) -> Floats:
@@ -146,9 +142,10 @@ class WeisfeilerLehman(ObjectKernel):
     def in_common(self, x: Graph, z: Graph) -> str:
         pairs = [f"{count:,.0f}" for count in self._partners(x, z).sum(axis=1)]
         if pairs[0] == "0":
-            return "They share no label, and so no neighbourhood."
-        rounds = f"rounds 0 to {self.depth}" if self.depth else "round 0"
-        return f"Pairs of nodes whose surroundings match in {rounds}: {' + '.join(pairs)}."
+            return tr("They share no label, and so no neighbourhood.")
+        first = tr_later("Pairs of nodes whose surroundings match in round 0: {pairs}.")
+        every = tr_later("Pairs of nodes whose surroundings match in rounds 0 to {last}: {pairs}.")
+        return tr(every if self.depth else first, last=self.depth, pairs=" + ".join(pairs))
 
     def latex(self, tag: str = "") -> str:
         counts = r"\mathrm{count}_r(c, x) \, \mathrm{count}_r(c, z)"

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats
-from playground.core.data.kinds import Kind
-from playground.core.text import counted, number
+from playground.core.text import number
 from playground.kernels.base import Kernel
 from playground.kernels.memo import MEMO
 
@@ -17,12 +16,6 @@ from playground.kernels.memo import MEMO
 @dataclass(frozen=True)
 class ObjectKernel(Kernel):
     """It counts the pieces that two objects share. Each value is worked out once, by `row`."""
-
-    kind: ClassVar[Kind]
-
-    @property
-    def takes(self) -> Kind:
-        return self.kind
 
     def row(self, x: Any, others: Sequence[Any]) -> Floats:
         """k(x, z) for each z of `others`. It must equal k(z, x), whatever else is asked for."""
@@ -52,4 +45,5 @@ def dots_of_counts(own: Counter[Any], others: Sequence[Counter[Any]]) -> Floats:
 
 
 def ways(count: float) -> str:
-    return counted(round(count), "way") if count < 1e9 else f"{number(count, 3)} ways"
+    """The number of ways in which two objects match, as it stands in a sentence."""
+    return f"{count:,.0f}" if count < 1e9 else number(count, 3)

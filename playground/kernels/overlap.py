@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core.arrays import Floats
+from playground.core.messages import tr
 from playground.core.structures.objects import Object
 from playground.kernels.algebra import Composed, Sum
 from playground.kernels.base import Kernel
@@ -33,7 +34,7 @@ def shared(kernel: Kernel, a: Object, b: Object) -> Overlap:
     main, _ = max(shares, key=lambda each: each[1])
     text = main.in_common(a, b)
     if len(shares) > 1:
-        text = f"Under {main}, {text[0].lower()}{text[1:]}"
+        text = tr("Under {kernel}: {sentence}", kernel=main, sentence=text)
     return Overlap(first / (first.max() or 1), second / (second.max() or 1), text)
 
 

@@ -10,10 +10,12 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints, Mask, batches
 from playground.core.data.kinds import Kind
+from playground.core.messages import tr, tr_later, trn
 from playground.core.params import Number, declare
 from playground.core.progress import checkpoint
 from playground.core.structures.objects import MAX_OBJECTS
-from playground.core.text import counted, listed, number
+from playground.core.text import listed, number
+from playground.kernels.base import declare_order
 from playground.kernels.objects import ObjectKernel, dots_of_counts, ways
 
 
@@ -27,21 +29,16 @@ class Spectrum(ObjectKernel):
     """k(x, z) = Σᵤ #ᵤ(x) #ᵤ(z), where #ᵤ counts the places of the substring u of length n."""
 
     name = "spectrum"
-    title = "Spectrum"
-    kind = Kind.STRINGS
+    title = tr_later("Spectrum")
+    takes = Kind.STRINGS
 
-    n: int = declare(
+    n: int = declare_order(
         3,
-        Number(
-            "Length",
-            "How long the substrings are. Longer ones are shared by fewer strings.",
-            1,
-            10,
-            symbol="n",
-            whole=True,
-            limits=(1, 30),
-            flexibility=1,
-        ),
+        tr_later("Length"),
+        tr_later("How long the substrings are. Longer ones are shared by fewer strings."),
+        symbol="n",
+        slider=(1, 10),
+        limit=30,
     )
 
     def row(self, x: str, others: Sequence[str]) -> Floats:
@@ -57,11 +54,16 @@ class Spectrum(ObjectKernel):
         own, theirs = _substrings(x, self.n), _substrings(z, self.n)
         both = sorted(own.keys() & theirs.keys(), key=lambda u: (-own[u] * theirs[u], u))
         if not both:
-            return f"They share no substring of length {self.n}."
+            return tr("They share no substring of length {n}.", n=self.n)
         commonest = listed((f"“{u}”" for u in both), most=5)
-        return f"They share {counted(len(both), 'substring')} of length {self.n}: {commonest}" + (
-            "" if commonest.endswith("…") else "."
+        text = trn(
+            "They share {count:,} substring of length {n}: {found}.",
+            "They share {count:,} substrings of length {n}: {found}.",
+            len(both),
+            n=self.n,
+            found=commonest,
         )
+        return text.replace("….", "…") if len(both) > 5 else text
 
     def latex(self, tag: str = "") -> str:
         return rf"\sum_{{|u| = n{tag}}} \mathrm{{count}}(u, x) \, \mathrm{{count}}(u, z)"
@@ -81,27 +83,22 @@ class Subsequence(ObjectKernel):
     """
 
     name = "subsequence"
-    title = "Subsequences"
-    kind = Kind.STRINGS
+    title = tr_later("Subsequences")
+    takes = Kind.STRINGS
 
-    n: int = declare(
+    n: int = declare_order(
         2,
-        Number(
-            "Length",
-            "How many characters each subsequence has.",
-            1,
-            6,
-            symbol="n",
-            whole=True,
-            limits=(1, 12),
-            flexibility=1,
-        ),
+        tr_later("Length"),
+        tr_later("How many characters each subsequence has."),
+        symbol="n",
+        slider=(1, 6),
+        limit=12,
     )
     decay: float = declare(
         0.5,
         Number(
-            "Decay",
-            "What each character of a gap leaves of the weight. At 1, gaps cost nothing.",
+            tr_later("Decay"),
+            tr_later("What each character of a gap leaves of the weight. At 1, gaps cost nothing."),
             0.05,
             1,
             symbol="λ",
@@ -151,10 +148,14 @@ class Subsequence(ObjectKernel):
     def in_common(self, x: str, z: str) -> str:
         pairs, weight = (kernel.row(x, [z])[0] for kernel in (Subsequence(self.n, 1), self))
         if not pairs:
-            return f"They share no subsequence of length {self.n}."
-        return (
-            f"Subsequences of length {self.n} match in {ways(pairs)}, "
-            f"with a total weight of {number(weight)}."
+            return tr("They share no subsequence of length {n}.", n=self.n)
+        return trn(
+            "Subsequences of length {n} match in {ways} way, with a total weight of {weight}.",
+            "Subsequences of length {n} match in {ways} ways, with a total weight of {weight}.",
+            round(pairs),
+            n=self.n,
+            ways=ways(pairs),
+            weight=number(weight),
         )
 
     def latex(self, tag: str = "") -> str:

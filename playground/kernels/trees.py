@@ -10,11 +10,11 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.data.kinds import Kind
+from playground.core.messages import tr, tr_later, trn
 from playground.core.params import Number, declare
 from playground.core.progress import checkpoint
 from playground.core.structures.objects import MAX_OBJECTS
 from playground.core.structures.trees import Tree
-from playground.core.text import counted
 from playground.kernels.objects import ObjectKernel, ways
 
 
@@ -44,14 +44,14 @@ class Subtree(ObjectKernel):
     """
 
     name = "subtree"
-    title = "Subtrees"
-    kind = Kind.TREES
+    title = tr_later("Subtrees")
+    takes = Kind.TREES
 
     decay: float = declare(
         1.0,
         Number(
-            "Decay",
-            "How much large fragments count. Near 1, a tree resembles little but itself.",
+            tr_later("Decay"),
+            tr_later("How much large fragments count. Near 1, a tree resembles little but itself."),
             0.01,
             1,
             symbol="λ",
@@ -93,15 +93,22 @@ class Subtree(ObjectKernel):
     def in_common(self, x: Tree, z: Tree) -> str:
         rooted = Subtree(1)._rooted(x, z)
         if not rooted:
-            return "They share no production, and so no fragment."
+            return tr("They share no production, and so no fragment.")
         sizes: dict[tuple[int, int], int] = {}
         for u, v in rooted:
             below = zip(x.branches[u], z.branches[v], strict=True)
             sizes[u, v] = 1 + sum(sizes.get(children, 0) for children in below)
-        return (
-            f"Their fragments match in {ways(sum(rooted.values()))}, "
-            f"and the largest has {counted(max(sizes.values()), 'production')}."
+        total, most = sum(rooted.values()), max(sizes.values())
+        matches = trn(
+            "Their fragments match in {ways} way.",
+            "Their fragments match in {ways} ways.",
+            round(min(total, 1e18)),
+            ways=ways(total),
         )
+        size = trn(
+            "The largest has {count:,} production.", "The largest has {count:,} productions.", most
+        )
+        return f"{matches} {size}"
 
     def latex(self, tag: str = "") -> str:
         counts = r"\mathrm{count}(f, x) \, \mathrm{count}(f, z)"

@@ -6,24 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core.arrays import Floats, batches, squared_distances
+from playground.core.messages import tr_later
 from playground.core.params import Number, declare
-from playground.kernels.base import Kernel
+from playground.kernels.base import Kernel, declare_order
 
 
 @dataclass(frozen=True)
 class Linear(Kernel):
     name = "linear"
-    title = "Linear"
-
-    @property
-    def units(self) -> int:
-        return 2
+    title = tr_later("Linear")
+    units = 2
 
     def gram(self, a: Floats, b: Floats) -> Floats:
         return a @ b.T
-
-    def diag(self, a: Floats) -> Floats:
-        return (a * a).sum(axis=1)
 
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
         return dots
@@ -52,26 +47,21 @@ def _power(base: Floats, degree: int) -> Floats:
 @dataclass(frozen=True)
 class Poly(Kernel):
     name = "poly"
-    title = "Polynomial"
+    title = tr_later("Polynomial")
 
-    degree: int = declare(
+    degree: int = declare_order(
         3,
-        Number(
-            "Degree",
-            "Higher degrees let the boundary bend more.",
-            1,
-            10,
-            symbol="d",
-            whole=True,
-            limits=(1, 30),
-            flexibility=1,
-        ),
+        tr_later("Degree"),
+        tr_later("Higher degrees let the boundary bend more."),
+        symbol="d",
+        slider=(1, 10),
+        limit=30,
     )
     c: float = declare(
         1.0,
         Number(
-            "Offset",
-            "How much the lower powers count.",
+            tr_later("Offset"),
+            tr_later("How much the lower powers count."),
             0,
             10,
             symbol="c",
@@ -86,9 +76,6 @@ class Poly(Kernel):
 
     def gram(self, a: Floats, b: Floats) -> Floats:
         return _power(a @ b.T + self.c, self.degree)
-
-    def diag(self, a: Floats) -> Floats:
-        return _power((a * a).sum(axis=1) + self.c, self.degree)
 
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
         return _power(dots + self.c, self.degree)
@@ -116,13 +103,13 @@ class Poly(Kernel):
 @dataclass(frozen=True)
 class RBF(Kernel):
     name = "rbf"
-    title = "RBF (Gaussian)"
+    title = tr_later("RBF (Gaussian)")
 
     gamma: float = declare(
         10.0,
         Number(
-            "Sharpness",
-            "The larger, the shorter each point's reach.",
+            tr_later("Sharpness"),
+            tr_later("The larger, the shorter each point's reach."),
             0.05,
             500,
             symbol="γ",
@@ -165,13 +152,14 @@ class Sigmoid(Kernel):
     """It looks like a kernel but is none: its Gram matrices can have negative eigenvalues."""
 
     name = "sigmoid"
-    title = "Sigmoid (not valid)"
+    title = tr_later("Sigmoid (not valid)")
+    valid = False
 
     gamma: float = declare(
         1.0,
         Number(
-            "Slope",
-            "How soon the similarity saturates.",
+            tr_later("Slope"),
+            tr_later("How soon the similarity saturates."),
             0.05,
             50,
             symbol="γ",
@@ -182,18 +170,14 @@ class Sigmoid(Kernel):
         ),
     )
     c: float = declare(
-        0.0, Number("Offset", "Shifts the curve.", -5, 5, symbol="c", limits=(-1e6, 1e6))
+        0.0,
+        Number(
+            tr_later("Offset"), tr_later("Shifts the curve."), -5, 5, symbol="c", limits=(-1e6, 1e6)
+        ),
     )
-
-    @property
-    def valid(self) -> bool:
-        return False
 
     def gram(self, a: Floats, b: Floats) -> Floats:
         return np.tanh(self.gamma * (a @ b.T) + self.c)
-
-    def diag(self, a: Floats) -> Floats:
-        return np.tanh(self.gamma * (a * a).sum(axis=1) + self.c)
 
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
         return np.tanh(self.gamma * dots + self.c)

@@ -8,10 +8,17 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from playground.core.data.dataset import Dataset, Role
+from playground.core.messages import tr, tr_later
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.measures import MEASURES
 from playground.lessons.setups import Setup
+
+_MUST_STAY = {
+    "points": tr_later("The points must stay as at the start."),
+    "model": tr_later("The model must stay as at the start."),
+    "test points": tr_later("The test points must stay as at the start."),
+}
 
 
 class Goal(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -62,13 +69,16 @@ def judge(
 ) -> Verdict:
     for rule in (*challenge.keep, "test points"):
         if _broken(rule, start, now):
-            return Verdict(False, f"The {rule} must stay as at the start. Undo, or reset the step.")
+            setting = tr("The setting {name} must stay as at the start.", name=rule)
+            cause = tr(_MUST_STAY[rule]) if rule in _MUST_STAY else setting
+            return Verdict(False, " ".join([cause, tr("Undo, or reset the step.")]))
     report, parts, solved = evaluate(now, earlier), [], True
     for goal in challenge.goals:
         measure = MEASURES[goal.measure]
         value = measure.value(report)
         met, hidden = goal.is_met(value), goal.measure == "test_error" and now.display.hide_test
         solved &= met
-        title = measure.label(now)
-        parts.append(f"{title} {'hidden' if hidden else measure.text(value, now.task)}")
-    return Verdict(solved, f"{'Solved' if solved else 'Not yet'}: {', '.join(parts)}.")
+        shown = tr("hidden") if hidden else measure.text(value, now.task)
+        parts.append(tr("{measure} {value}", measure=measure.label(now), value=shown))
+    message = tr_later("Solved: {figures}.") if solved else tr_later("Not yet: {figures}.")
+    return Verdict(solved, tr(message, figures=", ".join(parts)))

@@ -10,25 +10,16 @@ import msgspec
 from msgspec import Meta, Struct
 
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, tr_later
 from playground.core.text import listed, quoted
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.measures import MEASURES
+from playground.files.experiments import saving
 from playground.files.experiments.saved_data import require
-from playground.files.experiments.saving import (
-    MAX_SAVED_BYTES,
-    Header,
-    SavedExperiment,
-    blaming,
-    decoded,
-    encoded,
-    holds,
-    restored,
-    saved_form,
-)
+from playground.files.experiments.saving import Header, SavedExperiment, restored, saved_form
 from playground.files.resources import ASSETS
-from playground.files.tables.reading import read_bytes
 from playground.files.writing import write_whole
 from playground.lessons.challenges import Challenge
 from playground.lessons.setups import Setup, set_up, with_settings
@@ -38,14 +29,14 @@ MAX_STEPS = 200
 
 # What a step can show beside the canvas, besides single hyperparameters.
 PANELS = {
-    "tasks": "Task and tools",
-    "data": "Data",
-    "model": "Choice of model",
-    "settings": "All its sliders",
-    "validation": "Validation",
-    "player": "Player",
-    "chart": "Chart",
-    "inside": "Inside the model",
+    "tasks": tr_later("Task and tools"),
+    "data": tr_later("Data"),
+    "model": tr_later("Choice of model"),
+    "settings": tr_later("All its sliders"),
+    "validation": tr_later("Validation"),
+    "player": tr_later("Player"),
+    "chart": tr_later("Chart"),
+    "inside": tr_later("Inside the model"),
 }
 
 _QUOTE = re.compile(r"\{(\w+)((?: \w+=[^ {}]+)*)\}")
@@ -81,13 +72,10 @@ class Lesson(Struct, forbid_unknown_fields=True, kw_only=True):
 
     def start(self, index: int) -> Experiment:
         """The experiment that a step opens on."""
-        own = [
-            n
-            for n, s in enumerate(self.steps[: index + 1])
-            if s.experiment or (s.setup and s.setup.data)
-        ]
+        steps = self.steps[: index + 1]
+        fresh = [n for n, s in enumerate(steps) if s.experiment or (s.setup and s.setup.data)]
         experiment = edits.opening()
-        for n in range(max(own, default=0), index + 1):
+        for n in range(max(fresh, default=0), index + 1):
             step = self.steps[n]
             experiment = restored(step.experiment) if step.experiment else experiment
             experiment = set_up(experiment, step.setup) if step.setup else experiment
@@ -138,23 +126,22 @@ def shipped_lessons() -> dict[str, Lesson]:
 
 
 def is_lesson(path: Path) -> bool:
-    return holds(path, FORMAT, SUFFIX)
+    return saving.holds(path, FORMAT, SUFFIX)
 
 
 def open_lesson(path: Path) -> Lesson:
-    lesson = decoded(read_bytes(path, MAX_SAVED_BYTES), path.name, Lesson, Header(FORMAT, VERSION))
-    with blaming(path.name):
+    lesson = saving.read_saved(path, Lesson, Header(FORMAT, VERSION))
+    with saving.errors_of_file(path.name):
         for step in lesson.steps:
             after = step.question.after if step.question else None
             for saved in filter(None, [step.experiment, after]):
                 restored(saved)
             for goal in step.challenge.goals if step.challenge else ():
-                require(goal.measure in MEASURES, f"There is no measure {quoted(goal.measure)}.")
+                unknown = tr("There is no measure {name}.", name=quoted(goal.measure))
+                require(goal.measure in MEASURES, unknown)
             if step.question and step.question.choices:
-                require(
-                    0 <= step.question.answer < len(step.question.choices),
-                    "An answer is not among its choices.",
-                )
+                offered = 0 <= step.question.answer < len(step.question.choices)
+                require(offered, tr("An answer is not among its choices."))
     return msgspec.structs.replace(lesson, version=VERSION)
 
 
@@ -167,9 +154,13 @@ def lesson_named(name: str) -> Lesson:
     if name.lower().endswith(SUFFIX):
         return open_lesson(Path(name))
     raise PlaygroundError(
-        f"There is no lesson {quoted(name)}. The lessons are {listed(lessons, 30)}."
+        tr(
+            "There is no lesson {name}. The lessons are {names}.",
+            name=quoted(name),
+            names=listed(lessons, 30),
+        )
     )
 
 
 def save_lesson(lesson: Lesson, path: Path) -> None:
-    write_whole(path, encoded(lesson))
+    write_whole(path, saving.encoded(lesson))

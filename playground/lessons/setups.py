@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from playground.core.data.generators import GENERATORS
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.core.text import quoted
 from playground.engine import edits
 from playground.engine.edits import point_edits, with_settings
@@ -50,7 +51,7 @@ def _loaded(name: str, model: str) -> Experiment:
     if name == "blank":
         return edits.load(fresh, blank(fresh.task), fresh.task)
     if (sample := sample_named(name)) is None:
-        raise PlaygroundError(f"There is no data set {quoted(name)}.")
+        raise PlaygroundError(tr("There is no data set {name}.", name=quoted(name)))
     return edits.set_standardize(sample.load(fresh), False)  # a step says so if it wants that
 
 
@@ -72,9 +73,8 @@ def set_up(experiment: Experiment, setup: Setup) -> Experiment:
     if setup.pins is not None:
         experiment = replace(experiment, pins=())
         for changes in setup.pins:
-            experiment = replace(
-                experiment, pins=edits.pin(with_settings(experiment, changes)).pins
-            )
+            pinned = edits.pin(with_settings(experiment, changes))
+            experiment = replace(experiment, pins=pinned.pins)
     experiment = with_settings(experiment, setup.set)
     for name, value in setup.validation.items():
         experiment = edits.set_validation(experiment, name, value)

@@ -83,7 +83,7 @@ def test_corrections_to_the_reading(figures, capsys):
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("fit promoters --model svm --set kernel=rbf", "for vectors, but these inputs are strings"),
+        ("fit promoters --model svm --set kernel=rbf", "for vectors. These inputs are strings"),
         ("fit iris --model knn --set kernel=wl", "for graphs"),
         ("fit mutag --model lda", "needs numbers"),
         ("gram trees.csv --kernel subtree", "Row 3|row 3|Line 3|line 3"),

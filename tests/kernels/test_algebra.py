@@ -135,10 +135,10 @@ def test_each_kind_of_input_has_kernels(kind):
 @pytest.mark.parametrize(
     ("text", "x", "cause"),
     [
-        ("rbf", array(["cat"]), "is for vectors, but these inputs are strings"),
-        ("normalize(spectrum)", POINTS, "is for strings, but these inputs are vectors"),
-        ("wl + walk", array(["cat"]), "is for graphs, but these inputs are strings"),
-        ("compose(rbf, subtree)", array(["cat"]), "is for trees, but these inputs are strings"),
+        ("rbf", array(["cat"]), "is for vectors. These inputs are strings"),
+        ("normalize(spectrum)", POINTS, "is for strings. These inputs are vectors"),
+        ("wl + walk", array(["cat"]), "is for graphs. These inputs are strings"),
+        ("compose(rbf, subtree)", array(["cat"]), "is for trees. These inputs are strings"),
         ("spectrum + subsequence", array(["cat", ""]), "empty"),
         ("2*subsequence", array(["cat" * 1000]), "limit is 2,000"),
         ("spectrum", array(["cat", 3]), "not a string"),

@@ -189,7 +189,7 @@ def test_the_terms_of_a_sum_are_highlighted_by_what_they_add():
     # Letters add 3, spread over a, b and c. The pair "ab" adds 8, spread over a and b.
     overlap = shared(parse_kernel("spectrum(n=1) + 8*spectrum(n=2)"), "abxc", "cab")
     assert overlap.first == pytest.approx([1, 1, 0, 1 / 5])
-    assert overlap.text.startswith("Under spectrum(n=2), they share 1 substring")
+    assert overlap.text.startswith("Under spectrum(n=2): They share 1 substring")
 
 
 @pytest.mark.parametrize("kind", OBJECTS)

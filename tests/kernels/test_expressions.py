@@ -95,7 +95,7 @@ def test_any_built_kernel_parses_back_exactly(kernel):
         ("linear + «1»", "not a kernel"),
         ("«normalize(rbf, poly)»", "one kernel"),
         ("«compose(rbf)»", "two kernels"),
-        ("2*(«linear + wl»)", "linear is for vectors and wl.* is for graphs"),
+        ("2*(«linear + wl»)", "linear is for vectors. The kernel wl.* is for graphs"),
         ("«compose(spectrum, spectrum)»", "outer kernel must be for vectors"),
     ],
 )

@@ -12,6 +12,7 @@ from playground.core.arrays import Array, Floats, Ints, Mask
 from playground.core.caching import cached_property
 from playground.core.data.generators import Recipe
 from playground.core.data.kinds import Kind, kind_of
+from playground.core.messages import tr_later
 from playground.core.task import Task
 
 MAX_DRAWN_CLASSES = 8
@@ -55,7 +56,7 @@ class Dataset:
     columns as inputs. Where there are `objects` (strings, trees, graphs), they are the inputs.
     """
 
-    name: str
+    name: str  # as declared, in every language. Show it with `tr`
     columns: tuple[Column, ...]
     values: Floats  # N × columns, NaN where missing
     groupings: tuple[Grouping, ...]
@@ -69,7 +70,7 @@ class Dataset:
     credit: str = ""
     notes: tuple[str, ...] = ()  # what was left out when its file was read, as sentences
     image_shape: tuple[int, int] | None = None  # rows and columns, if each row is a picture
-    kind: Kind = Kind.VECTORS  # follows the objects, and outlasts them
+    kind: Kind = Kind.VECTORS  # that of the objects, kept when the last one is removed
     edited: frozenset[int] = frozenset()  # ids of generated rows that were changed or removed
 
     def __post_init__(self) -> None:
@@ -99,7 +100,7 @@ class Dataset:
         labels: Ints | None = None,
         classes: tuple[str, ...] = Grouping.classes,
         columns: tuple[Column, ...] = (),
-        name: str = "Points",
+        name: str = tr_later("Points"),
     ) -> Self:
         """Training rows that use every column. Domains default to the columns' ranges."""
         values = np.array(values, dtype=float)
@@ -116,18 +117,11 @@ class Dataset:
         )
 
     @classmethod
-    def of_objects(
-        cls,
-        objects: Sequence[object],
-        labels: Ints,
-        classes: tuple[str, ...],
-        name: str = "Objects",
-    ) -> Self:
+    def of_objects(cls, objects: Sequence[object], labels: Ints, classes: tuple[str, ...]) -> Self:
         """Training rows that are strings, trees or graphs."""
         inputs = np.fromiter(objects, object, len(objects))
-        return replace(
-            cls.of(np.empty((len(inputs), 0)), labels, classes, (), name), objects=inputs
-        )
+        empty = cls.of(np.empty((len(inputs), 0)), labels, classes)
+        return replace(empty, name=tr_later("Objects"), objects=inputs)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -180,7 +174,7 @@ class Dataset:
         return self.points[:, :-1] if task is Task.REGRESSION else self.points
 
     def targets(self, task: Task) -> Array:
-        """What is to be predicted. Unsupervised tasks get zeros, so they cannot peek."""
+        """What is to be predicted. Unsupervised tasks get zeros, so they cannot use the classes."""
         if task is Task.REGRESSION:
             return self.points[:, -1]
         return self.labels if task is Task.CLASSIFICATION else np.zeros(len(self), int)

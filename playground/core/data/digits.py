@@ -38,8 +38,8 @@ def as_mnist(strokes: Sequence[Floats]) -> Floats:
 
 def _thinned(line: Floats) -> Floats:
     """Without the points that lie right by the one before. A dot comes out as two points."""
-    history_moved = np.hypot(*np.diff(line, axis=0, prepend=line[:1]).T).cumsum()
-    _, kept = np.unique(history_moved // _FINE, return_index=True)
+    distance = np.hypot(*np.diff(line, axis=0, prepend=line[:1]).T).cumsum()
+    _, kept = np.unique(distance // _FINE, return_index=True)
     return line[np.append(kept, -1)]
 
 

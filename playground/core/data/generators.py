@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
+from playground.core.messages import tr_later
 from playground.core.params import Choice, Number, Settings, declare
 from playground.core.task import Task
 
@@ -30,11 +31,11 @@ class Draws:
 @dataclass(frozen=True)
 class Generator:
     title: str
-    task: Task
     shape: Callable[[Draws], tuple[Floats, Ints]]
     size: int
     noise: float
     classes: int = 2
+    task: Task = Task.CLASSIFICATION
     truth: Callable[[Floats], Floats] | None = None
     # The variance about the true curve that is there even at zero noise.
     extra_variance: float = 0.0
@@ -52,7 +53,7 @@ def _curve(
         return np.column_stack([draws.along, t]), np.zeros_like(draws.index)
 
     extra = outliers * _OUTLIER_JUMP**2
-    return Generator(title, Task.REGRESSION, shape, size, noise, truth=truth, extra_variance=extra)
+    return Generator(title, shape, size, noise, 2, Task.REGRESSION, truth, extra)
 
 
 def _polar(radius: Floats | float, angle: Floats) -> Floats:
@@ -105,17 +106,21 @@ def _stretched(draws: Draws) -> tuple[Floats, Ints]:
 
 
 GENERATORS = {
-    "sine": _curve("Sine", lambda x: np.sin(2 * np.pi * x), 10, 0.25),
-    "step": _curve("Step", lambda x: np.where(x < 0.5, -0.75, 0.75), 30, 0.12),
-    "outliers": _curve("Line with outliers", lambda x: 1.6 * x - 0.8, 30, 0.1, _OUTLIER_SHARE),
-    "blobs": Generator("Blobs", Task.CLASSIFICATION, _blobs, 150, 0.2, classes=3),
-    "moons": Generator("Moons", Task.CLASSIFICATION, _moons, 200, 0.13),
-    "rings": Generator("Rings", Task.CLASSIFICATION, _rings, 200, 0.07),
-    "xor": Generator("XOR", Task.CLASSIFICATION, _xor, 200, 0.06),
-    "spirals": Generator("Spirals", Task.CLASSIFICATION, _spirals, 300, 0.03),
-    "curse": Generator("Noise dimensions", Task.CLASSIFICATION, _pair, 200, 0.25, padded=True),
-    "uneven": Generator("Uneven clusters", Task.CLUSTERING, _uneven, 240, 0.15, classes=3),
-    "stretched": Generator("Stretched clusters", Task.CLUSTERING, _stretched, 240, 0.05, classes=3),
+    "sine": _curve(tr_later("Sine"), lambda x: np.sin(2 * np.pi * x), 10, 0.25),
+    "step": _curve(tr_later("Step"), lambda x: np.where(x < 0.5, -0.75, 0.75), 30, 0.12),
+    "outliers": _curve(
+        tr_later("Line with outliers"), lambda x: 1.6 * x - 0.8, 30, 0.1, _OUTLIER_SHARE
+    ),
+    "blobs": Generator(tr_later("Blobs"), _blobs, 150, 0.2, classes=3),
+    "moons": Generator(tr_later("Moons"), _moons, 200, 0.13),
+    "rings": Generator(tr_later("Rings"), _rings, 200, 0.07),
+    "xor": Generator(tr_later("XOR"), _xor, 200, 0.06),
+    "spirals": Generator(tr_later("Spirals"), _spirals, 300, 0.03),
+    "curse": Generator(tr_later("Noise dimensions"), _pair, 200, 0.25, padded=True),
+    "uneven": Generator(tr_later("Uneven clusters"), _uneven, 240, 0.15, 3, Task.CLUSTERING),
+    "stretched": Generator(
+        tr_later("Stretched clusters"), _stretched, 240, 0.05, 3, Task.CLUSTERING
+    ),
 }
 
 
@@ -124,21 +129,40 @@ class Recipe(Settings):
     """All that it takes to draw a generated data set again."""
 
     name: str = declare(
-        "sine", Choice("Generator", "", {name: g.title for name, g in GENERATORS.items()})
+        "sine", Choice(tr_later("Generator"), "", {name: g.title for name, g in GENERATORS.items()})
     )
     size: int = declare(
-        10, Number("Points", "How many points to draw.", 2, MAX_GENERATED, whole=True, scale="log")
+        10,
+        Number(
+            tr_later("Points"),
+            tr_later("How many points to draw."),
+            2,
+            MAX_GENERATED,
+            whole=True,
+            scale="log",
+        ),
     )
     noise: float = declare(
-        0.25, Number("Noise", "The standard deviation of the noise.", 0, 0.5, limits=(0, 10))
+        0.25,
+        Number(
+            tr_later("Noise"),
+            tr_later("The standard deviation of the noise."),
+            0,
+            0.5,
+            limits=(0, 10),
+        ),
     )
     extra: int = declare(
         0,
         Number(
-            "Extra inputs", "How many more dimensions, of pure noise.", 0, MAX_EXTRA, whole=True
+            tr_later("Extra inputs"),
+            tr_later("How many more dimensions, of pure noise."),
+            0,
+            MAX_EXTRA,
+            whole=True,
         ),
     )
-    seed: int = declare(0, Number("Seed", "", 0, 2**53, whole=True))
+    seed: int = declare(0, Number(tr_later("Seed"), "", 0, 2**53, whole=True))
 
     def applies(self, name: str) -> bool:
         return name != "extra" or self.generator.padded

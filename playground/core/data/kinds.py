@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from playground.core.arrays import Array
+from playground.core.messages import tr
 
 
 class Kind(StrEnum):
@@ -12,8 +13,9 @@ class Kind(StrEnum):
     GRAPHS = "graphs"
 
     @property
-    def singular(self) -> str:
-        return self.value.removesuffix("s")
+    def label(self) -> str:
+        labels = tr("Vectors"), tr("Strings"), tr("Trees"), tr("Graphs")
+        return dict(zip(Kind, labels, strict=True))[self]
 
 
 def kind_of(inputs: Array) -> Kind:

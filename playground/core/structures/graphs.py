@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -10,22 +10,24 @@ import numpy as np
 from playground.core.arrays import Floats, Ints, squared_distances
 from playground.core.caching import cached_property
 from playground.core.data.kinds import Kind
-from playground.core.errors import PlaygroundError
+from playground.core.errors import PlaygroundError, check_limit
+from playground.core.messages import tr, tr_later
 from playground.core.progress import checkpoint
-from playground.core.text import counted, quoted
+from playground.core.text import quoted
 
 MAX_GRAPH_NODES = 300
 MAX_GRAPH_EDGES = 3000
+DANGLING_EDGE = tr_later("The edge {edge} is dangling: the nodes are numbered from 1 to {last}.")
 
 _LABEL = re.compile(r"[^\s;]+")
 _EDGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EXAMPLE = "C C O; 1-2 2-3"
 _MARGIN = 0.08  # of the unit square, left free on each side of a layout
 _LONGEST_EDGE = 0.3  # so that a small graph leaves room to grow
-_ELBOW_ROOM = 0.65  # in edges: nodes that are closer get pushed apart
+_LEAST_GAP = 0.65  # in edges: nodes that are closer get pushed apart
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Graph:
     """Nodes count from 0 here, and from 1 in text and messages."""
 
@@ -34,7 +36,7 @@ class Graph:
     labels: tuple[str, ...]
     edges: tuple[tuple[int, int], ...] = ()  # kept in order, each once, its lower end first
     # Where each node is drawn in the unit square, if chosen. Equality and kernels ignore it.
-    places: tuple[tuple[float, float], ...] = ()
+    places: tuple[tuple[float, float], ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         vars(self).update(
@@ -43,31 +45,27 @@ class Graph:
             places=tuple((float(x), float(y)) for x, y in self.places),
         )
         if not self.labels:
-            raise PlaygroundError("The graph is empty: it needs at least one node.")
-        check_graph_size(self.size, len(self.edges))
+            raise PlaygroundError(tr("The graph is empty: it needs at least one node."))
+        _check_size(self.size, len(self.edges))
         for label in self.labels:
             if not _LABEL.fullmatch(label):
                 raise PlaygroundError(
-                    f"A node's label must be one word without a semicolon, not {quoted(label)}."
+                    tr(
+                        "A node's label must be one word without a semicolon, not {label}.",
+                        label=quoted(label),
+                    )
                 )
         for i, j in self.edges:
+            edge = f"{i + 1}-{j + 1}"
             if i < 0 or j >= self.size:
-                raise PlaygroundError(
-                    f"The edge {i + 1}-{j + 1} is dangling: "
-                    f"the nodes are numbered from 1 to {self.size}."
-                )
+                raise PlaygroundError(tr(DANGLING_EDGE, edge=edge, last=self.size))
             if i == j:
-                raise PlaygroundError(f"The edge {i + 1}-{j + 1} joins a node to itself.")
+                raise PlaygroundError(tr("The edge {edge} joins a node to itself.", edge=edge))
         if len(self.places) not in (0, self.size):
-            raise PlaygroundError(
-                f"The graph has {counted(self.size, 'node')} "
-                f"but {counted(len(self.places), 'place')}."
-            )
+            message = tr_later("Each node needs a place. Nodes: {nodes:,}; places: {places:,}.")
+            raise PlaygroundError(tr(message, nodes=self.size, places=len(self.places)))
         if not all(0 <= x <= 1 and 0 <= y <= 1 for x, y in self.places):
-            raise PlaygroundError("A node's place must be two numbers from 0 to 1.")
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Graph) and (self.labels, self.edges) == (other.labels, other.edges)
+            raise PlaygroundError(tr("A node's place must be two numbers from 0 to 1."))
 
     def __hash__(self) -> int:
         return self._hash
@@ -125,10 +123,11 @@ class Graph:
         return replace(self, places=(*self._drawn[:i], _inside(xy), *self._drawn[i + 1 :]))
 
 
-def check_graph_size(nodes: int, edges: int) -> None:
-    for count, limit, noun in ((nodes, MAX_GRAPH_NODES, "node"), (edges, MAX_GRAPH_EDGES, "edge")):
-        if count > limit:
-            raise PlaygroundError(f"The graph has {counted(count, noun)}; the limit is {limit:,}.")
+def _check_size(nodes: int, edges: int) -> None:
+    many_nodes = tr_later("The graph has {count:,} nodes; the limit is {limit:,}.")
+    many_edges = tr_later("The graph has {count:,} edges; the limit is {limit:,}.")
+    check_limit(nodes, MAX_GRAPH_NODES, many_nodes)
+    check_limit(edges, MAX_GRAPH_EDGES, many_edges)
 
 
 def _inside(xy: Sequence[float] | Floats) -> tuple[float, float]:
@@ -140,17 +139,27 @@ def parse_graph(text: str) -> Graph:
     """Labels; then edges between nodes counted from 1; then, if wanted, an x,y for each node."""
     parts = text.split(";", 3)
     if len(parts) > 3:
-        raise PlaygroundError(f"A graph has up to two semicolons: write one such as {_EXAMPLE}.")
+        raise PlaygroundError(
+            tr("A graph has up to two semicolons: write one such as {example}.", example=_EXAMPLE)
+        )
     labels, edges, places = (part.split() for part in [*parts, "", ""][:3])
-    check_graph_size(len(labels), len(edges))
+    _check_size(len(labels), len(edges))
     if len(parts) == 1 and (stray := next(filter(_EDGE.fullmatch, labels), None)):
-        raise PlaygroundError(f"A semicolon is missing before the edge {stray}, as in {_EXAMPLE}.")
+        raise PlaygroundError(
+            tr(
+                "A semicolon is missing before the edge {edge}, as in {example}.",
+                edge=stray,
+                example=_EXAMPLE,
+            )
+        )
     return Graph(tuple(labels), tuple(map(_edge, edges)), tuple(map(_place, places)))
 
 
 def _edge(word: str) -> tuple[int, int]:
     if not (match := _EDGE.fullmatch(word)):
-        raise PlaygroundError(f"{quoted(word)} is not an edge: write two node numbers, as in 1-2.")
+        raise PlaygroundError(
+            tr("{text} is not an edge: write two node numbers, as in 1-2.", text=quoted(word))
+        )
     return int(match[1]) - 1, int(match[2]) - 1
 
 
@@ -158,7 +167,9 @@ def _place(word: str) -> tuple[float, float]:
     try:
         x, y = map(float, word.split(","))
     except ValueError:
-        raise PlaygroundError(f"{quoted(word)} is not a place: write one as 0.2,0.7.") from None
+        raise PlaygroundError(
+            tr("{text} is not a place: write one as 0.2,0.7.", text=quoted(word))
+        ) from None
     return x, y
 
 
@@ -180,7 +191,7 @@ def _arranged(adjacency: Ints) -> Floats:
     # Each start is the main axis of the distances and one other. Some starts leave a ring twisted.
     centring = np.eye(n) - 1 / n
     spreads, axes = np.linalg.eigh(-centring @ wanted**2 @ centring / 2)
-    main = np.random.default_rng(0).normal(0, 0.05, (n, 5))  # the nudge parts nodes that are twins
+    main = np.random.default_rng(0).normal(0, 0.05, (n, 5))  # separates nodes with equal distances
     main[:, :n] += (axes * np.sqrt(np.abs(spreads)))[:, ::-1][:, :5]
     x, *others = main.T
     solver = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, hermitian=True)
@@ -206,7 +217,7 @@ def _uncrowded(xy: Floats) -> Floats:
     for _ in range(30):
         checkpoint()
         distances = np.sqrt(squared_distances(xy, xy) + 1e-12)
-        pushes = np.maximum(_ELBOW_ROOM / distances - 1, 0)
+        pushes = np.maximum(_LEAST_GAP / distances - 1, 0)
         np.fill_diagonal(pushes, 0)
         if not pushes.any():
             break

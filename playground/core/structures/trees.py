@@ -9,7 +9,8 @@ import numpy as np
 from playground.core.arrays import Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.data.kinds import Kind
-from playground.core.errors import PlaygroundError
+from playground.core.errors import PlaygroundError, check_limit
+from playground.core.messages import tr, tr_later
 from playground.core.text import quoted
 
 MAX_TREE_NODES = 1000
@@ -17,8 +18,8 @@ MAX_TREE_DEPTH = 100
 
 _LABEL = re.compile(r"[^\s()]+")
 _TOKEN = re.compile(rf"[()]|{_LABEL.pattern}")
-_TOO_LARGE = f"The tree has more than {MAX_TREE_NODES:,} nodes, which is the limit."
-_TOO_DEEP = f"The tree is more than {MAX_TREE_DEPTH} levels deep, which is the limit."
+_TOO_LARGE = tr_later("The tree has more than {limit:,} nodes, which is the limit.")
+_TOO_DEEP = tr_later("The tree is more than {limit} levels deep, which is the limit.")
 _GAP = 1  # characters between neighbouring labels
 
 
@@ -30,39 +31,33 @@ class TreeLayout(NamedTuple):
     parents: Ints  # −1 for the root
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class Tree:
     """A leaf is a tree with no children."""
 
     kind: ClassVar[Kind] = Kind.TREES
 
-    label: str
-    children: tuple["Tree", ...] = ()
-    size: int = field(init=False)  # nodes, leaves included
-    depth: int = field(init=False)  # edges on the longest way down
+    label: str = field(compare=False)
+    children: tuple["Tree", ...] = field(default=(), compare=False)
+    size: int = field(init=False, compare=False)  # nodes, leaves included
+    depth: int = field(init=False, compare=False)  # edges on the longest way down
     _text: str = field(init=False)  # a string keeps its hash, and compares without recursion
 
     def __post_init__(self) -> None:
         if not _LABEL.fullmatch(self.label):
             raise PlaygroundError(
-                f"A tree's label must be one word without brackets, not {quoted(self.label)}."
+                tr(
+                    "A tree's label must be one word without brackets, not {label}.",
+                    label=quoted(self.label),
+                )
             )
         children = tuple(self.children)
         size = 1 + sum(child.size for child in children)
         depth = max((child.depth + 1 for child in children), default=0)
-        if size > MAX_TREE_NODES or depth > MAX_TREE_DEPTH:
-            raise PlaygroundError(_TOO_LARGE if size > MAX_TREE_NODES else _TOO_DEEP)
-        words = [
-            self.label,
-            *(child._text if child.children else child.label for child in children),
-        ]
+        check_limit(size, MAX_TREE_NODES, _TOO_LARGE)
+        check_limit(depth, MAX_TREE_DEPTH, _TOO_DEEP)
+        words = [self.label, *(c._text if c.children else c.label for c in children)]
         vars(self).update(children=children, size=size, depth=depth, _text=f"({' '.join(words)})")
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Tree) and self._text == other._text
-
-    def __hash__(self) -> int:
-        return hash(self._text)
 
     def __str__(self) -> str:
         return self._text
@@ -123,7 +118,9 @@ class _Bracket:
             return Tree(self.label, tuple(self.children))
         if len(self.children) == 1:  # treebanks wrap each tree in a bracket with no label
             return self.children[0]
-        raise PlaygroundError(f"The bracket at character {self.place} has no label.")
+        raise PlaygroundError(
+            tr("The bracket at character {place} has no label.", place=self.place)
+        )
 
 
 def parse_tree(text: str) -> Tree:
@@ -133,18 +130,23 @@ def parse_tree(text: str) -> Tree:
         token, place = match.group(), match.start() + 1
         if token == ")" and not opened:
             raise PlaygroundError(
-                f"Unbalanced bracket: the one at character {place} closes nothing."
+                tr("Unbalanced bracket: the one at character {place} closes nothing.", place=place)
             )
         if tree is not None:
             raise PlaygroundError(
-                f"Unbalanced brackets: the tree has ended, but more follows at character {place}."
+                tr(
+                    "Unbalanced brackets: the tree has ended, but more follows at character "
+                    "{place}.",
+                    place=place,
+                )
             )
         if token == "(":
             opened.append(_Bracket(place))
-            if len(opened) > MAX_TREE_DEPTH + 1:
-                raise PlaygroundError(_TOO_DEEP)
+            check_limit(len(opened) - 1, MAX_TREE_DEPTH, _TOO_DEEP)
         elif not opened:
-            raise PlaygroundError("A tree starts with a bracket, as in (S (NP dogs) (VP bark)).")
+            raise PlaygroundError(
+                tr("A tree starts with a bracket, as in (S (NP dogs) (VP bark)).")
+            )
         elif token == ")":
             done = opened.pop().closed()
             if opened:
@@ -152,15 +154,18 @@ def parse_tree(text: str) -> Tree:
             else:
                 tree = done
         elif (count := count + 1) > MAX_TREE_NODES:
-            raise PlaygroundError(_TOO_LARGE)
+            raise PlaygroundError(tr(_TOO_LARGE, limit=MAX_TREE_NODES))
         elif opened[-1].label is None and not opened[-1].children:
             opened[-1].label = token
         else:
             opened[-1].children.append(Tree(token))
     if opened:
         raise PlaygroundError(
-            f"Unbalanced bracket: the one at character {opened[-1].place} is never closed."
+            tr(
+                "Unbalanced bracket: the one at character {place} is never closed.",
+                place=opened[-1].place,
+            )
         )
     if tree is None:
-        raise PlaygroundError("The tree is empty: write one such as (S (NP dogs) (VP bark)).")
+        raise PlaygroundError(tr("The tree is empty: write one such as (S (NP dogs) (VP bark))."))
     return tree

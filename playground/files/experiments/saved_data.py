@@ -12,7 +12,8 @@ from playground.core.data.dataset import Column, Dataset, Grouping
 from playground.core.data.generators import MAX_EXTRA, Recipe
 from playground.core.data.kinds import Kind
 from playground.core.errors import PlaygroundError
-from playground.core.structures.objects import MAX_OBJECTS, object_text, parse_object
+from playground.core.messages import tr
+from playground.core.structures.objects import MAX_OBJECTS, parse_object
 from playground.core.text import valid_text
 from playground.files.tables.limits import MAX_COLUMNS, MAX_LINES
 
@@ -63,7 +64,7 @@ def save_data(data: Dataset) -> SavedData:
         [_plain(column, data.values.size > _MOST_AS_TEXT) for column in data.values.T],
         data.codes.T.tolist(),
         data.kind,
-        None if data.objects is None else [object_text(item) for item in data.objects],
+        None if data.objects is None else list(map(str, data.objects)),
         data.image_shape,
         data.recipe,
         data.credit,
@@ -80,45 +81,39 @@ def require(condition: object, fault: str) -> None:
 def _unpacked(column: list[float | None] | bytes) -> Floats:
     if isinstance(column, list):
         return np.array(column, float)
-    require(len(column) % 8 == 0, "A packed column is cut short.")
+    require(len(column) % 8 == 0, tr("A packed column is cut short."))
     values = np.frombuffer(column, "<f8")
-    require(not np.isinf(values).any(), "A packed column has an infinite value.")
+    require(not np.isinf(values).any(), tr("A packed column has an infinite value."))
     return values
 
 
 def restore_data(saved: SavedData) -> Dataset:
     count, width, objects = len(saved.ids), len(saved.columns), saved.objects
     values = [_unpacked(column) for column in saved.values]
-    lists: list[Sized] = [
-        saved.roles,
-        *values,
-        *saved.classes,
-        *([] if objects is None else [objects]),
-    ]
-    require(all(len(each) == count for each in lists), "Its lists of rows differ in length.")
-    require(len(saved.values) == width, "It needs a list of values for each column.")
-    require(len(saved.classes) == len(saved.groupings), "It needs a list for each grouping.")
-    require(saved.grouping < len(saved.groupings), "It uses a grouping that it does not have.")
-    require(np.all(np.diff(saved.ids) > 0), "Its ids do not ascend.")
-    require(all(c.low < c.high for c in saved.columns), "A column's domain is empty.")
-    require(all(math.isfinite(c.high - c.low) for c in saved.columns), "A domain is too wide.")
+    lists: list[Sized] = [saved.roles, *values, *saved.classes]
+    lists += [] if objects is None else [objects]
+    require(all(len(each) == count for each in lists), tr("Its lists of rows differ in length."))
+    require(len(saved.values) == width, tr("It needs a list of values for each column."))
+    require(len(saved.classes) == len(saved.groupings), tr("It needs a list for each grouping."))
+    require(saved.grouping < len(saved.groupings), tr("It uses a grouping that it does not have."))
+    require(np.all(np.diff(saved.ids) > 0), tr("Its ids do not ascend."))
+    require(all(c.low < c.high for c in saved.columns), tr("A column's domain is empty."))
+    require(all(math.isfinite(c.high - c.low) for c in saved.columns), tr("A domain is too wide."))
     spreads = [column.spread for column in saved.columns if column.spread is not None]
-    require(all(0 <= spread < math.inf for spread in spreads), "A column's spread is negative.")
+    require(all(0 <= spread < math.inf for spread in spreads), tr("A column's spread is negative."))
     used = set(saved.used)
-    require(len(used) == len(saved.used) and used <= set(range(width)), "It uses a wrong column.")
     require(
-        (objects is None) == (saved.kind is Kind.VECTORS) == bool(used),
-        "It has no inputs, or two kinds.",
+        len(used) == len(saved.used) and used <= set(range(width)), tr("It uses a wrong column.")
     )
+    one_kind = (objects is None) == (saved.kind is Kind.VECTORS) == bool(used)
+    require(one_kind, tr("It has no inputs, or two kinds."))
     for grouping, codes in zip(saved.groupings, saved.classes, strict=True):
-        require(max(codes, default=0) < len(grouping.classes), "A row's class has no name.")
+        require(max(codes, default=0) < len(grouping.classes), tr("A row's class has no name."))
     if (recipe := saved.recipe) is not None:
         fits = width == 2 + MAX_EXTRA * recipe.generator.padded and len(saved.groupings) == 1
         fits &= saved.used == tuple(range(2 + recipe.extra))
-        require(
-            fits and len(saved.groupings[0].classes) >= recipe.generator.classes,
-            "Its generator does not match its columns.",
-        )
+        fits &= len(saved.groupings[0].classes) >= recipe.generator.classes
+        require(fits, tr("Its generator does not match its columns."))
     inputs = None
     if objects is not None:
         inputs = np.fromiter((parse_object(saved.kind, text) for text in objects), object, count)

@@ -4,23 +4,19 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
-from playground.core.errors import PlaygroundError
+from playground.core.errors import PlaygroundError, check_limit
+from playground.core.messages import tr, tr_later
 from playground.core.task import Task
 from playground.engine.edits import MAX_PINS
 from playground.engine.experiment import Display, Experiment, Pin, Validation
+from playground.files.experiments import saved_data
 from playground.files.experiments.migrations import from_version_1
-from playground.files.experiments.saved_data import (
-    Count,
-    SavedData,
-    require,
-    restore_data,
-    save_data,
-)
+from playground.files.experiments.saved_data import Count, SavedData, require
 from playground.files.tables.limits import MEGABYTE
 from playground.files.tables.reading import read_bytes
 from playground.files.writing import write_whole
@@ -30,6 +26,9 @@ from playground.models import Model, Threshold, model_named
 SUFFIX, FORMAT, VERSION = ".playground", "ml-playground experiment", 2
 # Room for any table that opens, with its test table: a saved number takes up to 11 bytes.
 MAX_SAVED_BYTES = 1000 * MEGABYTE
+# The fields that are saved just as they are.
+_OF_PIN = "standardize", "step", "seed", "threshold"
+_OF_EXPERIMENT = *_OF_PIN, "test_share", "split_seed", "validation", "fold", "display"
 
 Setting = bool | int | float | str | list[float | list[float]]
 Saved = TypeVar("Saved", bound=Struct)
@@ -50,7 +49,8 @@ class SavedModel(Struct, forbid_unknown_fields=True):
 
     def restored(self) -> Model:
         kind = model_named(self.name)
-        require(set(self.settings) <= set(kind.params()), f"{self.name} has an unknown setting.")
+        known = set(self.settings) <= set(kind.params())
+        require(known, tr("{model} has an unknown setting.", model=self.name))
         return kind(**self.settings)
 
 
@@ -81,99 +81,100 @@ class SavedExperiment(Struct, forbid_unknown_fields=True, kw_only=True):
     data: SavedData
 
 
+def _fields(source: object, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in names}
+
+
 def saved_form(experiment: Experiment) -> SavedExperiment:
-    pins = [
-        SavedPin(SavedModel.of(p.model), p.standardize, p.step, p.seed, p.threshold)
-        for p in experiment.pins
-    ]
+    pins = [SavedPin(SavedModel.of(p.model), **_fields(p, _OF_PIN)) for p in experiment.pins]
     return SavedExperiment(
+        **_fields(experiment, _OF_EXPERIMENT),
         model=SavedModel.of(experiment.model),
-        standardize=experiment.standardize,
-        step=experiment.step,
-        seed=experiment.seed,
-        threshold=experiment.threshold,
-        test_share=experiment.test_share,
-        split_seed=experiment.split_seed,
-        validation=experiment.validation,
-        fold=experiment.fold,
         pins=tuple(pins),
-        display=experiment.display,
         shelf=tuple(map(SavedModel.of, experiment.remembered_models)),
         kernel=None if experiment.kernel is None else str(experiment.kernel),
-        data=save_data(experiment.data),
+        data=saved_data.save_data(experiment.data),
     )
 
 
 def restored(saved: SavedExperiment) -> Experiment:
-    pins = [Pin(p.model.restored(), p.standardize, p.step, p.seed, p.threshold) for p in saved.pins]
+    pins = [Pin(p.model.restored(), **_fields(p, _OF_PIN)) for p in saved.pins]
     experiment = Experiment(
-        data=restore_data(saved.data),
+        **_fields(saved, _OF_EXPERIMENT),
+        data=saved_data.restore_data(saved.data),
         model=saved.model.restored(),
-        standardize=saved.standardize,
-        step=saved.step,
-        seed=saved.seed,
-        threshold=saved.threshold,
-        test_share=saved.test_share,
-        split_seed=saved.split_seed,
-        validation=saved.validation,
-        fold=saved.fold,
         pins=tuple(pins),
-        display=saved.display,
         remembered_models=tuple(model.restored() for model in saved.shelf),
         kernel=None if saved.kernel is None else parse_kernel(saved.kernel),
     )
     data, display = experiment.data, experiment.display
     thresholds = filter(None, [saved.threshold, *(pin.threshold for pin in pins)])
     named = [*(display.cell or ()), max(display.positive, 0), *(t.positive for t in thresholds)]
-    require(all(0 <= label < len(data.classes) for label in named), "It refers to a missing class.")
-    require(all(0 <= id_ <= 2**53 for id_ in display.selected), "It selects a missing row.")
-    tasks = [pin.model.task for pin in pins]
-    require(all(tasks.count(task) <= MAX_PINS for task in tasks), "It has too many pins.")
     require(
-        experiment.task is not Task.REGRESSION or len(data.used) > 1, "It has nothing to predict."
+        all(0 <= label < len(data.classes) for label in named), tr("It refers to a missing class.")
     )
+    require(all(0 <= id_ <= 2**53 for id_ in display.selected), tr("It selects a missing row."))
+    tasks = [pin.model.task for pin in pins]
+    require(all(tasks.count(task) <= MAX_PINS for task in tasks), tr("It has too many pins."))
+    has_target = experiment.task is not Task.REGRESSION or len(data.used) > 1
+    require(has_target, tr("It has nothing to predict."))
     return from_version_1(experiment) if saved.version == 1 else experiment
 
 
 def encoded(saved: Struct) -> bytes:
     text = msgspec.json.encode(saved, order="deterministic") + b"\n"
-    if len(text) > MAX_SAVED_BYTES:
-        limit = MAX_SAVED_BYTES // MEGABYTE
-        raise PlaygroundError(f"The file would be over {limit} MB, and could not be opened again.")
+    too_large = tr_later("The file would be over {size} MB, and could not be opened again.")
+    check_limit(len(text), MAX_SAVED_BYTES, too_large, size=MAX_SAVED_BYTES // MEGABYTE)
     return text
 
 
 @contextmanager
-def blaming(name: str, data: bytes = b"") -> Iterator[None]:
-    """Whatever is wrong inside a file becomes one sentence that names the file."""
+def errors_of_file(name: str, data: bytes = b"") -> Iterator[None]:
+    """Whatever is wrong inside a file becomes one line that names the file."""
     try:
         yield
     except RecursionError:
-        raise PlaygroundError(f"{name} is nested too deeply to be a saved file.") from None
+        raise PlaygroundError(
+            tr("{name} is nested too deeply to be a saved file.", name=name)
+        ) from None
     except (msgspec.ValidationError, PlaygroundError) as fault:
-        cause = str(fault).rstrip(".").replace("`", "")
-        raise PlaygroundError(f"{name} is damaged: {cause[:1].lower()}{cause[1:200]}.") from None
+        cause = str(fault).replace("`", "")[:200].rstrip(".")
+        raise PlaygroundError(tr("{name} is damaged: {cause}.", name=name, cause=cause)) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as fault:
-        cause = "was cut short" if "truncated" in str(fault) else "is not JSON text, or is damaged"
-        if (place := re.search(r"byte (\d+)", str(fault))) and data.lstrip().startswith(b"{"):
-            line = data.count(b"\n", 0, int(place[1])) + 1
-            cause = f"is damaged: it stops being JSON on line {line:,}, at byte {int(place[1]):,}"
-        raise PlaygroundError(f"{name} {cause}.") from None
+        raise PlaygroundError(_why_not_json(name, data, str(fault))) from None
 
 
-def decoded(data: bytes, name: str, kind: type[Saved], expected: Header) -> Saved:
-    data = data.removeprefix(b"\xef\xbb\xbf")
+def _why_not_json(name: str, data: bytes, fault: str) -> str:
+    """`fault` is msgspec's own text, which is never translated."""
+    if (place := re.search(r"byte (\d+)", fault)) and data.lstrip().startswith(b"{"):
+        at = int(place[1])
+        where = tr_later("{name} is damaged: it stops being JSON on line {line:,}, at byte {at:,}.")
+        return tr(where, name=name, line=data.count(b"\n", 0, at) + 1, at=at)
+    if "truncated" in fault:
+        return tr("{name} was cut short.", name=name)
+    return tr("{name} is not JSON text, or is damaged.", name=name)
+
+
+def read_saved(path: Path, kind: type[Saved], expected: Header) -> Saved:
+    name = path.name
+    data = read_bytes(path, MAX_SAVED_BYTES).removeprefix(b"\xef\xbb\xbf")
     if not data.strip():
-        raise PlaygroundError(f"{name} is empty.")
-    with blaming(name, data):
+        raise PlaygroundError(tr("{name} is empty.", name=name))
+    with errors_of_file(name, data):
         header = msgspec.json.decode(data, type=Header)
     if header.format != expected.format or header.version < 1:
-        raise PlaygroundError(f"{name} is not an {expected.format}.")
+        if expected.format == FORMAT:
+            raise PlaygroundError(tr("{name} is not an ml-playground experiment.", name=name))
+        raise PlaygroundError(tr("{name} is not an ml-playground lesson.", name=name))
     if header.version > expected.version:
         raise PlaygroundError(
-            f"{name} is from a newer ML Playground (format {header.version}): update to open it."
+            tr(
+                "{name} is from a newer ML Playground (format {version}): update to open it.",
+                name=name,
+                version=header.version,
+            )
         )
-    with blaming(name):
+    with errors_of_file(name):
         return msgspec.json.decode(data, type=kind)
 
 
@@ -197,8 +198,6 @@ def save_experiment(experiment: Experiment, path: Path) -> None:
 
 
 def open_experiment(path: Path) -> Experiment:
-    saved = decoded(
-        read_bytes(path, MAX_SAVED_BYTES), path.name, SavedExperiment, Header(FORMAT, VERSION)
-    )
-    with blaming(path.name):
+    saved = read_saved(path, SavedExperiment, Header(FORMAT, VERSION))
+    with errors_of_file(path.name):
         return restored(saved)

@@ -7,11 +7,13 @@ import numpy as np
 
 from playground.core.data.dataset import Dataset, Grouping, Role, measured_columns
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, tr_later
 from playground.core.task import Task
 from playground.core.text import quoted
-from playground.files.tables.classes import MAX_CLASSES as MAX_CLASSES
 from playground.files.tables.classes import classes_of, looks_like_classes, mixes_labels
 from playground.files.tables.table import Table, TableColumn
+
+INPUT_AND_TARGET = tr_later("{column} cannot be both an input and the target.")
 
 
 def default_columns(
@@ -28,21 +30,23 @@ def default_columns(
     elif task.supervised:
         others = [column.name for column in filled if column.name not in inputs]
         if not others:
-            raise PlaygroundError(f"{table.name} has no column left to predict.")
+            raise PlaygroundError(tr("{name} has no column left to predict.", name=table.name))
         y = others[-1]
     if not inputs:
         candidates = [column for column in filled if column.name != y]
         inputs = [column.name for column in candidates if _is_numeric(table, column)]
         if not inputs:
-            why = f" {candidates[0].complaint}" if candidates else ""
-            raise PlaygroundError(f"{table.name} has no column of numbers to use as an input.{why}")
+            cause = tr("{name} has no column of numbers to use as an input.", name=table.name)
+            raise PlaygroundError(" ".join([cause, *(c.complaint for c in candidates[:1])]))
     for name in [*inputs, y] if y else inputs:
         if table.column(name).is_empty:
-            raise PlaygroundError(f"Column {quoted(name)} of {table.name} has no values.")
+            raise PlaygroundError(
+                tr("Column {column} of {name} has no values.", column=quoted(name), name=table.name)
+            )
     if y in inputs:
-        raise PlaygroundError(f"{quoted(y)} cannot be both an input and the target.")
+        raise PlaygroundError(tr(INPUT_AND_TARGET, column=quoted(y)))
     if len(set(inputs)) < len(inputs):
-        raise PlaygroundError("An input column is named twice.")
+        raise PlaygroundError(tr("An input column is named twice."))
     return inputs, y
 
 
@@ -77,11 +81,7 @@ def labels_column(table: Table, name: str) -> TableColumn:
 
 
 def dataset_from(
-    table: Table,
-    task: Task,
-    x: Sequence[str] = (),
-    y: str | None = None,
-    test: Table | None = None,
+    table: Table, task: Task, x: Sequence[str] = (), y: str | None = None, test: Table | None = None
 ) -> Dataset:
     """The data set keeps every column of numbers or classes, so that others can be chosen later."""
     inputs, target = default_columns(table, task, x, y)
@@ -93,7 +93,7 @@ def dataset_from(
             source.column(name).require_numbers()
         if labelled_by and (task.supervised or source is table):
             labels_column(source, labelled_by)
-    columns = [_stacked(column, table, test) for column in table.columns if not column.is_empty]
+    columns = [stacked(column, table, test) for column in table.columns if not column.is_empty]
 
     unsure = {name for source in sources for name in source.doubtful}
     numeric = [(c.name, c.numbers) for c in columns if c.numbers is not None]
@@ -105,7 +105,8 @@ def dataset_from(
             coded.append((grouping, codes))
             notes += merged if column.name == labelled_by else []
     if labelled_by in unsure:
-        notes.append(f"{quoted(labelled_by)} mixes numbers and words, and each is a class.")
+        mixed = tr_later("{column} mixes numbers and words, and each is a class.")
+        notes.append(tr(mixed, column=quoted(labelled_by)))
     count = sum(len(source) for source in sources)
     if not coded:
         coded = [(Grouping(), np.zeros(count, int))]
@@ -126,7 +127,7 @@ def dataset_from(
     )
 
 
-def _stacked(column: TableColumn, table: Table, test: Table | None) -> TableColumn:
+def stacked(column: TableColumn, table: Table, test: Table | None) -> TableColumn:
     """The column, followed by the test table's column of the same name, or by missing values."""
     if test is None:
         return column

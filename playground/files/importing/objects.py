@@ -6,13 +6,14 @@ import numpy as np
 
 from playground.core.data.dataset import Dataset, Grouping, Role
 from playground.core.data.kinds import Kind
-from playground.core.errors import PlaygroundError
+from playground.core.errors import PlaygroundError, check_limit
+from playground.core.messages import tr, tr_later, trn
 from playground.core.progress import checkpoint
 from playground.core.structures.objects import MAX_OBJECTS, Object, parse_object
 from playground.core.text import listed, quoted
-from playground.files.importing.numbers import labels_column
+from playground.files.importing.numbers import INPUT_AND_TARGET, labels_column, stacked
 from playground.files.tables.classes import LIKELY_CLASSES, MAX_CLASSES, classes_of
-from playground.files.tables.table import Table, TableColumn
+from playground.files.tables.table import Table, TableColumn, mistake_at
 
 _CLASS_HEADINGS = ("label", "class", "target", "category")
 
@@ -49,25 +50,29 @@ def object_dataset(
     labels = None if y is None else table.column(y)
     column = _likeliest(table, labels) if x is None else table.column(x)
     if column is None:
-        raise PlaygroundError(f"{table.name} has no column of text to use as the input.")
+        raise PlaygroundError(
+            tr("{name} has no column of text to use as the input.", name=table.name)
+        )
     if column is labels:
-        raise PlaygroundError(f"{quoted(y)} cannot be both an input and the target.")
+        raise PlaygroundError(tr(INPUT_AND_TARGET, column=quoted(y)))
     sources = [table] if test is None else [table, test]
     count = sum(map(len, sources))
     kind = kind or _kind_of(column)
-    if count > MAX_OBJECTS:
-        raise PlaygroundError(f"There are {count:,} {kind}; the limit is {MAX_OBJECTS:,}.")
+    trees = tr_later("There are {count:,} trees; the limit is {limit:,}.")
+    strings = tr_later("There are {count:,} strings; the limit is {limit:,}.")
+    check_limit(count, MAX_OBJECTS, trees if kind is Kind.TREES else strings)
     objects = [item for source in sources for item in _objects(source, column.name, kind)]
     labels = labels or _class_column(table, column)
     grouping, codes = Grouping(), np.zeros(count, int)
     notes = [note for source in sources for note in source.notes]
     if labels is not None:
-        grouping, codes, merged = classes_of(
-            _joined([labels_column(s, labels.name) for s in sources])
-        )
+        for source in sources:
+            labels_column(source, labels.name)
+        grouping, codes, merged = classes_of(stacked(labels, table, test))
         notes += merged
     return replace(
-        Dataset.of_objects(objects, codes, grouping.classes, table.name),
+        Dataset.of_objects(objects, codes, grouping.classes),
+        name=table.name,
         groupings=(grouping,),
         roles=np.where(np.arange(count) < len(table), Role.TRAIN, Role.TEST),
         notes=tuple(notes),
@@ -84,9 +89,10 @@ def _objects(table: Table, name: str, kind: Kind) -> list[Object]:
             causes[line] = refusal
     if causes:
         first, *others = causes
-        rows = "row" if len(others) == 1 else "rows"
-        more = f" Also check {rows} {listed(map(str, others))}." if others else ""
-        raise PlaygroundError(f"{table.name}, row {first}: {causes[first]}{more}")
+        mistake = mistake_at(table.name, first, str(causes[first]))
+        rows = listed(map(str, others))
+        more = trn("Also check row {rows}.", "Also check rows {rows}.", len(others), rows=rows)
+        raise PlaygroundError(f"{mistake} {more}") if others else mistake
     return objects
 
 
@@ -107,15 +113,15 @@ def _kind_of(column: TableColumn) -> Kind:
 def _likeliest(table: Table, besides: TableColumn | None = None) -> TableColumn | None:
     """A column of trees; else of varied text; and of several such, that with the most text."""
 
-    def promise(column: TableColumn) -> tuple[bool, bool, bool, int]:
+    def rank(column: TableColumn) -> tuple[bool, bool, bool, int]:
         cells = _cells(column)
         varied = len(set(cells)) > len(cells) / 2
-        unclaimed = column.name.lower() not in _CLASS_HEADINGS
-        return _kind_of(column) is Kind.TREES, unclaimed, varied, sum(map(len, set(cells)))
+        not_classes = column.name.lower() not in _CLASS_HEADINGS
+        return _kind_of(column) is Kind.TREES, not_classes, varied, sum(map(len, set(cells)))
 
     filled = [c for c in table.columns if c is not besides and not c.is_empty]
     texts = [c for c in filled if c.numbers is None and c.name not in table.doubtful]
-    return max(texts, key=promise, default=None)
+    return max(texts, key=rank, default=None)
 
 
 def _counts_rows(column: TableColumn) -> bool:
@@ -136,17 +142,8 @@ def _class_column(table: Table, inputs: TableColumn) -> TableColumn | None:
         if column is not inputs and 0 < len(set(_cells(column))) <= MAX_CLASSES
     ]
 
-    def promise(column: TableColumn) -> tuple[bool, bool]:
+    def rank(column: TableColumn) -> tuple[bool, bool]:
         several = len(set(_cells(column))) > 1
         return column.name.lower() in _CLASS_HEADINGS, several and _has_classes(column)
 
-    return max(others, key=promise, default=None)
-
-
-def _joined(columns: list[TableColumn]) -> TableColumn:
-    numbers = [column.numbers for column in columns if column.numbers is not None]
-    return TableColumn(
-        columns[0].name,
-        np.concatenate([column.texts for column in columns]),
-        np.concatenate(numbers) if len(numbers) == len(columns) else None,
-    )
+    return max(others, key=rank, default=None)

@@ -14,18 +14,22 @@ from pathlib import Path
 import numpy as np
 
 from playground.core.data.dataset import Dataset, Grouping
-from playground.core.errors import PlaygroundError
+from playground.core.errors import PlaygroundError, check_limit
+from playground.core.messages import tr, tr_later, trn
 from playground.core.progress import checkpoint
-from playground.core.structures.graphs import Graph
+from playground.core.structures.graphs import DANGLING_EDGE, Graph
 from playground.core.structures.objects import MAX_OBJECTS
-from playground.core.text import counted, listed, quoted
+from playground.core.text import listed, quoted
 from playground.files.tables.classes import MAX_CLASSES
+from playground.files.tables.reading import read_bytes
+from playground.files.tables.table import mistake_at
 
 MAX_FILE_BYTES = 20_000_000
 
 _EDGES = "_A.txt"
 _WHOLE = r"\s*([+-]?[0-9]{1,15})\s*"
-_ONE, _TWO = re.compile(_WHOLE), re.compile(rf"{_WHOLE}[,\s]{_WHOLE}")
+_ONE = re.compile(_WHOLE), tr_later("It must be one whole number, not {text}.")
+_TWO = re.compile(rf"{_WHOLE}[,\s]{_WHOLE}"), tr_later("It must be two node numbers, not {text}.")
 _UNLABELLED = "•"
 
 
@@ -46,15 +50,13 @@ def read_tu(folder: Path) -> Dataset:
 
     edges: list[list[tuple[int, int]]] = [[] for _ in range(count)]
     loops = set()
-    for row, (i, j) in enumerate(_rows(edges_file, _TWO, "two node numbers"), start=1):
+    for row, (i, j) in enumerate(_rows(edges_file, *_TWO), start=1):
         if min(i, j) < 1 or max(i, j) > len(owners):
-            cause = (
-                f"The edge {i}, {j} is dangling: the nodes are numbered from 1 to {len(owners)}."
-            )
-            raise _mistake(edges_file, row, cause)
-        if owners[i - 1] != owners[j - 1]:
-            graphs = f"graph {owners[i - 1] + 1} to graph {owners[j - 1] + 1}"
-            raise _mistake(edges_file, row, f"The edge {i}, {j} joins {graphs}.")
+            cause = tr(DANGLING_EDGE, edge=f"{i}, {j}", last=len(owners))
+            raise mistake_at(edges_file.name, row, cause)
+        if (a := owners[i - 1] + 1) != (b := owners[j - 1] + 1):
+            cause = tr("The edge {i}, {j} joins graph {a} to graph {b}.", i=i, j=j, a=a, b=b)
+            raise mistake_at(edges_file.name, row, cause)
         if i == j:
             loops.add(i)
         else:
@@ -66,19 +68,34 @@ def read_tu(folder: Path) -> Dataset:
         try:
             objects.append(Graph(tuple(labels[index]), tuple(edges[index])))
         except PlaygroundError as refusal:
-            raise PlaygroundError(f"{name}, graph {index + 1}: {refusal}") from None
-    notes = (f"Left out {counted(len(loops), 'edge')} from a node to itself.",) if loops else ()
-    return replace(Dataset.of_objects(objects, np.array(codes), classes, name), notes=notes)
+            raise PlaygroundError(
+                tr("{name}, graph {number}: {cause}", name=name, number=index + 1, cause=refusal)
+            ) from None
+    note = trn(
+        "Left out {count:,} edge from a node to itself.",
+        "Left out {count:,} edges from a node to itself.",
+        len(loops),
+    )
+    data = Dataset.of_objects(objects, np.array(codes), classes)
+    return replace(data, name=name, notes=(note,) if loops else ())
 
 
 def _name_in(folder: Path) -> str:
     if not folder.is_dir():
-        raise PlaygroundError(f"{folder} is not a folder of graphs in TU format.")
+        raise PlaygroundError(tr("{folder} is not a folder of graphs in TU format.", folder=folder))
     names = sorted(path.name.removesuffix(_EDGES) for path in folder.glob(f"[!.]*{_EDGES}"))
     if not names:
-        raise PlaygroundError(f"{folder} has no file NAME{_EDGES}, so it is not in TU format.")
+        raise PlaygroundError(
+            tr("{folder} has no file NAME_A.txt, so it is not in TU format.", folder=folder)
+        )
     if len(names) > 1:
-        raise PlaygroundError(f"{folder} holds several data sets: {listed(names)}. Keep one in it.")
+        raise PlaygroundError(
+            tr(
+                "{folder} holds several data sets: {names}. Keep one in it.",
+                folder=folder,
+                names=listed(names),
+            )
+        )
     return names[0]
 
 
@@ -86,73 +103,69 @@ def _owners(path: Path) -> list[int]:
     """Each node's graph, counted from 0."""
     owners = _column(path)
     if not owners:
-        raise PlaygroundError(f"{path.name} is empty.")
+        raise PlaygroundError(tr("{name} is empty.", name=path.name))
     for row, owner in enumerate(owners, start=1):
-        if owner < 1:
-            raise _mistake(path, row, f"Graphs are numbered from 1, and this says {owner}.")
-        if owner > MAX_OBJECTS:
-            raise _mistake(path, row, f"This is graph {owner:,}; the limit is {MAX_OBJECTS:,}.")
+        if not 1 <= owner <= MAX_OBJECTS:
+            low = tr_later("Graphs are numbered from 1, and this says {number}.")
+            high = tr_later("This is graph {number:,}; the limit is {limit:,}.")
+            cause = tr(low if owner < 1 else high, number=owner, limit=MAX_OBJECTS)
+            raise mistake_at(path.name, row, cause)
     return [owner - 1 for owner in owners]
 
 
 def _classes(path: Path, count: int) -> tuple[tuple[str, ...], list[int]]:
     if not path.exists():
         return Grouping.classes, [0] * count
-    values = _one_each(path, count, "graph")
+    wanted = tr_later("{name} needs a row for each graph. Rows: {rows:,}; graphs: {count:,}.")
+    values = _one_each(path, count, wanted)
     distinct = sorted(set(values))
-    if len(distinct) > MAX_CLASSES:
-        raise PlaygroundError(
-            f"{path.name} has {len(distinct):,} classes; the limit is {MAX_CLASSES:,}."
-        )
+    too_many = tr_later("{name} has {count:,} classes; the limit is {limit:,}.")
+    check_limit(len(distinct), MAX_CLASSES, too_many, name=path.name)
     return tuple(map(str, distinct)), [distinct.index(value) for value in values]
 
 
 def _labels(path: Path, names_file: Path, count: int) -> list[str]:
     if not path.exists():
         return [_UNLABELLED] * count
-    values = _one_each(path, count, "node")
+    wanted = tr_later("{name} needs a row for each node. Rows: {rows:,}; nodes: {count:,}.")
+    values = _one_each(path, count, wanted)
     if not names_file.exists():
         return list(map(str, values))
     names = [line.strip() for line in _lines(names_file)]
     if len(set(names)) < len(names):
-        raise PlaygroundError(f"{names_file.name} gives two labels the same name.")
+        raise PlaygroundError(tr("{name} gives two labels the same name.", name=names_file.name))
     for row, value in enumerate(values, start=1):
         if not 0 <= value < len(names):
-            raise _mistake(path, row, f"The label {value} has no name in {names_file.name}.")
+            cause = tr(
+                "The label {label} has no name in {file}.", label=value, file=names_file.name
+            )
+            raise mistake_at(path.name, row, cause)
     return [names[value] for value in values]
 
 
-def _one_each(path: Path, count: int, noun: str) -> list[int]:
+def _one_each(path: Path, count: int, refusal: str) -> list[int]:
     values = _column(path)
     if len(values) != count:
-        raise PlaygroundError(
-            f"{path.name} has {counted(len(values), 'row')} for {counted(count, noun)}."
-        )
+        raise PlaygroundError(tr(refusal, name=path.name, rows=len(values), count=count))
     return values
 
 
 def _column(path: Path) -> list[int]:
-    return [value for (value,) in _rows(path, _ONE, "one whole number")]
+    return [value for (value,) in _rows(path, *_ONE)]
 
 
-def _rows(path: Path, pattern: re.Pattern[str], expected: str) -> list[tuple[int, ...]]:
+def _rows(path: Path, pattern: re.Pattern[str], refusal: str) -> list[tuple[int, ...]]:
     rows = []
     for row, line in enumerate(_lines(path), start=1):
         checkpoint()
         if len(line) > 100 or not (match := pattern.fullmatch(line)):
-            raise _mistake(path, row, f"It must be {expected}, not {quoted(line)}.")
+            raise mistake_at(path.name, row, tr(refusal, text=quoted(line)))
         rows.append(tuple(map(int, match.groups())))
     return rows
 
 
 def _lines(path: Path) -> list[str]:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise PlaygroundError(f"{path.name} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
-        return path.read_text(encoding="utf-8-sig", errors="replace").rstrip().splitlines()
-    except OSError as error:
-        raise PlaygroundError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _mistake(path: Path, row: int, cause: str) -> PlaygroundError:
-    return PlaygroundError(f"{path.name}, row {row}: {cause}")
+    data = read_bytes(path)
+    too_large = tr_later("{name} is over the limit of {size} MB.")
+    check_limit(len(data), MAX_FILE_BYTES, too_large, name=path.name, size=MAX_FILE_BYTES // 10**6)
+    return data.decode("utf-8-sig", "replace").rstrip().splitlines()

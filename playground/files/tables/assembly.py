@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, tr_later, trn
 from playground.core.progress import checkpoint
-from playground.core.text import counted, listed, quoted
+from playground.core.text import listed, quoted
 from playground.files.tables import cells
 from playground.files.tables.columns import RawColumn, decimal_marks
 from playground.files.tables.grid import SHARE_OF_WORK, Grid
@@ -27,7 +28,7 @@ def assemble(
     given = layout.names or [""] * layout.block.shape[1]
     places = [p for p, name in enumerate(given) if name or grid.kinds[layout.block[:, p]].any()]
     if not places:
-        raise PlaygroundError(f"{grid.name} has no rows of data.")
+        raise PlaygroundError(tr("{name} has no rows of data.", name=grid.name))
     names = _distinct([" ".join(given[place].split()) for place in places])
     raw = [
         RawColumn(n, grid, layout.block[:, p], lines) for n, p in zip(names, places, strict=True)
@@ -83,7 +84,7 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def _is_aside(column: RawColumn, leads: bool) -> bool:
-    """Whether a column with no name holds row numbers, or jottings beside the table."""
+    """Whether a column with no name holds row numbers, or notes beside the table."""
     if np.mean(column.kinds != cells.BLANK) < 0.5:
         return True
     values = column.values(".")
@@ -99,34 +100,41 @@ def _account(grid: Grid, layout: Layout, left_out: tuple[LeftOut, ...]) -> Itera
     for entry in left_out:
         lines[entry.why].append(entry.line)
     if lines:
-        parts = "; ".join(f"{why} ({_line_list(numbers)})" for why, numbers in lines.items())
-        verb = "was" if len(left_out) == 1 else "were"
-        end = ", so the file may be incomplete." if CUT_SHORT in lines else "."
-        yield f"{counted(len(left_out), 'line')} of {grid.name} {verb} left out: {parts}{end}"
+        yield trn(
+            "{count:,} line of {name} was left out: {reasons}.",
+            "{count:,} lines of {name} were left out: {reasons}.",
+            len(left_out),
+            name=grid.name,
+            reasons="; ".join(f"{tr(why)} ({_line_list(own)})" for why, own in lines.items()),
+        )
+    if CUT_SHORT in lines:
+        yield tr("{name} may be incomplete.", name=grid.name)
     # Cells that are absent from a column with no values at all are not worth a word.
     reach = grid.extents[layout.rows].max()
     short = grid.lines[layout.rows[grid.lengths[layout.rows] < reach]].tolist()
     if short and not layout.fault:
-        yield (
-            f"The last values count as missing in {counted(len(short), 'short row')} "
-            f"({_line_list(short)})."
+        yield trn(
+            "The last values count as missing in {count:,} short row ({lines}).",
+            "The last values count as missing in {count:,} short rows ({lines}).",
+            len(short),
+            lines=_line_list(short),
         )
 
 
 def _line_list(numbers: list[int]) -> str:
-    return f"{'line' if len(numbers) == 1 else 'lines'} {listed(map(str, numbers), most=4)}"
+    return trn("line {lines}", "lines {lines}", len(numbers), lines=listed(map(str, numbers), 4))
 
 
 def _remarks(raw: list[RawColumn], columns: list[TableColumn], asides: list[str]) -> Iterator[str]:
     if empty := [quoted(column.name) for column in columns if column.is_empty]:
-        yield f"There are no values in {listed(empty, most=4)}."
+        yield tr("There are no values in {columns}.", columns=listed(empty, most=4))
     if asides:
-        names = listed(map(quoted, asides), most=4)
-        yield f"Row numbers and notes beside the table are used only if chosen: {names}."
+        note = tr_later("Row numbers and notes beside the table are used only if chosen: {names}.")
+        yield tr(note, names=listed(map(quoted, asides), most=4))
     measured = [
-        f"{quoted(column.name)} in {next(iter(source.units))}"
+        tr("{column} in {unit}", column=quoted(column.name), unit=next(iter(source.units)))
         for column, source in zip(columns, raw, strict=True)
         if column.numbers is not None and source.units
     ]
     if measured:
-        yield f"Numbers were read without their units: {listed(measured, most=4)}."
+        yield tr("Numbers were read without their units: {columns}.", columns=listed(measured, 4))

@@ -8,7 +8,8 @@ import numpy as np
 
 from playground.core.arrays import Ints
 from playground.core.data.dataset import Grouping
-from playground.core.errors import PlaygroundError
+from playground.core.errors import check_limit
+from playground.core.messages import tr, tr_later
 from playground.core.text import exact, listed, quoted
 from playground.files.tables import cells
 from playground.files.tables.table import TableColumn
@@ -51,20 +52,25 @@ def classes_of(column: TableColumn) -> tuple[Grouping, Ints, list[str]]:
     if column.numbers is None:
         name_of = _spellings(counts)
         names = sorted(set(name_of.values()))
-        merged = [f"{quoted(a)} as {quoted(b)}" for a, b in name_of.items() if a != b]
+        merged = [
+            tr("{written} as {read}", written=quoted(a), read=quoted(b))
+            for a, b in name_of.items()
+            if a != b
+        ]
         if merged:
-            notes.append(f"In {quoted(column.name)}, labels were read alike: {listed(merged, 4)}.")
+            alike = tr_later("In {column}, labels were read alike: {labels}.")
+            notes.append(tr(alike, column=quoted(column.name), labels=listed(merged, 4)))
     else:
         value_of = dict(zip(texts, column.numbers.tolist(), strict=True))
         as_written = any(_CODE.fullmatch(text) or cells.without_unit(text)[1] for text in counts)
         name_of = {text: text if as_written else exact(value_of[text] + 0.0) for text in counts}
         in_order = sorted(counts, key=lambda text: (value_of[text], text))
         names = list(dict.fromkeys(name_of[text] for text in in_order))
-    if len(names) > MAX_CLASSES:
-        raise PlaygroundError(
-            f"{quoted(column.name)} has {len(names):,} different values: too many for classes. "
-            f"The limit is {MAX_CLASSES:,}. Choose another column, or a regression model."
-        )
+    too_many = tr_later(
+        "{column} has {count:,} different values: too many for classes. "
+        "The limit is {limit:,}. Choose another column, or a regression model."
+    )
+    check_limit(len(names), MAX_CLASSES, too_many, column=quoted(column.name))
     place = {name: code for code, name in enumerate(names)}
     code_of = {text: place[name] for text, name in name_of.items()} | {"": -1}
     codes = np.fromiter(map(code_of.__getitem__, texts), int, len(texts))

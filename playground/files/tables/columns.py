@@ -8,12 +8,13 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask
 from playground.core.caching import cached_property
+from playground.core.messages import tr, tr_later
 from playground.core.text import quoted
 from playground.files.tables import cells
 from playground.files.tables.grid import Grid
 from playground.files.tables.table import TableColumn
 
-_CHOOSE = "choose the decimal mark in the preview, or with --decimal"
+_CHOOSE = tr_later("Correct it, or choose the decimal mark in the preview, or with --decimal.")
 _CODE = re.compile(r"[A-Z]{2}")
 
 
@@ -85,37 +86,40 @@ class RawColumn:
         written = words if len(words) else np.flatnonzero(texts != "")
         if not len(written):
             return TableColumn(self.name, texts, np.full(len(texts), np.nan))
-        return TableColumn(self.name, texts, None, f"{self._cite(written[0])} is not a number.")
+        complaint = self._about(written[0], tr("It is not a number."))
+        return TableColumn(self.name, texts, None, complaint)
 
     def _complaints(self, mark: str | None) -> Iterator[str]:
         values = self.values(mark or ".")
         for row in np.flatnonzero(self.kinds == cells.TEXT).tolist():
-            yield f"{self._cite(row)} is not a number: correct it, or empty the cell."
+            yield self._about(row, tr("It is not a number: correct it, or empty the cell."))
         for row in np.flatnonzero(np.isinf(values)).tolist():
-            yield f"{self._cite(row)} is not a finite number: correct it, or empty the cell."
+            yield self._about(row, tr("It is not a finite number: correct it, or empty the cell."))
         for row in np.flatnonzero(np.isnan(values) & (self.kinds >= cells.NUMBER)).tolist():
-            other = "point" if mark == "," else "comma"
-            yield f"{self._cite(row)} seems to have a decimal {other}: correct it, or {_CHOOSE}."
+            point = tr("It seems to have a decimal point.")
+            comma = tr("It seems to have a decimal comma.")
+            yield self._about(row, point if mark == "," else comma, tr(_CHOOSE))
         if self.units:
             # Zero is the same in any unit.
             bare = np.flatnonzero((self.kinds == cells.NUMBER) & (values != 0))
             measured = np.count_nonzero(self.kinds == cells.MEASURE)
             first, *others = self.units.values()
             for row in [first] if len(bare) >= measured else [*others, *bare[:1]]:
-                yield f"{self._cite(row)} differs in unit from other rows: write them all alike."
+                yield self._about(row, tr("It differs in unit from other rows: write them alike."))
         if mark is None:
             for row in np.flatnonzero(self.two_valued()).tolist():
                 small, large = sorted((values[row], self.values(",")[row]), key=abs)
-                yield f"{self._cite(row)} may mean {large:g} or {small:g}: {_CHOOSE}."
+                doubt = tr("It may mean {large:g} or {small:g}.", large=large, small=small)
+                yield self._about(row, doubt, tr(_CHOOSE))
 
     def _text(self, row: int) -> str:
         return self.grid.texts[self.entries[row]]
 
-    def _cite(self, row: int) -> str:
-        return (
-            f"On line {self.lines[row]:,} of {self.grid.name}, "
-            f"{quoted(self._text(row))} in column {quoted(self.name)}"
-        )
+    def _about(self, row: int, *sentences: str) -> str:
+        where = tr_later("On line {line:,} of {name}, column {column} holds {cell}.")
+        cell, column = quoted(self._text(row)), quoted(self.name)
+        place = tr(where, line=self.lines[row], name=self.grid.name, column=column, cell=cell)
+        return " ".join([place, *sentences])
 
 
 def decimal_marks(
@@ -127,10 +131,10 @@ def decimal_marks(
     # A column with words in it may be no column of numbers at all, so it has no say.
     shown = {c.own_mark for c in columns if c.own_mark and cells.TEXT not in c.kinds}
     shared = shown.pop() if len(shown) == 1 else None
-    return [column.own_mark or _borrowed(column, separator, shared) for column in columns]
+    return [column.own_mark or _mark_of_others(column, separator, shared) for column in columns]
 
 
-def _borrowed(column: RawColumn, separator: str | None, shared: str | None) -> str | None:
+def _mark_of_others(column: RawColumn, separator: str | None, shared: str | None) -> str | None:
     if shared or not column.is_numeric or separator not in (",", " "):
         return shared
     # Programs write these two kinds of file, and do not group thousands with points.

@@ -8,7 +8,8 @@ from itertools import chain, count
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
-from playground.core.errors import PlaygroundError
+from playground.core.errors import PlaygroundError, check_limit
+from playground.core.messages import tr, tr_later
 from playground.core.progress import checkpoint
 from playground.core.text import exact
 from playground.files.tables import cells
@@ -19,6 +20,7 @@ Row = tuple[int, Sequence[str | float]]
 
 SHARE_OF_WORK = 0.9  # of reading a table, for the progress bar
 _BATCH = 50_000  # cells
+_LONG_CELL = tr_later("{name} has a cell of more than {limit:,} characters, which is the limit.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +76,7 @@ def grid_of(rows: Iterable[Row], line_count: int, name: str) -> Grid:
         flat = chain.from_iterable(row for _, row in batch)
         entries.append(np.fromiter(map(index.__getitem__, flat), np.int32, sum(sizes)))
         words, meant = _understood(list(index))
-        if max(map(len, words)) > MAX_CELL_LENGTH:
-            raise PlaygroundError(
-                f"{name} has a cell of more than {MAX_CELL_LENGTH:,} characters, "
-                "which is the limit."
-            )
+        check_limit(max(map(len, words)), MAX_CELL_LENGTH, _LONG_CELL, name=name)
         texts += words
         meanings.append(meant)
         line_list += [line for line, _ in batch]
@@ -87,7 +85,7 @@ def grid_of(rows: Iterable[Row], line_count: int, name: str) -> Grid:
 
     kinds, with_point, with_comma = np.concatenate(meanings).T
     if not kinds.any():
-        raise PlaygroundError(f"{name} is empty.")
+        raise PlaygroundError(tr("{name} is empty.", name=name))
     kinds, every, lengths = kinds.astype(np.int8), np.concatenate(entries), np.array(length_list)
     starts = np.cumsum(lengths) - lengths
     used = kinds[every] != cells.BLANK

@@ -8,13 +8,16 @@ import numpy as np
 
 from playground.core.arrays import Array, Ints, Mask
 from playground.core.errors import PlaygroundError
-from playground.core.text import counted
+from playground.core.messages import tr, tr_later, trn
 from playground.files.tables import cells
 from playground.files.tables.grid import Grid
 from playground.files.tables.headers import find_header, header_words, is_units
 from playground.files.tables.survey import Survey
 
-TOO_MANY, TOO_FEW, CUT_SHORT = "too many cells", "too few cells", "cut short"
+# Reasons stay untranslated until they are shown. These are the ones that code asks about.
+TOO_MANY, TOO_FEW = tr_later("too many cells"), tr_later("too few cells")
+CUT_SHORT = tr_later("cut short")
+_HEADER = "header"
 
 _TOTAL = re.compile(
     r"(?:grand |sub-?)?(?:totals?|totales?|totali|totaux|sum|suma|somma|somme|summe|gesamt)"
@@ -46,11 +49,11 @@ def lay_out(grid: Grid, headed: bool | None, aligned: bool, ends_abruptly: bool)
     width = survey.width if names is None else len(names)
 
     why = np.full(len(grid), "", object)
-    why[:start] = "title"
-    why[survey.comments] = "comment"
-    why[survey.rules] = "rule"
+    why[:start] = tr_later("title")
+    why[survey.comments] = tr_later("comment")
+    why[survey.rules] = tr_later("rule")
     if header is not None:
-        why[header] = "header"
+        why[header] = _HEADER
         _mark_below_header(survey, header, why)
     _mark_summaries(survey, why)
     _mark_footer(survey, why)
@@ -65,9 +68,9 @@ def lay_out(grid: Grid, headed: bool | None, aligned: bool, ends_abruptly: bool)
         why[rows] = ""
         names = names and names + [""] * (width - len(names))
     if not len(rows):
-        raise PlaygroundError(f"{grid.name} has no rows of data.")
+        raise PlaygroundError(tr("{name} has no rows of data.", name=grid.name))
     block = survey.block[:, :width] if width <= survey.width else grid.block(width)
-    reasons = {int(row): why[row] for row in np.flatnonzero((why != "") & (why != "header"))}
+    reasons = {int(row): why[row] for row in np.flatnonzero((why != "") & (why != _HEADER))}
     return Layout(names, rows, np.asfortranarray(block[rows]), reasons, fault)
 
 
@@ -92,13 +95,13 @@ def _mark_below_header(survey: Survey, header: int, why: Array) -> None:
         wordy = not survey.numbers[row] and survey.strays[row] > 1
         if not (is_units(survey, row) or wordy):
             break
-        why[row] = "units"
+        why[row] = tr_later("units")
     words = grid.words(header)
     place = next(place for place, word in enumerate(words) if word)
     if place < survey.width:
         for row in np.flatnonzero(grid.texts[survey.block[:, place]] == words[place]).tolist():
             if row > header and grid.words(row) == words:
-                why[row] = "repeated header"
+                why[row] = tr_later("repeated header")
 
 
 def _mark_summaries(survey: Survey, why: Array) -> None:
@@ -121,9 +124,9 @@ def _mark_summaries(survey: Survey, why: Array) -> None:
         single = counts[label] == 1 and (places[index] == survey.first or len(rows) > 10)
         gappy = places[index] == survey.first and not survey.full[row]
         if label in totals and (misplaced or single or gappy):
-            why[row] = "total"
+            why[row] = tr_later("total")
         elif label in statistics and (misplaced or (at_end and single)):
-            why[row] = "summary"
+            why[row] = tr_later("summary")
         elif survey.like_data[row]:
             at_end = False
 
@@ -139,7 +142,7 @@ def _mark_footer(survey: Survey, why: Array) -> None:
     for row in rows[renamed[rows]][:1]:
         above, below = clean[rows[rows < row]].sum(), clean[rows[rows > row]].sum()
         if above >= below > 0:
-            why[rows[rows >= row]] = "second table"
+            why[rows[rows >= row]] = tr_later("second table")
             return
     tail = rows[rows > rows[clean[rows]][-1]]
     parted = np.logical_or.accumulate(survey.after_gap[tail])
@@ -151,7 +154,7 @@ def _mark_footer(survey: Survey, why: Array) -> None:
         prose = remark or (wordy and not survey.numbers[row])
         if not prose and not (apart and not survey.like_data[row] and not _is_gappy(survey, row)):
             break
-        why[row] = "footer"
+        why[row] = tr_later("footer")
 
 
 def _is_gappy(survey: Survey, row: int) -> bool:
@@ -172,7 +175,7 @@ def _mark_notes(survey: Survey, why: Array) -> None:
         unpadded = survey.grid.lengths[row] == 1
         odd = unpadded or survey.numeric[survey.first] or _REMARK.match(survey.opening(row))
         if odd and labels[row] not in known:
-            why[row] = "footer" if len(data) and row > data[-1] else "note"
+            why[row] = tr_later("footer") if len(data) and row > data[-1] else tr_later("note")
 
 
 def _mark_misfits(
@@ -208,18 +211,26 @@ def _mark_bare_total(survey: Survey, why: Array) -> None:
     with np.errstate(over="ignore", invalid="ignore"):
         for values in (survey.grid.with_point, survey.grid.with_comma):
             if all(adds_up(values[survey.block[rows, place]]) for place in places):
-                why[rows[-1]] = "total"
+                why[rows[-1]] = tr_later("total")
 
 
 def _fault(survey: Survey, why: Array, width: int) -> str:
-    """A few rows of the wrong length are slips. Many mean that the file is split wrongly."""
+    """A few rows of the wrong length are typos. Many mean that the file is split wrongly."""
     misfits = np.flatnonzero((why == TOO_MANY) | (why == TOO_FEW))
     kept = int(np.sum(why == ""))
     if not len(misfits) or (kept and len(misfits) <= max(2, kept // 4)):
         return ""
     grid, row = survey.grid, misfits[0]
-    return (
-        f"Line {grid.lines[row]:,} of {grid.name} has {counted(int(grid.lengths[row]), 'cell')} "
-        f"where {width:,} are expected, and {counted(len(misfits), 'line')} in all do not fit: "
-        "choose another separator (--separator), or put cells that contain it in quotation marks."
+    first = trn(
+        "Line {line:,} of {name} has {count:,} cell where {width:,} are expected.",
+        "Line {line:,} of {name} has {count:,} cells where {width:,} are expected.",
+        int(grid.lengths[row]),
+        line=grid.lines[row],
+        name=grid.name,
+        width=width,
     )
+    total = trn("{count:,} line does not fit.", "{count:,} lines do not fit.", len(misfits))
+    cure = tr(
+        "Choose another separator (--separator), or put cells that contain it in quotation marks."
+    )
+    return f"{first} {total} {cure}"

@@ -1,6 +1,7 @@
 """How large a table may be. The limits bound the time and memory that any file can take."""
 
-from playground.core.errors import PlaygroundError
+from playground.core.errors import check_limit
+from playground.core.messages import tr_later
 
 MEGABYTE = 1_000_000
 
@@ -15,10 +16,15 @@ MAX_LINE_LENGTH = 1_000_000
 
 
 def check_size(name: str, lines: int = 0, columns: int = 0, cells: int = 0) -> None:
-    for count, limit, noun in (
-        (lines, MAX_LINES, "rows"),
-        (columns, MAX_COLUMNS, "columns"),
-        (cells, MAX_CELLS, "cells"),
-    ):
-        if count > limit:
-            raise PlaygroundError(f"{name} has more than {limit:,} {noun}, which is the limit.")
+    many_rows = tr_later("{name} has more than {limit:,} rows, which is the limit.")
+    many_columns = tr_later("{name} has more than {limit:,} columns, which is the limit.")
+    many_cells = tr_later("{name} has more than {limit:,} cells, which is the limit.")
+    check_limit(lines, MAX_LINES, many_rows, name=name)
+    check_limit(columns, MAX_COLUMNS, many_columns, name=name)
+    check_limit(cells, MAX_CELLS, many_cells, name=name)
+
+
+def check_bytes(name: str, count: int, limit: int, unpacked: bool = False) -> None:
+    larger = tr_later("{name} is larger than {size:,} MB, which is the limit.")
+    unpacks = tr_later("{name} unpacks to more than {size:,} MB, which is the limit.")
+    check_limit(count, limit, unpacks if unpacked else larger, name=name, size=limit // MEGABYTE)

@@ -9,14 +9,15 @@ from pathlib import Path
 
 import charset_normalizer
 
-from playground.core.errors import PlaygroundError
-from playground.core.text import quoted, valid_text
+from playground.core.errors import PlaygroundError, check_limit
+from playground.core.messages import tr, tr_later
+from playground.core.text import valid_text
 from playground.files.tables import limits
 from playground.files.tables.assembly import assemble
 from playground.files.tables.grid import grid_of
 from playground.files.tables.separators import find_separator
 from playground.files.tables.splitting import split
-from playground.files.tables.table import DECIMALS, SEPARATORS, Reading, Table
+from playground.files.tables.table import Reading, Table
 
 _GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
@@ -31,13 +32,15 @@ def read_table(path: Path, reading: Reading = _AUTOMATIC) -> Table:
     name = valid_text(path.name)
     if data.startswith(_OLD_OFFICE):
         raise PlaygroundError(
-            f"{path.name} is an old or password-protected workbook: save it as plain xlsx or CSV."
+            tr(
+                "{name} is an old or password-protected workbook: save it as plain xlsx or CSV.",
+                name=path.name,
+            )
         )
     if data.startswith(_ZIP):
         # Imported here to keep the parser off the way to the first paint.
         from playground.files.tables.workbook import read_workbook
 
-        _check(reading)
         return read_workbook(data, name, reading)
     return parse_text(decode(data, name), name, reading)
 
@@ -49,17 +52,23 @@ def read_bytes(path: Path, most: int | None = None) -> bytes:
         with path.open("rb") as stream:
             data = stream.read(most + 1)
     except OSError as error:
-        raise PlaygroundError(f"Cannot read {path}: {error.strerror}.") from None
-    _check_length(len(data), f"{path.name} is larger than", most)
+        raise PlaygroundError(
+            tr("Cannot read {path}: {cause}.", path=path, cause=error.strerror)
+        ) from None
+    limits.check_bytes(path.name, len(data), most)
     if not data.startswith(_GZIP):
         return data
     try:
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(most + 1)
     except (EOFError, OSError, zlib.error):
-        raise PlaygroundError(f"{path.name} is a damaged gzip file, or was cut short.") from None
-    _check_length(len(data), f"{path.name} unpacks to more than", most)
+        raise PlaygroundError(
+            tr("{name} is a damaged gzip file, or was cut short.", name=path.name)
+        ) from None
+    limits.check_bytes(path.name, len(data), most, unpacked=True)
     if data.startswith(_GZIP):
-        raise PlaygroundError(f"{path.name} is compressed more than once: unpack it first.")
+        raise PlaygroundError(
+            tr("{name} is compressed more than once: unpack it first.", name=path.name)
+        )
     return data
 
 
@@ -71,28 +80,29 @@ def decode(data: bytes, name: str) -> str:
     start = text[:10_000]
     if match is None or len(_CONTROL.findall(start)) > len(start) / 5:
         raise PlaygroundError(
-            f"{name} is not a text file, or its encoding is not known: save it as CSV in UTF-8."
+            tr(
+                "{name} is not a text file, or its encoding is not known: save it as CSV in UTF-8.",
+                name=name,
+            )
         )
     return text
 
 
 def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:
-    _check(reading)
-    _check_length(len(text), f"{name} is larger than", limits.MAX_BYTES)
+    limits.check_bytes(name, len(text), limits.MAX_BYTES)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
-        raise PlaygroundError(f"{name} is empty.")
+        raise PlaygroundError(tr("{name} is empty.", name=name))
     if _DOCUMENT.match(text):
-        raise PlaygroundError(f"{name} holds JSON, XML, a web page or a PDF, not a table.")
+        raise PlaygroundError(
+            tr("{name} holds JSON, XML, a web page or a PDF, not a table.", name=name)
+        )
     line_count = text.count("\n") + (not text.endswith("\n"))
     limits.check_size(name, lines=line_count)
 
     lines = text.split("\n")[:line_count]
-    if max(map(len, lines)) > limits.MAX_LINE_LENGTH:
-        raise PlaygroundError(
-            f"{name} has a line of more than {limits.MAX_LINE_LENGTH:,} characters, "
-            "which is the limit."
-        )
+    too_long = tr_later("{name} has a line of more than {limit:,} characters, which is the limit.")
+    check_limit(max(map(len, lines)), limits.MAX_LINE_LENGTH, too_long, name=name)
     separator = reading.separator
     if hint := _EXCEL_HINT.fullmatch(lines[0]):
         separator, lines[0] = separator or hint[1], ""
@@ -108,20 +118,3 @@ def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:
         lambda row: lines[grid.lines[row] - 1],
         ends_abruptly=bool(lines[-1].strip()) and not text.endswith("\n"),
     )
-
-
-def _check(reading: Reading) -> None:
-    if reading.separator not in (None, *SEPARATORS):
-        raise PlaygroundError(
-            "The separator is a comma, a semicolon, a tab, a bar or a space, "
-            f"not {quoted(reading.separator)}."
-        )
-    if reading.decimal not in (None, *DECIMALS):
-        raise PlaygroundError(
-            f"The decimal mark is a point or a comma, not {quoted(reading.decimal)}."
-        )
-
-
-def _check_length(length: int, excess: str, most: int) -> None:
-    if length > most:
-        raise PlaygroundError(f"{excess} {most // limits.MEGABYTE:,} MB, which is the limit.")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.files.tables.limits import MAX_COLUMNS
 
 COMMENT_SIGNS = ("#", "//", "%", "```")
@@ -53,8 +54,12 @@ def _delimited(lines: list[str], separator: str, name: str) -> Iterator[tuple[in
             # Tab-separated text is often written with no quoting at all.
             if "end of data" in str(error) and separator != "\t":
                 raise UnclosedQuote(
-                    f"Line {done + 1:,} of {name} opens a quotation mark that is never closed: "
-                    "the file may have been cut short."
+                    tr(
+                        "Line {line:,} of {name} opens a quotation mark that is never "
+                        "closed: the file may have been cut short.",
+                        line=done + 1,
+                        name=name,
+                    )
                 ) from None
             # A lenient reader would swallow the lines up to the next quotation mark.
             # The line with the fault may itself begin a sound row, so it gets another try.

@@ -8,6 +8,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.core.text import listed, quoted
 
 SEPARATORS = (",", ";", "\t", "|", " ")  # a space stands for any run of spaces and tabs
@@ -23,6 +24,22 @@ class Reading:
     decimal: str | None = None  # one of DECIMALS
     header: bool | None = None
 
+    def __post_init__(self) -> None:
+        if self.separator not in (None, *SEPARATORS):
+            raise PlaygroundError(
+                tr(
+                    "The separator is a comma, a semicolon, a tab, a bar or a space, not {given}.",
+                    given=quoted(self.separator),
+                )
+            )
+        if self.decimal not in (None, *DECIMALS):
+            raise PlaygroundError(
+                tr(
+                    "The decimal mark is a point or a comma, not {given}.",
+                    given=quoted(self.decimal),
+                )
+            )
+
 
 @dataclass(frozen=True)
 class LeftOut:
@@ -30,7 +47,7 @@ class LeftOut:
 
     line: int  # counted from 1, as an editor or a spreadsheet shows it
     text: str
-    why: str  # a few words, such as "title" or "too many cells"
+    why: str  # a few words marked with `tr_later`, such as "title" or "too many cells"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +81,7 @@ class Table:
     notes: tuple[str, ...] = ()  # sentences that count what was left out; none for a clean file
     # Columns that are meant as numbers but cannot be read so. Their complaints say why.
     doubtful: frozenset[str] = frozenset()
-    asides: frozenset[str] = frozenset()  # row numbers and jottings, never chosen by default
+    asides: frozenset[str] = frozenset()  # row numbers and notes, never chosen by default
 
     def __len__(self) -> int:
         return len(self.columns[0].texts)
@@ -91,7 +108,18 @@ class Table:
         if column := self.find(name):
             return column
         names = listed(column.name for column in self.columns)
-        raise PlaygroundError(f"{self.name} has no column {quoted(name)}. Its columns are {names}.")
+        raise PlaygroundError(
+            tr(
+                "{name} has no column {column}. Its columns are {names}.",
+                name=self.name,
+                column=quoted(name),
+                names=names,
+            )
+        )
+
+
+def mistake_at(name: str, row: int, cause: str) -> PlaygroundError:
+    return PlaygroundError(tr("{name}, row {row}: {cause}", name=name, row=row, cause=cause))
 
 
 def _loose(name: str) -> str:

@@ -17,7 +17,8 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from playground.core.errors import PlaygroundError
+from playground.core.errors import PlaygroundError, check_limit
+from playground.core.messages import tr, tr_later
 from playground.core.progress import checkpoint
 from playground.core.text import listed, quoted
 from playground.files.tables import cells, limits
@@ -43,7 +44,7 @@ def read_workbook(data: bytes, name: str, reading: Reading) -> Table:
         names = tuple(sheet.name for sheet in listing)
         shown = [sheet.name for sheet in listing if sheet.visible == SheetVisibleEnum.Visible]
         if not names:
-            raise PlaygroundError(f"{name} has no sheet of cells.")
+            raise PlaygroundError(tr("{name} has no sheet of cells.", name=name))
         if reading.sheet is None:
             sheets = [_load(book, title) for title in shown or names]
         else:
@@ -51,17 +52,22 @@ def read_workbook(data: bytes, name: str, reading: Reading) -> Table:
     except PlaygroundError:
         raise
     except (CalamineError, *_ZIP_FAULTS):
-        raise PlaygroundError(f"{name} is a damaged workbook, or was cut short.") from None
+        raise PlaygroundError(
+            tr("{name} is a damaged workbook, or was cut short.", name=name)
+        ) from None
     sheet = _likeliest(sheets)
     if sheet.end is None:
-        raise PlaygroundError(f"The sheet {quoted(sheet.name)} of {name} is empty.")
+        raise PlaygroundError(
+            tr("The sheet {sheet} of {name} is empty.", sheet=quoted(sheet.name), name=name)
+        )
 
     grid = grid_of(_rows(sheet), sheet.end[0] + 1, name)
     understood = replace(reading, sheet=sheet.name, separator=None)
     table = assemble(grid, understood, lambda row: "\t".join(grid.words(row)).strip())
     notes = table.notes
     if sum(other.end is not None for other in sheets) > 1:
-        notes = (f"Of the {len(names)} sheets in {name}, {quoted(sheet.name)} was read.", *notes)
+        chosen = tr_later("Of the {count} sheets in {name}, {sheet} was read.")
+        notes = (tr(chosen, count=len(names), name=name, sheet=quoted(sheet.name)), *notes)
     return replace(table, sheets=names, notes=notes)
 
 
@@ -72,15 +78,15 @@ def _checked(data: bytes, name: str) -> io.BytesIO:
         parts = {part.filename: part for part in packed.infolist()}
         if not any(part.lower().endswith("workbook.xml") for part in parts):
             raise PlaygroundError(
-                f"{name} is an archive but not an xlsx workbook: unpack it, or save it as xlsx."
+                tr(
+                    "{name} is an archive but not an xlsx workbook: unpack it, or save it as xlsx.",
+                    name=name,
+                )
             )
-        if len(parts) > limits.MAX_WORKBOOK_PARTS:
-            raise PlaygroundError(
-                f"{name} has more than {limits.MAX_WORKBOOK_PARTS:,} parts, which is the limit."
-            )
-        if sum(part.file_size for part in parts.values()) > limits.MAX_WORKBOOK_BYTES:
-            most = limits.MAX_WORKBOOK_BYTES // limits.MEGABYTE
-            raise PlaygroundError(f"{name} unpacks to more than {most} MB, which is the limit.")
+        too_many = tr_later("{name} has more than {limit:,} parts, which is the limit.")
+        check_limit(len(parts), limits.MAX_WORKBOOK_PARTS, too_many, name=name)
+        size = sum(part.file_size for part in parts.values())
+        limits.check_bytes(name, size, limits.MAX_WORKBOOK_BYTES, unpacked=True)
         area = 0
         for part in parts.values():
             # Other methods, which workbooks never use, unpack with no bound on memory.
@@ -137,7 +143,14 @@ def _named(wanted: str, names: tuple[str, ...], name: str) -> str:
     for title in names:
         if title.strip().casefold() == wanted.strip().casefold():
             return title
-    raise PlaygroundError(f"{name} has no sheet {quoted(wanted)}. Its sheets are {listed(names)}.")
+    raise PlaygroundError(
+        tr(
+            "{name} has no sheet {sheet}. Its sheets are {names}.",
+            name=name,
+            sheet=quoted(wanted),
+            names=listed(names),
+        )
+    )
 
 
 def _likeliest(sheets: list[CalamineSheet]) -> CalamineSheet:

@@ -1,7 +1,7 @@
 """Shows how a table was understood, and lets the user correct that and choose its columns."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 from typing import Any
 
@@ -20,24 +20,16 @@ from PySide6.QtWidgets import (
 
 from playground.core.data.dataset import Dataset
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, trn
 from playground.core.task import Task
-from playground.core.text import counted, exact
+from playground.core.text import exact
 from playground.engine.edits import suited
 from playground.files.importing.choosing import suggestion, table_dataset
-from playground.files.tables.table import Reading, Table
+from playground.files.tables.table import SEPARATORS, Reading, Table
 from playground.ui.widgets.basic import Chooser, column, configured, label, push_button, row
 from playground.ui.workers.file_tasks import FileTasks
 
 _ROWS, _COLUMNS, _LISTED = 100, 40, 200
-_CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
-    "sheet": ("Sheet", {}),
-    "separator": (
-        "Separator",
-        {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"},
-    ),
-    "decimal": ("Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),
-    "header": ("Header", {True: "Names the columns", False: "None"}),
-}
 _TICKED, _CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -55,26 +47,28 @@ class Preview(QDialog):
         self._table, self._wanted, self._readable = table, Reading(), True
         self._task, self._target = Task.REGRESSION, ""
         self._data: Dataset | None = None
+        titles = tr("Sheet"), tr("Separator"), tr("Decimal mark"), tr("Header")
         self.readings = {
-            name: Chooser(title, partial(self._reread, name))
-            for name, (title, _) in _CHOICES.items()
+            field.name: Chooser(title, partial(self._reread, field.name))
+            for field, title in zip(fields(Reading), titles, strict=True)
         }
-        self.task, self.target = Chooser("Task", self._suggest), Chooser("Target", self._set_target)
-        self.inputs = configured(QListWidget(), accessibleName="Inputs")
+        self.task = Chooser(tr("Task"), self._suggest)
+        self.target = Chooser(tr("Target"), self._set_target)
+        self.inputs = configured(QListWidget(), accessibleName=tr("Inputs"))
         self.inputs.itemChanged.connect(self._build)
-        self.cells = configured(QTableWidget(), accessibleName="Rows as understood")
+        self.cells = configured(QTableWidget(), accessibleName=tr("Rows as understood"))
         self.cells.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.cells.setTabKeyNavigation(False)
         self.cells.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.left_out = configured(
-            QPlainTextEdit(readOnly=True), accessibleName="Rows left out", maximumHeight=96
+            QPlainTextEdit(readOnly=True), accessibleName=tr("Rows left out"), maximumHeight=96
         )
         self.left_out.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.status = label(wrap=True)
         self._progress = configured(
-            QProgressBar(textVisible=False), accessibleName="Progress", visible=False
+            QProgressBar(textVisible=False), accessibleName=tr("Progress"), visible=False
         )
-        self.accept_button = push_button("Open", self._finish)
+        self.accept_button = push_button(tr("Open"), self._finish)
         self.accept_button.setDefault(True)
         self._arrange()
         file_tasks.slow_changed.connect(self._show_waiting)
@@ -84,12 +78,14 @@ class Preview(QDialog):
         self._form = QFormLayout()
         for chooser in (*self.readings.values(), self.task, self.target):
             self._form.addRow(chooser.accessibleName(), chooser)
-        every = push_button("All numbers", self._tick_numbers, "Use every column of numbers")
-        choices = column(self._form, row(label("Inputs"), None, every), self.inputs)
+        every = push_button(
+            tr("All numbers"), self._tick_numbers, tr("Use every column of numbers")
+        )
+        choices = column(self._form, row(label(tr("Inputs")), None, every), self.inputs)
         body = row(choices, column(self.cells, self.left_out), spacing=12)
         body.setStretch(0, 3)
         body.setStretch(1, 7)
-        bottom = row(self.status, push_button("Cancel", self.reject), self.accept_button)
+        bottom = row(self.status, push_button(tr("Cancel"), self.reject), self.accept_button)
         bottom.setStretch(0, 1)
         self.setLayout(column(body, self._progress, bottom, spacing=8, margin=12))
         self.resize(920, 540)
@@ -104,15 +100,21 @@ class Preview(QDialog):
         )
         self._readable = False
         self.accept_button.setEnabled(False)
-        self._file_tasks.run("Reading…", lambda: self._read(wanted), self._take, self._refuse)
+        self._file_tasks.run(tr("Reading…"), lambda: self._read(wanted), self._take, self._refuse)
 
     def _take(self, table: Table) -> None:
         self._table, self._readable = table, True
-        self.setWindowTitle(f"Open {table.name}")
+        self.setWindowTitle(tr("Open {name}", name=table.name))
+        separators = tr("Comma"), tr("Semicolon"), tr("Tab"), tr("Bar"), tr("Spaces")
+        options: dict[str, dict[Any, str]] = {
+            "sheet": {sheet: sheet for sheet in table.sheets},
+            "separator": dict(zip(SEPARATORS, separators, strict=True)),
+            "decimal": {".": tr("Point: 1.5"), ",": tr("Comma: 1,5")},
+            "header": {True: tr("Names the columns"), False: tr("None")},
+        }
         for name, chooser in self.readings.items():
-            options = _CHOICES[name][1] or {sheet: sheet for sheet in table.sheets}
-            chooser.setPlaceholderText("Choose…" if table.doubtful else "Not needed")
-            chooser.offer(options.items(), getattr(table.reading, name))
+            chooser.setPlaceholderText(tr("Choose…") if table.doubtful else tr("Not needed"))
+            chooser.offer(options[name].items(), getattr(table.reading, name))
             applies = {"sheet": bool(table.sheets), "separator": not table.sheets}.get(name, True)
             self._form.setRowVisible(chooser, applies)
         self._show_cells()
@@ -120,14 +122,10 @@ class Preview(QDialog):
 
     def _show_cells(self) -> None:
         table = self._table
-        shown = (
-            table.columns
-            if len(table.columns) <= _COLUMNS
-            else (*table.columns[: _COLUMNS - 1], table.columns[-1])
-        )
+        shown = (*table.columns[:-1][: _COLUMNS - 1], table.columns[-1])
         self.cells.setRowCount(min(len(table), _ROWS))
         self.cells.setColumnCount(len(shown))
-        kinds = ("text" if each.numbers is None else "numbers" for each in shown)
+        kinds = (tr("text") if each.numbers is None else tr("numbers") for each in shown)
         self.cells.setHorizontalHeaderLabels(
             [f"{c.name[:30]}\n({kind})" for c, kind in zip(shown, kinds, strict=True)]
         )
@@ -137,7 +135,7 @@ class Preview(QDialog):
                 text = each.texts[down][:60]
                 if each.numbers is not None and text:
                     text = exact(float(each.numbers[down]))
-                item = QTableWidgetItem(text or "missing")
+                item = QTableWidgetItem(text or tr("missing"))
                 item.setFlags(item.flags() if text else Qt.ItemFlag.NoItemFlags)
                 self.cells.setItem(down, across, item)
         self.cells.resizeColumnsToContents()
@@ -148,7 +146,7 @@ class Preview(QDialog):
         except PlaygroundError:
             self._task, inputs, target = task or self._task, [], None
         self._target = target or ""
-        self.task.offer(((each, each.capitalize()) for each in Task), self._task)
+        self.task.offer(((each, each.label) for each in Task), self._task)
         self._tick(inputs)
 
     def _set_target(self, name: str) -> None:
@@ -161,7 +159,7 @@ class Preview(QDialog):
 
     def _tick(self, inputs: list[str]) -> None:
         names, chosen = [each.name for each in self._table.columns], set(inputs)
-        none = [] if self._task.supervised else [("", "None")]
+        none = [] if self._task.supervised else [("", tr("None"))]
         self.target.offer([*none, *((name, name) for name in names)], self._target)
         self.inputs.blockSignals(True)
         self.inputs.clear()
@@ -182,14 +180,14 @@ class Preview(QDialog):
         def build() -> Dataset:
             if not inputs:
                 why = next((c.complaint for c in table.columns if c.name in table.doubtful), "")
-                raise PlaygroundError(f"Tick at least one input. {why}".strip())
+                raise PlaygroundError(" ".join([tr("Tick at least one input."), why]).strip())
             data = table_dataset(table, task, inputs, target or None)
             if not suited(data, task):
-                raise PlaygroundError(f"No model does {task} on {data.kind}. Choose another task.")
+                raise PlaygroundError(tr("No model does this task on such inputs. Choose another."))
             return data
 
         self.accept_button.setEnabled(False)
-        self._file_tasks.run("Reading…", build, self._offer, self._refuse)
+        self._file_tasks.run(tr("Reading…"), build, self._offer, self._refuse)
 
     def _refuse(self, why: str) -> None:
         self._list_left_out([])
@@ -202,21 +200,31 @@ class Preview(QDialog):
     def _offer(self, data: Dataset) -> None:
         self._data, lacking = data, self._table.lines[~data.complete(self._task)]
         self._list_left_out(lacking.tolist())
-        text = f"{counted(len(data) - len(lacking), 'row')} will be used."
+        used = len(data) - len(lacking)
+        texts = [trn("{count:,} row will be used.", "{count:,} rows will be used.", used)]
         if count := len(lacking) + len(self._table.left_out):
-            text += f" {counted(count, 'line')} left out, listed above."
-        others = [
-            note for note in data.notes if note not in self._table.notes or not self._table.left_out
-        ]
-        self._say(" ".join([text, *others]), "")
+            texts.append(
+                trn(
+                    "{count:,} line left out, listed above.",
+                    "{count:,} lines left out, listed above.",
+                    count,
+                )
+            )
+        shown = self._table.notes if self._table.left_out else ()
+        self._say(" ".join([*texts, *(note for note in data.notes if note not in shown)]), "")
         self.accept_button.setEnabled(True)
 
     def _list_left_out(self, lacking: list[int]) -> None:
-        entries = [(each.line, f"{each.why}: {each.text[:200]}") for each in self._table.left_out]
-        entries = sorted(entries + [(line, "a missing value") for line in lacking])
-        lines = [f"Line {line:,} left out, {why}" for line, why in entries[:_LISTED]]
-        more = [f"… and {len(entries) - _LISTED:,} more"] * (len(entries) > _LISTED)
-        self.left_out.setPlainText("\n".join(lines + more))
+        entries = [
+            (each.line, f"{tr(each.why)}: {each.text[:200]}") for each in self._table.left_out
+        ]
+        entries = sorted(entries + [(line, tr("a missing value")) for line in lacking])
+        lines = [
+            tr("Line {line:,} left out, {why}", line=n, why=why) for n, why in entries[:_LISTED]
+        ]
+        if (rest := len(entries) - _LISTED) > 0:
+            lines.append(trn("… and {count:,} more", "… and {count:,} more", rest))
+        self.left_out.setPlainText("\n".join(lines))
         self.left_out.setVisible(bool(entries))
 
     def _finish(self) -> None:

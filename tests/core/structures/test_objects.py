@@ -11,7 +11,7 @@ from playground import PlaygroundError
 from playground.core.data.dataset import Dataset
 from playground.core.data.kinds import Kind
 from playground.core.structures.graphs import Graph, parse_graph
-from playground.core.structures.objects import describe, object_text, parse_object
+from playground.core.structures.objects import parse_object
 from playground.core.structures.trees import Tree, parse_tree
 from playground.files.importing.tu import read_tu
 from playground.files.resources import SAMPLE_DATA
@@ -24,7 +24,7 @@ STRING, TREE, GRAPH = Kind.STRINGS, Kind.TREES, Kind.GRAPHS
 @given(data=st.data())
 def test_text_reads_back_as_the_same_object(kind, data):
     item = data.draw(OBJECTS[kind])
-    again = parse_object(kind, object_text(item))
+    again = parse_object(kind, str(item))
     assert again == item and hash(again) == hash(item)
     assert np.array([item, again], object).shape == (2,)
     assert Dataset.of_objects([item], np.zeros(1, int), ("A",)).kind is kind
@@ -34,7 +34,7 @@ def test_text_reads_back_as_the_same_object(kind, data):
 def test_places_are_kept_exactly_but_are_no_part_of_equality(graph, data):
     places = tuple(data.draw(st.tuples(st.floats(0, 1), st.floats(0, 1))) for _ in graph.labels)
     placed = Graph(graph.labels, graph.edges, places)
-    assert parse_graph(object_text(placed)).places == places
+    assert parse_graph(str(placed)).places == places
     assert placed == graph and hash(placed) == hash(graph)
     assert placed.layout().tolist() == [list(place) for place in places]
 
@@ -72,7 +72,7 @@ def test_other_ways_to_write_the_same_thing():
         (GRAPH, "C O; 1-", "not an edge"),
         (GRAPH, "C O 1-2", "semicolon is missing"),
         (GRAPH, "C;;;", "semicolons"),
-        (GRAPH, "C O;; 0,0", "2 nodes but 1 place"),
+        (GRAPH, "C O;; 0,0", "Nodes: 2; places: 1"),
         (GRAPH, "C;; 0,nan", "from 0 to 1"),
         (GRAPH, "C;; 0", "not a place"),
         (GRAPH, "C " * 301, "301 nodes; the limit is 300"),
@@ -99,12 +99,6 @@ def test_a_label_that_text_could_not_hold_is_refused(label):
         Tree(label)
     with pytest.raises(PlaygroundError, match="one word"):
         parse_graph("C").relabelled(0, label)
-
-
-def test_captions():
-    assert describe(parse_tree("(S (NP dogs) (VP bark))")) == "dogs bark"
-    assert describe(parse_graph("C O; 1-2")) == "2 nodes, 1 edge"
-    assert describe("a" * 61) == "a" * 59 + "…"
 
 
 def test_a_parent_is_drawn_midway_above_its_children():

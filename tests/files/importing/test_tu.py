@@ -66,7 +66,7 @@ def test_labels_and_classes_are_optional_and_loops_are_left_out_with_a_note(fold
         ({"graph_indicator": "1\n999999999999\n"}, "row 2: .* the limit is 3,000"),
         ({"graph_indicator": "1\n1\n1\n3\n3\n", "graph_labels": None}, "graph 2: .* empty"),
         ({"graph_indicator": "1\n" * 301 + "2\n", "node_labels": None}, "graph 1: .* 301 nodes"),
-        ({"graph_labels": "1\n"}, "T_graph_labels.txt has 1 row for 2 graphs"),
+        ({"graph_labels": "1\n"}, "T_graph_labels.txt needs .* Rows: 1; graphs: 2"),
         ({"node_labels": "0\n1.5\n"}, "T_node_labels.txt, row 2: .*“1.5”"),
         ({"node_names": "C\n"}, "T_node_labels.txt, row 2: The label 1 has no name"),
         ({"node_names": "C\nC\n"}, "the same name"),
