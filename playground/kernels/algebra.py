@@ -218,8 +218,9 @@ class Normalized(Combination):
 
     def gram(self, a: Array, b: Array) -> Floats:
         (inner,) = self.of
-        left, right = _inverse_root(inner.diag(a)), _inverse_root(inner.diag(b))
-        return inner.gram(a, b) * left[:, None] * right
+        return (
+            inner.gram(a, b) * _inverse_root(inner.diag(a))[:, None] * _inverse_root(inner.diag(b))
+        )
 
     def diag(self, a: Array) -> Floats:
         return (self.of[0].diag(a) > 0).astype(float)

@@ -167,7 +167,7 @@ def test_shared_substrings_are_highlighted_and_named():
             parse_tree("(NP (D the) (N dog))"),
             parse_tree("(NP (D the) (N cat))"),
             [2 / 3, 1, 2 / 3, 2 / 3, 0],
-            "3 ways, and the largest has 2 productions",
+            "3 ways. The largest has 2 productions",
         ),
         (Walk(1), parse_graph("C O N; 1-2 2-3"), parse_graph("O C; 1-2"), [1, 1, 0], "4 ways"),
         (

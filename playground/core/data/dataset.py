@@ -117,11 +117,11 @@ class Dataset:
         )
 
     @classmethod
-    def of_objects(cls, objects: Sequence[object], labels: Ints, classes: tuple[str, ...]) -> Self:
+    def of_objects(cls, objects: Sequence[object], labels: Ints, classes: tuple[str, ...], name: str = "") -> Self:
         """Training rows that are strings, trees or graphs."""
         inputs = np.fromiter(objects, object, len(objects))
         empty = cls.of(np.empty((len(inputs), 0)), labels, classes)
-        return replace(empty, name=tr_later("Objects"), objects=inputs)
+        return replace(empty, name=name or tr_later("Objects"), objects=inputs)
 
     def __len__(self) -> int:
         return len(self.ids)

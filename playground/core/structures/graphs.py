@@ -56,11 +56,10 @@ class Graph:
                     )
                 )
         for i, j in self.edges:
-            edge = f"{i + 1}-{j + 1}"
             if i < 0 or j >= self.size:
-                raise PlaygroundError(tr(DANGLING_EDGE, edge=edge, last=self.size))
+                raise PlaygroundError(tr(DANGLING_EDGE, edge=f"{i + 1}-{j + 1}", last=self.size))
             if i == j:
-                raise PlaygroundError(tr("The edge {edge} joins a node to itself.", edge=edge))
+                raise PlaygroundError(tr("The edge {i}-{i} joins a node to itself.", i=i + 1))
         if len(self.places) not in (0, self.size):
             message = tr_later("Each node needs a place. Nodes: {nodes:,}; places: {places:,}.")
             raise PlaygroundError(tr(message, nodes=self.size, places=len(self.places)))

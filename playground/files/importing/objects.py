@@ -71,8 +71,7 @@ def object_dataset(
         grouping, codes, merged = classes_of(stacked(labels, table, test))
         notes += merged
     return replace(
-        Dataset.of_objects(objects, codes, grouping.classes),
-        name=table.name,
+        Dataset.of_objects(objects, codes, grouping.classes, table.name),
         groupings=(grouping,),
         roles=np.where(np.arange(count) < len(table), Role.TRAIN, Role.TEST),
         notes=tuple(notes),

@@ -76,8 +76,8 @@ def read_tu(folder: Path) -> Dataset:
         "Left out {count:,} edges from a node to itself.",
         len(loops),
     )
-    data = Dataset.of_objects(objects, np.array(codes), classes)
-    return replace(data, name=name, notes=(note,) if loops else ())
+    data = Dataset.of_objects(objects, np.array(codes), classes, name)
+    return replace(data, notes=(note,) if loops else ())
 
 
 def _name_in(folder: Path) -> str:
