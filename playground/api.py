@@ -111,7 +111,12 @@ def fit(
         or (given is not y and any(isinstance(v, list | tuple | np.ndarray) for v in given.flat))
     ):
         raise PlaygroundError(
-            trn("{model} needs y, with a value for its {count} row.", "{model} needs y, with one value for each of the {count} rows.", len(inputs), model=model)
+            trn(
+                "{model} needs y, with a value for its {count} row.",
+                "{model} needs y, with one value for each of the {count} rows.",
+                len(inputs),
+                model=model,
+            )
         )
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise PlaygroundError(tr("seed must be a whole number, 0 or more."))

@@ -117,7 +117,9 @@ class Dataset:
         )
 
     @classmethod
-    def of_objects(cls, objects: Sequence[object], labels: Ints, classes: tuple[str, ...], name: str = "") -> Self:
+    def of_objects(
+        cls, objects: Sequence[object], labels: Ints, classes: tuple[str, ...], name: str = ""
+    ) -> Self:
         """Training rows that are strings, trees or graphs."""
         inputs = np.fromiter(objects, object, len(objects))
         empty = cls.of(np.empty((len(inputs), 0)), labels, classes)
