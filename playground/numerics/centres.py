@@ -6,6 +6,7 @@ Centres are K × D and z has N entries. With a first axis more, several runs go 
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, batches
+from playground.numerics.gaussians import mean_of
 
 
 def nearest(x: Floats, centres: Floats) -> Ints:
@@ -32,19 +33,21 @@ def nearest(x: Floats, centres: Floats) -> Ints:
 
 def means(x: Floats, z: Ints, centres: Floats) -> Floats:
     """Each cluster's mean. An empty cluster has none, and moves to the worst-served point."""
-    *runs, k, _ = centres.shape
-    sums, sizes = np.zeros(centres.shape), np.zeros((*runs, k))
+    members = z[..., None, :] == np.arange(centres.shape[-2], dtype=z.dtype)[:, None]
+    sums, sizes = np.zeros(centres.shape), np.zeros(centres.shape[:-1])
     for rows in batches(len(x), sizes.size):
-        members = (z[..., None, rows] == np.arange(k, dtype=z.dtype)[:, None]).astype(float)
-        sums += (members.reshape(sizes.size, -1) @ x[rows]).reshape(sums.shape)
-        sizes += members @ np.ones(members.shape[-1])
+        table = members[..., rows].reshape(sizes.size, -1).astype(float)
+        sums += (table @ x[rows]).reshape(sums.shape)
+        sizes += (table @ np.ones(table.shape[1])).reshape(sizes.shape)
     mu = sums / np.maximum(sizes, 1)[..., None]
-    # Rounding alone must not move a centre off its coincident points.
-    mu = np.where(np.abs(mu - centres) <= 2e-15 * np.abs(mu), centres, mu)
-    for *run, cluster in zip(*np.nonzero(sizes == 0), strict=True):
+    # The mean of coincident points must lie exactly on them, whatever the rounding in a sum.
+    on_a_member = np.all(np.abs(mu - x[members.argmax(axis=-1)]) <= 1e-10 * np.abs(mu), axis=-1)
+    for cluster in zip(*np.nonzero(on_a_member & (sizes > 0)), strict=True):
+        mu[cluster] = mean_of(x[members[cluster]])
+    for *run, empty in zip(*np.nonzero(sizes == 0), strict=True):
         placed = mu[*run][sizes[*run] > 0]
-        mu[*run, cluster] = x[losses(x, nearest(x, placed), placed).argmax()]
-        sizes[*run, cluster] = 1
+        mu[*run, empty] = x[losses(x, nearest(x, placed), placed).argmax()]
+        sizes[*run, empty] = 1
     return mu
 
 

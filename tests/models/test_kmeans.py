@@ -223,3 +223,9 @@ def test_the_printed_and_the_json_centres_give_the_clusters(standardize):
 def test_a_common_factor_changes_no_cluster(factor):
     found = playground.fit("kmeans", FAITHFUL * factor).predict(FAITHFUL * factor)
     np.testing.assert_array_equal(found, playground.fit("kmeans", FAITHFUL).predict(FAITHFUL))
+
+
+@pytest.mark.parametrize("init", ["random", "k-means++"])
+def test_many_copies_of_k_points_cost_exactly_nothing(init):
+    x = np.tile([[0.1, 0.7], [0.3, 0.9]], (5000, 1))
+    assert playground.fit("kmeans", x, k=2, init=init).summary()["objective"] == 0

@@ -86,7 +86,7 @@ def test_hovering_gives_the_activation_and_its_probability():
 
 def test_a_weaker_penalty_never_ends_at_a_higher_objective():
     fits = [fit_of(experiment("blobs", degree=3, lam=lam)) for lam in (1e-4, 1e-10, 4e-18)]
-    assert fits[0].converged and fits[1].converged
+    assert all(fit.converged for fit in fits)
     assert fits[0].objective > fits[1].objective > fits[2].objective
 
 

@@ -69,7 +69,7 @@ def newton(
             if value < values[-1]:
                 break
         else:
-            return Descent(path, values, converged=bool(gain <= 1e-9 * values[-1]))
+            return Descent(path, values, converged=bool(gain <= 1e-9 * max(values[-1], 1)))
         w = w - eta * move
         path.append(w)
         values.append(value)
