@@ -78,5 +78,8 @@ class Gaussian:
         """At each node, as p(y) · p(x | y), which takes few passes over the grid."""
         across, up = xs - self.mean[0], ys[:, None] - self.mean[1]
         (length, along), (_, aside) = np.linalg.qr(self.whiten(np.eye(2)).T / np.sqrt(2), mode="r")
-        z = length * across + along * up if along else length * across
-        return self.log_peak - np.square(aside * up) - np.square(z, out=z)
+        level = self.log_peak - np.square(aside * up)
+        if not along:
+            return level - np.square(length * across)
+        z = length * across + along * up
+        return np.subtract(level, np.square(z, out=z), out=z)
