@@ -1,9 +1,8 @@
 """From a score for each class to a decision."""
 
-import copy
 from abc import abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -115,9 +114,4 @@ class Classifier(Fit):
         return np.where(accepted, self.threshold.positive, classes[others][winners(scores[others])])
 
     def with_threshold(self, threshold: Threshold) -> Self:
-        moved = copy.copy(self)
-        vars(moved)["threshold"] = threshold if threshold.positive in self.classes else None
-        return moved
-
-
-del Classifier.__setattr__  # until every fit is a frozen dataclass
+        return replace(self, threshold=threshold if threshold.positive in self.classes else None)

@@ -49,9 +49,6 @@ class Fit(ABC):
         return self.predict(grid_nodes(xs, ys)).reshape(len(ys), len(xs))
 
 
-del Fit.__setattr__  # until every fit is a frozen dataclass
-
-
 @dataclass(frozen=True)
 class Model(Settings, ABC):
     """A frozen record of hyperparameters, each made with `declare`."""

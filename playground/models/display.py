@@ -72,22 +72,3 @@ class ModelDisplay(Generic[AModel, AFit]):
 
     def explain(self, point: Array) -> Explanation | None:
         return None
-
-
-class FitsOwnDisplay(ModelDisplay[Any, Any]):
-    """For the families whose fits still describe themselves."""
-
-    @classmethod
-    def styles_for(cls, model: Any) -> Mapping[str, MarkStyle]:
-        layers = getattr(model, "offered_layers", lambda: getattr(model, "layers", ()))()
-        return {role: MarkStyle(switch=title) for role, title in layers}
-
-    @classmethod
-    def formulas(cls, model: Any) -> list[str]:
-        return list(model.formulas())
-
-    def __getattribute__(self, name: str) -> Any:
-        own = "marks importance flagged caption details summary explain"
-        if name in own.split() and hasattr(self.fit, name):
-            return getattr(self.fit, name)
-        return super().__getattribute__(name)
