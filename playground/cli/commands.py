@@ -28,6 +28,9 @@ from playground.kernels import parse_kernel
 from playground.lessons.lesson import lesson_named, shipped_lessons
 from playground.models import all_models, model_named
 
+# These can all but cancel, so they are printed with every digit.
+_WEIGHTS = "weights", "coefficients", "intercepts", "intercept", "alpha", "polynomial"
+
 
 def window(options: Namespace) -> int:
     if options.file is not None and not os.path.exists(options.file):
@@ -65,7 +68,11 @@ def fit(options: Namespace) -> None:
     if options.json:
         _print_json(figures)
         return
-    rows = [(key, _readable(value)) for key, value in figures.items() if key != "warnings"]
+    rows = [
+        (key, _readable(value, 15 if key in _WEIGHTS else 8))
+        for key, value in figures.items()
+        if key != "warnings"
+    ]
     _print_table([row for row in rows if row[1]] + [("warning", w) for w in figures["warnings"]])
 
 
@@ -210,12 +217,16 @@ def _print_table(rows: Sequence[Sequence[str]]) -> None:
         print(line.rstrip().encode(encoding, "replace").decode(encoding))
 
 
-def _readable(value: Any) -> str:
+def _readable(value: Any, digits: int = 8) -> str:
     if isinstance(value, dict):
-        return "  ".join(f"{k}={text}" for k, item in value.items() if (text := _readable(item)))
+        return "  ".join(
+            f"{k}={text}" for k, item in value.items() if (text := _readable(item, digits))
+        )
     if isinstance(value, list | tuple):
         items = [
-            f"({_readable(v)})" if isinstance(v, list | tuple) else _readable(v) or number(None)
+            f"({_readable(v, digits)})"
+            if isinstance(v, list | tuple)
+            else _readable(v, digits) or number(None)
             for v in value
         ]
         more = [tr("… (--json has them all)")] if len(items) > 32 else []
@@ -223,5 +234,5 @@ def _readable(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
-        return number(value, 8).replace("−", "-")
+        return number(value, digits).replace("−", "-")
     return "" if value is None else str(value)
