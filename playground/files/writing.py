@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -15,7 +16,7 @@ def write_whole(path: Path, data: bytes) -> None:
     scratch = target.with_name(f".{uuid.uuid4().hex[:12]}.part")
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise OSError(0, "it is read-only, or not an ordinary file")
+            raise OSError(0, tr("it is read-only, or not an ordinary file"))
         with scratch.open("xb") as stream:
             stream.write(data)
             stream.flush()
@@ -24,7 +25,8 @@ def write_whole(path: Path, data: bytes) -> None:
             shutil.copymode(target, scratch)
         os.replace(scratch, target)
     except OSError as error:
-        raise PlaygroundError(f"Cannot write {path}: {error.strerror}.") from None
+        text = tr("Cannot write {path}: {cause}.", path=path, cause=error.strerror)
+        raise PlaygroundError(text) from None
     finally:
         with suppress(OSError):
             scratch.unlink()

@@ -2,44 +2,63 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
+from playground.core.messages import tr
+from playground.core.text import valid_text
 from playground.engine import edits
 from playground.engine.charts import chart_of
 from playground.engine.edits import point_edits
 from playground.lessons.lesson import shipped_lessons
+from playground.ui.dialogs.export import Exporter
 from playground.ui.dialogs.help import about, shortcuts, show_page
-from playground.ui.faults import app_folder
-from playground.ui.state.document import recent_files
-from playground.ui.state.recovery import kept_work
+from playground.ui.dialogs.lesson_editor import LessonEditor
+from playground.ui.panels.classes import ClassBar
+from playground.ui.panels.lesson import LessonBar
+from playground.ui.panels.player import Player
+from playground.ui.state.document import Document, recent_files
+from playground.ui.state.recovery import SETTINGS, kept_work
+from playground.ui.state.store import Store
+from playground.ui.state.viewport import Viewport
 from playground.ui.theme import DARK, LIGHT, Theme, system_theme
 from playground.ui.widgets.basic import keep_icon, literal
-
-if TYPE_CHECKING:
-    from playground.ui.window import Window
 
 Keys = QKeySequence.StandardKey
 _ZOOM = 1.4
 
 
+class Parts(Protocol):
+    """What the commands act on."""
+
+    store: Store
+    document: Document
+    exporter: Exporter
+    viewport: Viewport
+    lesson: LessonBar
+    classes: ClassBar
+    player: Player
+
+    def present(self, on: bool) -> None: ...
+
+    def edit_draft(self) -> LessonEditor: ...
+
+
 class Commands(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: QMainWindow, parts: Parts) -> None:
         super().__init__(window)
-        self._window, self._store = window, window.store
+        self._window = window
+        self._parts = parts
+        self._store = parts.store
         self._theme: Theme | None = None
-        menus = {
-            "&File": self._file,
-            "&Edit": self._edit,
-            "&View": self._view,
-            "&Lessons": self._lessons,
-            "&Help": self._help,
-        }
-        for title, fill in menus.items():
-            fill(window.menuBar().addMenu(title))
+        self._file(window.menuBar().addMenu(tr("&File")))
+        self._edit(window.menuBar().addMenu(tr("&Edit")))
+        self._view(window.menuBar().addMenu(tr("&View")))
+        self._lessons(window.menuBar().addMenu(tr("&Lessons")))
+        self._help(window.menuBar().addMenu(tr("&Help")))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._store.changed.connect(self._refresh)
         self._refresh()
@@ -68,120 +87,101 @@ class Commands(QObject):
         return action
 
     def _file(self, menu: QMenu) -> None:
-        window, add = self._window, partial(self._add, menu)
-        document = window.document
-        add("&Open…", document.choose_file, Keys.Open)
-        recent = menu.addMenu("Open &recent")
+        parts, add = self._parts, partial(self._add, menu)
+        document = parts.document
+        add(tr("&Open…"), document.choose_file, Keys.Open)
+        recent = menu.addMenu(tr("Open &recent"))
         recent.aboutToShow.connect(partial(self._list_recent, recent))
-        add("Open a folder of &graphs…", document.choose_folder)
+        add(tr("Open a folder of &graphs…"), document.choose_folder)
         menu.addSeparator()
-        add("&Save", document.save, Keys.Save)
-        add("Save &as…", document.save_as, Keys.SaveAs, "Ctrl+Shift+S")
-        add("&Export a figure, GIF or CSV…", window.exporter.start, "Ctrl+E")
+        add(tr("&Save"), document.save, Keys.Save)
+        add(tr("Save &as…"), document.save_as, Keys.SaveAs, "Ctrl+Shift+S")
+        add(tr("&Export a figure, GIF or CSV…"), parts.exporter.start, "Ctrl+E")
         menu.addSeparator()
-        add("&Quit", QApplication.closeAllWindows, "Ctrl+Q")
+        add(tr("&Quit"), QApplication.closeAllWindows, "Ctrl+Q")
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
-        titles = {path: path.name for path in recent_files()}
-        titles |= {
-            path: f"Unsaved work, {path.name[:16].replace('.', ':')}" for path in kept_work()
-        }
-        titles |= {
-            path: f"Lesson {path.name[:22]}"
-            for path in sorted(app_folder().glob("draft *.lesson"))[-5:]
-        }
+        titles = {path: valid_text(path.name) for path in recent_files()}
+        for path in sorted(kept_work(), key=lambda path: path.parent.name == SETTINGS):
+            titles[path] = tr("Unsaved: {name}", name=path.stem.rsplit(" ", 1)[0])
         for path, title in titles.items():
-            menu.addAction(literal(title), partial(self._window.document.open, path))
+            menu.addAction(literal(title), partial(self._parts.document.open, path))
         if not titles:
-            menu.addAction("Nothing yet").setEnabled(False)
+            menu.addAction(tr("Nothing yet")).setEnabled(False)
 
     def _edit(self, menu: QMenu) -> None:
-        window, store, add = self._window, self._store, partial(self._add, menu)
-        self.undo = add("&Undo", store.undo, Keys.Undo, icon="undo")
-        self.redo = add("&Redo", store.redo, Keys.Redo, "Ctrl+Shift+Z", "Ctrl+Y", icon="redo")
+        parts, store, add = self._parts, self._store, partial(self._add, menu)
+        self.undo = add(tr("&Undo"), store.undo, Keys.Undo, icon="undo")
+        self.redo = add(tr("&Redo"), store.redo, Keys.Redo, "Ctrl+Shift+Z", "Ctrl+Y", icon="redo")
         menu.addSeparator()
-        add("&Copy the canvas", lambda: window.exporter.copy("canvas"), Keys.Copy)
-        add(
-            "Copy the c&hart",
-            lambda: window.exporter.copy(chart_of(store.experiment).name),
-            "Ctrl+Shift+C",
-        )
-        add(
-            "&Paste a table",
-            lambda: window.document.take(QGuiApplication.clipboard().mimeData()),
-            Keys.Paste,
-        )
+        copy = parts.exporter.copy
+        add(tr("&Copy the canvas"), partial(copy, "canvas"), Keys.Copy)
+        add(tr("Copy the c&hart"), lambda: copy(chart_of(store.experiment).name), "Ctrl+Shift+C")
+        clipboard = QGuiApplication.clipboard()
+        add(tr("&Paste a table"), lambda: parts.document.take(clipboard.mimeData()), Keys.Paste)
         menu.addSeparator()
-        add("Re&name the class", lambda: window.classes.start_renaming(store.brush.label), "F2")
+        add(tr("Re&name the class"), lambda: parts.classes.start_renaming(store.brush.label), "F2")
         clear = partial(store.apply, point_edits.clear)
-        self.clear = add("C&lear all points", clear, "Ctrl+Shift+Del", icon="trash-can-outline")
+        self.clear = add(tr("C&lear all points"), clear, "Ctrl+Shift+Del", icon="trash-can-outline")
 
     def _view(self, menu: QMenu) -> None:
-        window, add = self._window, partial(self._add, menu)
-        zoom = window.viewport.zoom
-        self.zoom_in = add(
-            "Zoom &in", partial(zoom, _ZOOM), Keys.ZoomIn, "Ctrl+=", icon="magnify-plus-outline"
-        )
-        self.zoom_out = add(
-            "Zoom &out", partial(zoom, 1 / _ZOOM), Keys.ZoomOut, icon="magnify-minus-outline"
-        )
-        self.fit = add("&Fit to data", window.viewport.fit, "Ctrl+0", icon="fit-to-screen-outline")
-        self.pin = add(
-            "&Pin to compare", partial(self._store.apply, edits.pin), "Ctrl+D", icon="pin-outline"
-        )
-        self.pin.setIconText("Compare")
+        parts, add = self._parts, partial(self._add, menu)
+        near, far = (partial(parts.viewport.zoom, by) for by in (_ZOOM, 1 / _ZOOM))
+        fit = parts.viewport.fit
+        self.zoom_in = add(tr("Zoom &in"), near, Keys.ZoomIn, "Ctrl+=", icon="magnify-plus-outline")
+        self.zoom_out = add(tr("Zoom &out"), far, Keys.ZoomOut, icon="magnify-minus-outline")
+        self.fit = add(tr("&Fit to data"), fit, "Ctrl+0", icon="fit-to-screen-outline")
+        pin = partial(self._store.apply, edits.pin)
+        self.pin = add(tr("&Pin to compare"), pin, "Ctrl+D", icon="pin-outline")
+        self.pin.setIconText(tr("Compare"))
         menu.addSeparator()
-        add(
-            "P&resent, or stop presenting",
-            lambda: window.present(not window.store.presenting),
-            "F5",
-            "F11",
-        )
+        title = tr("P&resent, or stop presenting")
+        add(title, lambda: parts.present(not self._store.presenting), "F5", "F11")
         menu.addSeparator()
         themes = QActionGroup(self)
-        for title, theme in (("&System colours", None), ("&Light", LIGHT), ("&Dark", DARK)):
+        titles = {None: tr("&System colours"), LIGHT: tr("&Light"), DARK: tr("&Dark")}
+        for theme, title in titles.items():
             action = add(title, partial(self._choose_theme, theme))
             action.setCheckable(True)
             action.setChecked(theme is None)
             themes.addAction(action)
 
     def _lessons(self, menu: QMenu) -> None:
-        window, add = self._window, partial(self._add, menu)
-        first = add("&Next step", partial(self._advance, 1), "PgDown")
-        add("&Previous step", partial(self._advance, -1), "PgUp")
-        self._leave = add("&Leave the lesson", lambda: window.lesson.leave())
+        parts, add = self._parts, partial(self._add, menu)
+        first = add(tr("&Next step"), partial(self._advance, 1), "PgDown")
+        add(tr("&Previous step"), partial(self._advance, -1), "PgUp")
+        self._leave = add(tr("&Leave the lesson"), parts.lesson.leave)
         menu.addSeparator()
-        add("&Open a lesson…", window.document.choose_file)
-        add("&Make a lesson…", window.edit_lesson)
-        self._adapt = add("&Edit this lesson…", lambda: window.edit_lesson(window.lesson.lesson))
+        add(tr("&Open a lesson…"), parts.document.choose_file)
+        add(tr("&Make a lesson…"), parts.edit_draft)
+        self._adapt = add(
+            tr("&Edit this lesson…"), lambda: parts.edit_draft().edit(parts.lesson.lesson)
+        )
 
         def show() -> None:
             if menu.actions()[0] is first:  # reading them is kept off the way to the first paint
                 for number, lesson in enumerate(shipped_lessons().values(), start=1):
                     action = QAction(literal(f"{number}. {lesson.title}"), menu)
-                    action.triggered.connect(lambda _=False, own=lesson: window.lesson.start(own))
+                    action.triggered.connect(lambda _=False, own=lesson: parts.lesson.start(own))
                     menu.insertAction(first, action)
                 menu.insertSeparator(first)
             for action in (self._leave, self._adapt):
-                action.setEnabled(window.lesson.lesson is not None)
+                action.setEnabled(parts.lesson.lesson is not None)
 
         menu.aboutToShow.connect(show)
 
     def _advance(self, by: int) -> None:
         """Outside a lesson, a clicker steps the player."""
-        window = self._window
-        (window.lesson.advance if window.lesson.lesson else window.player.step)(by)
+        lesson = self._parts.lesson
+        (lesson.advance if lesson.lesson else self._parts.player.step)(by)
 
     def _help(self, menu: QMenu) -> None:
         page = partial(show_page, self._window, self._store)
-        self._add(
-            menu,
-            "&Keyboard shortcuts",
-            lambda: page("Keyboard shortcuts", shortcuts(self._window)),
-            "F1",
-        )
-        self._add(menu, "&About and credits", lambda: page("About ML Playground", about()))
+        add = partial(self._add, menu)
+        keys = tr("Keyboard shortcuts")
+        add(tr("&Keyboard shortcuts"), lambda: page(keys, shortcuts(self._window)), "F1")
+        add(tr("&About and credits"), lambda: page(tr("About ML Playground"), about()))
 
     def _choose_theme(self, theme: Theme | None) -> None:
         self._theme = theme

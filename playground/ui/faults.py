@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths
 
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.engine.notices import Notice
 
 log = logging.getLogger("playground")
@@ -16,7 +17,7 @@ log = logging.getLogger("playground")
 
 def app_folder() -> Path:
     if chosen := os.environ.get("PLAYGROUND_HOME"):
-        return Path(chosen)
+        return Path(chosen).absolute()
     where = QStandardPaths.StandardLocation.GenericDataLocation
     return Path(QStandardPaths.writableLocation(where)) / "ml-playground"
 
@@ -30,7 +31,7 @@ def start_logging() -> None:
     # A read-only home must not keep the window shut.
     with suppress(OSError):
         app_folder().mkdir(parents=True, exist_ok=True)
-        handlers.append(RotatingFileHandler(log_path(), "a", 1_000_000, 1, "utf-8"))
+        handlers.append(RotatingFileHandler(log_path(), "a", 10**6, 1, "utf-8", errors="replace"))
     logging.basicConfig(format="%(asctime)s %(message)s", handlers=handlers, force=True)
 
 
@@ -39,5 +40,5 @@ def notice_of(failure: BaseException) -> Notice:
         return Notice("error", str(failure))
     log.error("Unexpected exception", exc_info=failure)
     cause = " ".join(f"{type(failure).__name__}: {failure}".split())[:90]
-    text = f"A fault in the app ({cause}). Your points are safe. The log is at {log_path()}."
-    return Notice("error", text)
+    text = tr("A fault in the app ({cause}). Your points are safe.", cause=cause)
+    return Notice("error", " ".join([text, tr("The log is at {path}.", path=log_path())]))

@@ -13,10 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from playground.core.errors import PlaygroundError
 from playground.engine.experiment import Experiment
 from playground.files.resources import ASSETS
-from playground.lessons.lesson import Lesson
+from playground.files.work import Copy
 from playground.ui.canvas.feature_view import FeatureView
 from playground.ui.canvas.stage import Stage
 from playground.ui.commands import Commands
@@ -57,23 +56,19 @@ class Window(QMainWindow):
         store = self.store = Store(experiment)
         store.look_changed.connect(self._restyle)
         store.set_look(theme=system_theme())
-        self._close_refused = False
         self.editor: LessonEditor | None = None
-        self.fitter, self.viewport, self.file_tasks = (
-            Fitter(store),
-            Viewport(store),
-            FileTasks(store),
-        )
-        self.document = Document(self, store, self.file_tasks)
+        self.fitter = Fitter(store)
+        self.viewport = Viewport(store)
+        self.file_tasks = FileTasks(store)
         self.exporter = Exporter(self, store, self.viewport)
+        self.exporter.file_tasks.must_finish = True
+        self.document = Document(self, store, self.file_tasks)
         self.resamples = Resamples(store, self.fitter)
         file_tasks = self.file_tasks, self.exporter.file_tasks
         self._workers = [
             each.worker for each in (*file_tasks, self.exporter.previews, self.resamples)
         ]
-        self.commands = Commands(self)
 
-        self.toolbar = Toolbar(store, self.commands.pin, self.commands.on_toolbar)
         self.lesson = LessonBar(store, self.file_tasks, self._runner())
         self.data = DataPanel(store, self.file_tasks, self.document.choose_file)
         self.model, self.validation = ModelPanel(store), ValidationPanel(store)
@@ -84,10 +79,10 @@ class Window(QMainWindow):
         self.inspector, self.player = Inspector(store, self._runner()), Player(store)
         self.notices = NoticeBar(store, self.fitter, file_tasks)
         self.scores = ScorePanel(store, self.fitter, self._runner())
-        self.chart, self.inside = (
-            ChartPanel(store, self._runner()),
-            InsidePanel(store, self._runner().worker),
-        )
+        self.chart = ChartPanel(store, self._runner())
+        self.inside = InsidePanel(store, self._runner().worker)
+        self.commands = Commands(self, self)
+        self.toolbar = Toolbar(store, self.commands.pin, self.commands.on_toolbar)
         self._arrange()
 
         self.resamples.updated.connect(
@@ -97,6 +92,7 @@ class Window(QMainWindow):
         self.inspector.enlarge.toggled.connect(self.stage.setHidden)
         self.lesson.play_wanted.connect(self.player.start)
         self.document.lesson_opened.connect(self.lesson.start)
+        self.document.draft_opened.connect(self.edit_draft)
         self.document.replacing.connect(self.lesson.leave)
         for signal in (store.focus_changed, store.look_changed):
             signal.connect(self._share_width)
@@ -191,14 +187,10 @@ class Window(QMainWindow):
         if event.key() == Qt.Key.Key_Escape and self.store.presenting:
             self.present(False)
 
-    def edit_lesson(self, lesson: Lesson | None = None) -> None:
-        self.editor = self.editor or LessonEditor(
-            self, self.store, self.file_tasks, self.lesson.start
-        )
-        if lesson is not None:
-            self.editor.edit(lesson)
-        self.editor.show()
-        self.editor.raise_()
+    def edit_draft(self, draft: Copy | None = None) -> LessonEditor:
+        self.editor = self.editor or LessonEditor(self, self.document, self.lesson.start)
+        self.editor.start(draft)
+        return self.editor
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(self.document.accepts(event.mimeData()))
@@ -211,26 +203,19 @@ class Window(QMainWindow):
     @property
     def idle(self) -> bool:
         """Whether all that is on show is up to date."""
-        return self.fitter.idle and not any(worker.busy for worker in self._workers)
+        busy = self.document.keeper.busy or any(worker.busy for worker in self._workers)
+        return self.fitter.idle and not busy
 
     def stop(self) -> None:
         self.player.pause()
-        if self.editor is not None:
-            self.editor.finish()
-        self.document.autosave.stop()
+        self.document.keeper.stop()
         for worker in (*self._workers, self.fitter.worker):
             worker.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        try:
-            self.document.autosave.close()
-        except PlaygroundError as failure:
-            if not self._close_refused:
-                self._close_refused = True
-                self.store.refuse(f"{failure} Save your work, or close again to lose it.")
-                event.ignore()
-                return
-        self.stop()
+        event.setAccepted(self.exporter.file_tasks.may_interrupt() and self.document.close())
+        if event.isAccepted():
+            self.stop()
 
 
 def _splitter(way: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:

@@ -185,6 +185,7 @@ def test_points_that_other_data_replaced_are_kept_but_untouched_examples_are_not
     user.type("Degree", 5).type("Points", 30).blank("Regression").click((0.5, 1)).choose(
         "Data", "Moons"
     )
+    user.wait()
     (kept,) = kept_work()
     assert len(open_experiment(kept).data) == 1
 

@@ -14,15 +14,10 @@ def test_a_study_that_pauses_inside_a_fit_does_not_block_the_next_one(user, monk
     learn, paused = Polynomial.learn, threading.Event()
 
     def pausing(model, problem):
-        run = learn(model, problem)
-
-        def at(step):
-            while model.degree == 20 and len(problem) == 10:
-                paused.set()
-                checkpoint()
-            return run.at(step)
-
-        return type(run)(at)
+        while model.degree == 20 and len(problem) == 10:
+            paused.set()
+            checkpoint()
+        return learn(model, problem)
 
     monkeypatch.setattr(Polynomial, "learn", pausing)
     user.drag(user.points[0], user.points[0] + 0.05).until(paused.is_set).click((0.5, 1.3))

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from playground.lessons.lesson import shipped_lessons
+from playground.ui.state.recovery import kept_work
 
 
 @pytest.mark.parametrize("name", shipped_lessons())
@@ -61,11 +62,11 @@ def test_a_lecturer_makes_a_lesson_and_a_student_opens_it(user, open_window, tmp
     assert student.window.lesson.text.text() == "Error: 13.4\u00a0%"
     assert student.keys("PgDown").wait().window.lesson.text.text() == "<b>Moons</b>"
     editor.form.show_step(shipped_lessons()["svm"].steps[-1])
-    user.type("Limit", "0.2").press("Chart", editor)
+    user.type("Limit", "20").press("Chart", editor)
     step = editor.steps[0]
     assert [goal.below for goal in step.challenge.goals] == [0.2, 110] and step.challenge.solution
     assert step.controls == ("kernel", "c", "chart")
-    editor.finish()
+    user.window.close()
     assert len(student.menu("Lessons", "Make a lesson").window.editor.steps) == 2
 
 
@@ -114,6 +115,7 @@ def test_help(user, item, word):
 
 
 def test_no_draft_is_ever_overwritten(user, app_folder):
+    app_folder.mkdir(exist_ok=True)
     (app_folder / "draft.lesson").write_text("damaged")
     editor = user.menu("Lessons", "Make a lesson").window.editor
     assert "It is kept as" in editor.status.text()
@@ -121,7 +123,7 @@ def test_no_draft_is_ever_overwritten(user, app_folder):
     QTest.keyClicks(editor.form.text, "my own words")
     for title in ("Overfitting", "Margins"):
         user.menu("Lessons", title).wait().menu("Lessons", "Edit this lesson").wait()
-    kept = "".join(path.read_text("utf-8") for path in app_folder.glob("draft *.lesson"))
+    kept = "".join(path.read_text("utf-8") for path in kept_work())
     assert (
         "damaged" in kept and "my own words" in kept and editor.title.text().startswith("Margins")
     )

@@ -1,32 +1,23 @@
 """Makes a lesson from the states of the window, with no code."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import (
-    QDialog,
-    QLineEdit,
-    QListWidget,
-    QWidget,
-)
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
 
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, trn
 from playground.files.experiments.saving import restored, saved_form
-from playground.lessons.lesson import (
-    MAX_STEPS,
-    SUFFIX,
-    Lesson,
-    Step,
-    open_lesson,
-    save_lesson,
-)
+from playground.files.work import Copy, Work, dated_name, stamp_of
+from playground.lessons.lesson import MAX_STEPS, SUFFIX, Lesson, Step, open_lesson, save_lesson
 from playground.ui.dialogs.step_form import StepForm
-from playground.ui.faults import app_folder
-from playground.ui.state.recovery import dated_name
-from playground.ui.state.store import Store
+from playground.ui.state.document import Document, remember
+from playground.ui.state.history import History
+from playground.ui.state.recovery import kept_work
 from playground.ui.widgets.basic import (
     ask_where_to_save,
     boxed,
@@ -36,132 +27,174 @@ from playground.ui.widgets.basic import (
     push_button,
     row,
 )
-from playground.ui.workers.file_tasks import FileTasks
-from playground.ui.workers.worker import Job, Worker, single_shot
 
-_UNTITLED = "My lesson"
+_UNDO, _REDO = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 
 
-def _draft_path() -> Path:
-    return app_folder() / f"draft{SUFFIX}"
+class LessonWork(Work[Lesson]):
+    def write(self, value: Lesson, path: Path) -> None:
+        save_lesson(value, path)
+
+    def backup_name(self, value: Lesson) -> str:
+        size, name = len(value.steps), value.title[:36]
+        text = trn("lesson {name}, {count} step", "lesson {name}, {count} steps", size, name=name)
+        return dated_name(text, SUFFIX)
+
+    def is_saved(self, value: Lesson) -> bool:
+        return not value.steps or super().is_saved(value)
 
 
-def _set_draft_aside() -> Path:
-    return _draft_path().replace(app_folder() / f"draft {dated_name(SUFFIX)}")
+def _blank() -> LessonWork:
+    return LessonWork(Lesson(title=tr("My lesson"), steps=()))
 
 
 class LessonEditor(QDialog):
     """The draft is kept as it is typed, and is there again at the next start."""
 
-    def __init__(
-        self, parent: QWidget, store: Store, file_tasks: FileTasks, play: Callable[[Lesson], None]
-    ) -> None:
+    def __init__(self, parent: QWidget, document: Document, play: Callable[[Lesson], None]) -> None:
         super().__init__(parent)
-        self._store, self._play, self.file_tasks, self.drafts = store, play, file_tasks, Worker()
-        self.steps: list[Step] = []
-        self.title = configured(QLineEdit(_UNTITLED), accessibleName="Lesson title")
-        self.list = configured(QListWidget(), accessibleName="Steps")
-        self.form, self.status = StepForm(store, self._change), label(name="help", wrap=True)
-        self._due = single_shot(self, 1000)
-        self._due.timeout.connect(self._keep_draft)
+        self._document = document
+        self._store = document.store
+        self._play = play
+        self._history = History[tuple[LessonWork, Lesson, int]]()  # with the step on show
+        self.title = configured(QLineEdit(), accessibleName=tr("Lesson title"))
+        self.list = configured(QListWidget(), accessibleName=tr("Steps"))
+        self.form = StepForm(self._store, self._change_step)
+        self.status = label(name="help", wrap=True)
         self._arrange()
-        self.title.textEdited.connect(lambda: self._due.start())
+        self.title.textEdited.connect(self._change_title)
         self.list.currentRowChanged.connect(self._fill)
-        self._show_steps(0)
-        if _draft_path().exists():
-            self._open_draft()
+        for field in (self.title, self.form.text, self.form.limit, *self.form.lines.values()):
+            field.installEventFilter(self)
+        QShortcut(_UNDO, self, self._undo.click)
+        QShortcut(_REDO, self, self._redo.click)
+        self._show(self._last_draft(), 0)
 
     def _arrange(self) -> None:
         moves = row(
-            *(push_button(text, partial(self._move, by)) for text, by in (("Up", -1), ("Down", 1))),
-            push_button("Delete", self._delete),
+            push_button(tr("Up"), partial(self._move, -1)),
+            push_button(tr("Down"), partial(self._move, 1)),
+            push_button(tr("Delete"), self._delete),
         )
         state = row(
-            push_button("Show this step", self._show_in_window),
-            push_button("Replace it with the current state", self._retake),
+            push_button(tr("Show this step"), self._show_in_window),
+            push_button(tr("Replace it with the current state"), self._retake),
             None,
         )
         self._per_step = [boxed(moves), boxed(column(self.form, state))]
-        add = push_button("Add the current state as a step", self._add)
+        add = push_button(tr("Add the current state as a step"), self._add)
         body = row(column(self.list, add, self._per_step[0]), self._per_step[1], spacing=12)
         body.setStretch(1, 1)
-        self._whole = [
-            push_button("Try it", self._try),
-            push_button("Save…", self._save),
-        ]
-        bottom = row(self.status, push_button("New", self._start_afresh), *self._whole)
+        self._undo = push_button(tr("Undo"), partial(self._move_history, back=True))
+        self._redo = push_button(tr("Redo"), partial(self._move_history, back=False))
+        self._whole = [push_button(tr("Try it"), self._try), push_button(tr("Save…"), self._save)]
+        new = push_button(tr("New"), lambda: self._take(_blank()))
+        bottom = row(self.status, new, *self._whole)
         bottom.setStretch(0, 1)
-        self.setLayout(column(row(label("Lesson"), self.title), body, bottom, spacing=8, margin=12))
-        self.setWindowTitle("Make a lesson")
+        top = row(label(tr("Lesson")), self.title, self._undo, self._redo)
+        self.setLayout(column(top, body, bottom, spacing=8, margin=12))
+        self.setWindowTitle(tr("Make a lesson"))
         self.resize(860, 500)
 
-    def lesson(self) -> Lesson:
-        return Lesson(title=self.title.text().strip() or _UNTITLED, steps=tuple(self.steps))
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The fields leave undo and redo to the lesson's own history."""
+        override = event.type() == QEvent.Type.ShortcutOverride
+        return override and isinstance(event, QKeyEvent) and any(map(event.matches, (_UNDO, _REDO)))
 
-    def _take(self, lesson: Lesson) -> None:
-        self.title.setText(lesson.title)
-        self.steps = list(lesson.steps)
-        self._show_steps(0)
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.work.value.steps
 
-    def _open_draft(self) -> None:
-        try:
-            self._take(open_lesson(_draft_path()))
-        except PlaygroundError as failure:
-            self.status.setText(f"{failure} It is kept as {_set_draft_aside()}.")
+    def _last_draft(self) -> LessonWork:
+        for path in (path for path in kept_work() if path.suffix == SUFFIX):
+            try:
+                stamp, lesson = stamp_of(path), open_lesson(path)
+                return LessonWork(lesson, backup=Copy(path, stamp, lesson))
+            except PlaygroundError as failure:
+                self.status.setText(tr("{cause} It is kept as {path}.", cause=failure, path=path))
+        return _blank()
 
-    def edit(self, lesson: Lesson) -> None:
+    def start(self, draft: Copy | None) -> None:
+        if draft and draft.value not in (None, self.work.value):
+            self._take(LessonWork(draft.value, backup=draft))
+        self.show()
+        self.raise_()
+
+    def edit(self, lesson: Lesson | None) -> None:
         def take(whole: Lesson) -> None:
-            self._start_afresh()
-            if not self.steps:
-                self._take(whole)
+            self._take(LessonWork(whole, example=whole))
 
-        self.file_tasks.run("Preparing the steps…", lesson.self_contained, take)
+        if lesson is not None:
+            self._document.tasks.run(tr("Preparing the steps…"), lesson.self_contained, take)
 
-    def _start_afresh(self) -> None:
-        if self.steps:
-            self.drafts.close()  # a write under way must not land after this one
-            self.drafts = Worker()
-            if not self._write(_draft_path()):
-                return
-            _set_draft_aside()
-            self.status.setText("The earlier draft is kept, under File ▸ Open recent.")
-        self.title.setText(_UNTITLED)
-        self.steps = []
-        self._show_steps(0)
+    def _take(self, work: LessonWork) -> None:
+        if not self.work.is_saved(self.work.value):
+            self.status.setText(tr("The earlier draft is kept, under File ▸ Open recent."))
+        self._history.record(self._state())
+        self._show(work, 0)
 
-    def _show_steps(self, current: int) -> None:
+    def _state(self) -> tuple[LessonWork, Lesson, int]:
+        return self.work, self.work.value, self.list.currentRow()
+
+    def _move_history(self, back: bool) -> None:
+        work, lesson, current = self._history.move(self._state(), back)
+        work.value = lesson
+        self._show(work, current)
+
+    def _change(self, run: object | None = None, **changes: object) -> None:
+        if (lesson := replace(self.work.value, **changes)) != self.work.value:
+            self._history.record(self._state(), run)
+            self.work.value = lesson
+            self._enable()
+
+    def _change_title(self, text: str) -> None:
+        self._change("title", title=text.strip() or tr("My lesson"))
+
+    def _change_step(self, step: Step, typed_in: str = "") -> None:
+        """Typing in one field undoes as one."""
+        if 0 <= (index := self.list.currentRow()) < len(self.steps):
+            steps = *self.steps[:index], step, *self.steps[index + 1 :]
+            self._change((index, typed_in) if typed_in else None, steps=steps)
+            self.list.item(index).setText(f"{index + 1}. {step.title}")
+
+    def _set_steps(self, steps: Sequence[Step], current: int) -> None:
+        self._change(steps=tuple(steps))
+        self._show(self.work, current)
+
+    def _show(self, work: LessonWork, current: int) -> None:
+        self.work: LessonWork = work
+        self._document.keeper.hold("draft", work)
+        self.title.setText(work.value.title)
         self.list.clear()
         self.list.addItems([f"{n}. {step.title}" for n, step in enumerate(self.steps, start=1)])
         self.list.setCurrentRow(min(current, len(self.steps) - 1))
+        self._enable()
+
+    def _enable(self) -> None:
         for widget in (*self._per_step, *self._whole):
             widget.setEnabled(bool(self.steps))
-        self._due.start()
+        self._undo.setEnabled(bool(self._history.past))
+        self._redo.setEnabled(bool(self._history.future))
 
     def _fill(self, index: int) -> None:
         self.form.show_step(self.steps[index] if 0 <= index < len(self.steps) else Step())
 
-    def _change(self, step: Step) -> None:
-        if 0 <= (index := self.list.currentRow()) < len(self.steps):
-            self.steps[index] = step
-            self.list.item(index).setText(f"{index + 1}. {step.title}")
-            self._due.start()
-
     def _try(self) -> None:
         self.hide()
-        self._play(self.lesson())
+        self._play(self.work.value)
 
     def _add(self) -> None:
         if len(self.steps) >= MAX_STEPS:
-            self.status.setText(f"A lesson has up to {MAX_STEPS} steps.")
+            self.status.setText(tr("A lesson has up to {most} steps.", most=MAX_STEPS))
             return
         experiment = self._store.experiment
-        self.steps.append(Step(experiment.model.title, experiment=saved_form(experiment)))
-        self._show_steps(len(self.steps))
+        step = Step(tr(experiment.model.title), experiment=saved_form(experiment))
+        self._set_steps([*self.steps, step], len(self.steps))
         self.form.text.setFocus()
 
     def _retake(self) -> None:
         index = self.list.currentRow()
-        self._change(replace(self.steps[index], experiment=saved_form(self._store.experiment)))
+        self._change_step(replace(self.steps[index], experiment=saved_form(self._store.experiment)))
         self._fill(index)
 
     def _show_in_window(self) -> None:
@@ -169,49 +202,24 @@ class LessonEditor(QDialog):
             self._store.apply(lambda earlier: restored(saved))
 
     def _move(self, by: int) -> None:
-        index = self.list.currentRow()
-        if 0 <= index + by < len(self.steps):
-            self.steps.insert(index + by, self.steps.pop(index))
-            self._show_steps(index + by)
+        index, steps = self.list.currentRow(), list(self.steps)
+        if 0 <= index + by < len(steps):
+            steps.insert(index + by, steps.pop(index))
+            self._set_steps(steps, index + by)
 
     def _delete(self) -> None:
         index = self.list.currentRow()
-        del self.steps[index]
-        self._show_steps(index)
-
-    def _write(self, path: Path) -> bool:
-        try:
-            save_lesson(self.lesson(), path)
-        except PlaygroundError as failure:
-            self.status.setText(str(failure))
-            return False
-        return True
-
-    def _draft_job(self) -> Callable[[], list[None]]:
-        lesson = self.lesson() if self.steps else None
-
-        def write() -> list[None]:
-            if lesson is None:
-                _draft_path().unlink(missing_ok=True)
-            else:
-                save_lesson(lesson, _draft_path())
-            return []
-
-        return write
-
-    def _keep_draft(self) -> None:
-        self.drafts.submit(Job(self._draft_job(), str, lambda why: self.status.setText(str(why))))
-
-    def finish(self) -> None:
-        """Before the window closes."""
-        self._due.stop()
-        self.drafts.close()
-        with suppress(PlaygroundError, OSError):
-            self._draft_job()()
+        self._set_steps(self.steps[:index] + self.steps[index + 1 :], index)
 
     def _save(self) -> None:
-        path = ask_where_to_save(self, "Save the lesson", Path(f"lesson{SUFFIX}"), SUFFIX)
-        if path is not None and self._write(path):
-            self.status.setText(
-                f"Saved {path.name}. It holds its data, so it can be shared as it is."
-            )
+        name = self.work.file.path if self.work.file else Path(f"lesson{SUFFIX}")
+        if (path := ask_where_to_save(self, tr("Save the lesson"), name, SUFFIX)) is None:
+            return
+        try:
+            self.work.save(path)
+            remember(path)
+            saved = tr("Saved {name}.", name=path.name)
+            text = " ".join([saved, tr("It holds its data, so it can be shared as it is.")])
+        except PlaygroundError as failure:
+            text = str(failure)
+        self.status.setText(text)

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
+from PySide6.QtCore import QLocale, QSignalBlocker
 from PySide6.QtWidgets import (
     QCheckBox,
     QDoubleSpinBox,
@@ -14,162 +17,175 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from playground.core.messages import tr, tr_later
+from playground.core.task import Task
 from playground.core.text import listed
 from playground.engine.measures import MEASURES
 from playground.files.experiments.saving import saved_form
 from playground.lessons.challenges import Challenge, Goal
 from playground.lessons.lesson import PANELS, Question, Step, unknown_quotes
+from playground.models import model_named
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import Chooser, configured, label, push_button, row
 
-_GOALS = {"": "None"} | {
-    name: f"Get the {MEASURES[name].title} below"
-    for name in ("test_error", "cv_error", "train_error", "objective")
+_GOALS = {
+    "": tr_later("None"),
+    "test_error": tr_later("Get the test error below"),
+    "cv_error": tr_later("Get the validation error below"),
+    "train_error": tr_later("Get the training error below"),
+    "objective": tr_later("Get J below"),
 }
-_TEXT_HELP = (
+_TEXT_HELP = tr_later(
     "A few sentences. {train_error}, {test_error} and {cv_error} become the step's figures."
 )
-_LINES = {
-    "Step title": "",
-    "Question": "Optional: ask for a prediction",
-    "Choices": "Optional: it rises | *it falls, with a star on the right one",
-    "Answer": "The text once it is revealed",
-    "Hint": "Optional",
-}
+
+
+class _LimitBox(QDoubleSpinBox):
+    """In the C locale, it takes either decimal mark."""
+
+    def validate(self, text: str, position: int) -> Any:
+        return super().validate(text.replace(",", "."), position)
+
+    def textFromValue(self, value: float) -> str:
+        return np.format_float_positional(value, trim="-")
 
 
 class StepForm(QWidget):
-    def __init__(self, store: Store, changed: Callable[[Step], None]) -> None:
+    def __init__(self, store: Store, changed: Callable[[Step, str], None]) -> None:
+        """`changed` gets the new step, and the name of the field if that was typed in."""
         super().__init__()
-        self._store, self._changed, self._step = store, changed, Step()
-        self.lines = {
-            name: configured(QLineEdit(), accessibleName=name, placeholderText=hint)
-            for name, hint in _LINES.items()
-        }
-        self.text = configured(
-            QPlainTextEdit(),
-            accessibleName="Step text",
-            placeholderText=_TEXT_HELP,
-            tabChangesFocus=True,
-        )
-        self.goal = Chooser("Challenge", self._choose_goal)
-        self.limit = configured(
-            QDoubleSpinBox(decimals=3, maximum=1e12, singleStep=0.01),
-            accessibleName="Limit value",
-            toolTip="For classes, a share: 0.1 is 10 %",
-        )
-        self.panels = {name: QCheckBox(title) for name, title in PANELS.items()}
+        self._store = store
+        self._changed = changed
+        self._step = Step()
+        self.lines: dict[str, QLineEdit] = {}
+        self.text = QPlainTextEdit(placeholderText=tr(_TEXT_HELP), tabChangesFocus=True)
+        self.text.setAccessibleName(tr("Step text"))
+        self.goal = Chooser(tr("Challenge"), self._choose_goal)
+        self.limit = _LimitBox(decimals=9, maximum=1e12)
+        configured(self.limit, accessibleName=tr("Limit value"), locale=QLocale.c())
+        self.panels = {name: QCheckBox(tr(title)) for name, title in PANELS.items()}
         self.warning = label(name="mistake", wrap=True)
         after = push_button(
-            "Reveal the current state",
+            tr("Reveal the current state"),
             self._take_after,
-            "The answer then shows the window as it is now",
+            tr("The answer then shows the window as it is now"),
         )
         form, shows = QFormLayout(self), QGridLayout()
         form.setContentsMargins(0, 0, 0, 0)
         for index, (name, box) in enumerate(self.panels.items()):
             shows.addWidget(box, *divmod(index, 3))
             box.clicked.connect(partial(self._show_panel, name))
-        form.addRow("Title", self.lines["Step title"])
-        form.addRow("Text", self.text)
-        for name in ("Question", "Choices"):
-            form.addRow(name, self.lines[name])
-        form.addRow("Answer", row(self.lines["Answer"], after))
-        form.addRow("Challenge", row(self.goal, self.limit))
-        form.addRow("Hint", self.lines["Hint"])
-        form.addRow("Shows", shows)
+        starred = tr("Optional: it rises | *it falls, with a star on the right one")
+        answer = self._line("reveal", tr("Answer"), tr("The text once it is revealed"))
+        question = self._line("ask", tr("Question"), tr("Optional: ask for a prediction"))
+        form.addRow(tr("Title"), self._line("title", tr("Step title"), ""))
+        form.addRow(tr("Text"), self.text)
+        form.addRow(tr("Question"), question)
+        form.addRow(tr("Choices"), self._line("choices", tr("Choices"), starred))
+        form.addRow(tr("Answer"), row(answer, after))
+        form.addRow(tr("Challenge"), row(self.goal, self.limit))
+        form.addRow(tr("Hint"), self._line("hint", tr("Hint"), tr("Optional")))
+        form.addRow(tr("Shows"), shows)
         form.addRow(self.warning)
-        for name, line in self.lines.items():
-            line.textEdited.connect(partial(self._take_line, name))
-        self.text.textChanged.connect(lambda: self._change(text=self.text.toPlainText()))
+        self.text.textChanged.connect(lambda: self._change("text", text=self.text.toPlainText()))
         self.limit.valueChanged.connect(self._take_limit)
+
+    def _line(self, key: str, name: str, hint: str) -> QLineEdit:
+        line = self.lines[key] = configured(QLineEdit(placeholderText=hint), accessibleName=name)
+        line.textEdited.connect(partial(self._take_line, key))
+        return line
 
     def show_step(self, step: Step) -> None:
         self._step, question = step, step.question or Question("")
         choices = ("*" * (n == question.answer) + text for n, text in enumerate(question.choices))
-        texts = (
-            step.title,
-            question.ask,
-            " | ".join(choices),
-            question.reveal,
-            step.challenge.hint if step.challenge else "",
-        )
-        for line, text in zip(self.lines.values(), texts, strict=True):
-            line.setText(text)
+        texts = {
+            "title": step.title,
+            "ask": question.ask,
+            "choices": " | ".join(choices),
+            "reveal": question.reveal,
+            "hint": step.challenge.hint if step.challenge else "",
+        }
+        for key, line in self.lines.items():
+            line.setText(texts[key])
             line.setCursorPosition(0)
         for name, box in self.panels.items():
             box.setChecked(step.controls is None or name in step.controls)
-        self.text.blockSignals(True)
-        self.text.setPlainText(step.text)
-        self.text.blockSignals(False)
+        with QSignalBlocker(self.text):
+            self.text.setPlainText(step.text)
         self._show_goal()
         self._warn()
 
+    def _goal(self) -> Goal:
+        return self._step.challenge.goals[0] if self._step.challenge else Goal("", below=0.1)
+
+    def _in_percent(self) -> bool:
+        """As the window shows the goal's measure. The file holds shares."""
+        saved = self._step.experiment
+        task = model_named(saved.model.name).task if saved else self._store.experiment.task
+        form = MEASURES[self._goal().measure or "test_error"].form
+        return form == "share" or (form == "error" and task is Task.CLASSIFICATION)
+
     def _show_goal(self) -> None:
-        goal = self._step.challenge.goals[0] if self._step.challenge else Goal("", below=0.1)
-        own = (
-            {}
-            if goal.measure in _GOALS
-            else {goal.measure: f"As set: {MEASURES[goal.measure].title}"}
-        )
-        self.goal.offer((_GOALS | own).items(), goal.measure)
-        self.limit.blockSignals(True)
-        self.limit.setValue(goal.below or 0)
-        self.limit.blockSignals(False)
+        goal, percent = self._goal(), self._in_percent()
+        options = {measure: tr(text) for measure, text in _GOALS.items()}
+        if goal.measure not in options:
+            options[goal.measure] = tr("As set: {name}", name=tr(MEASURES[goal.measure].title))
+        self.goal.offer(options.items(), goal.measure)
+        configured(self.limit, suffix=" %" if percent else "", singleStep=1 if percent else 0.01)
+        with QSignalBlocker(self.limit):
+            self.limit.setValue((goal.below or 0) * (100 if percent else 1))
         self.limit.setEnabled(bool(goal.measure) and goal.below is not None)
-        self.lines["Hint"].setEnabled(bool(goal.measure))
+        self.lines["hint"].setEnabled(bool(goal.measure))
 
     def _warn(self) -> None:
         question = self._step.question or Question("")
         unknown = unknown_quotes(f"{self._step.text} {question.ask} {question.reveal}")
-        self.warning.setText(
-            f"No figure is called {listed(unknown)}, so that stays as it is typed."
-        )
+        text = tr("No figure is called {name}, so that stays as it is typed.", name=listed(unknown))
+        self.warning.setText(text)
         self.warning.setVisible(bool(unknown))
 
-    def _change(self, **changes: object) -> None:
+    def _change(self, typed_in: str = "", **changes: object) -> None:
         self._step = replace(self._step, **changes)
         self._warn()
-        self._changed(self._step)
+        self._changed(self._step, typed_in)
 
-    def _change_question(self, **changes: object) -> None:
+    def _change_question(self, typed_in: str = "", **changes: object) -> None:
         question = replace(self._step.question or Question(""), **changes)
-        self._change(question=None if question == Question("") else question)
+        self._change(typed_in, question=None if question == Question("") else question)
 
-    def _take_line(self, name: str, text: str) -> None:
-        if name == "Step title":
-            self._change(title=text)
-        elif name == "Choices":
-            choices = [choice.strip() for choice in text.split("|") if choice.strip()][:4]
-            right = next((n for n, choice in enumerate(choices) if choice.startswith("*")), 0)
-            self._change_question(choices=tuple(c.removeprefix("*") for c in choices), answer=right)
-        elif name != "Hint":
-            self._change_question(**{"ask" if name == "Question" else "reveal": text})
+    def _take_line(self, key: str, text: str) -> None:
+        if key == "title":
+            self._change(key, title=text)
+        elif key == "choices":
+            marked = [choice.strip() for choice in text.split("|") if choice.strip()][:4]
+            right = next((n for n, choice in enumerate(marked) if choice.startswith("*")), 0)
+            choices = tuple(choice.removeprefix("*") for choice in marked)
+            self._change_question(key, choices=choices, answer=right)
+        elif key != "hint":
+            self._change_question(key, **{key: text})
         elif self._step.challenge:
-            self._change(challenge=replace(self._step.challenge, hint=text))
+            self._change(key, challenge=replace(self._step.challenge, hint=text))
 
     def _take_after(self) -> None:
         self._change_question(then=None, after=saved_form(self._store.experiment))
 
     def _show_panel(self, name: str) -> None:
-        others = [
-            each
-            for each in (tuple(PANELS) if self._step.controls is None else self._step.controls)
-            if each != name
-        ]
+        shown = PANELS if self._step.controls is None else self._step.controls
+        others = [each for each in shown if each != name]
         self._change(controls=(*others, name) if self.panels[name].isChecked() else tuple(others))
 
-    def _set_goal(self, goal: Goal) -> None:
+    def _set_goal(self, goal: Goal, typed_in: str = "") -> None:
         challenge = self._step.challenge or Challenge((goal,), keep=("points",))
-        self._change(challenge=replace(challenge, goals=(goal, *challenge.goals[1:])))
+        self._change(typed_in, challenge=replace(challenge, goals=(goal, *challenge.goals[1:])))
 
     def _choose_goal(self, measure: str) -> None:
         if not measure:
             self._change(challenge=None)
         elif measure in _GOALS:
-            self._set_goal(Goal(measure, below=self.limit.value()))
+            self._set_goal(Goal(measure, below=self._goal().below or 0.1))
         self._show_goal()
 
     def _take_limit(self, value: float) -> None:
         if self._step.challenge:
-            self._set_goal(replace(self._step.challenge.goals[0], below=value))
+            below = round(value / 100, 11) if self._in_percent() else value
+            self._set_goal(replace(self._goal(), below=below), "limit")

@@ -1,13 +1,15 @@
 """The lesson in progress: its text, its question or challenge, and the way on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from playground.engine.experiment import Experiment
+from playground.core.messages import tr
+from playground.engine.experiment import Experiment, new_origin
+from playground.files.work import same_points
 from playground.lessons.challenges import judge
 from playground.lessons.lesson import Lesson, Step, filled, revealed, shipped_lessons
 from playground.lessons.setups import set_up
@@ -42,9 +44,13 @@ class _Page:
         step, start = lesson.steps[index], lesson.start(index)
         ask, reveal = (step.question.ask, step.question.reveal) if step.question else ("", "")
         after = revealed(step, start)
-        return cls(
-            start, after, filled(step.text, start), filled(ask, start), filled(reveal, after)
-        )
+        text = filled(step.text, start)
+        return cls(start, after, text, filled(ask, start), filled(reveal, after))
+
+
+def _replaced_by(now: Experiment, new: Experiment) -> Experiment:
+    """Other points are another piece of work, so that the student's own are kept."""
+    return replace(new, origin=now.origin if same_points(now.data, new.data) else new_origin())
 
 
 class LessonBar(QFrame):
@@ -62,20 +68,16 @@ class LessonBar(QFrame):
         self._hinted = False
         self.heading, self.verdict = label(name="strong"), label(name="verdict")
         self.text = configured(label(name="prose", wrap=True), alignment=Qt.AlignmentFlag.AlignTop)
-        self._scroll = configured(
-            QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus
-        )
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setWidget(self.text)
         self.choices = [push_button("", partial(self._answer, index)) for index in range(4)]
-        self._help = push_button("Hint", self._help_out)
-        self._back = push_button("◀ Back", partial(self.advance, -1), "Page Up")
-        self._next = configured(
-            push_button("", partial(self.advance, 1), "Page Down"),
-            accessibleName="Next",
-            objectName="primary",
-        )
-        reset = icon_button(store, "Reset this step", "restore", self._reset)
-        leave = icon_button(store, "Leave the lesson", "close", self.leave)
+        self._help = push_button(tr("Hint"), self._help_out)
+        self._back = push_button(tr("◀ Back"), partial(self.advance, -1), tr("Page Up"))
+        self._next = push_button("", partial(self.advance, 1), tr("Page Down"))
+        configured(self._next, accessibleName=tr("Next"), objectName="primary")
+        reset = icon_button(store, tr("Reset this step"), "restore", self._reset)
+        leave = icon_button(store, tr("Leave the lesson"), "close", self.leave)
         top = row(self.heading, reset, self._back, self._next, leave, spacing=4)
         top.setStretch(0, 1)
         self.heading.setMinimumWidth(1)
@@ -114,7 +116,7 @@ class LessonBar(QFrame):
     def _unplayed(self) -> bool:
         """Whether the step opens on an animation that is still at its start."""
         now = self._store.experiment
-        at_start = self._page is not None and now is self._page.start and 0 in (now.step, now.fold)
+        at_start = self._page is not None and now == self._page.start and 0 in (now.step, now.fold)
         return at_start and self._step.question is None
 
     def advance(self, by: int) -> None:
@@ -150,14 +152,16 @@ class LessonBar(QFrame):
             self.show()
 
         def failed(why: str) -> None:
-            self._store.refuse(f"Step {index + 1} of the lesson cannot be shown: {why}")
+            text = tr("Step {number} of the lesson cannot be shown.", number=index + 1)
+            self._store.refuse(f"{text} {why}")
 
-        self._file_tasks.run("Setting up the step…", partial(_Page.of, lesson, index), show, failed)
+        page = partial(_Page.of, lesson, index)
+        self._file_tasks.run(tr("Setting up the step…"), page, show, failed)
 
     def _reset(self) -> None:
         if (page := self._page) is not None:
             self._guesses.pop(self.index, None)
-            self._store.apply(lambda now: page.start)
+            self._store.apply(_replaced_by, page.start)
             self._store.set_focus(self._controls())
             self._refresh()
 
@@ -165,19 +169,15 @@ class LessonBar(QFrame):
         if self._page is not None and self._asking:
             self._guesses[self.index], page = guess, self._page
             if page.after is not page.start:
-                self._store.apply(lambda now: page.after)
+                self._store.apply(_replaced_by, page.after)
             self._store.set_focus(self._controls())
             self._refresh()
 
     def _help_out(self) -> None:
         challenge, page = self._step.challenge, self._page
-        if (
-            page
-            and challenge
-            and (solution := challenge.solution)
-            and (self._hinted or not challenge.hint)
-        ):
-            self._store.apply(lambda now: set_up(page.start, solution))
+        solution = challenge and (self._hinted or not challenge.hint) and challenge.solution
+        if page and solution:
+            self._store.apply(lambda now: _replaced_by(now, set_up(page.start, solution)))
         self._hinted = True
         self._refresh()
 
@@ -186,33 +186,29 @@ class LessonBar(QFrame):
         assert page is not None
         if step.question:
             return f"{page.text} {page.ask}".strip() if asking else page.reveal or page.text
-        return (
-            f"{page.text} Hint: {step.challenge.hint}"
-            if hinted and step.challenge and step.challenge.hint
-            else page.text
-        )
+        if hinted and step.challenge and step.challenge.hint:
+            return " ".join([page.text, tr("Hint: {hint}", hint=step.challenge.hint)])
+        return page.text
 
     def _refresh(self) -> None:
         if self.lesson is None or self._page is None:
             return
         step, count = self._step, len(self.lesson.steps)
-        self.heading.setText(f"{self.lesson.title} · {self.index + 1} of {count}: {step.title}")
+        place = tr("{number} of {count}", number=self.index + 1, count=count)
+        self.heading.setText(f"{self.lesson.title} · {place}: {step.title}")
         self.text.setText(self._prose(self._asking, self._hinted))
         choices = step.question.choices if step.question else ()
         for index, button in enumerate(self.choices):
             button.setVisible(index < len(choices))
             if step.question and index < len(choices):
-                right, guessed = (
-                    index == step.question.answer,
-                    self._guesses.get(self.index) == index,
-                )
+                right = index == step.question.answer
+                guessed = self._guesses.get(self.index) == index
                 mark = "" if self._asking else "✓ " if right else "✗ " if guessed else ""
-                configured(
-                    button, text=mark + literal(choices[index]), enabled=self._asking or bool(mark)
-                )
+                button.setText(mark + literal(choices[index]))
+                button.setEnabled(self._asking or bool(mark))
         challenge = step.challenge
         hints = bool(challenge and challenge.hint and not self._hinted)
-        self._help.setText("Hint" if hints else "Show a solution")
+        self._help.setText(tr("Hint") if hints else tr("Show a solution"))
         self._help.setVisible(hints or bool(challenge and challenge.solution))
         self._back.setEnabled(self.index > 0 or self.index in self._guesses)
         self._name_next()
@@ -221,11 +217,10 @@ class LessonBar(QFrame):
 
     def _name_next(self) -> None:
         if self.lesson is not None:
-            last = "Next lesson ▶" if self._following() else "Finish"
-            onward = "Next ▶" if self.index < len(self.lesson.steps) - 1 else last
-            self._next.setText(
-                "Reveal ▶" if self._asking else "Play ▶" if self._unplayed else onward
-            )
+            last = tr("Next lesson ▶") if self._following() else tr("Finish")
+            onward = tr("Next ▶") if self.index < len(self.lesson.steps) - 1 else last
+            answered = tr("Play ▶") if self._unplayed else onward
+            self._next.setText(tr("Reveal ▶") if self._asking else answered)
 
     def resizeEvent(self, event: object) -> None:
         self._fit_text()
@@ -241,9 +236,8 @@ class LessonBar(QFrame):
                 for t in texts
             )
             line = metrics.lineSpacing()
-            self._scroll.setFixedHeight(
-                min(max(needed, _LEAST_LINES * line), _MOST_LINES * line) + 3
-            )
+            height = min(max(needed, _LEAST_LINES * line), _MOST_LINES * line)
+            self._scroll.setFixedHeight(height + 3)
 
     def _check(self) -> None:
         challenge, page, report = self._step.challenge, self._page, self._store.report
@@ -256,8 +250,7 @@ class LessonBar(QFrame):
     def _show_verdict(self) -> None:
         verdict = self._checker.answer if self._step.challenge else None
         solved = bool(verdict and verdict.solved)
-        configured(
-            self.verdict, text=f"{'✓ ' * solved}{verdict.text}" if verdict else "", solved=solved
-        )
+        text = f"{'✓ ' * solved}{verdict.text}" if verdict else ""
+        configured(self.verdict, text=text, solved=solved)
         self.verdict.setVisible(self._step.challenge is not None)
         self.style().polish(self.verdict)

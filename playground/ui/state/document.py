@@ -1,43 +1,38 @@
-"""Opening and saving: which file the work belongs to, and whether it has changed since."""
+"""Opening, saving and closing. Each experiment that the window can reach is a piece of work."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QLockFile, QMimeData, QObject, QSettings, Signal
+from PySide6.QtCore import QByteArray, QLockFile, QMimeData, QObject, QSettings, Signal
 from PySide6.QtWidgets import QFileDialog, QMainWindow
 
 from playground.core.data.dataset import Dataset
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.core.task import Task
+from playground.core.text import valid_text
 from playground.engine import edits
-from playground.engine.edits.generated import generate
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice
-from playground.files.experiments.saving import (
-    SUFFIX,
-    is_experiment,
-    open_experiment,
-    save_experiment,
-)
+from playground.files.experiments.saving import SUFFIX, is_experiment, open_experiment
 from playground.files.importing.tu import read_tu
 from playground.files.tables.reading import parse_text, read_table
 from playground.files.tables.table import Reading, Table
-from playground.lessons import lesson as lessons
+from playground.files.work import Copy, ExperimentWork, path_to_save, stamp_of
+from playground.lessons.lesson import is_lesson, open_lesson
 from playground.ui.dialogs.preview import Preview
 from playground.ui.faults import app_folder
-from playground.ui.state.recovery import Autosave, home_of, kept_work
+from playground.ui.state.recovery import SETTINGS, Keeper, home_of, kept_work
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import ask_where_to_save
 from playground.ui.workers.file_tasks import FileTasks
 
 _MOST_RECENT = 8
-_FILTERS = (
-    "Experiments, lessons and tables "
-    "(*.playground *.lesson *.csv *.tsv *.txt *.dat *.data *.gz *.xlsx);;"
-    "All files (*)"
-)
+_PATTERNS = "*.playground *.lesson *.csv *.tsv *.txt *.dat *.data *.gz *.xlsx"
 
 
 def _settings() -> QSettings:
@@ -46,183 +41,200 @@ def _settings() -> QSettings:
 
 def recent_files() -> list[Path]:
     stored: Any = _settings().value("recent", [], list)
-    return [Path(name) for name in stored]
+    return [Path(name if isinstance(name, str) else os.fsdecode(name.data())) for name in stored]
 
 
-def _remember(path: Path) -> None:
-    paths = dict.fromkeys([path.absolute(), *recent_files()])
-    _settings().setValue("recent", [str(each) for each in paths][:_MOST_RECENT])
+def remember(path: Path) -> None:
+    """As bytes, since Qt's strings cannot hold a name that is not UTF-8."""
+    paths = list(dict.fromkeys([path.absolute(), *recent_files()]))[:_MOST_RECENT]
+    _settings().setValue("recent", [QByteArray(os.fsencode(each)) for each in paths])
 
 
 class Document(QObject):
     lesson_opened = Signal(object)
+    draft_opened = Signal(object)  # the Copy of a draft lesson
     replacing = Signal()  # other work is about to take the window
 
     def __init__(self, window: QMainWindow, store: Store, file_tasks: FileTasks) -> None:
         super().__init__(window)
-        self._window, self._store, self._file_tasks = window, store, file_tasks
-        # By an experiment's origin, so that undoing an Open also goes back to the earlier file.
-        self._paths: dict[object, Path] = {}
-        self._saved: dict[object, Experiment | None] = {}
-        self.autosave = Autosave(store, self._unsaved, self._paths)
-        self._own = store.own_work
+        self._window = window
+        self.store = store
+        self.tasks = file_tasks
+        # By origin, so that undoing an Open also goes back to the earlier file.
+        self._works: dict[str, ExperimentWork] = {}
+        self._failing = False
+        self._refused: object = None  # what closing would have lost, when it was last refused
         self.preview: Preview | None = None
+        self.keeper = Keeper()
+        self.keeper.checked.connect(self._show_safety)
         store.changed.connect(self._follow)
         self._follow()
 
     @property
-    def path(self) -> Path | None:
-        return self._paths.get(self._store.experiment.origin)
-
-    def _is_changed(self, experiment: Experiment) -> bool:
-        return self._saved.get(experiment.origin) != experiment
-
-    def _unsaved(self) -> Experiment | None:
-        own = self._store.own_work
-        return own if self._is_changed(own) else None
-
-    def _is_worth_keeping(self, experiment: Experiment) -> bool:
-        """When other data takes its place. An example with only its sliders moved is not."""
-        saved, data = self._saved.get(experiment.origin), experiment.data
-        if saved is None or experiment.origin in self._paths:
-            return saved != experiment
-        return not data.has_rows_of(generate(data.recipe) if data.recipe else saved.data)
+    def work(self) -> ExperimentWork:
+        return self._works[self.store.experiment.origin]
 
     def _follow(self) -> None:
-        experiment = self._store.experiment
-        left, self._own = self._own, self._store.own_work
-        if left.origin != self._own.origin and self._is_worth_keeping(left):
-            with suppress(PlaygroundError):  # Undo still has it
-                self.autosave.keep(left)
-        if experiment.origin not in self._saved:  # an example as it came is nothing to save
-            alive = {each.origin for each in self._store.history}
-            self._saved = {origin: own for origin, own in self._saved.items() if origin in alive}
-            self._saved[experiment.origin] = experiment
-        name = self.path.name if self.path else experiment.data.name
+        store, experiment = self.store, self.store.experiment
+        if not store.in_lesson:  # whose other steps are out of the history, but can return
+            alive = {each.origin for each in store.history}
+            self._works = {key: work for key, work in self._works.items() if key in alive}
+        if experiment.origin not in self._works:
+            new = ExperimentWork(experiment, example=experiment, source=experiment.data)
+            self._works[experiment.origin] = new
+        self.work.value = experiment
+        self.keeper.hold("step", self.work if store.in_lesson else None)
+        self.keeper.hold("own", self._works[store.own_work.origin])
+        self._show_title()
+
+    def _show_title(self) -> None:
+        work = self.work
+        name = valid_text(work.file.path.name if work.file else work.value.data.name)
         self._window.setWindowTitle(f"{name.replace('[*]', '')}[*] – ML Playground")
-        self._window.setWindowModified(self._is_changed(experiment))
+        self._window.setWindowModified(not work.is_saved(work.value))
+
+    def _show_safety(self, failure: str) -> None:
+        self._show_title()
+        if failure and not self._failing:
+            text = tr("Autosave is not working, so save your work. {cause}", cause=failure)
+            self.store.notice_posted.emit(Notice("warning", text))
+        self._failing = bool(failure)
 
     def choose_file(self) -> None:
         folder = next((str(path.parent) for path in recent_files()), "")
-        if name := QFileDialog.getOpenFileName(self._window, "Open", folder, _FILTERS)[0]:
+        filters = tr("Experiments, lessons and tables ({known});;All files (*)", known=_PATTERNS)
+        if name := QFileDialog.getOpenFileName(self._window, tr("Open"), folder, filters)[0]:
             self.open(Path(name))
 
     def choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self._window, "Open graphs in TU format"):
+        if name := QFileDialog.getExistingDirectory(self._window, tr("Open graphs in TU format")):
             self.open(Path(name))
 
     def open(self, path: Path) -> None:
+        kept = path in kept_work()
+        # Stamped before it is read, so that a change meanwhile is noticed.
+        copy = partial(Copy, path.absolute(), stamp_of(path))
+
         def run(read: Callable[[Path], Any], take: Callable[[Any], object]) -> None:
             def done(found: Any) -> None:
-                if path not in kept_work():
-                    _remember(path)
+                if not kept:
+                    remember(path)
                 take(found)
 
-            self._file_tasks.run(f"Opening {path.name}…", lambda: read(path), done)
+            title = tr("Opening {name}…", name=valid_text(path.name))
+            self.tasks.run(title, partial(read, path), done)
+
+        def take_kept(found: Experiment) -> None:
+            source = found.data if path.parent.name == SETTINGS else None
+            self._take(ExperimentWork(found, backup=copy(found), source=source))
 
         if path.is_dir():
-            run(read_tu, lambda data: self._load(data, Task.CLASSIFICATION))
+            run(read_tu, lambda data: self._load(True, data, Task.CLASSIFICATION))
+        elif is_experiment(path) and kept:
+            run(open_experiment, take_kept)
         elif is_experiment(path):
-            run(
-                open_experiment,
-                lambda found: self._take(found, None if path in kept_work() else path),
-            )
-        elif lessons.is_lesson(path):
-            run(lessons.open_lesson, self.lesson_opened.emit)
+            run(open_experiment, lambda found: self._take(ExperimentWork(found, file=copy(found))))
+        elif kept:
+            run(open_lesson, lambda found: self.draft_opened.emit(copy(found)))
+        elif is_lesson(path):
+            run(open_lesson, self.lesson_opened.emit)
         else:
-            run(
-                read_table,
-                lambda table: self._show(table, lambda reading: read_table(path, reading)),
-            )
+            run(read_table, partial(self._preview, True, partial(read_table, path)))
 
     def accepts(self, mime: QMimeData) -> bool:
         return mime.hasText() or any(url.isLocalFile() for url in mime.urls())
 
     def take(self, mime: QMimeData) -> None:
         """Something dropped or pasted: a file, or the text of a table."""
-        files, text = [url.toLocalFile() for url in mime.urls() if url.isLocalFile()], mime.text()
-        if files:
+        if files := [url.toLocalFile() for url in mime.urls() if url.isLocalFile()]:
             self.open(Path(files[0]))
-            return
+        else:
+            read = partial(parse_text, mime.text(), tr("Clipboard"))
+            self.tasks.run(tr("Reading…"), read, partial(self._preview, False, read))
 
-        def read(reading: Reading) -> Table:
-            return parse_text(text, "Clipboard", reading)
-
-        self._file_tasks.run(
-            "Reading…", lambda: read(Reading()), lambda table: self._show(table, read)
-        )
-
-    def _show(self, table: Table, read: Callable[[Reading], Table]) -> None:
+    def _preview(self, has_file: bool, read: Callable[[Reading], Table], table: Table) -> None:
         if self.preview is not None:
             self.preview.close()
             self.preview.deleteLater()
-        self.preview = Preview(self._window, self._file_tasks, table, read, self._load)
+        load = partial(self._load, has_file)
+        self.preview = Preview(self._window, self.tasks, table, read, load)
         self.preview.open()
 
-    def _load(self, data: Dataset, task: Task) -> None:
+    def _load(self, has_file: bool, data: Dataset, task: Task) -> None:
         self.replacing.emit()
-        self._store.apply(lambda experiment: self._unnamed(edits.load(experiment, data, task)))
+        loaded = edits.load(self.store.experiment, data, task)
+        self._take(ExperimentWork(loaded, source=data if has_file else None))
 
-    def _unnamed(self, experiment: Experiment) -> Experiment:
-        self._saved[experiment.origin] = None
-        return experiment
-
-    def _take(self, experiment: Experiment, path: Path | None) -> None:
+    def _take(self, work: ExperimentWork) -> None:
         self.replacing.emit()
-        if path is None:
-            self._unnamed(experiment)
-        else:
-            self._paths[experiment.origin] = path
-        self._store.apply(lambda earlier: experiment)
+        self._works[work.value.origin] = work
+        self.store.apply(lambda earlier: work.value)
 
     def recover(self, path: Path, lock: QLockFile) -> None:
-        def done(experiment: Experiment) -> None:
-            self.autosave.adopt(path, lock)
-            if home := home_of(path):
-                self._paths[experiment.origin] = home
-            self._take(experiment, None)
-            self._store.notice_posted.emit(
-                Notice("hint", "Your unsaved work is back, as it was when the app stopped.")
-            )
+        def done(found: Experiment) -> None:
+            self.keeper.locks[path] = lock
+            backup = Copy(path, stamp_of(path), found)
+            self._take(ExperimentWork(found, file=home_of(path), backup=backup))
+            text = tr("Your unsaved work is back, as it was when the app stopped.")
+            self.store.notice_posted.emit(Notice("hint", text))
 
         def failed(why: str) -> None:
-            path.replace(path.with_suffix(".damaged"))
+            with suppress(OSError):
+                path.replace(path.with_suffix(".damaged"))
             lock.unlock()
-            self._store.refuse(f"Unsaved work could not be brought back: {why}")
+            self.store.refuse(tr("Unsaved work could not be brought back: {cause}", cause=why))
 
-        self._file_tasks.run("Recovering…", lambda: open_experiment(path), done, failed)
+        self.tasks.run(tr("Recovering…"), partial(open_experiment, path), done, failed)
 
     def offer_kept_work(self) -> None:
         """Once, after a window was closed with unsaved work."""
-        newest, settings = next(iter(kept_work()), None), _settings()
-        if newest is not None and settings.value("offered") != newest.name:
-            settings.setValue("offered", newest.name)
+        path = next((path for path in kept_work() if path.suffix == SUFFIX), None)
+        if path is not None and _settings().value("offered") != path.name:
+            _settings().setValue("offered", path.name)
 
             def reopen(experiment: Experiment) -> Experiment:
-                self.open(newest)
+                self.open(path)
                 return experiment
 
-            text = "Your unsaved work from last time is kept, under File ▸ Open recent."
-            self._store.notice_posted.emit(Notice("hint", text, "Bring it back", reopen))
+            text = tr("Your unsaved work from last time is kept, under File ▸ Open recent.")
+            self.store.notice_posted.emit(Notice("hint", text, tr("Bring it back"), reopen))
 
-    def save(self) -> bool:
-        return self.save_as() if self.path is None else self.save_to(self.path)
+    def save(self) -> None:
+        if (file := self.work.file) is None:
+            self.save_as()
+        elif self.save_to(path := path_to_save(file)) and path != file.path:
+            text = tr(
+                "{name} was changed elsewhere, so yours is saved beside it, as {copy}. "
+                "To replace it, use File ▸ Save as.",
+                name=file.path.name,
+                copy=path.name,
+            )
+            self.store.notice_posted.emit(Notice("warning", valid_text(text)))
 
-    def save_as(self) -> bool:
-        name = self.path or Path(Path(self._store.experiment.data.name).stem + SUFFIX)
-        path = ask_where_to_save(self._window, "Save the experiment", name, SUFFIX)
-        return path is not None and self.save_to(path)
+    def save_as(self) -> None:
+        file, data = self.work.file, self.store.experiment.data
+        name = file.path if file else Path(Path(data.name).stem + SUFFIX)
+        if path := ask_where_to_save(self._window, tr("Save the experiment"), name, SUFFIX):
+            self.save_to(path)
 
     def save_to(self, path: Path) -> bool:
-        experiment = self._store.experiment
         try:
-            save_experiment(experiment, path)
+            self.work.save(path)
         except PlaygroundError as failure:
-            self._store.refuse(f"{failure} Nothing was lost: try File ▸ Save as.")
+            self.store.refuse(tr("{cause} Nothing was lost: try File ▸ Save as.", cause=failure))
             return False
-        self._paths[experiment.origin], self._saved[experiment.origin] = path, experiment
-        _remember(path)
-        self._follow()
-        self.autosave.schedule()
-        self._store.notice_posted.emit(Notice("hint", f"Saved {path.name}."))
+        remember(path)
+        self._show_title()
+        text = tr("Saved {name}.", name=valid_text(path.name))
+        self.store.notice_posted.emit(Notice("hint", text))
         return True
+
+    def close(self) -> bool:
+        """Whether the window may close. Work is lost only at a second try, with nothing changed."""
+        failure = self.keeper.keep_all()
+        if not failure or self._refused == self.keeper.values:
+            return True
+        self._refused = self.keeper.values
+        self._failing = True
+        self.store.refuse(tr("{cause} Save your work, or close again to lose it.", cause=failure))
+        return False

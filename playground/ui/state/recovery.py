@@ -1,127 +1,152 @@
-"""Autosave. Each window has a file of its own, and a lock that lasts as long as its process."""
+"""Backs up a window's unsaved work, and finds what earlier windows left.
+
+The user's own experiment goes to the window's autosave, which is locked while the window lives.
+All other work is kept where the File menu finds it. Only mere settings are ever pruned.
+"""
 
 import os
 import time
-import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
-from PySide6.QtCore import QLockFile, QObject
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from playground.engine.experiment import Experiment
-from playground.engine.notices import Notice
-from playground.files.experiments.saving import SUFFIX, save_experiment
-from playground.ui.faults import app_folder
-from playground.ui.state.store import Store
-from playground.ui.workers.worker import Job, Worker, single_shot
+from playground.files.experiments.saving import SUFFIX
+from playground.files.work import HOME, Copy, Work, dated_name
+from playground.files.writing import write_whole
+from playground.ui.faults import app_folder, notice_of
 
-_DELAY_MS, _MOST_KEPT = 800, 20
-_HOME = ".home"
-
-
-def _folder(name: str) -> Path:
-    with suppress(OSError):  # then the write fails, and says why
-        (app_folder() / name).mkdir(parents=True, exist_ok=True)
-    return app_folder() / name
+HAND_MADE, SETTINGS = "unsaved", "unsaved settings"
+_INTERVAL_MS, _MOST_SETTINGS = 800, 20
 
 
 def _locked(path: Path) -> QLockFile | None:
     lock = QLockFile(str(path.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # only the death of its process frees it
-    return lock if lock.tryLock(0) else None
+    # An empty lock file names no process. Removal fails for as long as a process holds the file.
+    return lock if lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0)) else None
 
 
 def orphans() -> Iterator[tuple[Path, QLockFile]]:
     """The autosaves of windows that were killed, each locked for whoever takes it."""
-    for path in sorted(_folder("autosave").glob(f"*{SUFFIX}"), reverse=True):
+    for path in sorted(app_folder().glob(f"autosave/*{SUFFIX}"), reverse=True):
         if lock := _locked(path):
             yield path, lock
 
 
-def home_of(autosave: Path) -> Path | None:
+def home_of(autosave: Path) -> Copy | None:
     """The file that the work was last saved as."""
-    note = autosave.with_suffix(_HOME)
-    return Path(os.fsdecode(note.read_bytes())) if note.exists() else None
+    with suppress(OSError):
+        path, _, stamp = os.fsdecode(autosave.with_suffix(HOME).read_bytes()).partition("\0")
+        return Copy(Path(path), stamp, None) if path else None
+    return None
 
 
 def kept_work() -> list[Path]:
-    """What was still unsaved when its window was closed, newest first."""
-    return sorted(_folder("unsaved").glob(f"*{SUFFIX}"), reverse=True)
+    """Newest first. Version 0.1 kept its draft lessons in the app's folder itself."""
+    written = {}
+    for pattern in (f"{HAND_MADE}/[0-9]*", f"{SETTINGS}/[0-9]*", "draft*.lesson"):
+        for path in app_folder().glob(pattern):
+            with suppress(OSError):  # another window may have just removed it
+                written[path] = path.stat().st_mtime_ns
+    return sorted(written, key=written.__getitem__, reverse=True)
 
 
-def dated_name(suffix: str = SUFFIX) -> str:
-    return f"{time.strftime('%Y-%m-%d %H.%M.%S')} {uuid.uuid4().hex[:6]}{suffix}"
-
-
-class Autosave(QObject):
-    def __init__(
-        self, store: Store, unsaved: Callable[[], Experiment | None], files: Mapping[object, Path]
-    ) -> None:
-        super().__init__()
-        self._store, self._unsaved, self.worker = store, unsaved, Worker()
-        self._files = files  # the file that each piece of work belongs to, by origin
-        self.path = _folder("autosave") / dated_name()
-        self._lock = _locked(self.path)
-        self._written: Experiment | None = None
-        self._kept: dict[object, Path] = {}  # by origin
-        self._warned = False
-        self._due = single_shot(self, _DELAY_MS)
-        self._due.timeout.connect(self._write)
-        store.changed.connect(self.schedule)
-        store.gesture_ended.connect(self.schedule)
-
-    def adopt(self, path: Path, lock: QLockFile) -> None:
-        """Carry on with a killed window's file, so that its work is never without one."""
-        if self._lock is not None:
-            self._lock.unlock()
-        self.path, self._lock = path, lock
-
-    def schedule(self) -> None:
-        if not self._due.isActive():
-            self._due.start()
-
-    def _write(self) -> None:
-        experiment, path = self._unsaved(), self.path
-        if self._store.in_gesture or experiment is self._written:
-            return
-        self._written = experiment
-
-        def write() -> list[None]:
-            path.with_suffix(_HOME).unlink(missing_ok=True)
-            if experiment is None:
-                path.unlink(missing_ok=True)
-            else:
-                save_experiment(experiment, path)
-                if home := self._files.get(experiment.origin):
-                    path.with_suffix(_HOME).write_bytes(os.fsencode(home.absolute()))
-            return []
-
-        self.worker.submit(Job(write, lambda result: None, self._warn))
-
-    def _warn(self, failure: Exception) -> None:
-        if not self._warned:
-            self._warned = True
-            self._store.notice_posted.emit(Notice("warning", f"Autosave is not working. {failure}"))
-
-    def keep(self, experiment: Experiment) -> None:
-        """Put unsaved work where the File menu finds it. Raises an error if it cannot be."""
-        path = self._kept.setdefault(experiment.origin, _folder("unsaved") / dated_name())
-        save_experiment(experiment, path)
-        with suppress(OSError):
-            for old in kept_work()[_MOST_KEPT:]:
+def _keep(work: Work, even_settings: bool) -> None:
+    value, path = work.value, None
+    if not work.is_saved(value):
+        if work.is_hand_made(value):
+            path = app_folder() / HAND_MADE / work.backup_name(value)
+        elif even_settings or work.file or not work.example:
+            path = app_folder() / SETTINGS / work.backup_name(value)
+    work.back_up(value, path)
+    if path and path.parent.name == SETTINGS:
+        others = [each for each in kept_work() if each.parent == path.parent and each != path]
+        for old in others[_MOST_SETTINGS - 1 :]:
+            with suppress(OSError):
                 old.unlink()
 
-    def close(self) -> None:
-        if (experiment := self._unsaved()) is not None:
-            self.keep(experiment)
-        self.stop()
-        with suppress(OSError):
-            for path in (self.path, self.path.with_suffix(_HOME)):
-                path.unlink(missing_ok=True)
+
+class Keeper(QObject):
+    """Compares the work with the disk at short intervals, so a failed write is tried again."""
+
+    checked = Signal(str)  # why the work is not safe, or nothing
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._held: dict[str, Work | None] = {}
+        self.locks: dict[Path, QLockFile | None] = {}
+        self._autosave = app_folder() / "autosave" / dated_name("autosave", SUFFIX)
+        self._pending: list[Work] = []  # still to be kept. Only the writing thread uses it
+        self._thread = ThreadPoolExecutor(1)
+        self._last = self._thread.submit(str)
+        self._rest_until = 0.0
+        self._timer = QTimer(self, interval=_INTERVAL_MS)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start()
+
+    @property
+    def busy(self) -> bool:
+        return not self._last.done()
+
+    def hold(self, place: Literal["own", "step", "draft"], work: Work | None) -> None:
+        """The work that had this place is kept at once."""
+        left = self._held.get(place)
+        self._held[place] = work
+        if left not in (None, work):
+            self._submit(left)
+
+    @property
+    def values(self) -> list[object]:
+        return [work.value for work in self._held.values() if work]
+
+    def keep_all(self) -> str:
+        """Before the window closes. Returns why that failed, or nothing."""
+        self._submit(closing=True)
+        return self._last.result()
 
     def stop(self) -> None:
-        self._due.stop()
-        self.worker.close()
-        if self._lock is not None:
-            self._lock.unlock()
+        self._timer.stop()
+        self._thread.shutdown()
+        for lock in filter(None, self.locks.values()):
+            lock.unlock()
+
+    def _tick(self) -> None:
+        if not self.busy and time.monotonic() > self._rest_until:
+            self._submit()
+
+    def _submit(self, left: Work | None = None, closing: bool = False) -> None:
+        if self._timer.isActive() and (own := self._held["own"]):
+            works = list(filter(None, [left, *self._held.values()]))
+            self._last = self._thread.submit(self._write, works, own, closing)
+
+    def _write(self, works: list[Work], own: Work, closing: bool) -> str:
+        started, failure = time.thread_time(), ""
+        self._pending = [each for each in dict.fromkeys(self._pending + works) if each is not own]
+        try:
+            while self._pending:  # first, since the autosave may be the only copy of one of them
+                _keep(self._pending[0], even_settings=False)
+                del self._pending[0]
+            if closing:
+                _keep(own, even_settings=True)
+            else:
+                self._autosave_own(own)
+        except Exception as cause:
+            failure = notice_of(cause).text
+        # A large table is written less often, so that the window stays responsive.
+        self._rest_until = time.monotonic() + 5 * (time.thread_time() - started)
+        if not closing:
+            self.checked.emit(failure)
+        return failure
+
+    def _autosave_own(self, work: Work) -> None:
+        value, path, before = work.value, self._autosave, work.backup
+        with suppress(OSError):  # the lock comes first, or another window could take the file
+            path.parent.mkdir(parents=True, exist_ok=True)
+        self.locks[path] = self.locks.get(path) or _locked(path)
+        work.back_up(value, None if work.is_saved(value) else path)
+        if (file := work.file) and work.backup not in (None, before):
+            write_whole(path.with_suffix(HOME), os.fsencode(f"{file.path}\0{file.stamp}"))

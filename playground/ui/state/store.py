@@ -1,4 +1,4 @@
-"""The one place that holds the experiment, its history, and what the hand is set to do."""
+"""The one place that holds the experiment, its history, and the chosen tool."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
@@ -7,11 +7,13 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, Signal
 
 from playground.core.errors import PlaygroundError
+from playground.core.text import valid_text
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice, about_change
 from playground.engine.scene.maps import Map
 from playground.ui.plots.look import Look
+from playground.ui.state.history import History
 
 _MOST_STEPS = 500
 _MOST_BYTES = 300_000_000
@@ -49,12 +51,10 @@ class Store(QObject):
         self.look = Look()
         self.presenting = False
         self.focus: frozenset[str] | None = None  # the controls that a lesson shows; None: all
-        self._aside: tuple[Experiment, list[Experiment], list[Experiment]] | None = None
-        self._past: list[Experiment] = []
-        self._future: list[Experiment] = []
+        self._history = History[Experiment]()
+        self._aside: tuple[Experiment, History[Experiment]] | None = None  # during a lesson
         self._gesture: object | None = None
         self._holder: QObject | None = None  # the widget that has the gesture
-        self._recorded: object | None = None  # the gesture that made the last undo step
 
     def apply(self, edit: Callable[..., Experiment], *args: Any, run: object | None = None) -> bool:
         """Make an edit. Those of one gesture, or in a row with the same `run`, undo as one."""
@@ -63,12 +63,9 @@ class Store(QObject):
         except PlaygroundError as refusal:
             self.refuse(str(refusal))
             return False
-        if edited != self.experiment:
-            gesture = run or self._gesture
-            if gesture is None or gesture is not self._recorded:
-                self._remember(self.experiment)
-            self._recorded = gesture
-            self._future.clear()
+        if edited != self.experiment or edited.origin != self.experiment.origin:
+            self._history.record(self.experiment, run or self._gesture)
+            _trim(self._history.past)
             notice = about_change(self.experiment, edited)
             self._become(edited)
             if notice is not None:
@@ -76,7 +73,7 @@ class Store(QObject):
         return True
 
     def refuse(self, why: str) -> None:
-        self.notice_posted.emit(Notice("error", why))
+        self.notice_posted.emit(Notice("error", valid_text(why)))
 
     @property
     def in_gesture(self) -> bool:
@@ -102,17 +99,23 @@ class Store(QObject):
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._past)
+        return bool(self._history.past)
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._future)
+        return bool(self._history.future)
 
     def undo(self) -> None:
-        self._move_history(self._past, self._future)
+        if self.can_undo:
+            self._move_history(back=True)
 
     def redo(self) -> None:
-        self._move_history(self._future, self._past)
+        if self.can_redo:
+            self._move_history(back=False)
+
+    @property
+    def in_lesson(self) -> bool:
+        return self._aside is not None
 
     @property
     def own_work(self) -> Experiment:
@@ -122,34 +125,27 @@ class Store(QObject):
     @property
     def history(self) -> list[Experiment]:
         """Every experiment that can still be reached."""
-        own, past, future = self._aside or (self.experiment, [], [])
-        return [own, *past, *future, *self._past, *self._future]
+        places = filter(None, [self._aside, (self.experiment, self._history)])
+        return [each for now, steps in places for each in (now, *steps.past, *steps.future)]
 
     def visit(self, experiment: Experiment, focus: Iterable[str] | None) -> None:
         """Show a lesson's step. The user's own work waits, with its history, for `come_back`."""
-        self._aside = self._aside or (self.experiment, self._past, self._future)
-        self._switch(experiment, [], [], None if focus is None else frozenset(focus))
+        self._aside = self._aside or (self.experiment, self._history)
+        self._switch(experiment, History(), focus)
 
     def come_back(self) -> None:
         if self._aside is not None:
             aside, self._aside = self._aside, None
             self._switch(*aside, None)
 
-    def _switch(
-        self,
-        experiment: Experiment,
-        past: list[Experiment],
-        future: list[Experiment],
-        focus: frozenset[str] | None,
-    ) -> None:
+    def _switch(self, to: Experiment, history: History, focus: Iterable[str] | None) -> None:
         self.history_moved.emit()
-        self._past, self._future, self._recorded, self.focus = past, future, None, focus
-        self._become(experiment)
-        self.focus_changed.emit()
+        self._history = history
+        self.set_focus(focus, to)
 
-    def set_focus(self, focus: Iterable[str] | None) -> None:
+    def set_focus(self, focus: Iterable[str] | None, experiment: Experiment | None = None) -> None:
         self.focus = None if focus is None else frozenset(focus)
-        self._become(self.experiment)
+        self._become(experiment or self.experiment)
         self.focus_changed.emit()
 
     def offers(self, *names: str) -> bool:
@@ -172,12 +168,9 @@ class Store(QObject):
         self.report, self.map = report, map_
         self.reported.emit()
 
-    def _move_history(self, source: list[Experiment], destination: list[Experiment]) -> None:
-        if source:
-            destination.append(self.experiment)
-            self._recorded = None
-            self.history_moved.emit()
-            self._become(source.pop())
+    def _move_history(self, back: bool) -> None:
+        self.history_moved.emit()
+        self._become(self._history.move(self.experiment, back))
 
     def _become(self, experiment: Experiment) -> None:
         if experiment.origin != self.experiment.origin or experiment.data.is_plane:
@@ -189,13 +182,13 @@ class Store(QObject):
             self.adjusted.emit()
         self.changed.emit()
 
-    def _remember(self, experiment: Experiment) -> None:
-        self._past.append(experiment)
-        tables = {id(e.data.values): e.data.values.nbytes + 24 * len(e.data) for e in self._past}
-        # A few steps are kept whatever they weigh.
-        heavy = sum(tables.values()) > _MOST_BYTES and len(self._past) > 5
-        if heavy or len(self._past) > _MOST_STEPS:
-            del self._past[: 2 if heavy else 1]
+
+def _trim(past: list[Experiment]) -> None:
+    tables = {id(e.data.values): e.data.values.nbytes + 24 * len(e.data) for e in past}
+    # A few steps are kept whatever they weigh.
+    heavy = sum(tables.values()) > _MOST_BYTES and len(past) > 5
+    if heavy or len(past) > _MOST_STEPS:
+        del past[: 2 if heavy else 1]
 
 
 def _only_moved(before: Experiment, now: Experiment) -> bool:

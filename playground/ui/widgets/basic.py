@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import qtawesome
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import (
     QAction,
     QFontMetrics,
@@ -18,6 +18,7 @@ from PySide6.QtGui import (
     QStandardItemModel,
 )
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QBoxLayout,
     QComboBox,
     QFileDialog,
@@ -47,13 +48,22 @@ ARROWS: dict[int, tuple[int, int]] = {
 }
 
 Item = QWidget | QLayout | None  # None: a stretch
-
-
 Widget = TypeVar("Widget", bound=QWidget)
 
 
+class _WheelFilter(QObject):
+    def eventFilter(self, watched: Any, event: QEvent) -> bool:
+        unwanted = event.type() == QEvent.Type.Wheel and not watched.hasFocus()
+        if unwanted:
+            event.ignore()  # so that the panel scrolls
+        return unwanted
+
+
 def configured(widget: Widget, **properties: object) -> Widget:
-    """Sets inherited Qt properties, which PySide's typed constructors do not list."""
+    """Sets inherited Qt properties, and keeps the wheel off a control that lacks the focus."""
+    if isinstance(widget, QComboBox | QSlider | QAbstractSpinBox):
+        widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # or the wheel would give it the focus
+        widget.installEventFilter(widget.findChild(_WheelFilter) or _WheelFilter(widget))
     for name, value in properties.items():
         widget.setProperty(name, value)
     return widget
@@ -88,9 +98,8 @@ def boxed(layout: QLayout, name: str = "bare") -> QFrame:
 
 def label(text: str = "", name: str = "", wrap: bool = False) -> QLabel:
     """Always plain text: a class called `a<b` must not be read as HTML."""
-    return configured(
-        QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), objectName=name
-    )
+    plain = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    return configured(plain, objectName=name)
 
 
 class FittedLabel(QLabel):
@@ -129,9 +138,8 @@ def literal(text: str) -> str:
 @cache
 def _icon(name: str, theme: Theme) -> QIcon:
     """Painted once. qtawesome's own icons repaint in Python, and fail on a squeezed button."""
-    glyph = qtawesome.icon(
-        f"mdi6.{name}", color=theme.ink, color_disabled=theme.tint(theme.muted, 0.45)
-    )
+    faint = theme.tint(theme.muted, 0.45)
+    glyph = qtawesome.icon(f"mdi6.{name}", color=theme.ink, color_disabled=faint)
     icon = QIcon()
     for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
         icon.addPixmap(glyph.pixmap(QSize(80, 80), mode), mode)
@@ -240,11 +248,10 @@ class Slider(QSlider):
         self.valueChanged.connect(moved)
 
     def show_position(self, position: int, last: int) -> None:
-        self.blockSignals(True)
-        self.setRange(0, last)
-        self.setPageStep(max(1, last // 10))
-        self.setValue(position)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setRange(0, last)
+            self.setPageStep(max(1, last // 10))
+            self.setValue(position)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QLineEdit, QWidget
 
+from playground.core.messages import tr
 from playground.core.params import Number, Param, Shares, Switch
 from playground.core.text import number, quoted
 from playground.ui.state.store import Store
@@ -37,8 +38,9 @@ class _ValueBox(QAbstractSpinBox):
 
     def __init__(self, name: str, step: Callable[[int], None], sample: str) -> None:
         super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
-        configured(self, accessibleName=name)
-        self._step, self._sample = step, sample
+        configured(self, accessibleName=tr("{name} value", name=name))
+        self._step = step
+        self._sample = sample
 
     def stepBy(self, steps: int) -> None:
         self._step(steps)
@@ -68,21 +70,21 @@ class NumberControl(Control):
 
     def __init__(self, param: Number, store: Store, setter: Setter, compact: bool = False) -> None:
         super().__init__()
-        configured(self, toolTip=tip(param.help))
+        configured(self, toolTip=tip(tr(param.help)))
         self._param, self._store, self._set = param, store, setter
         self._stops, self._value = param.stops(_SLIDER_STOPS), param.low
         # The parts of a built kernel have the same labels, and differ only in their numbers.
         numbered = param.symbol[-1:] in tuple("₀₁₂₃₄₅₆₇₈₉")
-        name = f"{param.label} {param.symbol}" if numbered else param.label
+        name = f"{tr(param.label)} {param.symbol}" if numbered else tr(param.label)
         self.slider = Slider(name, store, lambda index: setter(self._stops[index]))
-        self.box = _ValueBox(f"{name} value", self._step, "20000" if compact else "−00.0000")
+        self.box = _ValueBox(name, self._step, "20000" if compact else "−00.0000")
         self.box.editingFinished.connect(self._take_typed)
-        title = label(f"{param.label}  {param.symbol}".strip())
+        title = label(f"{tr(param.label)}  {param.symbol}".strip())
         if compact:
             title.setObjectName("compact")
             self.setLayout(row(title, self.slider, self.box))
         else:
-            help_line = label(param.help, "help", wrap=True)
+            help_line = label(tr(param.help), "help", wrap=True)
             self.setLayout(column(row(title, None, self.box), self.slider, help_line, spacing=0))
 
     def show_value(self, value: float) -> None:
@@ -106,7 +108,8 @@ class NumberControl(Control):
         try:
             self._set(_typed_value(param, typed))
         except ValueError as expected:
-            self._store.refuse(f"{param.label} must be {expected}, not {quoted(typed)}.")
+            facts = {"name": tr(param.label), "expected": expected, "typed": quoted(typed)}
+            self._store.refuse(tr("{name} must be {expected}, not {typed}.", **facts))
         self.show_value(self._value)
         self.box.selectAll()
 
@@ -122,16 +125,17 @@ def _typed_value(param: Number, typed: str) -> float:
         return param.parse(math.exp(float(text)))
     except (ValueError, OverflowError):
         most = number(math.floor(math.log(param.bounds[1])))
-        raise ValueError(f"a number up to {most}, or -inf for none") from None
+        raise ValueError(tr("a number up to {most}, or -inf for none", most=most)) from None
 
 
 class ChoiceControl(Control):
     def __init__(self, param: Param, options: dict[str, str], setter: Setter) -> None:
         super().__init__()
-        self._options, self.chooser = options, Chooser(param.label, setter)
-        line = row(label(param.label), self.chooser)
+        self._options = {key: tr(text) for key, text in options.items()}
+        self.chooser = Chooser(tr(param.label), setter)
+        line = row(label(tr(param.label)), self.chooser)
         line.setStretch(1, 1)
-        self.setLayout(column(line, label(param.help, "help", wrap=True), spacing=1))
+        self.setLayout(column(line, label(tr(param.help), "help", wrap=True), spacing=1))
 
     def show_value(self, value: str) -> None:
         self.chooser.offer(self._options.items(), value)
@@ -140,9 +144,9 @@ class ChoiceControl(Control):
 class SwitchControl(Control):
     def __init__(self, param: Switch, setter: Setter) -> None:
         super().__init__()
-        self.box = QCheckBox(param.label)
+        self.box = QCheckBox(tr(param.label))
         self.box.clicked.connect(setter)
-        self.setLayout(column(self.box, label(param.help, "help", wrap=True), spacing=0))
+        self.setLayout(column(self.box, label(tr(param.help), "help", wrap=True), spacing=0))
 
     def show_value(self, value: bool) -> None:
         self.box.setChecked(value)
@@ -157,9 +161,9 @@ class SharesControl(Control):
         self._shares: tuple[float, ...] = ()
         self._classes: tuple[str, ...] = ()
         self._sliders: list[NumberControl] = []
-        self.box = QCheckBox(f"Set the {param.label.lower()} by hand")
+        self.box = QCheckBox(tr("Set the {name} by hand", name=tr(param.label).lower()))
         self.box.clicked.connect(lambda on: setter(self._even() if on else ()))
-        self._layout = column(self.box, label(param.help, "help", wrap=True), spacing=1)
+        self._layout = column(self.box, label(tr(param.help), "help", wrap=True), spacing=1)
         self.setLayout(self._layout)
         store.adjusted.connect(self._follow_classes)
 
@@ -185,10 +189,10 @@ class SharesControl(Control):
                 slider.retire()
             self._classes, self._sliders = classes, []
             for index, name in enumerate(classes):
-                param = Number(name[:9], f"The share of {name}.", 1, 99, whole=True, suffix=" %")
-                self._sliders.append(
-                    NumberControl(param, self._store, partial(self._move, index), True)
-                )
+                about = tr("The share of {name}.", name=name)
+                param = Number(name[:9], about, 1, 99, whole=True, suffix=" %")
+                move = partial(self._move, index)
+                self._sliders.append(NumberControl(param, self._store, move, compact=True))
                 self._layout.addWidget(self._sliders[-1])
         self.box.setChecked(bool(value))
         shares = value if len(value) == len(self._even()) else self._even()

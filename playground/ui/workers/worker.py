@@ -3,7 +3,9 @@
 import threading
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import numpy as np
@@ -40,10 +42,8 @@ class Worker(QObject):
         """Its work waits, at every checkpoint, while the `gate` is shut."""
         super().__init__()
         self._gate = gate
-        self._wake = threading.Condition()
-        self._waiting: Job | None = None
+        self._waiting = SimpleQueue[Job | None]()  # the latest job, or None to end the thread
         self._unfinished: list[Job] = []  # as the GUI thread sees it
-        self._closed = False
         self._delivered.connect(self._deliver)
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
@@ -53,14 +53,12 @@ class Worker(QObject):
         return bool(self._unfinished)
 
     def submit(self, job: Job) -> None:
-        with self._wake:
-            if self._closed:
-                return
-            if self._waiting is not None:
-                self._unfinished.remove(self._waiting)
-            self._waiting = job
+        if self._thread.is_alive():
+            with suppress(Empty):
+                if replaced := self._waiting.get_nowait():
+                    self._unfinished.remove(replaced)
             self._unfinished.append(job)
-            self._wake.notify()
+            self._waiting.put(job)
 
     def cancel(self) -> None:
         """Stop what is running or waiting, and drop whatever it has yet to deliver."""
@@ -69,18 +67,11 @@ class Worker(QObject):
 
     def close(self) -> None:
         self.cancel()
-        with self._wake:
-            self._closed = True
-            self._wake.notify()
+        self._waiting.put(None)
         self._thread.join()
 
     def _serve(self) -> None:
-        while True:
-            with self._wake:
-                self._wake.wait_for(lambda: self._waiting or self._closed)
-                job, self._waiting = self._waiting, None
-            if job is None:
-                return
+        while job := self._waiting.get():
             self._run(job)
 
     def _run(self, job: Job) -> None:
@@ -90,7 +81,8 @@ class Worker(QObject):
             nonlocal last_told
             while self._gate and not job.dropped and not self._gate.wait(0.05):
                 pass
-            if job.dropped or (self._waiting and time.thread_time() - started >= job.patience):
+            superseded = not self._waiting.empty()
+            if job.dropped or (superseded and time.thread_time() - started >= job.patience):
                 raise Cancelled
             if done is not None and time.monotonic() - last_told > _PROGRESS_INTERVAL:
                 last_told = time.monotonic()
