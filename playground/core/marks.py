@@ -135,8 +135,8 @@ class Figure:
     legend: tuple[Key, ...] = ()
     title: str = ""
     right: Axis | None = None  # a second scale, over the same height as y
-    grid: bool = True
-    bare: bool = False  # no legend, numbers or titles: a small picture among others
+    grid: bool = True  # without one, ticks are names, and none is ever left out
+    bare: bool = False  # no titles: a small picture among others
     tallest: float | None = None  # the most that the plot's height may be, in widths
     styles: Mapping[str, MarkStyle] = field(default_factory=dict)  # of a model's own roles
     colour_bar: str = ""  # the role of a Field whose colours that second scale explains

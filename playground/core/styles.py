@@ -37,11 +37,11 @@ class FieldStyle:
 
 @dataclass(frozen=True)
 class MarkStyle:
-    """The look of one role. Both texts are marked with `tr_later`."""
+    """The look of one role. Both texts are marked with `tr_later`. None: the common look."""
 
     legend: str = ""  # its entry in the legend, if it has one
     switch: str = ""  # the label of its switch, if users can hide it
-    line: LineStyle = LineStyle()
-    dots: DotStyle = DotStyle()
-    field: FieldStyle = FieldStyle()
+    line: LineStyle | None = None
+    dots: DotStyle | None = None
+    field: FieldStyle | None = None
     in_front: bool = False  # whether it is drawn over the points

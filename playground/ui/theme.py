@@ -1,7 +1,10 @@
 """Colours, light and dark, and the widgets' style sheet."""
 
 from dataclasses import dataclass
+from functools import cache
+from itertools import product
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 
@@ -15,7 +18,6 @@ class Theme:
     ink: str
     muted: str
     line: str
-    grid: str
     accent: str
     train: str
     test: str
@@ -24,10 +26,14 @@ class Theme:
     mistake: str
     warning: str
     # The first eight follow Okabe and Ito's palette for colour-blind readers.
-    classes: tuple[str, ...]
+    classes: str
 
     def group(self, index: int) -> QColor:
-        return QColor(self.classes[index % len(self.classes)])
+        chosen = self.classes.split()
+        if index < len(chosen):
+            return QColor(chosen[index])
+        further = _further_colours()
+        return QColor(further[(index - len(chosen)) % len(further)])
 
     def tint(self, colour: QColor | str, strength: float) -> QColor:
         """The colour thinned with paper."""
@@ -45,7 +51,6 @@ LIGHT = Theme(
     ink="#1b222c",
     muted="#5b6675",
     line="#cfd5de",
-    grid="#e8ebf0",
     accent="#3556c9",
     train="#2b4a8b",
     test="#c2410c",
@@ -53,18 +58,7 @@ LIGHT = Theme(
     truth="#2f9e44",
     mistake="#d0143c",
     warning="#b7791f",
-    classes=(
-        "#0072b2",
-        "#e69f00",
-        "#009e73",
-        "#cc79a7",
-        "#d55e00",
-        "#56b4e9",
-        "#b0a400",
-        "#555555",
-        "#7b4fc9",
-        "#8c564b",
-    ),
+    classes="#0072b2 #e69f00 #009e73 #cc79a7 #d55e00 #56b4e9 #b0a400 #555555 #7b4fc9 #8c564b",
 )
 DARK = Theme(
     window="#15181d",
@@ -72,7 +66,6 @@ DARK = Theme(
     ink="#e8ecf2",
     muted="#9ca7b6",
     line="#3b434f",
-    grid="#2b313a",
     accent="#7f9cff",
     train="#9db8f5",
     test="#ff9459",
@@ -80,19 +73,24 @@ DARK = Theme(
     truth="#63d178",
     mistake="#ff5c7c",
     warning="#e5b04d",
-    classes=(
-        "#3d9be0",
-        "#f0ad1f",
-        "#1fc093",
-        "#e093bd",
-        "#f0742a",
-        "#9ad6fa",
-        "#f0e442",
-        "#b5b5b5",
-        "#a987ee",
-        "#bd8a7c",
-    ),
+    classes="#3d9be0 #f0ad1f #1fc093 #e093bd #f0742a #9ad6fa #f0e442 #b5b5b5 #a987ee #bd8a7c",
 )
+
+
+@cache
+def _further_colours() -> list[str]:
+    """For the classes after ten. Each shows on both papers, and is furthest from those before."""
+    every = np.array(list(product(range(0, 256, 17), repeat=3)))
+    lightness = every @ (0.3, 0.59, 0.11)
+    free = every[(lightness > 85) & (lightness < 180)]
+    taken = [QColor(name).getRgb()[:3] for name in f"{LIGHT.classes} {DARK.classes}".split()]
+    gaps = np.linalg.norm(free[:, None] - taken, axis=2).min(axis=1)
+    found = []
+    for _ in range(90):
+        best = free[gaps.argmax()]
+        gaps = np.minimum(gaps, np.linalg.norm(free - best, axis=1))
+        found.append(QColor(*best.tolist()).name())
+    return found
 
 
 def system_theme() -> Theme:
@@ -140,6 +138,9 @@ def style_sheet(theme: Theme, size: int) -> str:
     QPushButton#primary {{ background: {theme.accent}; color: {theme.paper}; }}
     QPushButton#primary:focus {{ border-color: {theme.ink}; }}
     #mistake {{ color: {theme.mistake}; }}
+    #explanation {{ background: {theme.paper}; border: 1px solid {theme.line};
+        border-radius: 5px; padding: 3px 6px; }}
+    #veil {{ background: #a6{theme.paper[1:]}; color: {theme.muted}; padding: 8px; }}
     #strong {{ font-weight: 600; }}
     #footnote {{ color: {theme.muted}; font-size: {small}px; min-height: {round(2.5 * small)}px;
         max-height: {round(2.5 * small)}px; }}
@@ -160,6 +161,7 @@ def style_sheet(theme: Theme, size: int) -> str:
     QPushButton {{ background: {theme.paper}; border: 1px solid {theme.line}; border-radius: 5px;
         padding: 3px 9px; }}
     QPushButton:hover, QPushButton:focus, QPushButton:default {{ border-color: {theme.accent}; }}
+    QPushButton#corner {{ padding: 0 5px; font-size: {small}px; }}
     QPushButton:pressed, QPushButton:checked {{ background: {chosen}; }}
     QCheckBox::indicator {{ width: {size}px; height: {size}px; border-radius: 3px;
         border: 1px solid {theme.muted}; background: {theme.paper}; }}

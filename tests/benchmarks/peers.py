@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QApplication
 
 from playground.core.arrays import grid_nodes
 from playground.core.marks import Curve, Dots, Field, Regions
-from playground.ui.plots.look import DOTS, LINES, Look
+from playground.ui.plots.look import Look, dot_style, line_style
 
 
 class BarePlot:
     """An item for each mark of a figure, set up in the quick ways that pyqtgraph has."""
 
     def __init__(self, figure, size):
-        look, self.updates = Look(), []
+        look, self.updates, self.styles = Look(), [], figure.styles
         self.widget = pg.PlotWidget(background="w")
         self.widget.resize(size)
         self.widget.setRange(xRange=figure.box[:2], yRange=figure.box[2:], padding=0)
@@ -25,7 +25,7 @@ class BarePlot:
             if isinstance(mark, Regions | Field):
                 self._add_image(mark, look)
             elif isinstance(mark, Curve) and len(mark.xy):
-                style = LINES[mark.role]
+                style = line_style(mark.role, figure.styles)
                 item = pg.PlotCurveItem(
                     pen=pg.mkPen(look.colour(style.colour), width=style.width),
                     antialias=True,
@@ -65,7 +65,7 @@ class BarePlot:
         self._add(item, update)
 
     def _add_dots(self, mark, group, which, look):
-        style, item, xy = DOTS[mark.role], pg.ScatterPlotItem(), mark.xy[which]
+        style, item, xy = dot_style(mark.role, self.styles), pg.ScatterPlotItem(), mark.xy[which]
         colour = look.colour(style.colour, group)
         size = style.size * (1 if mark.sizes is None else float(np.median(mark.sizes)))
         brush, pen = (

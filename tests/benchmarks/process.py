@@ -13,13 +13,14 @@ _OURS = """
 import os
 from PySide6.QtCore import QTimer
 from playground.cli import main
-from playground.ui.canvas.interaction import Canvas
-paint = Canvas.paintEvent
+from pyqtgraph import GraphicsView
+paint = GraphicsView.paintEvent
 def watched(self, event):
     paint(self, event)
-    if self.picture and self.picture.report.trained:
+    picture = getattr(self.parent(), "picture", None)
+    if picture and picture.report.trained:
         QTimer.singleShot(0, lambda: os._exit(0))
-Canvas.paintEvent = watched
+GraphicsView.paintEvent = watched
 main([])
 """
 _EMPTY = """

@@ -54,7 +54,7 @@ def opened(experiment):
     prepare()
     window = Window(experiment)
     window.show()
-    watch = Watch(window.canvas)
+    watch = Watch(window.canvas.graphics.viewport())
     watch.until(lambda: window.store.report is not None and window.fitter.idle)
     watch.until(lambda: window.idle, seconds=3)  # a long chart goes on during the drag
     return window, watch
@@ -78,7 +78,8 @@ def dragged(window, watch, frames, refitted=True):
     QTest.mousePress(canvas, LEFT, pos=start)
 
     def shown():
-        return not refitted or store.report.experiment is store.experiment
+        fitted = store.report.experiment is store.experiment
+        return canvas.drawn is store.experiment and (fitted or not refitted)
 
     times, at = [], start
     for frame in range(1, frames + 1):
@@ -100,11 +101,12 @@ def _drag(case, size):
     window, watch = opened(case.experiment(size))
     targeted, ours, bare, work = size in TARGETED_SIZES, [], [], f"drag frame: {case}"
     frames = FRAMES if targeted else 10
-    if not targeted:
+    if not targeted or np.median(dragged(window, watch, 5)[0]) > MOUSE_MS:
+        watch.until(lambda: window.fitter.idle)
         yield Result(
             f"point follows the hand: {case}", size, dragged(window, watch, FRAMES, False)[0]
         )
-        watch.until(lambda: window.fitter.idle)
+    watch.until(lambda: window.fitter.idle)
     for _ in range(ROUNDS if targeted else 1):
         times, figure, view = dragged(window, watch, frames)
         ours += times

@@ -70,10 +70,10 @@ def test_hovering_shades_by_similarity_and_explains_the_prediction(svm):
     point = svm.points[0]
     near = point + 0.06
     show_layer(svm, "Shade k(x, ·) on hover")
-    before = svm.hover(point).canvas.grab().toImage()
+    before = svm.hover(point).wait().canvas.grab().toImage()
     assert before.pixelColor(svm.pixel(near)) != before.pixelColor(svm.pixel(-1.15 * point))
-    assert svm.canvas._pointed_marks()[0].role == "similarity"
-    text, marks = svm.canvas.under_mouse()
+    assert svm.canvas.hovered[0].role == "similarity"
+    text, marks = svm.canvas.explanation.text(), svm.canvas.hovered
     assert text.startswith("f = ") and {"link", "chosen"} <= {mark.role for mark in marks}
 
 

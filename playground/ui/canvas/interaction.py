@@ -2,36 +2,29 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
-from PySide6.QtGui import (
-    QFocusEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from playground.core.arrays import Floats
 from playground.ui.canvas import tools
 from playground.ui.canvas.view import CanvasView
 from playground.ui.plots.frame import as_array
+from playground.ui.plots.view import pans
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
 from playground.ui.widgets.basic import ARROWS
 from playground.ui.workers.fitter import Fitter
 
 _SPRAY_MS = 25
-_ZOOM_PER_NOTCH = 1.2
 
 
 class Canvas(CanvasView):
     def __init__(self, store: Store, fitter: Fitter, viewport: Viewport, index: int) -> None:
         super().__init__(store, fitter, viewport, index)
-        self._context = tools.ToolContext(store, viewport, self.frame, live=index == 0)
+        self._context = tools.ToolContext(store, self.move_view, self.frame, live=index == 0)
         self._button = Qt.MouseButton.NoButton
         self._repeat = QTimer(self, interval=_SPRAY_MS)
         self._repeat.timeout.connect(self._continue_stroke)
-        self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._ground = self._ground_now()
         store.history_moved.connect(self._end_stroke)
         store.gesture_ended.connect(self._end_stroke)
@@ -53,13 +46,14 @@ class Canvas(CanvasView):
         if self._stroke is not None or not self.frame().area.contains(event.position()):
             return
         self._mouse, self._button, self._by_keys = as_array(event.position()), event.button(), False
-        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if event.button() == Qt.MouseButton.RightButton:
-            self._begin_stroke(tools.Remove)
-        elif shifted or event.button() != Qt.MouseButton.LeftButton:
+        stroke, right = self._tool_stroke(), event.button() == Qt.MouseButton.RightButton
+        # On macOS a click with Control arrives as a right click, so neither may delete here.
+        if pans(event):
             self._begin_stroke(tools.Pan)
-        else:
-            self._begin_stroke(self._tool_stroke())
+        elif stroke is tools.Select:
+            self._begin_stroke(tools.SelectSecond if event.modifiers() else stroke)
+        elif not (event.modifiers() and (right or stroke is tools.Erase)):
+            self._begin_stroke(tools.Remove if right else stroke)
 
     def _begin_stroke(self, stroke: type[tools.Stroke]) -> None:
         assert self._mouse is not None
@@ -71,7 +65,7 @@ class Canvas(CanvasView):
                 self._store.end_gesture()
         if stroke.repeats:
             self._repeat.start()
-        self.update()
+        self._hover()
 
     def _tool_stroke(self) -> type[tools.Stroke]:
         tool = tools.TOOLS[self._store.brush.tool]
@@ -92,7 +86,7 @@ class Canvas(CanvasView):
             self._continue_stroke()
         # A carried point is repainted when the store says that it has moved.
         if self._stroke is None or not self._stroke.carries:
-            self.update()
+            self._hover()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The keys move a cursor that does all that the mouse does."""
@@ -108,7 +102,7 @@ class Canvas(CanvasView):
         if key in ARROWS:
             step = np.multiply(ARROWS[key], (3 if shifted else 15) * self._store.look.scale)
             if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-                self._viewport.pan(self.frame().to_data(at + 3 * step) - self.frame().to_data(at))
+                self.move_view(-3 * step)
             else:
                 self._move_to(np.clip(at + step, *corners))
         elif self._stroke is not None:
@@ -121,18 +115,18 @@ class Canvas(CanvasView):
             # Only what was there already is picked up, and carried until Enter comes again.
             if self._store.experiment is not before or not (self._stroke and self._stroke.carries):
                 self._end_stroke()
-        self.update()
+        self._hover()
 
     def focusOutEvent(self, event: QEvent) -> None:
         if self._by_keys:
             self._end_stroke()
             self._mouse, self._by_keys = None, False
-        self.update()
+        self._hover()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
             self._mouse, self._by_keys = as_array(self.frame().area.center()), True
-            self.update()
+            self._hover()
 
     def _continue_stroke(self) -> None:
         if self._stroke is not None and self._mouse is not None:
@@ -147,16 +141,12 @@ class Canvas(CanvasView):
             self._repeat.stop()
             self._stroke = None
             self._store.end_gesture()
-            self.update()
+            self._hover()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._mouse = None
         self._store.point_at(())
-        self.update()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        around = self._context.to_data(as_array(event.position()))
-        self._viewport.zoom(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), around)
+        self._hover()
 
     def _point_cursor(self, pixel: Floats) -> None:
         context, tool = self._context, self._store.brush.tool

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from playground.core.messages import tr
 from playground.engine import edits
 from playground.engine.experiment import Experiment, Pin
 from playground.engine.headlines import errors_line, title_of
@@ -29,8 +30,8 @@ class Pane(QWidget):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         buttons = []
         for name, icon, edit in (
-            ("Edit these settings", "tune", edits.recall),
-            ("Unpin", "close", edits.unpin),
+            (tr("Edit these settings"), "tune", edits.recall),
+            (tr("Unpin"), "close", edits.unpin),
         ):
             buttons.append(icon_button(store, name, icon, partial(self._apply, edit)))
             buttons[-1].setIconSize(QSize(14, 14))
@@ -100,14 +101,9 @@ class Stage(QWidget):
         experiments = [report.experiment for report in reports]
         for index, (pane, report) in enumerate(zip(self.panes, reports, strict=False)):
             title = title_of(report.experiment, experiments)
-            errors = errors_line(report)
-            for text, shown in (
-                (title if index else f"Live: {title}", pane.title),
-                (errors or report.notices[0].text, pane.errors),
-            ):
-                shown.setText(
-                    shown.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, shown.width())
-                )
-            pane.header.setToolTip(
-                tip(f"{title_of(report.experiment)}. {errors or report.notices[0].text}")
-            )
+            errors = errors_line(report) or report.notices[0].text
+            title = title if index else tr("Live: {title}", title=title)
+            for text, shown in ((title, pane.title), (errors, pane.errors)):
+                elide = shown.fontMetrics().elidedText
+                shown.setText(elide(text, Qt.TextElideMode.ElideRight, shown.width()))
+            pane.header.setToolTip(tip(f"{title_of(report.experiment)}. {errors}"))

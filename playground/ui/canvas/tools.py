@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QKeySequence
 
 from playground.core.arrays import Floats, Ints
 from playground.core.data.dataset import Role
+from playground.core.messages import tr, tr_later
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.edits import point_edits
@@ -18,10 +18,9 @@ from playground.engine.scene.canvas import positions, visible
 from playground.models import Handles
 from playground.ui.plots.frame import Frame
 from playground.ui.state.store import Store
-from playground.ui.state.viewport import Viewport
 
 # In pixels, at ordinary size.
-GRAB_RADIUS, HANDLE_RADIUS, BRUSH_RADIUS = 7.0, 13.0, 26.0
+GRAB_RADIUS, HANDLE_RADIUS, BRUSH_RADIUS = 10.0, 13.0, 26.0
 _SLIP = 3.0
 
 
@@ -30,7 +29,7 @@ class ToolContext:
     """What a stroke works with."""
 
     store: Store
-    viewport: Viewport
+    pan: Callable[[Floats], None]  # by so many pixels
     frame: Callable[[], Frame]
     live: bool  # a pinned canvas shares the points, but not the handles
 
@@ -109,9 +108,8 @@ class Stroke:
 
 class Pan(Stroke):
     def move(self, pixel: Floats) -> None:
-        before, now = self.context.frame().to_data(np.array([self.start, pixel]))
+        self.context.pan(pixel - self.start)
         self.start = pixel
-        self.context.viewport.pan(before - now)
 
 
 class _Drag(Stroke):
@@ -167,17 +165,22 @@ class PlaceHandle(_Drag):
 
 
 class Select(Stroke):
+    keeps = 0  # of the points that were selected
+
     def press(self, pixel: Floats) -> None:
-        store, rows = self.context.store, self.context.rows_near(pixel, 1.5 * GRAB_RADIUS)
-        second = QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier
-        kept = store.experiment.display.selected[:1] if second else ()
+        store, rows = self.context.store, self.context.rows_near(pixel, GRAB_RADIUS)
+        kept = store.experiment.display.selected[: self.keeps]
         store.apply(edits.select, *kept, *store.experiment.data.ids[rows[:1]].tolist())
+
+
+class SelectSecond(Select):
+    keeps = 1
 
 
 class Remove(Stroke):
     def press(self, pixel: Floats) -> None:
         context = self.context
-        handle, rows = context.handle_near(pixel), context.rows_near(pixel, 1.5 * GRAB_RADIUS)
+        handle, rows = context.handle_near(pixel), context.rows_near(pixel, GRAB_RADIUS)
         if (
             handle is not None
             and context.store.brush.tool == "handle"
@@ -234,72 +237,90 @@ class Tool:
     title: str
     icon: str
     key: str
-    hint: str
+    help: str
     stroke: type[Stroke]
     round_brush: bool = False
     applies: Callable[[Experiment], bool] = lambda experiment: experiment.data.is_plane
 
+    @property
+    def hint(self) -> str:
+        return tr(self.help, ctrl=key_name("Ctrl"), shift=key_name("Shift"))
 
-TOOLS = {
-    tool.name: tool
-    for tool in (
-        Tool(
-            "point",
-            "Point",
-            "cursor-default-click-outline",
-            "P",
-            "Click to add a point, drag one to move it, right-click to remove it.",
-            PlacePoint,
+
+def key_name(modifier: str) -> str:
+    """As this platform prints it: what Qt calls Ctrl is ⌘ on macOS."""
+    keys = QKeySequence(f"{modifier}+A").toString(QKeySequence.SequenceFormat.NativeText)
+    return keys.removesuffix("A").removesuffix("+")
+
+
+_TOOLS = (
+    Tool(
+        "point",
+        tr_later("Point"),
+        "cursor-default-click-outline",
+        "P",
+        tr_later("Click to add a point, drag one to move it, right-click to remove it."),
+        PlacePoint,
+    ),
+    Tool(
+        "select",
+        tr_later("Select"),
+        "cursor-default-outline",
+        "V",
+        tr_later(
+            "Click a point to see it and its neighbours. {ctrl}+click a second to compare them."
         ),
-        Tool(
-            "select",
-            "Select",
-            "cursor-default-outline",
-            "V",
-            "Click a point to see it and its neighbours. Ctrl+click a second to compare the two.",
-            Select,
-            applies=lambda experiment: not experiment.data.is_plane,
+        Select,
+        applies=lambda experiment: not experiment.data.is_plane,
+    ),
+    Tool(
+        "spray",
+        tr_later("Spray"),
+        "spray",
+        "S",
+        tr_later("Hold the button to spray points."),
+        Spray,
+        True,
+    ),
+    Tool(
+        "erase",
+        tr_later("Erase"),
+        "eraser",
+        "E",
+        tr_later("Sweep over points to erase them."),
+        Erase,
+        True,
+        lambda _: True,
+    ),
+    Tool(
+        "relabel",
+        tr_later("Relabel"),
+        "brush",
+        "L",
+        tr_later("Choose a class above, and sweep over points to give it to them."),
+        Relabel,
+        True,
+        lambda experiment: experiment.task is Task.CLASSIFICATION,
+    ),
+    Tool(
+        "handle",
+        tr_later("Centre"),
+        "target",
+        "C",
+        tr_later("Click to place each centre, right-click to remove one. Then press play."),
+        PlaceHandle,
+        applies=lambda now: now.data.is_plane and isinstance(now.model, Handles),
+    ),
+    Tool(
+        "pan",
+        tr_later("Pan"),
+        "hand-back-right-outline",
+        "H",
+        tr_later(
+            "Drag to pan, scroll to zoom. With any tool, {shift}+drag or the middle button pans."
         ),
-        Tool("spray", "Spray", "spray", "S", "Hold the button to spray points.", Spray, True),
-        Tool(
-            "erase",
-            "Erase",
-            "eraser",
-            "E",
-            "Sweep over points to erase them.",
-            Erase,
-            True,
-            lambda _: True,
-        ),
-        Tool(
-            "relabel",
-            "Relabel",
-            "brush",
-            "L",
-            "Choose a class above, and sweep over points to give it to them.",
-            Relabel,
-            True,
-            lambda experiment: experiment.task is Task.CLASSIFICATION,
-        ),
-        Tool(
-            "handle",
-            "Centre",
-            "target",
-            "C",
-            "Click to place each centre, right-click to remove one. Then press play.",
-            PlaceHandle,
-            applies=lambda experiment: (
-                experiment.data.is_plane and isinstance(experiment.model, Handles)
-            ),
-        ),
-        Tool(
-            "pan",
-            "Pan",
-            "hand-back-right-outline",
-            "H",
-            "Drag to pan, scroll to zoom. With any tool, Shift+drag or the middle button pans.",
-            Pan,
-            applies=lambda experiment: True,
-        ),
-    )
-}
+        Pan,
+        applies=lambda experiment: True,
+    ),
+)
+TOOLS = {tool.name: tool for tool in _TOOLS}

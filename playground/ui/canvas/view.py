@@ -1,65 +1,63 @@
-"""Paints the plane: the points, the fit, and what follows the hand."""
+"""Shows the plane: the points, the fit, and what follows the hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import (
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-)
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRect, Qt
 
 from playground.core.arrays import Floats
 from playground.core.marks import Curve, Dots, Figure, Mark, View
+from playground.core.messages import tr
 from playground.core.task import Task
+from playground.engine.experiment import Experiment
 from playground.engine.scene.canvas import canvas_figure, positions, shows
 from playground.engine.scene.hover import explain, similarity
 from playground.engine.scene.picture import Picture
 from playground.engine.scene.points import class_keys, point_marks
 from playground.ui.canvas import tools
-from playground.ui.plots.figure import paint_figure, plot_area
-from playground.ui.plots.frame import Frame
+from playground.ui.faults import notice_of
+from playground.ui.plots.view import STILL, PlotView
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
+from playground.ui.widgets.basic import label
 from playground.ui.workers.fitter import Fitter
-from playground.ui.workers.worker import single_shot
+from playground.ui.workers.worker import Job, Worker, single_shot
 
 _WAIT_MS = 25
+_PATIENCE = 0.2  # seconds for which an explanation may still run once the mouse has moved on
+_WIDE = 620  # pixels, from which the legend has one row
 
 
-class CanvasView(QWidget):
+class CanvasView(PlotView):
     def __init__(self, store: Store, fitter: Fitter, viewport: Viewport, index: int) -> None:
-        self._stroke: tools.Stroke | None = None
-        super().__init__()
-        self._store, self._fitter, self._viewport = store, fitter, viewport
+        super().__init__(store)
+        self._fitter, self._viewport = fitter, viewport
         self._index = index  # 0 is live, and the others show pins
         self._overlays: dict[str, Sequence[Mark]] = {}
+        self._stroke: tools.Stroke | None = None
         self._mouse: Floats | None = None
         self._by_keys = False  # whether that place is the keyboard's cursor
-        self.setAccessibleName("Canvas")
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self._late = single_shot(self, _WAIT_MS)
-        self._late.timeout.connect(self.update)
+        self.drawn: Experiment | None = None  # whose points are on show
+        self._figure: Figure | None = None  # kept while only the mouse moves
+        self.hovered: Sequence[Mark] = ()  # the marks that go with the explanation
+        self.explanation = label(name="explanation", wrap=True)
+        self.explanation.setParent(self)
+        self.explanation.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.explanation.hide()
+        self._worker = Worker()
+        fitter.hover_workers.append(self._worker)
+        self.destroyed.connect(self._worker.close)
+        self.setAccessibleName(tr("Canvas"))
+        self._later = single_shot(self, 0)
+        self._later.timeout.connect(self.redraw)
         store.changed.connect(self._follow)
-        for signal in (
-            store.reported,
-            store.brush_changed,
-            store.pointed_changed,
-            fitter.slow_changed,
-        ):
-            signal.connect(self.update)
-        store.look_changed.connect(self._measure)
-        viewport.moved.connect(self._show_view)
-
-    def _follow(self) -> None:
-        """A quick fit is waited for, so that points and fit are painted once, and together."""
-        if not (self._store.in_gesture and self._fitter.quick):
-            self.update()
-        elif not self._late.isActive():
-            self._late.start()
+        store.reported.connect(self._show_report)
+        for signal in (store.brush_changed, store.pointed_changed, fitter.slow_changed):
+            signal.connect(self._hover)
+        viewport.moved.connect(self._show_box)
+        if index == 0:
+            viewport.zoom_wanted.connect(lambda zoom: self.move_view(STILL, zoom))
 
     @property
     def picture(self) -> Picture | None:
@@ -67,121 +65,133 @@ class CanvasView(QWidget):
         return pictures[self._index] if self._index < len(pictures) else None
 
     @property
-    def _compared(self) -> bool:
-        experiment = self._store.experiment
-        return any(pin.model.task is experiment.task for pin in experiment.pins)
+    def _in_use(self) -> bool:
+        return self._index == 0 or self.isVisible()
+
+    def _follow(self) -> None:
+        """A quick fit is waited for, so that points and fit are painted once, and together."""
+        self._figure = None
+        self._worker.cancel()
+        if not self._store.in_gesture:
+            self._show_explanation(("", ()))
+        elif not self._fitter.quick:
+            self._later.start(0)
+        elif not self._later.isActive():
+            self._later.start(_WAIT_MS)
+
+    def _show_report(self) -> None:
+        self._figure = None
+        self._hover()
+        self.redraw()
 
     def show_overlay(self, name: str, marks: Sequence[Mark]) -> None:
         if marks or self._overlays.get(name):
             self._overlays[name] = marks
-            self.update()
+            self._figure = None
+            self._later.start(0)
 
-    def frame(self) -> Frame:
-        if self._compared:
-            area = QRectF(self.rect()).adjusted(5, 2, -5, -5)
-        else:
-            # The legend's room depends on the width alone, so that the plot never shifts with it.
-            look = self._store.look
-            area = plot_area(QRectF(self.rect()), look, 1 if self.width() > 620 * look.scale else 2)
-        return Frame(self._viewport.box, area)
+    def move_view(self, shift: Floats, zoom: float = 1.0, around: Floats | None = None) -> None:
+        super().move_view(shift, zoom, around)
+        self._viewport.show(self.frame().box)
+
+    def _show_box(self) -> None:
+        if self._in_use and self.drawn is not None:
+            self.plot.set_box(self._viewport.wanted, self._viewport.aspect)
+            self._ask_for_view()
+
+    def _ask_for_view(self) -> None:
+        if self._index == 0:
+            frame = self.frame()
+            pixels = (frame.area.size() * self.devicePixelRatioF()).toSize()
+            self._fitter.set_view(View(frame.box, pixels.width(), pixels.height()))
 
     def figure(self) -> Figure:
         """What is on show, less what follows the mouse."""
         picture, experiment = self.picture, self._store.experiment
-        behind = picture.marks if picture else ()
         report = picture.report if picture else None
-        points = point_marks(experiment, report, self._store.map)
         marks = [
-            *behind,
+            *(picture.marks if picture else ()),
             *self._overlays.get("resamples", ()),
-            *points,
+            *point_marks(experiment, report, self._store.map),
             *self._overlays.get("gallery", ()),
         ]
-        figure = canvas_figure(experiment, self._viewport.box, marks)
+        figure = canvas_figure(experiment, self.frame().box, marks)
         if experiment.task is Task.CLASSIFICATION:  # the class buttons above are its key
             return figure
         return replace(figure, legend=(*class_keys(experiment, report), *figure.legend))
 
-    def _pointed_marks(self) -> list[Mark]:
-        """Rings on the points that the mouse is on, here or in a chart, and their similarity."""
-        store, picture = self._store, self.picture
-        if not store.pointed or picture is None:
-            return []
-        xy = positions(store.experiment, store.map)[
-            np.isin(store.experiment.data.ids, store.pointed)
-        ]
-        marks: list[Mark] = [Dots("pointed", xy)] if self._mouse is None else []
-        if len(xy) == 1 and picture.view and shows(store.experiment, "similarity"):
-            marks += filter(None, [similarity(picture.report, xy[0], picture.view)])
-        return marks
+    def redraw(self) -> None:
+        self._later.stop()
+        if not self._in_use:
+            return
+        store, viewport, picture = self._store, self._viewport, self.picture
+        figure = self._figure = self._figure or self.figure()
+        self.drawn = store.experiment
+        compared = any(pin.model.task is self.drawn.task for pin in self.drawn.pins)
+        self.plot.legend_rows = 0 if compared else 1 + (self.width() <= _WIDE * store.look.scale)
+        figure = replace(figure, marks=(*figure.marks, *self._hand_marks()), bare=compared)
+        faded = picture.marks if picture and self._fitter.slow else ()
+        self.draw(figure, viewport.wanted, viewport.aspect, faded, 0.7 if compared else 1.0)
+        self._ask_for_view()
 
-    def under_mouse(self) -> tuple[str, list[Mark]]:
-        frame, picture = self.frame(), self.picture
-        if self._mouse is None or not frame.area.contains(*self._mouse):
-            return "", []
-        if tools.TOOLS[self._store.brush.tool].round_brush:
+    def _pointed(self) -> Floats:
+        """The points that the mouse is on, here or in a chart."""
+        store = self._store
+        rows = np.isin(store.experiment.data.ids, store.pointed)
+        return positions(store.experiment, store.map)[rows]
+
+    def _hand_marks(self) -> Iterator[Mark]:
+        frame, mouse = self.frame(), self._mouse
+        yield from self.hovered
+        if mouse is None:
+            yield from [Dots("pointed", self._pointed())] if self._store.pointed else []
+            return
+        if tools.TOOLS[self._store.brush.tool].round_brush and frame.area.contains(*mouse):
             angles = np.linspace(0, 2 * np.pi, 49)
             ring = np.column_stack([np.cos(angles), np.sin(angles)]) * self._store.look.scale
-            return "", [Curve("brush", frame.to_data(self._mouse + tools.BRUSH_RADIUS * ring))]
-        if (
-            self._stroke
-            or not picture
-            or picture.report.experiment.data is not self._store.experiment.data
-        ):
-            return "", []
-        return explain(picture.report, frame.to_data(self._mouse))
+            yield Curve("brush", frame.to_data(mouse + tools.BRUSH_RADIUS * ring))
+        if self._by_keys:
+            yield Dots("carried" if self._stroke else "cursor", frame.to_data(mouse)[None])
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        self._late.stop()
-        look, frame, figure = self._store.look, self.frame(), self.figure()
-        text, marks = self.under_mouse()
-        if self._by_keys and self._mouse is not None:
-            marks.append(
-                Dots("carried" if self._stroke else "cursor", frame.to_data(self._mouse)[None])
-            )
-        figure = replace(
-            figure, marks=(*figure.marks, *self._pointed_marks(), *marks), bare=self._compared
-        )
-        look = replace(look, dots=0.7 * look.dots) if self._compared else look
-        with QPainter(self) as painter:
-            paint_figure(painter, figure, QRectF(self.rect()), look, frame)
-            if self._fitter.slow:
-                painter.fillRect(frame.area, look.colour("paper", alpha=0.45))
-            if text:
-                self._paint_explanation(painter, text, frame.area)
+    def _hover(self) -> None:
+        """Asks the model about the place under the mouse. It may be slow, so a thread does it."""
+        if not self._in_use:
+            return
+        store, picture, mouse = self._store, self.picture, self._mouse
+        current = picture and picture.report.experiment.data is store.experiment.data
+        asks = current and not (self._stroke or tools.TOOLS[store.brush.tool].round_brush)
+        inside = mouse is not None and self.frame().area.contains(*mouse)
+        place = self.frame().to_data(mouse) if asks and inside and mouse is not None else None
+        shades = len(store.pointed) == 1 and shows(store.experiment, "similarity")
+        centres = self._pointed() if shades else []
+        if picture is None or (place is None and not len(centres)):
+            self._worker.cancel()
+            self._show_explanation(("", ()))
+            return
 
-    def _paint_explanation(self, painter: QPainter, text: str, area: QRectF) -> None:
-        look = self._store.look
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(self.font())
-        room = area.adjusted(14, 10, -14, -10)
-        wrap = Qt.TextFlag.TextWordWrap
-        box = painter.boundingRect(room, wrap, text)
-        assert self._mouse is not None
-        if box.adjusted(-40, -40, 40, 40).contains(*self._mouse):
-            box.moveBottom(room.bottom())
-        painter.setPen(look.colour("line"))
-        painter.setBrush(look.colour("paper", alpha=0.94))
-        painter.drawRoundedRect(box.adjusted(-7, -4, 7, 4), 5, 5)
-        painter.setPen(look.colour("ink"))
-        painter.drawText(box, wrap, text)
+        def work() -> Iterator[tuple[str, Sequence[Mark]]]:
+            text, marks = ("", []) if place is None else explain(picture.report, place)
+            fields = [
+                similarity(picture.report, xy, picture.view) for xy in centres if picture.view
+            ]
+            yield text, [*filter(None, fields), *marks]
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._measure()
+        def fail(failure: Exception) -> None:
+            self._show_explanation((notice_of(failure).text, ()))
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.DevicePixelRatioChange:
-            self._measure()
-        return super().event(event)
+        self._worker.submit(Job(work, self._show_explanation, fail, _PATIENCE))
+        if self._by_keys or mouse is None:
+            self._later.start(0)
 
-    def _measure(self) -> None:
-        if self._index == 0:
-            area = self.frame().area
-            self._viewport.resize(max(area.width(), 8), max(area.height(), 8))
-
-    def _show_view(self) -> None:
-        frame, ratio = self.frame(), self.devicePixelRatioF()
-        width, height = round(frame.area.width() * ratio), round(frame.area.height() * ratio)
-        if self._index == 0:
-            self._fitter.set_view(View(frame.box, max(width, 2), max(height, 2)))
-        self.update()
+    def _show_explanation(self, answer: tuple[str, Sequence[Mark]]) -> None:
+        text, self.hovered = answer
+        self._later.start(0)
+        self.explanation.setText(text)
+        self.explanation.setVisible(bool(text))
+        if text and self._mouse is not None:
+            room = self.frame().area.toRect().adjusted(7, 6, -7, -6)
+            width = min(self.explanation.fontMetrics().size(0, text).width() + 24, room.width())
+            box = QRect(room.left(), room.top(), width, self.explanation.heightForWidth(width))
+            if box.adjusted(-40, -40, 40, 40).contains(*self._mouse.astype(int).tolist()):
+                box.moveBottom(room.bottom())
+            self.explanation.setGeometry(box)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
+from playground.core.messages import tr, tr_later, trn
 from playground.engine.notices import Notice
 from playground.files.writing import write_whole
 from playground.ui.export.formats import (
@@ -37,11 +38,11 @@ from playground.ui.widgets.basic import (
 from playground.ui.workers.file_tasks import FileTasks
 
 _FORMATS = {
-    "png": "PNG picture",
-    "svg": "SVG (vector)",
-    "pdf": "PDF (vector)",
-    "gif": "GIF animation",
-    "csv": "CSV numbers",
+    "png": tr_later("PNG picture"),
+    "svg": tr_later("SVG (vector)"),
+    "pdf": tr_later("PDF (vector)"),
+    "gif": tr_later("GIF animation"),
+    "csv": tr_later("CSV numbers"),
 }
 _PREVIEW, _GIF_SIZE = QSize(520, 390), (800, 600)
 
@@ -54,33 +55,30 @@ class Exporter(QDialog):
         self._store, self._viewport, self._request = store, viewport, ExportRequest()
         self.file_tasks, self.previews = FileTasks(store), FileTasks(store)
         self._folder = Path()
-        self.choosers = {
-            name: Chooser(title, partial(self._set, name))
-            for name, title in (("format", "Format"), ("what", "What"), ("over", "Run through"))
-        }
-        self.sides = {
-            name: QSpinBox(minimum=SMALLEST, maximum=LARGEST) for name in ("width", "height")
-        }
+        titles = {"format": tr("Format"), "what": tr("What"), "over": tr("Run through")}
+        self.choosers = {name: Chooser(titles[name], partial(self._set, name)) for name in titles}
+        sides = {"width": tr("Width value"), "height": tr("Height value")}
+        self.sides = {name: QSpinBox(minimum=SMALLEST, maximum=LARGEST) for name in sides}
         self._form = QFormLayout()
         for chooser in self.choosers.values():
             self._form.addRow(chooser.accessibleName(), chooser)
         for name, box in self.sides.items():
-            configured(box, accessibleName=f"{name.capitalize()} value", keyboardTracking=False)
+            configured(box, accessibleName=sides[name], keyboardTracking=False)
             box.valueChanged.connect(partial(self._set, name))
         self._size = boxed(row(self.sides["width"], label("×"), self.sides["height"], None))
-        self._form.addRow("Pixels", self._size)
+        self._form.addRow(tr("Pixels"), self._size)
         self.preview = configured(
             label(wrap=True, name="card"), alignment=Qt.AlignmentFlag.AlignCenter
         )
         self.preview.setFixedSize(_PREVIEW + QSize(4, 4))
-        self._copy = push_button("Copy", self._copy_chosen, "To the clipboard")
-        save = push_button("Save…", self._save)
+        self._copy = push_button(tr("Copy"), self._copy_chosen, tr("To the clipboard"))
+        save = push_button(tr("Save…"), self._save)
         left = column(
-            self._form, None, row(push_button("Close", self.reject), None, self._copy, save)
+            self._form, None, row(push_button(tr("Close"), self.reject), None, self._copy, save)
         )
         left.addStrut(290)
         self.setLayout(row(left, self.preview, spacing=12, margin=12))
-        self.setWindowTitle("Export")
+        self.setWindowTitle(tr("Export"))
 
     def start(self) -> None:
         self._refresh()
@@ -105,14 +103,19 @@ class Exporter(QDialog):
             charts = {
                 name: title for name, title in things.items() if name not in (CANVAS, FEATURES)
             }
-            things = {POINTS: "Points and predictions", CURVES: "Curves on the canvas", **charts}
+            things = {
+                POINTS: tr("Points and predictions"),
+                CURVES: tr("Curves on the canvas"),
+                **charts,
+            }
         request = self._request = replace(
             request,
             what=request.what if request.what in things else next(iter(things)),
             over=request.over if request.over in ways else next(iter(ways)),
             box=self._viewport.wanted,
         )
-        for name, options in (("format", _FORMATS), ("what", things), ("over", ways)):
+        formats = {name: tr(title) for name, title in _FORMATS.items()}
+        for name, options in (("format", formats), ("what", things), ("over", ways)):
             self.choosers[name].offer(options.items(), getattr(request, name))
         for name, box in self.sides.items():
             box.blockSignals(True)
@@ -121,15 +124,14 @@ class Exporter(QDialog):
         self._form.setRowVisible(self.choosers["over"], request.format == "gif")
         self._form.setRowVisible(self._size, request.format != "csv")
         self._copy.setEnabled(request.format != "gif")
-        self.preview.setText("Drawing…")
+        self.preview.setText(tr("Drawing…"))
         ratio = self.devicePixelRatioF()
 
         def draw() -> QImage | str:
             if request.format == "csv":
                 lines = export(experiment, request).decode("utf-8-sig").splitlines()
-                return "\n".join(
-                    [*(line[:60] for line in lines[:12]), f"({len(lines) - 1:,} rows)"]
-                )
+                count = trn("({count:,} row)", "({count:,} rows)", len(lines) - 1)
+                return "\n".join([*(line[:60] for line in lines[:12]), count])
             size = QSize(request.width, request.height).scaled(
                 _PREVIEW * ratio, Qt.AspectRatioMode.KeepAspectRatio
             )
@@ -153,18 +155,20 @@ class Exporter(QDialog):
             done(result)
             self._store.notice_posted.emit(Notice("hint", message))
 
-        self.file_tasks.run("Exporting…", work, finish)
+        self.file_tasks.run(tr("Exporting…"), work, finish)
 
     def _save(self) -> None:
         request, experiment = self._request, self._store.experiment
         suggested = self._folder / f"{request.what}.{request.format}"
-        if (path := ask_where_to_save(self, "Export", suggested, f".{request.format}")) is not None:
+        if (
+            path := ask_where_to_save(self, tr("Export"), suggested, f".{request.format}")
+        ) is not None:
             self._folder = path.parent
             self.accept()
             self._run(
                 lambda: write_whole(path, export(experiment, request)),
                 lambda _: None,
-                f"Wrote {path.name}.",
+                tr("Wrote {name}.", name=path.name),
             )
 
     def _copy_chosen(self) -> None:
@@ -184,4 +188,4 @@ class Exporter(QDialog):
                 clipboard.setImage(QImage.fromData(data))
 
         request = request if request.format == "csv" else replace(request, format="png")
-        self._run(lambda: export(experiment, request), put, "Copied to the clipboard.")
+        self._run(lambda: export(experiment, request), put, tr("Copied to the clipboard."))

@@ -3,37 +3,32 @@
 import io
 import sys
 from dataclasses import dataclass, replace
+from typing import Any
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import (
-    QGuiApplication,
-    QImage,
-    QImageWriter,
-    QPageSize,
-    QPaintDevice,
-    QPainter,
-    QPdfWriter,
-)
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
 
 from playground.core.errors import PlaygroundError
-from playground.core.marks import Box
+from playground.core.marks import Box, Field, Regions
+from playground.core.messages import tr
 from playground.core.progress import part
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
 from playground.files.spreadsheets import as_csv, curve_columns, point_columns
+from playground.ui.export.scene import Sheet, recorded
 from playground.ui.export.sheets import (
     CANVAS,
     FEATURES,
     CanvasSheets,
-    Sheet,
     check_subject,
     frames_of,
     motions,
     plot_of,
     sheet_of,
 )
-from playground.ui.plots.figure import paint_figure
+from playground.ui.plots.areas import Shapes
 
 FORMATS = "png", "svg", "pdf", "gif", "csv"
 POINTS, CURVES = "points", "curves"
@@ -53,8 +48,8 @@ class ExportRequest:
 
 def start_without_a_display() -> None:
     """Qt needs an application for its fonts. Off Linux, only the native platform finds them."""
-    if QGuiApplication.instance() is None:
-        QGuiApplication(["playground", *(["-platform", "offscreen"] * (sys.platform == "linux"))])
+    if QApplication.instance() is None:
+        QApplication(["playground", *(["-platform", "offscreen"] * (sys.platform == "linux"))])
 
 
 def export(experiment: Experiment, request: ExportRequest) -> bytes:
@@ -62,8 +57,9 @@ def export(experiment: Experiment, request: ExportRequest) -> bytes:
         return _csv(experiment, request)
     largest = LARGEST_GIF if request.format == "gif" else LARGEST
     if not all(SMALLEST <= side <= largest for side in (request.width, request.height)):
+        limits = {"format": request.format.upper(), "least": SMALLEST, "most": largest}
         raise PlaygroundError(
-            f"Each side of a {request.format.upper()} takes {SMALLEST} to {largest:,} pixels."
+            tr("Each side of a {format} takes {least} to {most:,} pixels.", **limits)
         )
     if request.format == "gif":
         return _gif(experiment, request)
@@ -83,27 +79,36 @@ def export(experiment: Experiment, request: ExportRequest) -> bytes:
     else:
         pdf = QPdfWriter(buffer)
         pdf.setResolution(96)
-        pdf.setPageSize(
-            QPageSize(
-                QSizeF(request.width, request.height) * 0.75,
-                QPageSize.Unit.Point,
-                "",
-                QPageSize.SizeMatchPolicy.ExactMatch,
-            )
+        points, exactly = (
+            QSizeF(request.width, request.height) * 0.75,
+            QPageSize.SizeMatchPolicy.ExactMatch,
         )
+        pdf.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
         pdf.setPageMargins(QMarginsF())
         _paint(sheet, pdf, request.width / sheet.size.width())
     return bytes(buffer.data().data())
 
 
 def _paint(sheet: Sheet, device: QPaintDevice, zoom: float) -> None:
+    look, pictures = sheet.look, []
+    for placed in sheet.figures:
+        figure = placed.figure
+        if not isinstance(device, QImage):
+            marks: list[Any] = [
+                Shapes.of(mark, look, figure.styles) if isinstance(mark, Regions | Field) else mark
+                for mark in figure.marks
+            ]
+            figure = replace(figure, marks=tuple(marks))
+        pictures.append(recorded(replace(placed, figure=figure), look))
     with QPainter(device) as painter:
         painter.scale(zoom, zoom)
         painter.fillRect(
-            QRectF(-1, -1, *(sheet.size + QSizeF(2, 2)).toTuple()), sheet.look.colour("paper")
+            QRectF(-1, -1, *(sheet.size + QSizeF(2, 2)).toTuple()), look.colour("paper")
         )
-        for placed in sheet.figures:
-            paint_figure(painter, placed.figure, placed.rect, sheet.look, placed.frame)
+        # A picture plays at the device's resolution over the screen's.
+        painter.scale(*[pictures[0].logicalDpiX() / device.logicalDpiX()] * 2)
+        for picture in pictures:
+            painter.drawPicture(0, 0, picture)
 
 
 def image_of(sheet: Sheet, width: int, height: int) -> QImage:
@@ -116,7 +121,7 @@ def _gif(experiment: Experiment, request: ExportRequest) -> bytes:
     from PIL import Image
 
     if request.what != CANVAS:
-        raise PlaygroundError("A GIF shows the canvas. Export a chart as PNG, SVG or PDF.")
+        raise PlaygroundError(tr("A GIF shows the canvas. Export a chart as PNG, SVG or PDF."))
     frames = list(frames_of(experiment, request.over or next(iter(motions(experiment)))))
     sheets, images = CanvasSheets(request.width, request.height, request.box, captions=True), []
     for index, frame in enumerate(frames):
@@ -143,5 +148,5 @@ def _csv(experiment: Experiment, request: ExportRequest) -> bytes:
     check_subject(experiment, request.what)
     plot = plot_of(experiment, request.what) if request.what != FEATURES else None
     if plot is None or plot.columns is None:
-        raise PlaygroundError("This picture has no numbers to export.")
+        raise PlaygroundError(tr("This picture has no numbers to export."))
     return as_csv(list(plot.columns.items()))

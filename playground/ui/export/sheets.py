@@ -1,13 +1,14 @@
 """What an exported page shows: one figure, or several side by side."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
 
 from playground.core.errors import PlaygroundError
 from playground.core.marks import Axis, Box, Curve, Figure, Label, Mark, Table, View
+from playground.core.messages import tr
 from playground.core.text import listed, quoted
 from playground.engine import edits
 from playground.engine.charts import Plot, chart_of, charts_for
@@ -16,7 +17,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.headlines import errors_line, title_of
 from playground.engine.scene.canvas import canvas_figure, layers
 from playground.engine.scene.features import feature_figure, feature_space
-from playground.engine.scene.framing import aspect, home_box, widened
+from playground.engine.scene.framing import aspect, home_box
 from playground.engine.scene.maps import map_of
 from playground.engine.scene.picture import Picture, picture_of
 from playground.engine.scene.points import class_keys, point_marks
@@ -24,33 +25,19 @@ from playground.engine.scene.timeline import Timeline
 from playground.engine.validation.resampling import resampled_marks
 from playground.engine.validation.sweep import usual_values
 from playground.models import Iterative
-from playground.ui.plots.figure import frame_of
+from playground.ui.export.scene import PRINT, Placed, Sheet, layout_of
 from playground.ui.plots.frame import Frame
-from playground.ui.plots.look import Look
 
-PRINT = Look(vector=True)
 CANVAS, FEATURES, STEPS = "canvas", "features", "steps"
 _MOST_FRAMES, _MOST_SAMPLES = 80, 2_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Placed:
-    figure: Figure
-    rect: QRectF
-    frame: Frame | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Sheet:
-    size: QSizeF  # in the units of the screen, whatever the size of the file
-    figures: list[Placed]
-    look: Look = PRINT
-
-
 def subjects(experiment: Experiment) -> dict[str, str]:
     """What can be drawn, by name."""
-    found = {CANVAS: "Canvas"} | {chart.name: chart.title for chart in charts_for(experiment)}
-    return found | ({FEATURES: "Feature space"} if FEATURES in dict(layers(experiment)) else {})
+    found = {CANVAS: tr("Canvas")} | {
+        chart.name: tr(chart.title) for chart in charts_for(experiment)
+    }
+    return found | ({FEATURES: tr("Feature space")} if FEATURES in dict(layers(experiment)) else {})
 
 
 def _page(width: int, height: int, least: tuple[float, float]) -> QSizeF:
@@ -67,7 +54,13 @@ def plot_of(experiment: Experiment, name: str) -> Plot:
 def check_subject(experiment: Experiment, what: str) -> None:
     if what not in subjects(experiment):
         offered = listed(subjects(experiment), most=30)
-        raise PlaygroundError(f"This experiment has no {quoted(what)}. It has {offered}.")
+        raise PlaygroundError(
+            tr(
+                "This experiment has no {what}. It has {offered}.",
+                what=quoted(what),
+                offered=offered,
+            )
+        )
 
 
 def sheet_of(
@@ -89,9 +82,7 @@ def sheet_of(
         raise PlaygroundError(plot.note)
     figure = plot.figure or tables[0]
     marks = tuple(mark for mark in figure.marks if mark.role != "grip")
-    # What to click or drag means nothing on paper.
     finding = plot.note.partition(". ")[0].rstrip(".") if plot.figure else ""
-    finding = "" if finding.startswith("Click") else finding
     figure = replace(figure, marks=marks, title=f"{title}\n{finding}".strip())
     return Sheet(size, [Placed(figure, rect)])
 
@@ -115,7 +106,7 @@ class CanvasSheets:
         self, width: int, height: int, box: Box | None = None, captions: bool = False
     ) -> None:
         self._pixels, self._box, self._captions = (width, height), box, captions
-        self._frames: dict[int, Frame] = {}
+        self._frames: dict[int, tuple[Frame, int]] = {}  # each with the rows of its legend
         self.pictures: dict[int, Picture] = {}
 
     def of(self, experiment: Experiment) -> Sheet:
@@ -139,20 +130,18 @@ class CanvasSheets:
             report, map_ = evaluate(pane), map_of(pane)
             box = self._box or home_box(pane, map_=map_)
             earlier = picture_of(pane, View(box, 24, 24), Picture(report, map=map_))
-            area = frame_of(self._figure(earlier, box, title), rect, PRINT).area
+            first = Placed(self._figure(earlier, box, title), rect)
             if self._captions:  # later frames may have more to explain
-                area.setTop(area.top() + 1.25 * PRINT.metrics.height())
-            self._frames[index] = Frame(
-                widened(box, aspect(pane), area.width(), area.height()), area
-            )
-        frame = self._frames[index]
+                first = replace(first, legend_rows=layout_of(first, None)[1] + 1)
+            self._frames[index] = layout_of(first, aspect(pane))
+        frame, legend_rows = self._frames[index]
         fineness = zoom if self._captions else max(zoom, 2)
         samples = (round(fineness * side) for side in frame.area.size().toTuple())
         view = View(frame.box, *samples).at_most(_MOST_SAMPLES)
         picture = self.pictures[index] = picture_of(pane, view, earlier)
         if chart_of(pane).shows_resamples and pane.data.is_plane and picture.report.trained:
             picture = replace(picture, marks=(*picture.marks, *resampled_marks(pane, view)))
-        return Placed(self._figure(picture, frame.box, title), rect, frame)
+        return Placed(self._figure(picture, frame.box, title), rect, legend_rows)
 
     def _figure(self, picture: Picture, box: Box, title: str) -> Figure:
         report, pane = picture.report, picture.report.experiment
@@ -166,24 +155,26 @@ class CanvasSheets:
 
 def motions(experiment: Experiment) -> dict[str, str]:
     """What an animation can run through, by name."""
-    found = {STEPS: "the steps"} if isinstance(experiment.model, Iterative) else {}
-    found = {STEPS: "the folds"} if experiment.fold is not None else found
+    found = {STEPS: tr("the steps")} if isinstance(experiment.model, Iterative) else {}
+    found = {STEPS: tr("the folds")} if experiment.fold is not None else found
     return found | {
-        path: f"{n.label} {n.symbol}".strip() for path, (n, _) in experiment.model.numbers().items()
+        path: f"{tr(n.label)} {n.symbol}".strip()
+        for path, (n, _) in experiment.model.numbers().items()
     }
 
 
 def frames_of(experiment: Experiment, over: str) -> Iterator[Experiment]:
+    offered = listed(motions(experiment))
     if over != STEPS:
         path = experiment.model.resolve(over)
         if path not in motions(experiment):
             raise PlaygroundError(
-                f"{path} has no slider. Choose from {listed(motions(experiment))}."
+                tr("{path} has no slider. Choose from {offered}.", path=path, offered=offered)
             )
         return (edits.set_knob(experiment, path, value) for value in usual_values(experiment, path))
     if STEPS not in motions(experiment):
         raise PlaygroundError(
-            f"This model has no steps. Choose from {listed(motions(experiment))}."
+            tr("This model has no steps. Choose from {offered}.", offered=offered)
         )
     report = evaluate(experiment)
     report.require()

@@ -5,15 +5,14 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainter, QPen
 
 from playground.core.arrays import Floats
-from playground.core.marks import Field
 from playground.core.structures.graphs import Graph
 from playground.core.structures.trees import Tree
 from playground.core.text import shortened
 from playground.engine.scene.gallery import Card
-from playground.ui.plots.areas import paint_field
+from playground.ui.plots.areas import bitmap, levels, ramp
 from playground.ui.plots.frame import Frame
-from playground.ui.plots.look import DOTS, Look
-from playground.ui.plots.symbols import prepare
+from playground.ui.plots.look import DOTS, FIELDS, Look
+from playground.ui.plots.symbols import paint_symbol
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 _UNIT = 0.0, 1.0, 0.0, 1.0
@@ -29,17 +28,17 @@ def _typewriter(look: Look) -> QFont:
 
 
 def _letters_a_line(width: float, look: Look) -> int:
-    room = width - _CAPTION_WIDTH * look.metrics.height() - 6
+    room = width - _CAPTION_WIDTH * look.em - 6
     return max(4, int(room / QFontMetricsF(_typewriter(look)).horizontalAdvance("0")))
 
 
 def text_height(card: Card, width: float, look: Look) -> float:
     lines = -(-len(str(card.thing)) // _letters_a_line(width, look)) if card.leading else 1
-    return min(max(lines, 1), _MOST_LINES) * look.metrics.height() + 3
+    return min(max(lines, 1), _MOST_LINES) * look.em + 3
 
 
 def paint_card(painter: QPainter, card: Card, rect: QRectF, look: Look) -> None:
-    height, thing = look.metrics.height(), card.thing
+    height, thing = look.em, card.thing
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setClipRect(rect.adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip)
@@ -54,7 +53,7 @@ def paint_card(painter: QPainter, card: Card, rect: QRectF, look: Look) -> None:
             _graph(painter, thing, card.emphasis, graph_frame(rect, look), look)
         else:
             square = rect.adjusted(1, 1, -1, -height - 1)
-            paint_field(painter, Field("pixels", thing[::-1], _UNIT), Frame(_UNIT, square), look)
+            painter.drawImage(square, bitmap(levels(thing), ramp(look, FIELDS["pixels"])))
     _caption(painter, card, caption, look, centred=not isinstance(thing, str))
     if card.leading or not isinstance(thing, str):
         painter.setPen(
@@ -71,8 +70,8 @@ def _caption(painter: QPainter, card: Card, rect: QRectF, look: Look, centred: b
     spare = rect.width() - symbol - look.metrics.horizontalAdvance(text)
     rect = rect.adjusted(spare / 2 * centred, 0, 0, 0)
     if symbol:
-        outline = prepare(painter, look, DOTS["train"], card.group, 8 * look.scale)
-        painter.drawPath(outline.translated(rect.left() + 0.4 * symbol, rect.center().y()))
+        at = QPointF(rect.left() + 0.4 * symbol, rect.center().y())
+        paint_symbol(painter, look, DOTS["train"], card.group, 8 * look.scale, at)
     painter.setFont(look.font)
     painter.setPen(look.colour("ink"))
     painter.drawText(rect.adjusted(symbol, 0, 2, 0), Qt.AlignmentFlag.AlignVCenter, text)
@@ -84,12 +83,10 @@ def _glow(painter: QPainter, rect: QRectF, strength: float, look: Look) -> None:
 
 
 def _text(painter: QPainter, text: str, emphasis: Floats | None, rect: QRectF, look: Look) -> None:
-    font, height, count = (
-        _typewriter(look),
-        look.metrics.height(),
-        _letters_a_line(rect.width(), look),
-    )
-    metrics, most = QFontMetricsF(font), count * int(rect.height() / height)
+    font = _typewriter(look)
+    count = _letters_a_line(rect.width(), look)
+    height = look.em
+    metrics, most = QFontMetricsF(font), count * max(int(rect.height() / height), 1)
     text = shortened(text, most)
     painter.setFont(font)
     painter.setPen(look.colour("ink"))
@@ -133,8 +130,8 @@ def _tree(painter: QPainter, tree: Tree, emphasis: Floats | None, rect: QRectF, 
 
 def graph_frame(card: QRectF, look: Look) -> Frame:
     """Where a card shows the unit square of a graph's places."""
-    room = card.adjusted(9, 9, -9, -look.metrics.height() - 8)
-    square = QRectF(0, 0, *[min(room.width(), room.height())] * 2)
+    room = card.adjusted(9, 9, -9, -look.em - 8)
+    square = QRectF(0, 0, *[max(min(room.width(), room.height()), 1)] * 2)
     square.moveCenter(room.center())
     return Frame(_UNIT, square)
 

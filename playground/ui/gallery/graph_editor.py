@@ -7,13 +7,14 @@ from PySide6.QtCore import QObject, QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from playground.core.arrays import Floats
+from playground.core.messages import tr_later
 from playground.core.structures.graphs import Graph
 from playground.engine.edits import point_edits
 from playground.engine.experiment import Experiment
 from playground.ui.plots.frame import Frame
 from playground.ui.state.store import Store
 
-HINT = (
+HINT = tr_later(
     "Click a space to add a node, and two nodes to join or part them. "
     "Double-click relabels, right-click removes."
 )

@@ -6,8 +6,8 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from playground.core.arrays import Floats
+from playground.core.messages import tr
 from playground.ui.state.store import Store
-from playground.ui.widgets.basic import configured
 
 _SIDE = 124
 
@@ -17,7 +17,8 @@ class Pad(QWidget):
 
     def __init__(self, store: Store) -> None:
         super().__init__()
-        configured(self, accessibleName="Drawing pad", toolTip="Draw a digit. Right-click clears.")
+        self.setAccessibleName(tr("Drawing pad"))
+        self.setToolTip(tr("Draw a digit. Right-click clears."))
         self._store = store
         self._lines: list[list[QPointF]] = []
         self.setCursor(Qt.CursorShape.CrossCursor)
@@ -62,7 +63,9 @@ class Pad(QWidget):
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 5, 5)
             if not self._lines:
                 painter.setPen(look.colour("muted"))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Draw a digit\nhere")
+                painter.drawText(
+                    self.rect(), Qt.AlignmentFlag.AlignCenter, tr("Draw a digit\nhere")
+                )
             pen = QPen(look.colour("ink"), 9 * look.scale)
             pen.setCapStyle(Qt.PenCapStyle.RoundCap)
             pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)

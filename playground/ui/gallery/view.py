@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from playground.core.messages import tr
 from playground.core.structures.graphs import Graph
 from playground.core.structures.trees import Tree
 from playground.engine import edits
@@ -17,6 +18,7 @@ from playground.ui.state.store import Store
 from playground.ui.widgets.basic import ARROWS, configured
 
 _GAP, _THUMBNAIL, _LARGEST = 3, 43, 112
+_NOTCH = 120  # of a mouse wheel, in eighths of a degree
 
 
 class GalleryView(QWidget):
@@ -24,13 +26,14 @@ class GalleryView(QWidget):
 
     def __init__(self, store: Store, node_label: Callable[[], str]) -> None:
         super().__init__()
-        configured(
-            self, accessibleName="Examples", mouseTracking=True, focusPolicy=Qt.FocusPolicy.TabFocus
-        )
+        configured(self, mouseTracking=True, focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.setAccessibleName(tr("Examples"))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._store, self.editor = store, GraphEditor(self, store, node_label)
         self.cards: Sequence[Card] = ()
         self._starts, self._focused, self._editing = [0], 0, False
+        self._scrolled = 0  # towards the next turn of a page
+        self._swiped = False
 
     def show_cards(self, cards: Sequence[Card]) -> None:
         if [card.id for card in cards[:2]] != [card.id for card in self.cards[:2]]:
@@ -50,7 +53,8 @@ class GalleryView(QWidget):
         cards = [*self.cards[:kept], *self.cards[kept + self._starts[-1] :]]
         if not cards:
             return []
-        look, width, height = self._store.look, self.width() - 2, self.height() - 2
+        look = self._store.look
+        width, height = max(self.width() - 2, 1), max(self.height() - 2, 1)
         placed: list[tuple[Card, QRectF]] = []
         if isinstance(cards[0].thing, str):
             top = 1.0
@@ -61,7 +65,7 @@ class GalleryView(QWidget):
                 placed.append((card, rect))
                 top = rect.bottom() + card.leading * 2
             return placed
-        caption = look.metrics.height()
+        caption = look.em
         if isinstance(cards[0].thing, Tree | Graph):
             shape = 1.7 if isinstance(cards[0].thing, Tree) else 0.95
             columns = max(2, min(len(self.cards), int(width / (shape * height))))
@@ -84,14 +88,8 @@ class GalleryView(QWidget):
             down, across = divmod(place, columns)
             if down and (down + 1) * cell[1] > height + _GAP + 0.01:
                 break
-            placed.append(
-                (
-                    card,
-                    QRectF(
-                        1 + across * cell[0], 1 + down * cell[1], cell[0] - _GAP, cell[1] - _GAP
-                    ),
-                )
-            )
+            corner = 1 + across * cell[0], 1 + down * cell[1]
+            placed.append((card, QRectF(*corner, cell[0] - _GAP, cell[1] - _GAP)))
             place += 1
         return placed
 
@@ -132,6 +130,9 @@ class GalleryView(QWidget):
             self._store.apply(edits.select, *experiment.display.selected[:compares], card.id)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        # On macOS a click with Control arrives as a right click, which would delete.
+        if event.modifiers() and event.button() == Qt.MouseButton.RightButton:
+            return
         if found := self._under(event.position()):
             card, rect = found
             self._editing = self._is_editable(card)
@@ -166,8 +167,16 @@ class GalleryView(QWidget):
         self._store.point_at(())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.angleDelta().y():
-            self.turn(-1 if event.angleDelta().y() > 0 else 1)
+        """A notch of a wheel turns one page, and so does a whole swipe on a trackpad."""
+        if event.phase() == Qt.ScrollPhase.ScrollBegin:
+            self._scrolled, self._swiped = 0, False
+        if self._swiped and event.phase() != Qt.ScrollPhase.NoScrollPhase:
+            return
+        self._scrolled += event.angleDelta().y()
+        if abs(self._scrolled) >= _NOTCH:
+            self.turn(-1 if self._scrolled > 0 else 1)
+            self._scrolled = 0
+            self._swiped = True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         page = self.page()

@@ -1,25 +1,17 @@
 """The one chart area, and its chooser."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QProgressBar, QStackedWidget
 
-from playground.core.arrays import Floats
-from playground.core.marks import Dots, Figure
+from playground.core.messages import tr
 from playground.engine import edits
 from playground.engine.charts import Plot, chart_of, charts_for
-from playground.ui.plots.figure import frame_of, paint_figure
-from playground.ui.plots.frame import Frame, as_array
-from playground.ui.plots.marks import paint_mark
+from playground.ui.plots.chart_view import ChartView
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
-    ARROWS,
     Chooser,
     FittedLabel,
     column,
@@ -34,104 +26,6 @@ from playground.ui.workers.studies import StudyRunner
 _MOST_OPTIONS = 2
 
 
-class ChartView(QWidget):
-    """Shows a figure or a message, and tells where it is clicked or dragged over."""
-
-    def __init__(
-        self,
-        store: Store,
-        pick: Callable[[float, float], None],
-        hover: Callable[[float, float], None],
-    ) -> None:
-        super().__init__()
-        configured(
-            self, accessibleName="Chart", mouseTracking=True, focusPolicy=Qt.FocusPolicy.TabFocus
-        )
-        self._store, self._pick, self._hover = store, pick, hover
-        self._cursor: Floats | None = None  # the keyboard's, as shares of the width and height
-        self.figure: Figure | None = None
-        self.message, self.stale = "", False
-        self._held: Frame | None = None
-        store.gesture_ended.connect(self._let_go)
-        self.setMinimumHeight(130)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def show_figure(self, figure: Figure | None, message: str, stale: bool) -> None:
-        self.figure, self.message, self.stale = figure, message, stale
-        self.update()
-
-    def frame(self) -> Frame:
-        assert self.figure is not None
-        return frame_of(self.figure, QRectF(self.rect()), self._store.look)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        look = self._store.look
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), look.colour("paper"))
-            if self.figure is not None:
-                paint_figure(painter, self.figure, QRectF(self.rect()), look)
-                if self._cursor is not None:
-                    paint_mark(
-                        painter, Dots("query", self._cursor_place()[None]), self.frame(), look
-                    )
-            if self.hasFocus():
-                painter.setPen(look.colour("accent"))
-                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
-            if self.stale:
-                painter.fillRect(self.rect(), look.colour("paper", alpha=0.65))
-            if self.figure is None or self.stale:
-                painter.setPen(look.colour("muted"))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                text = "Updating…" if self.stale else self.message
-                painter.drawText(self.rect().adjusted(8, 0, -8, 0), flags, text)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.figure is not None and event.button() == Qt.MouseButton.LeftButton:
-            # The axes may change under the drag, and the value must not run away with them.
-            self._store.begin_gesture(self)
-            self._held = self.frame()
-            self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._held is not None:
-            self._pick(*self._held.to_data(as_array(event.position())).tolist())
-        elif self.figure is not None:
-            self._hover(*self.frame().to_data(as_array(event.position())).tolist())
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._store.point_at(())
-
-    def _cursor_place(self) -> Floats:
-        assert self.figure is not None and self._cursor is not None
-        low, high = np.reshape(self.figure.box, (2, 2)).T
-        return np.asarray(low + self._cursor * (high - low))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """The arrow keys move a cursor, which acts as the mouse does in a drag."""
-        if self.figure is None or event.key() not in ARROWS:
-            event.ignore()
-            return
-        start = np.full(2, 0.5) if self._cursor is None else self._cursor
-        self._cursor = np.clip(start + np.multiply(ARROWS[event.key()], (0.04, -0.04)), 0.02, 0.98)
-        place = self._cursor_place().tolist()
-        self._hover(*place)
-        self._pick(*place)
-        self.update()
-
-    def focusOutEvent(self, event: QEvent) -> None:
-        self._cursor = None
-        self.update()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._held is not None and event.button() == Qt.MouseButton.LeftButton:
-            self._store.end_gesture()
-
-    def _let_go(self) -> None:
-        self._held = None
-
-
 class ChartPanel(QFrame):
     def __init__(self, store: Store, runner: StudyRunner) -> None:
         super().__init__()
@@ -140,19 +34,15 @@ class ChartPanel(QFrame):
         self.plot = Plot()
         self._drawn: object = None
         self._answer: object = None
-        self.chooser = Chooser("Chart", partial(self._set_display, "chart"))
+        self.chooser = Chooser(tr("Chart"), partial(self._set_display, "chart"))
         self._options = [Chooser("", partial(self._choose, i)) for i in range(_MOST_OPTIONS)]
-        self.view, self.page = (
-            ChartView(store, self._pick, self._hover),
-            DetailsView(store, "Table"),
-        )
+        self.view = ChartView(store, self._pick, self._hover)
+        self.page = DetailsView(store, tr("Table"))
         self._stack = QStackedWidget()
         self._stack.addWidget(self.view)
         self._stack.addWidget(self.page)
-        self.progress = configured(
-            QProgressBar(textVisible=False), accessibleName="Progress of the chart"
-        )
-        self.progress.setRange(0, 1000)
+        self.progress = QProgressBar(textVisible=False, maximum=1000)
+        self.progress.setAccessibleName(tr("Progress of the chart"))
         policy = self.progress.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.progress.setSizePolicy(policy)
@@ -166,7 +56,6 @@ class ChartPanel(QFrame):
         store.adjusted.connect(self._offer_choices)
         store.changed.connect(self._follow)
         store.reported.connect(self._ask)
-        store.look_changed.connect(self.view.update)
         store.pointed_changed.connect(self._show_plot)
         runner.updated.connect(self._refresh)
         runner.worker.progressed.connect(lambda done: self.progress.setValue(round(1000 * done)))
@@ -191,11 +80,11 @@ class ChartPanel(QFrame):
     def _show_plot(self) -> None:
         """The plot, with whatever it has to say about the points under the mouse."""
         plot, answer = self.plot, self._runner.answer
-        figure, note = plot.figure, plot.note
+        figure, note = plot.figure, f"{plot.note} {plot.hint}".strip()
         if figure is not None and self._store.pointed:
             marks, text = self._chart.pointing(answer, self._store.pointed)
             figure, note = replace(figure, marks=(*figure.marks, *marks)), text or note
-        self.view.show_figure(figure, note, self._runner.stale)
+        self.view.show_figure(figure, note, self._runner.stale, self._topic)
         self.note.setText(note if plot.figure or plot.details else "")
         self.note.setToolTip(tip(self.note.text()))
 
@@ -208,7 +97,7 @@ class ChartPanel(QFrame):
         chart = self._chart = chart_of(experiment)
         data = experiment.data
         options = chart.options(experiment)
-        self.chooser.offer(((c.name, c.title) for c in charts_for(experiment)), chart.name)
+        self.chooser.offer(((c.name, tr(c.title)) for c in charts_for(experiment)), chart.name)
         for index, chooser in enumerate(self._options):
             chooser.setVisible(index < len(options) and len(options[index].choices) > 1)
             if index < len(options):

@@ -1,1 +1,1 @@
-"""One QPainter routine draws every figure, on screen and in exports."""
+"""Figures as pyqtgraph plots, on screen and in exports."""

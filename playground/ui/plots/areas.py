@@ -1,118 +1,147 @@
-"""Draws regions and fields: as bitmaps on screen, and as shapes where the device keeps them."""
+"""Regions and fields: as images, or traced into shapes for SVG and PDF."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import contourpy
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, qRgba
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QTransform, qRgba
+from PySide6.QtWidgets import QGraphicsPixmapItem
 
-from playground.core.arrays import Array, Floats
-from playground.core.marks import Field, Regions
+from playground.core.arrays import Array, Floats, Mask
+from playground.core.marks import Box, Field, Regions, View
+from playground.core.styles import FieldStyle
 from playground.ui.plots.frame import Frame
-from playground.ui.plots.look import FIELDS, TINTS, Look
+from playground.ui.plots.look import Look, Styles, field_style, tint_of
 
 _LEVELS, _BANDS = 255, 32
-
-
-def paint_regions(painter: QPainter, regions: Regions, frame: Frame, look: Look) -> None:
-    colours, groups = _tints(look, regions.role), regions.groups
-    cells = groups % len(colours) if groups.max() >= len(colours) else groups
-    target = frame.rect(regions.box)
-    if not look.vector:
-        _bitmap(painter, cells, colours, target)
-        return
-    # Each colour lies on top of the last and covers the later ones' places too, so no seam shows.
-    for group in np.unique(cells).tolist():
-        _band(painter, (cells >= group).astype(float), 0.5, 2, QColor(colours[group]), target)
-
-
-def paint_field(painter: QPainter, field: Field, frame: Frame, look: Look) -> None:
-    values, colours = np.clip(field.values, 0, 1), _ramp(look, field.role)
-    target, smooth = frame.rect(field.box), FIELDS[field.role].smooth
-    if not look.vector:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-        _bitmap(painter, np.nan_to_num(1.5 + values * (_LEVELS - 1)), colours, target)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        return
-    bands = np.round(values * _BANDS)
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    for band in range(_BANDS + 1):
-        colour = QColor.fromRgba(colours[1 + band * (_LEVELS - 1) // _BANDS])
-        if smooth:
-            _band(painter, values * _BANDS, band - 0.5, band + 0.5, colour, target)
-        else:
-            _cells(painter, bands == band, look.theme.tint(colour, colour.alphaF()), target)
-    painter.restore()
-
-
-@lru_cache(maxsize=8)
-def _tints(look: Look, role: str) -> list[int]:
-    return [look.theme.tint(colour, TINTS[role]).rgb() for colour in look.theme.classes]
+_MOST_PIXELS = 1e5  # across an image. Qt fails on one that a zoom has stretched further
 
 
 @lru_cache(maxsize=32)
-def _ramp(look: Look, role: str) -> list[int]:
-    """Transparent, for blanks, and then the role's colours from 0 to 1."""
-    stops = np.array(
-        [look.colour(name, alpha=alpha).getRgb() for name, alpha in FIELDS[role].stops]
-    )
+def _tints(look: Look, role: str, count: int) -> list[int]:
+    return [tint_of(look, role, group).rgb() for group in range(count)]
+
+
+@lru_cache(maxsize=32)
+def ramp(look: Look, style: FieldStyle) -> list[int]:
+    """Transparent, for blanks, and then the colours from 0 to 1."""
+    stops = [look.colour(name, alpha=alpha).getRgb() for name, alpha in style.stops]
     at = np.linspace(0, len(stops) - 1, _LEVELS)
-    channels = [np.interp(at, np.arange(len(stops)), channel).round() for channel in stops.T]
-    return [0, *(qRgba(*colour) for colour in np.column_stack(channels).astype(int).tolist())]
+    channels = [np.interp(at, np.arange(len(stops)), each) for each in np.transpose(stops)]
+    return [0, *map(qRgba, *np.rint(channels).astype(int).tolist())]
 
 
-def _bitmap(painter: QPainter, cells: Array, colours: list[int], target: QRectF) -> None:
-    rows = np.ascontiguousarray(cells[::-1], np.uint8)
-    height, width = rows.shape
-    image = QImage(rows.data, width, height, width, QImage.Format.Format_Indexed8)
+def levels(values: Floats) -> Array:
+    """Each value's place in a ramp."""
+    return np.nan_to_num(1.5 + values.clip(0, 1) * (_LEVELS - 1)).astype(np.uint8)
+
+
+def bitmap(cells: Array, colours: list[int]) -> QImage:
+    formats, opaque = QImage.Format, colours[0] >> 24 == 255
+    cells = np.ascontiguousarray(cells, np.uint8)
+    image = QImage(cells.data, *cells.shape[::-1], cells.shape[1], formats.Format_Indexed8)
     image.setColorTable(colours)
-    if target.width() < 1e5 and target.height() < 1e5:
-        # Qt scales these two formats several times faster than a palette.
-        formats = QImage.Format
-        opaque = colours[0] >> 24 == 255
-        image.convertTo(formats.Format_RGB32 if opaque else formats.Format_ARGB32_Premultiplied)
-        painter.drawImage(target, image, QRectF(image.rect()))
-
-
-def _band(
-    painter: QPainter, values: Floats, low: float, high: float, colour: QColor, target: QRectF
-) -> None:
-    """Fills where the values lie between low and high."""
-    rows, columns = values.shape
-    xs = target.left() + target.width() * _nodes(columns)
-    ys = target.bottom() - target.height() * _nodes(rows)
-    tracer = contourpy.contour_generator(
-        xs, ys, np.pad(values, 1, mode="edge"), fill_type="ChunkCombinedOffset"
+    # Qt scales these two formats several times faster than a palette.
+    return image.convertedTo(
+        formats.Format_RGB32 if opaque else formats.Format_ARGB32_Premultiplied
     )
-    chunks = tracer.filled(low, high)
-    points, offsets = chunks[0][0], chunks[1][0]
-    if points is None or offsets is None:
+
+
+class AreaItem(QGraphicsPixmapItem):
+    def display(self, mark: Regions | Field, frame: Frame, look: Look, styles: Styles) -> None:
+        style, modes = field_style(mark.role, styles), Qt.TransformationMode
+        if isinstance(mark, Regions):
+            image = bitmap(mark.groups, _tints(look, mark.role, int(mark.groups.max()) + 1))
+        else:
+            image = bitmap(levels(mark.values), ramp(look, style))
+            self.setTransformationMode(
+                modes.SmoothTransformation if style.smooth else modes.FastTransformation
+            )
+        left, bottom, width, height = frame.view_rect(mark.box).getRect()
+        drawable = np.abs(frame.stretch * (width, height)).max() < _MOST_PIXELS
+        self.setPixmap(QPixmap.fromImage(image) if drawable else QPixmap())
+        self.setTransform(
+            QTransform(width / image.width(), 0, 0, height / image.height(), left, bottom)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Shapes:
+    """An area as filled paths in the unit square. Tracing is slow, and may run on any thread."""
+
+    role: str
+    box: Box
+    fills: list[tuple[QPainterPath, QColor]]
+
+    @classmethod
+    def of(cls, mark: Regions | Field, look: Look, styles: Styles) -> "Shapes":
+        return cls(mark.role, mark.box, list(_fills(mark, look, field_style(mark.role, styles))))
+
+
+class ShapesItem(pg.GraphicsObject):
+    _bounds = QRectF()
+
+    def display(self, shapes: Shapes, frame: Frame, look: Look, styles: Styles) -> None:
+        self.prepareGeometryChange()
+        self._bounds = frame.view_rect(shapes.box)
+        self._fills = shapes.fills
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        matrix = painter.transform().translate(*self._bounds.topLeft().toTuple())
+        matrix.scale(*self._bounds.size().toTuple())
+        painter.resetTransform()
+        for path, colour in self._fills:
+            painter.fillPath(matrix.map(path), colour)
+            if colour.alpha() == 255:  # an outline closes the seams
+                painter.strokePath(matrix.map(path), QPen(colour, 0.3))
+
+
+def _fills(
+    mark: Regions | Field, look: Look, style: FieldStyle
+) -> Iterator[tuple[QPainterPath, QColor]]:
+    if isinstance(mark, Regions):
+        # Each colour lies on top of the last and covers the later ones' places too.
+        for group in np.unique(mark.groups).tolist():
+            yield _band(1.0 * (mark.groups >= group), 0.5, 2), tint_of(look, mark.role, group)
         return
+    values = mark.values.clip(0, 1) * _BANDS
+    for band in range(_BANDS + 1):
+        colour = QColor.fromRgba(ramp(look, style)[1 + band * (_LEVELS - 1) // _BANDS])
+        if style.smooth:
+            yield _band(values, band - 0.5, band + 0.5), colour
+        else:
+            yield _cells(values.round() == band), look.theme.tint(colour, colour.alphaF())
+
+
+def _band(values: Floats, low: float, high: float) -> QPainterPath:
+    """Where the values lie between low and high."""
+    grid = View((0, 1, 0, 1), *values.shape[::-1])
+    xs, ys = (np.concatenate([[0], centres, [1]]) for centres in (grid.xs, grid.ys))
+    tracer = contourpy.contour_generator(
+        xs, ys, np.pad(values, 1, mode="edge"), fill_type="OuterOffset"
+    )
     path = QPainterPath()
-    for ring in np.split(points, offsets[1:-1]):
-        turns = np.abs(np.diff(ring, 2, axis=0)).max(axis=1) > 1e-6
-        corners = ring[np.concatenate([[True], turns, [True]])].tolist()
-        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in corners]))
-    painter.fillPath(path, colour)
+    points: Any
+    for points, offsets in zip(*tracer.filled(low, high), strict=True):
+        for ring in np.split(points, offsets[1:-1]):
+            turns = np.abs(np.diff(ring, 2, axis=0)).max(axis=1) > 1e-9
+            path.addPath(pg.arrayToQPath(*ring[np.concatenate([[True], turns, [True]])].T))
+    return path
 
 
-def _nodes(count: int) -> Floats:
-    """The cells' centres from 0 to 1, and both edges."""
-    return np.concatenate([[0], (np.arange(count) + 0.5) / count, [1]])
-
-
-def _cells(painter: QPainter, chosen: Array, colour: QColor, target: QRectF) -> None:
-    """Each run of chosen cells in a row is one rectangle. An outline closes the seams."""
-    rows, edges = np.nonzero(np.diff(chosen[::-1], axis=1, prepend=False, append=False))
-    height, width = target.height() / chosen.shape[0], target.width() / chosen.shape[1]
+def _cells(chosen: Mask) -> QPainterPath:
+    """Each run of chosen cells in a row is one rectangle."""
+    rows, edges = np.nonzero(np.diff(chosen, axis=1, prepend=False, append=False))
+    height, width = chosen.shape
     path = QPainterPath()
     for row, start, stop in np.column_stack([rows[::2], edges[::2], edges[1::2]]).tolist():
-        left, top = target.left() + start * width, target.top() + row * height
-        path.addRect(left, top, (stop - start) * width, height)
-    if len(rows):
-        seam = min(0.5, 0.3 * min(width, height))
-        painter.setPen(QPen(colour, seam, j=Qt.PenJoinStyle.MiterJoin))
-        painter.setBrush(colour)
-        painter.drawPath(path)
+        path.addRect(start / width, row / height, (stop - start) / width, 1 / height)
+    return path

@@ -1,149 +1,162 @@
-"""Draws a figure's axes."""
+"""An AxisItem whose labels turn or shrink to fit, where the stock one would leave them out."""
 
+import html
 import math
-from functools import lru_cache
+from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QLinearGradient, QPainter
 
-from playground.core.marks import Axis, Field, Figure
+from playground.core.arrays import Floats
+from playground.core.marks import Axis
+from playground.core.styles import FieldStyle
 from playground.core.text import number
-from playground.ui.plots.frame import Frame
+from playground.ui.plots.frame import from_view, to_view
 from playground.ui.plots.look import Look
-from playground.ui.plots.marks import paint_mark, paint_text
+from playground.ui.plots.text import printable
 
 Ticks = list[tuple[float, str]]
 
-# In units of the text's height. They are fixed, so that the plot never shifts with its labels.
-LEFT_MARGIN, RIGHT_MARGIN, BOTTOM_MARGIN = 3.9, 4.1, 2.6
+# In heights of the text. Numbers have a fixed room, so that the plot never shifts with them.
+_NUMBERS = {"left": 2.45, "right": 2.1, "bottom": 1.0}
+_NAMES, _TITLE, _GAP, _BAR, _LINE = 5.5, 1.25, 0.25, 0.6, 0.85
+_SMALL, _SMALLEST = 0.75, 0.6  # of the usual size of type
 
 
-def round_ticks(axis: Axis, most: float) -> Ticks:
-    rough = (axis.high - axis.low) / max(most, 2)
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(digit * power for digit in (1, 2, 5, 10) if digit * power >= rough * 0.999)
-    step = max(step, 1) if axis.whole else step
-    digits = max(1, 1 + math.ceil(math.log10(max(abs(axis.low), abs(axis.high), step) / step)))
-    counts = range(math.ceil(axis.low / step), math.floor(axis.high / step) + 1)
-    return [(count * step, number(count * step, digits)) for count in counts]
+class FittingAxis(pg.AxisItem):
+    _axis = Axis("", 0, 1)
 
+    def __init__(self, side: str) -> None:
+        super().__init__(side, maxTickLength=0)
+        self.enableAutoSIPrefix(False)  # or 0.2 would read 200
+        self.setStyle(maxTickLevel=0, hideOverlappingLabels=30)
+        self.label.document().setDocumentMargin(7)
+        self._upright = side != "bottom"
 
-@lru_cache(maxsize=32)
-def _ticks(axis: Axis, length: float, look: Look, across: bool) -> Ticks:
-    """As many as fit without their labels touching."""
-    height = look.metrics.height()
-    ticks = round_ticks(axis, length / ((3.6 if across else 2.4) * height))
-    ticks = (
-        ticks if axis.ticks is None else [t for t in axis.ticks if axis.low <= t[0] <= axis.high]
-    )
-    widest = _widest(ticks, look)
-    kept: Ticks = []
-    for tick in ticks:
-        # Round numbers are thinned evenly, and names only where they would touch.
-        pair = sum(_widest([each], look) for each in (*kept[-1:], tick)) / 2
-        width = widest if axis.ticks is None or len(ticks) > 12 else pair - 0.3 * height
-        room = width + 0.6 * height if across or _too_wide(widest, look) else 0.9 * height
-        if not kept or (tick[0] - kept[-1][0]) / (axis.high - axis.low) * length >= room:
-            kept.append(tick)
-    return kept
+    def describe(
+        self, axis: Axis, look: Look, length: float, named: bool, bar: FieldStyle | None = None
+    ) -> int:
+        """Takes on an axis that is about so long, and returns the thickness that it needs."""
+        self._axis, self._look, self._named, self._bar = axis, look, named, bar
+        self.setLogMode(axis.log)
+        self.setTickDensity((1.55 if self._upright else 1.35) / look.scale**0.5)
+        self.label.setFont(look.font)
+        title = look.metrics.elidedText(printable(axis.label), Qt.TextElideMode.ElideRight, length)
+        if (html.escape(title), look.theme.ink) != (self.labelText, self.labelStyle.get("color")):
+            self.setLabel(html.escape(title), color=look.theme.ink)
+        self._room = _NUMBERS[self.orientation] * look.em * (axis.ticks != ())
+        if named and axis.ticks:
+            at = np.array([place for place, _ in axis.ticks]) * length / (axis.high - axis.low)
+            if max(self._scales(at, axis.ticks)) < _SMALL:
+                self._room = max(
+                    self._room, min(_SMALL * self._widths(axis.ticks).max(), _NAMES * look.em)
+                )
+        titled = bool(axis.label or any(axis.ends))
+        return math.ceil(self._room + (_GAP + _BAR * bool(bar) + _TITLE * titled) * look.em)
 
+    def tickSpacing(self, low: float, high: float, length: float) -> list[tuple[float, float]]:
+        ((step, _),) = super().tickSpacing(low, high, length)
+        return [(max(step, 1) if self._axis.whole or self.logMode else step, 0)]
 
-def _widest(ticks: Ticks, look: Look) -> float:
-    return max((look.metrics.horizontalAdvance(text) for _, text in ticks), default=0.0)
+    def logTickValues(self, low: float, high: float, length: float, decades: Any) -> Any:
+        """The stock ticks between the decades are too many to label, or none in a close view."""
+        if high - low > 2.2:
+            return decades
+        values = np.outer(10 ** np.arange(low // 1, high), (1, 2, 5)).ravel()
+        if high - low < 0.9:
+            ((step, _),) = super().tickSpacing(10**low, 10**high, length)
+            values = step * np.arange(math.ceil(10**low / step), 10**high / step)
+        return [(None, np.log10(values))]
 
+    def ticks(self) -> Ticks:
+        """Those in view, by their plain values."""
+        low, high = self.range
+        ticks = self._axis.ticks
+        if ticks is None:
+            ((step, places),) = self.tickValues(low, high, self._length)
+            places = np.round(np.divide(places, step)) * step if step else places
+            values = from_view(places, self.logMode)
+            finest = np.min(np.diff(values) / np.abs(values).max(initial=0), initial=1)
+            digits = 2 + min(math.ceil(-math.log10(finest)), 12)
+            ticks = tuple((value, number(value, digits)) for value in values.tolist())
+        return [tick for tick in ticks if low <= to_view(np.array(tick[0]), self.logMode) <= high]
 
-def _too_wide(width: float, look: Look) -> bool:
-    return width > (LEFT_MARGIN - 1.45) * look.metrics.height()
+    @property
+    def _length(self) -> float:
+        return max(float(self.height() if self._upright else self.width()), 1)
 
+    def _widths(self, ticks: Any) -> Floats:
+        return np.array([self._look.metrics.horizontalAdvance(text) + 0.01 for _, text in ticks])
 
-def _placed_ticks(figure: Figure, frame: Frame, look: Look) -> tuple[Ticks, Ticks]:
-    """Across and up, each at its pixel."""
-    area, (left, right, bottom, top) = frame.area, frame.box
-    across = _ticks(figure.x, area.width(), look, across=True)
-    up = _ticks(figure.y, area.height(), look, across=False)
-    return (
-        [(area.left() + (x - left) / (right - left) * area.width(), text) for x, text in across],
-        [(area.bottom() - (y - bottom) / (top - bottom) * area.height(), text) for y, text in up],
-    )
+    def _scales(self, at: Floats, ticks: Any) -> tuple[float, float]:
+        """The size at which the labels fit if they run along the axis, and if across it."""
+        gaps, widths, em = np.abs(np.diff(at)), self._widths(ticks), self._look.em
+        along = np.min(gaps / ((widths[1:] + widths[:-1]) / 2 + 0.4 * em), initial=1)
+        return along, min(np.min(gaps / (_LINE * em), initial=1), self._room / widths.max())
 
+    def _placed(self, ticks: Ticks) -> tuple[Floats, list[str], bool, float]:
+        """The labels' distances from the low end, their texts, whether they cross, their size."""
+        low, high = self.range
+        every = to_view(np.array([value for value, _ in ticks]), self.logMode)
+        for stride in range(1, len(ticks) + 1):  # numbers are thinned, but names never
+            at, kept = (every[::stride] - low) / (high - low) * self._length, ticks[::stride]
+            along, across = self._scales(at, kept)
+            if self._named or max(along, across * self._upright) >= 0.85:
+                break
+        level, turned = (across, along) if self._upright else (along, across)
+        crosses = self._upright == (level >= min(turned, _SMALL))
+        scale = across if crosses else along
+        if scale < _SMALLEST:  # too close: they are moved apart, and cut short if need be
+            crosses, line = True, _LINE * self._look.em
+            scale = min(_SMALLEST, self._length / len(kept) / line)
+            steps = np.arange(len(kept)) * scale * line
+            at = np.maximum.accumulate(at - steps).clip(max=self._length - steps[-1]) + steps
+        room = self._room / scale + 1 if crosses else 1e6
+        elide = self._look.metrics.elidedText
+        return (
+            at,
+            [elide(text, Qt.TextElideMode.ElideRight, room) for _, text in kept],
+            crosses,
+            scale,
+        )
 
-def paint_grid(painter: QPainter, figure: Figure, frame: Frame, look: Look) -> None:
-    """The grid and the border."""
-    area, (across, up) = frame.area, _placed_ticks(figure, frame, look)
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    if figure.grid:
-        thickness, colour = round(look.scale), look.colour("ink", alpha=0.07)
-        for x, _ in across:
-            painter.fillRect(
-                QRectF(x - thickness / 2, area.top(), thickness, area.height()), colour
-            )
-        for y, _ in up:
-            painter.fillRect(
-                QRectF(area.left(), y - thickness / 2, area.width(), thickness), colour
-            )
-    painter.setPen(QPen(look.colour("line"), round(look.scale)))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(area)
-    painter.restore()
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        look, length = self._look, self._length
+        gap = _GAP * look.em
+        painter.setFont(look.font)
+        painter.setPen(look.colour("muted"))
+        for text, end in zip(self._axis.ends, (0, 1), strict=True):
+            self._write(painter, text, QPointF(end * length, gap + 1.1 * look.em), (end, 0))
+        if self._bar is not None:
+            gradient = QLinearGradient(0, length, 0, 0)
+            for index, (name, alpha) in enumerate(self._bar.stops):
+                at = index / (len(self._bar.stops) - 1)
+                gradient.setColorAt(at, look.theme.tint(look.colour(name), alpha))
+            painter.fillRect(QRectF(gap, 0, _BAR * look.em - gap / 2, length), gradient)
+            gap += _BAR * look.em
+        if not (ticks := sorted(self.ticks())):
+            return
+        places, texts, crosses, scale = self._placed(ticks)
+        far = self.orientation != "right"  # whether a text's end, not its start, meets the plot
+        anchor = (far, 0.5) if crosses else (0.5, self.orientation == "left")
+        for place, text in zip(places.tolist(), texts, strict=True):
+            half = 0 if crosses else scale * look.metrics.horizontalAdvance(text) / 2
+            place = min(place, length + 0.7 * look.em - half)
+            painter.save()
+            if self._upright:
+                painter.translate(self.width() - gap if far else gap, length - place)
+            else:
+                painter.translate(place, gap)
+            painter.rotate(-90 * (crosses != self._upright))
+            painter.scale(scale, scale)
+            self._write(painter, text, QPointF(), anchor)
+            painter.restore()
 
-
-def paint_axes(painter: QPainter, figure: Figure, frame: Frame, look: Look) -> None:
-    """Numbers and titles."""
-    area, height = frame.area, look.metrics.height()
-    across, up = _placed_ticks(figure, frame, look)
-    painter.setPen(look.colour("muted"))
-    for text, x, anchor in zip(figure.x.ends, (area.left(), area.right()), (0, 1), strict=True):
-        paint_text(painter, look, text, QPointF(x, area.bottom() + 1.3 * height), (anchor, 0))
-    for x, text in across:
-        if x + look.metrics.horizontalAdvance(text) / 2 < area.right() + 0.7 * height:
-            paint_text(painter, look, text, QPointF(x, area.bottom() + 0.2 * height), (0.5, 0))
-    sideways = _too_wide(_widest(up, look), look)
-    for y, text in up:
-        at = QPointF(area.left() - 0.3 * height, y)
-        if sideways:
-            _paint_upright(painter, look, text, at, (0.5, 1))
-        else:
-            paint_text(painter, look, text, at, (1, 0.5))
-
-    painter.setPen(look.colour("ink"))
-    elide = look.metrics.elidedText
-    below = QPointF(area.center().x(), area.bottom() + 1.3 * height)
-    paint_text(painter, look, elide(figure.x.label, _ELIDE, area.width()), below, (0.5, 0))
-    beside = QPointF(area.left() - (LEFT_MARGIN - 0.15) * height, area.center().y())
-    _paint_upright(painter, look, elide(figure.y.label, _ELIDE, area.height()), beside, (0.5, 0))
-    if figure.right is not None:
-        _paint_right_axis(painter, figure.right, figure.colour_bar, area, look)
-
-
-def _paint_right_axis(painter: QPainter, axis: Axis, bar: str, area: QRectF, look: Look) -> None:
-    height = look.metrics.height()
-    box = 0.0, 1.0, axis.low, axis.high
-    strip = QRectF(area.right() + 0.3 * height, area.top(), 0.5 * height * bool(bar), area.height())
-    frame = Frame(box, strip)
-    if bar:
-        paint_mark(painter, Field(bar, np.linspace(0, 1, 64)[:, None], box), frame, look)
-    painter.setPen(look.colour("muted"))
-    for value, text in _ticks(axis, area.height(), look, across=False):
-        at = QPointF(strip.right() + 0.15 * height, frame.point(0, value).y())
-        if look.metrics.horizontalAdvance(text) > 2.1 * height:
-            _paint_upright(painter, look, text, at, (0.5, 0))
-        else:
-            paint_text(painter, look, text, at, (0, 0.5))
-    painter.setPen(look.colour("ink"))
-    beside = QPointF(area.right() + (RIGHT_MARGIN - 0.1) * height, area.center().y())
-    _paint_upright(painter, look, axis.label, beside, (0.5, 1))
-
-
-_ELIDE = Qt.TextElideMode.ElideRight
-
-
-def _paint_upright(
-    painter: QPainter, look: Look, text: str, at: QPointF, anchor: tuple[float, float]
-) -> None:
-    painter.save()
-    painter.translate(at)
-    painter.rotate(-90)
-    paint_text(painter, look, text, QPointF(), anchor)
-    painter.restore()
+    def _write(
+        self, painter: QPainter, text: str, at: QPointF, anchor: tuple[float, float]
+    ) -> None:
+        metrics, text = self._look.metrics, printable(text)
+        down = metrics.ascent() - anchor[1] * metrics.height()
+        painter.drawText(at + QPointF(-anchor[0] * metrics.horizontalAdvance(text), down), text)

@@ -1,4 +1,4 @@
-"""The map between a figure's coordinates and pixels."""
+"""The map between a figure's values, a view box's coordinates and pixels."""
 
 from dataclasses import dataclass
 
@@ -9,53 +9,63 @@ from playground.core.arrays import Floats
 from playground.core.caching import cached_property
 from playground.core.marks import Box
 
+_LOG_OF_ZERO = -1e9  # finite, so that a line to it has a direction
+
+
+def to_view(values: Floats, log: bool | tuple[bool, bool]) -> Floats:
+    """A view box holds the logarithms of the values along a logarithmic axis."""
+    if log in (False, (False, False)):
+        return values
+    with np.errstate(all="ignore"):
+        return np.where(log, np.where(values <= 0, _LOG_OF_ZERO, np.log10(values)), values)
+
+
+@np.errstate(all="ignore")
+def from_view(places: Floats, log: bool | tuple[bool, bool]) -> Floats:
+    return np.where(log, 10.0**places, places)
+
+
+def corners(box: Box) -> Floats:
+    """The bottom left and the top right, as rows."""
+    return np.array([box[::2], box[1::2]], float)
+
 
 @dataclass(frozen=True)
 class Frame:
-    box: Box
+    limits: Box  # in the view box's coordinates
     area: QRectF
+    log: tuple[bool, bool] = (False, False)
 
     @cached_property
-    def _origin(self) -> tuple[Floats, Floats, Floats]:
-        left, right, bottom, top = self.box
-        stretch = self.area.width() / (right - left), -self.area.height() / (top - bottom)
-        corner = self.area.left(), self.area.bottom()
-        return np.array([left, bottom]), np.array(corner), np.array(stretch)
+    def box(self) -> Box:
+        return tuple(from_view(corners(self.limits), self.log).T.ravel().tolist())
 
+    @cached_property
+    def stretch(self) -> Floats:
+        """Pixels to a unit of the view box, across and down."""
+        low, high = corners(self.limits)
+        return np.array([self.area.width(), -self.area.height()]) / (high - low)
+
+    @np.errstate(all="ignore")
     def to_pixels(self, xy: Floats) -> Floats:
-        low, corner, stretch = self._origin
-        with np.errstate(all="ignore"):
-            return (xy - low) * stretch + corner
+        offset = to_view(xy, self.log) - self.limits[::2]
+        return offset * self.stretch + as_array(self.area.bottomLeft())
 
     def to_data(self, pixels: Floats) -> Floats:
-        low, corner, stretch = self._origin
-        return (pixels - corner) / stretch + low
+        offset = (pixels - as_array(self.area.bottomLeft())) / self.stretch
+        return from_view(offset + self.limits[::2], self.log)
 
     def point(self, x: float, y: float) -> QPointF:
         return QPointF(*self.to_pixels(np.array([x, y])))
 
-    def rect(self, box: Box) -> QRectF:
-        return QRectF(self.point(box[0], box[3]), self.point(box[1], box[2]))
+    @cached_property
+    def bounds(self) -> QRectF:
+        return self.view_rect(self.box)
+
+    def view_rect(self, box: Box) -> QRectF:
+        low, high = to_view(corners(box), self.log)
+        return QRectF(*low, *high - low)
 
 
 def as_array(point: QPointF) -> Floats:
     return np.array([point.x(), point.y()])
-
-
-def clipped_segments(line: Floats, area: QRectF) -> Floats:
-    """The parts of a line's segments that lie in the area, as rows of x₁, y₁, x₂, y₂.
-
-    Qt draws lines wrongly, or very slowly, when they reach far beyond the device.
-    """
-    low, high = as_array(area.topLeft()), as_array(area.bottomRight())
-    line = np.clip(line, -1e12, 1e12)
-    pairs = np.hstack([line[:-1], line[1:]])
-    pairs = pairs[~np.isnan(pairs[:, 0] + pairs[:, 1] + pairs[:, 2] + pairs[:, 3])]
-    if not np.any((line < low) | (line > high)):
-        return pairs
-    start, run = pairs[:, :2], pairs[:, 2:] - pairs[:, :2]
-    run = np.where(run == 0, 1e-30, run)
-    to_low, to_high = (low - start) / run, (high - start) / run
-    enter = np.minimum(to_low, to_high).max(axis=1, initial=0.0)[:, None]
-    leave = np.maximum(to_low, to_high).min(axis=1, initial=1.0)[:, None]
-    return np.hstack([start + enter * run, start + leave * run])[(enter < leave)[:, 0]]

@@ -1,12 +1,16 @@
 """How each role of mark looks."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPen
 
 from playground.core.caching import cached_property
-from playground.core.styles import Colour, DotStyle, FieldStyle, LineStyle
+from playground.core.styles import Colour, DotStyle, FieldStyle, LineStyle, MarkStyle
 from playground.ui.theme import LIGHT, Theme
+
+Styles = Mapping[str, MarkStyle]
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,7 @@ class Look:
     dots: float = 1.0  # a further factor for symbols
     lines: float = 1.0  # and one for the lines of marks
     vector: bool = False  # whether the device keeps shapes, so that bitmaps must be avoided
+    ratio: float = 1.0  # the screen's pixels to a unit
 
     @cached_property
     def font(self) -> QFont:
@@ -29,6 +34,11 @@ class Look:
     def metrics(self) -> QFontMetricsF:
         return QFontMetricsF(self.font)
 
+    @cached_property
+    def em(self) -> float:
+        """The height of a line of text."""
+        return self.metrics.height()
+
     def colour(self, name: str, group: int | None = None, alpha: float = 1.0) -> QColor:
         """The group's colour if there is a group, or else the theme's colour of that name."""
         grouped = group is not None and group >= 0
@@ -36,9 +46,36 @@ class Look:
         colour.setAlphaF(alpha)
         return colour
 
+    def pen(self, style: LineStyle, group: int | None = None, weight: float = 1.0) -> QPen:
+        width = style.width * self.scale * self.lines * weight
+        pen = QPen(self.colour(style.colour, group, style.alpha), width)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        pen.setDashPattern(style.dashes)
+        return pen
 
+
+def line_style(role: str, styles: Styles) -> LineStyle:
+    """The look that a model declares, or else the common one, or else a plain one."""
+    return styles.get(role, _PLAIN).line or LINES.get(role, LineStyle())
+
+
+def dot_style(role: str, styles: Styles) -> DotStyle:
+    return styles.get(role, _PLAIN).dots or DOTS.get(role, DotStyle())
+
+
+def field_style(role: str, styles: Styles) -> FieldStyle:
+    return styles.get(role, _PLAIN).field or FIELDS.get(role, FieldStyle())
+
+
+def tint_of(look: Look, role: str, group: int) -> QColor:
+    return look.theme.tint(look.theme.group(group), TINTS.get(role, TINTS["regions"]))
+
+
+_PLAIN = MarkStyle()
 _ERRORS: tuple[Colour, ...] = "train", "validation", "test"
 LINES = {
+    "grid": LineStyle("ink", 1.0, 0.07),
     "fit": LineStyle("accent", 2.8),
     "truth": LineStyle("truth", 2.0, dashes=(4, 3)),
     "boundary": LineStyle("ink", 1.6),
@@ -118,11 +155,7 @@ DOTS = {
     "grip": DotStyle("accent", 12, shape="diamond"),
     "knob": DotStyle("accent", 16, width=2.0),
     "best": DotStyle("warning", 14, shape="star", edge="ink"),
-    **{
-        f"{role}-{kind}": DotStyle(role, size, shape=shape, width=0.5)
-        for role in _ERRORS
-        for kind, size, shape in (("point", 5, "circle"), ("over", 6, "triangle"))
-    },
+    **{f"{role}-point": DotStyle(role, 5, shape="circle", width=0.5) for role in _ERRORS},
     "assign": DotStyle("train", 8),
     "update": DotStyle("paper", 7, shape="square", edge="train", width=1.6),
 }

@@ -1,91 +1,125 @@
-"""Point symbols, as shapes and as cached bitmaps."""
+"""Points. A stock ScatterPlotItem takes 5 ms to be given 2,000 of them, and a drag has 2."""
 
 import math
 from functools import cache, lru_cache
+from itertools import pairwise
+from typing import Any
 
-from PySide6.QtCore import QPointF, Qt
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
-from playground.ui.plots.look import DotStyle, Look
+from playground.core.marks import Dots
+from playground.core.styles import DotStyle
+from playground.ui.plots.frame import Frame, to_view
+from playground.ui.plots.look import Look, Styles, dot_style
 
-_CLASS_SHAPES = [
-    "circle",
-    "triangle",
-    "square",
-    "diamond",
-    "down",
-    "star",
-    "plus",
-    "pentagon",
-    "left",
-    "right",
-]
-
-
-def _polygon(corners: int, radius: float, turn: float = 0.0, inner: float = 0.0) -> QPolygonF:
-    count = corners * (2 if inner else 1)
-    points = []
-    for index in range(count + 1):
-        angle = math.radians(turn) + 2 * math.pi * index / count
-        reach = inner if inner and index % 2 else radius
-        points.append(QPointF(reach * math.sin(angle), -reach * math.cos(angle)))
-    return QPolygonF(points)
+_PLUS = 0.61, 0.61, 0.27
+# The radii of evenly spaced corners, and a turn in degrees. Areas are about equal.
+_SHAPES = {
+    "circle": ((), 0),
+    "triangle": ((0.68,) * 3, 0),
+    "square": ((0.62,) * 4, 45),
+    "diamond": ((0.64,) * 4, 0),
+    "down": ((0.68,) * 3, 180),
+    "star": ((0.74, 0.34) * 5, 0),
+    "plus": (_PLUS * 4, -15),
+    "pentagon": ((0.58,) * 5, 0),
+    "left": ((0.68,) * 3, -90),
+    "right": ((0.68,) * 3, 90),
+    "hourglass": ((0.72, 0.72, 0.14) * 2, -30),
+    "sparkle": ((0.78, 0.3) * 4, 45),
+    "bow tie": ((0.72, 0.72, 0.14) * 2, 60),
+    "cross": (_PLUS * 4, 30),
+}
+_CLASS_SHAPES = [*_SHAPES][:-1]  # the cross is for centres
+_CROWD = 5000
 
 
 @cache
 def _outline(shape: str) -> QPainterPath:
-    """About one unit across, and of about equal area, so that no class looks larger."""
+    radii, turn = _SHAPES.get(shape, _SHAPES["circle"])
     path = QPainterPath()
-    if shape == "circle":
-        path.addEllipse(QPointF(), 0.5, 0.5)
-    elif shape in ("plus", "cross"):
-        path.setFillRule(Qt.FillRule.WindingFill)
-        path.addRect(-0.58, -0.19, 1.16, 0.38)
-        path.addRect(-0.19, -0.58, 0.38, 1.16)
-        path = QTransform().rotate(45 if shape == "cross" else 0).map(path.simplified())
-    else:
-        polygons = {
-            "triangle": (3, 0.68, 0, 0),
-            "down": (3, 0.68, 180, 0),
-            "left": (3, 0.68, -90, 0),
-            "right": (3, 0.68, 90, 0),
-            "square": (4, 0.62, 45, 0),
-            "diamond": (4, 0.64, 0, 0),
-            "pentagon": (5, 0.58, 0, 0),
-            "star": (5, 0.74, 0, 0.34),
-        }
-        path.addPolygon(_polygon(*polygons[shape]))
+    if radii:
+        angles = math.radians(turn) + np.linspace(0, 2 * np.pi, len(radii), endpoint=False)
+        xs, ys = radii * np.sin(angles), radii * -np.cos(angles)
+        path.addPolygon(QPolygonF(list(map(QPointF, xs, ys))))
         path.closeSubpath()
+    else:
+        path.addEllipse(QPointF(), 0.5, 0.5)
     return path
 
 
-def prepare(
-    painter: QPainter, look: Look, style: DotStyle, group: int, size: float
-) -> QPainterPath:
-    """Set the pen and brush for a symbol, and return its outline around the origin."""
+def paint_symbol(
+    painter: QPainter, look: Look, style: DotStyle, group: int, size: float, *places: QPointF
+) -> None:
     colour = look.colour(style.colour, group, style.alpha)
-    thinner = min(1.0, size / (style.size * look.scale)) ** 0.5
-    pen = QPen(
-        look.colour(style.edge) if style.filled else colour, style.width * look.scale * thinner
-    )
+    width = style.width * look.scale * min(1.0, size / (style.size * look.scale)) ** 0.5
+    pen = QPen(look.colour(style.edge) if style.filled else colour, width)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-    if style.dashes:
-        pen.setDashPattern(style.dashes)
+    pen.setDashPattern(style.dashes)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(pen)
     painter.setBrush(colour if style.filled else Qt.BrushStyle.NoBrush)
     shape = style.shape or _CLASS_SHAPES[max(group, 0) % len(_CLASS_SHAPES)]
-    return QTransform.fromScale(size, size).map(_outline(shape))
+    outline = QTransform.fromScale(size, size).map(_outline(shape))
+    for place in places:
+        painter.drawPath(outline.translated(place))
 
 
 @lru_cache(maxsize=1024)
 def sprite(look: Look, style: DotStyle, group: int, size: float, ratio: float) -> QPixmap:
     """The symbol in the middle of a bitmap with `ratio` pixels to the unit."""
-    side = 2 * math.ceil((0.75 * size + style.width * look.scale) * ratio)
-    pixmap = QPixmap(side, side)
+    half = math.ceil(0.78 * size + style.width * look.scale)
+    pixmap = QPixmap(*[math.ceil(2 * half * ratio)] * 2)
+    pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(side / 2, side / 2)
-        painter.scale(ratio, ratio)
-        painter.drawPath(prepare(painter, look, style, group, size))
+        paint_symbol(painter, look, style, group, size, QPointF(half, half))
     return pixmap
+
+
+class DotsItem(pg.GraphicsObject):
+    _bounds = QRectF()
+
+    @np.errstate(all="ignore")
+    def display(self, dots: Dots, frame: Frame, look: Look, styles: Styles) -> None:
+        self.prepareGeometryChange()
+        self._bounds = frame.bounds
+        self._look = look
+        self._style = dot_style(dots.role, styles)
+        size = self._style.size * look.scale * look.dots
+        x, y = ((to_view(dots.xy, frame.log) - frame.limits[::2]) * frame.stretch).T
+        width, height = frame.area.size().toTuple()
+        (rows,) = ((x > -size) & (x < width + size) & (y < size) & (y > -height - size)).nonzero()
+        # A kind is a class and a size, in half pixels so that a few bitmaps serve all the points.
+        kinds = (2 * size * (np.ones(len(x)) if dots.sizes is None else dots.sizes) + 0.5).astype(
+            int
+        )
+        kinds += 0 if dots.groups is None else 1024 * (dots.groups.astype(int) + 1)
+        if len(rows) > _CROWD:  # one of each kind on a pixel is enough
+            pixels = (size + x[rows]).astype(int) << 16 | (size - y[rows]).astype(int)
+            rows = np.sort(rows[np.unique(kinds[rows] << 32 | pixels, return_index=True)[1]])
+        rows = rows[kinds[rows].argsort(kind="stable")]
+        kinds, pixels = kinds[rows], np.array([x[rows], y[rows]])
+        starts = [0, *((kinds[1:] != kinds[:-1]).nonzero()[0] + 1).tolist()] if len(rows) else []
+        # Each kind's pixels, from the bottom left of the plot.
+        self._runs = [(int(kinds[a]), pixels[:, a:b]) for a, b in pairwise([*starts, len(rows)])]
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        look, corner = self._look, painter.transform().map(self._bounds.topLeft())
+        painter.setTransform(QTransform.fromTranslate(*corner.toPoint().toTuple()))
+        for kind, pixels in self._runs:
+            symbol = look, self._style, kind // 1024 - 1, kind % 1024 / 2
+            if look.vector:
+                paint_symbol(painter, *symbol, *map(QPointF, *pixels.tolist()))
+                continue
+            bitmap, draw = sprite(*symbol, look.ratio), painter.drawPixmap
+            xs, ys = (pixels.round() - bitmap.width() // (2 * look.ratio)).astype(int).tolist()
+            for x, y in zip(xs, ys, strict=True):
+                draw(x, y, bitmap)

@@ -1,5 +1,6 @@
 """Keeps the report and the picture in step with the experiment, off the GUI thread."""
 
+import math
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,6 +9,7 @@ from threading import Event
 from PySide6.QtCore import QObject, Signal
 
 from playground.core.marks import View
+from playground.core.messages import tr
 from playground.core.progress import part
 from playground.engine.evaluate import unfitted
 from playground.engine.experiment import Experiment
@@ -20,17 +22,19 @@ from playground.ui.workers.worker import Job, Worker, single_shot
 _REST_MS = 120  # the hand has rested this long before the sharp picture is drawn
 _SLOW_MS = 350
 _DRAFT_PIXELS = 90_000
-_PATIENCE, _QUICK = 0.6, 0.025
+_QUICK = 0.025
 
 
 class Fitter(QObject):
     slow_changed = Signal()
-    title = "Fitting…"
 
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
+        self.title = tr("Fitting…")
         self.worker = Worker()
+        self.hover_workers: list[Worker] = []  # those of the canvases
+        self._running: Job | None = None
         # Shut from an edit until its picture is painted. Python runs one thread at a time, so
         # any other work would slow both.
         self.gate = Event()
@@ -49,11 +53,12 @@ class Fitter(QObject):
         self._overdue.timeout.connect(lambda: self._set_slow(True))
         self.worker.settled.connect(self._settle)
         store.changed.connect(self._follow)
-        store.gesture_ended.connect(self._sharpen)
+        store.gesture_ended.connect(self._finish_gesture)
 
     @property
     def idle(self) -> bool:
-        return not self.worker.busy and not self._rest.isActive()
+        busy = any(worker.busy for worker in (self.worker, *self.hover_workers))
+        return not busy and not self._rest.isActive()
 
     def set_view(self, view: View) -> None:
         if view != self.view:
@@ -64,7 +69,7 @@ class Fitter(QObject):
     def cancel(self) -> None:
         self.worker.cancel()
         self._cancelled = self._store.experiment
-        notice = Notice("hint", "The fit was cancelled.", "Fit again", self._retry)
+        notice = Notice("hint", tr("The fit was cancelled."), tr("Fit again"), self._retry)
         self._show_no_fit(self._store.experiment, notice, cancelled=True)
 
     def _show_no_fit(self, experiment: Experiment, notice: Notice, cancelled: bool = False) -> None:
@@ -100,6 +105,7 @@ class Fitter(QObject):
         earlier, hurried = self.pictures, draft and self._store.in_gesture
 
         def work() -> Iterator[list[Picture]]:
+            self._running = job
             pictures = []
             for index, pane in enumerate(panes):
                 with part(index, len(panes)):
@@ -113,7 +119,9 @@ class Fitter(QObject):
         self.gate.clear()
         if not self.worker.busy:
             self._asked_at = time.monotonic()
-        self.worker.submit(Job(work, self._show, fail, _PATIENCE if draft else 0.0))
+        # However slow, a fit that has begun is shown: to restart at each move would show none.
+        job = Job(work, self._show, fail, math.inf if draft else 0.0)
+        self.worker.submit(job)
         if not self._overdue.isActive():
             self._overdue.start()
 
@@ -143,6 +151,12 @@ class Fitter(QObject):
         self._set_slow(False)
         if self._needs_sharpening():
             self._rest.start()
+
+    def _finish_gesture(self) -> None:
+        """Only the last state matters now, so a slow fit of an earlier one gives way to it."""
+        if self._running is not None:
+            self._running.patience = 0.0
+        self._sharpen()
 
     def _sharpen(self) -> None:
         if not self.worker.busy and self._needs_sharpening():

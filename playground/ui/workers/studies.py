@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from playground.core.messages import tr
 from playground.engine.notices import Notice
 from playground.ui.faults import notice_of
 from playground.ui.workers.worker import Job, Worker, single_shot
@@ -75,7 +76,7 @@ class StudyRunner(QObject):
         self.worker.cancel()
         self._overdue.stop()
         self.answer = self._asked = self._answered = None
-        self.notice, self.slow = Notice("hint", "Cancelled with the fit."), False
+        self.notice, self.slow = Notice("hint", tr("Cancelled with the fit.")), False
         self.updated.emit()
 
     def _become_slow(self) -> None:

@@ -177,7 +177,8 @@ def test_fit_to_data_and_clear_reach_points_that_are_out_of_view(user):
 def test_hovering_shows_the_neighbours_and_their_vote(user):
     user.blank("Classification").type("Neighbours", 2)
     user.click((-0.6, 0)).press("Class B").click((0.6, 0)).click((0.9, 0.9))
-    text, marks = user.hover((0.2, 0)).canvas.under_mouse()
+    canvas = user.hover((0.2, 0)).wait().canvas
+    text, marks = canvas.explanation.text(), canvas.hovered
     assert text == "1 for “A”, 1 for “B” → B (tie: the nearest decides)"
     (chosen,) = [mark for mark in marks if mark.role == "chosen"]
     assert np.array_equal(chosen.xy, user.points[[1, 0]])

@@ -1,0 +1,164 @@
+"""A widget that holds a plot, and zooms and pans it by wheel, trackpad and touch."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QInputDevice,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPixmapCache,
+    QPointerEvent,
+    QTouchEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QWidget
+
+from playground.core.arrays import Floats
+from playground.core.caching import cached_property
+from playground.core.marks import Box, Figure
+from playground.ui.plots.frame import Frame, as_array
+from playground.ui.plots.look import Look
+from playground.ui.plots.plot import FigurePlot
+from playground.ui.state.store import Store
+
+STILL = np.zeros(2)
+_ZOOM_PER_NOTCH = 1.2
+_TAP = 12  # pixels that a finger may slip before it drags
+_CACHE_KB = 120_000  # room for a few full-screen layers
+_KINDS, _DEVICES = QEvent.Type, QInputDevice.DeviceType
+
+
+@lru_cache(maxsize=8)
+def _fitted(look: Look, dots: float, ratio: float) -> Look:
+    return replace(look, dots=dots * look.dots, ratio=ratio)
+
+
+class PlotView(QWidget):
+    """It takes the input itself, because pyqtgraph's scene drops a click that slips or lingers."""
+
+    def __init__(self, store: Store) -> None:
+        self._before_touch = store.experiment
+        self._fingers = 0  # the most in this touch
+        self._finger_drags = False
+        super().__init__()
+        self._store = store
+        self.setMouseTracking(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.graphics = pg.GraphicsView(self, background=None)
+        self.graphics.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.graphics.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.graphics.setAcceptDrops(False)
+        self.graphics.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.graphics.setOptimizationFlag(
+            pg.GraphicsView.OptimizationFlag.DontAdjustForAntialiasing
+        )
+        self.graphics.setCacheMode(pg.GraphicsView.CacheModeFlag.CacheNone)
+        self.graphics.scene().setItemIndexMethod(pg.GraphicsScene.ItemIndexMethod.NoIndex)
+        QPixmapCache.setCacheLimit(_CACHE_KB)
+        store.look_changed.connect(self.restyle)
+
+    @cached_property
+    def plot(self) -> FigurePlot:
+        """Made on first use: it takes 15 ms, and most panes are never opened."""
+        plot = FigurePlot()
+        self.graphics.addItem(plot)
+        return plot
+
+    def frame(self) -> Frame:
+        return self.plot.frame
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def draw(
+        self,
+        figure: Figure,
+        box: Box | None,
+        aspect: float | None = None,
+        faded: Collection[object] = (),
+        dots: float = 1.0,
+    ) -> None:
+        look = _fitted(self._store.look, dots, self.devicePixelRatioF())
+        self.plot.draw(figure, QRectF(self.rect()), look, box, aspect, faded)
+
+    def restyle(self) -> None:
+        if self.isVisible():
+            self.graphics.setGeometry(self.rect())
+            self.graphics.setBackground(self._store.look.colour("paper"))
+            self.redraw()
+
+    def move_view(self, shift: Floats, zoom: float = 1.0, around: Floats | None = None) -> None:
+        self.plot.move_view(shift, zoom, around)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (_KINDS.Show, _KINDS.Resize, _KINDS.DevicePixelRatioChange):
+            self.restyle()
+        elif isinstance(event, QNativeGestureEvent):
+            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+                self.move_view(STILL, max(1 + event.value(), 0.1), as_array(event.position()))
+            return True
+        elif isinstance(event, QPointerEvent) and event.deviceType() == _DEVICES.TouchScreen:
+            # Some systems send a mouse event for each touch as well.
+            if isinstance(event, QTouchEvent):
+                self._touch(event)
+            event.accept()
+            return True
+        return super().event(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        phased = event.phase() != Qt.ScrollPhase.NoScrollPhase
+        zooms = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if (phased or event.deviceType() == _DEVICES.TouchPad) and not zooms:
+            self.move_view(as_array(QPointF(event.pixelDelta() or event.angleDelta() / 2)))
+        else:
+            zoom = _ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120)
+            self.move_view(STILL, zoom, as_array(event.position()))
+
+    def _touch(self, event: QTouchEvent) -> None:
+        """Two fingers zoom and pan. One acts as the mouse, once it is clear that it is alone."""
+        points, ends = event.points(), event.type() == _KINDS.TouchEnd
+        if event.type() == _KINDS.TouchBegin:
+            self._before_touch = self._store.experiment
+            self._fingers = 0
+            self._finger_drags = False
+        self._fingers = max(self._fingers, len(points))
+        if self._fingers > 1 or event.type() == _KINDS.TouchCancel:
+            if self._finger_drags:
+                self._finger_drags = False
+                self._store.end_gesture()
+                if self._store.experiment is not self._before_touch:
+                    self._store.undo()
+            if len(points) > 1 and not event.isBeginEvent():
+                now = np.array([as_array(point.position()) for point in points[:2]])
+                moves = [
+                    point.globalPosition() - point.globalLastPosition() for point in points[:2]
+                ]
+                was = now - [as_array(move) for move in moves]
+                zoom = (np.hypot(*now[1] - now[0]) + 1) / (np.hypot(*was[1] - was[0]) + 1)
+                self.move_view((now - was).mean(axis=0), zoom, was.mean(axis=0))
+            return
+        at, slip = (
+            points[0].position(),
+            points[0].globalPosition() - points[0].globalPressPosition(),
+        )
+        if not self._finger_drags and (ends or slip.manhattanLength() > _TAP):
+            self._finger_drags = True
+            self._as_mouse(_KINDS.MouseButtonPress, at - slip)
+        if self._finger_drags:
+            self._as_mouse(_KINDS.MouseButtonRelease if ends else _KINDS.MouseMove, at)
+
+    def _as_mouse(self, kind: QEvent.Type, at: QPointF) -> None:
+        left, plain = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        QApplication.sendEvent(self, QMouseEvent(kind, at, self.mapToGlobal(at), left, left, plain))
+
+
+def pans(event: QMouseEvent) -> bool:
+    """Whether a press starts a pan, on any plot and with any tool."""
+    shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+    return bool(shifted) or event.button() == Qt.MouseButton.MiddleButton
