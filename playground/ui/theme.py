@@ -83,7 +83,8 @@ def _further_colours() -> list[str]:
     every = np.array(list(product(range(0, 256, 17), repeat=3)))
     lightness = every @ (0.3, 0.59, 0.11)
     free = every[(lightness > 85) & (lightness < 180)]
-    taken = [QColor(name).getRgb()[:3] for name in f"{LIGHT.classes} {DARK.classes}".split()]
+    chosen = bytes.fromhex(f"{LIGHT.classes} {DARK.classes}".replace("#", ""))
+    taken = np.reshape(list(chosen), (-1, 3))
     gaps = np.linalg.norm(free[:, None] - taken, axis=2).min(axis=1)
     found = []
     for _ in range(90):

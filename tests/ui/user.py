@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QMouseEvent
+from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -193,4 +193,11 @@ def send_move(widget, pixel, buttons):
     event = QMouseEvent(
         QEvent.Type.MouseMove, at, widget.mapToGlobal(at), Qt.MouseButton.NoButton, buttons, PLAIN
     )
+    QApplication.sendEvent(widget, event)
+
+
+def scroll(widget, pixel, angle, phase=Qt.ScrollPhase.NoScrollPhase, pixels=None):
+    """A wheel turns by 120 a notch. A trackpad also gives a phase, and pixels."""
+    at, moved = QPointF(pixel), (pixels or QPoint(), QPoint(0, angle))
+    event = QWheelEvent(at, at, *moved, Qt.MouseButton.NoButton, PLAIN, phase, False)
     QApplication.sendEvent(widget, event)

@@ -163,7 +163,7 @@ class CanvasView(PlotView):
         inside = mouse is not None and self.frame().area.contains(*mouse)
         place = self.frame().to_data(mouse) if asks and inside and mouse is not None else None
         shades = len(store.pointed) == 1 and shows(store.experiment, "similarity")
-        centres = self._pointed() if shades else []
+        centres = self._pointed() if shades else np.empty((0, 2))
         if picture is None or (place is None and not len(centres)):
             self._worker.cancel()
             self._show_explanation(("", ()))

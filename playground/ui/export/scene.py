@@ -4,10 +4,10 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import pyqtgraph as pg
-from PySide6.QtCore import QCoreApplication, QRectF, QSizeF, QThread, QTimer
+from PySide6.QtCore import QCoreApplication, QObject, QRectF, QSizeF, QThread, QTimer
 from PySide6.QtGui import QPainter, QPicture
 
 from playground.core.marks import Figure
@@ -45,7 +45,7 @@ def _on_gui_thread(work: Callable[[], Result]) -> Result:
         except Exception as failure:
             future.set_exception(failure)
 
-    QTimer.singleShot(0, QCoreApplication.instance(), run)
+    QTimer.singleShot(0, cast(QObject, QCoreApplication.instance()), run)
     while not wait([future], 0.02).done:
         checkpoint()  # the GUI thread may be waiting for this one to stop
     return future.result()

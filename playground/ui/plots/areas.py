@@ -30,9 +30,9 @@ def _tints(look: Look, role: str, count: int) -> list[int]:
 @lru_cache(maxsize=32)
 def ramp(look: Look, style: FieldStyle) -> list[int]:
     """Transparent, for blanks, and then the colours from 0 to 1."""
-    stops = [look.colour(name, alpha=alpha).getRgb() for name, alpha in style.stops]
+    stops = np.array([look.colour(name, alpha=alpha).getRgb() for name, alpha in style.stops])
     at = np.linspace(0, len(stops) - 1, _LEVELS)
-    channels = [np.interp(at, np.arange(len(stops)), each) for each in np.transpose(stops)]
+    channels = [np.interp(at, np.arange(len(stops)), each) for each in stops.T]
     return [0, *map(qRgba, *np.rint(channels).astype(int).tolist())]
 
 
@@ -44,7 +44,8 @@ def levels(values: Floats) -> Array:
 def bitmap(cells: Array, colours: list[int]) -> QImage:
     formats, opaque = QImage.Format, colours[0] >> 24 == 255
     cells = np.ascontiguousarray(cells, np.uint8)
-    image = QImage(cells.data, *cells.shape[::-1], cells.shape[1], formats.Format_Indexed8)
+    height, width = cells.shape
+    image = QImage(cells.data, width, height, width, formats.Format_Indexed8)
     image.setColorTable(colours)
     # Qt scales these two formats several times faster than a palette.
     return image.convertedTo(
@@ -54,20 +55,21 @@ def bitmap(cells: Array, colours: list[int]) -> QImage:
 
 class AreaItem(QGraphicsPixmapItem):
     def display(self, mark: Regions | Field, frame: Frame, look: Look, styles: Styles) -> None:
-        style, modes = field_style(mark.role, styles), Qt.TransformationMode
+        style = field_style(mark.role, styles)
         if isinstance(mark, Regions):
             image = bitmap(mark.groups, _tints(look, mark.role, int(mark.groups.max()) + 1))
         else:
             image = bitmap(levels(mark.values), ramp(look, style))
-            self.setTransformationMode(
-                modes.SmoothTransformation if style.smooth else modes.FastTransformation
-            )
-        left, bottom, width, height = frame.view_rect(mark.box).getRect()
-        drawable = np.abs(frame.stretch * (width, height)).max() < _MOST_PIXELS
+        self.setTransformationMode(Qt.TransformationMode(style.smooth))
+        rect = frame.view_rect(mark.box)
+        drawable = np.abs(frame.stretch * rect.size().toTuple()).max() < _MOST_PIXELS
         self.setPixmap(QPixmap.fromImage(image) if drawable else QPixmap())
-        self.setTransform(
-            QTransform(width / image.width(), 0, 0, height / image.height(), left, bottom)
-        )
+        self.setTransform(_onto(rect).scale(1 / image.width(), 1 / image.height()))
+
+
+def _onto(rect: QRectF) -> QTransform:
+    """From the unit square."""
+    return QTransform(rect.width(), 0, 0, rect.height(), rect.left(), rect.top())
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +97,7 @@ class ShapesItem(pg.GraphicsObject):
         return self._bounds
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        matrix = painter.transform().translate(*self._bounds.topLeft().toTuple())
-        matrix.scale(*self._bounds.size().toTuple())
+        matrix = _onto(self._bounds) * painter.transform()
         painter.resetTransform()
         for path, colour in self._fills:
             painter.fillPath(matrix.map(path), colour)

@@ -38,7 +38,8 @@ class Frame:
 
     @cached_property
     def box(self) -> Box:
-        return tuple(from_view(corners(self.limits), self.log).T.ravel().tolist())
+        (left, bottom), (right, top) = from_view(corners(self.limits), self.log).tolist()
+        return left, right, bottom, top
 
     @cached_property
     def stretch(self) -> Floats:

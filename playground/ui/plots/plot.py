@@ -112,7 +112,9 @@ class FigurePlot(pg.PlotItem):
         height = max(int(height), _SMALLEST)
         self.vb.borderRect.setPen(QPen(look.colour("line"), round(look.scale)))
         self.layout.activate()
-        self.setGeometry(rect.left(), rect.top() + top, left + width + right, height + bottom)
+        self.setGeometry(
+            round(rect.left()), round(rect.top() + top), left + width + right, height + bottom
+        )
         self.layout.activate()
         self.frame = replace(self.frame, log=(figure.x.log, figure.y.log))
         self._write_titles(lines)
@@ -161,7 +163,7 @@ class FigurePlot(pg.PlotItem):
 
     def _follow_range(self) -> None:
         figure, (across, up) = self.figure, self.vb.viewRange()
-        area = self.vb.mapRectToScene(self.vb.rect())
+        area = QRectF(self.vb.mapRectToScene(self.vb.rect()).toRect())
         if self._is_new("range", *across, *up, area, self._given.get("layout")):
             if not area.isEmpty():
                 self.frame = Frame((*across, *up), area, self.frame.log)

@@ -35,7 +35,7 @@ class LabelItem(QGraphicsSimpleTextItem):
         self.setFont(look.font)
         self.setBrush(look.colour(colour))
         self.setText(printable(text))
-        width, height = (self.scale() * self.boundingRect().size()).toTuple()
+        width, height = (self.boundingRect().size() * self.scale()).toTuple()
         self.setTransform(QTransform.fromTranslate(-anchor[0] * width, -anchor[1] * height))
 
 

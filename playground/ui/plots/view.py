@@ -1,5 +1,6 @@
 """A widget that holds a plot, and zooms and pans it by wheel, trackpad and touch."""
 
+import math
 from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
@@ -43,8 +44,8 @@ class PlotView(QWidget):
 
     def __init__(self, store: Store) -> None:
         self._before_touch = store.experiment
-        self._fingers = 0  # the most in this touch
-        self._finger_drags = False
+        self._touching = "taps"  # or "drags", or "pinches"
+        self._fingers = np.empty((0, 2))
         super().__init__()
         self._store = store
         self.setMouseTracking(True)
@@ -122,36 +123,28 @@ class PlotView(QWidget):
 
     def _touch(self, event: QTouchEvent) -> None:
         """Two fingers zoom and pan. One acts as the mouse, once it is clear that it is alone."""
-        points, ends = event.points(), event.type() == _KINDS.TouchEnd
+        was, now = self._fingers, np.array([as_array(each.position()) for each in event.points()])
+        ends = event.type() == _KINDS.TouchEnd
         if event.type() == _KINDS.TouchBegin:
+            self._touching, self._fingers = "taps", now
             self._before_touch = self._store.experiment
-            self._fingers = 0
-            self._finger_drags = False
-        self._fingers = max(self._fingers, len(points))
-        if self._fingers > 1 or event.type() == _KINDS.TouchCancel:
-            if self._finger_drags:
-                self._finger_drags = False
+        elif len(now) != 1 or self._touching == "pinches":
+            if self._touching == "drags":
                 self._store.end_gesture()
                 if self._store.experiment is not self._before_touch:
                     self._store.undo()
-            if len(points) > 1 and not event.isBeginEvent():
-                now = np.array([as_array(point.position()) for point in points[:2]])
-                moves = [
-                    point.globalPosition() - point.globalLastPosition() for point in points[:2]
-                ]
-                was = now - [as_array(move) for move in moves]
-                zoom = (np.hypot(*now[1] - now[0]) + 1) / (np.hypot(*was[1] - was[0]) + 1)
+            self._touching, self._fingers = "pinches", now
+            if len(was) == len(now) > 1:
+                zoom = (math.dist(*now[:2]) + 1) / (math.dist(*was[:2]) + 1)
                 self.move_view((now - was).mean(axis=0), zoom, was.mean(axis=0))
-            return
-        at, slip = (
-            points[0].position(),
-            points[0].globalPosition() - points[0].globalPressPosition(),
-        )
-        if not self._finger_drags and (ends or slip.manhattanLength() > _TAP):
-            self._finger_drags = True
-            self._as_mouse(_KINDS.MouseButtonPress, at - slip)
-        if self._finger_drags:
-            self._as_mouse(_KINDS.MouseButtonRelease if ends else _KINDS.MouseMove, at)
+        else:
+            if self._touching == "taps" and (ends or math.dist(now[0], was[0]) > _TAP):
+                self._touching = "drags"
+                self._as_mouse(_KINDS.MouseButtonPress, QPointF(*was[0]))
+            if self._touching == "drags":
+                self._as_mouse(
+                    _KINDS.MouseButtonRelease if ends else _KINDS.MouseMove, QPointF(*now[0])
+                )
 
     def _as_mouse(self, kind: QEvent.Type, at: QPointF) -> None:
         left, plain = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier

@@ -79,7 +79,7 @@ def test_pinned_canvases_share_their_points_and_keep_their_own_errors(user):
         user.type("Neighbours", k).press("Compare")
     user.type("Neighbours", 21).wait()
     panes = user.window.stage.panes
-    tests = [pane.errors.text().split("test ")[1] for pane in panes[:3]]
+    tests = [pane.errors.text().split("test ")[1].split(" (")[0] for pane in panes[:3]]
     assert tests == ["9.2 %", "15.0 %", "13.4 %"]
     QTest.mouseClick(panes[1].canvas, LEFT, pos=panes[1].canvas.frame().point(-1, 1.1).toPoint())
     assert [len(p.report.split.train) for p in user.wait().window.fitter.pictures] == [251] * 3
