@@ -18,6 +18,7 @@ class Theme:
     ink: str
     muted: str
     line: str
+    grid: str
     accent: str
     train: str
     test: str
@@ -51,6 +52,7 @@ LIGHT = Theme(
     ink="#1b222c",
     muted="#5b6675",
     line="#cfd5de",
+    grid="#e8ebf0",
     accent="#3556c9",
     train="#2b4a8b",
     test="#c2410c",
@@ -66,6 +68,7 @@ DARK = Theme(
     ink="#e8ecf2",
     muted="#9ca7b6",
     line="#3b434f",
+    grid="#2b313a",
     accent="#7f9cff",
     train="#9db8f5",
     test="#ff9459",

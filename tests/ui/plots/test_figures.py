@@ -208,7 +208,7 @@ def test_twelve_classes_have_twelve_regions(user):
     if preview is not None:
         user.choose("Task", "Classification", preview).wait().press("Open", preview)
     assert len(user.wait().experiment.data.classes) == 12
-    user.choose("Model", "k-nearest neighbours").type("Neighbours", 1).wait()
+    user.choose("Model", "k nearest neighbours").type("Neighbours", 1).wait()
     image = user.canvas.grab().toImage()
     seen = {
         image.pixel(x, y) for x in range(0, image.width(), 3) for y in range(0, image.height(), 3)
