@@ -85,7 +85,9 @@ def _further_colours() -> list[str]:
     """For the classes after ten. Each shows on both papers, and is furthest from those before."""
     every = np.array(list(product(range(0, 256, 17), repeat=3)))
     lightness = every @ (0.3, 0.59, 0.11)
-    free = every[(lightness > 85) & (lightness < 180)]
+    free = every[
+        (lightness > 80) & (lightness < 185) & (np.ptp(every, axis=1) < 180)
+    ]  # and not garish
     chosen = bytes.fromhex(f"{LIGHT.classes} {DARK.classes}".replace("#", ""))
     taken = np.reshape(list(chosen), (-1, 3))
     gaps = np.linalg.norm(free[:, None] - taken, axis=2).min(axis=1)

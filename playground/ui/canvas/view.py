@@ -115,7 +115,9 @@ class CanvasView(PlotView):
             *point_marks(experiment, report, self._store.map),
             *self._overlays.get("gallery", ()),
         ]
-        figure = canvas_figure(experiment, self.frame().box, marks)
+        # The marks take their looks from the model that made them: a pinned one, or the last.
+        drawn = replace(experiment, model=report.experiment.model) if report else experiment
+        figure = canvas_figure(drawn, self.frame().box, marks)
         if experiment.task is Task.CLASSIFICATION:  # the class buttons above are its key
             return figure
         return replace(figure, legend=(*class_keys(experiment, report), *figure.legend))

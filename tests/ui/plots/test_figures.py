@@ -145,6 +145,12 @@ def test_a_look_comes_from_the_model_or_the_table_or_is_plain(chart):
         assert [colour_at(view, 0.5, y) for y in (0.2, 0.4, 0.6)] == colours
 
 
+def test_a_pinned_pane_keeps_the_looks_of_its_own_model(user):
+    user.choose("Data", "Moons").choose("Model", "Support vector machine").press("Compare")
+    figure = user.choose("Model", "Naive Bayes").wait().window.stage.panes[1].canvas.plot.figure
+    assert not figure.styles["support"].dots.filled
+
+
 def test_users_words_stay_text_and_numbers_take_no_prefix(chart, labels):
     view = chart(Figure(Axis("a<b&c", 0, 0.3), UNIT, legend=(Key("<i>x", "train"),)))
     assert view.plot.getAxis("bottom").label.toPlainText().strip() == "a<b&c"
