@@ -26,7 +26,7 @@ from playground.files.work import Copy, ExperimentWork, path_to_save, stamp_of
 from playground.lessons.lesson import is_lesson, open_lesson
 from playground.ui.dialogs.preview import Preview
 from playground.ui.faults import app_folder
-from playground.ui.state.recovery import SETTINGS, Keeper, home_of, kept_work
+from playground.ui.state.recovery import Keeper, home_of, kept_work
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import ask_where_to_save
 from playground.ui.workers.file_tasks import FileTasks
@@ -124,16 +124,14 @@ class Document(QObject):
             title = tr("Opening {name}…", name=valid_text(path.name))
             self.tasks.run(title, partial(read, path), done)
 
-        def take_kept(found: Experiment) -> None:
-            source = found.data if path.parent.name == SETTINGS else None
-            self._take(ExperimentWork(found, backup=copy(found), source=source))
+        def take_experiment(found: Experiment) -> None:
+            file, backup = (None, copy(found)) if kept else (copy(found), None)
+            self._take(ExperimentWork(found, file=file, backup=backup))
 
         if path.is_dir():
             run(read_tu, lambda data: self._load(True, data, Task.CLASSIFICATION))
-        elif is_experiment(path) and kept:
-            run(open_experiment, take_kept)
         elif is_experiment(path):
-            run(open_experiment, lambda found: self._take(ExperimentWork(found, file=copy(found))))
+            run(open_experiment, take_experiment)
         elif kept:
             run(open_lesson, lambda found: self.draft_opened.emit(copy(found)))
         elif is_lesson(path):

@@ -27,7 +27,7 @@ from playground.ui.state.store import Store
 from playground.ui.workers.file_tasks import FileTasks
 from playground.ui.workers.studies import StudyRunner
 
-SEEDS = range(int(os.environ.get("PLAYGROUND_SEEDS", "10")))
+SEEDS = range(int(os.environ.get("PLAYGROUND_SEEDS", "16")))
 FIRST = 1000
 LESSON = Lesson(
     title="Two steps",
@@ -113,7 +113,8 @@ class World:
         for desk in self.desks:  # no events are handled, so no other write begins
             while desk.keeper.busy:
                 time.sleep(0.0005)
-        return set().union(*self.files().values())
+        lasting = [m for path, m in self.files().items() if path.parent.name != recovery.SETTINGS]
+        return set().union(*lasting)
 
     def check(self):
         until(lambda: not any(desk.tasks.worker.busy for desk in self.desks))
