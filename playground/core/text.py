@@ -37,10 +37,6 @@ def percent(share: float | None) -> str:
     return f"{100 * share:.1g} %" if 0 < share < 0.0005 else f"{100 * share:.1f} %"
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def listed(names: Iterable[str], most: int = 12) -> str:
     every = list(names)
     return ", ".join(every[:most]) + (", …" if len(every) > most else "")

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from playground.core.arrays import Floats
 from playground.core.caching import cached_property
@@ -14,6 +15,8 @@ from playground.engine.scales import scale_of
 from playground.kernels import Kernel
 from playground.models import Model, Threshold
 
+Stage = Literal["canvas", "chart", "inside", "gallery"]
+
 
 @dataclass(frozen=True)
 class Display:
@@ -21,6 +24,7 @@ class Display:
 
     # The roles of marks that are switched off.
     hidden: frozenset[str] = frozenset({"power", "similarity", "features"})
+    stage: Stage = "canvas"  # what has the large place in the window
     chart: str = ""  # the chart's name; if that does not apply, the first that does
     over: str = ""  # the path of the hyperparameter that charts sweep
     against: str = ""  # the heat map's second one

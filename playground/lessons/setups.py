@@ -12,7 +12,7 @@ from playground.core.text import quoted
 from playground.engine import edits
 from playground.engine.edits import point_edits, with_settings
 from playground.engine.edits.generated import blank
-from playground.engine.experiment import Experiment
+from playground.engine.experiment import Experiment, Stage
 from playground.files.experiments.saved_data import Count
 from playground.files.experiments.saving import Setting
 from playground.files.samples import sample_named
@@ -35,6 +35,7 @@ class Setup(Struct, forbid_unknown_fields=True, omit_defaults=True):
     fold: int | None = None  # −1: none
     step: int | None = None  # −1: the finished fit
     threshold: Threshold | None = None
+    stage: Stage | None = None
     chart: str | None = None
     over: str | None = None
     cell: tuple[Count, Count] | None = None
@@ -85,6 +86,7 @@ def set_up(experiment: Experiment, setup: Setup) -> Experiment:
     if setup.threshold is not None:
         experiment = edits.set_threshold(experiment, setup.threshold)
     shown = {
+        "stage": setup.stage,
         "chart": setup.chart,
         "over": setup.over,
         "cell": setup.cell,

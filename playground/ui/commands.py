@@ -4,28 +4,33 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QToolButton
 
 from playground.core.messages import tr
 from playground.core.text import valid_text
 from playground.engine import edits
 from playground.engine.charts import chart_of
 from playground.engine.edits import point_edits
-from playground.lessons.lesson import shipped_lessons
+from playground.ui.canvas.comparing import CompareMenu
 from playground.ui.dialogs.export import Exporter
 from playground.ui.dialogs.help import about, shortcuts, show_page
 from playground.ui.dialogs.lesson_editor import LessonEditor
+from playground.ui.panels.chart import ChartPanel
 from playground.ui.panels.classes import ClassBar
-from playground.ui.panels.lesson import LessonBar
+from playground.ui.panels.inside import InsidePanel
+from playground.ui.panels.inspector import Inspector
+from playground.ui.panels.lesson import LessonPanel
 from playground.ui.panels.player import Player
+from playground.ui.panels.scores import ScorePanel
+from playground.ui.pickers.lessons import LessonPicker
 from playground.ui.state.document import Document, recent_files
 from playground.ui.state.recovery import SETTINGS, kept_work
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
 from playground.ui.theme import DARK, LIGHT, Theme, system_theme
-from playground.ui.widgets.basic import keep_icon, literal
+from playground.ui.widgets.basic import configured, keep_icon, literal, tool_button
 
 Keys = QKeySequence.StandardKey
 _ZOOM = 1.4
@@ -38,7 +43,12 @@ class Parts(Protocol):
     document: Document
     exporter: Exporter
     viewport: Viewport
-    lesson: LessonBar
+    lesson: LessonPanel
+    lessons: LessonPicker
+    chart: ChartPanel
+    inside: InsidePanel
+    inspector: Inspector
+    scores: ScorePanel
     classes: ClassBar
     player: Player
 
@@ -57,15 +67,21 @@ class Commands(QObject):
         self._file(window.menuBar().addMenu(tr("&File")))
         self._edit(window.menuBar().addMenu(tr("&Edit")))
         self._view(window.menuBar().addMenu(tr("&View")))
-        self._lessons(window.menuBar().addMenu(tr("&Lessons")))
+        self._lessons(window.menuBar().addMenu(tr("&Teach")))
         self._help(window.menuBar().addMenu(tr("&Help")))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._store.changed.connect(self._refresh)
+        self._store.look_changed.connect(self._refresh)
         self._refresh()
 
-    @property
-    def on_toolbar(self) -> list[QAction]:
-        return [self.zoom_out, self.zoom_in, self.fit, self.clear, self.undo, self.redo]
+    def above_the_stage(self) -> list[QToolButton]:
+        compare = tool_button(self.compare.menuAction(), text=True)
+        compare.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return [tool_button(self.blank, text=True), compare, tool_button(self.sides)]
+
+    def in_the_strip(self) -> list[QToolButton]:
+        buttons = [tool_button(self.tools), tool_button(self._stop)]
+        return [configured(button, iconSize=QSize(14, 14)) for button in buttons]
 
     def _add(
         self, menu: QMenu, title: str, act: Callable[[], object], *keys: Keys | str, icon: str = ""
@@ -123,21 +139,38 @@ class Commands(QObject):
         menu.addSeparator()
         add(tr("Re&name the class"), lambda: parts.classes.start_renaming(store.brush.label), "F2")
         clear = partial(store.apply, point_edits.clear)
-        self.clear = add(tr("C&lear all points"), clear, "Ctrl+Shift+Del", icon="trash-can-outline")
+        add(tr("C&lear all points"), clear, "Ctrl+Shift+Del")
+        self.blank = add(tr("&Blank canvas"), self._start_blank, "Ctrl+N", icon="file-outline")
+        self.blank.setIconText(tr("Blank"))
+
+    def _start_blank(self) -> None:
+        self._store.apply(edits.load_blank)
+        self._store.set_brush(tool="point", label=0, test=False)
 
     def _view(self, menu: QMenu) -> None:
         parts, add = self._parts, partial(self._add, menu)
         near, far = (partial(parts.viewport.zoom, by) for by in (_ZOOM, 1 / _ZOOM))
         fit = parts.viewport.fit
-        self.zoom_in = add(tr("Zoom &in"), near, Keys.ZoomIn, "Ctrl+=", icon="magnify-plus-outline")
-        self.zoom_out = add(tr("Zoom &out"), far, Keys.ZoomOut, icon="magnify-minus-outline")
-        self.fit = add(tr("&Fit to data"), fit, "Ctrl+0", icon="fit-to-screen-outline")
-        pin = partial(self._store.apply, edits.pin)
-        self.pin = add(tr("&Pin to compare"), pin, "Ctrl+D", icon="pin-outline")
-        self.pin.setIconText(tr("Compare"))
+        add(tr("Zoom &in"), near, Keys.ZoomIn, "Ctrl+=")
+        add(tr("Zoom &out"), far, Keys.ZoomOut)
+        add(tr("&Fit to data"), fit, "Ctrl+0")
+        self.compare = CompareMenu(self._window, self._store)
+        menu.addMenu(self.compare)
         menu.addSeparator()
-        title = tr("P&resent, or stop presenting")
-        add(title, lambda: parts.present(not self._store.presenting), "F5", "F11")
+        swaps = [parts.chart.enlarge, parts.inside.enlarge, parts.inspector.enlarge]
+        menu.addActions(swaps)
+        self._window.addActions(swaps)
+        self.sides = add(tr("&Hide the side panels"), str, "F9", icon="arrow-expand-horizontal")
+        self.sides.setCheckable(True)
+        menu.addAction(parts.scores.hide_test)
+        menu.addSeparator()
+        toggle = lambda: parts.present(not self._store.presenting)  # noqa: E731
+        self.present = add(tr("P&resent"), toggle, "F5", "F11", icon="presentation-play")
+        self._stop = QAction(tr("Stop presenting"), self)
+        self._stop.triggered.connect(toggle)
+        self.tools = QAction(tr("Show the drawing tools"), self, checkable=True)
+        keep_icon(self._stop, "close", self._store)
+        keep_icon(self.tools, "pencil-outline", self._store)
         menu.addSeparator()
         themes = QActionGroup(self)
         titles = {None: tr("&System colours"), LIGHT: tr("&Light"), DARK: tr("&Dark")}
@@ -149,9 +182,10 @@ class Commands(QObject):
 
     def _lessons(self, menu: QMenu) -> None:
         parts, add = self._parts, partial(self._add, menu)
-        first = add(tr("&Next step"), partial(self._advance, 1), "PgDown")
+        self.lessons = add(tr("&Lessons…"), parts.lessons.start, "Ctrl+L", icon="school-outline")
+        add(tr("&Next step"), partial(self._advance, 1), "PgDown")
         add(tr("&Previous step"), partial(self._advance, -1), "PgUp")
-        self._leave = add(tr("&Leave the lesson"), parts.lesson.leave)
+        self._leave = add(tr("Lea&ve the lesson"), parts.lesson.leave)
         menu.addSeparator()
         add(tr("&Open a lesson…"), parts.document.choose_file)
         add(tr("&Make a lesson…"), parts.edit_draft)
@@ -160,12 +194,6 @@ class Commands(QObject):
         )
 
         def show() -> None:
-            if menu.actions()[0] is first:  # reading them is kept off the way to the first paint
-                for number, lesson in enumerate(shipped_lessons().values(), start=1):
-                    action = QAction(literal(f"{number}. {lesson.title}"), menu)
-                    action.triggered.connect(lambda _=False, own=lesson: parts.lesson.start(own))
-                    menu.insertAction(first, action)
-                menu.insertSeparator(first)
             for action in (self._leave, self._adapt):
                 action.setEnabled(parts.lesson.lesson is not None)
 
@@ -193,3 +221,5 @@ class Commands(QObject):
     def _refresh(self) -> None:
         self.undo.setEnabled(self._store.can_undo)
         self.redo.setEnabled(self._store.can_redo)
+        for action in (self._stop, self.tools):
+            action.setEnabled(self._store.presenting)

@@ -24,7 +24,7 @@ from playground.ui.state.recovery import kept_work
 def test_a_clicker_goes_through_a_lesson_and_its_challenge_can_be_solved(user, name, monkeypatch):
     monkeypatch.setattr("playground.engine.validation.resampling.RESAMPLES", 4)
     lesson, bar = shipped_lessons()[name], user.window.lesson
-    user.menu("Lessons", lesson.title)
+    user.menu("Teach", lesson.title)
     for index, step in enumerate(lesson.steps):
         user.until(lambda: not user.window.file_tasks.worker.busy and user.window.fitter.idle)
         assert bar.index == index and step.title in bar.heading.text() and user.store.report.trained
@@ -41,7 +41,7 @@ def test_a_clicker_goes_through_a_lesson_and_its_challenge_can_be_solved(user, n
 
 def test_a_lesson_shows_only_its_controls_and_gives_the_users_work_back(user):
     own = user.click((0.5, 1)).experiment
-    window = user.menu("Lessons", "Overfitting").wait().window
+    window = user.menu("Teach", "Overfitting").wait().window
     assert not window.data.isVisible() and not window.chart.isVisible()
     user.press("Both lower")
     assert [button.text()[0] for button in window.lesson.choices[:2]] == ["✗", "✓"]
@@ -53,7 +53,7 @@ def test_a_lesson_shows_only_its_controls_and_gives_the_users_work_back(user):
 
 
 def test_a_lecturer_makes_a_lesson_and_a_student_opens_it(user, open_window, tmp_path):
-    editor = user.menu("Lessons", "Make a lesson").window.editor
+    editor = user.menu("Teach", "Make a lesson").window.editor
     for source, text in (("Moons", "<b>Moons</b>"), ("Ripley's data", "Error: {test_error}")):
         user.choose("Data", source).press("Add the current state as a step", editor)
         QTest.keyClicks(editor.form.text, text)
@@ -67,7 +67,7 @@ def test_a_lecturer_makes_a_lesson_and_a_student_opens_it(user, open_window, tmp
     assert [goal.below for goal in step.challenge.goals] == [0.2, 110] and step.challenge.solution
     assert step.controls == ("kernel", "c", "chart")
     user.window.close()
-    assert len(student.menu("Lessons", "Make a lesson").window.editor.steps) == 2
+    assert len(student.menu("Teach", "Make a lesson").window.editor.steps) == 2
 
 
 def test_one_key_presents_and_escape_ends_it(user):
@@ -117,12 +117,12 @@ def test_help(user, item, word):
 def test_no_draft_is_ever_overwritten(user, app_folder):
     app_folder.mkdir(exist_ok=True)
     (app_folder / "draft.lesson").write_text("damaged")
-    editor = user.menu("Lessons", "Make a lesson").window.editor
+    editor = user.menu("Teach", "Make a lesson").window.editor
     assert "It is kept as" in editor.status.text()
     user.press("Add the current state as a step", editor)
     QTest.keyClicks(editor.form.text, "my own words")
     for title in ("Overfitting", "Margins"):
-        user.menu("Lessons", title).wait().menu("Lessons", "Edit this lesson").wait()
+        user.menu("Teach", title).wait().menu("Teach", "Edit this lesson").wait()
     kept = "".join(path.read_text("utf-8") for path in kept_work())
     assert (
         "damaged" in kept and "my own words" in kept and editor.title.text().startswith("Margins")

@@ -62,6 +62,8 @@ class User:
 
     @property
     def inside(self):
+        if not self.window.inside.is_open:
+            self.press("Inside the model")
         return self.wait().window.inside.view.plain_text()
 
     @property
@@ -81,6 +83,9 @@ class User:
             text = widget.text() if isinstance(widget, QAbstractButton) else ""
             if widget.isVisible() and name in (widget.accessibleName(), text):
                 return widget
+        more = self.window.more.toggle
+        if within is None and more.isVisible() and not more.isChecked():
+            return self.press("More").find(kind, name)
         raise AssertionError(f"no visible {kind.__name__} called {name!r}")
 
     def press(self, name, within=None):

@@ -33,10 +33,12 @@ from playground.engine.edits.sources import (
     choose_grouping,
     draw_more,
     load,
+    load_blank,
     load_example,
     load_generator,
     opening,
     set_recipe,
+    switch_task,
     use_all_columns,
 )
 from playground.engine.edits.splitting import reshuffle, set_test_share
@@ -51,6 +53,7 @@ __all__ = [
     "draw_more",
     "forget_chosen_kernel",
     "load",
+    "load_blank",
     "load_example",
     "load_generator",
     "opening",
@@ -72,6 +75,7 @@ __all__ = [
     "show_layer",
     "start",
     "suited",
+    "switch_task",
     "takes_chosen_kernel",
     "unpin",
     "use_all_columns",

@@ -5,16 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from playground.core.data.dataset import Dataset
+from playground.core.data.dataset import Dataset, Role
 from playground.core.data.generators import MAX_GENERATED, Recipe
+from playground.core.data.kinds import Kind
 from playground.core.task import Task
-from playground.engine.edits.generated import generate, regenerate
+from playground.engine.edits.generated import blank, blank_objects, generate, regenerate
 from playground.engine.edits.settings import (
     at_unit_size,
     choose_task,
     in_new_units,
     set_standardize,
     start,
+    suited,
     with_model,
     without_handles,
 )
@@ -31,6 +33,7 @@ _EXAMPLES = {
     Task.PROJECTION: "stretched",
 }
 _GENERATED_TEST_SHARE = 0.3
+_FEWEST_TO_STAY = 3
 
 
 def opening() -> Experiment:
@@ -41,8 +44,9 @@ def opening() -> Experiment:
 def _on_other_axes(experiment: Experiment, data: Dataset) -> Experiment:
     """Settings follow the new units, and centres placed on the old axes are forgotten."""
     pins = (Pin(without_handles(p.model), p.standardize, seed=p.seed) for p in experiment.pins)
+    stage = "canvas" if experiment.display.stage == "gallery" else experiment.display.stage
     plain = replace(
-        set_display(experiment, positive=-1, cell=None, selected=()),
+        set_display(experiment, positive=-1, cell=None, selected=(), stage=stage),
         model=without_handles(experiment.model),
         remembered_models=tuple(map(without_handles, experiment.remembered_models)),
         pins=tuple(pins),
@@ -72,8 +76,39 @@ def load_generator(experiment: Experiment, name: str) -> Experiment:
     return load(experiment, generate(recipe), task, share)
 
 
-def load_example(experiment: Experiment) -> Experiment:
-    return load_generator(experiment, _EXAMPLES[experiment.task])
+def load_example(experiment: Experiment, task: Task | None = None) -> Experiment:
+    task = task or experiment.task
+    share = _GENERATED_TEST_SHARE if task is Task.CLASSIFICATION else 0.0
+    return load(experiment, generate(Recipe.usual(_EXAMPLES[task])), task, share)
+
+
+def load_blank(experiment: Experiment) -> Experiment:
+    """No points, on the task's usual axes. Strings, trees and graphs stay what they are."""
+    kind, task = experiment.data.kind, experiment.task
+    return load(experiment, blank(task) if kind is Kind.VECTORS else blank_objects(kind), task)
+
+
+def suits(data: Dataset, task: Task) -> bool:
+    """Whether the task has something to show on these points."""
+    train = data.usable(task) & (data.roles == Role.TRAIN)
+    if train.sum() < _FEWEST_TO_STAY or not suited(data, task):
+        return False
+    has_classes = np.ptp(data.labels[train]) > 0
+    if task is Task.CLASSIFICATION:
+        return bool(has_classes)
+    if data.recipe is not None and not data.hand_made[train].all():
+        return (data.recipe.generator.task is Task.REGRESSION) == (task is Task.REGRESSION)
+    # Classes that were drawn lie about the plane, and a table's columns may well be related.
+    return task is not Task.REGRESSION or not has_classes or data.axes[0].spread is not None
+
+
+def switch_task(experiment: Experiment, task: Task, waiting: Experiment | None) -> Experiment:
+    """The points stay if they suit it. Otherwise it shows its `waiting` work, or its example."""
+    if task is experiment.task or suits(experiment.data, task):
+        return choose_task(experiment, task)
+    if waiting is not None and suited(waiting.data, task):
+        return choose_task(waiting, task)
+    return load_example(experiment, task)
 
 
 def set_recipe(experiment: Experiment, name: str, value: Any) -> Experiment:

@@ -65,6 +65,12 @@ class CanvasView(PlotView):
         return pictures[self._index] if self._index < len(pictures) else None
 
     @property
+    def experiment(self) -> Experiment:
+        """This pane's: the live one, or a pinned one."""
+        panes = self._store.experiment.panes()
+        return panes[min(self._index, len(panes) - 1)]
+
+    @property
     def _in_use(self) -> bool:
         return self._index == 0 or self.isVisible()
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QFrame, QProgressBar, QStackedWidget
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QStackedWidget
 
 from playground.core.messages import tr
 from playground.engine import edits
@@ -16,11 +17,13 @@ from playground.ui.widgets.basic import (
     FittedLabel,
     column,
     configured,
+    keeping_place,
     push_button,
     row,
     tip,
 )
 from playground.ui.widgets.details_view import DetailsView
+from playground.ui.widgets.staging import StageAction
 from playground.ui.workers.studies import StudyRunner
 
 _MOST_OPTIONS = 2
@@ -29,11 +32,12 @@ _MOST_OPTIONS = 2
 class ChartPanel(QFrame):
     def __init__(self, store: Store, runner: StudyRunner) -> None:
         super().__init__()
-        configured(self, objectName="card")
+        configured(self, objectName="section")
         self._store, self._runner = store, runner
         self.plot = Plot()
         self._drawn: object = None
         self._answer: object = None
+        self._pointed_at = False
         self.chooser = Chooser(tr("Chart"), partial(self._set_display, "chart"))
         self._options = [Chooser("", partial(self._choose, i)) for i in range(_MOST_OPTIONS)]
         self.view = ChartView(store, self._pick, self._hover)
@@ -43,16 +47,18 @@ class ChartPanel(QFrame):
         self._stack.addWidget(self.page)
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setAccessibleName(tr("Progress of the chart"))
-        policy = self.progress.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.progress.setSizePolicy(policy)
+        keeping_place(self.progress)
         self.note = FittedLabel("footnote")
         self.action = push_button("", self._act)
 
-        top, bottom = row(self.chooser, *self._options, spacing=4), row(self.note, self.action)
+        self.enlarge = StageAction(store, "chart", tr("Enlarge the chart"), "F6")
+        top = row(self.chooser, self.enlarge.button(), spacing=2)
         top.setStretch(0, 1)
-        bottom.setStretch(0, 1)
-        self.setLayout(column(top, self._stack, self.progress, bottom, spacing=1, margin=7))
+        bottom = row(*self._options, None, keeping_place(self.action), spacing=4)
+        layout = column(top, self._stack, self.progress, self.note, bottom, spacing=1)
+        layout.setContentsMargins(8, 6, 6, 6)
+        self.setLayout(layout)
+
         store.adjusted.connect(self._offer_choices)
         store.changed.connect(self._follow)
         store.reported.connect(self._ask)
@@ -61,6 +67,14 @@ class ChartPanel(QFrame):
         runner.worker.progressed.connect(lambda done: self.progress.setValue(round(1000 * done)))
         self._offer_choices()
         self._follow()
+
+    def enterEvent(self, event: QEvent) -> None:
+        self._pointed_at = True
+        self._offer_choices()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointed_at = QApplication.activePopupWidget() is not None  # one of its choosers
+        self._offer_choices()
 
     def _set_display(self, field: str, value: Any) -> None:
         self._store.apply(lambda e: edits.set_display(e, **{"cell": None, field: value}))
@@ -98,8 +112,14 @@ class ChartPanel(QFrame):
         data = experiment.data
         options = chart.options(experiment)
         self.chooser.offer(((c.name, tr(c.title)) for c in charts_for(experiment)), chart.name)
+        # The chart that nobody has asked about keeps its further controls out of the way.
+        display = experiment.display
+        detailed = bool(display.chart) or display.stage == "chart" or self._pointed_at
+        self.view.offer_log(detailed or bool(display.log_scale))
         for index, chooser in enumerate(self._options):
-            chooser.setVisible(index < len(options) and len(options[index].choices) > 1)
+            chooser.setVisible(
+                detailed and index < len(options) and len(options[index].choices) > 1
+            )
             if index < len(options):
                 title = options[index].title
                 configured(chooser, accessibleName=title, toolTip=title)

@@ -3,11 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QMouseEvent, QShortcut
+from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
 
 from playground.core.data.dataset import MAX_DRAWN_CLASSES
+from playground.core.messages import tr
 from playground.core.task import Task
+from playground.core.text import quoted
 from playground.engine.edits import point_edits
 from playground.ui.plots.look import DOTS
 from playground.ui.plots.symbols import sprite
@@ -34,9 +36,15 @@ class Chip(QToolButton):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_menu)
         # A button's own shortcut acts only after a pause, in which a point could be placed.
-        key = QShortcut(QKeySequence(str((index + 1) % 10)), self)
-        for signal in (self.clicked, key.activated):
-            signal.connect(lambda: store.set_brush(label=index))
+        key = QAction(bar, shortcut=QKeySequence(str((index + 1) % 10)))
+        bar.addAction(key)
+        for signal in (self.clicked, key.triggered):
+            signal.connect(self._choose)
+
+    def _choose(self) -> None:
+        experiment = self._store.experiment
+        if experiment.task is Task.CLASSIFICATION and self._index < len(experiment.data.classes):
+            self._store.set_brush(label=self._index)
 
     def show_class(self, name: str, room: int) -> None:
         look = self._store.look
@@ -46,8 +54,16 @@ class Chip(QToolButton):
         self.setText(
             literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room))
         )
-        self.setAccessibleName(f"Class {name}")
-        self.setToolTip(tip(f"Draw “{name}” ({(self._index + 1) % 10}). Double-click to rename."))
+        self.setAccessibleName(tr("Class {name}", name=name))
+        self.setToolTip(
+            tip(
+                tr(
+                    "Draw {name} ({key}). Double-click to rename.",
+                    name=quoted(name),
+                    key=(self._index + 1) % 10,
+                )
+            )
+        )
         self.setChecked(self._store.brush.label == self._index)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -56,9 +72,9 @@ class Chip(QToolButton):
     def _show_menu(self, at: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Rename", partial(self._bar.start_renaming, self._index))
+        menu.addAction(tr("Rename"), partial(self._bar.start_renaming, self._index))
         remove = partial(self._store.apply, point_edits.remove_class_points, self._index)
-        menu.addAction("Remove its points", lambda: remove())
+        menu.addAction(tr("Remove its points"), lambda: remove())
         menu.popup(self.mapToGlobal(at))
 
 
@@ -68,13 +84,13 @@ class ClassBar(QWidget):
         self._store, self._renaming = store, 0
         self._shown: object = None
         self.chips = [Chip(self, store, index) for index in range(_MOST_CHIPS)]
-        self._many = Chooser("Class to draw", lambda index: store.set_brush(label=index))
-        add = QAction("Add a class", self)
+        self._many = Chooser(tr("Class to draw"), lambda index: store.set_brush(label=index))
+        add = QAction(tr("Add a class"), self)
         keep_icon(add, "plus", store)
         add.triggered.connect(self._add)
         self.add = tool_button(add)
         self.editor = configured(
-            QLineEdit(self, maxLength=60), accessibleName="Class name", visible=False
+            QLineEdit(self, maxLength=60), accessibleName=tr("Class name"), visible=False
         )
         self.editor.editingFinished.connect(self._finish_renaming)
         self.editor.installEventFilter(self)

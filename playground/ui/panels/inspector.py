@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from playground.core.arrays import Array
 from playground.core.data.digits import as_mnist
 from playground.core.data.kinds import Kind
+from playground.core.messages import tr, tr_later
 from playground.core.structures.objects import parse_object
 from playground.core.task import Task
+from playground.core.text import quoted
 from playground.engine import edits
 from playground.engine.edits import point_edits
 from playground.engine.experiment import Experiment
@@ -32,12 +34,13 @@ from playground.ui.widgets.basic import (
     row,
     tip,
 )
+from playground.ui.widgets.staging import StageAction
 from playground.ui.workers.studies import StudyRunner
 
 _PROMPTS = {
-    Kind.STRINGS: "Type a string, and see it classified",
-    Kind.TREES: "Type a tree, such as (S (NP cats) (VP sleep))",
-    Kind.GRAPHS: "Type a graph, such as C C O; 1-2 2-3",
+    Kind.STRINGS: tr_later("Type a string, and see it classified"),
+    Kind.TREES: tr_later("Type a tree, such as (S (NP cats) (VP sleep))"),
+    Kind.GRAPHS: tr_later("Type a graph, such as C C O; 1-2 2-3"),
 }
 _DIGIT_SHAPE = 28, 28
 
@@ -51,23 +54,26 @@ class Inspector(QWidget):
         self.text = FittedLabel("caption")
         self.node_label = configured(
             QComboBox(editable=True),
-            accessibleName="Label of new nodes",
-            toolTip="Label of new nodes",
+            accessibleName=tr("Label of new nodes"),
+            toolTip=tr("Label of new nodes"),
         )
         self.view = GalleryView(store, lambda: self.node_label.currentText().strip() or "C")
         self.pad = Pad(store)
-        self.entry = configured(QLineEdit(clearButtonEnabled=True), accessibleName="New input")
-        self.add = push_button("", self._add, "Make it a point of the class chosen above the map")
-        self._back = push_button("Clear", self._clear, "Back to the examples")
-        self._pagers = {
-            -1: icon_button(store, "Earlier examples", "chevron-left", partial(self.view.turn, -1)),
-            1: icon_button(store, "Further examples", "chevron-right", partial(self.view.turn, 1)),
-        }
-        self.enlarge = icon_button(
-            store, "Enlarge these, and hide the map", "arrow-expand-vertical", lambda: None
+        self.entry = configured(QLineEdit(clearButtonEnabled=True), accessibleName=tr("New input"))
+        self.add = push_button(
+            "", self._add, tr("Make it a point of the class chosen above the map")
         )
-        self.enlarge.defaultAction().setCheckable(True)
-        top = row(self.text, self._back, *self._pagers.values(), self.enlarge, spacing=2)
+        self._back = push_button(tr("Clear"), self._clear, tr("Back to the examples"))
+        self._pagers = {
+            -1: icon_button(
+                store, tr("Earlier examples"), "chevron-left", partial(self.view.turn, -1)
+            ),
+            1: icon_button(
+                store, tr("Further examples"), "chevron-right", partial(self.view.turn, 1)
+            ),
+        }
+        self.enlarge = StageAction(store, "gallery", tr("Enlarge the examples"), "F8")
+        top = row(self.text, self._back, *self._pagers.values(), self.enlarge.button(), spacing=2)
         top.setStretch(0, 1)
         self._typing = boxed(row(self.entry, self.node_label, self.add))
         self._drawing = boxed(column(self.pad, None))
@@ -95,8 +101,7 @@ class Inspector(QWidget):
         self._seen, data = now, now.data
         self.setVisible(not data.is_plane)
         chosen = [(each.origin, each.display.selected, each.display.cell) for each in (before, now)]
-        if data.is_plane or before.origin != now.origin:
-            self.enlarge.defaultAction().setChecked(False)
+        self.enlarge.setEnabled(not data.is_plane)
         if chosen[0] != chosen[1]:
             self._forget_query()
         self._drawing.setVisible(
@@ -104,9 +109,13 @@ class Inspector(QWidget):
         )
         self._typing.setVisible(data.objects is not None)
         self.node_label.setVisible(data.kind is Kind.GRAPHS)
-        self.entry.setPlaceholderText(_PROMPTS.get(data.kind, ""))
+        self.entry.setPlaceholderText(tr(_PROMPTS.get(data.kind, "")))
         name = data.classes[self._store.brush.label][:14]
-        self.add.setText(literal(f"Add as “{name}”") if now.task is Task.CLASSIFICATION else "Add")
+        self.add.setText(
+            literal(tr("Add as {name}", name=quoted(name)))
+            if now.task is Task.CLASSIFICATION
+            else tr("Add")
+        )
         if data.kind is Kind.GRAPHS and data.objects is not None and before.origin != now.origin:
             labels = Counter(text for graph in data.objects for text in graph.labels)
             self.node_label.clear()

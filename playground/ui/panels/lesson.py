@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QScrollArea
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
 
 from playground.core.messages import tr
 from playground.engine.experiment import Experiment, new_origin
@@ -15,18 +15,17 @@ from playground.lessons.lesson import Lesson, Step, filled, revealed, shipped_le
 from playground.lessons.setups import set_up
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
+    WrappedButton,
+    boxed,
     column,
     configured,
     icon_button,
     label,
-    literal,
     push_button,
     row,
 )
 from playground.ui.workers.file_tasks import FileTasks
 from playground.ui.workers.studies import StudyRunner
-
-_LEAST_LINES, _MOST_LINES = 2, 6
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ def _replaced_by(now: Experiment, new: Experiment) -> Experiment:
     return replace(new, origin=now.origin if same_points(now.data, new.data) else new_origin())
 
 
-class LessonBar(QFrame):
+class LessonPanel(QFrame):
     play_wanted = Signal()
 
     def __init__(self, store: Store, file_tasks: FileTasks, checker: StudyRunner) -> None:
@@ -66,27 +65,27 @@ class LessonBar(QFrame):
         self._guesses: dict[int, int | None] = {}  # by step; None where it was just revealed
         self._left: dict[int, Experiment] = {}  # each step as the student left it
         self._hinted = False
-        self.heading, self.verdict = label(name="strong"), label(name="verdict")
-        self.text = configured(label(name="prose", wrap=True), alignment=Qt.AlignmentFlag.AlignTop)
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._scroll.setWidget(self.text)
-        self.choices = [push_button("", partial(self._answer, index)) for index in range(4)]
+        self.place = label(name="help", wrap=True)
+        self.heading = label(name="title", wrap=True)
+        self.verdict = label(name="verdict", wrap=True)
+        self.text = label(name="prose", wrap=True)
+        self.choices = [WrappedButton(partial(self._answer, index)) for index in range(4)]
         self._help = push_button(tr("Hint"), self._help_out)
         self._back = push_button(tr("◀ Back"), partial(self.advance, -1), tr("Page Up"))
         self._next = push_button("", partial(self.advance, 1), tr("Page Down"))
         configured(self._next, accessibleName=tr("Next"), objectName="primary")
         reset = icon_button(store, tr("Reset this step"), "restore", self._reset)
         leave = icon_button(store, tr("Leave the lesson"), "close", self.leave)
-        top = row(self.heading, reset, self._back, self._next, leave, spacing=4)
+        top = row(self.place, reset, leave, spacing=0)
         top.setStretch(0, 1)
-        self.heading.setMinimumWidth(1)
-        self.verdict.setMinimumWidth(1)
-        self._responses = row(*self.choices, self._help, self.verdict, None)
-        self.setLayout(column(top, self._scroll, self._responses, spacing=2, margin=7))
+        story = column(top, self.heading, self.text, *self.choices, spacing=5)
+        self.setLayout(column(story, row(self._help, None), self.verdict, spacing=5, margin=10))
+        # The window puts these under the column, where they stay in one place from step to step.
+        self.buttons = boxed(row(self._back, self._next, margin=8), "pager")
+        self.buttons.hide()
+
         store.reported.connect(self._check)
         store.adjusted.connect(self._name_next)
-        store.look_changed.connect(self._fit_text)
         checker.updated.connect(self._show_verdict)
 
     @property
@@ -195,7 +194,8 @@ class LessonBar(QFrame):
             return
         step, count = self._step, len(self.lesson.steps)
         place = tr("{number} of {count}", number=self.index + 1, count=count)
-        self.heading.setText(f"{self.lesson.title} · {place}: {step.title}")
+        self.place.setText(f"{self.lesson.title} · {place}")
+        self.heading.setText(step.title)
         self.text.setText(self._prose(self._asking, self._hinted))
         choices = step.question.choices if step.question else ()
         for index, button in enumerate(self.choices):
@@ -204,7 +204,7 @@ class LessonBar(QFrame):
                 right = index == step.question.answer
                 guessed = self._guesses.get(self.index) == index
                 mark = "" if self._asking else "✓ " if right else "✗ " if guessed else ""
-                button.setText(mark + literal(choices[index]))
+                button.show_text(mark + choices[index])
                 button.setEnabled(self._asking or bool(mark))
         challenge = step.challenge
         hints = bool(challenge and challenge.hint and not self._hinted)
@@ -212,7 +212,6 @@ class LessonBar(QFrame):
         self._help.setVisible(hints or bool(challenge and challenge.solution))
         self._back.setEnabled(self.index > 0 or self.index in self._guesses)
         self._name_next()
-        self._fit_text()
         self._show_verdict()
 
     def _name_next(self) -> None:
@@ -221,23 +220,6 @@ class LessonBar(QFrame):
             onward = tr("Next ▶") if self.index < len(self.lesson.steps) - 1 else last
             answered = tr("Play ▶") if self._unplayed else onward
             self._next.setText(tr("Reveal ▶") if self._asking else answered)
-
-    def resizeEvent(self, event: object) -> None:
-        self._fit_text()
-
-    def _fit_text(self) -> None:
-        """Room for the step's longest text, so that an answer does not move the canvas."""
-        if self._page is not None:
-            self.text.ensurePolished()
-            metrics, width = self.text.fontMetrics(), (self.parentWidget() or self).width() - 44
-            texts = self._prose(True, False), self._prose(False, True)
-            needed = max(
-                metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, t).height()
-                for t in texts
-            )
-            line = metrics.lineSpacing()
-            height = min(max(needed, _LEAST_LINES * line), _MOST_LINES * line)
-            self._scroll.setFixedHeight(height + 3)
 
     def _check(self) -> None:
         challenge, page, report = self._step.challenge, self._page, self._store.report

@@ -1,40 +1,50 @@
-"""The model and its hyperparameters."""
+"""The model, and the settings that make it stiffer or more flexible."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from playground.core.messages import tr
+from playground.core.params import Knob, Number
 from playground.engine import edits
 from playground.models import Randomised
 from playground.ui.state.store import Store
-from playground.ui.widgets.basic import Chooser, column, configured, label, push_button, row
+from playground.ui.widgets.basic import column, configured, push_button
 from playground.ui.widgets.form import KnobForm
 
 
+def offered_knobs(store: Store) -> list[Knob]:
+    knobs = store.experiment.model.knobs()
+    return [knob for knob in knobs if store.offers("settings", knob.path.split(".")[0], knob.path)]
+
+
+def main_knobs(store: Store) -> list[Knob]:
+    """Those that need no click on More. A lesson's step has chosen its own."""
+    return [
+        knob
+        for knob in offered_knobs(store)
+        if store.focus is not None
+        or knob.path.split(".")[0] == "kernel"
+        or (isinstance(knob.param, Number) and knob.param.flexibility)
+    ]
+
+
 class ModelPanel(QFrame):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, picker: QWidget) -> None:
         super().__init__()
-        configured(self, objectName="card")
+        configured(self, objectName="section")
         self._store = store
-        self.chooser = Chooser("Model", partial(store.apply, edits.choose_model))
+        self.picker = picker
         self.form = KnobForm(store, partial(store.apply, edits.set_knob))
         self.reseed = push_button("", partial(store.apply, edits.reseed))
-        top = row(label("MODEL", "heading"), self.chooser)
-        top.setStretch(1, 1)
-        self.setLayout(column(top, self.form, self.reseed, None, spacing=8, margin=9))
+        self.setLayout(column(picker, self.form, self.reseed, spacing=8, margin=10))
         store.adjusted.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        experiment = self._store.experiment
-        model = experiment.model
-        kinds = dict.fromkeys([*edits.suited(experiment.data, model.task), type(model)])
-        self.chooser.offer(((kind, kind.title) for kind in kinds), type(model))
-        offers = self._store.offers
-        knobs = [k for k in model.knobs() if offers("settings", k.path.split(".")[0], k.path)]
-        self.form.show_knobs(knobs, experiment.scale)
-        self.chooser.setEnabled(offers("model"))
+        store, model, knobs = self._store, self._store.experiment.model, main_knobs(self._store)
+        self.form.show_knobs(knobs, store.experiment.scale)
+        self.picker.setEnabled(store.offers("model"))
         self.reseed.setText(tr(model.reseed_title) if isinstance(model, Randomised) else "")
-        self.reseed.setVisible(isinstance(model, Randomised) and offers("settings", "seed"))
-        self.setVisible(bool(knobs) or offers("model", "seed"))
+        self.reseed.setVisible(isinstance(model, Randomised) and store.offers("settings", "seed"))
+        self.setVisible(bool(knobs) or store.offers("model", "seed"))

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
+from playground.core.messages import tr
 from playground.engine.notices import Notice
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.state.store import Store
@@ -27,9 +28,9 @@ class NoticeBar(QFrame):
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.remedy = push_button("", self._apply_remedy)
         self.progress = configured(
-            QProgressBar(textVisible=False), accessibleName="Progress of the fit"
+            QProgressBar(textVisible=False), accessibleName=tr("Progress of the fit")
         )
-        self.cancel = push_button("Cancel", self._cancel)
+        self.cancel = push_button(tr("Cancel"), self._cancel)
         layout = row(self.text, self.progress, self.remedy, self.cancel, spacing=10)
         layout.setContentsMargins(10, 1, 8, 1)
         layout.setStretch(0, 1)
@@ -76,14 +77,18 @@ class NoticeBar(QFrame):
     def _refresh(self) -> None:
         store, job = self._store, self._slow_job()
         slow = job is not None
-        self.setFixedHeight(round(42 * store.look.scale))
+        self.setFixedHeight(round(34 * store.look.scale))
         notices = [self._said] if self._said else list(store.report.notices if store.report else ())
         notices = [] if slow and not (self._said and self._said.kind == "error") else notices
         # Where there are several, the one that has a remedy is likely the cause of the others.
         self._remedied = next((notice for notice in notices if notice.remedy), None)
         first = self._remedied or next(iter(notices), None)
         hint = job.title if job else TOOLS[store.brush.tool].hint
-        more = f" (+{len(notices) - 1} more: point here)" if len(notices) > 1 else ""
+        more = (
+            " " + tr("(+{count} more: point here)", count=len(notices) - 1)
+            if len(notices) > 1
+            else ""
+        )
         self.text.setText(first.text + more if first else hint)
         self.setToolTip("<br><br>".join(tip(notice.text) for notice in notices))
         self.remedy.setText(self._remedied.remedy if self._remedied else "")

@@ -4,14 +4,17 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame
 
+from playground.core.messages import tr
 from playground.engine.scene.timeline import Timeline, has_timeline
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
     FittedLabel,
     Slider,
+    boxed,
     column,
+    configured,
     keep_icon,
     label,
     row,
@@ -23,7 +26,7 @@ from playground.ui.widgets.basic import (
 _SLOWEST_MS, _FASTEST_MS, _WHOLE_RUN_MS = 700, 40, 20_000
 
 
-class Player(QWidget):
+class Player(QFrame):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
@@ -31,22 +34,38 @@ class Player(QWidget):
         self._timeline = Timeline()
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
-        self.first = self._action("To the start", "skip-backward", "Home", lambda: self._go(0))
-        self.back = self._action("Step back", "step-backward", ",", lambda: self.step(-1))
-        self.play = self._action("Play or pause", "", "Space", self._toggle)
-        self.forward = self._action("Step forward", "step-forward", ".", lambda: self.step(1))
-        self.last = self._action("To the end", "skip-forward", "End", lambda: self._go(self._end))
-        self.scrubber = Slider("Step", store, self._go)
-        self.position, self.caption = label(), FittedLabel("caption")
-        buttons = row(*map(tool_button, self.actions()), spacing=0)
-        self.setLayout(column(row(buttons, self.scrubber, self.position), self.caption, spacing=0))
-        self.layout().setContentsMargins(8, 0, 10, 0)  # type: ignore[union-attr]
+        add = self._action
+        self.first = add(tr("To the start"), "skip-backward", "Home", lambda: self._go(0))
+        self.back = add(tr("Step back"), "step-backward", ",", lambda: self.step(-1))
+        self.play = add(tr("Play or pause"), "", "Space", self._toggle)
+        self.forward = add(tr("Step forward"), "step-forward", ".", lambda: self.step(1))
+        self.last = add(tr("To the end"), "skip-forward", "End", lambda: self._go(self._end))
+        self.scrubber = Slider(tr("Step"), store, self._go)
+        self.position = label(name="help")
+        self.caption = FittedLabel()
+        buttons = row(None, *map(tool_button, self.actions()), None, spacing=2)
+        self._controls = boxed(column(buttons, self.scrubber, spacing=0))
+        self._layout = column(self._controls, column(self.position, self.caption, spacing=0))
+        self._layout.setStretch(1, 1)
+        self.setLayout(self._layout)
+        self.stack(True)
+
         store.adjusted.connect(self._follow)
         store.reported.connect(self._refresh)
         store.look_changed.connect(self._show_play_icon)
         store.history_moved.connect(self.pause)
         self._show_play_icon()
         self._follow()
+
+    def stack(self, stacked: bool) -> None:
+        """The caption under the buttons, or beside them."""
+        ways = QBoxLayout.Direction
+        self._layout.setDirection(ways.TopToBottom if stacked else ways.LeftToRight)
+        self._layout.setSpacing(0 if stacked else 10)
+        self._layout.setContentsMargins(10, 6 * stacked, 10, 6 * stacked)
+        self.position.setVisible(stacked)
+        self.caption.setFixedHeight(round((62 if stacked else 47) * self._store.look.scale))
+        configured(self, objectName="section" if stacked else "bare").style().polish(self)
 
     @property
     def playing(self) -> bool:
@@ -109,8 +128,6 @@ class Player(QWidget):
         experiment = self._store.experiment
         midway = experiment.step is not None or experiment.fold is not None
         self.setVisible(has_timeline(experiment) and (midway or self._store.offers("player")))
-        # Under a map, room is short, and a finished fit has little to say.
-        self.caption.setVisible(experiment.data.is_plane or midway)
         if experiment.step is None and experiment.fold is None:
             self.pause()
 
@@ -130,8 +147,6 @@ class Player(QWidget):
             action.setEnabled(now > 0)
         for action in (self.forward, self.last):
             action.setEnabled(now < end)
-        widest = f"step {end:,} of {end:,}"
-        self.position.setMinimumWidth(self.fontMetrics().horizontalAdvance(widest) + 4)
         self.position.setText(self._timeline.position)
         self.caption.setText(self._timeline.caption)
         self.caption.setToolTip(tip(self.caption.text()))

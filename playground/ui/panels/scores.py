@@ -1,86 +1,117 @@
 """The errors, in large type."""
 
-import re
-from dataclasses import astuple
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QWidget
 
+from playground.core.messages import tr
 from playground.engine import edits
 from playground.engine.experiment import Experiment
-from playground.engine.headlines import Headline, headlines, validation_headline
+from playground.engine.headlines import ERROR_NAMES, Headline, headlines, validation_headline
 from playground.engine.validation.cross_validation import validate
 from playground.ui.state.store import Store
-from playground.ui.widgets.basic import column, configured, row, set_icon, tip, tool_button
+from playground.ui.widgets.basic import (
+    column,
+    configured,
+    push_button,
+    row,
+    set_icon,
+    tip,
+    tool_button,
+)
 from playground.ui.workers.fitter import Fitter
 from playground.ui.workers.studies import StudyRunner
 
-# Each line's size in pixels, and its top and height as shares of the tile.
-_LINES = (13, 0.0, 0.22), (29, 0.19, 0.43), (11.5, 0.61, 0.2), (11.5, 0.8, 0.2)
+_HEIGHT, _TITLE, _FIGURE, _FOOTNOTE = 47, 13, 28, 11  # in pixels, at ordinary size
+_USUAL_TEST_SHARE, _FEWEST_TO_SPLIT = 0.3, 6
+# Figures are set for this one's width, so that their type keeps its size during a drag.
+_WIDEST = "88.8 %"
 
 
 class Tile(QWidget):
-    """A title, a figure and a footnote. Tiles side by side shrink alike, so none is cut off."""
+    """A title with its footnotes, and beside them a large figure. It is painted, for speed."""
 
-    def __init__(self, store: Store, role: str, tiles: dict[str, "Tile"]) -> None:
+    def __init__(self, store: Store, role: str) -> None:
         super().__init__()
-        self._store, self._role, self._tiles = store, role, tiles
-        self.headline, self._stale = Headline("", "", ""), False
+        self._store = store
+        self._role = role
+        self._stale = False
+        self.headline = Headline("", "")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def show_headline(self, headline: Headline, stale: bool = False) -> None:
-        self.setFixedHeight(round(84 * self._store.look.scale))
+        self.setFixedHeight(round(_HEIGHT * self._store.look.scale))
         if (headline, stale) != (self.headline, self._stale):
-            # Digits are all of one width, so most changes leave the other tiles' type as it is.
-            shapes = {re.sub(r"\d", "0", repr(each)) for each in (headline, self.headline)}
-            self.headline, self._stale = headline, stale
+            self.headline = headline
+            self._stale = stale
             self.setAccessibleName(f"{headline.title} {headline.value}")
-            for tile in self._tiles.values() if len(shapes) > 1 else [self]:
-                tile.update()
+            self.update()
 
-    def lettering(self, line: int) -> tuple[str, QFont]:
-        scale, size, font = self._store.look.scale, _LINES[line][0], self.font()
-        font.setBold(size > 20)
-        font.setPixelSize(round(size * scale))
-        shown = {
-            role: tile for role, tile in self._tiles.items() if tile.isVisible() or tile is self
-        }
-        room = max(1, min(tile.width() for tile in shown.values()) - 9 * scale)
-        width = QFontMetrics(font).horizontalAdvance
-        texts = {role: astuple(tile.headline)[line] for role, tile in shown.items()}
-        excess = max(1.0, max(map(width, texts.values())) / room)
-        font.setPixelSize(max(1, int(font.pixelSize() / excess)))
-        return texts[self._role], font
+    def _fitted(self, texts: Sequence[str], size: float, room: float, bold: bool = False) -> QFont:
+        font = self.font()
+        font.setBold(bold)
+        font.setPixelSize(round(size * self._store.look.scale))
+        widest = max(map(QFontMetrics(font).horizontalAdvance, texts))
+        font.setPixelSize(max(1, int(font.pixelSize() * min(1, room / max(widest, 1)))))
+        return font
+
+    def lettering(self) -> list[tuple[str, QFont]]:
+        """The figure, then the lines beside it. Type shrinks sooner than be cut off."""
+        line = self.headline
+        bolder = self._store.look.lines
+        figure = self._fitted([line.value, _WIDEST], _FIGURE * bolder, 0.5 * self.width(), True)
+        room = self.width() - QFontMetrics(figure).horizontalAdvance(line.value) - 6
+        notes = [text for text in (line.footnote, line.source) if text]
+        return [
+            (line.value, figure),
+            (line.title, self._fitted([line.title], _TITLE, room)),
+            *((text, self._fitted(notes, _FOOTNOTE, room)) for text in notes),
+        ]
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        (figure, font), *lines = self.lettering()
+        look, align = self._store.look, Qt.AlignmentFlag
+        top = (self.height() - sum(QFontMetrics(own).height() for _, own in lines)) // 2
         with QPainter(self) as painter:
             painter.setOpacity(0.4 if self._stale else 1.0)
-            for line, colour in enumerate((self._role, self._role, "muted", "muted")):
-                text, font = self.lettering(line)
-                top, height = (round(share * self.height()) for share in _LINES[line][1:])
+            painter.setPen(look.colour(self._role))
+            painter.setFont(font)
+            painter.drawText(self.rect(), align.AlignRight | align.AlignVCenter, figure)
+            for text, font in lines:
                 painter.setFont(font)
-                painter.setPen(self._store.look.colour(colour))
-                painter.drawText(0, top, self.width(), height, Qt.AlignmentFlag.AlignCenter, text)
+                painter.drawText(0, top + QFontMetrics(font).ascent(), text)
+                painter.setPen(look.colour("muted"))
+                top += QFontMetrics(font).height()
 
 
 class ScorePanel(QFrame):
     def __init__(self, store: Store, fitter: Fitter, validator: StudyRunner) -> None:
         super().__init__()
-        configured(self, objectName="card")
-        self._store, self._fitter, self._validator = store, fitter, validator
-        self.tiles: dict[str, Tile] = {}
-        for role in ("train", "validation", "test"):
-            self.tiles[role] = Tile(store, role, self.tiles)
-        self.hide_test = QAction("Hide the test error", self, checkable=True)
+        self._store = store
+        self._fitter = fitter
+        self._validator = validator
+        self.tiles = {role: Tile(store, role) for role in ERROR_NAMES}
+        self.hide_test = QAction(tr("Hide the test error"), self, checkable=True)
         self.hide_test.setShortcut(QKeySequence("Ctrl+T"))
         self.hide_test.triggered.connect(
             lambda on: store.apply(lambda e: edits.set_display(e, hide_test=on, cell=None))
         )
-        eye = tool_button(self.hide_test)
-        eye.setIconSize(QSize(16, 16))
-        eye.setObjectName("tight")
-        self.setLayout(row(*self.tiles.values(), column(eye, None), spacing=0, margin=5))
+        self.addAction(self.hide_test)
+        self._eye = configured(tool_button(self.hide_test), iconSize=QSize(16, 16))
+        self._hold_out = push_button(
+            tr("Hold out 30 %"),
+            partial(store.apply, edits.set_test_share, _USUAL_TEST_SHARE),
+            tr("Set some of the points aside, to test the fit on them"),
+        )
+        self.tiles["test"].setLayout(row(None, self._eye, None, self._hold_out, spacing=0))
+        self._layout = column(*self.tiles.values(), spacing=0)
+        self.setLayout(self._layout)
+        self.stack(True)
+
         for signal in (store.look_changed, fitter.slow_changed, validator.updated):
             signal.connect(self._refresh)
         store.look_changed.connect(self._show_eye)
@@ -88,6 +119,20 @@ class ScorePanel(QFrame):
         store.reported.connect(self._ask)
         self._show_eye()
         self._follow()
+        self._refresh()
+
+    def stack(self, stacked: bool) -> None:
+        """One above another, or side by side."""
+        ways = QBoxLayout.Direction
+        self._layout.setDirection(ways.TopToBottom if stacked else ways.LeftToRight)
+        self._layout.setSpacing(0 if stacked else 24)
+        self._layout.setContentsMargins(12, 4 * stacked, 12, 4 * stacked)
+        configured(self, objectName="section" if stacked else "bare").style().polish(self)
+
+    def enterEvent(self, event: QEvent) -> None:
+        self._refresh()
+
+    def leaveEvent(self, event: QEvent) -> None:
         self._refresh()
 
     @property
@@ -105,7 +150,8 @@ class ScorePanel(QFrame):
     def _follow(self) -> None:
         experiment, question = self._store.experiment, self._question()
         self._validator.expect((experiment.task, experiment.origin, question is None), question)
-        self.tiles["validation"].setVisible(experiment.task.validated and self._validates)
+        applies = experiment.task.validated or not self._store.presenting
+        self.tiles["validation"].setVisible(applies and self._validates)
         if experiment.display.hide_test != self._eye_shut:
             self._show_eye()
 
@@ -113,7 +159,7 @@ class ScorePanel(QFrame):
         self._eye_shut = self._store.experiment.display.hide_test
         self.hide_test.setChecked(self._eye_shut)
         self.hide_test.setToolTip(
-            f"{'Reveal' if self._eye_shut else 'Hide'} the test error (Ctrl+T)"
+            tr("Reveal the test error") if self._eye_shut else tr("Hide the test error")
         )
         set_icon(
             self.hide_test, "eye-off-outline" if self._eye_shut else "eye-outline", self._store
@@ -136,4 +182,13 @@ class ScorePanel(QFrame):
                 stale |= validator.stale
                 notes = validator.answer.notes if validator.answer else ()
                 self.tiles[role].setToolTip(tip(" ".join(notes)))
+            elif role == "validation" and not self._store.experiment.task.validated:
+                headline = replace(headline, footnote=tr("needs a target"))
             self.tiles[role].show_headline(headline, stale)
+        tested = report is not None and "test" in report.scores
+        enough = report is not None and len(report.split.pool) >= _FEWEST_TO_SPLIT
+        offered = self._store.offers("data") and not (self._store.presenting or self._eye_shut)
+        self._hold_out.setVisible(
+            offered and enough and not tested and bool(report and report.trained)
+        )
+        self._eye.setVisible(self._eye_shut or (tested and self.underMouse()))

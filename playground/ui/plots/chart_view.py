@@ -33,6 +33,7 @@ class ChartView(PlotView):
         self.figure: Figure | None = None
         self.stale = False
         self._topic: object = None
+        self._offers_log = False
         self._moved = False  # whether the user has zoomed or panned
         self._cursor: Floats | None = None  # the keyboard's, as shares of the width and height
         self._held: Frame | None = None
@@ -60,6 +61,11 @@ class ChartView(PlotView):
         self.message.setText(tr("Updating…") if stale else "" if figure else message)
         self.redraw()
 
+    def offer_log(self, on: bool) -> None:
+        if on != self._offers_log:
+            self._offers_log = on
+            self.redraw()
+
     def restyle(self) -> None:
         self.plot.legend_rows = None
         super().restyle()
@@ -69,7 +75,7 @@ class ChartView(PlotView):
         self.message.setGeometry(self.rect())
         self.message.setVisible(figure is None or self.stale)
         self.plot.setVisible(figure is not None)
-        self.log.setVisible(figure is not None and figure.y.may_log)
+        self.log.setVisible(figure is not None and figure.y.may_log and self._offers_log)
         self.reset.setVisible(figure is not None and self._moved)
         if figure is None:
             return

@@ -38,6 +38,7 @@ class Store(QObject):
     notice_posted = Signal(object)  # a Notice about something that the user just tried
     pointed_changed = Signal()
     focus_changed = Signal()
+    maths_changed = Signal()
     gesture_ended = Signal()
     history_moved = Signal()  # by undo or redo, or into or out of a lesson
 
@@ -50,6 +51,9 @@ class Store(QObject):
         self.brush = Brush()
         self.look = Look()
         self.presenting = False
+        self.shows_maths = (
+            False  # whether the user has asked for it, by opening the model's insides
+        )
         self.focus: frozenset[str] | None = None  # the controls that a lesson shows; None: all
         self._history = History[Experiment]()
         self._aside: tuple[Experiment, History[Experiment]] | None = None  # during a lesson
@@ -158,6 +162,10 @@ class Store(QObject):
     def set_look(self, **changes: Any) -> None:
         self.look = replace(self.look, **changes)
         self.look_changed.emit()
+
+    def show_maths(self, on: bool) -> None:
+        self.shows_maths = on
+        self.maths_changed.emit()
 
     def point_at(self, ids: tuple[int, ...]) -> None:
         if ids != self.pointed:

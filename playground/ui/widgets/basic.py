@@ -10,8 +10,10 @@ import qtawesome
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import (
     QAction,
+    QActionGroup,
     QFontMetrics,
     QIcon,
+    QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -189,11 +191,64 @@ def icon_button(
     return button
 
 
+def option(group: QActionGroup, title: str, key: str, hint: str = "") -> QAction:
+    """One of several choices, with a key."""
+    action = QAction(title, group, checkable=True, shortcut=QKeySequence(key))
+    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    action.setToolTip(f"{title} ({keys})\n{hint}".strip())
+    return action
+
+
+def keeping_place(widget: Widget) -> Widget:
+    """Its neighbours stay where they are while it is hidden."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+    return widget
+
+
+class Disclosure(QToolButton):
+    """A heading that opens and shuts what is under it."""
+
+    def __init__(self, store: Store, title: str) -> None:
+        super().__init__()
+        configured(
+            self, text=title, checkable=True, objectName="disclosure", iconSize=QSize(16, 16)
+        )
+        self._store = store
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.toggled.connect(self._show_arrow)
+        store.look_changed.connect(self._show_arrow)
+        self._show_arrow()
+
+    def _show_arrow(self) -> None:
+        set_icon(self, "chevron-down" if self.isChecked() else "chevron-right", self._store)
+
+
 def push_button(text: str, clicked: Callable[[], object], hint: str = "") -> QPushButton:
     button = configured(QPushButton(text), toolTip=tip(hint), focusPolicy=Qt.FocusPolicy.TabFocus)
     button.setAutoDefault(False)
     button.clicked.connect(lambda: clicked())
     return button
+
+
+class WrappedButton(QPushButton):
+    """A button whose text runs over as many lines as it needs."""
+
+    def __init__(self, clicked: Callable[[], object]) -> None:
+        super().__init__()
+        configured(self, focusPolicy=Qt.FocusPolicy.TabFocus, objectName="wrapped")
+        self.label = label(wrap=True)
+        self.label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setLayout(column(self.label, margin=6))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.clicked.connect(lambda: clicked())
+
+    def show_text(self, text: str) -> None:
+        self.label.setText(text)
+        self.setAccessibleName(text)
 
 
 def ask_where_to_save(parent: QWidget, title: str, suggested: Path, suffix: str) -> Path | None:

@@ -38,6 +38,7 @@ class _ValueBox(QAbstractSpinBox):
 
     def __init__(self, name: str, step: Callable[[int], None], sample: str) -> None:
         super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+        self.setButtonSymbols(self.ButtonSymbols.NoButtons)
         configured(self, accessibleName=tr("{name} value", name=name))
         self._step = step
         self._sample = sample
@@ -49,7 +50,7 @@ class _ValueBox(QAbstractSpinBox):
         return self.StepEnabledFlag.StepUpEnabled | self.StepEnabledFlag.StepDownEnabled
 
     def sizeHint(self) -> QSize:
-        width = self.fontMetrics().horizontalAdvance(self._sample) + 24
+        width = self.fontMetrics().horizontalAdvance(self._sample) + 10
         return QSize(width, super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
@@ -66,7 +67,7 @@ class _ValueBox(QAbstractSpinBox):
 
 
 class NumberControl(Control):
-    """A slider and a box to type in. A `compact` one takes one line, with help as a tooltip."""
+    """A slider and a box to type in. A `compact` one has its help as a tooltip only."""
 
     def __init__(self, param: Number, store: Store, setter: Setter, compact: bool = False) -> None:
         super().__init__()
@@ -77,15 +78,13 @@ class NumberControl(Control):
         numbered = param.symbol[-1:] in tuple("₀₁₂₃₄₅₆₇₈₉")
         name = f"{tr(param.label)} {param.symbol}" if numbered else tr(param.label)
         self.slider = Slider(name, store, lambda index: setter(self._stops[index]))
-        self.box = _ValueBox(name, self._step, "20000" if compact else "−00.0000")
+        self.box = _ValueBox(name, self._step, "00000" if param.whole else "−0.0000")
         self.box.editingFinished.connect(self._take_typed)
-        title = label(f"{tr(param.label)}  {param.symbol}".strip())
-        if compact:
-            title.setObjectName("compact")
-            self.setLayout(row(title, self.slider, self.box))
-        else:
-            help_line = label(tr(param.help), "help", wrap=True)
-            self.setLayout(column(row(title, None, self.box), self.slider, help_line, spacing=0))
+        title = label(f"{tr(param.label)}  {param.symbol}".strip(), wrap=True)
+        parts = [] if compact else [label(tr(param.help), "help", wrap=True)]
+        top = row(title, self.box, spacing=2)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self.slider, *parts, spacing=0))
 
     def show_value(self, value: float) -> None:
         self._value, param = value, self._param

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from playground.core.params import UNIT, Choice, Knob, Number, Param, Scale, Shares, Switch
 from playground.kernels import KernelParam
@@ -26,8 +26,12 @@ class KnobForm(QWidget):
         super().__init__()
         self._store, self._set, self._compact = store, setter, compact
         self._controls: dict[str, tuple[Param, Control | None, Any]] = {}
-        self._layout = column(spacing=4 if compact else 8)
+        self._layout = column(spacing=4 if compact else 10)
         self.setLayout(self._layout)
+
+    def set_direction(self, direction: QBoxLayout.Direction, spacing: int) -> None:
+        self._layout.setDirection(direction)
+        self._layout.setSpacing(spacing)
 
     def control(self, path: str) -> Any:
         return self._controls[path][1]

@@ -12,7 +12,7 @@ ADD = "Add the current state as a step"
 
 
 def editor_of(user):
-    editor = user.menu("Lessons", "Make a lesson").window.editor
+    editor = user.menu("Teach", "Make a lesson").window.editor
     editor.activateWindow()
     user.until(editor.isActiveWindow)
     return editor

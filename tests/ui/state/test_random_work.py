@@ -20,7 +20,7 @@ from playground.files.experiments.saving import open_experiment
 from playground.lessons.lesson import Lesson, Question, Step, open_lesson
 from playground.lessons.setups import Setup
 from playground.ui.dialogs.lesson_editor import LessonEditor
-from playground.ui.panels.lesson import LessonBar
+from playground.ui.panels.lesson import LessonPanel
 from playground.ui.state import recovery
 from playground.ui.state.document import Document
 from playground.ui.state.store import Store
@@ -63,7 +63,7 @@ class Desk(QMainWindow):
         self.document = Document(self, self.store, self.tasks)
         self.keeper = self.document.keeper
         self.runner = StudyRunner(threading.Event())
-        self.bar = LessonBar(self.store, self.tasks, self.runner)
+        self.bar = LessonPanel(self.store, self.tasks, self.runner)
         self.editor = LessonEditor(self, self.document, self.bar.start)
         self.document.replacing.connect(self.bar.leave)
         self.document.draft_opened.connect(self.editor.start)

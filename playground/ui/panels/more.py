@@ -1,0 +1,104 @@
+"""What is one click away: the model's other settings, the test set, and validation."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QFrame
+
+from playground.core.messages import tr, tr_later
+from playground.core.params import Knob, Number
+from playground.engine import edits
+from playground.engine.training import Split
+from playground.ui.panels.model import main_knobs, offered_knobs
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import (
+    Disclosure,
+    boxed,
+    column,
+    configured,
+    icon_button,
+    label,
+    tip,
+)
+from playground.ui.widgets.form import KnobForm
+
+_TEST_SHARE = Number(
+    tr_later("Test share"),
+    tr_later("The share of the points set aside for testing."),
+    0,
+    90,
+    whole=True,
+    suffix=" %",
+)
+
+
+class MorePanel(QFrame):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        configured(self, objectName="bare")
+        self._store = store
+        apply = store.apply
+        self.settings = KnobForm(store, partial(apply, edits.set_knob))
+        self.standardize = QCheckBox(tr("Standardise"))
+        self.standardize.clicked.connect(lambda on: apply(edits.set_standardize, on))
+        self.share = KnobForm(store, self._set_share, compact=True)
+        self.counts = label(name="help", wrap=True)
+        self.reshuffle = icon_button(
+            store, tr("Reshuffle"), "shuffle-variant", partial(apply, edits.reshuffle), text=True
+        )
+        self.reshuffle.defaultAction().setToolTip(tr("Set other points aside for testing"))
+        self.redraw = icon_button(
+            store, tr("Draw a new sample"), "dice-multiple-outline", self._redraw, text=True
+        )
+        self.validation = KnobForm(store, partial(apply, edits.set_validation), compact=True)
+        self.walk = QCheckBox(tr("Walk through the folds"))
+        self.walk.clicked.connect(lambda on: apply(edits.set_fold, 0 if on else None))
+
+        parts = self.standardize, self.share, self.counts, self.reshuffle, self.redraw
+        self._data = boxed(column(*parts, spacing=4))
+        self._validation = boxed(column(self.validation, self.walk, spacing=4))
+        self._body = boxed(column(self.settings, self._data, self._validation, spacing=12))
+        self.toggle = Disclosure(store, tr("More"))
+        self.toggle.setToolTip(tr("Other settings, the test share, standardising and validation"))
+        self.toggle.toggled.connect(self._refresh)
+        layout = column(self.toggle, self._body, spacing=4)
+        layout.setContentsMargins(10, 4, 10, 8)
+        self.setLayout(layout)
+        store.adjusted.connect(self._refresh)
+        self._refresh()
+
+    def _set_share(self, path: str, percent: float) -> None:
+        self._store.apply(edits.set_test_share, percent / 100)
+
+    def _redraw(self) -> None:
+        if recipe := self._store.experiment.data.recipe:
+            self._store.apply(edits.set_recipe, "seed", recipe.seed + 1)
+
+    def _refresh(self) -> None:
+        store, experiment = self._store, self._store.experiment
+        # A lesson's step shows what it is about, with no click.
+        self.toggle.setVisible(store.focus is None)
+        self._body.setVisible(store.focus is not None or self.toggle.isChecked())
+        if self._body.isHidden():
+            return
+        main = {knob.path for knob in main_knobs(store)}
+        others = [knob for knob in offered_knobs(store) if knob.path not in main]
+        self.settings.show_knobs(others, experiment.scale)
+        self.settings.setVisible(bool(others))
+
+        split, free = Split.of(experiment), experiment.model.scale_free
+        self._data.setVisible(store.offers("data"))
+        self.standardize.setVisible(experiment.data.objects is None)
+        configured(self.standardize, checked=experiment.standardize, enabled=not free)
+        scaled = tr("Scale each input by the training points' mean and spread.")
+        same = tr("This model gives the same fit whatever the units.")
+        self.standardize.setToolTip(tip(same if free else scaled))
+        self.share.show_knobs([Knob("share", _TEST_SHARE, round(100 * experiment.test_share))])
+        counts = {"train": len(split.pool), "test": len(split.test)}
+        self.counts.setText(tr("Training: {train:,}. Test: {test:,}.", **counts))
+        self.reshuffle.defaultAction().setEnabled(experiment.test_share > 0)
+        self.redraw.setVisible(experiment.data.recipe is not None)
+
+        self._validation.setVisible(experiment.task.validated and store.offers("validation"))
+        self.validation.show_knobs(experiment.validation.knobs())
+        self.walk.setEnabled(experiment.validation.method != "holdout")
+        self.walk.setChecked(experiment.fold is not None)

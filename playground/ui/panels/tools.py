@@ -1,0 +1,74 @@
+"""The row above the stage: what a press on the canvas does, and what is done to the whole."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QToolButton, QWidget
+
+from playground.core.messages import tr
+from playground.ui.canvas.tools import TOOLS
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import configured, keep_icon, option, row, tool_button
+
+# Tools that never apply together share a place, so that no button moves between tasks.
+_PLACES = ("point", "select"), ("spray",), ("erase",), ("relabel", "handle")
+_ROOMY = 780  # pixels
+
+
+class ToolRow(QFrame):
+    def __init__(self, store: Store, classes: QWidget, buttons: Sequence[QToolButton]) -> None:
+        super().__init__()
+        self._store = store
+        self.tools: dict[str, QAction] = {}
+        group = QActionGroup(self)
+        for name, tool in TOOLS.items():
+            action = self.tools[name] = option(group, tr(tool.title), tool.key, tool.hint)
+            keep_icon(action, tool.icon, store)
+            action.triggered.connect(lambda _=False, name=name: store.set_brush(tool=name))
+        self._places = {names: QStackedWidget() for names in _PLACES}
+        for names, place in self._places.items():
+            place.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+            for name in names:
+                place.addWidget(tool_button(self.tools[name]))
+            place.addWidget(QWidget())
+
+        self.test = QAction(tr("Test"), self, checkable=True, shortcut=QKeySequence("T"))
+        self.test.setToolTip(tr("Draw test points, which no fit ever sees (T)"))
+        self.test.triggered.connect(lambda on: store.set_brush(test=on))
+        keep_icon(self.test, "circle-outline", store)
+        train = QAction(self, shortcut=QKeySequence("R"))
+        train.triggered.connect(lambda: store.set_brush(test=False))
+        self.addActions([*self.tools.values(), self.test, train])
+        test = configured(tool_button(self.test, text=True), iconSize=QSize(13, 13))
+
+        divider = configured(QFrame(frameShape=QFrame.Shape.VLine), objectName="divider")
+        layout = row(*self._places.values(), divider, test, classes, *buttons, spacing=2)
+        layout.setStretchFactor(classes, 1)
+        layout.setContentsMargins(8, 3, 6, 0)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        store.adjusted.connect(self._refresh)
+        store.brush_changed.connect(self._refresh)
+        self._refresh()
+
+    def resizeEvent(self, event: QEvent) -> None:
+        """Words go where there is no room for them. That depends on the width alone."""
+        styles, roomy = Qt.ToolButtonStyle, self.width() >= _ROOMY * self._store.look.scale
+        style = styles.ToolButtonTextBesideIcon if roomy else styles.ToolButtonIconOnly
+        for place in self._places.values():
+            for button in place.findChildren(QToolButton):
+                button.setToolButtonStyle(style)
+
+    def _refresh(self) -> None:
+        experiment, brush = self._store.experiment, self._store.brush
+        usable = [name for name, tool in TOOLS.items() if tool.applies(experiment)]
+        if brush.tool not in usable:
+            self._store.set_brush(tool=usable[0])
+            return
+        for name, action in self.tools.items():
+            action.setEnabled(name in usable)
+        for names, place in self._places.items():
+            place.setCurrentIndex(next((i for i, n in enumerate(names) if n in usable), len(names)))
+        self.tools[brush.tool].setChecked(True)
+        self.test.setChecked(brush.test)

@@ -1,0 +1,1 @@
+"""Data sets, models and lessons, chosen from their pictures."""
