@@ -77,10 +77,9 @@ class CanvasView(PlotView):
     def _follow(self) -> None:
         """A quick fit is waited for, so that points and fit are painted once, and together."""
         self._figure = None
-        self._worker.cancel()
         if not self._store.in_gesture:
-            self._show_explanation(("", ()))
-        elif not self._fitter.quick:
+            self._hover()
+        if not (self._store.in_gesture and self._fitter.quick):
             self._later.start(0)
         elif not self._later.isActive():
             self._later.start(_WAIT_MS)

@@ -15,7 +15,8 @@ from PySide6.QtWidgets import QGraphicsPixmapItem
 from playground.core.arrays import Array, Floats, Mask
 from playground.core.marks import Box, Field, Regions, View
 from playground.core.styles import FieldStyle
-from playground.ui.plots.frame import Frame
+from playground.ui.plots.frame import Frame, corners
+from playground.ui.plots.lines import InPixels
 from playground.ui.plots.look import Look, Styles, field_style, tint_of
 
 _LEVELS, _BANDS = 255, 32
@@ -85,24 +86,20 @@ class Shapes:
         return cls(mark.role, mark.box, list(_fills(mark, look, field_style(mark.role, styles))))
 
 
-class ShapesItem(pg.GraphicsObject):
-    _bounds = QRectF()
-
+class ShapesItem(InPixels, pg.GraphicsObject):
     def display(self, shapes: Shapes, frame: Frame, look: Look, styles: Styles) -> None:
         self.prepareGeometryChange()
-        self._bounds = frame.view_rect(shapes.box)
-        self._fills = shapes.fills
-
-    def boundingRect(self) -> QRectF:
-        return self._bounds
+        self.bounds = frame.bounds
+        low, high = frame.offsets(corners(shapes.box))
+        matrix = _onto(QRectF(*low, *high - low))
+        self._fills = [(matrix.map(path), colour) for path, colour in shapes.fills]
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        matrix = _onto(self._bounds) * painter.transform()
-        painter.resetTransform()
+        self.enter_pixels(painter)
         for path, colour in self._fills:
-            painter.fillPath(matrix.map(path), colour)
+            painter.fillPath(path, colour)
             if colour.alpha() == 255:  # an outline closes the seams
-                painter.strokePath(matrix.map(path), QPen(colour, 0.3))
+                painter.strokePath(path, QPen(colour, 0.3))
 
 
 def _fills(

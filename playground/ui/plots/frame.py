@@ -47,10 +47,17 @@ class Frame:
         low, high = corners(self.limits)
         return np.array([self.area.width(), -self.area.height()]) / (high - low)
 
+    @cached_property
+    def bounds(self) -> QRectF:
+        return self.view_rect(self.box)
+
     @np.errstate(all="ignore")
+    def offsets(self, xy: Floats) -> Floats:
+        """In pixels from the bottom left of the area."""
+        return (to_view(xy, self.log) - self.limits[::2]) * self.stretch
+
     def to_pixels(self, xy: Floats) -> Floats:
-        offset = to_view(xy, self.log) - self.limits[::2]
-        return offset * self.stretch + as_array(self.area.bottomLeft())
+        return self.offsets(xy) + as_array(self.area.bottomLeft())
 
     def to_data(self, pixels: Floats) -> Floats:
         offset = (pixels - as_array(self.area.bottomLeft())) / self.stretch
@@ -58,10 +65,6 @@ class Frame:
 
     def point(self, x: float, y: float) -> QPointF:
         return QPointF(*self.to_pixels(np.array([x, y])))
-
-    @cached_property
-    def bounds(self) -> QRectF:
-        return self.view_rect(self.box)
 
     def view_rect(self, box: Box) -> QRectF:
         low, high = to_view(corners(box), self.log)

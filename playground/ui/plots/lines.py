@@ -5,54 +5,54 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QTransform
 
-from playground.core.arrays import Floats
+from playground.core.arrays import Floats, Mask
 from playground.core.marks import Box, Curve, joined
-from playground.ui.plots.frame import Frame, to_view
+from playground.ui.plots.frame import Frame
 from playground.ui.plots.look import Look, Styles, line_style
 
 
-class CurveItem(pg.PlotCurveItem):
-    _bounds = QRectF()
+class InPixels:
+    """An item that fills the view box, and paints in pixels from its bottom left corner.
 
-    def display(self, curve: Curve, frame: Frame, look: Look, styles: Styles) -> None:
-        self.prepareGeometryChange()
-        self._bounds = frame.bounds
-        self._vector = look.vector
-        pen = look.pen(line_style(curve.role, styles), curve.group, curve.weight)
-        pairs = clipped(to_view(curve.xy, frame.log), frame.limits)
-        if not look.vector:
-            # Separate segments are over ten times faster than a path, but would restart dashes.
-            if pen.dashPattern() and len(pairs):
-                pairs = _dashes(pairs, frame.stretch / pen.widthF(), *pen.dashPattern())
-                pen.setStyle(Qt.PenStyle.SolidLine)
-            elif pen.color().alpha() == 255:
-                pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # which closes the joints
-            pen.setCosmetic(True)
-            pen.setWidthF(pen.widthF() * look.ratio)
-        self.setSegmentedLineMode("on")
-        smooth = curve.role != "grid"
-        self.setData(*pairs.reshape(-1, 2).T, connect="pairs", pen=pen, antialias=smooth)
+    Under the box's own transform it would need cosmetic pens. Those are slower, half as thick on
+    a 2× screen, and drawn as blocks by other programs.
+    """
+
+    bounds = QRectF()
 
     def boundingRect(self) -> QRectF:
-        return self._bounds
+        return self.bounds
+
+    def enter_pixels(self, painter: QPainter) -> None:
+        corner = painter.transform().map(self.bounds.topLeft()).toPoint()
+        painter.setTransform(QTransform.fromTranslate(corner.x(), corner.y()))
+
+
+class CurveItem(InPixels, pg.PlotCurveItem):
+    def display(self, curve: Curve, frame: Frame, look: Look, styles: Styles) -> None:
+        pen = look.pen(line_style(curve.role, styles), curve.group, curve.weight)
+        pairs = clipped(frame.offsets(curve.xy), (0, frame.area.width(), -frame.area.height(), 0))
+        line, connect = pairs.reshape(-1, 2), "pairs"
+        if look.vector:  # one path, so that dashes run on and corners join
+            pairs = pairs[np.abs(pairs[:, 1] - pairs[:, 0]).max(axis=1, initial=0) > 1e-6]
+            kept = np.ones((len(pairs), 3), bool)
+            kept[:-1, 1:] = _breaks(pairs)[:, None]
+            line, connect = joined(pairs)[kept.ravel()], "finite"
+        elif pen.dashPattern() and len(pairs):
+            line = _dashes(pairs, *(pen.widthF() * length for length in pen.dashPattern()))
+            pen.setStyle(Qt.PenStyle.SolidLine)
+        elif pen.color().alpha() == 255:
+            pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # which closes the joints
+        # Separate segments are over ten times faster than a path.
+        self.setSegmentedLineMode("off" if look.vector else "on")
+        self.setData(*line.T, connect=connect, pen=pen, antialias=curve.role != "grid")
+        self.bounds = frame.bounds
 
     def paint(self, painter: QPainter, *args: Any) -> None:
-        if not self._vector:
-            super().paint(painter, *args)
-            return
-        # Other programs draw a cosmetic pen under a transform as a block, so neither is used.
-        matrix, (x, y) = painter.transform(), self.getData()
-        painter.resetTransform()
-        pixels = x * matrix.m11() + matrix.dx(), y * matrix.m22() + matrix.dy()
-        pairs = np.column_stack(pixels).reshape(-1, 2, 2)
-        pairs = pairs[np.abs(pairs[:, 1] - pairs[:, 0]).max(axis=1, initial=0) > 1e-6]
-        kept = np.ones((len(pairs), 3), bool)
-        kept[:-1, 1:] = _breaks(pairs)[:, None]
-        if len(pairs):
-            path = pg.arrayToQPath(*joined(pairs)[kept.ravel()].T, connect="finite")
-            painter.strokePath(path, self.opts["pen"])
+        self.enter_pixels(painter)
+        super().paint(painter, *args)
 
 
 @np.errstate(all="ignore")
@@ -76,20 +76,20 @@ def clipped(line: Floats, box: Box) -> Floats:
     return pairs
 
 
-def _breaks(pairs: Floats) -> Any:
+def _breaks(pairs: Floats) -> Mask:
     """Whether each segment ends elsewhere than the next begins."""
     return (pairs[1:, 0] != pairs[:-1, 1]).any(axis=1)
 
 
-def _dashes(pairs: Floats, stretch: Floats, dash: float, gap: float) -> Floats:
+def _dashes(pairs: Floats, dash: float, gap: float) -> Floats:
     """Straight dashes along the segments, none of which leaps a break in the line."""
     runs = pairs[:, 1] - pairs[:, 0]
-    lengths = np.hypot(*(runs * stretch).T) + 1e-9
+    lengths = np.hypot(*runs.T) + 1e-9
     ends = lengths.cumsum()
     breaks = ends[np.append(_breaks(pairs), True)]
     starts = np.arange(0, ends[-1], dash + gap)
     along = np.column_stack(
         [starts, np.minimum(starts + dash, breaks[breaks.searchsorted(starts)])]
     )
-    which = ends.searchsorted(along)
-    return pairs[which, 1] - runs[which] * ((ends[which] - along) / lengths[which])[..., None]
+    which = ends.searchsorted(along.ravel())
+    return pairs[which, 1] - runs[which] * ((ends[which] - along.ravel()) / lengths[which])[:, None]

@@ -60,7 +60,10 @@ class FigurePlot(pg.PlotItem):
     ) -> None:
         """Fills a rectangle of the scene. Without a box, it keeps the range that it has."""
         self.figure, self._rect, self._look, self._faded = figure, rect, look, faded
-        around = figure.x, figure.y, figure.right, figure.title, figure.bare, figure.tallest
+        axes = [
+            axis and replace(axis, low=0, high=1) for axis in (figure.x, figure.y, figure.right)
+        ]
+        around = axes, figure.title, figure.bare, figure.tallest
         if self.legend_rows is None:
             self.legend_rows = rows_needed(figure.legend, rect.width(), look)
         if self._is_new("layout", *around, figure.grid, rect, look, self.legend_rows):
@@ -149,7 +152,7 @@ class FigurePlot(pg.PlotItem):
     def _write_legend(self) -> None:
         figure, look, area = self.figure, self._look, self.vb.geometry()
         height = (self.legend_rows or 0) * ROW * look.em
-        room = QRectF(4, -height - 0.25 * look.em, max(self._rect.width() - 4, 1), height)
+        room = QRectF(4, -height - 0.15 * look.em, max(self._rect.width() - 8, 1), height)
         if not self._is_new("legend", figure.legend, figure.styles, room, area, look):
             return
         if self.legend is not None:
@@ -164,7 +167,7 @@ class FigurePlot(pg.PlotItem):
     def _follow_range(self) -> None:
         figure, (across, up) = self.figure, self.vb.viewRange()
         area = QRectF(self.vb.mapRectToScene(self.vb.rect()).toRect())
-        if self._is_new("range", *across, *up, area, self._given.get("layout")):
+        if self._is_new("range", *across, *up, area, figure.y, figure.right, self._given["layout"]):
             if not area.isEmpty():
                 self.frame = Frame((*across, *up), area, self.frame.log)
             self.vb.updateMatrix()

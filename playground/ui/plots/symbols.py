@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
 from playground.core.marks import Dots
 from playground.core.styles import DotStyle
-from playground.ui.plots.frame import Frame, to_view
+from playground.ui.plots.frame import Frame
+from playground.ui.plots.lines import InPixels
 from playground.ui.plots.look import Look, Styles, dot_style
 
 _PLUS = 0.61, 0.61, 0.27
@@ -71,26 +72,23 @@ def paint_symbol(
 @lru_cache(maxsize=1024)
 def sprite(look: Look, style: DotStyle, group: int, size: float, ratio: float) -> QPixmap:
     """The symbol in the middle of a bitmap with `ratio` pixels to the unit."""
-    half = math.ceil(0.78 * size + style.width * look.scale)
-    pixmap = QPixmap(*[math.ceil(2 * half * ratio)] * 2)
-    pixmap.setDevicePixelRatio(ratio)
+    half = math.ceil((0.78 * size + style.width * look.scale) * ratio)
+    pixmap = QPixmap(2 * half, 2 * half)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        paint_symbol(painter, look, style, group, size, QPointF(half, half))
+        painter.scale(ratio, ratio)
+        paint_symbol(painter, look, style, group, size, QPointF(half, half) / ratio)
     return pixmap
 
 
-class DotsItem(pg.GraphicsObject):
-    _bounds = QRectF()
-
-    @np.errstate(all="ignore")
+class DotsItem(InPixels, pg.GraphicsObject):
     def display(self, dots: Dots, frame: Frame, look: Look, styles: Styles) -> None:
         self.prepareGeometryChange()
-        self._bounds = frame.bounds
+        self.bounds = frame.bounds
         self._look = look
         self._style = dot_style(dots.role, styles)
         size = self._style.size * look.scale * look.dots
-        x, y = ((to_view(dots.xy, frame.log) - frame.limits[::2]) * frame.stretch).T
+        x, y = frame.offsets(dots.xy).T
         width, height = frame.area.size().toTuple()
         (rows,) = ((x > -size) & (x < width + size) & (y < size) & (y > -height - size)).nonzero()
         # A kind is a class and a size, in half pixels so that a few bitmaps serve all the points.
@@ -102,24 +100,21 @@ class DotsItem(pg.GraphicsObject):
             pixels = (size + x[rows]).astype(int) << 16 | (size - y[rows]).astype(int)
             rows = np.sort(rows[np.unique(kinds[rows] << 32 | pixels, return_index=True)[1]])
         rows = rows[kinds[rows].argsort(kind="stable")]
-        kinds, pixels = kinds[rows], np.array([x[rows], y[rows]])
+        kinds, pixels = kinds[rows], np.array([x[rows], y[rows]]) * look.ratio
         starts = [0, *((kinds[1:] != kinds[:-1]).nonzero()[0] + 1).tolist()] if len(rows) else []
-        # Each kind's pixels, from the bottom left of the plot.
         self._runs = [(int(kinds[a]), pixels[:, a:b]) for a, b in pairwise([*starts, len(rows)])]
         self.update()
 
-    def boundingRect(self) -> QRectF:
-        return self._bounds
-
     def paint(self, painter: QPainter, *_: Any) -> None:
-        look, corner = self._look, painter.transform().map(self._bounds.topLeft())
-        painter.setTransform(QTransform.fromTranslate(*corner.toPoint().toTuple()))
+        look = self._look
+        self.enter_pixels(painter)
+        painter.scale(1 / look.ratio, 1 / look.ratio)
         for kind, pixels in self._runs:
             symbol = look, self._style, kind // 1024 - 1, kind % 1024 / 2
             if look.vector:
                 paint_symbol(painter, *symbol, *map(QPointF, *pixels.tolist()))
                 continue
             bitmap, draw = sprite(*symbol, look.ratio), painter.drawPixmap
-            xs, ys = (pixels.round() - bitmap.width() // (2 * look.ratio)).astype(int).tolist()
+            xs, ys = (pixels.round() - bitmap.width() // 2).astype(int).tolist()
             for x, y in zip(xs, ys, strict=True):
                 draw(x, y, bitmap)

@@ -51,7 +51,7 @@ class _Sample(pg.ItemSample):
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         key, look = self.item, self._look
-        at, reach = QPointF(0.6, ROW / 2) * look.em, QPointF(0.6 * look.em, 0)
+        at, reach = QPointF(0.6, 0.55) * look.em, QPointF(0.6 * look.em, 0)
         if key.line:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(look.pen(line_style(key.role, self._styles), key.group))

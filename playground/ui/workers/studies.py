@@ -51,7 +51,7 @@ class StudyRunner(QObject):
             self.slow = False
             self.updated.emit()
         self._wanted = question
-        if question != self._answered and not self.slow and not self._overdue.isActive():
+        if not self.slow and not self._overdue.isActive() and question != self._answered:
             self._overdue.start()
 
     def ask(self, study: Callable[[], Iterable[Any]]) -> None:

@@ -37,7 +37,7 @@ def test_j_is_plotted_at_each_half_step(kmeans):
     (curve,) = [m for m in kmeans.window.chart.view.figure.marks if m.role == "train"]
     assert len(curve.xy) == kmeans.store.report.trained.step
     assert np.all(np.diff(curve.xy[:, 1]) <= 1e-12)
-    assert curve.xy[-1, 1] == pytest.approx(float(kmeans.errors[0]), rel=1e-5)
+    assert f"{curve.xy[-1, 1] / len(kmeans.points):.3f}" == kmeans.errors[0]
 
 
 def test_playing_runs_to_the_end_as_one_undo_step(kmeans, monkeypatch):
