@@ -54,7 +54,7 @@ def test_each_gesture_is_one_undo_step(user):
         lambda: user.press("Erase").drag((0.1, 0), (0.3, 0)),
         lambda: user.press("Clustering"),
         lambda: user.press("Standardise"),
-        lambda: user.press("Clear all points"),
+        lambda: user.menu("Edit", "Clear all points"),
         lambda: user.choose("Data", "Iris"),
     ):
         gesture()
@@ -163,12 +163,12 @@ def test_zoom_and_pan_redraw_without_refitting_and_keep_circles_round(user):
 
 
 def test_fit_to_data_and_clear_reach_points_that_are_out_of_view(user):
-    user.press("Pan").drag((0.05, 0), (0.95, 0))
+    user.keys("H").drag((0.05, 0), (0.95, 0))
     area = user.canvas.frame().area
     assert not all(area.contains(user.pixel(xy)) for xy in user.points)
-    user.press("Fit to data")
+    user.keys("Ctrl+0")
     assert all(area.contains(user.pixel(xy)) for xy in user.points)
-    user.drag((0.05, 0), (0.95, 0)).press("Clear all points")
+    user.drag((0.05, 0), (0.95, 0)).menu("Edit", "Clear all points")
     assert len(user.experiment.data) == 0
     assert user.errors == ("–", "–")
     assert not user.marks("fit")

@@ -76,7 +76,7 @@ def test_stop_at_best_goes_to_the_step_with_the_lowest_validation_error(user):
 def test_pinned_canvases_share_their_points_and_keep_their_own_errors(user):
     user.choose("Data", "Ripley's data")
     for k in (1, 3):
-        user.type("Neighbours", k).press("Compare")
+        user.type("Neighbours", k).keys("Ctrl+D")
     user.type("Neighbours", 21).wait()
     panes = user.window.stage.panes
     tests = [pane.errors.text().split("test ")[1].split(" (")[0] for pane in panes[:3]]

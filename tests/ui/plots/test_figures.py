@@ -146,7 +146,7 @@ def test_a_look_comes_from_the_model_or_the_table_or_is_plain(chart):
 
 
 def test_a_pinned_pane_keeps_the_looks_of_its_own_model(user):
-    user.choose("Data", "Moons").choose("Model", "Support vector machine").press("Compare")
+    user.choose("Data", "Moons").choose("Model", "Support vector machine").keys("Ctrl+D")
     figure = user.choose("Model", "Naive Bayes").wait().window.stage.panes[1].canvas.plot.figure
     assert not figure.styles["support"].dots.filled
 

@@ -59,7 +59,7 @@ def test_a_chart_zooms_pans_and_resets_while_a_drag_still_picks(user):
 
 
 def test_the_log_switch_changes_the_scale_and_undoes(user):
-    view = user.press("Log").wait().window.chart.view
+    view = user.press("Enlarge the chart").press("Log").wait().window.chart.view
     assert view.frame().log == (False, True) and view.log.isChecked()
     assert view.frame().box == pytest.approx(view.figure.box)
     assert user.keys("Ctrl+Z").wait() and view.frame().log == (False, False)
@@ -67,7 +67,7 @@ def test_the_log_switch_changes_the_scale_and_undoes(user):
 
 
 def test_compared_panes_share_one_view_and_have_ticks(user):
-    user.choose("Data", "Moons").press("Compare").type("Neighbours", 9).wait()
+    user.choose("Data", "Moons").keys("Ctrl+D").type("Neighbours", 9).wait()
     live, pinned = (pane.canvas for pane in user.window.stage.panes[:2])
     before = width_of(live)
     scroll(pinned, QPoint(100, 100), 240)
