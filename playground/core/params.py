@@ -76,10 +76,6 @@ class Number(Param):
             parsed = math.nan
         if not least <= parsed <= most or (self.whole and not parsed.is_integer()):
             ends = {"least": number(least), "most": number(most)}
-            if not name:  # for ui/widgets/controls.py, until it gives a name
-                raise ValueError(
-                    f"a {'whole ' * self.whole}number from {' to '.join(ends.values())}"
-                )
             message = _NOT_WHOLE if self.whole else _NOT_NUMBER
             raise PlaygroundError(tr(message, name=name, given=quoted(value), **ends))
         return int(parsed) if self.whole else parsed

@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QLineEdit, QWidget
 
+from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.params import Number, Param, Shares, Switch
 from playground.core.text import number, quoted
@@ -106,9 +107,8 @@ class NumberControl(Control):
             return
         try:
             self._set(_typed_value(param, typed))
-        except ValueError as expected:
-            facts = {"name": tr(param.label), "expected": expected, "typed": quoted(typed)}
-            self._store.refuse(tr("{name} must be {expected}, not {typed}.", **facts))
+        except PlaygroundError as mistake:
+            self._store.refuse(str(mistake))
         self.show_value(self._value)
         self.box.selectAll()
 
@@ -119,12 +119,15 @@ def _typed_value(param: Number, typed: str) -> float:
     grouped = param.whole and text[-4:-3] == ","
     text = text.replace(",", "" if grouped else ".")
     if param.scale != "ln":
-        return param.parse(text)
+        return param.parse(text, tr(param.label))
     try:
         return param.parse(math.exp(float(text)))
     except (ValueError, OverflowError):
         most = number(math.floor(math.log(param.bounds[1])))
-        raise ValueError(tr("a number up to {most}, or -inf for none", most=most)) from None
+        facts = {"name": tr(param.label), "most": most, "given": quoted(typed)}
+        raise PlaygroundError(
+            tr("{name} must be a number up to {most}, or -inf for none, not {given}.", **facts)
+        ) from None
 
 
 class ChoiceControl(Control):
@@ -132,8 +135,7 @@ class ChoiceControl(Control):
         super().__init__()
         self._options = {key: tr(text) for key, text in options.items()}
         self.chooser = Chooser(tr(param.label), setter)
-        line = row(label(tr(param.label)), self.chooser)
-        line.setStretch(1, 1)
+        line = column(label(tr(param.label)), self.chooser, spacing=2)
         self.setLayout(column(line, label(tr(param.help), "help", wrap=True), spacing=1))
 
     def show_value(self, value: str) -> None:
