@@ -199,7 +199,7 @@ class Window(QMainWindow):
     def stop(self) -> None:
         self.player.pause()
         self.document.keeper.stop()
-        for worker in (*self._workers, self.fitter.worker):
+        for worker in (*self._workers, self.fitter.worker, *self.fitter.hover_workers):
             worker.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:

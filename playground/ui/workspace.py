@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QSizePolicy, QSplitter, QWidget
 
 from playground.ui.panels.inside import InsidePanel
@@ -60,6 +60,7 @@ class Workspace(QFrame):
         self._results = column(p.scores, self._upper, self._lower, None, spacing=0)
         self.right = boxed(self._results, "paper")
         self._middle_box = boxed(self._middle, "paper")
+        self._middle_box.installEventFilter(self)
         self._body = _splitter(Qt.Orientation.Horizontal, self.left, self._middle_box, self.right)
         self._body.setStretchFactor(1, 1)
         for index in (0, 2):
@@ -126,12 +127,28 @@ class Workspace(QFrame):
             _put(self._controls, p.player, self._controls.indexOf(p.model) + 1)
         p.strip.setVisible(in_strip)
         p.strip.refresh()
+        self._float_notices()
         p.top.setVisible(not presenting)
         p.tools.setVisible(self.shows_tools or not presenting)
         p.lesson.buttons.setVisible(store.in_lesson)
         self.left.setVisible(sides)
         self.right.setVisible(studied)
         self._share_width()
+
+    def _float_notices(self) -> None:
+        """While presenting, a notice covers the axis at the foot of the stage, and moves nothing."""
+        notices, box = self._panels.notices, self._middle_box
+        if self._store.presenting:
+            self._middle.removeWidget(notices)
+            notices.setGeometry(0, box.height() - notices.height(), box.width(), notices.height())
+            notices.raise_()
+        else:
+            _put(self._middle, notices, 2)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._float_notices()
+        return False
 
     def _share_width(self) -> None:
         scale, width = self._store.look.scale, self.width()

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playground.core.text import counted, listed, number, percent, quoted
+from playground.core.text import listed, number, percent, quoted
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,5 @@ def test_percent(share, text):
 
 
 def test_words():
-    assert (counted(1, "point"), counted(2000, "point")) == ("1 point", "2,000 points")
     assert listed("abc", most=2) == "a, b, …"
     assert quoted("two\n lines and more", most=9) == "“two lines…”"

@@ -28,7 +28,7 @@ def test_it_is_painted_and_explained_on_screen_and_on_paper(kind, trial_models, 
 
 
 def test_the_algorithm_on_show_is_that_of_the_model(user):
-    viewer = user.press("Read the algorithm").window.inside.algorithm
+    viewer = user.press("Inside the model").press("Read the algorithm").window.inside.algorithm
     for kind in SHIPPED[:2]:
         user.store.apply(edits.choose_model, kind)
         assert viewer.isVisible() and viewer.page.toPlainText() == algorithm_source(kind)[1]

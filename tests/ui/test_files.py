@@ -73,7 +73,7 @@ def test_a_bad_file_is_named_and_the_work_is_untouched(user, tmp_path, name, con
 def test_saving_and_reopening(user, open_window, tmp_path):
     path, window = tmp_path / "work.playground", user.window
     assert not window.isWindowModified()
-    user.choose("Data", "Moons").click((0, 0.9)).press("Compare").type("Neighbours", 9)
+    user.choose("Data", "Moons").click((0, 0.9)).keys("Ctrl+D").type("Neighbours", 9)
     assert window.isWindowModified()
     user.answer_file_dialog(tmp_path / "work").keys("Ctrl+S")
     assert not window.isWindowModified() and path.name in window.windowTitle()

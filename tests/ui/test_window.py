@@ -5,12 +5,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QSlider
+from PySide6.QtWidgets import QAbstractButton, QSlider
 
 from playground.core.data.generators import GENERATORS
 from playground.core.progress import checkpoint
 from playground.files.samples import SAMPLES
-from playground.models import all_models
 from playground.models.polynomial.model import Polynomial
 from playground.ui import faults
 from playground.ui.app import report_faults_in
@@ -36,7 +35,7 @@ def test_the_three_errors_are_set_in_the_same_type(user):
     assert user.errors == ("7.6 %", "13.4 %")
     for line in range(3):
         tiles = user.window.scores.tiles.values()
-        assert len({tile.lettering(line)[1].pixelSize() for tile in tiles}) == 1
+        assert len({tile.lettering()[line][1].pixelSize() for tile in tiles}) == 1
 
 
 def test_it_opens_on_a_fit_with_a_hint(user):
@@ -51,21 +50,6 @@ def test_every_source_opens_with_a_fit(user):
             lambda title=title: user.store.report.experiment.data.name == title
         )
         assert user.store.report.trained, title
-
-
-@pytest.mark.parametrize("kind", all_models(), ids=lambda kind: kind.name)
-def test_switching_keeps_the_points_and_the_window_fits_a_projector(user, kind):
-    data = user.choose("Data", "Moons").experiment.data
-    user.press(kind.task.value.capitalize()).choose("Model", kind.title).wait()
-    assert user.experiment.data is data
-    assert user.store.report.trained is not None
-    window = user.window
-    assert (window.width(), window.height()) == (1280, 720)
-    for area in window.findChildren(QScrollArea):
-        assert not area.isVisible() or area.widget().width() <= area.viewport().width()
-    for widget in (*window.findChildren(QLabel), *window.findChildren(QAbstractButton)):
-        if widget.isVisible() and not (isinstance(widget, QLabel) and widget.wordWrap()):
-            assert widget.width() >= widget.sizeHint().width(), widget.text()
 
 
 def test_there_and_back_gives_the_same_errors(user):
@@ -103,7 +87,7 @@ def test_uneven_columns_come_standardised_and_that_can_be_turned_off(user):
     assert not user.experiment.standardize
     user.choose("Up", "body_mass_g")
     assert user.wait().canvas.figure().y.label == "body_mass_g"
-    assert "2 rows left out" in user.window.data.counts.text()
+    assert "2 rows left out" in user.window.data.remarks.text()
     assert "Standardise is on" in user.notice and user.store.report.error("test") < 0.08
     user.press("Turn it off").wait()
     assert "body_mass_g" in user.notice and user.store.report.error("test") > 0.2
@@ -133,7 +117,7 @@ def test_only_a_chosen_kernel_travels_and_it_says_so(user):
 
 
 def test_a_lack_of_points_gives_a_hint_with_a_way_out(user):
-    assert "one class" in user.press("Classification").notice
+    assert "one class" in user.press("Classification").press("Blank").click((0, 0)).notice
     assert not user.marks("regions")
     assert user.press("Load an example").marks("regions")
 

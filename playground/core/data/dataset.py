@@ -81,17 +81,16 @@ class Dataset:
                 array.flags.writeable = False
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Dataset) and all(map(_same, self._fields(), other._fields()))
+        if self is other or not isinstance(other, Dataset):
+            return self is other
+        return all(_same(getattr(self, name), getattr(other, name)) for name in _FIELDS)
 
     def __hash__(self) -> int:
         return hash((self.name, len(self)))
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         """Through the constructor, so that a copy is read-only too."""
-        return type(self), self._fields()
-
-    def _fields(self) -> tuple[object, ...]:
-        return tuple(getattr(self, field.name) for field in fields(self))
+        return type(self), tuple(getattr(self, name) for name in _FIELDS)
 
     @classmethod
     def of(
@@ -245,11 +244,14 @@ class Dataset:
         return both.rows(np.argsort(both.ids, kind="stable"))
 
 
+_FIELDS = [field.name for field in fields(Dataset)]
+
+
 def _same(a: object, b: object) -> bool:
     if a is b:
         return True
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
-        return np.array_equal(a, b, equal_nan=a.dtype == b.dtype == float)
+        return a.shape == b.shape and bool(((a == b) | ((a != a) & (b != b))).all())  # NaN is NaN
     return not (isinstance(a, np.ndarray) or isinstance(b, np.ndarray)) and a == b
 
 

@@ -43,7 +43,7 @@ class MorePanel(QFrame):
         self.share = KnobForm(store, self._set_share, compact=True)
         self.counts = label(name="help", wrap=True)
         self.reshuffle = icon_button(
-            store, tr("Reshuffle"), "shuffle-variant", partial(apply, edits.reshuffle), text=True
+            store, tr("Reshuffle"), "shuffle-variant", self._reshuffle, text=True
         )
         self.reshuffle.defaultAction().setToolTip(tr("Set other points aside for testing"))
         self.redraw = icon_button(
@@ -68,6 +68,9 @@ class MorePanel(QFrame):
 
     def _set_share(self, path: str, percent: float) -> None:
         self._store.apply(edits.set_test_share, percent / 100)
+
+    def _reshuffle(self) -> None:
+        self._store.apply(edits.reshuffle)
 
     def _redraw(self) -> None:
         if recipe := self._store.experiment.data.recipe:

@@ -22,7 +22,7 @@ class NoticeBar(QFrame):
         configured(self, objectName="notice")
         self._store = store
         self._jobs: list[FileTasks | Fitter] = [*file_tasks, fitter]
-        self._said: Notice | None = None
+        self._posted: Notice | None = None
         self._remedied: Notice | None = None
         self.text = FittedLabel()
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -36,7 +36,7 @@ class NoticeBar(QFrame):
         layout.setStretch(0, 1)
         layout.setStretch(1, 3)
         self.setLayout(layout)
-        store.notice_posted.connect(self._say)
+        store.notice_posted.connect(self._post)
         store.changed.connect(self._forget)
         store.brush_changed.connect(self._forget)
         for signal in (
@@ -51,12 +51,12 @@ class NoticeBar(QFrame):
             job.worker.progressed.connect(partial(self._show_progress, job))
         self._refresh()
 
-    def _say(self, notice: Notice) -> None:
-        self._said = notice
+    def _post(self, notice: Notice) -> None:
+        self._posted = notice
         self._refresh()
 
     def _forget(self) -> None:
-        self._said = None
+        self._posted = None
 
     def _apply_remedy(self) -> None:
         if self._remedied and self._remedied.edit:
@@ -78,8 +78,10 @@ class NoticeBar(QFrame):
         store, job = self._store, self._slow_job()
         slow = job is not None
         self.setFixedHeight(round(34 * store.look.scale))
-        notices = [self._said] if self._said else list(store.report.notices if store.report else ())
-        notices = [] if slow and not (self._said and self._said.kind == "error") else notices
+        notices = (
+            [self._posted] if self._posted else list(store.report.notices if store.report else ())
+        )
+        notices = [] if slow and not (self._posted and self._posted.kind == "error") else notices
         # Where there are several, the one that has a remedy is likely the cause of the others.
         self._remedied = next((notice for notice in notices if notice.remedy), None)
         first = self._remedied or next(iter(notices), None)
@@ -97,8 +99,11 @@ class NoticeBar(QFrame):
             self.progress.setRange(0, 0)
         self.progress.setVisible(slow)
         self.cancel.setVisible(slow)
-        if not store.in_gesture:  # or the canvas would move under the hand
-            self.setVisible(bool(first or slow or not store.presenting))
+        # An audience needs no advice.
+        fitted = store.report is not None and store.report.trained is not None
+        urgent = slow or self._posted is not None or (first is not None and not fitted)
+        warned = first is not None and first.kind != "hint"
+        self.setVisible(urgent or warned or not store.presenting)
         kind = first.kind if first else ""
         if kind != self.property("kind"):
             self.setProperty("kind", kind)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
@@ -64,6 +64,9 @@ class Player(QFrame):
         self._layout.setSpacing(0 if stacked else 10)
         self._layout.setContentsMargins(10, 6 * stacked, 10, 6 * stacked)
         self.position.setVisible(stacked)
+        self.caption.setAlignment(
+            Qt.AlignmentFlag.AlignTop if stacked else Qt.AlignmentFlag.AlignVCenter
+        )
         self.caption.setFixedHeight(round((62 if stacked else 47) * self._store.look.scale))
         configured(self, objectName="section" if stacked else "bare").style().polish(self)
 

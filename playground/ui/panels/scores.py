@@ -1,11 +1,20 @@
 """The errors, in large type."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QAction, QFont, QFontMetrics, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QAction,
+    QFont,
+    QFontMetrics,
+    QGuiApplication,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+)
 from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QWidget
 
 from playground.core.messages import tr
@@ -51,41 +60,50 @@ class Tile(QWidget):
             self.setAccessibleName(f"{headline.title} {headline.value}")
             self.update()
 
-    def _fitted(self, texts: Sequence[str], size: float, room: float, bold: bool = False) -> QFont:
-        font = self.font()
-        font.setBold(bold)
-        font.setPixelSize(round(size * self._store.look.scale))
-        widest = max(map(QFontMetrics(font).horizontalAdvance, texts))
-        font.setPixelSize(max(1, int(font.pixelSize() * min(1, room / max(widest, 1)))))
-        return font
-
-    def lettering(self) -> list[tuple[str, QFont]]:
-        """The figure, then the lines beside it. Type shrinks sooner than be cut off."""
-        line = self.headline
-        bolder = self._store.look.lines
-        figure = self._fitted([line.value, _WIDEST], _FIGURE * bolder, 0.5 * self.width(), True)
-        room = self.width() - QFontMetrics(figure).horizontalAdvance(line.value) - 6
-        notes = [text for text in (line.footnote, line.source) if text]
-        return [
-            (line.value, figure),
-            (line.title, self._fitted([line.title], _TITLE, room)),
-            *((text, self._fitted(notes, _FOOTNOTE, room)) for text in notes),
-        ]
+    def lettering(self) -> list[tuple[str, QFont, int]]:
+        """The figure, then the lines beside it, with their fonts and heights."""
+        line, look = self.headline, self._store.look
+        texts = [text for text in (line.value, line.title, line.footnote, line.source) if text]
+        # Digits are all of one width, so a drag seldom needs new fonts.
+        shapes = tuple(re.sub(r"\d", "8", text) for text in texts)
+        fonts = _fonts(shapes, self.width(), look.scale, look.lines) if line.value else []
+        return [(text, *font) for text, font in zip(texts, fonts, strict=False)]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        (figure, font), *lines = self.lettering()
-        look, align = self._store.look, Qt.AlignmentFlag
-        top = (self.height() - sum(QFontMetrics(own).height() for _, own in lines)) // 2
+        lettering, look, align = self.lettering(), self._store.look, Qt.AlignmentFlag
+        top = (self.height() - sum(height for *_, height in lettering[1:])) // 2
         with QPainter(self) as painter:
             painter.setOpacity(0.4 if self._stale else 1.0)
-            painter.setPen(look.colour(self._role))
-            painter.setFont(font)
-            painter.drawText(self.rect(), align.AlignRight | align.AlignVCenter, figure)
-            for text, font in lines:
+            for index, (text, font, height) in enumerate(lettering):
+                painter.setPen(look.colour(self._role if index < 2 else "muted"))
                 painter.setFont(font)
-                painter.drawText(0, top + QFontMetrics(font).ascent(), text)
-                painter.setPen(look.colour("muted"))
-                top += QFontMetrics(font).height()
+                if index == 0:
+                    painter.drawText(self.rect(), align.AlignRight | align.AlignVCenter, text)
+                else:
+                    painter.drawText(0, top, self.width(), height, 0, text)
+                    top += height
+
+
+def _fitted(texts: Sequence[str], size: float, room: float, bold: bool = False) -> QFont:
+    font = QGuiApplication.font()
+    font.setBold(bold)
+    font.setPixelSize(round(size))
+    widest = max(map(QFontMetrics(font).horizontalAdvance, texts), default=0)
+    font.setPixelSize(max(1, int(font.pixelSize() * min(1, room / max(widest, 1)))))
+    return font
+
+
+@lru_cache(maxsize=64)
+def _fonts(
+    texts: Sequence[str], width: int, scale: float, bolder: float
+) -> list[tuple[QFont, int]]:
+    """For a figure, its title and its footnotes. Type shrinks sooner than be cut off."""
+    value, title, *notes = texts
+    figure = _fitted([value, _WIDEST], _FIGURE * scale * bolder, 0.55 * width, bold=True)
+    room = width - QFontMetrics(figure).horizontalAdvance(value) - 6
+    note = _fitted(notes, _FOOTNOTE * scale, room)
+    fonts = figure, _fitted([title], _TITLE * scale, room), *[note] * len(notes)
+    return [(font, QFontMetrics(font).height()) for font in fonts]
 
 
 class ScorePanel(QFrame):

@@ -11,6 +11,7 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import (
     QAction,
     QActionGroup,
+    QFont,
     QFontMetrics,
     QIcon,
     QKeySequence,
@@ -112,7 +113,7 @@ class FittedLabel(QLabel):
         self.setObjectName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def fitted(self) -> tuple[str, QFont]:
         font, text, wrap = self.font(), self.text(), Qt.TextFlag.TextWordWrap
         least = round(0.7 * font.pixelSize())
         while QFontMetrics(font).boundingRect(self.rect(), wrap, text).height() > self.height() + 2:
@@ -122,9 +123,13 @@ class FittedLabel(QLabel):
                 text = shortened(text, len(text) * 9 // 10)
             else:
                 break
+        return text, font
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text, font = self.fitted()
         with QPainter(self) as painter:
             painter.setFont(font)
-            painter.drawText(self.rect(), wrap | Qt.AlignmentFlag.AlignVCenter, text)
+            painter.drawText(self.rect(), Qt.TextFlag.TextWordWrap | self.alignment(), text)
 
 
 def tip(text: str) -> str:

@@ -162,7 +162,7 @@ class SharesControl(Control):
         self._shares: tuple[float, ...] = ()
         self._classes: tuple[str, ...] = ()
         self._sliders: list[NumberControl] = []
-        self.box = QCheckBox(tr("Set the {name} by hand", name=tr(param.label).lower()))
+        self.box = QCheckBox(tr("Set {name} by hand", name=tr(param.label).lower()))
         self.box.clicked.connect(lambda on: setter(self._even() if on else ()))
         self._layout = column(self.box, label(tr(param.help), "help", wrap=True), spacing=1)
         self.setLayout(self._layout)

@@ -50,8 +50,9 @@ def test_the_player_walks_through_the_folds(user):
 
 def test_the_test_error_can_be_hidden_and_revealed(user):
     shown = user.errors[1]
-    assert user.press("Hide the test error").errors[1] == "?"
-    assert user.keys("Ctrl+T").errors[1] == shown
+    assert user.menu("View", "Hide the test error").errors[1] == "?"
+    assert user.press("Hide the test error").errors[1] == shown
+    assert user.keys("Ctrl+T").errors[1] == "?"
 
 
 def test_more_points_keep_those_that_were_there(user):

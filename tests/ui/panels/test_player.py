@@ -48,7 +48,7 @@ def test_playing_runs_to_the_end_as_one_undo_step(kmeans, monkeypatch):
     assert kmeans.keys("Ctrl+Z").experiment is before
 
 
-@pytest.mark.parametrize("button", ["Clear all points", "Classification", "Play or pause"])
+@pytest.mark.parametrize("button", ["Blank", "Classification", "Play or pause"])
 def test_playing_stops(kmeans, button):
     assert kmeans.press("Play or pause").window.player.playing
     assert not kmeans.press(button).window.player.playing

@@ -106,7 +106,7 @@ def test_the_wheel_changes_no_control_that_lacks_the_focus(user, where):
 
 
 def test_the_wheel_scrolls_the_panel_until_a_control_has_the_focus(user):
-    user.window.resize(1100, 400)
+    user.press("More").window.resize(1100, 400)
     slider = user.wait().find(QSlider, "Points")
     (area,) = [a for a in user.window.findChildren(QScrollArea) if a.isAncestorOf(slider)]
     scroll(slider)

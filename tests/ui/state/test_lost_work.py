@@ -17,7 +17,7 @@ from playground.core.data.dataset import Role
 from playground.engine import edits
 from playground.files.experiments.saving import open_experiment
 from playground.files.work import ExperimentWork
-from playground.lessons.lesson import open_lesson
+from playground.lessons.lesson import open_lesson, shipped_lessons
 from playground.ui.app import open_windows
 from playground.ui.dialogs import export
 from playground.ui.state import recovery
@@ -113,7 +113,8 @@ def test_a_pasted_table_is_never_pruned(user):
 
 @pytest.mark.parametrize("way", ["leave", "go on", "reveal", "reset", "close", "kill"])
 def test_points_edited_in_a_lesson_are_kept(user, way):
-    user.menu("Teach", "Overfitting").wait()
+    user.window.lesson.start(shipped_lessons()["overfitting"])
+    user.wait()
     if way != "reveal":
         user.keys("PgDown").wait().keys("PgDown").wait()
     user.click((0.2, -1))
@@ -127,7 +128,8 @@ def test_points_edited_in_a_lesson_are_kept(user, way):
 
 
 def test_going_through_a_lesson_keeps_nothing(user):
-    user.menu("Teach", "Overfitting").wait()
+    user.window.lesson.start(shipped_lessons()["overfitting"])
+    user.wait()
     for _ in range(8):
         user.keys("PgDown").wait()
     assert user.window.close() and kept_work() == []
