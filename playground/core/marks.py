@@ -123,6 +123,9 @@ class Key:
     role: str
     group: int | None = None
     line: bool = False  # whether its sample is a line or a symbol
+    area: bool = False  # or else a patch of shading
+    layer: str = ""  # the role that a click on it switches
+    off: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,8 +39,8 @@ class FieldStyle:
 class MarkStyle:
     """The look of one role. Both texts are marked with `tr_later`. None: the common look."""
 
-    legend: str = ""  # its entry in the legend, if it has one
-    switch: str = ""  # the label of its switch, if users can hide it
+    legend: str = ""  # its entry in the legend, while it is drawn
+    switch: str = ""  # if given, the entry is always there, by this name if it has no other
     line: LineStyle | None = None
     dots: DotStyle | None = None
     field: FieldStyle | None = None

@@ -14,36 +14,23 @@ from playground.core.marks import (
     Dots,
     Field,
     Figure,
-    Key,
     Mark,
     Regions,
     View,
     segments,
 )
-from playground.core.messages import tr, tr_later, trn
+from playground.core.messages import tr, trn
 from playground.core.styles import MarkStyle
 from playground.core.task import Task
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.scene.boundaries import boundaries
+from playground.engine.scene.legend import layer_keys
 from playground.engine.scene.maps import Map
 from playground.engine.training import FitAtStep
-from playground.kernels import Linear
 from playground.models import Classifier, display_of
 
 _MOST_RESIDUALS = 2000
-_LEGEND = {
-    "train": tr_later("Training"),
-    "test": tr_later("Test"),
-    "fresh": tr_later("Fresh test set"),
-    "held": tr_later("Validation"),
-    "lit": tr_later("In the chosen cell"),
-    "mistake": tr_later("Misclassified"),
-    "fit": tr_later("Fit"),
-    "truth": tr_later("True curve"),
-    "resample": tr_later("Resampled fits"),
-    "mean": tr_later("Their mean"),
-}
 
 
 def styles(experiment: Experiment) -> Mapping[str, MarkStyle]:
@@ -52,21 +39,7 @@ def styles(experiment: Experiment) -> Mapping[str, MarkStyle]:
 
 def layers(experiment: Experiment) -> list[tuple[str, str]]:
     """The roles that can be switched on and off now, with their labels."""
-    found = []
-    if experiment.data.is_plane:
-        if experiment.task is Task.REGRESSION:
-            found.append(("residual", tr("Residuals")))
-        found += [(role, tr(own.switch)) for role, own in styles(experiment).items() if own.switch]
-        if experiment.model.used_kernel not in (None, Linear()):
-            found.append(("similarity", tr("Shade k(x, ·) on hover")))
-            if experiment.task.is_spatial:
-                found.append(("features", tr("Feature space")))
-    if experiment.truth is not None:
-        found.append(("truth", tr("True curve")))
-    roles = experiment.data.roles[experiment.data.usable(experiment.task)]
-    if np.any(roles != Role.TRAIN):
-        found.append(("test", tr("Test points")))
-    return found
+    return [(key.layer, key.text) for key in layer_keys(experiment, styles(experiment))]
 
 
 def shows(experiment: Experiment, role: str) -> bool:
@@ -83,8 +56,9 @@ def positions(experiment: Experiment, map_: Map | None = None) -> Floats:
 
 def visible(experiment: Experiment) -> Mask:
     data = experiment.data
-    usable = data.usable(experiment.task)
-    return usable & (data.roles == Role.TRAIN) if "test" in experiment.display.hidden else usable
+    hidden = experiment.display.hidden
+    shown = np.where(data.roles == Role.TRAIN, "train" not in hidden, "test" not in hidden)
+    return data.usable(experiment.task) & shown
 
 
 def backdrop(report: Report, view: View) -> tuple[Mark, ...]:
@@ -161,21 +135,29 @@ def _axis_names(experiment: Experiment) -> tuple[str, str]:
     return " · ".join([across, *coloured]), tr("PC 2")
 
 
-def canvas_figure(experiment: Experiment, box: Box, marks: Sequence[Mark]) -> Figure:
+def canvas_figure(
+    experiment: Experiment, box: Box, marks: Sequence[Mark], switches: bool = False
+) -> Figure:
+    """Its legend has what is drawn and, with `switches`, all that could be."""
     across, up = _axis_names(experiment)
     own = styles(experiment)
     depths = {"fresh": -2, "resample": -1}
     depths |= {role: 1 for role, style in own.items() if style.in_front}
-    ordered = sorted(marks, key=lambda mark: depths.get(mark.role, 0))
-    roles = {mark.role for mark in marks if isinstance(mark, Curve | Dots) and len(mark.xy)}
-    lines = {mark.role for mark in marks if isinstance(mark, Curve)}
-    names = _LEGEND | {role: style.legend for role, style in own.items() if style.legend}
+    shown = [mark for mark in marks if mark.role not in experiment.display.hidden]
+    shown.sort(key=lambda mark: depths.get(mark.role, 0))
+    drawn = {mark.role for mark in shown if isinstance(mark, Regions | Field) or len(mark.xy)}
+    legend = [key for key in layer_keys(experiment, own, drawn) if switches or key.role in drawn]
     # Where colour means class, the legend must not suggest that it means anything else.
-    samples = {"train": "any-train", "test": "any-test"} if experiment.task.is_spatial else {}
-    legend = [
-        Key(tr(text), samples.get(role, role), line=role in lines)
-        for role, text in names.items()
-        if role in roles
-    ]
+    if experiment.task is Task.CLASSIFICATION or any(map(_has_groups, shown)):
+        legend = [
+            replace(key, role=f"any-{key.role}") if key.role in ("train", "test") else key
+            for key in legend
+        ]
     axes = Axis(across, *box[:2]), Axis(up, *box[2:])
-    return Figure(*axes, tuple(ordered), tuple(legend), styles=own)
+    return Figure(*axes, tuple(shown), tuple(legend), styles=own)
+
+
+def _has_groups(mark: Mark) -> bool:
+    if not isinstance(mark, Dots) or mark.groups is None:
+        return False
+    return mark.role in ("train", "test") and bool(mark.groups.max(initial=-1) >= 0)

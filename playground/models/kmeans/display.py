@@ -24,7 +24,7 @@ _CROSS = DotStyle("muted", 21, shape="cross", width=1.8, edge="ink")
 class KMeansDisplay(ModelDisplay[KMeans, KMeansFit]):
     styles: ClassVar = {
         "trail": _TRAIL,
-        "handle": MarkStyle(tr_later("Centre"), dots=_CROSS, in_front=True),
+        "handle": MarkStyle(switch=tr_later("Centre"), dots=_CROSS, in_front=True),
     }
 
     @classmethod

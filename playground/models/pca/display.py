@@ -29,10 +29,10 @@ from playground.models.pca.model import PCA
 _MOST_PROJECTIONS = 2000
 _MOST_LOADINGS = 12
 _LINEAR_STYLES = {
-    "axis": MarkStyle(tr_later("Kept axis"), line=LineStyle("accent", 2.8)),
+    "axis": MarkStyle(switch=tr_later("Kept axis"), line=LineStyle("accent", 2.8)),
     "minor-axis": MarkStyle(tr_later("Dropped axis"), line=LineStyle("muted", 1.4, dashes=(4, 3))),
     "projection": MarkStyle(switch=tr_later("Projections"), line=LineStyle("muted", 1.0, 0.55)),
-    "projected": MarkStyle(tr_later("Projection"), dots=DotStyle("accent", 5, width=0.5)),
+    "projected": MarkStyle(tr_later("Projected point"), dots=DotStyle("accent", 5, width=0.5)),
 }
 _SHADES = FieldStyle((("test", 0.4), ("paper", 0.0), ("accent", 0.4)), smooth=True)
 _KERNEL_STYLES = {

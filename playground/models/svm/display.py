@@ -27,10 +27,10 @@ _RING = DotStyle("accent", 22, filled=False, width=2.5)
 
 class SVMDisplay(ModelDisplay[AModel, AnSVMFit]):
     styles: ClassVar[Mapping[str, MarkStyle]] = {
-        "support": MarkStyle(tr_later("Support vector"), dots=_THIN_RING),
+        "support": MarkStyle(switch=tr_later("Support vector"), dots=_THIN_RING),
         "pair": MarkStyle(tr_later("Being optimised"), dots=_RING),
-        "margin": MarkStyle(tr_later("Margin"), tr_later("Margins"), _DASHED),
-        "slack": MarkStyle(tr_later("Slack"), tr_later("Slack"), LineStyle("mistake", 1.4, 0.7)),
+        "margin": MarkStyle(switch=tr_later("Margin"), line=_DASHED),
+        "slack": MarkStyle(switch=tr_later("Slack"), line=LineStyle("ink", 1.0, 0.5)),
     }
 
     @classmethod

@@ -17,6 +17,7 @@ from playground.engine.scene.picture import Picture
 from playground.engine.scene.points import class_keys, point_marks
 from playground.ui.canvas import tools
 from playground.ui.faults import notice_of
+from playground.ui.plots.layers import StepLayers
 from playground.ui.plots.view import STILL, PlotView
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
@@ -51,7 +52,9 @@ class CanvasView(PlotView):
         self.setAccessibleName(tr("Canvas"))
         self._later = single_shot(self, 0)
         self._later.timeout.connect(self.redraw)
+        self._step = StepLayers(self, store)
         store.changed.connect(self._follow)
+        store.focus_changed.connect(self._show_report)
         store.reported.connect(self._show_report)
         for signal in (store.brush_changed, store.pointed_changed, fitter.slow_changed):
             signal.connect(self._hover)
@@ -112,7 +115,7 @@ class CanvasView(PlotView):
 
     def figure(self) -> Figure:
         """What is on show, less what follows the mouse."""
-        picture, experiment = self.picture, self._store.experiment
+        picture, experiment = self.picture, self.experiment
         report = picture.report if picture else None
         marks = [
             *(picture.marks if picture else ()),
@@ -122,10 +125,15 @@ class CanvasView(PlotView):
         ]
         # The marks take their looks from the model that made them: a pinned one, or the last.
         drawn = replace(experiment, model=report.experiment.model) if report else experiment
-        figure = canvas_figure(drawn, self.frame().box, marks)
-        if experiment.task is Task.CLASSIFICATION:  # the class buttons above are its key
-            return figure
-        return replace(figure, legend=(*class_keys(experiment, report), *figure.legend))
+        figure = canvas_figure(drawn, self.frame().box, marks, switches=True)
+        # The class buttons above the plane are its key, while they are on show.
+        keyed = experiment.task is Task.CLASSIFICATION and experiment.data.is_plane
+        classes = [] if keyed and not self._store.presenting else class_keys(experiment, report)
+        return replace(figure, legend=(*classes, *self._step.offered(figure.legend)))
+
+    def restyle(self) -> None:
+        self._figure = None
+        super().restyle()
 
     def redraw(self) -> None:
         self._later.stop()
@@ -143,9 +151,9 @@ class CanvasView(PlotView):
 
     def _pointed(self) -> Floats:
         """The points that the mouse is on, here or in a chart."""
-        store = self._store
-        rows = np.isin(store.experiment.data.ids, store.pointed)
-        return positions(store.experiment, store.map)[rows]
+        experiment = self.experiment
+        rows = np.isin(experiment.data.ids, self._store.pointed)
+        return positions(experiment, self._store.map)[rows]
 
     def _hand_marks(self) -> Iterator[Mark]:
         frame, mouse = self.frame(), self._mouse
@@ -165,11 +173,11 @@ class CanvasView(PlotView):
         if not self._in_use:
             return
         store, picture, mouse = self._store, self.picture, self._mouse
-        current = picture and picture.report.experiment.data is store.experiment.data
+        current = picture and picture.report.experiment.data is self.experiment.data
         asks = current and not (self._stroke or tools.TOOLS[store.brush.tool].round_brush)
         inside = mouse is not None and self.frame().area.contains(*mouse)
         place = self.frame().to_data(mouse) if asks and inside and mouse is not None else None
-        shades = len(store.pointed) == 1 and shows(store.experiment, "similarity")
+        shades = len(store.pointed) == 1 and shows(self.experiment, "similarity")
         centres = self._pointed() if shades else np.empty((0, 2))
         if picture is None or (place is None and not len(centres)):
             self._worker.cancel()

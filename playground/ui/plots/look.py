@@ -108,6 +108,7 @@ FIELDS = {
     "gram": FieldStyle((("test", 1.0), ("paper", 1.0), ("accent", 1.0))),
     "pixels": FieldStyle((("paper", 1.0), ("ink", 1.0))),
     "doubt": FieldStyle((("paper", 0.0), ("paper", 1.0)), smooth=True),
+    "features": FieldStyle((("muted", 0.1), ("muted", 0.6))),
     "similarity": FieldStyle((("paper", 0.8), ("accent", 0.75)), smooth=True),
 }
 

@@ -16,14 +16,16 @@ from playground.core.marks import Axis, Box, Curve, Dots, Field, Figure, Label, 
 from playground.ui.plots.areas import AreaItem, Shapes, ShapesItem
 from playground.ui.plots.axes import FittingAxis
 from playground.ui.plots.frame import Frame, corners, to_view
+from playground.ui.plots.legend import Legend, rows_needed
 from playground.ui.plots.lines import CurveItem
 from playground.ui.plots.look import Look, field_style
 from playground.ui.plots.symbols import DotsItem
-from playground.ui.plots.text import ROW, LabelItem, Legend, rows_needed
+from playground.ui.plots.text import ROW, LabelItem
 
 _AREAS = {Regions: AreaItem, Field: AreaItem, Shapes: ShapesItem}
 _ITEMS: dict[type, Any] = {Curve: CurveItem, Dots: DotsItem, Label: LabelItem, **_AREAS}
 _SMALLEST = 10  # pixels, of each side of the plotting area
+_INSET = 4  # pixels, beside the legend
 _WORTH_CACHING = 300  # points
 
 
@@ -65,7 +67,7 @@ class FigurePlot(pg.PlotItem):
         ]
         around = axes, figure.title, figure.bare, figure.tallest
         if self.legend_rows is None:
-            self.legend_rows = rows_needed(figure.legend, rect.width(), look)
+            self.legend_rows = rows_needed(figure.legend, rect.width() - 2 * _INSET, look)
         if self._is_new("layout", *around, figure.grid, rect, look, self.legend_rows):
             self._arrange()
         self._write_legend()
@@ -74,7 +76,7 @@ class FigurePlot(pg.PlotItem):
     def set_box(self, box: Box | None, aspect: float | None = None) -> None:
         """Shows at least this, with `aspect` units up as long as one unit across."""
         log = self.frame.log
-        if self._is_new("box", box, aspect, log) and box is not None:
+        if self._is_new("box", box, aspect, log, self.vb.size()) and box is not None:
             limits = to_view(corners(box), log)
             across, up = np.where(log, limits.clip(-300, 300), limits).T.tolist()
             self.vb.setAspectLocked(aspect is not None, aspect)
@@ -152,17 +154,21 @@ class FigurePlot(pg.PlotItem):
     def _write_legend(self) -> None:
         figure, look, area = self.figure, self._look, self.vb.geometry()
         height = (self.legend_rows or 0) * ROW * look.em
-        room = QRectF(4, -height - 0.15 * look.em, max(self._rect.width() - 8, 1), height)
+        left = self._rect.left() - self.x() + _INSET
+        room = QRectF(
+            left, -height - 0.15 * look.em, max(self._rect.width() - 2 * _INSET, 1), height
+        )
         if not self._is_new("legend", figure.legend, figure.styles, room, area, look):
             return
         if self.legend is not None:
             self.scene().removeItem(self.legend)
         self.legend = None
         if figure.legend and height:
-            legend = self.legend = Legend(figure.legend, room, look, figure.styles)
+            folds = not look.vector and any(key.layer for key in figure.legend)
+            legend = self.legend = Legend(figure.legend, room, look, figure.styles, folds)
             legend.setParentItem(self)
-            spare = room.right() - legend.width() * legend.scale()
-            legend.setPos(round(min(area.left(), spare)), round(room.top()))
+            legend.setPos(int(min(area.left(), room.right() - legend.width())), round(room.top()))
+            self._cache(legend, legend.scale() == 1)
 
     def _follow_range(self) -> None:
         figure, (across, up) = self.figure, self.vb.viewRange()

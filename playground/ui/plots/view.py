@@ -17,12 +17,14 @@ from PySide6.QtGui import (
     QTouchEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from playground.core.arrays import Floats
 from playground.core.caching import cached_property
 from playground.core.marks import Box, Figure
 from playground.ui.plots.frame import Frame, as_array
+from playground.ui.plots.layers import LegendWidget
+from playground.ui.plots.legend import Legend
 from playground.ui.plots.look import Look
 from playground.ui.plots.plot import FigurePlot
 from playground.ui.state.store import Store
@@ -39,16 +41,14 @@ def _fitted(look: Look, dots: float, ratio: float) -> Look:
     return replace(look, dots=dots * look.dots, ratio=ratio)
 
 
-class PlotView(QWidget):
+class PlotView(LegendWidget):
     """It takes the input itself, because pyqtgraph's scene drops a click that slips or lingers."""
 
     def __init__(self, store: Store) -> None:
         self._before_touch = store.experiment
         self._touching = "taps"  # or "drags", or "pinches"
         self._fingers = np.empty((0, 2))
-        super().__init__()
-        self._store = store
-        self.setMouseTracking(True)
+        super().__init__(store)
         self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.graphics = pg.GraphicsView(self, background=None)
@@ -70,6 +70,10 @@ class PlotView(QWidget):
         plot = FigurePlot()
         self.graphics.addItem(plot)
         return plot
+
+    @property
+    def legend(self) -> Legend | None:
+        return self.plot.legend
 
     def frame(self) -> Frame:
         return self.plot.frame

@@ -85,7 +85,7 @@ def test_every_layer_can_be_switched_on_and_off():
         return {"test" if mark.role == "fresh" else mark.role for mark in marks}
 
     experiment = edits.opening()
-    assert [role for role, _ in layers(experiment)] == ["residual", "power", "truth", "test"]
+    assert list(dict(layers(experiment))) == ["train", "test", "fit", "truth", "residual", "power"]
     for role, _ in layers(experiment):
         shown, hidden = (roles(edits.show_layer(experiment, role, on)) for on in (True, False))
         assert shown - hidden == {role}

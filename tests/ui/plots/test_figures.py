@@ -154,7 +154,7 @@ def test_a_pinned_pane_keeps_the_looks_of_its_own_model(user):
 def test_users_words_stay_text_and_numbers_take_no_prefix(chart, labels):
     view = chart(Figure(Axis("a<b&c", 0, 0.3), UNIT, legend=(Key("<i>x", "train"),)))
     assert view.plot.getAxis("bottom").label.toPlainText().strip() == "a<b&c"
-    assert view.plot.legend.items[0][1].item.toPlainText() == "<i>x"
+    assert [key.text for key in view.legend.places()] == ["<i>x"]
     assert "0.2" in dict(labels(view, "bottom"))
 
 
@@ -162,13 +162,13 @@ def test_the_legend_wraps_above_the_data_and_never_shifts_the_plot(chart):
     keys = tuple(Key(f"Species {n}", "train", n) for n in range(12))
     view = chart(Figure(Axis("x", 0, 1), Axis("y", 0, 1), legend=keys[:6]))
     area = view.frame().area
-    assert len({sample.y() for sample, _ in view.plot.legend.items}) == 2
+    assert len({box.y() for box in view.legend.places().values()}) == 2
     for count in (12, 1, 6):
         chart(Figure(Axis("other", -1e6, 1e6), Axis("words", 0, 1e-5), legend=keys[:count]))
         legend = view.plot.legend
         assert view.frame().area == area
         above = QRectF(0, 0, view.width() + 1, area.top())
-        boxes = [label.sceneBoundingRect() for _, label in legend.items]
+        boxes = list(legend.places().values())
         assert all(above.contains(box) for box in boxes)
         assert [legend.key_at(box.center()) for box in boxes] == list(keys[:count])
 
