@@ -7,7 +7,7 @@ from typing import Literal
 
 from playground.core.arrays import Floats
 from playground.core.caching import cached_property
-from playground.core.data.dataset import Dataset
+from playground.core.data.dataset import Dataset, Role
 from playground.core.messages import tr_later
 from playground.core.params import Choice, Number, Scale, Settings, declare
 from playground.core.task import Task
@@ -16,6 +16,8 @@ from playground.kernels import Kernel
 from playground.models import Model, Threshold
 
 Stage = Literal["canvas", "chart", "inside", "gallery"]
+# The layers that a pane hides when it shows only its training points, or only its test points.
+_LEFT_OUT = {"train": {"test"}, "test": {"train", "residual"}}
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,9 @@ class Display:
     log_scale: bool | None = None  # of the chart's upright axis; None: as suits the chart
     hide_test: bool = False
     selected: tuple[int, ...] = ()  # the ids of the one or two rows under inspection
+    # "apart" makes two of each pane, which then have "train" and "test" here.
+    points: Literal["together", "apart", "train", "test"] = "together"
+    live_place: int | None = None  # how many pinned panes stand before the live one; None: all
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,13 @@ class Validation(Settings):
 
 
 @dataclass(frozen=True)
+class PinnedPoints:
+    data: Dataset
+    test_share: float = 0.0
+    split_seed: int = 0
+
+
+@dataclass(frozen=True)
 class Pin:
     """Settings that stay on show beside the live ones."""
 
@@ -77,6 +89,12 @@ class Pin:
     step: int | None = None
     seed: int = 0
     threshold: Threshold | None = None
+    points: PinnedPoints | None = None  # None: it shares the live ones
+
+    @classmethod
+    def of(cls, live: "Experiment", with_points: bool = False) -> "Pin":
+        points = PinnedPoints(live.data, live.test_share, live.split_seed) if with_points else None
+        return cls(live.model, live.standardize, live.step, live.seed, live.threshold, points)
 
 
 def new_origin() -> str:
@@ -127,12 +145,52 @@ class Experiment:
         """Equal for experiments that show the same fit. Every cache of a fit goes by this."""
         return replace(self, pins=(), display=Display(), remembered_models=(), kernel=None)
 
+    def following(self, pin: Pin) -> "Experiment":
+        """With the pin's settings, and with its points if it has its own."""
+        changes = vars(pin) | (vars(pin.points) if pin.points else {})
+        del changes["points"]
+        return replace(self, **changes)
+
     def pinned(self, pin: Pin) -> "Experiment":
-        return replace(self, **vars(pin), pins=(), remembered_models=())
+        return replace(self.following(pin), pins=(), remembered_models=())
+
+    @property
+    def task_pins(self) -> list[Pin]:
+        """The others wait under their own tasks."""
+        return [pin for pin in self.pins if pin.model.task is self.task]
+
+    @property
+    def live_place(self) -> int:
+        place, count = self.display.live_place, len(self.task_pins)
+        return count if place is None else min(max(place, 0), count)
+
+    @property
+    def data_sets(self) -> list[Dataset]:
+        """The live one, then those that pins keep."""
+        return [self.data, *(pin.points.data for pin in self.pins if pin.points)]
+
+    @cached_property
+    def has_test_points(self) -> bool:
+        return bool((self.data.usable(self.task) & (self.data.roles != Role.TRAIN)).any())
 
     def panes(self) -> list["Experiment"]:
-        """This experiment, then each pinned one of the same task."""
-        return [self, *(self.pinned(pin) for pin in self.pins if pin.model.task is self.task)]
+        """This experiment, then each pinned one. Set apart, each comes twice: train, then test."""
+        return list(self._halves) or [self, *self._pinned]
+
+    @cached_property
+    def _pinned(self) -> list["Experiment"]:
+        return [self.pinned(pin) for pin in self.task_pins]
+
+    @cached_property
+    def _halves(self) -> list["Experiment"]:
+        whole, display = [self, *self._pinned], self.display
+        if display.points != "apart" or not all(pane.has_test_points for pane in whole):
+            return []
+        halves = [
+            replace(display, points=role, hidden=display.hidden - {role} | _LEFT_OUT[role])
+            for role in ("train", "test")
+        ]
+        return [replace(pane, display=half) for pane in whole for half in halves]
 
     @property
     def scales_inputs(self) -> bool:

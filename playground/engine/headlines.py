@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from playground.core.data.dataset import Dataset, Role
 from playground.core.messages import tr, tr_later
 from playground.core.params import Choice, Places
 from playground.core.task import Task
@@ -26,6 +27,11 @@ _NO_POINTS = {
     "validation": tr_later("no validation points"),
     "test": tr_later("no test points"),
 }
+_ALONE = {
+    "train": tr_later("Training points: error {error}"),
+    "test": tr_later("Test points: error {error}"),
+}
+_ROLES_SHOWN = {"train": ("train", "validation"), "test": ("test",)}
 _SOURCES = {
     "fresh": tr_later("fresh points"),
     "held-out": tr_later("held out"),
@@ -45,7 +51,9 @@ class Headline:
 def error_text(task: Task, error: float) -> str:
     if task is Task.CLASSIFICATION:
         return percent(error)
-    return f"{error:.3f}" if 0.1 <= error < 1 else number(error, 4 if 1 <= error < 1e7 else 3)
+    rounded = float(f"{error:.3g}")
+    # Zeros at the end are digits too: 0.250, not 0.25.
+    return f"{rounded:#.3g}" if 1e-4 <= rounded < 100 else number(rounded, 3)
 
 
 def headlines(report: Report | None) -> dict[str, Headline]:
@@ -91,29 +99,59 @@ def validation_headline(experiment: Experiment, validated: Validated | None) -> 
     return Headline(tr("Validation"), value, validated.method if validated else "")
 
 
-def errors_line(report: Report) -> str:
+def errors_line(report: Report, points: str = "together", sources: bool = True) -> str:
+    """The errors of these `Display.points`, or else why there are none."""
+    if not report.scores:
+        return report.notices[0].text
     lines, parts = headlines(report), []
-    for role in (role for role in ERROR_NAMES if role in report.scores):
-        source = f" ({lines[role].source})" if lines[role].source else ""
-        parts.append(f"{tr(ERROR_NAMES[role]).lower()} {lines[role].value}{source}")
+    for role in (role for role in _ROLES_SHOWN.get(points, ERROR_NAMES) if role in report.scores):
+        line = lines[role]
+        text = f"{tr(ERROR_NAMES[role]).lower()} {line.value}"
+        text = tr(_ALONE[role], error=line.value) if role == points else text
+        parts.append(f"{text} ({line.source})" if sources and line.source else text)
     return " · ".join(parts)
 
 
 def title_of(experiment: Experiment, beside: Sequence[Experiment] = ()) -> str:
-    """The model and its settings. Beside others of its kind, only the settings that differ."""
+    """The model and its settings. Beside others, the model and what differs."""
     model, own = experiment.model, _traits(experiment)
     alike = [_traits(other) for other in beside if type(other.model) is type(model)]
-    telling = [text for key, text in own.items() if any(o.get(key) != text for o in alike)]
-    if beside and len(alike) == len(beside):
-        return ", ".join(telling or list(own.values())[:1])
+    telling = _differing(own, alike)
     # Choices that stand at their defaults go without saying.
     plain = {
         knob.path
         for knob in model.knobs()
         if knob.value == knob.default and (isinstance(knob.param, Choice) or knob.value == Linear())
     }
-    named = telling or [text for key, text in own.items() if key not in plain]
+    usual = [text for key, text in own.items() if key not in plain]
+    points = _points_traits(experiment.data, [other.data for other in beside])
+    named = [*(telling or usual[: 1 if points else None]), *points]
     return f"{tr(model.title)}: {', '.join(named)}" if named else tr(model.title)
+
+
+def _differing(own: dict[str, str], others: Sequence[dict[str, str]]) -> list[str]:
+    return [text for key, text in own.items() if any(each.get(key) != text for each in others)]
+
+
+def _points_traits(data: Dataset, beside: Sequence[Dataset]) -> list[str]:
+    """What sets its points apart from those of the other panes."""
+    others = [other for other in beside if other != data]
+    if not others:
+        return []
+    own, theirs = _data_traits(data), [_data_traits(other) for other in others]
+    named = _differing(own, theirs)
+    if own in theirs:  # only the points' places tell them apart
+        distinct = [each for at, each in enumerate(beside) if each not in beside[:at]]
+        named.append(tr("point set {number}", number=[*distinct, data].index(data) + 1))
+    return named
+
+
+def _data_traits(data: Dataset) -> dict[str, str]:
+    """N counts held-out points too, as the Points slider does."""
+    found = {"name": tr(data.name), "size": f"N = {int((data.roles <= Role.HELD_OUT).sum()):,}"}
+    if data.recipe is not None:
+        found["noise"] = tr("noise {value}", value=number(data.recipe.noise, 3))
+    return found
 
 
 def _traits(experiment: Experiment) -> dict[str, str]:
@@ -124,6 +162,8 @@ def _traits(experiment: Experiment) -> dict[str, str]:
             found[knob.path] = tr("{name} kernel", name=_kernel_name(knob.value))
         elif not isinstance(knob.param, Places) and knob.value is not False and knob.value != ():
             found[knob.path] = str(knob)
+        elif isinstance(knob.param, Places) and knob.value:
+            found[knob.path] = tr("placed by hand")
     if experiment.scales_inputs:
         found["standardize"] = tr("standardised")
     if experiment.step is not None:

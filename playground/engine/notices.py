@@ -9,7 +9,7 @@ from playground.core.messages import tr
 from playground.core.task import Task
 from playground.core.text import number, quoted, shortened
 from playground.engine import edits
-from playground.engine.experiment import Experiment
+from playground.engine.experiment import Experiment, Pin
 from playground.engine.scales import uneven_inputs
 
 
@@ -79,6 +79,15 @@ def about_change(before: Experiment, after: Experiment) -> Notice | None:
     """What an edit did beyond what was asked."""
     model = after.model
     new_axes = before.space != after.space
+    if new_axes and after.task is before.task and len(after.task_pins) < len(before.task_pins):
+        text = tr("Pinned panes that do not suit these inputs were closed. Undo brings them back.")
+        return Notice("hint", text)
+    if after.pins != before.pins and after.fit_key() == before.fit_key() and not new_axes:
+        new = [pin for pin in after.pins if pin not in before.pins]
+        if new == [Pin.of(after)]:
+            return Notice("hint", tr("Pinned. Now change a setting or the model, to compare."))
+        if new == [Pin.of(after, with_points=True)]:
+            return Notice("hint", tr("Pinned. Now change the points or a setting, to compare."))
     if new_axes and after.scales_inputs and uneven_inputs(after.data, after.task):
         text = tr("These inputs have very different spreads, so Standardise is on.")
         return Notice("hint", text, tr("Turn it off"), partial(edits.set_standardize, on=False))

@@ -1,5 +1,15 @@
 """Changes to an experiment. Each takes one, and returns a new one."""
 
+from playground.engine.edits.comparing import (
+    MAX_PINS,
+    close_pane,
+    pin,
+    recall,
+    set_apart,
+    spread,
+    spread_recipe,
+    stop_comparing,
+)
 from playground.engine.edits.settings import (
     choose_model,
     choose_task,
@@ -18,15 +28,7 @@ from playground.engine.edits.settings import (
     varied,
     with_settings,
 )
-from playground.engine.edits.showing import (
-    MAX_PINS,
-    pin,
-    recall,
-    select,
-    set_display,
-    show_layer,
-    unpin,
-)
+from playground.engine.edits.showing import select, set_display, show_layer
 from playground.engine.edits.sources import (
     all_columns,
     choose_columns,
@@ -50,6 +52,7 @@ __all__ = [
     "choose_grouping",
     "choose_model",
     "choose_task",
+    "close_pane",
     "draw_more",
     "forget_chosen_kernel",
     "load",
@@ -62,6 +65,7 @@ __all__ = [
     "reseed",
     "reshuffle",
     "select",
+    "set_apart",
     "set_display",
     "set_fold",
     "set_handles",
@@ -73,11 +77,13 @@ __all__ = [
     "set_threshold",
     "set_validation",
     "show_layer",
+    "spread",
+    "spread_recipe",
     "start",
+    "stop_comparing",
     "suited",
     "switch_task",
     "takes_chosen_kernel",
-    "unpin",
     "use_all_columns",
     "varied",
     "with_settings",

@@ -19,7 +19,7 @@ from playground.core.text import quoted
 from playground.engine.edits.generated import OWN_NAMES
 from playground.engine.edits.settings import set_handles, with_new_defaults
 from playground.engine.evaluate import Report
-from playground.engine.experiment import Experiment
+from playground.engine.experiment import Experiment, Pin
 
 
 def next_id(data: Dataset) -> int:
@@ -117,7 +117,16 @@ def rename_class(experiment: Experiment, label: int, name: str) -> Experiment:
     if name in classes:
         raise PlaygroundError(tr("Another class is already called {name}.", name=quoted(name)))
     classes[label] = name
-    return _with_classes(experiment, tuple(classes))
+
+    def renamed(pin: Pin) -> Pin:
+        """The panes share a legend."""
+        if pin.points is None or pin.points.data.classes != experiment.data.classes:
+            return pin
+        data = _with_classes(experiment.pinned(pin), tuple(classes)).data
+        return replace(pin, points=replace(pin.points, data=data))
+
+    pins = tuple(map(renamed, experiment.pins))
+    return replace(_with_classes(experiment, tuple(classes)), pins=pins)
 
 
 def remove_class_points(experiment: Experiment, label: int) -> Experiment:

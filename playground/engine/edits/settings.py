@@ -60,8 +60,8 @@ def without_handles(model: Model) -> Model:
 def in_new_units(old: Experiment, new: Experiment) -> Experiment:
     """The model and its pins, converted from the old inputs' size to the new ones'."""
     pins = tuple(
-        replace(pin, model=pin.model.rescaled(old.pinned(pin).scale, new.pinned(pin).scale))
-        for pin in new.pins
+        replace(pin, model=pin.model.rescaled(old.pinned(was).scale, new.pinned(pin).scale))
+        for was, pin in zip(old.pins, new.pins, strict=True)
     )
     return _afresh(replace(new, model=new.model.rescaled(old.scale, new.scale), pins=pins))
 

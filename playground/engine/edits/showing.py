@@ -1,14 +1,9 @@
-"""Changes to what is on show: layers, selections, and the settings pinned for comparison."""
+"""Changes to what is on show: layers and selections."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
-from playground.core.errors import PlaygroundError
-from playground.core.messages import tr
-from playground.engine.edits.settings import choose_model
-from playground.engine.experiment import Experiment, Pin
-
-MAX_PINS = 4
+from playground.engine.experiment import Experiment
 
 
 def set_display(experiment: Experiment, **changes: Any) -> Experiment:
@@ -22,23 +17,3 @@ def show_layer(experiment: Experiment, role: str, shown: bool) -> Experiment:
 
 def select(experiment: Experiment, *ids: int) -> Experiment:
     return set_display(experiment, selected=tuple(dict.fromkeys(ids))[:2])
-
-
-def pin(experiment: Experiment) -> Experiment:
-    if len(experiment.panes()) > MAX_PINS:
-        raise PlaygroundError(
-            tr("Up to {most} settings can be pinned. Close one first.", most=MAX_PINS)
-        )
-    new = Pin(**{field.name: getattr(experiment, field.name) for field in fields(Pin)})
-    if new in experiment.pins:
-        raise PlaygroundError(tr("These settings are pinned already. Change one, then pin again."))
-    return replace(experiment, pins=(*experiment.pins, new))
-
-
-def unpin(experiment: Experiment, pin: Pin) -> Experiment:
-    return replace(experiment, pins=tuple(other for other in experiment.pins if other != pin))
-
-
-def recall(experiment: Experiment, pin: Pin) -> Experiment:
-    """Make a pin's settings the live ones."""
-    return replace(choose_model(experiment, type(pin.model)), **vars(pin))

@@ -41,9 +41,32 @@ def opening() -> Experiment:
     return start(generate(Recipe.usual("sine")), models_for(Task.REGRESSION)[0])
 
 
+def _stays_beside(own: Dataset, data: Dataset) -> bool:
+    """Whether two data sets can share their axes and their legend."""
+    same_classes = all(a == b for a, b in zip(own.classes, data.classes, strict=False))
+    return own.is_plane and own.axes == data.axes and same_classes
+
+
+def _reread(pin: Pin, old: Dataset, new: Dataset) -> Pin | None:
+    """Its own points, by the columns now in use. None if they cannot stand beside the new ones."""
+    if pin.points is None:
+        return pin
+    own = pin.points.data
+    names = [([c.name for c in data.columns], data.groupings) for data in (own, old)]
+    if new.values is not old.values or names[0] != names[1]:
+        return pin if _stays_beside(own, new) else None
+    recipe = own.recipe and own.recipe.set("extra", len(new.used) - 2)
+    own = replace(own, used=new.used, grouping=new.grouping, recipe=recipe)
+    return replace(pin, points=replace(pin.points, data=own))
+
+
 def _on_other_axes(experiment: Experiment, data: Dataset) -> Experiment:
     """Settings follow the new units, and centres placed on the old axes are forgotten."""
-    pins = (Pin(without_handles(p.model), p.standardize, seed=p.seed) for p in experiment.pins)
+    fresh = (
+        replace(pin, model=without_handles(pin.model), step=None, threshold=None)
+        for pin in experiment.pins
+    )
+    pins = {pin: kept for pin in fresh if (kept := _reread(pin, experiment.data, data))}
     stage = "canvas" if experiment.display.stage == "gallery" else experiment.display.stage
     plain = replace(
         set_display(experiment, positive=-1, cell=None, selected=(), stage=stage),
@@ -52,7 +75,7 @@ def _on_other_axes(experiment: Experiment, data: Dataset) -> Experiment:
         pins=tuple(pins),
         fold=None,
     )
-    moved = in_new_units(plain, replace(plain, data=data))
+    moved = in_new_units(plain, replace(plain, data=data, pins=tuple(pins.values())))
     if data.kind is experiment.data.kind:
         return moved
     return with_model(replace(moved, pins=(), kernel=None), at_unit_size(plain))

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from playground.core.errors import PlaygroundError, check_limit
 from playground.core.messages import tr, tr_later
 from playground.core.task import Task
 from playground.engine.edits import MAX_PINS
-from playground.engine.experiment import Display, Experiment, Pin, Validation
+from playground.engine.experiment import Display, Experiment, Pin, PinnedPoints, Validation
 from playground.files.experiments import saved_data
 from playground.files.experiments.migrations import from_version_1
 from playground.files.experiments.saved_data import Count, SavedData, require
@@ -28,9 +28,11 @@ SUFFIX, FORMAT, VERSION = ".playground", "ml-playground experiment", 2
 MAX_SAVED_BYTES = 1000 * MEGABYTE
 # The fields that are saved just as they are.
 _OF_PIN = "standardize", "step", "seed", "threshold"
-_OF_EXPERIMENT = *_OF_PIN, "test_share", "split_seed", "validation", "fold", "display"
+_OF_POINTS = "test_share", "split_seed"
+_OF_EXPERIMENT = *_OF_PIN, *_OF_POINTS, "validation", "fold", "display"
 
 Setting = bool | int | float | str | list[float | list[float]]
+Share = Annotated[float, Meta(ge=0, lt=1)]
 Saved = TypeVar("Saved", bound=Struct)
 
 
@@ -54,12 +56,19 @@ class SavedModel(Struct, forbid_unknown_fields=True):
         return kind(**self.settings)
 
 
+class SavedPoints(Struct, forbid_unknown_fields=True):
+    data: SavedData
+    test_share: Share = 0.0
+    split_seed: Count = 0
+
+
 class SavedPin(Struct, forbid_unknown_fields=True):
     model: SavedModel
     standardize: bool = False
     step: Count | None = None
     seed: Count = 0
     threshold: Threshold | None = None
+    points: SavedPoints | UnsetType = UNSET
 
 
 class SavedExperiment(Struct, forbid_unknown_fields=True, kw_only=True):
@@ -70,7 +79,7 @@ class SavedExperiment(Struct, forbid_unknown_fields=True, kw_only=True):
     step: Count | None = None
     seed: Count = 0
     threshold: Threshold | None = None
-    test_share: Annotated[float, Meta(ge=0, lt=1)] = 0.0
+    test_share: Share = 0.0
     split_seed: Count = 0
     validation: Validation = Validation()
     fold: Count | None = None
@@ -85,12 +94,26 @@ def _fields(source: object, names: tuple[str, ...]) -> dict[str, Any]:
     return {name: getattr(source, name) for name in names}
 
 
+def _saved_pin(pin: Pin) -> SavedPin:
+    own = pin.points
+    points = (
+        SavedPoints(saved_data.save_data(own.data), **_fields(own, _OF_POINTS)) if own else UNSET
+    )
+    return SavedPin(SavedModel.of(pin.model), **_fields(pin, _OF_PIN), points=points)
+
+
+def _restored_pin(saved: SavedPin) -> Pin:
+    own, points = saved.points, None
+    if isinstance(own, SavedPoints):
+        points = PinnedPoints(saved_data.restore_data(own.data), **_fields(own, _OF_POINTS))
+    return Pin(saved.model.restored(), **_fields(saved, _OF_PIN), points=points)
+
+
 def saved_form(experiment: Experiment) -> SavedExperiment:
-    pins = [SavedPin(SavedModel.of(p.model), **_fields(p, _OF_PIN)) for p in experiment.pins]
     return SavedExperiment(
         **_fields(experiment, _OF_EXPERIMENT),
         model=SavedModel.of(experiment.model),
-        pins=tuple(pins),
+        pins=tuple(map(_saved_pin, experiment.pins)),
         shelf=tuple(map(SavedModel.of, experiment.remembered_models)),
         kernel=None if experiment.kernel is None else str(experiment.kernel),
         data=saved_data.save_data(experiment.data),
@@ -98,7 +121,7 @@ def saved_form(experiment: Experiment) -> SavedExperiment:
 
 
 def restored(saved: SavedExperiment) -> Experiment:
-    pins = [Pin(p.model.restored(), **_fields(p, _OF_PIN)) for p in saved.pins]
+    pins = [_restored_pin(pin) for pin in saved.pins]
     experiment = Experiment(
         **_fields(saved, _OF_EXPERIMENT),
         data=saved_data.restore_data(saved.data),
@@ -108,11 +131,13 @@ def restored(saved: SavedExperiment) -> Experiment:
         kernel=None if saved.kernel is None else parse_kernel(saved.kernel),
     )
     data, display = experiment.data, experiment.display
-    thresholds = filter(None, [saved.threshold, *(pin.threshold for pin in pins)])
-    named = [*(display.cell or ()), max(display.positive, 0), *(t.positive for t in thresholds)]
-    require(
-        all(0 <= label < len(data.classes) for label in named), tr("It refers to a missing class.")
-    )
+    named = [(label, data) for label in (*(display.cell or ()), max(display.positive, 0))]
+    for pane in (experiment, *map(experiment.pinned, pins)):
+        named += [(pane.threshold.positive, pane.data)] if pane.threshold else []
+        alike = pane.data.kind is data.kind and len(pane.data.used) == len(data.used)
+        require(alike, tr("A pinned pane's points have other inputs than the live ones."))
+    known = all(0 <= label < len(among.classes) for label, among in named)
+    require(known, tr("It refers to a missing class."))
     require(all(0 <= id_ <= 2**53 for id_ in display.selected), tr("It selects a missing row."))
     tasks = [pin.model.task for pin in pins]
     require(all(tasks.count(task) <= MAX_PINS for task in tasks), tr("It has too many pins."))

@@ -1,10 +1,16 @@
 """The plane under the hand: passes the mouse and the keys to the current tool."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from playground.core.arrays import Floats
+from playground.core.messages import tr
+from playground.engine import edits
+from playground.engine.experiment import Pin
+from playground.engine.notices import Notice
 from playground.ui.canvas import tools
 from playground.ui.canvas.view import CanvasView
 from playground.ui.plots.frame import as_array
@@ -20,8 +26,9 @@ _SPRAY_MS = 25
 class Canvas(CanvasView):
     def __init__(self, store: Store, fitter: Fitter, viewport: Viewport, index: int) -> None:
         super().__init__(store, fitter, viewport, index)
-        self._context = tools.ToolContext(store, self.move_view, self.frame, live=index == 0)
+        self._context = tools.ToolContext(store, self.move_view, self.frame, index)
         self._button = Qt.MouseButton.NoButton
+        self._pressing = False  # a stroke makes its first edit while it is being made
         self._repeat = QTimer(self, interval=_SPRAY_MS)
         self._repeat.timeout.connect(self._continue_stroke)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -29,6 +36,18 @@ class Canvas(CanvasView):
         store.history_moved.connect(self._end_stroke)
         store.gesture_ended.connect(self._end_stroke)
         store.adjusted.connect(self._check_ground)
+
+    @property
+    def in_stroke(self) -> bool:
+        return self._pressing or self._stroke is not None
+
+    @property
+    def pin(self) -> Pin | None:
+        return self._context.pin
+
+    def make_live(self) -> None:
+        if self.pin is not None:
+            self._store.apply(edits.recall, self.pin)
 
     def _ground_now(self) -> object:
         experiment = self._store.experiment
@@ -57,10 +76,17 @@ class Canvas(CanvasView):
 
     def _begin_stroke(self, stroke: type[tools.Stroke]) -> None:
         assert self._mouse is not None
+        if (pin := self.pin) and pin.points and stroke is not tools.Pan:
+            text = tr("This pane keeps its own points. To change them, make it the live one.")
+            edit = partial(edits.recall, pin=pin)
+            self._store.notice_posted.emit(Notice("hint", text, tr("Edit this pane"), edit))
+            return
         self._store.begin_gesture(self)
+        self._pressing = True
         try:
             self._stroke = stroke(self._context, self._mouse)
         finally:
+            self._pressing = False
             if self._stroke is None:
                 self._store.end_gesture()
         if stroke.repeats:
@@ -155,7 +181,8 @@ class Canvas(CanvasView):
         self._store.point_at(tuple(self._store.experiment.data.ids[near].tolist()))
         on_point = tool == "point" and len(near) > 0
         shapes = Qt.CursorShape
-        if not self.frame().area.contains(QPointF(*pixel)):
+        locked = context.has_own_points and tool != "pan"
+        if locked or not self.frame().area.contains(QPointF(*pixel)):
             self.setCursor(shapes.ArrowCursor)
         else:
             grabs = on_handle or on_point or tool == "pan"

@@ -1,109 +1,106 @@
-"""The live canvas, and a linked one beside it for each pinned setting."""
+"""The live canvas, and a linked one beside it for each other pane of a comparison."""
 
-from collections.abc import Callable
-from functools import partial
-
-from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from playground.core.messages import tr
-from playground.engine import edits
-from playground.engine.experiment import Experiment, Pin
 from playground.engine.headlines import errors_line, title_of
 from playground.engine.scene.canvas import shows
+from playground.engine.scene.panes import grid, halves_of, on_show
 from playground.ui.canvas.interaction import Canvas
+from playground.ui.canvas.pane import Pane
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
-from playground.ui.widgets.basic import boxed, column, icon_button, label, row, tip
 from playground.ui.workers.fitter import Fitter
 
-
-class Pane(QWidget):
-    """A canvas which, in a comparison, has its settings and errors above it."""
-
-    def __init__(self, stage: QWidget, store: Store, canvas: Canvas, index: int) -> None:
-        super().__init__(stage)
-        self._store, self.canvas, self._index = store, canvas, index
-        self.title, self.errors = label(name="strong"), label(name="help")
-        for text in (self.title, self.errors):
-            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        buttons = []
-        for name, icon, edit in (
-            (tr("Edit these settings"), "tune", edits.recall),
-            (tr("Unpin"), "close", edits.unpin),
-        ):
-            buttons.append(icon_button(store, name, icon, partial(self._apply, edit)))
-            buttons[-1].setIconSize(QSize(14, 14))
-        line = row(
-            column(self.title, self.errors, spacing=0), *(buttons if index else ()), spacing=0
-        )
-        line.setStretch(0, 1)
-        line.setContentsMargins(8, 2, 2, 0)
-        self.header = boxed(line)
-        self.setLayout(column(self.header, canvas, spacing=0))
-        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
-
-    def _apply(self, edit: Callable[[Experiment, Pin], Experiment]) -> None:
-        experiment = self._store.experiment
-        pins = [pin for pin in experiment.pins if pin.model.task is experiment.task]
-        self._store.apply(edit, pins[self._index - 1])
+_MOST_FOR_HEADING = 0.4  # of a pane's height
 
 
 class Stage(QWidget):
     def __init__(self, store: Store, fitter: Fitter, viewport: Viewport, beside: QWidget) -> None:
         super().__init__()
-        self._store, self._fitter, self._beside = store, fitter, beside
-        self._count, self._split = 0, False
+        self._store = store
+        self._fitter = fitter
+        self._viewport = viewport
+        self._beside = beside
+        self._order = [0]  # the panes on show, in reading order
+        self._halves = 1
+        self._headed = False
+        self._split = False  # whether the feature space stands beside them
         beside.setParent(self)
-        self.panes = [
-            Pane(self, store, Canvas(store, fitter, viewport, index), index)
-            for index in range(1 + edits.MAX_PINS)
-        ]
-        self.setMinimumSize(260, 150)
-        self.setAttribute(Qt.WidgetAttribute.WA_NoSystemBackground)
+        self.panes: list[Pane] = []  # in the order of the experiment's. They are made as needed
+        self.setMinimumSize(170, 120)
         store.adjusted.connect(self._follow)
+        store.gesture_ended.connect(self._follow)
         store.reported.connect(self._describe)
+        store.look_changed.connect(self._arrange)
         self._follow()
+        self._arrange()
+
+    @property
+    def shown(self) -> list[Pane]:
+        return [self.panes[index] for index in self._order]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def _follow(self) -> None:
         experiment = self._store.experiment
-        wanted = len(experiment.panes()), shows(experiment, "features")
-        if wanted != (self._count, self._split):
-            self._count, self._split = wanted
+        aside = experiment.display.stage in ("chart", "inside")
+        count = len(experiment.panes())
+        order = [0] if aside else on_show(experiment)
+        # Nothing moves under the hand, except that a slider may bring the live pane out.
+        stays = len(order) <= len(self._order) or any(pane.canvas.in_stroke for pane in self.panes)
+        if self._store.in_gesture and stays and max(self._order) < count:
+            order = self._order
+        halves = 1 if aside else halves_of(experiment)
+        wanted = order, halves, count > 1 and not aside, shows(experiment, "features") and not aside
+        if wanted != (self._order, self._halves, self._headed, self._split):
+            self._order, self._halves, self._headed, self._split = wanted
             self._arrange()
 
     def _arrange(self) -> None:
-        """All panes get the same size, because they share one view. The live one comes last."""
-        cells = self._count + self._split
-        # Whichever grid gives the largest squares.
-        columns = max(
-            range(1, cells + 1),
-            key=lambda n: min(self.width() / n, self.height() / -(-cells // n) - 30),
-        )
-        size = QSize(self.width() // columns, self.height() // -(-cells // columns))
-        down, across = divmod(self._count, columns)
-        self._beside.setGeometry(across * size.width(), down * size.height(), *size.toTuple())
-        self._beside.setVisible(self._split)
-        for index, pane in enumerate(self.panes):
-            down, across = divmod((index - 1) % self._count, columns)
-            pane.header.setVisible(self._count > 1)
-            pane.setGeometry(QRect(across * size.width(), down * size.height(), *size.toTuple()))
-            pane.setVisible(index < self._count)
+        for index in range(len(self.panes), max(self._order) + 1):
+            canvas = Canvas(self._store, self._fitter, self._viewport, index)
+            self.panes.append(Pane(self, self._store, canvas))
+        widgets = [*self.shown, *[self._beside] * self._split]
+        header = 3 * self._store.look.em * self._headed
+        halves = 1 if self._split else self._halves
+        cells = grid(len(widgets), halves, self.width(), self.height(), header)
+        for widget, (left, top, width, height) in zip(widgets, cells, strict=True):
+            widget.setGeometry(int(left), int(top), int(width), int(height))
+        self._describe()
+        for pane in self.panes:
+            pane.heading.setVisible(self._headed)
+        for widget in (*self.panes, self._beside):
+            widget.setVisible(widget in widgets)
 
     def _describe(self) -> None:
-        reports = [picture.report for picture in self._fitter.pictures]
-        if len(reports) < 2:
+        if not self._headed:
             return
-        experiments = [report.experiment for report in reports]
-        for index, (pane, report) in enumerate(zip(self.panes, reports, strict=False)):
-            title = title_of(report.experiment, experiments)
-            errors = errors_line(report) or report.notices[0].text
-            title = title if index else tr("Live: {title}", title=title)
-            for text, shown in ((title, pane.title), (errors, pane.errors)):
-                elide = shown.fontMetrics().elidedText
-                shown.setText(elide(text, Qt.TextElideMode.ElideRight, shown.width()))
-            pane.header.setToolTip(tip(f"{title_of(report.experiment)}. {errors}"))
+        panes, pictures = self._store.experiment.panes(), self._store.pictures
+        if max(self._order) >= len(panes):
+            return
+        # Until its picture comes, a pane keeps the title of the fit that it shows.
+        fitted = [*(picture.report.experiment for picture in pictures), *panes[len(pictures) :]]
+        beside = [fitted[index] for index in self._order]
+        for index, pane in zip(self._order, self.shown, strict=True):
+            title = title_of(fitted[index], beside)
+            title = title if index >= self._halves else tr("Live · {title}", title=title)
+            errors = in_full = tr("Fitting…")
+            if index < len(pictures):
+                report, points = pictures[index].report, panes[index].display.points
+                errors = errors_line(report, points, sources=False)
+                in_full = f"{title_of(fitted[index])}. {errors_line(report, points)}"
+            pane.heading.describe(title, errors, in_full)
+        if not self._store.in_gesture:
+            self._make_room()
+
+    def _make_room(self) -> None:
+        """All headings are as tall as the tallest, so that all canvases are the same."""
+        needs = [pane.heading.lines_needed(pane.width()) for pane in self.shown]
+        title_lines, error_lines = map(max, zip(*needs, strict=True))
+        for pane in self.shown:
+            pane.heading.make_room(
+                title_lines, error_lines, round(_MOST_FOR_HEADING * pane.height())
+            )

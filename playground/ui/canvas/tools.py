@@ -13,8 +13,9 @@ from playground.core.messages import tr, tr_later
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.edits import point_edits
-from playground.engine.experiment import Experiment
+from playground.engine.experiment import Experiment, Pin
 from playground.engine.scene.canvas import positions, visible
+from playground.engine.scene.panes import halves_of
 from playground.models import Handles
 from playground.ui.plots.frame import Frame
 from playground.ui.state.store import Store
@@ -31,7 +32,32 @@ class ToolContext:
     store: Store
     pan: Callable[[Floats], None]  # by so many pixels
     frame: Callable[[], Frame]
-    live: bool  # a pinned canvas shares the points, but not the handles
+    index: int  # of its pane, among the experiment's
+
+    @property
+    def pin(self) -> Pin | None:
+        """None for the live pane. A pinned one may share the points, but never the handles."""
+        experiment = self.store.experiment
+        pins, at = [None, *experiment.task_pins], self.index // halves_of(experiment)
+        return pins[at] if at < len(pins) else None
+
+    @property
+    def has_own_points(self) -> bool:
+        return bool(self.pin and self.pin.points)
+
+    @property
+    def pane(self) -> Experiment:
+        panes = self.store.experiment.panes()
+        return panes[self.index] if self.index < len(panes) else panes[0]
+
+    def _editable(self) -> tuple[Ints, Floats]:
+        """The rows of the live data that this pane shows and may change, and their places."""
+        if self.has_own_points:
+            return np.empty(0, int), np.empty((0, 2))
+        pane, pictures = self.pane, self.store.pictures
+        rows = np.flatnonzero(visible(pane) & (pane.data.roles != Role.FRESH))
+        map_ = pictures[self.index].map if self.index < len(pictures) else None
+        return rows, positions(pane, map_)[rows]
 
     def to_data(self, pixel: Floats) -> Floats:
         """The place under a pixel, or at the edge if the pixel lies outside the plot."""
@@ -46,15 +72,13 @@ class ToolContext:
 
     def rows_near(self, pixel: Floats, radius: float) -> Ints:
         """The editable rows within reach, nearest first."""
-        experiment = self.store.experiment
-        rows = np.flatnonzero(visible(experiment) & (experiment.data.roles != Role.FRESH))
-        return rows[self._near(positions(experiment, self.store.map)[rows], pixel, radius)]
+        rows, xy = self._editable()
+        return rows[self._near(xy, pixel, radius)]
 
     def next_point(self, pixel: Floats, way: int) -> Floats:
         """The pixel of the next point or centre in view, from left to right and round again."""
-        experiment, area = self.store.experiment, self.frame().area
-        editable = visible(experiment) & (experiment.data.roles != Role.FRESH)
-        xy = np.vstack([positions(experiment, self.store.map)[editable], self.handles()])
+        area = self.frame().area
+        xy = np.vstack([self._editable()[1], self.handles()])
         places = sorted(
             {(x, y) for x, y in self.frame().to_pixels(xy).tolist() if area.contains(x, y)}
         )[::way]
@@ -66,7 +90,7 @@ class ToolContext:
         report, experiment = self.store.report, self.store.experiment
         if report is None or report.trained is None or report.experiment.task != experiment.task:
             return np.empty((0, 2))
-        handles = report.trained.handles() if experiment.data.is_plane and self.live else None
+        handles = report.trained.handles() if experiment.data.is_plane and not self.pin else None
         return np.empty((0, 2)) if handles is None else handles
 
     def handle_near(self, pixel: Floats) -> int | None:
@@ -82,10 +106,12 @@ class ToolContext:
         self.store.apply(carrying_on)
 
     def place(self, pixels: Floats) -> None:
-        brush = self.store.brush
-        if brush.test:
-            self.store.apply(edits.show_layer, "test", True)
-        self.edit_points(point_edits.add_points, self.to_data(pixels), brush.label, brush.test)
+        """A new point is always seen: it is of the kind that the pane shows, or its layer opens."""
+        brush, points = self.store.brush, self.pane.display.points
+        test = points == "test" or (brush.test and points != "train")
+        if (role := "test" if test else "train") in self.pane.display.hidden:
+            self.store.apply(edits.show_layer, role, True)
+        self.edit_points(point_edits.add_points, self.to_data(pixels), brush.label, test)
 
 
 class Stroke:

@@ -146,7 +146,7 @@ class CanvasSheets:
     def _figure(self, picture: Picture, box: Box, title: str) -> Figure:
         report, pane = picture.report, picture.report.experiment
         figure = canvas_figure(pane, box, [*picture.marks, *point_marks(pane, report, picture.map)])
-        lines = [title, errors_line(report) or report.notices[0].text]
+        lines = [title, errors_line(report)]
         if self._captions and (isinstance(pane.model, Iterative) or pane.fold is not None):
             lines.append(Timeline.of(report).caption or " ")
         legend = (*class_keys(pane, report), *figure.legend)

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
+from itertools import takewhile
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Signal
 
 from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.core.text import valid_text
-from playground.engine.evaluate import Report
+from playground.engine.evaluate import Report, unfitted
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice, about_change
 from playground.engine.scene.maps import Map
+from playground.engine.scene.picture import Picture
 from playground.ui.plots.look import Look
 from playground.ui.state.history import History
 
@@ -45,8 +48,7 @@ class Store(QObject):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
         self.experiment = experiment
-        self.report: Report | None = None
-        self.map: Map | None = None  # where the report's rows are drawn, if not on a plane
+        self.pictures: list[Picture] = []  # of the experiment's panes, as far as they are fitted
         self.pointed: tuple[int, ...] = ()  # the ids of the points that the mouse is on, anywhere
         self.brush = Brush()
         self.look = Look()
@@ -59,6 +61,15 @@ class Store(QObject):
         self._aside: tuple[Experiment, History[Experiment]] | None = None  # during a lesson
         self._gesture: object | None = None
         self._holder: QObject | None = None  # the widget that has the gesture
+
+    @property
+    def report(self) -> Report | None:
+        return self.pictures[0].report if self.pictures else None
+
+    @property
+    def map(self) -> Map | None:
+        """Where the report's rows are drawn, if not on a plane."""
+        return self.pictures[0].map if self.pictures else None
 
     def apply(self, edit: Callable[..., Experiment], *args: Any, run: object | None = None) -> bool:
         """Make an edit. Those of one gesture, or in a row with the same `run`, undo as one."""
@@ -172,8 +183,8 @@ class Store(QObject):
             self.pointed = ids
             self.pointed_changed.emit()
 
-    def publish(self, report: Report, map_: Map | None) -> None:
-        self.report, self.map = report, map_
+    def publish(self, pictures: list[Picture]) -> None:
+        self.pictures = pictures
         self.reported.emit()
 
     def _move_history(self, back: bool) -> None:
@@ -181,9 +192,8 @@ class Store(QObject):
         self._become(self._history.move(self.experiment, back))
 
     def _become(self, experiment: Experiment) -> None:
-        if experiment.origin != self.experiment.origin or experiment.data.is_plane:
-            self.map = None
         before, self.experiment = self.experiment, experiment
+        self.pictures = _still_of_use(self.pictures, before, experiment)
         if self.brush.label >= len(experiment.data.classes):
             self.set_brush(label=0)
         if not (self.in_gesture and _only_moved(before, experiment)):
@@ -191,8 +201,25 @@ class Store(QObject):
         self.changed.emit()
 
 
+def _still_of_use(pictures: list[Picture], before: Experiment, now: Experiment) -> list[Picture]:
+    """What may stay on show until the new pictures come."""
+    if not pictures or before.origin != now.origin:
+        return []
+    if before.space != now.space or before.task is not now.task or len(now.data) == 0:
+        if now.data.is_plane or pictures[0].map is None:
+            return []
+        # Without its map, the points would vanish for as long as the fit takes.
+        return [Picture(unfitted(now, Notice("hint", tr("Fitting…"))), map=pictures[0].map)]
+    if before.pins == now.pins and len(before.panes()) == len(now.panes()):
+        return pictures
+    by_fit = {picture.report.experiment.fit_key(): picture for picture in pictures}
+    live, *pinned = (pane.fit_key() for pane in now.panes())
+    known = takewhile(by_fit.__contains__, pinned)
+    return [by_fit.get(live, pictures[0]), *(by_fit[fit] for fit in known)]
+
+
 def _trim(past: list[Experiment]) -> None:
-    tables = {id(e.data.values): e.data.values.nbytes + 24 * len(e.data) for e in past}
+    tables = {id(d.values): d.values.nbytes + 24 * len(d) for e in past for d in e.data_sets}
     # A few steps are kept whatever they weigh.
     heavy = sum(tables.values()) > _MOST_BYTES and len(past) > 5
     if heavy or len(past) > _MOST_STEPS:

@@ -25,6 +25,11 @@ _DRAFT_PIXELS = 90_000
 _QUICK = 0.025
 
 
+def _panes_to_fit(experiment: Experiment) -> list[Experiment]:
+    """The panels read the first report, so it is of the live experiment itself."""
+    return [experiment, *experiment.panes()[1:]]
+
+
 class Fitter(QObject):
     slow_changed = Signal()
 
@@ -42,10 +47,8 @@ class Fitter(QObject):
         self._painted.timeout.connect(self._open_gate)
         self.quick = True  # whether the last picture came within a frame or two
         self._asked_at = 0.0
-        self.pictures: list[Picture] = []  # the live one, then those pinned
         self.slow = False  # whether the picture has been out of date for long enough to say so
         self.view: View | None = None
-        self._asked = store.experiment
         self._cancelled: Experiment | None = None
         self._rest = single_shot(self, _REST_MS)
         self._rest.timeout.connect(self._sharpen)
@@ -54,6 +57,10 @@ class Fitter(QObject):
         self.worker.settled.connect(self._settle)
         store.changed.connect(self._follow)
         store.gesture_ended.connect(self._finish_gesture)
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return self._store.pictures
 
     @property
     def idle(self) -> bool:
@@ -74,7 +81,8 @@ class Fitter(QObject):
 
     def _show_no_fit(self, experiment: Experiment, notice: Notice, cancelled: bool = False) -> None:
         reports = [
-            replace(unfitted(pane, notice), cancelled=cancelled) for pane in experiment.panes()
+            replace(unfitted(pane, notice), cancelled=cancelled)
+            for pane in _panes_to_fit(experiment)
         ]
         self._show([Picture(report, map=self._store.map) for report in reports])
 
@@ -84,32 +92,30 @@ class Fitter(QObject):
         return experiment
 
     def _follow(self) -> None:
-        before, now = self._asked, self._store.experiment
         self._cancelled = None
         if not self._store.in_gesture:
             # What is under way belongs to a state that is gone, and must never be shown.
             self.worker.cancel()
-        if before.space != now.space or before.task is not now.task or len(now.data) == 0:
-            self.pictures = []
-        elif before.pins != now.pins:
-            self.pictures = self.pictures[:1]
         self._request(draft=self._store.in_gesture)
 
     def _request(self, draft: bool) -> None:
         self._rest.stop()
         if self.view is None or self._cancelled is self._store.experiment:
             return
-        experiment = self._asked = self._store.experiment
-        panes = experiment.panes()
+        experiment = self._store.experiment
+        panes = _panes_to_fit(experiment)
         view = self.view.at_most(_DRAFT_PIXELS // len(panes)) if draft else self.view
-        earlier, hurried = self.pictures, draft and self._store.in_gesture
+        earlier = self._store.pictures
+        hurried = draft and self._store.in_gesture
 
         def work() -> Iterator[list[Picture]]:
             self._running = job
-            pictures = []
+            pictures: list[Picture] = []
             for index, pane in enumerate(panes):
                 with part(index, len(panes)):
-                    before = earlier[index] if index < len(earlier) else None
+                    # A pane with the same fit as another takes it from there.
+                    twins = (p for p in pictures if p.report.experiment.fit_key() == pane.fit_key())
+                    before = next(twins, earlier[index] if index < len(earlier) else None)
                     pictures.append(picture_of(pane, view, before, hurried))
             yield pictures
 
@@ -126,19 +132,18 @@ class Fitter(QObject):
             self._overdue.start()
 
     def _show(self, pictures: list[Picture]) -> None:
-        self.pictures = pictures
         now = time.monotonic()
         self.quick, self._asked_at = now - self._asked_at < _QUICK, now
         self._set_slow(False)
         self._overdue.start()
-        self._store.publish(pictures[0].report, pictures[0].map)
+        self._store.publish(pictures)
         if not self.worker.busy:
             self._overdue.stop()
 
     def _needs_sharpening(self) -> bool:
         view = self.view
         return view is not None and any(
-            p.report.draft or not p.is_sharp(view) for p in self.pictures
+            p.report.draft or not p.is_sharp(view) for p in self._store.pictures
         )
 
     def _open_gate(self) -> None:
