@@ -136,7 +136,7 @@ class Workspace(QFrame):
         self._share_width()
 
     def _float_notices(self) -> None:
-        """While presenting, a notice covers the axis at the foot of the stage, and moves nothing."""
+        """While presenting, a notice covers the foot of the stage, and moves nothing."""
         notices, box = self._panels.notices, self._middle_box
         if self._store.presenting:
             self._middle.removeWidget(notices)
@@ -158,7 +158,7 @@ class Workspace(QFrame):
         )
         middle = width - left * self.left.isVisibleTo(self) - right * self.right.isVisibleTo(self)
         self._body.setSizes([left, middle - 2 * self._body.handleWidth(), right])
-        self._upper.setMaximumHeight(round(1.7 * right))
+        self._upper.setMaximumHeight(round(1.6 * right))
 
 
 def _put(layout: QBoxLayout, widget: QWidget, index: int = 0, stretch: int = 0) -> None:

@@ -36,6 +36,7 @@ from playground.ui.workers.fitter import Fitter
 from playground.ui.workers.studies import StudyRunner
 
 _HEIGHT, _TITLE, _FIGURE, _FOOTNOTE = 47, 13, 28, 11  # in pixels, at ordinary size
+_UPRIGHT_HEIGHT = 58
 _USUAL_TEST_SHARE, _FEWEST_TO_SPLIT = 0.3, 6
 # Figures are set for this one's width, so that their type keeps its size during a drag.
 _WIDEST = "88.8 %"
@@ -49,11 +50,14 @@ class Tile(QWidget):
         self._store = store
         self._role = role
         self._stale = False
+        self.upright = False  # whether the title stands over the figure, and not beside it
         self.headline = Headline("", "")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def show_headline(self, headline: Headline, stale: bool = False) -> None:
-        self.setFixedHeight(round(_HEIGHT * self._store.look.scale))
+        self.setFixedHeight(
+            round((_UPRIGHT_HEIGHT if self.upright else _HEIGHT) * self._store.look.scale)
+        )
         if (headline, stale) != (self.headline, self._stale):
             self.headline = headline
             self._stale = stale
@@ -64,21 +68,26 @@ class Tile(QWidget):
         """The figure, then the lines beside it, with their fonts and heights."""
         line, look = self.headline, self._store.look
         texts = [text for text in (line.value, line.title, line.footnote, line.source) if text]
+        if self.upright:
+            texts = [line.value, " · ".join(filter(None, [line.title, line.source]))]
         # Digits are all of one width, so a drag seldom needs new fonts.
         shapes = tuple(re.sub(r"\d", "8", text) for text in texts)
-        fonts = _fonts(shapes, self.width(), look.scale, look.lines) if line.value else []
+        fonts = _fonts(shapes, self.width(), look.scale, self.upright) if line.value else []
         return [(text, *font) for text, font in zip(texts, fonts, strict=False)]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         lettering, look, align = self.lettering(), self._store.look, Qt.AlignmentFlag
         top = (self.height() - sum(height for *_, height in lettering[1:])) // 2
+        top, place = (
+            (0, align.AlignBottom) if self.upright else (top, align.AlignRight | align.AlignVCenter)
+        )
         with QPainter(self) as painter:
             painter.setOpacity(0.4 if self._stale else 1.0)
             for index, (text, font, height) in enumerate(lettering):
                 painter.setPen(look.colour(self._role if index < 2 else "muted"))
                 painter.setFont(font)
                 if index == 0:
-                    painter.drawText(self.rect(), align.AlignRight | align.AlignVCenter, text)
+                    painter.drawText(self.rect(), place, text)
                 else:
                     painter.drawText(0, top, self.width(), height, 0, text)
                     top += height
@@ -95,12 +104,13 @@ def _fitted(texts: Sequence[str], size: float, room: float, bold: bool = False) 
 
 @lru_cache(maxsize=64)
 def _fonts(
-    texts: Sequence[str], width: int, scale: float, bolder: float
+    texts: Sequence[str], width: int, scale: float, upright: bool
 ) -> list[tuple[QFont, int]]:
     """For a figure, its title and its footnotes. Type shrinks sooner than be cut off."""
     value, title, *notes = texts
-    figure = _fitted([value, _WIDEST], _FIGURE * scale * bolder, 0.55 * width, bold=True)
-    room = width - QFontMetrics(figure).horizontalAdvance(value) - 6
+    size, share = (1.25 * _FIGURE, 1) if upright else (_FIGURE, 0.55)
+    figure = _fitted([value, _WIDEST], size * scale, share * width, bold=True)
+    room = width if upright else width - QFontMetrics(figure).horizontalAdvance(value) - 6
     note = _fitted(notes, _FOOTNOTE * scale, room)
     fonts = figure, _fitted([title], _TITLE * scale, room), *[note] * len(notes)
     return [(font, QFontMetrics(font).height()) for font in fonts]
@@ -128,7 +138,6 @@ class ScorePanel(QFrame):
         self.tiles["test"].setLayout(row(None, self._eye, None, self._hold_out, spacing=0))
         self._layout = column(*self.tiles.values(), spacing=0)
         self.setLayout(self._layout)
-        self.stack(True)
 
         for signal in (store.look_changed, fitter.slow_changed, validator.updated):
             signal.connect(self._refresh)
@@ -137,15 +146,18 @@ class ScorePanel(QFrame):
         store.reported.connect(self._ask)
         self._show_eye()
         self._follow()
-        self._refresh()
+        self.stack(True)
 
     def stack(self, stacked: bool) -> None:
         """One above another, or side by side."""
         ways = QBoxLayout.Direction
         self._layout.setDirection(ways.TopToBottom if stacked else ways.LeftToRight)
-        self._layout.setSpacing(0 if stacked else 24)
+        self._layout.setSpacing(0 if stacked else 12)
+        for tile in self.tiles.values():
+            tile.upright = not stacked
         self._layout.setContentsMargins(12, 4 * stacked, 12, 4 * stacked)
         configured(self, objectName="section" if stacked else "bare").style().polish(self)
+        self._refresh()
 
     def enterEvent(self, event: QEvent) -> None:
         self._refresh()
@@ -205,7 +217,7 @@ class ScorePanel(QFrame):
             self.tiles[role].show_headline(headline, stale)
         tested = report is not None and "test" in report.scores
         enough = report is not None and len(report.split.pool) >= _FEWEST_TO_SPLIT
-        offered = self._store.offers("data") and not (self._store.presenting or self._eye_shut)
+        offered = self._store.offers("data") and not (self.tiles["test"].upright or self._eye_shut)
         self._hold_out.setVisible(
             offered and enough and not tested and bool(report and report.trained)
         )

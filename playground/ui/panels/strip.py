@@ -24,7 +24,7 @@ class Strip(QFrame):
         self.form = KnobForm(store, partial(store.apply, edits.set_knob), compact=True)
         self.form.set_direction(QBoxLayout.Direction.LeftToRight, spacing=20)
         self.row = row(self.form, column(*buttons, spacing=0), spacing=14)
-        self.row.setContentsMargins(4, 4, 6, 4)
+        self.row.setContentsMargins(4, 3, 6, 1)
         self.setLayout(self.row)
         store.adjusted.connect(self.refresh)
 

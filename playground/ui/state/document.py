@@ -95,7 +95,8 @@ class Document(QObject):
 
     def _show_safety(self, failure: str) -> None:
         self._show_title()
-        if failure and not self._failing:
+        # A refusal to close says more, and must stay on show.
+        if failure and not self._failing and self._refused != self.keeper.values:
             text = tr("Autosave is not working, so save your work. {cause}", cause=failure)
             self.store.notice_posted.emit(Notice("warning", text))
         self._failing = bool(failure)
