@@ -72,6 +72,7 @@ def style_sheet(theme: Theme, size: int) -> str:
     QToolButton:checked {{ background: {chosen}; border-color: {theme.accent}; }}
     QToolButton::menu-indicator {{ image: none; }}
     QToolButton#framed {{ border-color: {theme.line}; padding: 2px 1px; }}
+    QToolButton#tight {{ padding: 0; }}
     QToolButton#disclosure {{ background: transparent; border: none; padding: 4px 0;
         font-weight: 600; }}
     QToolButton#disclosure:hover, QToolButton#disclosure:focus {{ color: {theme.accent}; }}

@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QSlider
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QEnterEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider
 
 from playground.core.task import Task
 from playground.engine import edits
@@ -154,3 +156,9 @@ def test_drawn_points_get_a_test_set_in_one_click(user):
 def test_the_stage_is_saved_with_the_experiment(user):
     user.store.apply(lambda e: edits.set_display(e, stage="chart"))
     assert user.wait().window.chart.width() > 700
+
+
+def test_one_click_beside_a_slider_spreads_it_over_four_panes(user):
+    QApplication.sendEvent(user.window.model.form.control("degree"), QEnterEvent(*[QPointF()] * 3))
+    panes = user.press("Compare four values of Degree").experiment.panes()
+    assert sorted(pane.model.degree for pane in panes) == [0, 1, 3, 9]

@@ -65,6 +65,10 @@ class DataPanel(QFrame):
         self._strut.changeSize(0, _HEIGHT * (store.focus is None))
         self.picker.setVisible(whole)
         self.recipe.show_knobs(knobs)
+        for knob in knobs if store.focus is None else ():
+            if knob.path != "extra":  # those panes would not share their axes
+                spread = partial(store.apply, edits.spread_recipe, knob.path)
+                self.recipe.control(knob.path).offer_spread(spread)
         self.recipe.setVisible(bool(knobs))
 
         table = whole and data.recipe is None and bool((data.ids < FIRST_PLACED_ID).any())

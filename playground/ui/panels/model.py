@@ -44,6 +44,10 @@ class ModelPanel(QFrame):
     def _refresh(self) -> None:
         store, model, knobs = self._store, self._store.experiment.model, main_knobs(self._store)
         self.form.show_knobs(knobs, store.experiment.scale)
+        for knob in knobs if store.focus is None else ():
+            if isinstance(knob.param, Number):
+                spread = partial(store.apply, edits.spread, knob.path)
+                self.form.control(knob.path).offer_spread(spread)
         self.picker.setEnabled(store.offers("model"))
         self.reseed.setText(tr(model.reseed_title) if isinstance(model, Randomised) else "")
         self.reseed.setVisible(isinstance(model, Randomised) and store.offers("settings", "seed"))

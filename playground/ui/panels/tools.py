@@ -13,13 +13,16 @@ from playground.ui.widgets.basic import configured, keep_icon, option, row, tool
 
 # Tools that never apply together share a place, so that no button moves between tasks.
 _PLACES = ("point", "select"), ("spray",), ("erase",), ("relabel", "handle")
-_ROOMY = 780  # pixels
+# The least widths in pixels that leave the classes' names room beside these words.
+_WORDS_FOR_TOOLS, _WORDS_FOR_COMMANDS = 1000, 700
 
 
 class ToolRow(QFrame):
     def __init__(self, store: Store, classes: QWidget, buttons: Sequence[QToolButton]) -> None:
         super().__init__()
         self._store = store
+        plain = Qt.ToolButtonStyle.ToolButtonIconOnly
+        self._worded = [button for button in buttons if button.toolButtonStyle() != plain]
         self.tools: dict[str, QAction] = {}
         group = QActionGroup(self)
         for name, tool in TOOLS.items():
@@ -54,10 +57,11 @@ class ToolRow(QFrame):
 
     def resizeEvent(self, event: QEvent) -> None:
         """Words go where there is no room for them. That depends on the width alone."""
-        styles, roomy = Qt.ToolButtonStyle, self.width() >= _ROOMY * self._store.look.scale
-        style = styles.ToolButtonTextBesideIcon if roomy else styles.ToolButtonIconOnly
-        for place in self._places.values():
-            for button in place.findChildren(QToolButton):
+        styles, width = Qt.ToolButtonStyle, self.width() / self._store.look.scale
+        tools = [b for place in self._places.values() for b in place.findChildren(QToolButton)]
+        for buttons, least in ((tools, _WORDS_FOR_TOOLS), (self._worded, _WORDS_FOR_COMMANDS)):
+            style = styles.ToolButtonTextBesideIcon if width >= least else styles.ToolButtonIconOnly
+            for button in buttons:
                 button.setToolButtonStyle(style)
 
     def _refresh(self) -> None:

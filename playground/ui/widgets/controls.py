@@ -8,14 +8,24 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QLineEdit, QToolButton, QWidget
 
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.params import Number, Param, Shares, Switch
 from playground.core.text import number, quoted
 from playground.ui.state.store import Store
-from playground.ui.widgets.basic import Chooser, Slider, column, configured, label, row, tip
+from playground.ui.widgets.basic import (
+    Chooser,
+    Slider,
+    column,
+    configured,
+    icon_button,
+    keeping_place,
+    label,
+    row,
+    tip,
+)
 
 Setter = Callable[[Any], object]
 
@@ -79,13 +89,30 @@ class NumberControl(Control):
         numbered = param.symbol[-1:] in tuple("₀₁₂₃₄₅₆₇₈₉")
         name = f"{tr(param.label)} {param.symbol}" if numbered else tr(param.label)
         self.slider = Slider(name, store, lambda index: setter(self._stops[index]))
-        self.box = _ValueBox(name, self._step, "00000" if param.whole else "−0.0000")
+        self.box = _ValueBox(name, self._step, "00000" if param.whole else "0.00000")
         self.box.editingFinished.connect(self._take_typed)
-        title = label(f"{tr(param.label)}  {param.symbol}".strip(), wrap=True)
+        symbol = param.symbol.replace(" ", "\N{NO-BREAK SPACE}")
+        title = label(f"{tr(param.label)} {symbol}".strip(), wrap=True)
         parts = [] if compact else [label(tr(param.help), "help", wrap=True)]
         top = row(title, self.box, spacing=2)
         top.setStretch(0, 1)
-        self.setLayout(column(top, self.slider, *parts, spacing=0))
+        self._slider_row = row(self.slider, spacing=2)
+        self._spread: QToolButton | None = None
+        self.setLayout(column(top, self._slider_row, *parts, spacing=0))
+
+    def offer_spread(self, spread: Callable[[], object]) -> None:
+        """A button beside the slider, which shows while the mouse is on the control."""
+        if self._spread is None:
+            title = tr("Compare four values of {name}", name=self.slider.accessibleName())
+            button = icon_button(self._store, title, "view-grid-outline", spread)
+            self._spread = configured(button, iconSize=QSize(14, 14), objectName="tight")
+            self._slider_row.addWidget(keeping_place(button))
+            button.hide()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave) and self._spread is not None:
+            self._spread.setVisible(event.type() == QEvent.Type.Enter)
+        return super().event(event)
 
     def show_value(self, value: float) -> None:
         self._value, param = value, self._param
