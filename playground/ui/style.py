@@ -33,9 +33,10 @@ def style_sheet(theme: Theme, size: int) -> str:
     #card {{ background: {theme.paper}; border: 1px solid {theme.line}; border-radius: 6px; }}
     #paper {{ background: {theme.paper}; }}
     #side {{ background: {theme.window}; }}
-    #top, #section {{ border-bottom: 1px solid {theme.line}; }}
+    #top, #panel {{ border-bottom: 1px solid {theme.line}; }}
     #strip, #pager {{ border-top: 1px solid {theme.line}; }}
     #top, #strip {{ background: {theme.paper}; }}
+    #panel, #pager, #notice {{ background: transparent; }}  /* or Qt draws no border */
     QMenuBar {{ background: transparent; border: none; }}
     QMenuBar::item {{ background: transparent; padding: 4px 7px; border-radius: 4px; }}
     QMenuBar::item:selected {{ background: {chosen}; }}

@@ -15,7 +15,21 @@ from playground.models import all_models
 from tests.pseudo_locale import plain_words, pseudo_locale
 
 # What users type, which is the same in every language, and the names of keys.
-NAMES = {"linear", "poly", "rbf", "gamma", "degree", "Ctrl", "Shift", "span", "AUC"}
+NAMES = {
+    "linear",
+    "poly",
+    "rbf",
+    "gamma",
+    "degree",
+    "Ctrl",
+    "Shift",
+    "span",
+    "AUC",
+    "ln",
+    "Space",
+    "Home",
+    "End",
+}
 
 
 @pytest.fixture
@@ -40,7 +54,9 @@ def texts_of(user):
             yield from map(widget.itemText, range(widget.count()))
         elif isinstance(widget, QLineEdit):
             yield widget.placeholderText()
-    yield from (action.text() for action in window.findChildren(QAction))
+    yield from (
+        action.text() for action in window.findChildren(QAction) if action.associatedObjects()
+    )
     for tile in window.scores.tiles.values():
         yield from vars(tile.headline).values()
     report, plot = user.store.report, window.chart.plot

@@ -32,7 +32,7 @@ _MOST_OPTIONS = 2
 class ChartPanel(QFrame):
     def __init__(self, store: Store, runner: StudyRunner) -> None:
         super().__init__()
-        configured(self, objectName="section")
+        configured(self, objectName="panel")
         self._store, self._runner = store, runner
         self.plot = Plot()
         self._drawn: object = None

@@ -26,7 +26,7 @@ def recipe_knobs(data: Dataset) -> list[Knob]:
 class DataPanel(QFrame):
     def __init__(self, store: Store, picker: QWidget) -> None:
         super().__init__()
-        configured(self, objectName="section")
+        configured(self, objectName="panel")
         self._store = store
         self.picker = picker
         self.recipe = KnobForm(store, partial(store.apply, edits.set_recipe), compact=True)

@@ -32,7 +32,7 @@ def main_knobs(store: Store) -> list[Knob]:
 class ModelPanel(QFrame):
     def __init__(self, store: Store, picker: QWidget) -> None:
         super().__init__()
-        configured(self, objectName="section")
+        configured(self, objectName="panel")
         self._store = store
         self.picker = picker
         self.form = KnobForm(store, partial(store.apply, edits.set_knob))

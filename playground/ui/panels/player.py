@@ -68,7 +68,7 @@ class Player(QFrame):
             Qt.AlignmentFlag.AlignTop if stacked else Qt.AlignmentFlag.AlignVCenter
         )
         self.caption.setFixedHeight(round((62 if stacked else 47) * self._store.look.scale))
-        configured(self, objectName="section" if stacked else "bare").style().polish(self)
+        configured(self, objectName="panel" if stacked else "bare").style().polish(self)
 
     @property
     def playing(self) -> bool:

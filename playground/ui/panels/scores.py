@@ -156,7 +156,7 @@ class ScorePanel(QFrame):
         for tile in self.tiles.values():
             tile.upright = not stacked
         self._layout.setContentsMargins(12, 4 * stacked, 12, 4 * stacked)
-        configured(self, objectName="section" if stacked else "bare").style().polish(self)
+        configured(self, objectName="panel" if stacked else "bare").style().polish(self)
         self._refresh()
 
     def enterEvent(self, event: QEvent) -> None:
