@@ -24,6 +24,7 @@ from playground.models.pca.model import PCA
 class Sample:
     name: str
     title: str
+    description: str
     credit: str  # marked too, unless it has only names and years
     tasks: tuple[Task, ...]  # those that it suits, its own first
     x: tuple[str, ...] = ()  # none: all that can be inputs
@@ -63,8 +64,12 @@ class Sample:
             data = table_dataset(train, self.tasks[0], self.x, self.y, *test)
         return replace(data, name=self.title, credit=self.credit)
 
+    def task_after(self, task: Task) -> Task:
+        """The task that it opens in."""
+        return task if task in self.tasks else self.tasks[0]
+
     def load(self, experiment: Experiment) -> Experiment:
-        task = experiment.task if experiment.task in self.tasks else self.tasks[0]
+        task = self.task_after(experiment.task)
         share = self.test_share if task.supervised else 0.0
         loaded = edits.load(experiment, self.dataset(), task, share)
         for model in sorted(self.models, key=lambda model: model.task is task):
@@ -84,6 +89,7 @@ SAMPLES = (
     Sample(
         "textbook_sine",
         tr_later("Textbook sine"),
+        tr_later("The ten points of the classic example."),
         tr_later("After C. Bishop, Pattern Recognition and Machine Learning"),
         _CURVE,
         ("x",),
@@ -92,16 +98,26 @@ SAMPLES = (
     Sample(
         "motorcycle",
         tr_later("Motorcycle crash"),
+        tr_later("A head's acceleration during an impact."),
         "B. Silverman (1985)",
         _CURVE,
         ("times",),
         "accel",
         0.3,
     ),
-    Sample("anscombe", tr_later("Anscombe's quartet"), "F. Anscombe (1973)", _CURVE, ("x1",), "y1"),
+    Sample(
+        "anscombe",
+        tr_later("Anscombe's quartet"),
+        tr_later("Four sets with the same best line."),
+        "F. Anscombe (1973)",
+        _CURVE,
+        ("x1",),
+        "y1",
+    ),
     Sample(
         "ripley",
         tr_later("Ripley's data"),
+        tr_later("Overlapping classes, 1,000 test points."),
         "B. Ripley (1994)",
         (Task.CLASSIFICATION,),
         ("x1", "x2"),
@@ -111,6 +127,7 @@ SAMPLES = (
     Sample(
         "iris",
         tr_later("Iris"),
+        tr_later("Three species, by their petals."),
         "E. Anderson, R. Fisher (1936)",
         _CLASSES,
         ("petal_length", "petal_width"),
@@ -120,6 +137,7 @@ SAMPLES = (
     Sample(
         "penguins",
         tr_later("Palmer penguins"),
+        tr_later("Three species, by their bills."),
         tr_later("K. Gorman, Palmer Station LTER; Horst and Hill"),
         _CLASSES,
         ("bill_length_mm", "bill_depth_mm"),
@@ -129,6 +147,7 @@ SAMPLES = (
     Sample(
         "old_faithful",
         tr_later("Old Faithful"),
+        tr_later("A geyser's short and long eruptions."),
         tr_later("Azzalini and Bowman (1990), Härdle (1991)"),
         (Task.CLUSTERING, Task.PROJECTION),
         ("eruptions", "waiting"),
@@ -136,6 +155,7 @@ SAMPLES = (
     Sample(
         "digits",
         tr_later("Handwritten digits"),
+        tr_later("5,000 pictures. Draw one yourself."),
         tr_later("MNIST: LeCun, Cortes and Burges (CC BY-SA 3.0)"),
         _CLASSES,
         y="label",
@@ -146,6 +166,7 @@ SAMPLES = (
     Sample(
         "promoters",
         tr_later("DNA promoters"),
+        tr_later("Which strings switch a gene on?"),
         tr_later("Harley and Reynolds; Towell, Shavlik and Noordewier"),
         _OBJECTS,
         ("sequence",),
@@ -155,6 +176,7 @@ SAMPLES = (
     Sample(
         "spam",
         tr_later("Spam or not"),
+        tr_later("Short messages. Type one yourself."),
         tr_later("Made-up messages, model-labelled"),
         _OBJECTS,
         ("message",),
@@ -164,6 +186,7 @@ SAMPLES = (
     Sample(
         "trees",
         tr_later("Parse trees"),
+        tr_later("Sentences, by their structure."),
         tr_later("Drawn from a small grammar"),
         _OBJECTS,
         test_share=0.3,
@@ -172,6 +195,7 @@ SAMPLES = (
     Sample(
         "mutag",
         tr_later("MUTAG molecules"),
+        tr_later("Which graphs cause mutations?"),
         "Debnath et al. (1991)",
         _OBJECTS,
         test_share=0.3,

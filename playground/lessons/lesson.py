@@ -91,6 +91,13 @@ class Lesson(Struct, forbid_unknown_fields=True, kw_only=True):
         return Lesson(title=self.title, steps=tuple(steps))
 
 
+class ShippedLesson(Lesson, kw_only=True):
+    """It also has what its card shows."""
+
+    description: str
+    cover: int  # the index of the step whose outcome is its picture
+
+
 def revealed(step: Step, experiment: Experiment) -> Experiment:
     question = step.question or Question("")
     if question.after is not None:
@@ -117,10 +124,10 @@ def filled(text: str, experiment: Experiment) -> str:
 
 
 @cache
-def shipped_lessons() -> dict[str, Lesson]:
+def shipped_lessons() -> dict[str, ShippedLesson]:
     """By name, in teaching order. A file is called NUMBER-NAME.toml."""
     return {
-        path.stem.partition("-")[2]: msgspec.toml.decode(path.read_bytes(), type=Lesson)
+        path.stem.partition("-")[2]: msgspec.toml.decode(path.read_bytes(), type=ShippedLesson)
         for path in sorted((ASSETS / "lessons").glob("*.toml"))
     }
 

@@ -55,6 +55,7 @@ class Model(Settings, ABC):
 
     name: ClassVar[str]  # as users type it
     title: ClassVar[str]
+    description: ClassVar[str] = ""  # one short sentence, for its card
     task: ClassVar[Task]
     # What `learn` returns, so that its capabilities are known before there is a fit.
     fit_type: ClassVar[type[Fit]] = Fit  # type: ignore[type-abstract]

@@ -13,6 +13,7 @@ from playground.engine.evaluate import evaluate
 from playground.engine.headlines import headlines
 from playground.files.experiments.saving import open_experiment, save_experiment
 from playground.lessons.lesson import shipped_lessons
+from playground.ui.pickers.cards import CardPopup
 from tests.ui.user import LEFT, RIGHT, send_move
 
 KEYS = (
@@ -31,7 +32,7 @@ KEYS = (
     "Del",
     "F5",
 )
-SLOW_OR_MODAL = "Open a file…", "Handwritten digits"
+SLOW = "Handwritten digits", "Digits, and the curse of dimensionality", "k-means"
 SEEDS = range(int(os.environ.get("PLAYGROUND_SEEDS", "3")))
 
 
@@ -50,14 +51,17 @@ def act(user, rng):
         )
 
     choice = rng.integers(20)
-    if choice < 5 and (button := any_of(QAbstractButton)):
+    if isinstance(popup := QApplication.activePopupWidget(), CardPopup):
+        cards = [card for card in popup.cards if card.accessibleName() not in SLOW]
+        QTest.mouseClick(cards[rng.integers(len(cards))], LEFT)
+    elif choice < 5 and (button := any_of(QAbstractButton)):
         if isinstance(button, QToolButton) and button.menu():
             button.menu().actions()[rng.integers(len(button.menu().actions()))].trigger()
         else:
             QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
     elif choice < 10 and (box := any_of(QComboBox)) and box.count():
         index = int(rng.integers(box.count()))
-        if box.model().item(index).isEnabled() and box.itemText(index) not in SLOW_OR_MODAL:
+        if box.model().item(index).isEnabled():
             box.activated.emit(index)
     elif choice < 12 and (slider := any_of(QSlider)):
         most = 0.5 if slider.accessibleName() == "Points" else 1.0

@@ -24,7 +24,7 @@ from playground.ui.state.recovery import kept_work
 def test_a_clicker_goes_through_a_lesson_and_its_challenge_can_be_solved(user, name, monkeypatch):
     monkeypatch.setattr("playground.engine.validation.resampling.RESAMPLES", 4)
     lesson, bar = shipped_lessons()[name], user.window.lesson
-    user.menu("Teach", lesson.title)
+    user.choose("Lessons", lesson.title)
     for index, step in enumerate(lesson.steps):
         user.until(lambda: not user.window.file_tasks.worker.busy and user.window.fitter.idle)
         assert bar.index == index and step.title in bar.heading.text() and user.store.report.trained
@@ -41,10 +41,10 @@ def test_a_clicker_goes_through_a_lesson_and_its_challenge_can_be_solved(user, n
 
 def test_a_lesson_shows_only_its_controls_and_gives_the_users_work_back(user):
     own = user.click((0.5, 1)).experiment
-    window = user.menu("Teach", "Overfitting").wait().window
+    window = user.choose("Lessons", "Overfitting").wait().window
     assert not window.data.isVisible() and not window.chart.isVisible()
     user.press("Both lower")
-    assert [button.text()[0] for button in window.lesson.choices[:2]] == ["✗", "✓"]
+    assert [button.label.text()[0] for button in window.lesson.choices[:2]] == ["✗", "✓"]
     assert user.errors[1] in window.lesson.text.text()
     user.keys("PgDown").wait().click((0.2, -1)).keys("PgUp").wait().keys("PgDown").wait()
     assert len(user.points) == 11 and len(user.press("Reset this step").points) == 10
@@ -121,8 +121,8 @@ def test_no_draft_is_ever_overwritten(user, app_folder):
     assert "It is kept as" in editor.status.text()
     user.press("Add the current state as a step", editor)
     QTest.keyClicks(editor.form.text, "my own words")
-    for title in ("Overfitting", "Margins"):
-        user.menu("Teach", title).wait().menu("Teach", "Edit this lesson").wait()
+    for title in ("Overfitting", "Margins and the SVM"):
+        user.choose("Lessons", title).wait().menu("Teach", "Edit this lesson").wait()
     kept = "".join(path.read_text("utf-8") for path in kept_work())
     assert (
         "damaged" in kept and "my own words" in kept and editor.title.text().startswith("Margins")

@@ -95,6 +95,8 @@ class User:
         return self
 
     def choose(self, name, option, within=None):
+        if name in ("Data", "Model", "Lessons") and within is None:
+            return self.press(name).press(option, QApplication.activePopupWidget())
         box = self.find(QComboBox, name, within)
         index = box.findText(option)
         assert index >= 0, [box.itemText(i) for i in range(box.count())]

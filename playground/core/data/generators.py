@@ -31,6 +31,7 @@ class Draws:
 @dataclass(frozen=True)
 class Generator:
     title: str
+    description: str
     shape: Callable[[Draws], tuple[Floats, Ints]]
     size: int
     noise: float
@@ -44,7 +45,12 @@ class Generator:
 
 
 def _curve(
-    title: str, truth: Callable[[Floats], Floats], size: int, noise: float, outliers: float = 0.0
+    title: str,
+    description: str,
+    truth: Callable[[Floats], Floats],
+    size: int,
+    noise: float,
+    outliers: float = 0.0,
 ) -> Generator:
     def shape(draws: Draws) -> tuple[Floats, Ints]:
         # Outliers go up as often as down, so the true curve stays the mean of the targets.
@@ -53,7 +59,7 @@ def _curve(
         return np.column_stack([draws.along, t]), np.zeros_like(draws.index)
 
     extra = outliers * _OUTLIER_JUMP**2
-    return Generator(title, shape, size, noise, 2, Task.REGRESSION, truth, extra)
+    return Generator(title, description, shape, size, noise, 2, Task.REGRESSION, truth, extra)
 
 
 def _polar(radius: Floats | float, angle: Floats) -> Floats:
@@ -106,20 +112,73 @@ def _stretched(draws: Draws) -> tuple[Floats, Ints]:
 
 
 GENERATORS = {
-    "sine": _curve(tr_later("Sine"), lambda x: np.sin(2 * np.pi * x), 10, 0.25),
-    "step": _curve(tr_later("Step"), lambda x: np.where(x < 0.5, -0.75, 0.75), 30, 0.12),
-    "outliers": _curve(
-        tr_later("Line with outliers"), lambda x: 1.6 * x - 0.8, 30, 0.1, _OUTLIER_SHARE
+    "sine": _curve(
+        tr_later("Sine"),
+        tr_later("Ten noisy points on a smooth wave."),
+        lambda x: np.sin(2 * np.pi * x),
+        10,
+        0.25,
     ),
-    "blobs": Generator(tr_later("Blobs"), _blobs, 150, 0.2, classes=3),
-    "moons": Generator(tr_later("Moons"), _moons, 200, 0.13),
-    "rings": Generator(tr_later("Rings"), _rings, 200, 0.07),
-    "xor": Generator(tr_later("XOR"), _xor, 200, 0.06),
-    "spirals": Generator(tr_later("Spirals"), _spirals, 300, 0.03),
-    "curse": Generator(tr_later("Noise dimensions"), _pair, 200, 0.25, padded=True),
-    "uneven": Generator(tr_later("Uneven clusters"), _uneven, 240, 0.15, 3, Task.CLUSTERING),
+    "step": _curve(
+        tr_later("Step"),
+        tr_later("A jump that no smooth curve can follow."),
+        lambda x: np.where(x < 0.5, -0.75, 0.75),
+        30,
+        0.12,
+    ),
+    "outliers": _curve(
+        tr_later("Line with outliers"),
+        tr_later("A few wild points pull the fit away."),
+        lambda x: 1.6 * x - 0.8,
+        30,
+        0.1,
+        _OUTLIER_SHARE,
+    ),
+    "blobs": Generator(
+        tr_later("Blobs"),
+        tr_later("Three round groups: an easy start."),
+        _blobs,
+        150,
+        0.2,
+        classes=3,
+    ),
+    "moons": Generator(
+        tr_later("Moons"), tr_later("Two arcs that no straight line parts."), _moons, 200, 0.13
+    ),
+    "rings": Generator(
+        tr_later("Rings"), tr_later("One class surrounds the other."), _rings, 200, 0.07
+    ),
+    "xor": Generator(
+        tr_later("XOR"), tr_later("Neither input tells anything alone."), _xor, 200, 0.06
+    ),
+    "spirals": Generator(
+        tr_later("Spirals"), tr_later("Two arms, wound round each other."), _spirals, 300, 0.03
+    ),
+    "curse": Generator(
+        tr_later("Noise dimensions"),
+        tr_later("Easy, until you add useless inputs."),
+        _pair,
+        200,
+        0.25,
+        padded=True,
+    ),
+    "uneven": Generator(
+        tr_later("Uneven clusters"),
+        tr_later("One large group and two small ones."),
+        _uneven,
+        240,
+        0.15,
+        3,
+        Task.CLUSTERING,
+    ),
     "stretched": Generator(
-        tr_later("Stretched clusters"), _stretched, 240, 0.05, 3, Task.CLUSTERING
+        tr_later("Stretched clusters"),
+        tr_later("Three long, slanted stripes."),
+        _stretched,
+        240,
+        0.05,
+        3,
+        Task.CLUSTERING,
     ),
 }
 

@@ -116,6 +116,7 @@ class Bayes(Model):
 class NaiveBayes(Bayes):
     name = "naive-bayes"
     title = tr_later("Naive Bayes")
+    description = tr_later("A Gaussian for each class, with independent inputs.")
     scale_free = True
 
     smoothing: float = declare(
@@ -140,6 +141,7 @@ class NaiveBayes(Bayes):
 class LDA(Bayes):
     name = "lda"
     title = tr_later("LDA (linear)")
+    description = tr_later("Gaussians of one shape, so boundaries are straight.")
     fit_type = LinearFit
 
     shrinkage: float = declare(0.0, _SHRINKAGE)
@@ -153,6 +155,7 @@ class LDA(Bayes):
 class QDA(Bayes):
     name = "qda"
     title = tr_later("QDA (quadratic)")
+    description = tr_later("A Gaussian of its own shape for each class.")
 
     shrinkage: float = declare(0.0, _SHRINKAGE)
 

@@ -62,6 +62,7 @@ class KernelRidgeFit(Fit):
 class KernelRidge(SharedSweep, WarmStart):
     name = "kernel-ridge"
     title = tr_later("Kernel ridge regression")
+    description = tr_later("A weighted sum of kernels, one on each point.")
     task = Task.REGRESSION
     fit_type = KernelRidgeFit
     isotropic = False

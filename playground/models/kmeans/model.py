@@ -79,6 +79,7 @@ class KMeansFit(Unsupervised, HandleFit):
 class KMeans(Iterative, Randomised, Handles):
     name = "kmeans"
     title = tr_later("k-means")
+    description = tr_later("Each point joins the nearest of k centres.")
     task = Task.CLUSTERING
     fit_type = KMeansFit
     max_points = 200_000

@@ -77,6 +77,7 @@ class VotingModel(SharedSweep):
 class KNN(VotingModel, WarmStart):
     name = "knn"
     title = tr_later("k nearest neighbours")
+    description = tr_later("The k nearest training points vote.")
     fit_type = KNNFit
 
     metric: str = declare(

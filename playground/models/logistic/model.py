@@ -55,6 +55,7 @@ class LogisticFit(Posterior):
 class Logistic(Iterative):
     name = "logistic"
     title = tr_later("Logistic regression")
+    description = tr_later("Learns each class's probability directly.")
     task = Task.CLASSIFICATION
     fit_type = LogisticFit
     max_points = 200_000

@@ -28,6 +28,7 @@ _CONVERGED = 1e-2  # the gap that will do
 class MKL(Iterative, KernelMixture, WarmStart):
     name = "mkl"
     title = tr_later("Multiple kernel learning")
+    description = tr_later("An SVM that learns how to mix its kernels.")
     task = Task.CLASSIFICATION
     fit_type = MKLFit
     learns_weights: ClassVar[bool] = True

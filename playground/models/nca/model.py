@@ -37,6 +37,7 @@ class NCAFit(KNNFit):
 class NCA(Iterative, VotingModel):
     name = "nca"
     title = tr_later("k-NN, learned metric")
+    description = tr_later("Neighbours vote, by a distance that is learned.")
     fit_type = NCAFit
     objective = "E"
     learns_scales = True

@@ -33,6 +33,7 @@ def _remembered(inputs: Array, key: Any, work: Callable[[], Any]) -> Any:
 class PCA(Model):
     name = "pca"
     title = tr_later("Principal components")
+    description = tr_later("Keeps the directions in which the points vary most.")
     task = Task.PROJECTION
     fit_type = PCAFit
     max_points = 200_000

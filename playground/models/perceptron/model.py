@@ -34,6 +34,7 @@ class PerceptronFit(KernelClassifier):
 class Perceptron(Iterative, Randomised):
     name = "perceptron"
     title = tr_later("Kernel perceptron")
+    description = tr_later("Corrects its mistakes, one point at a time.")
     task = Task.CLASSIFICATION
     fit_type = PerceptronFit
     reseed_title = tr_later("New random order")

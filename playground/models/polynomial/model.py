@@ -50,6 +50,7 @@ class PolynomialFit(BasisFit):
 class Polynomial(BasisModel):
     name = "polynomial"
     title = tr_later("Polynomial")
+    description = tr_later("A weighted sum of powers of x.")
     fit_type = PolynomialFit
     max_points = 500_000
     scale_free = True

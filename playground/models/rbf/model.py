@@ -29,6 +29,7 @@ class RBFFit(BasisFit):
 class RBFRegression(BasisModel):
     name = "rbf"
     title = tr_later("Radial basis functions")
+    description = tr_later("A weighted sum of evenly spaced bumps.")
     fit_type = RBFFit
     max_points = 200_000
 

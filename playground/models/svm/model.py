@@ -24,6 +24,7 @@ from playground.numerics.gram_rows import GramRows
 class SVM(Iterative, WarmStart):
     name = "svm"
     title = tr_later("Support vector machine")
+    description = tr_later("The boundary with the widest margin.")
     task = Task.CLASSIFICATION
     fit_type = SVMFit
 

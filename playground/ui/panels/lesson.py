@@ -13,6 +13,7 @@ from playground.files.work import same_points
 from playground.lessons.challenges import judge
 from playground.lessons.lesson import Lesson, Step, filled, revealed, shipped_lessons
 from playground.lessons.setups import set_up
+from playground.ui.state.settings import keep_progress
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
     WrappedButton,
@@ -96,8 +97,8 @@ class LessonPanel(QFrame):
     def _asking(self) -> bool:
         return self._step.question is not None and self.index not in self._guesses
 
-    def start(self, lesson: Lesson) -> None:
-        self._go(lesson, 0, afresh=True)
+    def start(self, lesson: Lesson, index: int = 0) -> None:
+        self._go(lesson, index, afresh=True)
 
     def leave(self) -> None:
         if self.lesson is not None:
@@ -130,10 +131,12 @@ class LessonPanel(QFrame):
             self._reset()
         elif 0 <= self.index + by < len(self.lesson.steps):
             self._go(self.lesson, self.index + by)
-        elif by > 0 and (following := self._following()):
-            self.start(following)
         elif by > 0:
-            self.leave()
+            keep_progress(self.lesson, len(self.lesson.steps))
+            if following := self._following():
+                self.start(following)
+            else:
+                self.leave()
 
     def _controls(self) -> tuple[str, ...] | None:
         step = self._step
@@ -147,6 +150,7 @@ class LessonPanel(QFrame):
                 self._guesses, self._left = {}, {}
             self.lesson, self.index, self._page, self._hinted = lesson, index, page, False
             self._store.visit(self._left.get(index, page.start), self._controls())
+            keep_progress(lesson, index)
             self._refresh()
             self.show()
 
@@ -232,6 +236,8 @@ class LessonPanel(QFrame):
     def _show_verdict(self) -> None:
         verdict = self._checker.answer if self._step.challenge else None
         solved = bool(verdict and verdict.solved)
+        if solved and self.lesson and self.index == len(self.lesson.steps) - 1:
+            keep_progress(self.lesson, len(self.lesson.steps))
         text = f"{'✓ ' * solved}{verdict.text}" if verdict else ""
         configured(self.verdict, text=text, solved=solved)
         self.verdict.setVisible(self._step.challenge is not None)

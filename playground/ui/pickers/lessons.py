@@ -1,23 +1,100 @@
-"""Chooses a lesson."""
+"""Chooses a lesson, and shows how far the user has come in each."""
 
 from functools import partial
+from typing import Protocol
 
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QProgressBar
 
+from playground.core.caching import cached_property
+from playground.core.messages import tr, trn
 from playground.lessons.lesson import shipped_lessons
 from playground.ui.panels.lesson import LessonPanel
+from playground.ui.pickers.cards import Card, CardPopup
+from playground.ui.pickers.sketches import lesson_sketch
+from playground.ui.state.document import Document
+from playground.ui.state.settings import progress_in
 from playground.ui.state.store import Store
-from playground.ui.widgets.basic import literal
+from playground.ui.widgets.basic import configured, label, push_button, row
 
 
-class LessonPicker(QMenu):
-    def __init__(self, window: QWidget, store: Store, panel: LessonPanel) -> None:
-        super().__init__(window)
+class Host(Protocol):
+    """What opens and makes the user's own lessons."""
+
+    document: Document
+
+    def edit_draft(self) -> object: ...
+
+
+class LessonCard(Card):
+    def __init__(self, store: Store, panel: LessonPanel, name: str, number: int) -> None:
+        lesson = shipped_lessons()[name]
+        bar = QProgressBar(textVisible=False, maximum=len(lesson.steps))
+        place, action = label(name="help"), label(name="action")
+        again = configured(push_button(tr("Start again"), self._start_again), objectName="corner")
+        super().__init__(
+            store,
+            partial(lesson_sketch, name),
+            lesson.title,
+            lesson.description,
+            lambda: self._go_on(),
+            bar,
+            row(place, None, again, action, spacing=4),
+        )
+        self.title.setText(f"{number}. {lesson.title}")
+        self._panel = panel
+        self._lesson = lesson
+        self._bar = configured(bar, accessibleName=tr("Progress"))
+        self.place = place
+        self.action = action
+        self._again = again
+
+    def refresh(self) -> None:
+        done, count = progress_in(self._lesson), len(self._lesson.steps)
+        if done == count:
+            place, action = tr("✓ Finished"), tr("Start again")
+        elif done:
+            place, action = tr("{number} of {count}", number=done + 1, count=count), tr("Resume")
+        else:
+            place, action = trn("{count} step", "{count} steps", count), tr("Start")
+        self._bar.setValue(done)
+        self.place.setText(place)
+        self.action.setText(action)
+        self._again.setVisible(0 < done < count)
+        self.current = self._panel.lesson is self._lesson
+        self.setAccessibleDescription(f"{self._lesson.description} {place}. {action}")
+
+    def _go_on(self) -> None:
+        done, count = progress_in(self._lesson), len(self._lesson.steps)
+        # A step that is on show stays as the student has it.
+        if not (self._panel.lesson is self._lesson and self._panel.index == done):
+            self._panel.start(self._lesson, done % count)
+
+    def _start_again(self) -> None:
+        self.window().close()
+        self._panel.start(self._lesson)
+
+
+class LessonPicker:
+    def __init__(self, window: Host, store: Store, panel: LessonPanel) -> None:
+        self._host = window
+        self._store = store
         self._panel = panel
 
+    @cached_property
+    def popup(self) -> CardPopup:
+        popup = CardPopup(self._panel.window(), self._store, tr("Lessons"))
+        popup.add_button(
+            tr("Open a lesson…"), "folder-open-outline", self._host.document.choose_file
+        )
+        popup.add_button(tr("Make a lesson…"), "pencil-outline", self._host.edit_draft)
+        return popup
+
+    @cached_property
+    def cards(self) -> list[LessonCard]:
+        names = enumerate(shipped_lessons(), start=1)
+        return [LessonCard(self._store, self._panel, name, number) for number, name in names]
+
     def start(self) -> None:
-        self.clear()
-        for number, lesson in enumerate(shipped_lessons().values(), start=1):
-            self.addAction(literal(f"{number}. {lesson.title}"), partial(self._panel.start, lesson))
-        self.popup(QCursor.pos())
+        for card in self.cards:
+            card.refresh()
+        self.popup.offer([(tr("Lessons"), self.cards)], (226, 84), 4, None)

@@ -2,20 +2,47 @@
 
 from functools import partial
 
+from playground.core.caching import cached_property
 from playground.core.messages import tr
 from playground.engine import edits
+from playground.models import Model
+from playground.ui.pickers.button import PickerButton
+from playground.ui.pickers.cards import Card, CardPopup
+from playground.ui.pickers.sketches import model_sketch
 from playground.ui.state.store import Store
-from playground.ui.widgets.basic import Chooser
 
 
-class ModelPicker(Chooser):
+class ModelPicker(PickerButton):
     def __init__(self, store: Store) -> None:
-        super().__init__(tr("Model"), partial(store.apply, edits.choose_model))
-        self._store = store
+        super().__init__(store, tr("Model"))
+        self._cards: dict[type[Model], Card] = {}
+        self._shown: type[Model] | None = None
         store.adjusted.connect(self._refresh)
         self._refresh()
 
+    @cached_property
+    def popup(self) -> CardPopup:
+        return CardPopup(self.window(), self._store, tr("Models"))
+
+    def open(self) -> None:
+        experiment = self._store.experiment
+        kinds = dict.fromkeys([*edits.suited(experiment.data, experiment.task), self._shown])
+        cards = [self._card(kind) for kind in kinds if kind]
+        self.popup.offer([(experiment.task.label, cards)], (186, 104), 3, self)
+
+    def _card(self, kind: type[Model]) -> Card:
+        if kind not in self._cards:
+            self._cards[kind] = Card(
+                self._store,
+                partial(model_sketch, kind),
+                tr(kind.title),
+                tr(kind.description),
+                partial(self._store.apply, edits.choose_model, kind),
+            )
+        self._cards[kind].current = kind is self._shown
+        return self._cards[kind]
+
     def _refresh(self) -> None:
-        data, model = self._store.experiment.data, self._store.experiment.model
-        kinds = dict.fromkeys([*edits.suited(data, model.task), type(model)])
-        self.offer(((kind, tr(kind.title)) for kind in kinds), type(model))
+        if (kind := type(self._store.experiment.model)) is not self._shown:
+            self._shown = kind
+            self.show_choice(tr(kind.title), tr(kind.description), partial(model_sketch, kind))
