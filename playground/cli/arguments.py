@@ -55,11 +55,14 @@ def parse(argv: list[str]) -> argparse.Namespace:
     formats = tr(".png, .svg, .pdf, .gif or .csv")
     add("-o", "--output", type=Path, required=True, metavar="FIGURE", help=formats)
     subjects = tr(
-        "canvas (the default), a chart's name or features; for .csv also points or curves"
+        "canvas (the default), a chart's name, canvas-and-chart or features; "
+        "for .csv also points or curves"
     )
     add("--what", default="canvas", metavar="NAME", help=subjects)
-    sizes = tr("in pixels (default: 1600x1200, and 800x600 for a GIF)")
+    sizes = tr("in pixels (default: 1600x1200; 1920x900 for a row of plots, 800x600 for a GIF)")
     add("--size", type=_size, metavar="WxH", help=sizes)
+    add("--title", default="", metavar="TEXT", help=tr("written above the figure"))
+    add("--caption", default="", metavar="TEXT", help=tr("written below it"))
     series = tr("what a GIF runs through: steps, or a hyperparameter")
     add("--over", default="", metavar="PARAM", help=series)
     add("--force", action="store_true", help=tr("replace a table that is not such an export"))

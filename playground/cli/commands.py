@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -140,9 +141,12 @@ def export(options: Namespace) -> None:
                 endings=listed(formats.FORMATS),
             )
         )
-    size = options.size or ((800, 600) if format_ == "gif" else (1600, 1200))
     formats.start_without_a_display()
-    request = formats.ExportRequest(format_, options.what, size[0], size[1], options.over)
+    request = formats.ExportRequest(
+        format_, options.what, over=options.over, title=options.title, caption=options.caption
+    ).at_usual_size(experiment)
+    if options.size:
+        request = replace(request, width=options.size[0], height=options.size[1])
     contents = formats.export(experiment, request)
     if format_ == "csv" and not options.force and _is_other_table(options.output, contents):
         raise PlaygroundError(

@@ -196,5 +196,5 @@ def test_a_name_with_a_dot_still_gets_its_suffix(user, tmp_path):
 
 
 def test_an_animation_keeps_its_panes_when_it_passes_a_pinned_value(app):
-    experiment, sheets = edits.pin(edits.opening()), CanvasSheets(400, 300, captions=True)
+    experiment, sheets = edits.pin(edits.opening()), CanvasSheets(400, 300, series=True)
     assert {len(sheets.of(frame).figures) for frame in frames_of(experiment, "degree")} == {2}

@@ -19,7 +19,7 @@ _COUNTS = 1, 3, 9, 21
 _FEW = 1, 2, 3, 5  # for a slider that ends before those do
 _SHARES = 0, 0.2, 0.5, 1  # of a linear slider's length
 _SIZES = 20, 60, 200, 600
-_CURVE_SIZES = 10, 15, 100, 1000
+_CURVE_SIZES = 10, 15, 100, 300
 SPREADABLE_IN_RECIPE = "size", "noise"
 
 

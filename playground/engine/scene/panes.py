@@ -1,10 +1,11 @@
 """Which panes of a comparison are on show, and where: the same on screen and on paper."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from playground.core.marks import Box
+from playground.core.marks import Box, Figure, Key
 from playground.engine.experiment import Experiment
 from playground.engine.scene.framing import aspect, home_box
 
@@ -60,6 +61,18 @@ def around(boxes: Sequence[Box]) -> Box:
 def shared_box(experiment: Experiment) -> Box:
     """Around the points of every pane, on a plane."""
     return around([home_box(pane) for pane in experiment.panes()])
+
+
+def shared_legend(figures: Sequence[Figure]) -> Figure:
+    """A figure with every entry of these, once. An entry is off only if it is off in all."""
+    found: dict[Key, Key] = {}
+    for key in (key for figure in figures for key in figure.legend):
+        on = replace(key, off=False)
+        found[on] = on if found.get(on) == on else key
+    points = "train", "test"
+    keys = sorted(found.values(), key=lambda key: (key.group is None, key.layer not in points))
+    styles = {role: style for figure in figures for role, style in figure.styles.items()}
+    return replace(figures[0], marks=(), legend=tuple(keys), styles=styles)
 
 
 def shared_aspect(experiment: Experiment) -> float | None:

@@ -11,7 +11,6 @@ from playground.ui.state.store import Store
 from playground.ui.widgets import fitted_text
 from playground.ui.widgets.basic import column, configured, icon_button, tip
 
-_ALIGN = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 # At ordinary size. A line's type may shrink to the given share before the line wraps.
 _PAD, _BUTTON, _SQUEEZE = 6, 20, 0.9
 
@@ -64,7 +63,7 @@ class Heading(QWidget):
     def lines_needed(self, width: int) -> tuple[int, ...]:
         """For the title, and for the errors."""
         parts = zip(self._texts(), self._fonts(_SQUEEZE), self._widths(width), strict=True)
-        return tuple(fitted_text.line_count(*part) for part in parts)
+        return tuple(len(fitted_text.lines_of(*part)) or 1 for part in parts)
 
     def make_room(self, title_lines: int, error_lines: int, most: int) -> None:
         line, pad = self._store.look.em, _PAD * self._scale
@@ -100,7 +99,7 @@ class Heading(QWidget):
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(inset, inset, -inset, -1), 5, 5)
             painter.setPen(look.colour("ink"))
             for text, font, room in zip(self._texts(), self._fonts(), self.rooms(), strict=True):
-                fitted_text.write(painter, text, font, room, _ALIGN)
+                fitted_text.write(painter, text, font, room)
 
 
 class Pane(QWidget):

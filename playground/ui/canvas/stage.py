@@ -1,17 +1,21 @@
 """The live canvas, and a linked one beside it for each other pane of a comparison."""
 
+from dataclasses import replace
+
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from playground.core.messages import tr
 from playground.engine.headlines import errors_line, title_of
 from playground.engine.scene.canvas import shows
-from playground.engine.scene.panes import grid, halves_of, on_show
+from playground.engine.scene.panes import grid, halves_of, on_show, shared_legend
 from playground.ui.canvas.interaction import Canvas
 from playground.ui.canvas.pane import Pane
+from playground.ui.plots.layers import LegendView
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
 from playground.ui.workers.fitter import Fitter
+from playground.ui.workers.worker import single_shot
 
 _MOST_FOR_HEADING = 0.4  # of a pane's height
 
@@ -29,9 +33,14 @@ class Stage(QWidget):
         self._split = False  # whether the feature space stands beside them
         beside.setParent(self)
         self.panes: list[Pane] = []  # in the order of the experiment's. They are made as needed
+        self.legend = LegendView(store)
+        self.legend.setParent(self)
+        self._drawn = single_shot(self, 0)  # so that every canvas has drawn the new pictures
+        self._drawn.timeout.connect(self._show_legend)
         self.setMinimumSize(170, 120)
         store.adjusted.connect(self._follow)
         store.gesture_ended.connect(self._follow)
+        store.gesture_ended.connect(self._describe)
         store.reported.connect(self._describe)
         store.look_changed.connect(self._arrange)
         self._follow()
@@ -66,9 +75,12 @@ class Stage(QWidget):
         widgets = [*self.shown, *[self._beside] * self._split]
         header = 3 * self._store.look.em * self._headed
         halves = 1 if self._split else self._halves
-        cells = grid(len(widgets), halves, self.width(), self.height(), header)
-        for widget, (left, top, width, height) in zip(widgets, cells, strict=True):
-            widget.setGeometry(int(left), int(top), int(width), int(height))
+        top = self.legend.height() * self._headed
+        cells = grid(len(widgets), halves, self.width(), self.height() - top, header)
+        self.legend.setGeometry(0, 0, self.width(), self.legend.height())
+        self.legend.setVisible(self._headed)
+        for widget, (across, down, width, height) in zip(widgets, cells, strict=True):
+            widget.setGeometry(int(across), top + int(down), int(width), int(height))
         self._describe()
         for pane in self.panes:
             pane.heading.setVisible(self._headed)
@@ -95,6 +107,14 @@ class Stage(QWidget):
             pane.heading.describe(title, errors, in_full)
         if not self._store.in_gesture:
             self._make_room()
+            self._drawn.start()
+
+    def _show_legend(self) -> None:
+        figure = shared_legend([pane.canvas.plot.figure for pane in self.shown])
+        # Set apart, each pane has its own kind of points, which no click can switch.
+        fixed = ("train", "test") if self._halves > 1 else ()
+        keys = (replace(key, layer="") if key.layer in fixed else key for key in figure.legend)
+        self.legend.show_legend(replace(figure, legend=tuple(keys)))
 
     def _make_room(self) -> None:
         """All headings are as tall as the tallest, so that all canvases are the same."""

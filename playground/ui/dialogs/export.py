@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QGuiApplication, QImage, QPixmap
-from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
+from PySide6.QtGui import QGuiApplication, QImage, QPageLayout, QPixmap
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from playground.core.messages import tr, tr_later, trn
+from playground.engine.charts import chart_of
+from playground.engine.headlines import title_of
 from playground.engine.notices import Notice
+from playground.engine.scene.panes import on_show
 from playground.files.writing import write_whole
 from playground.ui.export.formats import (
     CURVES,
@@ -21,8 +24,9 @@ from playground.ui.export.formats import (
     ExportRequest,
     export,
     image_of,
+    print_on,
 )
-from playground.ui.export.sheets import CANVAS, FEATURES, motions, sheet_of, subjects
+from playground.ui.export.sheets import BOTH, CANVAS, FEATURES, motions, subjects
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
 from playground.ui.widgets.basic import (
@@ -36,6 +40,7 @@ from playground.ui.widgets.basic import (
     row,
 )
 from playground.ui.workers.file_tasks import FileTasks
+from playground.ui.workers.worker import single_shot
 
 _FORMATS = {
     "png": tr_later("PNG picture"),
@@ -44,7 +49,8 @@ _FORMATS = {
     "gif": tr_later("GIF animation"),
     "csv": tr_later("CSV numbers"),
 }
-_PREVIEW, _GIF_SIZE = QSize(520, 390), (800, 600)
+_PREVIEW = QSize(560, 420)
+_TYPING_MS = 350  # the preview waits for a pause
 
 
 class Exporter(QDialog):
@@ -55,6 +61,8 @@ class Exporter(QDialog):
         self._store, self._viewport, self._request = store, viewport, ExportRequest()
         self.file_tasks, self.previews = FileTasks(store), FileTasks(store)
         self._folder = Path()
+        self._size_typed = False
+        self._origin = store.experiment.origin  # of the work that the title and caption are about
         titles = {"format": tr("Format"), "what": tr("What"), "over": tr("Run through")}
         self.choosers = {name: Chooser(titles[name], partial(self._set, name)) for name in titles}
         sides = {"width": tr("Width value"), "height": tr("Height value")}
@@ -67,53 +75,76 @@ class Exporter(QDialog):
             box.valueChanged.connect(partial(self._set, name))
         self._size = boxed(row(self.sides["width"], label("×"), self.sides["height"], None))
         self._form.addRow(tr("Pixels"), self._size)
+        self.title = configured(QLineEdit(), accessibleName=tr("Title"))
+        self.caption = configured(
+            QPlainTextEdit(tabChangesFocus=True), accessibleName=tr("Caption")
+        )
+        self.caption.setPlaceholderText(tr("Optional, under the figure"))
+        self.caption.setFixedHeight(5 * self.fontMetrics().height())
+        self._typed = single_shot(self, _TYPING_MS)
+        self._typed.timeout.connect(self._refresh)
+        for field in (self.title, self.caption):
+            self._form.addRow(field.accessibleName(), field)
+            field.textChanged.connect(self._take_words)
         self.preview = configured(
             label(wrap=True, name="card"), alignment=Qt.AlignmentFlag.AlignCenter
         )
         self.preview.setFixedSize(_PREVIEW + QSize(4, 4))
         self._copy = push_button(tr("Copy"), self._copy_chosen, tr("To the clipboard"))
         save = push_button(tr("Save…"), self._save)
-        left = column(
-            self._form, None, row(push_button(tr("Close"), self.reject), None, self._copy, save)
-        )
-        left.addStrut(290)
-        self.setLayout(row(left, self.preview, spacing=12, margin=12))
+        save.setObjectName("primary")
+        self._print = push_button(tr("Print…"), self.print_figure)
+        left = column(self._form, None)
+        left.addStrut(320)
+        buttons = row(push_button(tr("Close"), self.reject), None, self._print, self._copy, save)
+        self.setLayout(column(row(left, self.preview, spacing=12), buttons, spacing=12, margin=12))
         self.setWindowTitle(tr("Export"))
 
     def start(self) -> None:
+        if self._origin != self._store.experiment.origin:
+            self._origin = self._store.experiment.origin
+            self.title.clear()
+            self.caption.clear()
         self._refresh()
         self.open()
 
     def _set(self, name: str, value: Any) -> None:
         before, self._request = self._request, replace(self._request, **{name: value})
-        if (before.format == "gif") != (self._request.format == "gif"):
-            width, height = (
-                _GIF_SIZE if value == "gif" else (ExportRequest.width, ExportRequest.height)
-            )
-            self._request = replace(self._request, width=width, height=height)
+        same_kind = (before.format == "gif") == (self._request.format == "gif")
+        self._size_typed = name in self.sides or (self._size_typed and same_kind)
         if self._request != before:
             self._refresh()
 
+    def _take_words(self) -> None:
+        self._request = replace(
+            self._request, title=self.title.text(), caption=self.caption.toPlainText()
+        )
+        self._typed.start()
+
     def _refresh(self) -> None:
+        self._typed.stop()
         experiment, request = self._store.experiment, self._request
         things, ways = subjects(experiment), motions(experiment)
         if request.format == "gif":
             things = {CANVAS: things[CANVAS]}
         elif request.format == "csv":
             charts = {
-                name: title for name, title in things.items() if name not in (CANVAS, FEATURES)
+                name: title
+                for name, title in things.items()
+                if name not in (CANVAS, BOTH, FEATURES)
             }
             things = {
                 POINTS: tr("Points and predictions"),
                 CURVES: tr("Curves on the canvas"),
                 **charts,
             }
-        request = self._request = replace(
+        request = replace(
             request,
             what=request.what if request.what in things else next(iter(things)),
             over=request.over if request.over in ways else next(iter(ways)),
             box=self._viewport.wanted,
         )
+        request = self._request = request if self._size_typed else request.at_usual_size(experiment)
         formats = {name: tr(title) for name, title in _FORMATS.items()}
         for name, options in (("format", formats), ("what", things), ("over", ways)):
             self.choosers[name].offer(options.items(), getattr(request, name))
@@ -122,9 +153,16 @@ class Exporter(QDialog):
             box.setValue(getattr(request, name))
             box.blockSignals(False)
         self._form.setRowVisible(self.choosers["over"], request.format == "gif")
-        self._form.setRowVisible(self._size, request.format != "csv")
+        for field in (self._size, self.title, self.caption):
+            self._form.setRowVisible(field, request.format != "csv")
+        several = request.what == CANVAS and len(on_show(experiment)) > 1
+        self.title.setPlaceholderText(
+            tr("Optional, above the panes") if several else title_of(experiment)
+        )
+        self._print.setEnabled(request.format not in ("gif", "csv"))
         self._copy.setEnabled(request.format != "gif")
-        self.preview.setText(tr("Drawing…"))
+        if not (self.title.hasFocus() or self.caption.hasFocus()):  # it would blink at each word
+            self.preview.setText(tr("Drawing…"))
         ratio = self.devicePixelRatioF()
 
         def draw() -> QImage | str:
@@ -135,7 +173,7 @@ class Exporter(QDialog):
             size = QSize(request.width, request.height).scaled(
                 _PREVIEW * ratio, Qt.AspectRatioMode.KeepAspectRatio
             )
-            sheet = sheet_of(experiment, request.what, size.width(), size.height(), request.box)
+            sheet = replace(request, width=size.width(), height=size.height()).sheet(experiment)
             return image_of(sheet, size.width(), size.height())
 
         self.previews.run("", draw, self._show_preview, self.preview.setText)
@@ -148,6 +186,7 @@ class Exporter(QDialog):
             self.preview.setPixmap(QPixmap.fromImage(preview))
 
     def hideEvent(self, event: Any) -> None:
+        self._typed.stop()
         self.previews.cancel()
 
     def _run(self, work: Callable[[], Any], done: Callable[[Any], object], message: str) -> None:
@@ -171,12 +210,39 @@ class Exporter(QDialog):
                 tr("Wrote {name}.", name=path.name),
             )
 
+    def print_figure(self) -> None:
+        """What the dialog shows or, while it is shut, what has the stage."""
+        from PySide6.QtPrintSupport import QPrintDialog, QPrinter  # slow to load, and seldom used
+
+        experiment, request = self._store.experiment, self._request
+        if not self.isVisible():
+            what = chart_of(experiment).name if experiment.display.stage == "chart" else CANVAS
+            request = self._plain_request(what)
+        printer, ways = QPrinter(QPrinter.PrinterMode.HighResolution), QPageLayout.Orientation
+        printer.setPageOrientation(
+            ways.Landscape if request.width > request.height else ways.Portrait
+        )
+        printer.setDocName(request.title or title_of(experiment))
+        dialog = QPrintDialog(printer, self if self.isVisible() else self.parentWidget())
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        if accepted:
+            self.accept()
+            done = tr("Sent to the printer.")
+            if name := Path(printer.outputFileName()).name:
+                done = tr("Wrote {name}.", name=name)
+            self._run(lambda: print_on(printer, request.sheet(experiment)), lambda _: None, done)
+
     def _copy_chosen(self) -> None:
         self.accept()
         self._copy_request(self._request)
 
+    def _plain_request(self, what: str) -> ExportRequest:
+        request = ExportRequest(what=what, box=self._viewport.wanted)
+        return request.at_usual_size(self._store.experiment)
+
     def copy(self, what: str) -> None:
-        self._copy_request(ExportRequest(what=what, box=self._viewport.wanted))
+        self._copy_request(self._plain_request(what))
 
     def _copy_request(self, request: ExportRequest) -> None:
         experiment, clipboard = self._store.experiment, QGuiApplication.clipboard()

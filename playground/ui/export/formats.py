@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass, replace
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
@@ -14,14 +14,18 @@ from playground.core.errors import PlaygroundError
 from playground.core.marks import Box, Field, Regions
 from playground.core.messages import tr
 from playground.core.progress import part
+from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
+from playground.engine.scene.panes import on_show
 from playground.files.spreadsheets import as_csv, curve_columns, point_columns
-from playground.ui.export.scene import Sheet, recorded
+from playground.ui.export.canvas import CanvasSheets
+from playground.ui.export.page import Words
+from playground.ui.export.scene import Sheet, recorded, recorded_words
 from playground.ui.export.sheets import (
+    BOTH,
     CANVAS,
     FEATURES,
-    CanvasSheets,
     check_subject,
     frames_of,
     motions,
@@ -44,6 +48,22 @@ class ExportRequest:
     height: int = 1200
     over: str = ""  # what a GIF runs through; by default the first that it can
     box: Box | None = None  # the part of the plane; by default all the points
+    title: str = ""
+    caption: str = ""
+
+    @property
+    def words(self) -> Words:
+        return Words(self.title, self.caption)
+
+    def sheet(self, experiment: Experiment) -> Sheet:
+        return sheet_of(experiment, self.what, self.width, self.height, self.box, self.words)
+
+    def at_usual_size(self, experiment: Experiment) -> "ExportRequest":
+        """Plots that stand in one row get a wider page."""
+        wide = self.what == BOTH or (self.what == CANVAS and len(on_show(experiment)) in (2, 3))
+        size = (1920, 900) if wide else (ExportRequest.width, ExportRequest.height)
+        width, height = (800, 600) if self.format == "gif" else size
+        return replace(self, width=width, height=height)
 
 
 def start_without_a_display() -> None:
@@ -63,7 +83,7 @@ def export(experiment: Experiment, request: ExportRequest) -> bytes:
         )
     if request.format == "gif":
         return _gif(experiment, request)
-    sheet = sheet_of(experiment, request.what, request.width, request.height, request.box)
+    sheet = request.sheet(experiment)
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     if request.format == "png":
@@ -89,7 +109,14 @@ def export(experiment: Experiment, request: ExportRequest) -> bytes:
     return bytes(buffer.data().data())
 
 
-def _paint(sheet: Sheet, device: QPaintDevice, zoom: float) -> None:
+def print_on(printer: QPaintDevice, sheet: Sheet) -> None:
+    """As large as the page allows, in its middle, and as shapes."""
+    page = QSizeF(printer.width(), printer.height())
+    size = sheet.size.scaled(page, Qt.AspectRatioMode.KeepAspectRatio)
+    _paint(sheet, printer, size.width() / sheet.size.width(), (page - size) / 2)
+
+
+def _paint(sheet: Sheet, device: QPaintDevice, zoom: float, inset: QSizeF | None = None) -> None:
     look, pictures = sheet.look, []
     for placed in sheet.figures:
         figure = placed.figure
@@ -100,7 +127,12 @@ def _paint(sheet: Sheet, device: QPaintDevice, zoom: float) -> None:
             ]
             figure = replace(figure, marks=tuple(marks))
         pictures.append(recorded(replace(placed, figure=figure), look))
+    pictures.append(recorded_words(sheet))
     with QPainter(device) as painter:
+        if not painter.isActive():
+            raise PlaygroundError(tr("The printer did not take the page."))
+        if inset is not None:
+            painter.translate(inset.width(), inset.height())
         painter.scale(zoom, zoom)
         painter.fillRect(
             QRectF(-1, -1, *(sheet.size + QSizeF(2, 2)).toTuple()), look.colour("paper")
@@ -123,7 +155,8 @@ def _gif(experiment: Experiment, request: ExportRequest) -> bytes:
     if request.what != CANVAS:
         raise PlaygroundError(tr("A GIF shows the canvas. Export a chart as PNG, SVG or PDF."))
     frames = list(frames_of(experiment, request.over or next(iter(motions(experiment)))))
-    sheets, images = CanvasSheets(request.width, request.height, request.box, captions=True), []
+    sheets = CanvasSheets(request.width, request.height, request.box, request.words, series=True)
+    images = []
     for index, frame in enumerate(frames):
         with part(index, len(frames)):
             image = image_of(sheets.of(frame), request.width, request.height)
@@ -143,10 +176,10 @@ def _csv(experiment: Experiment, request: ExportRequest) -> bytes:
         return as_csv(point_columns(evaluate(experiment)))
     if request.what == CURVES:
         sheets = CanvasSheets(800, 600, request.box)
-        sheets.of(replace(experiment, pins=()))
+        sheets.of(edits.stop_comparing(experiment))
         return as_csv(curve_columns(sheets.pictures[0]))
     check_subject(experiment, request.what)
-    plot = plot_of(experiment, request.what) if request.what != FEATURES else None
+    plot = plot_of(experiment, request.what) if request.what not in (BOTH, FEATURES) else None
     if plot is None or plot.columns is None:
         raise PlaygroundError(tr("This picture has no numbers to export."))
     return as_csv(list(plot.columns.items()))

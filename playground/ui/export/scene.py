@@ -8,13 +8,15 @@ from typing import TypeVar, cast
 
 import pyqtgraph as pg
 from PySide6.QtCore import QCoreApplication, QObject, QRectF, QSizeF, QThread, QTimer
-from PySide6.QtGui import QPainter, QPicture
+from PySide6.QtGui import QFont, QPainter, QPicture
 
 from playground.core.marks import Figure
 from playground.core.progress import checkpoint
 from playground.ui.plots.frame import Frame
+from playground.ui.plots.legend import Legend
 from playground.ui.plots.look import Look
 from playground.ui.plots.plot import FigurePlot
+from playground.ui.widgets import fitted_text
 
 PRINT = Look(vector=True)
 Result = TypeVar("Result")
@@ -27,10 +29,28 @@ class Placed:
     legend_rows: int | None = None  # by default, as many as it needs
 
 
+@dataclass(frozen=True)
+class Text:
+    """Plain text, in the middle of its rectangle."""
+
+    text: str
+    rect: QRectF
+    size: float = 1.0  # of the usual size of type
+    bold: bool = False
+
+    def font(self, look: Look) -> QFont:
+        font = QFont(look.font)
+        font.setPixelSize(round(self.size * font.pixelSize()))
+        font.setBold(self.bold)
+        return font
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     size: QSizeF  # in the units of the screen, whatever the size of the file
     figures: list[Placed]
+    texts: list[Text]
+    legend: Placed | None = None  # one that stands apart from its plots
     look: Look = PRINT
 
 
@@ -65,24 +85,39 @@ def _draw(placed: Placed, look: Look, aspect: float | None = None) -> FigurePlot
     return plot
 
 
-def layout_of(placed: Placed, aspect: float | None) -> tuple[Frame, int]:
-    """The frame that a figure would get, and the rows of its legend."""
-
-    def measure() -> tuple[Frame, int]:
-        plot = _draw(placed, PRINT, aspect)
-        return plot.frame, plot.legend_rows or 0
-
-    return _on_gui_thread(measure)
+def layout_of(placed: Placed, aspect: float | None) -> Frame:
+    """The frame that a figure would get."""
+    return _on_gui_thread(lambda: _draw(placed, PRINT, aspect).frame)
 
 
-def recorded(placed: Placed, look: Look) -> QPicture:
-    """The painting of a plot, which any thread can play on any device."""
+def _recording(paint: Callable[[QPainter], None]) -> QPicture:
+    """A painting, which any thread can play on any device."""
 
     def record() -> QPicture:
         picture = QPicture()
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            _draw(placed, look).scene().render(painter, placed.rect, placed.rect)
+            paint(painter)
         return picture
 
     return _on_gui_thread(record)
+
+
+def recorded(placed: Placed, look: Look) -> QPicture:
+    return _recording(lambda p: _draw(placed, look).scene().render(p, placed.rect, placed.rect))
+
+
+def recorded_words(sheet: Sheet) -> QPicture:
+    """All that stands outside the plots."""
+
+    def paint(painter: QPainter) -> None:
+        painter.setPen(sheet.look.colour("ink"))
+        for each in sheet.texts:
+            fitted_text.write(painter, each.text, each.font(sheet.look), each.rect, centred=True)
+        if (placed := sheet.legend) is not None and placed.figure.legend:
+            legend = Legend(placed.figure.legend, placed.rect, sheet.look, placed.figure.styles)
+            painter.translate(placed.rect.center().x() - legend.width() / 2, placed.rect.top())
+            painter.scale(legend.scale(), legend.scale())
+            legend.paint(painter)
+
+    return _recording(paint)

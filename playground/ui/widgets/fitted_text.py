@@ -2,35 +2,54 @@
 
 import re
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
-_WRAP = Qt.TextFlag.TextWordWrap
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def unbroken(text: str) -> str:
     """A line may then not end inside "k = 3" or "test 9.2 %"."""
-    return re.sub(r" (?=[=%·\d−])|(?<==) ", "\N{NO-BREAK SPACE}", text)
+    return re.sub(r" (?=[=%·\d−])|(?<==) ", _NO_BREAK, text)
 
 
-def bounds(text: str, font: QFont, width: float) -> QRectF:
-    return QFontMetricsF(font).boundingRect(QRectF(0, 0, width, 1e6), _WRAP, text)
+def lines_of(text: str, font: QFont, width: float) -> list[str]:
+    """Each is written by itself, so that a vector file holds whole lines of plain text."""
+    advance, lines = QFontMetricsF(font).horizontalAdvance, []
+    for paragraph in text.splitlines():
+        first, *words = paragraph.split(" ")
+        lines.append(first)
+        for word in words:
+            if advance(longer := f"{lines[-1]} {word}") <= width:
+                lines[-1] = longer
+            else:
+                lines.append(word)
+    return [line.replace(_NO_BREAK, " ") for line in lines]
 
 
-def line_count(text: str, font: QFont, width: float) -> int:
-    return round(bounds(text, font, width).height() / QFontMetricsF(font).height()) if text else 0
+def size_of(lines: list[str], font: QFont) -> QSizeF:
+    metrics = QFontMetricsF(font)
+    width = max(map(metrics.horizontalAdvance, lines), default=0)
+    return QSizeF(width, len(lines) * metrics.height())
 
 
-def fitted(text: str, font: QFont, width: float, height: float) -> QFont:
+def fitted(text: str, font: QFont, room: QSizeF) -> tuple[list[str], QFont]:
+    """The lines, in the largest type that lets them fit."""
     font = QFont(font)
-    while font.pixelSize() > 1:
-        needed = bounds(text, font, width)
-        if needed.width() <= width and needed.height() <= height + 1:
-            break
+    while True:
+        lines = lines_of(text, font, room.width())
+        size = size_of(lines, font)
+        fits = size.width() <= room.width() and size.height() <= room.height() + 1
+        if fits or font.pixelSize() <= 1:
+            return lines, font
         font.setPixelSize(font.pixelSize() - 1)
-    return font
 
 
-def write(painter: QPainter, text: str, font: QFont, room: QRectF, align: Qt.AlignmentFlag) -> None:
-    painter.setFont(fitted(text, font, room.width(), room.height()))
-    painter.drawText(room, _WRAP | Qt.TextFlag.TextDontClip | align, text)
+def write(painter: QPainter, text: str, font: QFont, room: QRectF, centred: bool = False) -> None:
+    lines, font = fitted(text, font, room.size())
+    metrics = QFontMetricsF(font)
+    top = room.center().y() - len(lines) * metrics.height() / 2
+    painter.setFont(font)
+    for index, line in enumerate(lines):
+        left = room.left() + centred * (room.width() - metrics.horizontalAdvance(line)) / 2
+        painter.drawText(QPointF(left, top + index * metrics.height() + metrics.ascent()), line)
