@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from playground.core.data.dataset import Dataset, Role
 from playground.core.messages import tr, tr_later
-from playground.core.params import Choice, Places
+from playground.core.params import Choice, Number, Places
 from playground.core.task import Task
 from playground.core.text import number, percent
 from playground.engine.evaluate import Report
@@ -114,8 +114,11 @@ def errors_line(report: Report, points: str = "together", sources: bool = True) 
 
 def title_of(experiment: Experiment, beside: Sequence[Experiment] = ()) -> str:
     """The model and its settings. Beside others, the model and what differs."""
-    model, own = experiment.model, _traits(experiment)
-    alike = [_traits(other) for other in beside if type(other.model) is type(model)]
+    model = experiment.model
+    same_kind = [other for other in beside if type(other.model) is type(model)]
+    distinct = [len({str(_traits(other, n)) for other in same_kind}) for n in (3, 10)]
+    digits = 3 if distinct[0] == distinct[1] else 10
+    own, alike = _traits(experiment, digits), [_traits(other, digits) for other in same_kind]
     telling = _differing(own, alike)
     # Choices that stand at their defaults go without saying.
     plain = {
@@ -154,12 +157,21 @@ def _data_traits(data: Dataset) -> dict[str, str]:
     return found
 
 
-def _traits(experiment: Experiment) -> dict[str, str]:
+def setting_text(slider: Number, value: float, digits: int = 3) -> str:
+    if slider.whole or not value:
+        return slider.show(value)
+    return number(math.log(value) if slider.scale == "ln" else value, digits)
+
+
+def _traits(experiment: Experiment, digits: int) -> dict[str, str]:
     """What sets its fit apart, in a few words each."""
     found = {}
     for knob in experiment.model.knobs():
         if isinstance(knob.value, Kernel):
             found[knob.path] = tr("{name} kernel", name=_kernel_name(knob.value))
+        elif isinstance(knob.param, Number):
+            name = knob.param.symbol or tr(knob.param.label).lower()
+            found[knob.path] = f"{name} = {setting_text(knob.param, knob.value, digits)}"
         elif not isinstance(knob.param, Places) and knob.value is not False and knob.value != ():
             found[knob.path] = str(knob)
         elif isinstance(knob.param, Places) and knob.value:
@@ -171,7 +183,9 @@ def _traits(experiment: Experiment) -> dict[str, str]:
     if experiment.seed and isinstance(experiment.model, Randomised):
         found["seed"] = tr("seed {seed}", seed=experiment.seed)
     if experiment.threshold:
-        found["threshold"] = tr("threshold {value}", value=number(experiment.threshold.value, 3))
+        found["threshold"] = tr(
+            "threshold {value}", value=number(experiment.threshold.value, digits)
+        )
     return found
 
 

@@ -9,8 +9,8 @@ from playground.core.marks import Box, Figure, Key
 from playground.engine.experiment import Experiment
 from playground.engine.scene.framing import aspect, home_box
 
-# A grid with a short last row must make the panes this much larger to be chosen.
-_WORTH_A_SHORT_ROW = 1.35
+# A grid with a short last row, or with very narrow panes, must make them this much larger.
+_WORTH_A_FLAW = 1.35
 
 
 def halves_of(experiment: Experiment) -> int:
@@ -36,8 +36,9 @@ def grid(
     """Each pane's left, top, width and height. They are equal, because they share one view."""
 
     def merit(columns: int) -> float:
-        side = min(width / columns, 1.2 * (height / -(-count // columns) - header))
-        return side / (_WORTH_A_SHORT_ROW if count % columns else 1)
+        across, down = width / columns, height / -(-count // columns) - header
+        flawed = count % columns or down > 2 * across
+        return min(across, 1.2 * down) / (_WORTH_A_FLAW if flawed else 1)
 
     fits = count // halves
     columns = max(range(1, count + 1) if halves == 1 else (halves, fits), key=merit)

@@ -14,6 +14,7 @@ from playground.engine.edits.spread_values import (
     setting_values,
 )
 from playground.engine.experiment import Experiment
+from playground.engine.headlines import setting_text
 from playground.ui.panels.model import main_knobs
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import keep_icon, literal
@@ -70,7 +71,7 @@ class CompareMenu(QMenu):
     def _offer(
         self, slider: Number, values: list[float], edit: Callable[..., Experiment], name: str
     ) -> None:
-        shown = ", ".join(map(slider.show, values))
+        shown = ", ".join(setting_text(slider, value) for value in values)
         shown = f"{slider.symbol} = {shown}" if slider.symbol else shown
         title = tr("{setting} side by side: {values}", setting=tr(slider.label), values=shown)
         self._spreads.append(self._action(literal(title), edit, name))

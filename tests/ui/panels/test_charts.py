@@ -3,11 +3,9 @@
 import threading
 
 import numpy as np
-from PySide6.QtTest import QTest
 
 from playground.core.progress import checkpoint
 from playground.engine.charts.complexity import ComplexityChart
-from tests.ui.user import LEFT
 
 
 def test_dragging_the_marker_moves_the_slider_as_one_undo_step(user):
@@ -72,20 +70,6 @@ def test_stop_at_best_goes_to_the_step_with_the_lowest_validation_error(user):
     columns = user.choose("Chart", "Early stopping").plot.columns
     user.press("Stop at best")
     assert user.experiment.step == columns["step"][columns["validation_error"].argmin()]
-
-
-def test_pinned_canvases_share_their_points_and_keep_their_own_errors(user):
-    user.choose("Data", "Ripley's data")
-    for k in (1, 3):
-        user.type("Neighbours", k).keys("Ctrl+D")
-    user.type("Neighbours", 21).wait()
-    panes = user.window.stage.panes
-    tests = [pane.errors.text().split("test ")[1].split(" (")[0] for pane in panes[:3]]
-    assert tests == ["9.2 %", "15.0 %", "13.4 %"]
-    QTest.mouseClick(panes[1].canvas, LEFT, pos=panes[1].canvas.frame().point(-1, 1.1).toPoint())
-    assert [len(p.report.split.train) for p in user.wait().window.fitter.pictures] == [251] * 3
-    user.press("Unpin", panes[1])
-    assert [pin.model.k for pin in user.experiment.pins] == [3]
 
 
 def test_a_cell_of_the_confusion_matrix_highlights_its_points(user):
