@@ -79,8 +79,10 @@ class Store(QObject):
             self.refuse(str(refusal))
             return False
         if edited != self.experiment or edited.origin != self.experiment.origin:
+            steps = len(self._history.past)
             self._history.record(self.experiment, run or self._gesture)
-            _trim(self._history.past)
+            if len(self._history.past) > steps:
+                _trim(self._history.past)
             notice = about_change(self.experiment, edited)
             self._become(edited)
             if notice is not None:
