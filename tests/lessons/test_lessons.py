@@ -131,3 +131,36 @@ def test_the_cures_that_the_lessons_show_do_cure():
     plain = edits.choose_model(learned, model_named("knn"))
     assert evaluate(learned).error("test") < evaluate(plain).error("test")
     assert measured(LESSONS["building-kernels"].start(3), "top_kernel_weight") < 0.9
+
+
+@pytest.mark.parametrize(
+    ("name", "index", "chart"),
+    [
+        ("overfitting", 1, "complexity"),
+        ("overfitting", 3, "weights"),
+        ("regularisation", 1, "learning-curve"),
+        ("validation", 5, "heat-map"),
+        ("digits", 1, "confusion"),
+        ("bayes", 5, "roc"),
+        ("building-kernels", 0, "gram"),
+    ],
+)
+def test_a_step_about_a_chart_has_it_on_the_stage(name, index, chart):
+    start = LESSONS[name].start(index)
+    assert (start.display.stage, chart_of(start).name) == ("chart", chart)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_no_chart_stays_on_the_stage_after_its_step(name):
+    for index, step in enumerate(LESSONS[name].steps):
+        assert LESSONS[name].start(index).display.stage != "chart" or "chart" in step.controls
+
+
+def test_j_is_the_sum_over_the_points_wherever_a_lesson_says_j():
+    lesson = LESSONS["kmeans"]
+    start, challenge = lesson.start(5), lesson.steps[5].challenge
+    points, centres = start.data.points, evaluate(start).trained.handles()
+    total = ((points[:, None] - centres) ** 2).sum(axis=2).min(axis=1).sum()
+    assert f"J = {total:.1f}." in filled(lesson.steps[5].text, start)
+    assert f"J {total:.1f}" in judge(challenge, start, start).text
+    assert evaluate(start).error("train") == pytest.approx(total / len(points))

@@ -198,7 +198,7 @@ class LessonPanel(QFrame):
             return
         step, count = self._step, len(self.lesson.steps)
         place = tr("{number} of {count}", number=self.index + 1, count=count)
-        self.place.setText(f"{self.lesson.title} · {place}")
+        self.place.setText(" · ".join([self.lesson.title, place.replace(" ", "\u00a0")]))
         self.heading.setText(step.title)
         self.text.setText(self._prose(self._asking, self._hinted))
         choices = step.question.choices if step.question else ()

@@ -153,7 +153,8 @@ class Maker(QObject):
             pg.GraphicsScene(parent=self).addItem(self._plot)
         plot, large = self._plot, size * _FINENESS
         scale = min(0.3 * ratio + size.height() / 200, 0.8 * ratio)
-        look = Look(self._store.look.theme, _FINENESS * scale, dots=0.8, lines=0.9)
+        dots = 0.8 if size.width() > size.height() else 0.6  # a button's square is tiny
+        look = Look(self._store.look.theme, _FINENESS * scale, dots=dots, lines=0.9)
         x, y = (replace(axis, label="", ticks=(), ends=("", "")) for axis in (figure.x, figure.y))
         bare = Figure(x, y, figure.marks, grid=False, bare=True, styles=figure.styles)
         room = QRectF(0, 0, 400, 400)
