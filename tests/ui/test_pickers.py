@@ -94,7 +94,9 @@ def test_a_popup_fits_a_small_window_and_clips_no_text(user, door):
 
 
 def test_the_button_shows_a_long_name_whole(user):
-    picker = user.choose("Data", "Moons").choose("Model", "Multiple kernel learning").window.model.picker
+    picker = (
+        user.choose("Data", "Moons").choose("Model", "Multiple kernel learning").window.model.picker
+    )
     picker.resize(184, picker.height())
     assert picker.height() <= 44 and picker.name_layout().text() == "Multiple kernel learning"
     for name, whole in (("measurements_of_2024_final_v2.csv", True), ("x" * 300 + ".csv", False)):
@@ -205,7 +207,9 @@ while not (window.data.picker.picture.ready and window.model.picker.picture.read
 window.close()
 print("scipy" in sys.modules)
 """
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, env=os.environ, timeout=60)
+    done = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, env=os.environ, timeout=60
+    )
     assert done.stdout.strip() == b"False", done.stderr
 
 
@@ -228,6 +232,9 @@ def test_a_solved_challenge_finishes_the_lesson(user):
     panel.start(shipped_lessons()["overfitting"], 4)
     user.wait().press("Hint").press("Show a solution").wait()
     assert words(lesson_card(user, 1))[-2:] == ["✓ Finished", "Start again"]
+    strike(Key.Key_Escape)
+    panel.start(shipped_lessons()["svm"], 3)
+    assert words(lesson_card(user.wait(), 9))[-2:] == ["4 of 4", "Resume"]
     assert user.press("Overfitting", popup()).wait().window.lesson.index == 0
 
 

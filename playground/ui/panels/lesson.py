@@ -145,6 +145,7 @@ class LessonPanel(QFrame):
 
     def _go(self, lesson: Lesson, index: int, afresh: bool = False) -> None:
         def show(page: _Page) -> None:
+            self._checker.expect(None, None)  # the last step's verdict says nothing of this one
             self._left[self.index] = self._store.experiment
             if afresh:
                 self._guesses, self._left = {}, {}

@@ -82,7 +82,7 @@ def lesson_sketch(name: str, size: Size) -> Figure:
         chart = chart_of(experiment)
         *_, answer = chart.study(chart.question(experiment))
         if figure := chart.plot(answer, experiment).figure:
-            return figure
+            return replace(figure, marks=tuple(m for m in figure.marks if type(m) is not Label))
     return _fitted(experiment, size) if experiment.data.is_plane else data_sketch(experiment, size)
 
 
