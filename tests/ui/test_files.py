@@ -168,10 +168,10 @@ def test_every_chart_exports_as_shapes_and_as_numbers(app, monkeypatch):
             svg = export(experiment, ExportRequest("svg", what, 400, 300))
             assert b"<path" in svg and b"<image" not in svg, what
             assert (
-                what == "features"
+                what in ("features", "canvas-and-chart")
                 or export(experiment, ExportRequest("csv", what)).count(b"\n") > 1
             )
-    assert seen == {"canvas", "features", *(chart.name for chart in CHARTS)}
+    assert seen == {"canvas", "canvas-and-chart", "features", *(chart.name for chart in CHARTS)}
 
 
 def test_the_exported_curve_is_the_fit(app):

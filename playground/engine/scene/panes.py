@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core.marks import Box, Figure, Key
 from playground.engine.experiment import Experiment
-from playground.engine.scene.framing import aspect, home_box
+from playground.engine.scene.framing import aspect
 
 # A grid with a short last row, or with very narrow panes, must make them this much larger.
 _WORTH_A_FLAW = 1.35
@@ -57,11 +57,6 @@ def around(boxes: Sequence[Box]) -> Box:
     left, _, bottom, _ = np.min(boxes, axis=0).tolist()
     _, right, _, top = np.max(boxes, axis=0).tolist()
     return left, right, bottom, top
-
-
-def shared_box(experiment: Experiment) -> Box:
-    """Around the points of every pane, on a plane."""
-    return around([home_box(pane) for pane in experiment.panes()])
 
 
 def shared_legend(figures: Sequence[Figure]) -> Figure:
