@@ -58,7 +58,7 @@ MEASURES = {
     "cv_error": Measure(
         tr_later("validation error"), lambda r: validate(r.experiment).error, "error"
     ),
-    "objective": Measure(tr_later("J"), lambda r: summary(r)["objective"]),
+    "objective": Measure(tr_later("objective"), lambda r: summary(r)["objective"]),
     "points": Measure(tr_later("training points"), lambda r: len(r.split.train)),
     "steps": Measure(tr_later("steps"), lambda r: r.require().learned.run.last),
     "largest_weight": Measure(

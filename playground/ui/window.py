@@ -85,6 +85,7 @@ class Window(QMainWindow):
         self.features = FeatureView(store, self._runner())
         self.stage = Stage(store, self.fitter, self.viewport, self.features)
         self.canvas = self.stage.panes[0].canvas
+        self.stage.setFocusProxy(self.canvas)
         self.inspector = Inspector(store, self._runner())
         self.notices = NoticeBar(store, self.fitter, file_tasks)
         self.scores = ScorePanel(store, self.fitter, self._runner())

@@ -54,7 +54,6 @@ class Workspace(QFrame):
         self._places = {name: column(spacing=0) for name in ("canvas", "chart", "inside")}
         self._stage, self._upper, self._lower = (boxed(place) for place in self._places.values())
         self._views = _splitter(Qt.Orientation.Vertical, self._stage, p.gallery)
-        self._views.setSizes([520, 480])
         self._middle = column(p.tools, self._views, p.notices, spacing=0)
         self._middle.setStretch(1, 1)
         self._results = column(p.scores, self._upper, self._lower, None, spacing=0)
@@ -98,8 +97,10 @@ class Workspace(QFrame):
         views = {"canvas": p.canvas, "chart": p.chart, "inside": p.inside}
         other = staged if staged in views else "canvas"
         traded = views | {"canvas": views[other], other: p.canvas}
+        focused = self.window().focusWidget()
         for name, place in self._places.items():
             _put(place, traded[name])
+        self._views.setSizes([520, 480] if staged == "canvas" else [700, 300])
         upper = store.offers("chart") or staged == "chart"
         lower = store.offers("inside") or staged == "inside"
         self._stage.setVisible(staged != "gallery")
@@ -134,6 +135,8 @@ class Workspace(QFrame):
         self.left.setVisible(sides)
         self.right.setVisible(studied)
         self._share_width()
+        if focused is not None:  # a widget loses the focus when it is moved
+            (focused if focused.isVisible() else p.canvas).setFocus()
 
     def _float_notices(self) -> None:
         """While presenting, a notice covers the foot of the stage, and moves nothing."""

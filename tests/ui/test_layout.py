@@ -81,7 +81,7 @@ def test_the_side_panels_collapse_and_the_scores_stay(user):
 def test_a_view_swaps_onto_the_stage_and_grows_with_the_window(user, key, name):
     view, stage = getattr(user.window, name), user.window.stage.size()
     assert user.keys(key).wait() and view.size() == stage
-    assert user.canvas.isVisible() and user.canvas.width() < 300
+    assert user.canvas.isVisible() and user.canvas.width() < 300 and user.canvas.hasFocus()
     user.window.resize(1600, 900)
     assert user.wait() and view.width() > 1.2 * stage.width()
     user.window.resize(1280, 720)

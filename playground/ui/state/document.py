@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QLockFile, QMimeData, QObject, QSettings, Signal
+from PySide6.QtCore import QByteArray, QLockFile, QMimeData, QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QMainWindow
 
 from playground.core.data.dataset import Dataset
@@ -25,8 +25,8 @@ from playground.files.tables.table import Reading, Table
 from playground.files.work import Copy, ExperimentWork, path_to_save, stamp_of
 from playground.lessons.lesson import is_lesson, open_lesson
 from playground.ui.dialogs.preview import Preview
-from playground.ui.faults import app_folder
 from playground.ui.state.recovery import Keeper, home_of, kept_work
+from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import ask_where_to_save
 from playground.ui.workers.file_tasks import FileTasks
@@ -35,19 +35,15 @@ _MOST_RECENT = 8
 _PATTERNS = "*.playground *.lesson *.csv *.tsv *.txt *.dat *.data *.gz *.xlsx"
 
 
-def _settings() -> QSettings:
-    return QSettings(str(app_folder() / "settings.ini"), QSettings.Format.IniFormat)
-
-
 def recent_files() -> list[Path]:
-    stored: Any = _settings().value("recent", [], list)
+    stored: Any = app_settings().value("recent", [], list)
     return [Path(name if isinstance(name, str) else os.fsdecode(name.data())) for name in stored]
 
 
 def remember(path: Path) -> None:
     """As bytes, since Qt's strings cannot hold a name that is not UTF-8."""
     paths = list(dict.fromkeys([path.absolute(), *recent_files()]))[:_MOST_RECENT]
-    _settings().setValue("recent", [QByteArray(os.fsencode(each)) for each in paths])
+    app_settings().setValue("recent", [QByteArray(os.fsencode(each)) for each in paths])
 
 
 class Document(QObject):
@@ -188,8 +184,8 @@ class Document(QObject):
     def offer_kept_work(self) -> None:
         """Once, after a window was closed with unsaved work."""
         path = next((path for path in kept_work() if path.suffix == SUFFIX), None)
-        if path is not None and _settings().value("offered") != path.name:
-            _settings().setValue("offered", path.name)
+        if path is not None and app_settings().value("offered") != path.name:
+            app_settings().setValue("offered", path.name)
 
             def reopen(experiment: Experiment) -> Experiment:
                 self.open(path)
