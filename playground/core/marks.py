@@ -1,6 +1,6 @@
 """Plain things to draw. Each has a role, such as "boundary", and never a colour."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -64,6 +64,7 @@ class Label:
     xy: Floats  # one point
     text: str
     anchor: tuple[float, float] = (0.5, 0.5)  # the text's point that lies on xy; (0, 0) is top left
+    room: tuple[float, float] | None = None  # a width and height that its type is sized to
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,9 +141,11 @@ class Figure:
     right: Axis | None = None  # a second scale, over the same height as y
     grid: bool = True  # without one, ticks are names, and none is ever left out
     bare: bool = False  # no titles: a small picture among others
-    tallest: float | None = None  # the most that the plot's height may be, in widths
+    tallest: float | None = None  # the plot's height, in widths, if its shape is fixed
     styles: Mapping[str, MarkStyle] = field(default_factory=dict)  # of a model's own roles
     colour_bar: str = ""  # the role of a Field whose colours that second scale explains
+    # Rearranges it for a place that is taller than wide.
+    upright: Callable[["Figure"], "Figure"] | None = None
 
     @property
     def box(self) -> Box:

@@ -26,6 +26,8 @@ class DotStyle:
     edge: Colour = "paper"  # of a filled symbol
     alpha: float = 1.0
     dashes: tuple[float, ...] = ()
+    crowd: int = 0  # if given, more symbols than this are drawn fainter
+    shades: tuple[float, ...] = ()  # if given, groups are these strengths of its own colour
 
 
 @dataclass(frozen=True)

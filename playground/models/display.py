@@ -9,6 +9,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.marks import Detail, Mark, View
 from playground.core.styles import MarkStyle
+from playground.kernels import Kernel
 from playground.models.contract import Fit, Model, Problem
 
 AModel = TypeVar("AModel", bound=Model)
@@ -24,6 +25,8 @@ class Explanation:
     marks: Sequence[Mark] = ()
     # Each row's signed share in the prediction. Lines to the rows are drawn as thick as these.
     pulls: Floats | None = None
+    votes: Ints | None = None  # for each class that the fit was trained on, if a vote decides
+    remark: str = ""  # in plain words, to stand under the answer. `text` shows only on request
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,10 @@ class ModelDisplay(Generic[AModel, AFit]):
     def marks(self, view: View) -> list[Mark]:
         """What it adds to the canvas, beyond the curve or regions that every fit gets."""
         return []
+
+    def kernel(self) -> Kernel | None:
+        """The one that the fit really uses."""
+        return self.model.used_kernel
 
     def importance(self) -> Floats | None:
         """How much each training row counts, shown as the size of its point."""

@@ -122,7 +122,7 @@ def largest_terms(
     rows = np.flatnonzero(weights)
     terms = weights[rows] * kernel.gram(query, points[rows])[0] if len(rows) else np.empty(0)
     if not np.isfinite(terms).all():
-        return Explanation(tr("The kernel overflows this far out."))
+        return Explanation("", remark=tr("The kernel overflows this far out."))
     top = np.argsort(-np.abs(terms), kind="stable")[: min(_MOST_PULLS, np.count_nonzero(terms))]
     sums = {"sum": number(terms[top].sum(), 3), "rest": number(np.delete(terms, top).sum(), 3)}
     count = len(rows)

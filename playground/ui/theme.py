@@ -26,6 +26,7 @@ class Theme:
     warning: str
     # The first eight follow Okabe and Ito's palette for colour-blind readers.
     classes: str
+    faintness: float = 1.0  # the power to which a symbol's opacity is raised
 
     def group(self, index: int) -> QColor:
         chosen = self.classes.split()
@@ -75,6 +76,7 @@ DARK = Theme(
     mistake="#ff5c7c",
     warning="#e5b04d",
     classes="#3d9be0 #f0ad1f #1fc093 #e093bd #f0742a #9ad6fa #f0e442 #b5b5b5 #a987ee #bd8a7c",
+    faintness=0.55,
 )
 
 

@@ -154,8 +154,8 @@ def test_moving_a_point_halfway_carries_on_from_the_same_centres(standardize, st
 
 def test_hovering_names_the_nearest_centre_and_its_distance():
     report = evaluate(experiment_on(points([[0, 0], [0, 2], [20, 0], [20, 2]]), "kmeans", k=2))
-    text, marks = explain(report, np.array([17.0, 5.0]))
-    assert text == "Nearest centre: μ₂, at distance 5"
+    verdict, marks = explain(report, np.array([17.0, 5.0]))
+    assert verdict.maths == "Nearest centre: μ₂, at distance 5"
     assert marks[0].xy.tolist() == [[17, 5], [20, 1]]
 
 

@@ -128,8 +128,8 @@ def test_more_neighbours_than_points_is_a_hint():
 @every_metric
 def test_hovering_shows_the_neighbours_their_vote_and_their_reach(metric):
     data = points([[1, 0], [0, 2], [3, 4], [9, 9]], [0, 1, 1, 0])
-    text, marks = explain(evaluate(experiment_on(data, "knn", k=3, metric=metric)), np.zeros(2))
-    assert text == "2 for “B”, 1 for “A” → B"
+    verdict, marks = explain(evaluate(experiment_on(data, "knn", k=3, metric=metric)), np.zeros(2))
+    assert verdict.maths == "2 for “B”, 1 for “A” → B"
     assert with_role(marks, "chosen")[0].xy.tolist() == [[1, 0], [0, 2], [3, 4]]
     outline = [DISTANCES[metric](*xy) for xy in with_role(marks, "reach")[0].xy]
     assert outline == pytest.approx([DISTANCES[metric](3, 4)] * len(outline))

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton
 
 from playground.engine.scene.canvas import positions
 from playground.ui.gallery.cards import graph_frame
+from tests.ui.plots.test_legend import click_entry
 from tests.ui.user import LEFT, RIGHT, send_move
 
 HOVER = Qt.MouseButton.NoButton
@@ -16,18 +16,6 @@ HOVER = Qt.MouseButton.NoButton
 @pytest.fixture
 def svm(user):
     return user.choose("Data", "Rings").choose("Model", "Support vector machine").wait()
-
-
-def from_menu(user, button, item):
-    menu = user.find(QAbstractButton, button).menu()
-    menu.aboutToShow.connect(lambda: QTimer.singleShot(0, lambda: user.pick(menu, item)))
-    return user.press(button).wait()
-
-
-def show_layer(user, title):
-    if any(action.text() == title for action in user.window.layers.menu.actions()):
-        return from_menu(user, "More layers", title)
-    return user.press(title)
 
 
 def test_the_gram_matrix_and_the_canvas_point_at_each_other(svm):
@@ -49,17 +37,17 @@ def test_the_gram_matrix_and_the_canvas_point_at_each_other(svm):
 def test_hovering_shades_by_similarity_and_explains_the_prediction(svm):
     point = svm.points[0]
     near = point + 0.06
-    show_layer(svm, "Shade k(x, ·) on hover")
+    click_entry(svm, "Shade k(x, ·)")
     before = svm.hover(point).wait().canvas.grab().toImage()
     assert before.pixelColor(svm.pixel(near)) != before.pixelColor(svm.pixel(-1.15 * point))
     assert svm.canvas.hovered[0].role == "similarity"
-    text, marks = svm.canvas.explanation.text(), svm.canvas.hovered
+    text, marks = svm.canvas.card.verdict.maths, svm.canvas.hovered
     assert text.startswith("f = ") and {"link", "chosen"} <= {mark.role for mark in marks}
 
 
 def test_the_feature_space_opens_beside_the_canvas_and_turns(svm):
     view = (
-        show_layer(svm.choose("Kernel", "Polynomial").type("Degree", 2), "Feature space")
+        click_entry(svm.choose("Kernel", "Polynomial").type("Degree", 2), "Feature space")
         .wait()
         .window.features
     )
@@ -76,7 +64,7 @@ def test_priors_move_the_boundary(user):
         .marks("posterior")[0]
         .groups.mean()
     )
-    user.press("Set the priors by hand").type("B", 90)
+    user.press("Set priors by hand").type("B", 90)
     assert user.experiment.model.priors == pytest.approx((0.1, 0.9))
     assert user.marks("posterior")[0].groups.mean() > before
 

@@ -70,16 +70,20 @@ class ConfusionChart(_OfTheFit[Confusion]):
         marks: list[Mark] = [
             Field("count", np.sqrt(shares)[::-1], (-0.5, size - 0.5, 0.5 - size, 0.5))
         ]
-        margin = max(1.0, size / 7)
+        margin = max(1.0, size / 3.5)  # wide enough for its name to be written level
         edge = size - 0.5 + margin / 2
+        foot = max(0.6, size / 9)
+        base = size - 0.5 + foot / 2
         if size <= _MOST_NUMBERED:
             share = percent if size <= 4 else _short_share
+            tall = 0.42 if size <= 4 else 0.7  # of a cell
+            aside = 0.86, 0.9 * tall
             for (i, j), count in np.ndenumerate(counts):
                 if count or size <= 4:
-                    marks.append(Label("value", np.array([j, -i]), f"{count:,}"))
+                    marks.append(Label("value", np.array([j, -i]), f"{count:,}", room=(0.92, tall)))
             for i in range(size):
-                marks.append(Label("aside", np.array([edge, -i]), share(recall[i])))
-                marks.append(Label("aside", np.array([i, -edge]), share(precision[i])))
+                marks.append(Label("aside", np.array([edge, -i]), share(recall[i]), room=aside))
+                marks.append(Label("aside", np.array([i, -base]), share(precision[i]), room=aside))
         cell = experiment.display.cell
         if cell is not None and set(cell) <= set(answer.classes.tolist()):
             i, j = answer.classes.searchsorted(cell).tolist()
@@ -91,13 +95,13 @@ class ConfusionChart(_OfTheFit[Confusion]):
             edge + margin / 2,
             (*enumerate(names), (edge, tr("recall"))),
         )
-        down = ((-edge, tr("precision")), *((-i, names[i]) for i in reversed(range(size))))
+        down = ((-base, tr("precision")), *((-i, names[i]) for i in reversed(range(size))))
         figure = Figure(
             across,
-            Axis(tr("true"), -edge - margin / 2, 0.5, down),
+            Axis(tr("true"), -base - foot / 2, 0.5, down),
             tuple(marks),
             grid=False,
-            tallest=1.0,
+            tallest=(size + foot) / (size + margin),
         )
         cells = {f"predicted {name}": counts[:, j] for j, name in enumerate(answer.names)}
         columns = {"true": answer.names, **cells, "precision": precision, "recall": recall}

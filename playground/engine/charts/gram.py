@@ -6,21 +6,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.arrays import Ints, stable_order
-from playground.core.marks import Axis, Curve, Field, Figure, Label, Mark, outline, segments
+from playground.core.marks import Axis, Box, Curve, Field, Figure, Label, Mark, outline, segments
 from playground.core.messages import tr, tr_later
 from playground.core.text import number, shortened, subscript
 from playground.engine import edits
 from playground.engine.charts.base import Chart, Plot
-from playground.engine.evaluate import Report
+from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.gram import Gram
 from playground.engine.scene.points import shows_classes
 from playground.engine.training import Split, problem_of
+from playground.models import KernelMixture
 
 _MOST_ROWS = 500
 _LARGEST, _SMALLEST = 4, 2
-# The matrix fills the unit square, and the eigenvalues stand to its right.
-_LEFT, _RIGHT = 1.04, 1.66
+# The matrix fills the unit square, and the eigenvalues stand to its right, or above it.
+_LEFT, _RIGHT, _TOP = 1.04, 1.5, 0.62
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,8 @@ class GramChart(Chart[GramAnswer]):
         return experiment.model.used_kernel is not None
 
     def question(self, experiment: Experiment) -> Experiment:
+        if isinstance(experiment.model, KernelMixture):  # its kernel is learned
+            return experiment.fit_key()
         model = type(experiment.model)().set("kernel", experiment.model.used_kernel)
         return replace(experiment.training_key(), model=model, seed=0)
 
@@ -56,7 +59,13 @@ class GramChart(Chart[GramAnswer]):
             classes, counts = np.unique(labels, return_counts=True)
             names = [data.classes[label] if label >= 0 else "" for label in classes]
             blocks = list(zip(names, counts.tolist(), strict=True))
-        gram = Gram.of(kernel, problem.inputs[chosen])
+        if isinstance(question.model, KernelMixture):
+            learned = evaluate(question, report).require().display.kernel()
+            assert learned is not None
+            matrix = learned.matrix(problem.inputs[chosen])
+            gram = Gram(matrix, np.asarray(np.linalg.eigvalsh(matrix), float)[::-1])
+        else:
+            gram = Gram.of(kernel, problem.inputs[chosen])
         yield GramAnswer(gram, problem.ids[chosen], blocks, len(rows))
 
     def plot(self, answer: GramAnswer, experiment: Experiment) -> Plot:
@@ -71,7 +80,8 @@ class GramChart(Chart[GramAnswer]):
         for end in ends[1:-1]:
             starts, stops = np.array([[end, 0], [0, -end]]), np.array([[end, -1], [1, -end]])
             marks.append(Curve("noise", segments(starts, stops)))
-        marks += [Curve("noise", outline((0, 1, -1, 0))), *_eigenvalue_marks(gram)]
+        beside = _eigenvalue_marks(gram, (_LEFT, _RIGHT, -1, 0), columns=1)
+        marks += [Curve("noise", outline((0, 1, -1, 0))), *beside]
         middles = ((ends[:-1] + ends[1:]) / 2).tolist()
         ticks = [
             (at, shortened(name, 16)) for at, (name, _) in zip(middles, answer.blocks, strict=True)
@@ -92,15 +102,28 @@ class GramChart(Chart[GramAnswer]):
                 value=number(gram.eigenvalues[-1], 3),
             )
         )
+        if isinstance(experiment.model, KernelMixture):
+            note = f"{tr('With the learned weights.')} {note}"
         if answer.total > count:
             note += " " + tr(
                 "Shows {count} of the {total:,} points.", count=count, total=answer.total
             )
         columns = {"eigenvalue": gram.eigenvalues}
         columns |= {f"k{subscript(j + 1)}": column for j, column in enumerate(gram.matrix.T)}
-        return Plot(
-            Figure(across, down, tuple(marks), grid=False, tallest=0.78), note, columns=columns
-        )
+
+        def upright(figure: Figure) -> Figure:
+            above = _eigenvalue_marks(gram, (0.04, 1, 0.03, _TOP - 0.14), columns=2)
+            heading = Label("aside", np.array([0.04, _TOP - 0.07]), tr("eigenvalues"), (0, 0.5))
+            return replace(
+                figure,
+                x=Axis(down.label, 0, 1, tuple(ticks)),
+                y=replace(down, label="", high=_TOP),
+                marks=(*(mark for mark in figure.marks if mark not in beside), heading, *above),
+                tallest=1 + _TOP,
+            )
+
+        figure = Figure(across, down, tuple(marks), grid=False, tallest=1 / _RIGHT, upright=upright)
+        return Plot(figure, note, columns=columns)
 
     def rows_at(self, answer: GramAnswer, x: float, y: float) -> tuple[int, ...]:
         if not (0 <= x < 1 and 0 <= -y < 1):
@@ -125,21 +148,27 @@ class GramChart(Chart[GramAnswer]):
         return edits.select(experiment, *self.rows_at(answer, x, y))
 
 
-def _eigenvalue_marks(gram: Gram) -> list[Mark]:
+def _eigenvalue_marks(gram: Gram, box: Box, columns: int) -> list[Mark]:
     values = np.where(np.abs(gram.eigenvalues) > gram.rounding, gram.eigenvalues, 0)
     shown: list[int | None] = list(range(len(values)))
     if len(shown) > _LARGEST + _SMALLEST + 1:
         shown = [*shown[:_LARGEST], None, *shown[-_SMALLEST:]]
     marks: list[Mark] = []
-    height, widest = 1 / (_LARGEST + _SMALLEST + 1), np.abs(values).max() or 1
-    for line, index in enumerate(shown):
-        y = -(line + 0.42) * height
+    lines = -(-(_LARGEST + _SMALLEST + 1) // columns)
+    width = (box[1] - box[0]) / columns
+    height = (box[3] - box[2]) / lines
+    widest = np.abs(values).max() or 1
+    for place, index in enumerate(shown):
+        x = box[0] + place // lines * width
+        y = box[3] - (place % lines + 0.42) * height
         digits = 3 if index is not None and 0.1 <= abs(values[index]) < 1e4 else 1
         text = "⋮" if index is None else f"λ{subscript(index + 1)} {number(values[index], digits)}"
         negative = index is not None and values[index] < 0
-        marks.append(Label("alarm" if negative else "value", np.array([_LEFT, y]), text, (0, 0.5)))
+        room = width - 0.04, (0.8 if columns > 1 else 0.45) * height
+        role = "alarm" if negative else "value"
+        marks.append(Label(role, np.array([x, y]), text, (0, 0.5), room))
         if index is not None:
-            end = _LEFT + (_RIGHT - _LEFT - 0.03) * abs(values[index]) / widest
-            bar = np.array([[_LEFT, y - 0.42 * height], [end, y - 0.42 * height]])
-            marks.append(Curve("cell" if negative else "roc", bar))
+            end = x + room[0] * abs(values[index]) / widest
+            bar = np.array([[x, y - 0.44 * height], [end, y - 0.44 * height]])
+            marks.append(Curve("negative" if negative else "roc", bar))
     return marks

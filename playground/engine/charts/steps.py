@@ -50,7 +50,7 @@ class ObjectiveChart(Chart[Floats]):
         assert isinstance(model, Iterative)
         low, high = min(0.0, answer[:, 1].min()), max(0.0, answer[:, 1].max())
         up = Axis(model.objective, 1.1 * low, 1.1 * high or 1.0)
-        marks: list[Mark] = [*parts.marker(_now(experiment, last), up), Curve("train", answer)]
+        marks: list[Mark] = [*parts.marker(_now(experiment, last), up), Curve("total", answer)]
         phases = list(zip(model.phases, ("assign", "update"), (1, 0), strict=False))
         marks += [Dots(role, answer[answer[:, 0] % 2 == odd]) for _, role, odd in phases]
         legend = tuple(Key(tr(text), role) for text, role, _ in phases)

@@ -38,9 +38,9 @@ class VarianceChart(Chart[Floats]):
         marks = (
             Curve("bar", bars, weight=min(6, 28 / max(len(shares), 1))),
             *parts.marker(kept, up),
-            *parts.series("train", at, shares.cumsum()),
+            *parts.series("total", at, shares.cumsum()),
         )
-        keys = Key(tr("Each"), "bar", line=True), Key(tr("Running total"), "train", line=True)
+        keys = Key(tr("Each"), "bar", line=True), Key(tr("Running total"), "total", line=True)
         figure = Figure(Axis(tr("component"), 0.4, len(shares) + 0.6, whole=True), up, marks, keys)
         note = trn(
             "With {count} component, {share} is explained.",

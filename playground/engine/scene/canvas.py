@@ -20,7 +20,7 @@ from playground.core.marks import (
     segments,
 )
 from playground.core.messages import tr, trn
-from playground.core.styles import MarkStyle
+from playground.core.styles import DotStyle, MarkStyle
 from playground.core.task import Task
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
@@ -31,10 +31,19 @@ from playground.engine.training import FitAtStep
 from playground.models import Classifier, display_of
 
 _MOST_RESIDUALS = 2000
+_FEW = 100  # training points, which cannot bury a curve
+# On a map, low, middle and high targets are pale, medium and strong.
+_SHADED = DotStyle("train", shape="circle", shades=(0.3, 0.6, 1.0))
+_VALUE_STYLES = {
+    "train": MarkStyle(dots=_SHADED),
+    "test": MarkStyle(dots=replace(_SHADED, colour="test", filled=False, width=1.6)),
+}
 
 
 def styles(experiment: Experiment) -> Mapping[str, MarkStyle]:
-    return display_of(experiment.model).styles_for(experiment.model)
+    own = display_of(experiment.model).styles_for(experiment.model)
+    is_value_map = experiment.task is Task.REGRESSION and not experiment.data.is_plane
+    return {**own, **_VALUE_STYLES} if is_value_map else own
 
 
 def layers(experiment: Experiment) -> list[tuple[str, str]]:
@@ -131,8 +140,7 @@ def _axis_names(experiment: Experiment) -> tuple[str, str]:
         across = tr("A map: kernel PCA")
     else:
         across = trn("A map: PCA of {count:,} input", "A map: PCA of {count:,} inputs", count)
-    coloured = [] if task is Task.PROJECTION else [tr("Colours are predictions")]
-    return " · ".join([across, *coloured]), tr("PC 2")
+    return across, tr("PC 2")
 
 
 def canvas_figure(
@@ -141,14 +149,17 @@ def canvas_figure(
     """Its legend has what is drawn and, with `switches`, all that could be."""
     across, up = _axis_names(experiment)
     own = styles(experiment)
-    depths = {"fresh": -2, "resample": -1}
-    depths |= {role: 1 for role, style in own.items() if style.in_front}
+    depths = {"fresh": -2, "resample": -1, "boundary": 1}
+    if any(isinstance(m, Dots) and m.role == "train" and len(m.xy) > _FEW for m in marks):
+        depths["fit"] = 1
+    depths |= {role: 2 for role, style in own.items() if style.in_front}
     shown = [mark for mark in marks if mark.role not in experiment.display.hidden]
     shown.sort(key=lambda mark: depths.get(mark.role, 0))
     drawn = {mark.role for mark in shown if isinstance(mark, Regions | Field) or len(mark.xy)}
     legend = [key for key in layer_keys(experiment, own, drawn) if switches or key.role in drawn]
     # Where colour means class, the legend must not suggest that it means anything else.
-    if experiment.task is Task.CLASSIFICATION or any(map(_has_groups, shown)):
+    task = experiment.task
+    if task is Task.CLASSIFICATION or (task.is_spatial and any(map(_has_groups, shown))):
         legend = [
             replace(key, role=f"any-{key.role}") if key.role in ("train", "test") else key
             for key in legend

@@ -16,7 +16,7 @@ from playground.engine.scene.boundaries import boundaries
 from playground.engine.scene.maps import principal_axes, widened_to
 from playground.engine.scene.points import shows_classes
 from playground.kernels import Kernel, Poly
-from playground.models import Problem
+from playground.models import KernelMixture, Problem
 
 _CANDIDATES, _MOST_FITTED, _MOST_SHOWN, _MESH = 8, 400, 2000, 11
 _QUADRATIC = "x₁²", "√2 x₁x₂", "x₂²", "√(2c) x₁", "√(2c) x₂"
@@ -105,6 +105,8 @@ def feature_space(report: Report) -> FeatureSpace:
         caption = f"φ(x) = ({listed(kept)}{', …' if len(names) > 3 else ''})"
     else:
         caption = tr("Kernel PCA: {names}", names=listed(name for name in kept if name))
+    if isinstance(experiment.model, KernelMixture):
+        caption = tr("{space}, of the kernel as typed", space=caption)
     return FeatureSpace(
         caption, kept, turn, origin, every[:, chosen] @ turn, groups, mesh, bent(edge)
     )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from playground.core.arrays import Floats
 from playground.core.marks import Box
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
@@ -14,13 +15,15 @@ _MARGIN = 0.05
 
 
 def home_box(experiment: Experiment, with_domain: bool = True, map_: Map | None = None) -> Box:
-    """A box around the points and, unless told otherwise, the data set's domain."""
-    points = positions(experiment, map_)[visible(experiment)]
-    if not experiment.data.is_plane:
+    """A box around the points and, unless told otherwise, the room that more of them need."""
+    data = experiment.data
+    # Hidden points count, or switching them on would show only some.
+    shown = data.usable(experiment.task) if with_domain else visible(experiment)
+    points = positions(experiment, map_)[shown]
+    if not data.is_plane:
         points = np.vstack([points[np.isfinite(points).all(axis=1)], [0, 0]])
     elif with_domain or len(points) == 0:
-        domain = np.array([(column.low, column.high) for column in experiment.data.axes]).T
-        points = np.vstack([points, domain])
+        points = np.vstack([points, _room(experiment, len(points))])
     points = np.clip(points, -LARGEST, LARGEST)
     low, high = points.min(axis=0), points.max(axis=0)
     least = np.maximum(np.abs(low) * 1e-9, 1 / LARGEST)
@@ -30,6 +33,16 @@ def home_box(experiment: Experiment, with_domain: bool = True, map_: Map | None 
     pad = np.where(high - low > least, margins * (high - low), np.maximum(least, 0.5))
     (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
     return left, right, bottom, top
+
+
+def _room(experiment: Experiment, count: int) -> Floats:
+    """Places that belong in view, though no point lies there yet."""
+    data, recipe = experiment.data, experiment.data.recipe
+    if count and recipe and recipe.generator.truth is None and data.used == (0, 1):
+        return recipe.draw(recipe.generator.size)[0]
+    if count > 1 and all(column.spread is not None for column in data.axes):  # a table's
+        return np.empty((0, 2))
+    return np.array([(column.low, column.high) for column in data.axes]).T
 
 
 def aspect(experiment: Experiment) -> float | None:

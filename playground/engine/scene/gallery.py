@@ -17,6 +17,7 @@ from playground.engine.scene.canvas import visible
 from playground.engine.scene.hover import links
 from playground.engine.scene.maps import Map, measuring_kernel
 from playground.engine.scene.points import shows_classes
+from playground.engine.scene.verdict import Verdict, verdict_of
 from playground.engine.training import FitAtStep, learn
 from playground.engine.validation.metrics import judged_on
 from playground.kernels.overlap import shared
@@ -42,6 +43,7 @@ class Gallery:
     text: str = ""
     cards: Sequence[Card] = ()
     marks: Sequence[Mark] = ()  # on the map
+    verdict: Verdict | None = None  # on the first card
 
 
 def _thing(data: Dataset, task: Task, item: Array) -> Object | Floats:
@@ -60,7 +62,7 @@ def _card(report: Report, row: int) -> Card:
     data, task = report.experiment.data, report.experiment.task
     card = Card(_thing(data, task, data.inputs(task)[row]), id=int(data.ids[row]))
     if task is Task.REGRESSION:
-        return replace(card, caption=number(data.targets(task)[row]))
+        return replace(card, caption=number(data.targets(task)[row], 3))
     label = int(data.labels[row])
     if label >= 0 and (shows_classes(report.experiment) or data.labels.any()):
         group = label if shows_classes(report.experiment) else -1
@@ -156,14 +158,16 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
         return replace(_rebuilt(report, query, subject), marks=marks)
 
     explanation = trained.display.explain(trained.scaler.apply(query)[0])
-    text, extra = explanation.text if explanation else "", []
+    verdict = verdict_of(trained, query, explanation)
+    extra = []
     if explanation and len(explanation.rows) and explanation.pulls is None:
-        rows = trained.learned.rows[explanation.rows]  # the very ones that voted
+        rows = trained.learned.rows[explanation.rows]
+        text = tr("The first is followed by the neighbours that voted.")
     else:
         rows = _nearest(trained, query, row)
+        text = tr("The first is followed by its nearest neighbours.")
     secret = experiment.display.hide_test and row in report.split.test
     if task is Task.CLASSIFICATION:
-        text = text or tr("Predicts {name}.", name=quoted(data.classes[predicted]))
         if row is None:
             subject = replace(subject, caption=f"→ {data.classes[predicted]}", group=int(predicted))
         elif predicted != data.labels[row] and not secret:
@@ -173,9 +177,8 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
     cards = [
         replace(c, caption=tr("itself")) if c.id == subject.id else c for c in _cards(report, rows)
     ]
-    return Gallery(
-        text, [subject, *extra, *cards], [*links(xy, map_.of_ids(data.ids[rows])), *marks]
-    )
+    marks = [*links(xy, map_.of_ids(data.ids[rows])), *marks]
+    return Gallery(text, [subject, *extra, *cards], marks, verdict)
 
 
 def _rebuilt(report: Report, query: Floats, subject: Card) -> Gallery:
@@ -209,11 +212,11 @@ def _overlap(report: Report, map_: Map, first: int, second: int) -> Gallery:
             else None
         )
         return Gallery(
-            tr("Their distance is {distance}.", distance=number(apart)),
+            tr("Their distance is {distance}.", distance=number(apart, 3)),
             cards,
             links(ends[0], ends[1:]),
         )
     kernel.check(pair)
     overlap, value = shared(kernel, *pair), kernel.gram(pair[:1], pair[1:])[0, 0]
     cards = [replace(cards[0], emphasis=overlap.first), replace(cards[1], emphasis=overlap.second)]
-    return Gallery(f"k = {number(value)}. {overlap.text}", cards, links(ends[0], ends[1:]))
+    return Gallery(f"k = {number(value, 3)}. {overlap.text}", cards, links(ends[0], ends[1:]))

@@ -11,35 +11,29 @@ from playground.core.marks import (
     View,
     segments,
 )
-from playground.core.messages import tr
 from playground.core.task import Task
-from playground.core.text import listed, number, quoted
 from playground.engine.evaluate import Report
 from playground.engine.scene.canvas import as_model_sees, in_data_units, positions
+from playground.engine.scene.verdict import Verdict, verdict_of
 
 
-def explain(report: Report, xy: Floats) -> tuple[str, list[Mark]]:
-    """Why the fit predicts what it does at a place on the canvas: a sentence and some marks."""
+@np.errstate(all="ignore")
+def explain(report: Report, xy: Floats) -> tuple[Verdict | None, list[Mark]]:
+    """What the fit predicts at a place on the canvas, and marks that show why."""
     experiment, trained = report.experiment, report.trained
     if trained is None or not experiment.data.is_plane:
-        return "", []
+        return None, []
     query = xy[:1] if experiment.task is Task.REGRESSION else xy
-    with np.errstate(all="ignore"):
-        explanation = trained.display.explain(trained.scaler.apply(query))
-        if explanation is None:
-            (value,) = trained.predict(query[None])
-            if experiment.task is Task.REGRESSION:
-                return f"y({number(xy[0])}) = {number(value)}", [
-                    Dots("probe", np.array([[xy[0], value]]))
-                ]
-            if experiment.task is Task.CLASSIFICATION:
-                return tr("Predicts {name}.", name=quoted(experiment.data.classes[value])), []
-            return tr("Predicts {name}.", name=listed(map(number, np.ravel(value)))), []
+    explanation = trained.display.explain(trained.scaler.apply(query))
+    marks: list[Mark] = []
     if experiment.task is Task.REGRESSION:
         xy = np.array([xy[0], trained.predict(query[None])[0]])
-    points = positions(experiment)[trained.learned.rows[explanation.rows]]
-    own = in_data_units(trained, explanation.marks)
-    return explanation.text, [*own, *links(xy, points, explanation.pulls)]
+        marks.append(Dots("probe", xy[None]))
+    if explanation is not None:
+        points = positions(experiment)[trained.learned.rows[explanation.rows]]
+        own = in_data_units(trained, explanation.marks)
+        marks = [*own, *links(xy, points, explanation.pulls), *marks]
+    return verdict_of(trained, query[None], explanation), marks
 
 
 def links(start: Floats, ends: Floats, pulls: Floats | None = None) -> list[Mark]:
@@ -57,8 +51,8 @@ def links(start: Floats, ends: Floats, pulls: Floats | None = None) -> list[Mark
 @np.errstate(all="ignore")
 def similarity(report: Report, point: Floats, view: View) -> Field | None:
     """k(point, ·) over the view, from its lowest value there to its highest."""
-    trained, kernel = report.trained, report.experiment.model.used_kernel
-    if trained is None or kernel is None:
+    trained = report.trained
+    if trained is None or (kernel := trained.display.kernel()) is None:
         return None
     grid = as_model_sees(trained, view.at_most(20_000))
     if report.experiment.task is Task.REGRESSION:

@@ -54,12 +54,10 @@ def point_marks(
             if task is Task.CLASSIFICATION:
                 if name != "test" or not experiment.display.hide_test:
                     carry(wrong, score.rows, score.losses > 0)
-                if map_ is not None:
-                    carry(groups, score.rows, score.predictions)
             elif task is Task.CLUSTERING and (report.trained.step > 0 or report.draft):
                 carry(groups, score.rows, score.predictions)
-            elif task is Task.REGRESSION and map_ is not None:
-                carry(groups, score.rows, _bands(report).searchsorted(score.predictions))
+        if task is report.experiment.task is Task.REGRESSION and map_ is not None:
+            groups = _bands(report).searchsorted(data.targets(task))
         trained_on = report.trained.learned.rows
         if (importance := display.importance()) is not None and importance.max() > 0:
             carry(sizes, trained_on, 0.8 + 0.9 * np.sqrt(importance / max(importance.max(), 4)))
@@ -76,7 +74,7 @@ def point_marks(
     marks.append(Dots("lit", xy[lit & shown], sizes=sizes[lit & shown]))
     for role, which in (("test", shown & ~trains & ~fresh), ("train", shown & trains)):
         marks.append(Dots(role, xy[which], groups[which], sizes[which]))
-        marks.append(Dots("mistake", xy[which & wrong], sizes=sizes[which & wrong]))
+        marks.append(Dots("mistake", xy[which & wrong], sizes=sizes[which & wrong].clip(0.6)))
     marks += [Dots(role, xy[on & shown], sizes=sizes[on & shown]) for role, on in flags.items()]
     return [mark for mark in marks if isinstance(mark, Dots) and len(mark.xy)]
 
@@ -90,8 +88,9 @@ def shows_classes(experiment: Experiment) -> bool:
 
 
 def _bands(report: Report) -> Floats:
-    """On a map, predicted values are shown as low, middle and high, split at these."""
-    return np.quantile(report.scores["train"].predictions, [1 / 3, 2 / 3])
+    """On a map, targets are shown as low, middle and high, split at these."""
+    targets = report.experiment.data.targets(Task.REGRESSION)
+    return np.quantile(targets[report.split.train], [1 / 3, 2 / 3])
 
 
 def class_keys(experiment: Experiment, report: Report | None) -> list[Key]:
@@ -103,7 +102,7 @@ def class_keys(experiment: Experiment, report: Report | None) -> list[Key]:
     if experiment.task is Task.REGRESSION and not data.is_plane and report and report.trained:
         low, high = (number(edge, 3) for edge in _bands(report))
         texts = (
-            tr("up to {low}", low=low),
+            tr("{target} up to {low}", target=data.axes[-1].name, low=low),
             tr("{low} to {high}", low=low, high=high),
             tr("over {high}", high=high),
         )
@@ -112,4 +111,4 @@ def class_keys(experiment: Experiment, report: Report | None) -> list[Key]:
 
 
 def _crowding(which: Mask) -> float:
-    return float(np.clip((100 / max(1, which.sum())) ** 0.2, 0.4, 1.1))
+    return float(np.clip((100 / max(1, which.sum())) ** 0.2, 0.4, 1.25))

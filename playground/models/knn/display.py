@@ -1,5 +1,6 @@
 """What k-NN shows: its formulas, and the vote at a point."""
 
+from dataclasses import replace
 from typing import ClassVar, TypeVar
 
 import numpy as np
@@ -36,22 +37,25 @@ class VoteDisplay(ModelDisplay[AModel, AVoteFit]):
     def explain(self, point: Array) -> Explanation:
         fit, names, query = self.fit, self.problem.classes, np.array([point])
         (rows,) = fit.neighbours(query)
-        votes = np.bincount(self.problem.targets[rows])
+        votes = np.bincount(self.problem.targets[rows], minlength=len(names))
         tally = ", ".join(
             tr("{votes} for “{name}”", votes=votes[c], name=names[c])
             for c in np.argsort(-votes, kind="stable")[: np.count_nonzero(votes)]
         )
         parts = {"tally": tally, "winner": names[fit.predict(query)[0]]}
+        remark = ""
         if fit.threshold is not None:
             text = tr("{tally} → {winner} (by the threshold)", **parts)
         elif np.sum(votes == votes.max()) > 1:
             text = tr("{tally} → {winner} (tie: the nearest decides)", **parts)
+            remark = tr("A tie: the nearest decides.")
         else:
             text = "{tally} → {winner}".format(**parts)
+        vote = Explanation(text, rows, votes=votes[fit.classes], remark=remark)
         if not isinstance(fit, KNNFit) or np.shape(point) != (2,):
-            return Explanation(text, rows)
+            return vote
         radius = distance(fit.mapped(point), fit.mapped(fit.points[rows[-1]]), fit.p)
-        return Explanation(text, rows, [Curve("reach", point + radius * self.unit_ball(fit.p))])
+        return replace(vote, marks=[Curve("reach", point + radius * self.unit_ball(fit.p))])
 
 
 class KNNDisplay(VoteDisplay[KNN, VoteFit]):

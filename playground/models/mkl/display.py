@@ -6,7 +6,7 @@ from playground.core.data.kinds import Kind
 from playground.core.marks import Bars, Detail, Note
 from playground.core.messages import tr
 from playground.core.text import number
-from playground.kernels import Sum, kernel_formulas
+from playground.kernels import Kernel, Sum, kernel_formulas
 from playground.models.mkl.fit import MKLFit
 from playground.models.mkl.model import MKL
 from playground.models.svm.display import SVMDisplay
@@ -27,6 +27,9 @@ class MKLDisplay(SVMDisplay[MKL, MKLFit]):
             rf"K_{{ij}} = {k}_m(x_i{less}, x_j{less})",
             *(parts or [whole.replace("k(x, z)", "k_1(x, z)", 1)]),
         ]
+
+    def kernel(self) -> Kernel:
+        return self.fit.kernel
 
     def caption(self) -> str:
         fit = self.fit

@@ -34,7 +34,7 @@ _LINEAR_STYLES = {
     "projection": MarkStyle(switch=tr_later("Projections"), line=LineStyle("muted", 1.0, 0.55)),
     "projected": MarkStyle(tr_later("Projected point"), dots=DotStyle("accent", 5, width=0.5)),
 }
-_SHADES = FieldStyle((("test", 0.4), ("paper", 0.0), ("accent", 0.4)), smooth=True)
+_SHADES = FieldStyle((("warning", 0.4), ("paper", 0.0), ("accent", 0.4)), smooth=True)
 _KERNEL_STYLES = {
     "level": MarkStyle(
         tr_later("Level of the component"), tr_later("Level lines"), LineStyle("accent", 1.2, 0.8)

@@ -1,6 +1,7 @@
 """What support vector machines show of themselves."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -21,7 +22,7 @@ AnSVMFit = TypeVar("AnSVMFit", bound=SVMFit)
 
 _MOST_TABLE_ROWS = 45
 _DASHED = LineStyle("ink", 1.2, 0.8, dashes=(5, 3))
-_THIN_RING = DotStyle("ink", 14, filled=False, shape="circle", width=1.2, alpha=0.8)
+_THIN_RING = DotStyle("ink", 14, filled=False, shape="circle", width=1.1, alpha=0.75, crowd=15)
 _RING = DotStyle("accent", 22, filled=False, width=2.5)
 
 
@@ -143,11 +144,17 @@ class SVMDisplay(ModelDisplay[AModel, AnSVMFit]):
     def explain(self, point: Array) -> Explanation:
         fit, query = self.fit, as_inputs(point, self.problem.inputs)
         if len(fit.machines) == 1:
-            return explained(fit, query, fit.functions[0])
+            found = explained(fit, query, fit.functions[0])
+            (f,) = fit.decisions(query)
+            if found.remark or fit.threshold is not None or fit.midway:
+                return found
+            remark = tr("Inside the margin") if abs(f[0]) < 1 else tr("Beyond the margin")
+            return replace(found, remark=remark)
+        decisions = [f[0] for f in fit.decisions(query)]
         winner = fit.classes.searchsorted(fit.predict(query)[0])
         leads = {
-            m: f[0] if m.pair.positive == winner else -f[0]
-            for m, f in zip(fit.machines, fit.decisions(query), strict=True)
+            m: f if m.pair.positive == winner else -f
+            for m, f in zip(fit.machines, decisions, strict=True)
             if winner in (m.pair.positive, m.pair.negative)
         }
         closest = min(leads, key=leads.__getitem__)
@@ -157,7 +164,19 @@ class SVMDisplay(ModelDisplay[AModel, AnSVMFit]):
             all=len(leads),
             **self._names(closest),
         )
-        return explained(fit, query, closest.function, preface)
+        wins = [
+            m.pair.positive if f > 0 else m.pair.negative
+            for m, f in zip(fit.machines, decisions, strict=True)
+        ]
+        votes = np.bincount(wins, minlength=len(fit.classes))
+        found = replace(explained(fit, query, closest.function, preface), votes=votes)
+        if found.remark or fit.threshold is not None:
+            return found
+        tie = np.sum(votes == votes.max()) > 1
+        remark = (
+            tr("A tie: the largest sum of f decides.") if tie else tr("Each pair has one vote.")
+        )
+        return replace(found, remark=remark)
 
 
 def _vector(w: Floats) -> str:

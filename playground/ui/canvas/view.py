@@ -4,30 +4,31 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, QSize
 
 from playground.core.arrays import Floats
 from playground.core.marks import Curve, Dots, Figure, Mark, View
 from playground.core.messages import tr
-from playground.core.task import Task
 from playground.engine.experiment import Experiment
 from playground.engine.scene.canvas import canvas_figure, positions, shows
 from playground.engine.scene.hover import explain, similarity
 from playground.engine.scene.picture import Picture
 from playground.engine.scene.points import class_keys, point_marks
+from playground.engine.scene.verdict import Verdict
 from playground.ui.canvas import tools
 from playground.ui.faults import notice_of
 from playground.ui.plots.layers import StepLayers
+from playground.ui.plots.verdict_card import VerdictCard
 from playground.ui.plots.view import STILL, PlotView
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
-from playground.ui.widgets.basic import label
 from playground.ui.workers.fitter import Fitter
 from playground.ui.workers.worker import Job, Worker, single_shot
 
 _WAIT_MS = 25
 _PATIENCE = 0.2  # seconds for which an explanation may still run once the mouse has moved on
 _WIDE = 620  # pixels, from which the legend has one row
+_Answer = tuple[Verdict | None, Sequence[Mark]]
 
 
 class CanvasView(PlotView):
@@ -41,11 +42,8 @@ class CanvasView(PlotView):
         self._by_keys = False  # whether that place is the keyboard's cursor
         self.drawn: Experiment | None = None  # whose points are on show
         self._figure: Figure | None = None  # kept while only the mouse moves
-        self.hovered: Sequence[Mark] = ()  # the marks that go with the explanation
-        self.explanation = label(name="explanation", wrap=True)
-        self.explanation.setParent(self)
-        self.explanation.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.explanation.hide()
+        self.hovered: Sequence[Mark] = ()  # the marks that go with the verdict
+        self.card = VerdictCard(store, self)
         self._worker = Worker()
         fitter.hover_workers.append(self._worker)
         self.destroyed.connect(self._worker.close)
@@ -58,6 +56,7 @@ class CanvasView(PlotView):
         store.reported.connect(self._show_report)
         for signal in (store.brush_changed, store.pointed_changed, fitter.slow_changed):
             signal.connect(self._hover)
+        store.maths_changed.connect(self._hover)
         viewport.moved.connect(self._show_box)
         if index == 0:
             viewport.zoom_wanted.connect(lambda zoom: self.move_view(STILL, zoom))
@@ -126,14 +125,8 @@ class CanvasView(PlotView):
         # The marks take their looks from the model that made them: a pinned one, or the last.
         drawn = replace(experiment, model=report.experiment.model) if report else experiment
         figure = canvas_figure(drawn, self.frame().box, marks, switches=True)
-        # The class buttons above the plane are its key, while they are on show.
-        keyed = experiment.task is Task.CLASSIFICATION and experiment.data.is_plane
-        classes = [] if keyed and not self._store.presenting else class_keys(experiment, report)
+        classes = class_keys(experiment, report)
         return replace(figure, legend=(*classes, *self._step.offered(figure.legend)))
-
-    def restyle(self) -> None:
-        self._figure = None
-        super().restyle()
 
     def redraw(self) -> None:
         self._later.stop()
@@ -181,32 +174,41 @@ class CanvasView(PlotView):
         centres = self._pointed() if shades else np.empty((0, 2))
         if picture is None or (place is None and not len(centres)):
             self._worker.cancel()
-            self._show_explanation(("", ()))
+            self._show_explanation((None, ()))
             return
 
-        def work() -> Iterator[tuple[str, Sequence[Mark]]]:
-            text, marks = ("", []) if place is None else explain(picture.report, place)
+        def work() -> Iterator[_Answer]:
+            verdict, marks = (None, []) if place is None else explain(picture.report, place)
             fields = [
                 similarity(picture.report, xy, picture.view) for xy in centres if picture.view
             ]
-            yield text, [*filter(None, fields), *marks]
+            yield verdict, [*filter(None, fields), *marks]
 
         def fail(failure: Exception) -> None:
-            self._show_explanation((notice_of(failure).text, ()))
+            self._show_explanation((Verdict("", remark=notice_of(failure).text), ()))
 
         self._worker.submit(Job(work, self._show_explanation, fail, _PATIENCE))
         if self._by_keys or mouse is None:
             self._later.start(0)
 
-    def _show_explanation(self, answer: tuple[str, Sequence[Mark]]) -> None:
-        text, self.hovered = answer
+    def _show_explanation(self, answer: _Answer) -> None:
+        verdict, self.hovered = answer
         self._later.start(0)
-        self.explanation.setText(text)
-        self.explanation.setVisible(bool(text))
-        if text and self._mouse is not None:
-            room = self.frame().area.toRect().adjusted(7, 6, -7, -6)
-            width = min(self.explanation.fontMetrics().size(0, text).width() + 24, room.width())
-            box = QRect(room.left(), room.top(), width, self.explanation.heightForWidth(width))
-            if box.adjusted(-40, -40, 40, 40).contains(*self._mouse.astype(int).tolist()):
-                box.moveBottom(room.bottom())
-            self.explanation.setGeometry(box)
+        if verdict is None or self._mouse is None:
+            self.card.hide()
+            return
+        room = self.frame().area.toRect().adjusted(7, 7, -7, -7)
+        # It may cover less than half of the plot, so that it can always give way to the mouse.
+        most = QSize(room.width(), room.height() * 2 // 5)
+        self.card.show_verdict(verdict, most, self._store.shows_maths)
+        box = QRect(room.topLeft(), self.card.size())
+        if box.adjusted(-40, -40, 40, 20).contains(*self._mouse.astype(int).tolist()):
+            box.moveBottom(room.bottom())
+        self.card.move(box.topLeft())
+
+    def forget_pointer(self) -> None:
+        if self._stroke is None:
+            self._mouse = None
+            self._by_keys = False
+            self._store.point_at(())
+            self._hover()

@@ -110,7 +110,7 @@ def _tree(painter: QPainter, tree: Tree, emphasis: Floats | None, rect: QRectF, 
     labels, xy, parents = tree.layout()
     letters = max(x + len(text) / 2 for x, text in zip(xy[:, 0], labels, strict=True)) + 0.5
     level = rect.height() / (xy[:, 1].max() + 1)
-    size = min(12 * look.scale, rect.width() / letters / 0.6, level / 1.45)
+    size = min(15 * look.scale, rect.width() / letters / 0.6, level / 1.45)
     letter = min(rect.width() / letters, 0.9 * size)
     font = QFont(look.font)
     font.setPixelSize(max(1, round(size)))
@@ -141,7 +141,7 @@ def _graph(
 ) -> None:
     at = frame.to_pixels(graph.layout())
     lengths = [np.hypot(*(at[i] - at[j])) for i, j in graph.edges]
-    radius = float(np.clip(0.4 * np.median(lengths or [99]), 4.5, 9 * look.scale))
+    radius = float(np.clip(0.4 * np.median(lengths or [99]), 4.5, 11 * look.scale))
     for i, j in graph.edges:
         painter.setPen(_link_pen(emphasis, i, j, look))
         painter.drawLine(QLineF(*at[i], *at[j]))

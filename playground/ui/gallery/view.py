@@ -1,8 +1,10 @@
 """A page of cards. A click picks one, and a graph in front can be edited in place."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -14,11 +16,25 @@ from playground.engine.scene.gallery import Card
 from playground.ui.gallery.cards import graph_frame, paint_card, text_height
 from playground.ui.gallery.graph_editor import GraphEditor
 from playground.ui.plots.frame import as_array
+from playground.ui.plots.look import Look
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import ARROWS, configured
 
-_GAP, _THUMBNAIL, _LARGEST = 3, 43, 112
+_GAP, _THUMBNAIL, _LARGEST, _STRUCTURE = 3, 43, 150, 190  # pixels; the last three are heights
+_USUAL = QSize(560, 380)
+_MOST_ENLARGED = 1.8
 _NOTCH = 120  # of a mouse wheel, in eighths of a degree
+
+
+@lru_cache(maxsize=4)
+def _enlarged(look: Look, scale: float) -> Look:
+    return replace(look, scale=scale)
+
+
+def _grid(count: int, width: float, height: float) -> tuple[int, int]:
+    """The columns and rows in which so many squares are largest."""
+    grids = ((-(-count // rows), rows) for rows in range(1, min(count, 12) + 1))
+    return max(grids, key=lambda grid: min(width / grid[0], height / grid[1]))
 
 
 class GalleryView(QWidget):
@@ -48,12 +64,24 @@ class GalleryView(QWidget):
         """Whether the first card is what the others are about, and so stays on every page."""
         return [card.leading for card in self.cards[:2]] in ([True], [True, False])
 
+    @property
+    def _has_pairs(self) -> bool:
+        """Whether a centre recurs, each time beside an example."""
+        return len(set(self.cards)) < len(self.cards)
+
+    @property
+    def look(self) -> Look:
+        """Cards and their type grow with the gallery."""
+        look = self._store.look
+        fits = min(self.width() / _USUAL.width(), self.height() / _USUAL.height())
+        return _enlarged(look, max(look.scale, round(min(fits, _MOST_ENLARGED), 1)))
+
     def page(self) -> list[tuple[Card, QRectF]]:
         kept = int(self._has_subject)
         cards = [*self.cards[:kept], *self.cards[kept + self._starts[-1] :]]
         if not cards:
             return []
-        look = self._store.look
+        look = self.look
         width, height = max(self.width() - 2, 1), max(self.height() - 2, 1)
         placed: list[tuple[Card, QRectF]] = []
         if isinstance(cards[0].thing, str):
@@ -67,23 +95,24 @@ class GalleryView(QWidget):
             return placed
         caption = look.em
         if isinstance(cards[0].thing, Tree | Graph):
-            shape = 1.7 if isinstance(cards[0].thing, Tree) else 0.95
-            columns = max(2, min(len(self.cards), int(width / (shape * height))))
-            cell = (width + _GAP) / columns, float(height + _GAP)
-            if isinstance(cards[0].thing, Tree) and height > 0.45 * width:
-                columns, cell = 1, (width + _GAP, (height + _GAP) / 2)
+            shape = 2.0 if isinstance(cards[0].thing, Tree) else 0.95
+            # Whichever grid gives the largest cards, with as many as stay legible.
+            count = int(width * height / shape / (_STRUCTURE * look.scale) ** 2)
+            columns, rows = _grid(max(2, min(len(self.cards), count)), width / shape, height)
+            cell = (width + _GAP) / columns, (height + _GAP) / rows
         else:
-            side = min(
-                (width + _GAP) / len(self.cards) - _GAP, height - caption, _LARGEST * look.scale
-            )
-            side = max(side, _THUMBNAIL * look.scale)
+            side = _THUMBNAIL * look.scale
+            if not self._has_pairs:
+                columns, rows = _grid(len(self.cards), width, height / 1.2)
+                fits = min((width + _GAP) / columns, (height + _GAP) / rows - caption) - _GAP
+                side = max(side, min(fits, _LARGEST * look.scale))
             cell = side + _GAP, side + caption + _GAP
             # An even number keeps pairs together.
             columns = max(2, int((width + _GAP + 0.01) / cell[0]))
-            columns -= columns % 2 * (len(self.cards) > columns)
+            columns -= columns % 2 * self._has_pairs
         place = 0
         for index, card in enumerate(cards):
-            if not kept and index and cards[index - 1].leading and not card.leading:
+            if self._has_pairs and index and cards[index - 1].leading and not card.leading:
                 place += -place % columns
             down, across = divmod(place, columns)
             if down and (down + 1) * cell[1] > height + _GAP + 0.01:
@@ -106,7 +135,7 @@ class GalleryView(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look = self._store.look
+        look = self.look
         with QPainter(self) as painter:
             for index, (card, rect) in enumerate(self.page()):
                 paint_card(painter, card, rect, look)
@@ -137,7 +166,7 @@ class GalleryView(QWidget):
             card, rect = found
             self._editing = self._is_editable(card)
             if self._editing:
-                frame = graph_frame(rect, self._store.look)
+                frame = graph_frame(rect, self.look)
                 self.editor.press(frame, as_array(event.position()), event.button())
             else:
                 self._pick(card)
@@ -145,7 +174,7 @@ class GalleryView(QWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if (found := self._under(event.position())) and self._is_editable(found[0]):
-            self.editor.relabel(graph_frame(found[1], self._store.look), as_array(event.position()))
+            self.editor.relabel(graph_frame(found[1], self.look), as_array(event.position()))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._editing and self._store.in_gesture:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtCore import QEvent, QSize, Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 
 from playground.core.arrays import Array
 from playground.core.data.digits import as_mnist
@@ -22,6 +22,7 @@ from playground.engine.scene.gallery import Gallery, gallery_of
 from playground.ui.gallery import graph_editor
 from playground.ui.gallery.pad import Pad
 from playground.ui.gallery.view import GalleryView
+from playground.ui.plots.verdict_card import VerdictCard
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
     FittedLabel,
@@ -43,6 +44,7 @@ _PROMPTS = {
     Kind.GRAPHS: tr_later("Type a graph, such as C C O; 1-2 2-3"),
 }
 _DIGIT_SHAPE = 28, 28
+_CARD_WIDTH = 240
 
 
 class Inspector(QWidget):
@@ -59,6 +61,7 @@ class Inspector(QWidget):
         )
         self.view = GalleryView(store, lambda: self.node_label.currentText().strip() or "C")
         self.pad = Pad(store)
+        self.card = VerdictCard(store)
         self.entry = configured(QLineEdit(clearButtonEnabled=True), accessibleName=tr("New input"))
         self.add = push_button(
             "", self._add, tr("Make it a point of the class chosen above the map")
@@ -77,7 +80,13 @@ class Inspector(QWidget):
         top.setStretch(0, 1)
         self._typing = boxed(row(self.entry, self.node_label, self.add))
         self._drawing = boxed(column(self.pad, None))
-        self.setLayout(column(top, row(self._drawing, self.view), self._typing, spacing=3))
+        # The card takes the height that there is, and never asks for more.
+        self._answer = boxed(column(self.card, None))
+        self._answer.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        self._answer.hide()
+        self.setLayout(
+            column(top, row(self._drawing, self._answer, self.view), self._typing, spacing=3)
+        )
         self.layout().setContentsMargins(8, 0, 6, 5)  # type: ignore[union-attr]
         self.entry.returnPressed.connect(self._add)
         for signal in (store.reported, self.pad.drawn, self.entry.textChanged):
@@ -85,6 +94,8 @@ class Inspector(QWidget):
         for signal in (store.adjusted, store.brush_changed):
             signal.connect(self._follow)
         runner.updated.connect(self._show)
+        for signal in (store.maths_changed, store.look_changed):
+            signal.connect(self._show_verdict)
         self.view.turned.connect(self._enable_pagers)
         self._follow()
 
@@ -160,8 +171,21 @@ class Inspector(QWidget):
         self.text.setText(text)
         self.text.setToolTip(tip(text))
         self._back.setVisible(bool(tried or display.selected or display.cell))
+        self._show_verdict()
         self.view.show_cards(gallery.cards)
         self.marks_changed.emit(gallery.marks)
+
+    def _show_verdict(self) -> None:
+        verdict = (self._runner.answer or Gallery()).verdict
+        # Its place has a fixed width, so that the examples stay still while a digit is drawn.
+        width = self.width() // 3 if self._store.presenting else min(self.width() // 3, _CARD_WIDTH)
+        self._answer.setFixedWidth(width)
+        room = QSize(width, self.view.height())
+        self.card.show_verdict(verdict, room, self._store.shows_maths)
+        self._answer.setVisible(verdict is not None)
+
+    def resizeEvent(self, event: QEvent) -> None:
+        self._show_verdict()
 
     def _enable_pagers(self) -> None:
         for pages, button in self._pagers.items():

@@ -53,8 +53,11 @@ class FittingAxis(pg.AxisItem):
                 self._room = max(
                     self._room, min(_SMALL * self._widths(axis.ticks).max(), _NAMES * look.em)
                 )
-        titled = bool(axis.label or any(axis.ends))
-        return math.ceil(self._room + (_GAP + _BAR * bool(bar) + _TITLE * titled) * look.em)
+        # Words for the ends share the title's line, if they leave it room.
+        widest = max(map(look.metrics.horizontalAdvance, axis.ends))
+        crowded = 2 * widest + look.metrics.horizontalAdvance(title) + look.em > length
+        lines = _TITLE * bool(axis.label or widest) + bool(axis.label and widest and crowded)
+        return math.ceil(self._room + (_GAP + _BAR * bool(bar) + lines) * look.em)
 
     def tickSpacing(self, low: float, high: float, length: float) -> list[tuple[float, float]]:
         ((step, _),) = super().tickSpacing(low, high, length)
@@ -127,8 +130,13 @@ class FittingAxis(pg.AxisItem):
         gap = _GAP * look.em
         painter.setFont(look.font)
         painter.setPen(look.colour("muted"))
+        words = sum(map(look.metrics.horizontalAdvance, self._axis.ends)) + 0.6 * look.em
         for text, end in zip(self._axis.ends, (0, 1), strict=True):
-            self._write(painter, text, QPointF(end * length, gap + 1.1 * look.em), (end, 0))
+            painter.save()
+            painter.translate(end * length, gap + 1.1 * look.em)
+            painter.scale(*[min(length / words, 1)] * 2)
+            self._write(painter, text, QPointF(), (end, 0))
+            painter.restore()
         if self._bar is not None:
             gradient = QLinearGradient(0, length, 0, 0)
             for index, (name, alpha) in enumerate(self._bar.stops):

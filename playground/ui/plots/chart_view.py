@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -18,6 +18,8 @@ from playground.ui.state.store import Store
 from playground.ui.widgets.basic import ARROWS, configured, label, push_button
 
 AtPlace = Callable[[float, float], None]
+_USUAL = QSize(520, 400)
+_MOST_ENLARGED = 1.7
 _ZOOM_KEYS: dict[int, float] = {
     Qt.Key.Key_Plus: 1.25,
     Qt.Key.Key_Equal: 1.25,
@@ -79,17 +81,24 @@ class ChartView(PlotView):
         self.reset.setVisible(figure is not None and self._moved)
         if figure is None:
             return
+        if figure.upright and self.height() > self.width():
+            figure = figure.upright(figure)
         if self._cursor is not None:
             figure = replace(
                 figure, marks=(*figure.marks, Dots("query", self._cursor_place()[None]))
             )
-        self.draw(figure, None if self._moved else figure.box)
+        self.draw(figure, None if self._moved else figure.box, least_scale=self._scale())
         self.log.setChecked(figure.y.log)
         for button in (self.log, self.reset):
             button.adjustSize()
         area = self.frame().area.toRect()
         self.log.move(0, self.height() - self.log.height())
         self.reset.move(area.right() - self.reset.width() - 2, area.top() + 3)
+
+    def _scale(self) -> float:
+        """Type and lines grow with the chart."""
+        fits = min(self.width() / _USUAL.width(), self.height() / _USUAL.height())
+        return round(min(fits, _MOST_ENLARGED), 1)
 
     def move_view(self, shift: Floats, zoom: float = 1.0, around: Floats | None = None) -> None:
         if self.figure is not None and (zoom != 1 or shift.any()):
@@ -158,9 +167,14 @@ class ChartView(PlotView):
             event.ignore()
 
     def focusInEvent(self, event: QEvent) -> None:
-        self._cursor = np.full(2, 0.5)
+        self._cursor = None if self._store.presenting else np.full(2, 0.5)
         self.redraw()
 
     def focusOutEvent(self, event: QEvent) -> None:
         self._cursor = None
+        self.redraw()
+
+    def forget_pointer(self) -> None:
+        self._cursor = None
+        self._store.point_at(())
         self.redraw()

@@ -1,6 +1,7 @@
 """A legend: its entries in rows, each a sample and a name."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pyqtgraph as pg
@@ -93,6 +94,7 @@ def paint_sample(painter: QPainter, key: Key, at: QPointF, look: Look, styles: S
         painter.drawLine(QLineF(at - reach, at + reach))
     else:
         style = dot_style(key.role, styles)
+        style = replace(style, alpha=max(style.alpha, 0.6))  # one alone must show
         size = min(max(style.size, 6), 12) * look.scale
         paint_symbol(painter, look, style, -1 if key.group is None else key.group, size, at)
     painter.restore()

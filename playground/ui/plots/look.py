@@ -78,7 +78,7 @@ LINES = {
     "grid": LineStyle("ink", 1.0, 0.07),
     "fit": LineStyle("accent", 2.8),
     "truth": LineStyle("truth", 2.0, dashes=(4, 3)),
-    "boundary": LineStyle("ink", 1.6),
+    "boundary": LineStyle("ink", 2.2),
     "residual": LineStyle("train", 1.3, 0.6),
     "link": LineStyle("ink", 1.2, 0.75),
     "brush": LineStyle("muted", 1.2, dashes=(3, 3)),
@@ -87,16 +87,17 @@ LINES = {
     "validation": LineStyle("validation", 2.2, dashes=(3, 1.2)),
     "test": LineStyle("test", 2.2, dashes=(1, 1)),
     "resample": LineStyle("accent", 1.0, 0.22),
-    "mean": LineStyle("mistake", 2.4, dashes=(3, 1.2)),
-    "bias": LineStyle("mistake", 2.0, dashes=(3, 1.2)),
+    "mean": LineStyle("warning", 2.4, dashes=(3, 1.2)),
+    "bias": LineStyle("warning", 2.0, dashes=(3, 1.2)),
     "variance": LineStyle("accent", 2.0, dashes=(1, 1)),
     "noise": LineStyle("muted", 1.2),
     "total": LineStyle("ink", 2.2),
-    "cell": LineStyle("mistake", 2.4),
+    "cell": LineStyle("ink", 2.4),
+    "negative": LineStyle("warning", 2.4),
     "roc": LineStyle("accent", 2.4),
-    "push": LineStyle("mistake", 1.2, 0.75, dashes=(3, 2)),
+    "push": LineStyle("ink", 1.2, 0.75, dashes=(3, 2)),
     "mesh": LineStyle("muted", 1.0, 0.25),
-    "pointer": LineStyle("mistake", 1.2),
+    "pointer": LineStyle("ink", 1.2),
     "bar": LineStyle("accent", 3.0, 0.55),
     "chance": LineStyle("muted", 1.0, dashes=(4, 4)),
 }
@@ -105,7 +106,7 @@ LINES = {
 FIELDS = {
     "heat": FieldStyle((("validation", 0.04), ("validation", 1.0))),
     "count": FieldStyle((("accent", 0.03), ("accent", 0.45))),
-    "gram": FieldStyle((("test", 1.0), ("paper", 1.0), ("accent", 1.0))),
+    "gram": FieldStyle((("warning", 1.0), ("paper", 1.0), ("accent", 1.0))),
     "pixels": FieldStyle((("paper", 1.0), ("ink", 1.0))),
     "doubt": FieldStyle((("paper", 0.0), ("paper", 1.0)), smooth=True),
     "features": FieldStyle((("muted", 0.1), ("muted", 0.6))),
@@ -115,18 +116,18 @@ FIELDS = {
 # How strongly regions take their class's colour.
 TINTS = {"regions": 0.2, "posterior": 0.36}
 
-LABELS = {"value": "ink", "aside": "muted", "alarm": "mistake"}
+LABELS = {"value": "ink", "aside": "muted", "alarm": "warning"}
 
 DOTS = {
     "train": DotStyle("train", 10),
-    "test": DotStyle("test", 10, filled=False, width=1.4),
+    "test": DotStyle("test", 10, filled=False, width=1.4, crowd=250),
     "any-train": DotStyle("muted", 10),
     "any-test": DotStyle("muted", 10, filled=False, width=1.4),
-    "fresh": DotStyle("test", 4, filled=False, width=0.9, alpha=0.35),
-    "mistake": DotStyle("mistake", 18, filled=False, width=1.3, alpha=0.8),
+    "fresh": DotStyle("test", 4, filled=False, width=0.9, alpha=0.3),
+    "mistake": DotStyle("mistake", 17, filled=False, width=1.3, alpha=0.85, crowd=25),
     "chosen": DotStyle("ink", 17, filled=False, width=1.6),
     "selected": DotStyle("accent", 28, filled=False, width=3.0),
-    "pointed": DotStyle("mistake", 24, filled=False, width=2.5),
+    "pointed": DotStyle("ink", 24, filled=False, width=2.5),
     "query": DotStyle("accent", 18, shape="cross", edge="ink"),
     "cursor": DotStyle("accent", 22, filled=False, shape="diamond", width=2.0),
     "carried": DotStyle("accent", 26, shape="diamond", edge="accent", width=2.0, alpha=0.3),
@@ -137,6 +138,6 @@ DOTS = {
     "knob": DotStyle("accent", 16, width=2.0),
     "best": DotStyle("warning", 14, shape="star", edge="ink"),
     **{f"{role}-point": DotStyle(role, 5, shape="circle", width=0.5) for role in _ERRORS},
-    "assign": DotStyle("train", 8),
-    "update": DotStyle("paper", 7, shape="square", edge="train", width=1.6),
+    "assign": DotStyle("ink", 8),
+    "update": DotStyle("paper", 7, shape="square", edge="ink", width=1.6),
 }

@@ -1,5 +1,6 @@
 """The one adapter from a Figure to pyqtgraph. It keeps its items from one figure to the next."""
 
+import math
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
@@ -112,13 +113,19 @@ class FigurePlot(pg.PlotItem):
         right = self._describe("right", figure.right, height)
         margin = 0 if right else round(0.8 * look.em)
         width = max(int(rect.width()) - left - right - margin, _SMALLEST)
-        bottom = self._describe("bottom", figure.x, width)
+        across = width if figure.tallest is None else min(width, height / figure.tallest)
+        bottom = self._describe("bottom", figure.x, across)
         height = min(rect.height() - top - bottom, width * (figure.tallest or np.inf))
         height = max(int(height), _SMALLEST)
+        spare = 0 if figure.tallest is None else max(width - math.ceil(height / figure.tallest), 0)
+        width -= spare
         self.vb.borderRect.setPen(QPen(look.colour("line"), round(look.scale)))
         self.layout.activate()
         self.setGeometry(
-            round(rect.left()), round(rect.top() + top), left + width + right, height + bottom
+            round(rect.left()) + spare // 2,
+            round(rect.top() + top),
+            left + width + right,
+            height + bottom,
         )
         self.layout.activate()
         self.frame = replace(self.frame, log=(figure.x.log, figure.y.log))

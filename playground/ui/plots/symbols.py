@@ -1,6 +1,7 @@
 """Points. A stock ScatterPlotItem takes 5 ms to be given 2,000 of them, and a drag has 2."""
 
 import math
+from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
@@ -36,6 +37,7 @@ _SHAPES = {
 }
 _CLASS_SHAPES = [*_SHAPES][:-1]  # the cross is for centres
 _CROWD = 5000
+_FAINTEST = 0.5
 
 
 @cache
@@ -55,7 +57,10 @@ def _outline(shape: str) -> QPainterPath:
 def paint_symbol(
     painter: QPainter, look: Look, style: DotStyle, group: int, size: float, *places: QPointF
 ) -> None:
-    colour = look.colour(style.colour, group, style.alpha)
+    colour = look.colour(style.colour, None if style.shades else group)
+    if style.shades and group >= 0:
+        colour = look.theme.tint(colour, style.shades[group])
+    colour.setAlphaF(style.alpha**look.theme.faintness)
     width = style.width * look.scale * min(1.0, size / (style.size * look.scale)) ** 0.5
     pen = QPen(look.colour(style.edge) if style.filled else colour, width)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
@@ -86,7 +91,10 @@ class DotsItem(InPixels, pg.GraphicsObject):
         self.prepareGeometryChange()
         self.bounds = frame.bounds
         self._look = look
-        self._style = dot_style(dots.role, styles)
+        style = self._style = dot_style(dots.role, styles)
+        if 0 < style.crowd < len(dots.xy):  # in steps, so that the bitmaps can be reused
+            fading = max(round((style.crowd / len(dots.xy)) ** 0.5, 1), _FAINTEST)
+            self._style = replace(style, alpha=style.alpha * fading)
         size = self._style.size * look.scale * look.dots
         x, y = frame.offsets(dots.xy).T
         width, height = frame.area.size().toTuple()

@@ -1,7 +1,10 @@
 """Labels. Users' words are never read as HTML."""
 
 import re
+from dataclasses import replace
+from functools import lru_cache
 
+import numpy as np
 from PySide6.QtGui import QTransform
 from PySide6.QtWidgets import QGraphicsSimpleTextItem
 
@@ -10,6 +13,7 @@ from playground.ui.plots.frame import Frame, to_view
 from playground.ui.plots.look import LABELS, Look, Styles
 
 ROW = 1.25  # in heights of the text
+_MOST_ENLARGED = 2.5
 
 
 def printable(text: str) -> str:
@@ -17,11 +21,20 @@ def printable(text: str) -> str:
     return re.sub("[\x00-\x1f\ufffe\uffff]", " ", text)
 
 
+@lru_cache(maxsize=64)
+def _sized(look: Look, factor: float) -> Look:
+    return replace(look, scale=max(int(look.font.pixelSize() * factor), 1) / 12)
+
+
 class LabelItem(QGraphicsSimpleTextItem):
     """One line of plain text, which keeps its size in a zoom."""
 
     def display(self, label: Label, frame: Frame, look: Look, styles: Styles) -> None:
         self.setFlag(self.GraphicsItemFlag.ItemIgnoresTransformations)
+        if label.room is not None:
+            width, height = np.abs(frame.stretch * label.room)
+            fits = min(width / (look.metrics.horizontalAdvance(label.text) + 1), height / look.em)
+            look = _sized(look, round(min(fits, _MOST_ENLARGED), 2))
         self.write(label.text, look, LABELS.get(label.role, "ink"), label.anchor)
         self.setPos(*to_view(label.xy, frame.log))
 

@@ -9,6 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import (
+    QCursor,
     QInputDevice,
     QMouseEvent,
     QNativeGestureEvent,
@@ -28,17 +29,20 @@ from playground.ui.plots.legend import Legend
 from playground.ui.plots.look import Look
 from playground.ui.plots.plot import FigurePlot
 from playground.ui.state.store import Store
+from playground.ui.workers.worker import single_shot
 
 STILL = np.zeros(2)
 _ZOOM_PER_NOTCH = 1.2
 _TAP = 12  # pixels that a finger may slip before it drags
+_REST_MS = 4000
 _CACHE_KB = 120_000  # room for a few full-screen layers
 _KINDS, _DEVICES = QEvent.Type, QInputDevice.DeviceType
+_SIGNS_OF_LIFE = _KINDS.MouseMove, _KINDS.MouseButtonRelease, _KINDS.KeyPress, _KINDS.FocusIn
 
 
 @lru_cache(maxsize=8)
-def _fitted(look: Look, dots: float, ratio: float) -> Look:
-    return replace(look, dots=dots * look.dots, ratio=ratio)
+def _fitted(look: Look, dots: float, ratio: float, least_scale: float) -> Look:
+    return replace(look, scale=max(look.scale, least_scale), dots=dots * look.dots, ratio=ratio)
 
 
 class PlotView(LegendWidget):
@@ -48,6 +52,7 @@ class PlotView(LegendWidget):
         self._before_touch = store.experiment
         self._touching = "taps"  # or "drags", or "pinches"
         self._fingers = np.empty((0, 2))
+        self._awake_cursor: QCursor | None = None  # while the mouse's arrow is hidden
         super().__init__(store)
         self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -63,6 +68,10 @@ class PlotView(LegendWidget):
         self.graphics.scene().setItemIndexMethod(pg.GraphicsScene.ItemIndexMethod.NoIndex)
         QPixmapCache.setCacheLimit(_CACHE_KB)
         store.look_changed.connect(self.restyle)
+        store.look_changed.connect(self._follow_presenting)
+        self._presenting = store.presenting
+        self.resting = single_shot(self, _REST_MS)
+        self.resting.timeout.connect(self._rest)
 
     @cached_property
     def plot(self) -> FigurePlot:
@@ -88,8 +97,9 @@ class PlotView(LegendWidget):
         aspect: float | None = None,
         faded: Collection[object] = (),
         dots: float = 1.0,
+        least_scale: float = 0.0,
     ) -> None:
-        look = _fitted(self._store.look, dots, self.devicePixelRatioF())
+        look = _fitted(self._store.look, dots, self.devicePixelRatioF(), least_scale)
         self.plot.draw(figure, QRectF(self.rect()), look, box, aspect, faded)
 
     def restyle(self) -> None:
@@ -101,7 +111,33 @@ class PlotView(LegendWidget):
     def move_view(self, shift: Floats, zoom: float = 1.0, around: Floats | None = None) -> None:
         self.plot.move_view(shift, zoom, around)
 
+    def forget_pointer(self) -> None:
+        """Takes away whatever follows the mouse or the keyboard's cursor."""
+
+    def _follow_presenting(self) -> None:
+        if self._presenting != self._store.presenting:
+            self._presenting = self._store.presenting
+            self.resting.stop()
+            self._wake()
+            self.forget_pointer()
+
+    def _wake(self) -> None:
+        if self._awake_cursor is not None:
+            self.setCursor(self._awake_cursor)
+            self._awake_cursor = None
+        if self._store.presenting:
+            self.resting.start()
+
+    def _rest(self) -> None:
+        """An audience should see the picture, and not where the hand was left."""
+        if not self._store.in_gesture:
+            self.forget_pointer()
+            self._awake_cursor = self.cursor()
+            self.setCursor(Qt.CursorShape.BlankCursor)
+
     def event(self, event: QEvent) -> bool:
+        if event.type() in _SIGNS_OF_LIFE:
+            self._wake()
         if event.type() in (_KINDS.Show, _KINDS.Resize, _KINDS.DevicePixelRatioChange):
             self.restyle()
         elif isinstance(event, QNativeGestureEvent):

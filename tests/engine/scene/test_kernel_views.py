@@ -78,7 +78,7 @@ def test_a_map_is_pca_of_the_training_rows_and_has_no_boundary():
     np.testing.assert_allclose(np.abs(picture.map.xy), np.abs(expected), atol=1e-9)
     assert len(data.used) == 4 and not picture.marks
     (train,) = with_role(point_marks(experiment, picture.report, picture.map), "train")
-    np.testing.assert_array_equal(train.groups, picture.report.scores["train"].predictions)
+    np.testing.assert_array_equal(train.groups, data.labels[data.roles == Role.TRAIN])
 
 
 def test_all_columns_never_include_the_classes():

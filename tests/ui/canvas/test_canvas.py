@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from playground.core.data.dataset import Role
 from playground.ui.plots.look import TINTS
+from tests.ui.plots.test_legend import click_entry
 from tests.ui.user import LEFT, MIDDLE, PLAIN, RIGHT
 
 
@@ -140,7 +141,7 @@ def test_regions_have_screen_resolution_and_hold_each_point_under_1nn(user):
 def test_misclassified_points_are_marked(user):
     user.choose("Data", "Ripley's data")
     assert [len(mark.xy) for mark in user.marks("mistake")] == [134, 19]
-    user.press("Test points")
+    click_entry(user, "Test")
     assert [len(mark.xy) for mark in user.marks("mistake")] == [19]
 
 
@@ -178,7 +179,7 @@ def test_hovering_shows_the_neighbours_and_their_vote(user):
     user.blank("Classification").type("Neighbours", 2)
     user.click((-0.6, 0)).press("Class B").click((0.6, 0)).click((0.9, 0.9))
     canvas = user.hover((0.2, 0)).wait().canvas
-    text, marks = canvas.explanation.text(), canvas.hovered
-    assert text == "1 for “A”, 1 for “B” → B (tie: the nearest decides)"
+    text, marks = canvas.card.text(), canvas.hovered
+    assert text == "Class B\nClass A: 1 vote\nClass B: 1 vote\nA tie: the nearest decides."
     (chosen,) = [mark for mark in marks if mark.role == "chosen"]
     assert np.array_equal(chosen.xy, user.points[[1, 0]])

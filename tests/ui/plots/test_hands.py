@@ -175,9 +175,9 @@ def test_a_slow_explanation_blocks_nothing_and_painting_runs_no_model(user, monk
 
     monkeypatch.setattr(canvas_view, "explain", slow)
     user.hover((0.5, 0)).until(lambda: threads)
-    assert threading.main_thread() not in threads and not user.canvas.explanation.isVisible()
+    assert threading.main_thread() not in threads and not user.canvas.card.isVisible()
     free.set()
-    assert user.wait().canvas.explanation.isVisible()
+    assert user.wait().canvas.card.isVisible()
     for name in ("explain", "similarity", "point_marks"):
         monkeypatch.setattr(canvas_view, name, None)
     assert not user.canvas.grab().isNull()

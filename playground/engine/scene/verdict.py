@@ -1,0 +1,98 @@
+"""What a fit says about one input, in plain words first."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats
+from playground.core.messages import tr, trn
+from playground.core.task import Task
+from playground.core.text import listed, number, subscript
+from playground.engine.training import FitAtStep
+from playground.models import Classifier
+from playground.models.display import Explanation
+
+_MOST_BARS, _MOST_COORDINATES = 4, 3
+
+
+@dataclass(frozen=True)
+class Bar:
+    name: str
+    group: int
+    share: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    answer: str
+    group: int = -1  # the class or cluster whose symbol goes with it
+    bars: tuple[Bar, ...] = ()
+    remark: str = ""
+    maths: str = ""  # shown on request
+
+
+def class_name(name: str) -> str:
+    """Alone, a number would read as a count, and a letter as a symbol."""
+    is_word = len(name) > 1 and any(letter.isalpha() for letter in name)
+    return name if is_word else tr("Class {name}", name=name)
+
+
+def verdict_of(trained: FitAtStep, query: Array, explanation: Explanation | None) -> Verdict:
+    """`query` holds one input, in the data's units."""
+    why = explanation or Explanation("")
+    verdict = _answer(trained, query, why)
+    return replace(verdict, remark=why.remark or verdict.remark, maths=why.text)
+
+
+def _answer(trained: FitAtStep, query: Array, why: Explanation) -> Verdict:
+    experiment = trained.learned.experiment
+    data = experiment.data
+    (value,) = trained.predict(query)
+    if experiment.task is Task.CLASSIFICATION:
+        remark = "" if trained.threshold is None else tr("The threshold decides.")
+        bars = _bars(trained, query, why, int(value))
+        return Verdict(class_name(data.classes[value]), int(value), bars, remark)
+    if experiment.task is Task.REGRESSION:
+        remark = tr("at {name} = {x}", name=data.axes[0].name, x=number(query[0, 0], 3))
+        answer = f"{data.axes[-1].name} = {number(value, 3)}"
+        return Verdict(answer, remark=remark if data.is_plane else "")
+    if experiment.task is Task.PROJECTION:
+        first, *others = (f"z{subscript(j + 1)} = {number(z, 3)}" for j, z in enumerate(value))
+        return Verdict(first, remark=listed(others, _MOST_COORDINATES))
+    if (centres := trained.handles()) is None:
+        return Verdict(tr("Cluster {number}", number=value + 1), int(value))
+    place = listed(number(x, 3) for x in centres[value]) if data.is_plane else ""
+    remark = tr("at ({place})", place=place) if place else ""
+    return Verdict(tr("Centre {mu}", mu=f"μ{subscript(value + 1)}"), int(value), remark=remark)
+
+
+def _bars(trained: FitAtStep, query: Array, why: Explanation, winner: int) -> tuple[Bar, ...]:
+    fit, names = trained.fit, trained.learned.experiment.data.classes
+    if not isinstance(fit, Classifier):
+        return ()
+    shares: Floats
+    if why.votes is not None:
+        shares = why.votes / why.votes.sum()
+        texts = [trn("{count:,} vote", "{count:,} votes", count) for count in why.votes.tolist()]
+    elif fit.probabilistic:
+        shares = fit.scores(trained.scaler.apply(query))[:, 0]
+        texts = [_probability(share) for share in shares.tolist()]
+    else:
+        return ()
+    # A few classes keep their places, so that only the bars move with the mouse.
+    order = np.arange(len(shares))
+    if len(order) > _MOST_BARS:
+        order = np.lexsort((-shares, fit.classes != winner))[:_MOST_BARS]
+        order = order[(shares[order] > 0) | (fit.classes[order] == winner)]
+    return tuple(
+        Bar(class_name(names[fit.classes[i]]), int(fit.classes[i]), float(shares[i]), texts[i])
+        for i in order.tolist()
+    )
+
+
+def _probability(share: float) -> str:
+    """Rounding must not make it look certain."""
+    if share < 0.001:
+        return "< 0.1 %"
+    return "> 99.9 %" if share > 0.999 else f"{100 * share:#.3g} %"
