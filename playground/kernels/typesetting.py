@@ -1,10 +1,40 @@
-"""A built kernel as lines of LaTeX: the whole first, then each part that has a name."""
+"""A built kernel written out with its parts' numbers, in plain text or in LaTeX."""
 
-from playground.kernels.algebra import Composed, Normalized, Place, Product, Scaled, Sum, tags, walk
+from playground.core.text import subscript
+from playground.kernels.algebra import (
+    Composed,
+    Normalized,
+    Place,
+    Product,
+    Scaled,
+    Sum,
+    part_at,
+    tags,
+    walk,
+)
 from playground.kernels.base import Kernel
 
 
+def outline(kernel: Kernel, place: Place = ()) -> str:
+    """The part at a place, such as k₁ + a₁ k₂."""
+    node = part_at(kernel, place)
+    parts = [outline(kernel, (*place, index)) for index in range(len(node.parts))]
+    factors = [
+        f"({text})" if isinstance(part, Sum) else text
+        for part, text in zip(node.parts, parts, strict=True)
+    ]
+    match node:
+        case Sum():
+            return " + ".join(parts)
+        case Product():
+            return " × ".join(factors)
+        case Scaled():
+            return f"a{subscript(tags(kernel)[place])} × {factors[0]}"
+    return f"{node.name}({', '.join(parts)})" if parts else f"k{subscript(tags(kernel)[place])}"
+
+
 def kernel_formulas(kernel: Kernel) -> list[str]:
+    """The whole first, then each part that has a name."""
     if not kernel.parts:
         return [f"k(x, z) = {kernel.latex()}"]
     nodes, numbers = dict(walk(kernel)), tags(kernel)

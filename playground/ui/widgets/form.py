@@ -1,6 +1,7 @@
 """The controls for a record's knobs."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
@@ -34,11 +35,14 @@ class KnobForm(QWidget):
         self._layout.setSpacing(spacing)
 
     def control(self, path: str) -> Any:
-        return self._controls[path][1]
+        control = self._controls.get(path.partition(".")[0], (None, None))[1]
+        forms = [self, *(control.forms if isinstance(control, KernelControl) else ())]
+        return {at: entry[1] for form in forms for at, entry in form._controls.items()}[path]
 
     def show_knobs(self, knobs: Sequence[Knob], scale: Scale = UNIT) -> None:
         old, self._controls, place = self._controls, {}, 0
-        for knob in knobs:
+        taken: set[str] = set()  # by a built kernel, which shows them under its parts
+        for knob in (knob for knob in knobs if knob.path not in taken):
             param = knob.param.in_units(scale) if isinstance(knob.param, Number) else knob.param
             if knob.path in old and old[knob.path][0] == param:
                 _, control, shown = old.pop(knob.path)
@@ -51,6 +55,9 @@ class KnobForm(QWidget):
                 if shown is None or shown != knob.value:
                     control.show_value(knob.value)
                 place += 1
+            if isinstance(control, KernelControl):
+                own = [each for each in knobs if each.path.startswith(f"{knob.path}.")]
+                taken |= {each.path for each in control.take_knobs(own, scale)}
         for _, control, _ in old.values():
             if control is not None:
                 self._layout.removeWidget(control)
@@ -70,5 +77,6 @@ class KnobForm(QWidget):
             case Shares():
                 return SharesControl(param, self._store, setter)
             case KernelParam():
-                return KernelControl(param, self._store, setter)
+                new_form = partial(KnobForm, self._store, self._set, compact=True)
+                return KernelControl(param, self._store, setter, new_form)
         return None

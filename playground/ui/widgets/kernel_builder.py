@@ -1,14 +1,18 @@
 """Chooses a kernel. One click further, it builds one from parts, or takes it typed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu, QToolButton
 
 from playground.core.data.kinds import Kind
 from playground.core.errors import PlaygroundError
-from playground.core.text import subscript
+from playground.core.messages import tr
+from playground.core.params import Knob, Scale
+from playground.core.text import listed
 from playground.kernels import (
     USUAL_KERNELS,
     ExpressionError,
@@ -20,113 +24,200 @@ from playground.kernels import (
     kernels_for,
     parse_kernel,
 )
-from playground.kernels.algebra import Place, is_outer, part_at, tags, walk
+from playground.kernels.algebra import Place, is_outer, part_at, walk
+from playground.kernels.typesetting import outline
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import Chooser, boxed, column, configured, icon_button, label, row
 from playground.ui.widgets.controls import Control, Setter
+from playground.ui.widgets.expression_box import ExpressionBox
 
-_BUILT, _INDENT = "built", 12
+if TYPE_CHECKING:
+    from playground.ui.widgets.form import KnobForm
+
+_BUILT = "built"
+_INDENT, _DEEPEST = 6, 3  # the column has no room to indent further
+
+
+def _options(kind: Kind) -> list[tuple[str, str]]:
+    return [(kernel.name, tr(kernel.title)) for kernel in kernels_for(kind)]
+
+
+class _Part(Control):
+    """A part of a built kernel, with its own sliders under it."""
+
+    def __init__(self, store: Store, builder: "KernelControl", form: "KnobForm") -> None:
+        super().__init__()
+        self._store = store
+        self._depth = 0
+        self.place: Place = ()
+        self.form = form
+        self._title = label(name="strong")
+        self._chooser = Chooser("", lambda name: builder.choose(self.place, name))
+        self._grow = icon_button(store, "", "plus", lambda: None)
+        self._remove = icon_button(store, "", "close", lambda: builder.remove(self.place))
+        menu = QMenu(self._grow)
+        for move, title in building.MOVES.items():
+            menu.addAction(tr(title)).setData(move)
+        menu.triggered.connect(lambda action: builder.grow(self.place, action.data()))
+        self._grow.setMenu(menu)
+        self._grow.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        for button in (self._grow, self._remove):
+            usual = QSize(14, 14)
+            configured(button, usualIconSize=usual, iconSize=usual * store.look.scale)
+        self._top = row(self._title, self._grow, self._remove, spacing=2)
+        self._layout = column(self._top, self._chooser, form, spacing=2)
+        self.setLayout(self._layout)
+
+    def show_part(self, kernel: Kernel, place: Place, chosen_above: bool, editing: bool) -> None:
+        self.place = place
+        part, formula = part_at(kernel, place), outline(kernel, place)
+        name = tr(part.title) if part.parts else formula
+        if isinstance(part, Scaled):
+            name = f"{formula.split()[0]} × (…)" if part.parts[0].parts else formula
+        own_chooser = not part.parts and not chosen_above
+        beside = own_chooser and not editing
+        text = tr(part.title) if chosen_above and not part.parts else name
+        configured(self._title, text=text, toolTip=formula, wordWrap=not beside)
+        configured(self._chooser, accessibleName=tr("Kernel {name}", name=name))
+        self._chooser.offer(_options(part.takes), part.name)
+        self._chooser.setVisible(own_chooser)
+        # While building, the buttons take the chooser's place, and it goes on a line of its own.
+        home = self._top if beside else self._layout
+        if home.indexOf(self._chooser) < 0:
+            (self._layout if beside else self._top).removeWidget(self._chooser)
+            home.insertWidget(1, self._chooser, int(beside))
+        self._top.setStretch(0, not beside)
+        titles = tr("Build on {name}", name=name), tr("Remove {name}", name=name)
+        for button, title in zip((self._grow, self._remove), titles, strict=True):
+            button.defaultAction().setText(title)
+            configured(button, accessibleName=title, visible=editing)
+        self._remove.defaultAction().setEnabled(building.can_remove(kernel, place))
+        self._depth = min(len(place), _DEEPEST) * editing
+        self._layout.setContentsMargins(_INDENT * self._depth, 2 if editing else 5, 0, 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            for level in range(self._depth):
+                painter.fillRect(
+                    _INDENT * level, 0, 2, self.height(), self._store.look.colour("line")
+                )
 
 
 class KernelControl(Control):
-    def __init__(self, param: KernelParam, store: Store, setter: Setter) -> None:
+    def __init__(
+        self, param: KernelParam, store: Store, setter: Setter, new_form: Callable[[], "KnobForm"]
+    ) -> None:
         super().__init__()
-        self._store, self._set = store, setter
+        self._store = store
+        self._set = setter
+        self._new_form = new_form
         self._kernel = USUAL_KERNELS[Kind.VECTORS]
         self._main: Place = ()  # what the chooser shows: the one basic kernel, or else the whole
         self._shape: object = None
-        self.chooser = Chooser(param.label, lambda name: self._choose(self._main, name))
-        self.build = configured(QToolButton(), text="Build", checkable=True, objectName="framed")
-        self.build.setToolTip("Add, scale, multiply, normalise or compose kernels, or type one")
-        self.expression = configured(QLineEdit(), accessibleName="Kernel expression")
-        self.expression.editingFinished.connect(self._take_typed)
-        self.mistake = configured(label(name="mistake", wrap=True), visible=False)
-        self._tree: QWidget = QWidget()
-        self._parts = column(self.expression, self.mistake, self._tree, spacing=3)
-        self._builder = configured(boxed(self._parts), visible=False)
-        self.build.toggled.connect(self._builder.setVisible)
-        line = row(label(param.label), self.chooser, self.build, spacing=4)
-        line.setStretch(1, 1)
-        self.setLayout(column(line, label(param.help, "help", wrap=True), self._builder, spacing=2))
+        self._parts: list[_Part] = []
+        self.chooser = Chooser(tr(param.label), lambda name: self.choose(self._main, name))
+        self.build = configured(
+            QToolButton(), text=tr("Build"), checkable=True, objectName="framed"
+        )
+        self.build.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.build.setToolTip(tr("Add, scale, multiply, normalise or compose kernels, or type one"))
+        self.build.toggled.connect(self._show_parts)
+        self.outline = label(wrap=True)
+        self.expression = ExpressionBox(store)
+        self.expression.entered.connect(self._take_typed)
+        self.expression.abandoned.connect(self._show_expression)
+        self.mistake = label(name="mistake", wrap=True)
+        self._typing = boxed(column(self.expression, self.mistake, spacing=2))
+        self._tree = column(spacing=0)
+        top = row(label(tr(param.label)), None, self.build)
+        about = label(tr(param.help), "help", wrap=True)
+        parts = top, self.chooser, about, self.outline, self._typing, self._tree
+        self.setLayout(column(*parts, spacing=2))
 
-    def _options(self, kind: Kind) -> list[tuple[str, str]]:
-        return [(kernel.name, kernel.title) for kernel in kernels_for(kind)]
+    def retire(self) -> None:
+        self.expression.blockSignals(True)
+        super().retire()
+
+    @property
+    def forms(self) -> list["KnobForm"]:
+        return [part.form for part in self._parts]
 
     def show_value(self, value: Kernel) -> None:
         self._kernel = value
         basic = [place for place, part in walk(value) if not part.parts]
         self._main = basic[0] if len(basic) == 1 else ()
         main = part_at(value, self._main)
-        built = [(_BUILT, main.title)] if main.parts else []
-        self.chooser.offer(self._options(value.takes) + built, _BUILT if built else main.name)
-        self.expression.setText(str(value))
-        self.expression.setCursorPosition(0)
-        self.mistake.hide()
-        shape = [(place, type(part)) for place, part in walk(value)]
-        if shape != self._shape:
-            self._shape, old = shape, self._tree
-            self._tree = boxed(column(*(self._line(place) for place, _ in shape), spacing=1))
-            self._parts.replaceWidget(old, self._tree)
-            old.hide()
-            old.deleteLater()
+        built = [(_BUILT, tr(main.title))] if main.parts else []
+        self.chooser.offer(_options(value.takes) + built, _BUILT if built else main.name)
+        self._show_expression()
+        if (shape := [(place, type(part)) for place, part in walk(value)]) != self._shape:
+            self._shape = shape
+            self._show_parts()
 
-    def _line(self, place: Place) -> QWidget:
-        part, number = part_at(self._kernel, place), tags(self._kernel).get(place, 0)
-        if part.parts:
-            name = f"Times a{subscript(number)}" if isinstance(part, Scaled) else part.title
-            line = row(label(name), None, spacing=2)
-        else:
-            name = f"k{subscript(number)}"
-            chooser = Chooser(f"Kernel {name}", partial(self._choose, place))
-            chooser.offer(self._options(part.takes), part.name)
-            line = row(label(name), chooser, spacing=2)
-            line.setStretch(1, 1)
-        grow = icon_button(self._store, f"Build on {name}", "plus", lambda: None)
-        menu = QMenu(grow)
-        for move, title in building.MOVES.items():
-            menu.addAction(title, partial(self._grow, place, move))
-        grow.setMenu(menu)
-        grow.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        remove = icon_button(self._store, f"Remove {name}", "close", partial(self._remove, place))
-        remove.defaultAction().setEnabled(building.can_remove(self._kernel, place))
-        for button in (grow, remove):
-            button.setIconSize(QSize(14, 14))
-            line.addWidget(button)
-        line.setContentsMargins(_INDENT * min(len(place), 5), 0, 0, 0)
-        return boxed(line)
+    def take_knobs(self, knobs: Sequence[Knob], scale: Scale) -> list[Knob]:
+        """Puts its own knobs under their parts. Those of a lone kernel it leaves to the form."""
+        taken = []
+        for part in self._parts:
+            owner = [str(index + 1) for index in part.place]
+            lone = part.place == self._main
+            own = [k for k in knobs if k.path.split(".")[1:-1] == owner and not lone]
+            part.form.show_knobs(own, scale)
+            part.form.setVisible(bool(own))
+            taken += own
+        return taken
+
+    def _show_expression(self) -> None:
+        self.expression.setPlainText(str(self._kernel))
+        self.mistake.hide()
+
+    def _show_parts(self) -> None:
+        kernel, editing = self._kernel, self.build.isChecked()
+        nodes, several = list(walk(kernel)), bool(part_at(kernel, self._main).parts)
+        while len(self._parts) > len(nodes):
+            self._parts.pop().retire()
+        while len(self._parts) < len(nodes):
+            self._parts.append(_Part(self._store, self, self._new_form()))
+            self._tree.addWidget(self._parts[-1])
+        for part, (place, node) in zip(self._parts, nodes, strict=True):
+            part.show_part(kernel, place, not several, editing)
+            part.setVisible(editing or isinstance(node, Scaled) or (several and not node.parts))
+        self.outline.setText(f"k = {outline(kernel)}".replace("(", "(\N{ZERO WIDTH SPACE}"))
+        self.outline.setVisible(several and not editing)
+        self._typing.setVisible(editing)
 
     def _attempt(self, make: Callable[[], Kernel]) -> None:
         """After a mistake, the last good kernel stays."""
         try:
             kernel, kind = make(), self._store.experiment.data.kind
             if kernel.takes is not kind:
-                raise PlaygroundError(f"That kernel is for {kernel.takes}, but these are {kind}.")
+                others = listed(each.name for each in kernels_for(kind))
+                cure = tr("These data need one of: {kernels}.", kernels=others)
+                raise PlaygroundError(f"{kernel.purpose()} {cure}")
         except PlaygroundError as mistake:
             self.mistake.setText(str(mistake))
             self.mistake.show()
             if isinstance(mistake, ExpressionError):
-                self.expression.setSelection(mistake.start, mistake.end - mistake.start)
+                self.mistake.setText(mistake.cause)
+                self.expression.point_at(mistake.start, mistake.end)
         else:
             self._set(kernel)
             self.show_value(self._kernel)
 
-    def _choose(self, place: Place, name: str) -> None:
+    def choose(self, place: Place, name: str) -> None:
         if name in (_BUILT, part_at(self._kernel, place).name):
             return
         scale = None if is_outer(self._kernel, place) else self._store.experiment.scale
-        new = default_kernel(name, scale)
-        self._attempt(lambda: building.replaced(self._kernel, place, new))
+        self._attempt(partial(building.replaced, self._kernel, place, default_kernel(name, scale)))
 
-    def _grow(self, place: Place, move: str) -> None:
-        self._attempt(
-            lambda: building.built_on(self._kernel, place, move, self._store.experiment.scale)
-        )
+    def grow(self, place: Place, move: str) -> None:
+        scale = self._store.experiment.scale
+        self._attempt(partial(building.built_on, self._kernel, place, move, scale))
 
-    def _remove(self, place: Place) -> None:
-        self._attempt(lambda: building.without(self._kernel, place))
+    def remove(self, place: Place) -> None:
+        self._attempt(partial(building.without, self._kernel, place))
 
     def _take_typed(self) -> None:
-        if self.expression.text() != str(self._kernel):
-            self._attempt(
-                lambda: parse_kernel(self.expression.text(), self._store.experiment.scale)
-            )
+        if (text := self.expression.toPlainText()) == str(self._kernel):
+            self.mistake.hide()
+        else:
+            self._attempt(partial(parse_kernel, text, self._store.experiment.scale))
