@@ -1,67 +1,73 @@
 """Formulas, notes, tables and bars as a page. It is painted directly, to keep up with a drag."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt
-from PySide6.QtGui import QAction, QFont, QFontMetrics, QGuiApplication, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from playground.core.marks import Bars, Detail, Formula, Note, Table
+from playground.core.messages import tr
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import configured
-from playground.ui.widgets.formulas import formula_image
+from playground.ui.widgets.detail_blocks import Block, Column
+from playground.ui.widgets.formulas import is_set
 
-_GAP, _SCROLL_BAR, _SMALLEST_TYPE = 5, 12, 0.75
-_RIGHT = Qt.AlignmentFlag.AlignRight
-
-# Its height, and how to paint it between two heights of its own.
-Block = tuple[int, Callable[[QPainter, int, int], object]]
-
-
-@lru_cache(maxsize=2048)
-def _advance(text: str, font: str) -> int:
-    return _metrics(font).horizontalAdvance(text)
+_SCROLL_BAR = 10
+# Widths, in heights of the type: of a page that has room to grow, and of a column of it.
+_ROOMY, _NARROWEST, _WIDEST, _GUTTER = 33, 17, 28, 2
+_TWO_COLUMNS = 2 * _NARROWEST + _GUTTER
+# A roomy page's height, likewise. With more to show it scrolls, and its type stays large.
+_FEWEST_LINES, _MOST_LINES = 14, 26
 
 
-@lru_cache(maxsize=8)
-def _metrics(description: str) -> QFontMetrics:
-    font = QFont()
-    font.fromString(description)
-    return QFontMetrics(font)
+@dataclass(frozen=True)
+class _Format:
+    size: int  # of the type, in pixels
+    columns: int = 1
+    split: int = 0  # how many details the first of two columns holds
 
 
 class _Page(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.blocks: list[Block] = []
+        self.blocks: list[tuple[QRect, Block]] = []
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look, top, dirty = self._store.look, 0, event.rect()
+        look, dirty = self._store.look, event.rect()
         with QPainter(self) as painter:
             painter.fillRect(dirty, look.colour("paper"))
-            for height, paint in self.blocks:
-                if top <= dirty.bottom() and top + height >= dirty.top():
+            for place, block in self.blocks:
+                if place.intersects(dirty):
+                    painter.resetTransform()
+                    painter.translate(place.topLeft())
                     painter.setPen(look.colour("ink"))
-                    paint(painter, dirty.top() - top, dirty.bottom() - top)
-                painter.translate(0, height + _GAP)
-                top += height + _GAP
+                    block.paint(painter, dirty.top() - place.top(), dirty.bottom() - place.top())
 
 
 class DetailsView(QScrollArea):
-    def __init__(self, store: Store, name: str) -> None:
+    """Given room, it has one or two centred columns, and the largest type that shows it all."""
+
+    def __init__(self, store: Store, name: str, grows: bool = True) -> None:
         super().__init__(widgetResizable=True)
         configured(self, accessibleName=name, minimumHeight=40, focusPolicy=Qt.FocusPolicy.TabFocus)
-        self._store, self._page = store, _Page(store)
+        self._store = store
+        self._grows = grows
+        self.page = _Page(store)
         self.details: Sequence[Detail] = ()
-        self.setWidget(self._page)
-        copy = QAction("Copy as text", self)
+        self.format = _Format(1)
+        self._formatted_for: tuple[object, object] = None, None
+        self.setWidget(self.page)
+        copy = QAction(tr("Copy as text"), self)
         copy.triggered.connect(lambda: QGuiApplication.clipboard().setText(self.plain_text()))
         self.addAction(copy)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         store.look_changed.connect(self.lay_out)
+        store.gesture_ended.connect(self.lay_out)
 
     def show_details(self, details: Sequence[Detail]) -> None:
         if details != self.details:
@@ -87,86 +93,83 @@ class DetailsView(QScrollArea):
         return handled
 
     def lay_out(self) -> None:
+        """The format outlasts a drag, and any change of the figures alone."""
+        usual = self.fontInfo().pixelSize()
         # The scroll bar's room is always kept, or its coming and going would rewrap the text.
-        width = self._widest = max(60, self.width() - _SCROLL_BAR)
-        self._page.blocks = [self._block(detail, width) for detail in self.details]
-        self._page.setMinimumSize(
-            self._widest, sum(height + _GAP for height, _ in self._page.blocks)
+        self._width = max(60, self.width() - _SCROLL_BAR)
+        self._is_roomy = self._width >= _ROOMY * usual
+        room = self.size(), usual
+        outline = [_outline(detail) for detail in self.details]
+        last_room, last_outline = self._formatted_for
+        if room != last_room or (outline != last_outline and not self._store.in_gesture):
+            self._formatted_for = room, outline
+            self.format = self._best_format(usual)
+        self.page.blocks = self._placed(self.format)
+        self.page.setMinimumSize(_extent(self.page.blocks))
+        self.page.update()
+
+    def _best_format(self, usual: int) -> _Format:
+        width = self._width
+        if not self._is_roomy:
+            return _Format(usual)
+        least = max(usual, self._grows * min(self.height() // _MOST_LINES, width // _TWO_COLUMNS))
+        most = max(least, self._grows * min(self.height() // _FEWEST_LINES, width // _NARROWEST))
+        for size in range(most, least - 1, -1):
+            formats = [_Format(size)]
+            if len(self.details) > 1 and width >= _TWO_COLUMNS * size:
+                formats.append(self._in_two_columns(size))
+            for each in formats:
+                placed = self._placed(each)
+                fits = QRect(0, 0, width, self.height()).contains(QRect(QPoint(), _extent(placed)))
+                if fits and not any(block.squeezed for _, block in placed):
+                    return each
+        return min(formats, key=lambda each: _extent(self._placed(each)).height())
+
+    def _column(self, size: int, count: int) -> Column:
+        room = (self._width - (count - 1) * _GUTTER * size - self._is_roomy * size) // count
+        width = min(room, _WIDEST * size) if self._is_roomy else room
+        return Column(self._store.look, self.font().family(), size, width, room)
+
+    def _in_two_columns(self, size: int) -> _Format:
+        """As even as they can be."""
+        column = self._column(size, 2)
+        ends = list(
+            accumulate(sum(b.height + size for b in column.blocks(d)) for d in self.details)
         )
-        self._page.update()
+        split = min(range(1, len(ends)), key=lambda n: abs(2 * ends[n - 1] - ends[-1]))
+        return _Format(size, 2, split)
 
-    def _block(self, detail: Detail, width: int) -> Block:
-        look, metrics = self._store.look, self._page.fontMetrics()
-        match detail:
-            case Formula(latex):
-                image = formula_image(
-                    latex, look.theme.ink, look.scale, width, self.devicePixelRatioF()
-                )
-                if image is None:
-                    return round(24 * look.scale), lambda *_: None
-                height = round(image.deviceIndependentSize().height())
-                return height, lambda painter, *_: painter.drawImage(QPoint(), image)
-            case Note(text):
-                box = metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text)
-                box.setWidth(width)
-                return box.height(), lambda painter, *_: painter.drawText(
-                    box, Qt.TextFlag.TextWordWrap, text
-                )
-            case Table():
-                return self._table(detail, width)
-            case Bars():
-                return self._bars(detail, width)
+    def _placed(self, format_: _Format) -> list[tuple[QRect, Block]]:
+        size, split = format_.size, format_.split
+        column = self._column(size, format_.columns)
+        groups = [self.details[:split], self.details[split:]] if split else [self.details]
+        columns = [[b for detail in group for b in column.blocks(detail)] for group in groups]
+        widths = [max([column.width, *(block.width for block in each)]) for each in columns]
+        roomy = self._is_roomy
+        gap = round(size * (0.7 if roomy else 0.5))
+        x = max(0, self._width - sum(widths) - (len(widths) - 1) * _GUTTER * size) // 2
+        placed = []
+        for blocks, width in zip(columns, widths, strict=True):
+            y = gap * roomy
+            for block in blocks:
+                placed.append((QRect(x, y, block.width, block.height), block))
+                y += block.height + gap
+            x += width + _GUTTER * size
+        return placed
 
-    def _table(self, table: Table, width: int) -> Block:
-        """The first column is flush left, and the others flush right."""
-        rows, line = (table.header, *table.rows), self._page.fontMetrics().height() + 1
-        plain, bold = self._page.font(), self._page.font()
-        bold.setWeight(QFont.Weight.DemiBold)
-        fonts = plain.toString(), bold.toString()
-        widths = [
-            max(
-                _advance(text, fonts[index == table.emphasis])
-                for text in sorted(cells, key=len)[-3:]
-            )
-            + round(0.6 * line)
-            for index, cells in enumerate(zip(*rows, strict=True))
-        ]
-        shrink = min(1.0, max(width / sum(widths), _SMALLEST_TYPE))
-        self._widest = max(self._widest, round(shrink * sum(widths)))
-        spare = max(0, width - sum(widths)) // max(1, len(widths) - 1)
 
-        def paint(painter: QPainter, top: int, bottom: int) -> None:
-            first, last, end = max(0, int(top / shrink / line)), int(bottom / shrink / line) + 1, 0
-            painter.save()
-            painter.scale(shrink, shrink)
-            for index, cells in enumerate(zip(*rows[first:last], strict=True)):
-                end += widths[index] + spare * bool(index)
-                painter.setFont(bold if index == table.emphasis else plain)
-                for row, text in enumerate(cells, start=first):
-                    if row < 2:
-                        painter.setPen(self._store.look.colour("ink" if row else "muted"))
-                    box = QRect(0, row * line, end if index else width, line)
-                    painter.drawText(box, _RIGHT if index else Qt.AlignmentFlag.AlignLeft, text)
-            painter.restore()
+def _outline(detail: Detail) -> object:
+    """What decides how much room it takes, apart from its figures."""
+    match detail:
+        case Formula(latex):
+            return Formula, is_set(latex)
+        case Table(header, rows):
+            return len(header), len(rows)
+        case Bars(rows):
+            return len(rows)
+    return Note
 
-        return round(len(rows) * line * shrink), paint
 
-    def _bars(self, bars: Bars, width: int) -> Block:
-        look, metrics = self._store.look, self._page.fontMetrics()
-        line, font = metrics.height() + 3, self._page.font().toString()
-        left = min(max((_advance(name, font) for name, _ in bars.rows), default=0), width // 2) + 6
-        length = width - left - _advance(" 0.0000", font)
-
-        def paint(painter: QPainter, top: int, bottom: int) -> None:
-            for row, (name, share) in enumerate(bars.rows):
-                box = QRect(0, row * line, width, line - 3)
-                painter.drawText(
-                    box, 0, metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, left - 4)
-                )
-                painter.drawText(box, _RIGHT, f"{share:.3f}")
-                for colour, part in (("grid", 1.0), ("accent", min(max(share, 0), 1))):
-                    painter.fillRect(
-                        left, box.top() + 1, round(part * length), line - 4, look.colour(colour)
-                    )
-
-        return len(bars.rows) * line, paint
+def _extent(placed: Sequence[tuple[QRect, Block]]) -> QSize:
+    right = max((place.right() for place, _ in placed), default=0)
+    return QSize(right + 1, max((place.bottom() for place, _ in placed), default=0) + 1)
