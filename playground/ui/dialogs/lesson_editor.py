@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
 
@@ -14,6 +14,7 @@ from playground.core.messages import tr, trn
 from playground.files.experiments.saving import restored, saved_form
 from playground.files.work import Copy, Work, dated_name, stamp_of
 from playground.lessons.lesson import MAX_STEPS, SUFFIX, Lesson, Step, open_lesson, save_lesson
+from playground.ui.dialogs.sizing import resize_for_text
 from playground.ui.dialogs.step_form import StepForm
 from playground.ui.state.document import Document, remember
 from playground.ui.state.history import History
@@ -58,13 +59,15 @@ class LessonEditor(QDialog):
         self._play = play
         self._history = History[tuple[LessonWork, Lesson, int]]()  # with the step on show
         self.title = configured(QLineEdit(), accessibleName=tr("Lesson title"))
-        self.list = configured(QListWidget(), accessibleName=tr("Steps"))
+        self.list = configured(QListWidget(), accessibleName=tr("Steps"), wordWrap=True)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.form = StepForm(self._store, self._change_step)
         self.status = label(name="help", wrap=True)
         self._arrange()
         self.title.textEdited.connect(self._change_title)
         self.list.currentRowChanged.connect(self._fill)
-        for field in (self.title, self.form.text, self.form.limit, *self.form.lines.values()):
+        form = self.form
+        for field in (self.title, form.text, form.answer, form.limit, *form.lines.values()):
             field.installEventFilter(self)
         QShortcut(_UNDO, self, self._undo.click)
         QShortcut(_REDO, self, self._redo.click)
@@ -82,9 +85,15 @@ class LessonEditor(QDialog):
             None,
         )
         self._per_step = [boxed(moves), boxed(column(self.form, state))]
+        how = tr(
+            "Set the window up as a step should show it, and add it. Then write its text here."
+        )
+        self._how = configured(label(how, wrap=True), alignment=Qt.AlignmentFlag.AlignCenter)
         add = push_button(tr("Add the current state as a step"), self._add)
-        body = row(column(self.list, add, self._per_step[0]), self._per_step[1], spacing=12)
-        body.setStretch(1, 1)
+        steps = column(self.list, configured(add, objectName="primary"), self._per_step[0])
+        body = row(steps, self._per_step[1], self._how, spacing=12)
+        for index, share in enumerate((3, 8, 8)):
+            body.setStretch(index, share)
         self._undo = push_button(tr("Undo"), partial(self._move_history, back=True))
         self._redo = push_button(tr("Redo"), partial(self._move_history, back=False))
         self._whole = [push_button(tr("Try it"), self._try), push_button(tr("Save…"), self._save)]
@@ -94,7 +103,6 @@ class LessonEditor(QDialog):
         top = row(label(tr("Lesson")), self.title, self._undo, self._redo)
         self.setLayout(column(top, body, bottom, spacing=8, margin=12))
         self.setWindowTitle(tr("Make a lesson"))
-        self.resize(860, 500)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The fields leave undo and redo to the lesson's own history."""
@@ -117,6 +125,8 @@ class LessonEditor(QDialog):
     def start(self, draft: Copy | None) -> None:
         if draft and draft.value not in (None, self.work.value):
             self._take(LessonWork(draft.value, backup=draft))
+        if self.isHidden():
+            resize_for_text(self, 70, 46)
         self.show()
         self.raise_()
 
@@ -173,6 +183,8 @@ class LessonEditor(QDialog):
     def _enable(self) -> None:
         for widget in (*self._per_step, *self._whole):
             widget.setEnabled(bool(self.steps))
+        self._per_step[1].setVisible(bool(self.steps))
+        self._how.setVisible(not self.steps)
         self._undo.setEnabled(bool(self._history.past))
         self._redo.setEnabled(bool(self._history.future))
 

@@ -26,11 +26,18 @@ from playground.core.text import exact
 from playground.engine.edits import suited
 from playground.files.importing.choosing import suggestion, table_dataset
 from playground.files.tables.table import SEPARATORS, Reading, Table
+from playground.ui.dialogs.sizing import resize_for_text
 from playground.ui.widgets.basic import Chooser, column, configured, label, push_button, row
 from playground.ui.workers.file_tasks import FileTasks
 
 _ROWS, _COLUMNS, _LISTED = 100, 40, 200
 _TICKED, _CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+# The stock empty box cannot be seen on dark paper.
+_STYLE = """
+    QListView::indicator:unchecked { border: 1px solid palette(placeholder-text); margin: 1px; }
+    QTableView::item { padding: 0 5px; }
+"""
 
 
 class Preview(QDialog):
@@ -59,9 +66,8 @@ class Preview(QDialog):
         self.cells = configured(QTableWidget(), accessibleName=tr("Rows as understood"))
         self.cells.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.cells.setTabKeyNavigation(False)
-        self.cells.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.left_out = configured(
-            QPlainTextEdit(readOnly=True), accessibleName=tr("Rows left out"), maximumHeight=96
+            QPlainTextEdit(readOnly=True), accessibleName=tr("Rows left out"), visible=False
         )
         self.left_out.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.status = label(wrap=True)
@@ -78,6 +84,7 @@ class Preview(QDialog):
         self._form = QFormLayout()
         for chooser in (*self.readings.values(), self.task, self.target):
             self._form.addRow(chooser.accessibleName(), chooser)
+        self.readings["header"].setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
         every = push_button(
             tr("All numbers"), self._tick_numbers, tr("Use every column of numbers")
         )
@@ -88,7 +95,11 @@ class Preview(QDialog):
         bottom = row(self.status, push_button(tr("Cancel"), self.reject), self.accept_button)
         bottom.setStretch(0, 1)
         self.setLayout(column(body, self._progress, bottom, spacing=8, margin=12))
-        self.resize(920, 540)
+        self.setStyleSheet(_STYLE)
+        resize_for_text(self, 71, 42)
+        line = self.fontMetrics().lineSpacing()
+        self.cells.verticalHeader().setDefaultSectionSize(line + 6)
+        self.left_out.setMaximumHeight(5 * line + 10)
 
     def _show_waiting(self) -> None:
         self._progress.setRange(0, 0)
@@ -137,6 +148,8 @@ class Preview(QDialog):
                     text = exact(float(each.numbers[down]))
                 item = QTableWidgetItem(text or tr("missing"))
                 item.setFlags(item.flags() if text else Qt.ItemFlag.NoItemFlags)
+                if each.numbers is not None:
+                    item.setTextAlignment(_RIGHT)
                 self.cells.setItem(down, across, item)
         self.cells.resizeColumnsToContents()
 

@@ -50,6 +50,11 @@ class _LimitBox(QDoubleSpinBox):
         return np.format_float_positional(value, trim="-")
 
 
+def _paragraph(name: str, hint: str) -> QPlainTextEdit:
+    box = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
+    return configured(box, accessibleName=name, minimumHeight=40)
+
+
 class StepForm(QWidget):
     def __init__(self, store: Store, changed: Callable[[Step, str], None]) -> None:
         """`changed` gets the new step, and the name of the field if that was typed in."""
@@ -58,9 +63,10 @@ class StepForm(QWidget):
         self._changed = changed
         self._step = Step()
         self.lines: dict[str, QLineEdit] = {}
-        self.text = QPlainTextEdit(placeholderText=tr(_TEXT_HELP), tabChangesFocus=True)
-        self.text.setAccessibleName(tr("Step text"))
+        self.text = _paragraph(tr("Step text"), tr(_TEXT_HELP))
+        self.answer = _paragraph(tr("Answer"), tr("The text once it is revealed"))
         self.goal = Chooser(tr("Challenge"), self._choose_goal)
+        self.goal.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
         self.limit = _LimitBox(decimals=9, maximum=1e12)
         configured(self.limit, accessibleName=tr("Limit value"), locale=QLocale.c())
         self.panels = {name: QCheckBox(tr(title)) for name, title in PANELS.items()}
@@ -76,18 +82,21 @@ class StepForm(QWidget):
             shows.addWidget(box, *divmod(index, 3))
             box.clicked.connect(partial(self._show_panel, name))
         starred = tr("Optional: it rises | *it falls, with a star on the right one")
-        answer = self._line("reveal", tr("Answer"), tr("The text once it is revealed"))
         question = self._line("ask", tr("Question"), tr("Optional: ask for a prediction"))
         form.addRow(tr("Title"), self._line("title", tr("Step title"), ""))
         form.addRow(tr("Text"), self.text)
         form.addRow(tr("Question"), question)
         form.addRow(tr("Choices"), self._line("choices", tr("Choices"), starred))
-        form.addRow(tr("Answer"), row(answer, after))
+        form.addRow(tr("Answer"), self.answer)
+        form.addRow("", row(after, None))
         form.addRow(tr("Challenge"), row(self.goal, self.limit))
         form.addRow(tr("Hint"), self._line("hint", tr("Hint"), tr("Optional")))
         form.addRow(tr("Shows"), shows)
         form.addRow(self.warning)
         self.text.textChanged.connect(lambda: self._change("text", text=self.text.toPlainText()))
+        self.answer.textChanged.connect(
+            lambda: self._change_question("reveal", reveal=self.answer.toPlainText())
+        )
         self.limit.valueChanged.connect(self._take_limit)
 
     def _line(self, key: str, name: str, hint: str) -> QLineEdit:
@@ -102,7 +111,6 @@ class StepForm(QWidget):
             "title": step.title,
             "ask": question.ask,
             "choices": " | ".join(choices),
-            "reveal": question.reveal,
             "hint": step.challenge.hint if step.challenge else "",
         }
         for key, line in self.lines.items():
@@ -110,8 +118,9 @@ class StepForm(QWidget):
             line.setCursorPosition(0)
         for name, box in self.panels.items():
             box.setChecked(step.controls is None or name in step.controls)
-        with QSignalBlocker(self.text):
-            self.text.setPlainText(step.text)
+        for field, text in ((self.text, step.text), (self.answer, question.reveal)):
+            with QSignalBlocker(field):
+                field.setPlainText(text)
         self._show_goal()
         self._warn()
 
@@ -161,8 +170,8 @@ class StepForm(QWidget):
             right = next((n for n, choice in enumerate(marked) if choice.startswith("*")), 0)
             choices = tuple(choice.removeprefix("*") for choice in marked)
             self._change_question(key, choices=choices, answer=right)
-        elif key != "hint":
-            self._change_question(key, **{key: text})
+        elif key == "ask":
+            self._change_question(key, ask=text)
         elif self._step.challenge:
             self._change(key, challenge=replace(self._step.challenge, hint=text))
 
