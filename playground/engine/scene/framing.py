@@ -20,6 +20,10 @@ def home_box(experiment: Experiment, with_domain: bool = True, map_: Map | None 
     # Hidden points count, or switching them on would show only some.
     shown = data.usable(experiment.task) if with_domain else visible(experiment)
     points = positions(experiment, map_)[shown]
+    if data.is_plane:  # all panes share one view
+        pinned = (pin.points.data for pin in experiment.task_pins if pin.points)
+        alike = (own for own in pinned if own.used == data.used)
+        points = np.vstack([points, *(own.points[own.usable(experiment.task)] for own in alike)])
     if not data.is_plane:
         points = np.vstack([points[np.isfinite(points).all(axis=1)], [0, 0]])
     elif with_domain or len(points) == 0:

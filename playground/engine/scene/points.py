@@ -1,5 +1,7 @@
 """The points as marks: where they lie, and how a fit dresses them."""
 
+import math
+
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask
@@ -19,6 +21,7 @@ from playground.engine.scene.maps import Map
 from playground.engine.validation.metrics import judged_on
 
 _MOST_KEYS = 12
+_LEAST_RING = 0.6  # of its usual size, so that a mistake shows in a crowd
 
 
 def point_marks(
@@ -69,14 +72,22 @@ def point_marks(
     trains, fresh = data.roles == Role.TRAIN, data.roles == Role.FRESH
     # Points shrink in a crowd, so that what lies behind them stays visible.
     sizes *= np.where(trains, _crowding(shown & trains), 0.9 * _crowding(shown & ~fresh))
-    marks: list[Mark] = [Dots("fresh", xy[shown & fresh])]
-    marks.append(Dots("held", xy[held & shown], sizes=sizes[held & shown]))
-    marks.append(Dots("lit", xy[lit & shown], sizes=sizes[lit & shown]))
-    for role, which in (("test", shown & ~trains & ~fresh), ("train", shown & trains)):
-        marks.append(Dots(role, xy[which], groups[which], sizes[which]))
-        marks.append(Dots("mistake", xy[which & wrong], sizes=sizes[which & wrong].clip(0.6)))
-    marks += [Dots(role, xy[on & shown], sizes=sizes[on & shown]) for role, on in flags.items()]
-    return [mark for mark in marks if isinstance(mark, Dots) and len(mark.xy)]
+    marks: list[Mark] = []
+
+    def add(role: str, which: Mask, sized: Floats | None, grouped: bool = False) -> None:
+        if len(rows := (which & shown).nonzero()[0]):
+            own = groups[rows] if grouped else None
+            marks.append(Dots(role, xy[rows], own, None if sized is None else sized[rows]))
+
+    add("fresh", fresh, None)
+    add("held", held, sizes)
+    add("lit", lit, sizes)
+    for role, which in (("test", ~trains & ~fresh), ("train", trains)):
+        add(role, which, sizes, grouped=True)
+        add("mistake", which & wrong, np.maximum(sizes, _LEAST_RING))
+    for role, which in flags.items():
+        add(role, which, sizes)
+    return marks
 
 
 def shows_classes(experiment: Experiment) -> bool:
@@ -111,4 +122,4 @@ def class_keys(experiment: Experiment, report: Report | None) -> list[Key]:
 
 
 def _crowding(which: Mask) -> float:
-    return float(np.clip((100 / max(1, which.sum())) ** 0.2, 0.4, 1.25))
+    return min(max(math.pow(100 / max(1, int(np.count_nonzero(which))), 0.2), 0.4), 1.25)

@@ -12,6 +12,7 @@ from playground.core.messages import tr
 from playground.engine.experiment import Experiment
 from playground.engine.scene.canvas import canvas_figure, positions, shows
 from playground.engine.scene.hover import explain, similarity
+from playground.engine.scene.maps import Map
 from playground.engine.scene.picture import Picture
 from playground.engine.scene.points import class_keys, point_marks
 from playground.engine.scene.verdict import Verdict
@@ -73,6 +74,11 @@ class CanvasView(PlotView):
         return panes[min(self._index, len(panes) - 1)]
 
     @property
+    def _map(self) -> Map | None:
+        """A pinned pane may have other points, or another kernel, and so another map."""
+        return self.picture.map if self._index and self.picture else self._store.map
+
+    @property
     def _in_use(self) -> bool:
         return self._index == 0 or self.isVisible()
 
@@ -119,11 +125,12 @@ class CanvasView(PlotView):
         marks = [
             *(picture.marks if picture else ()),
             *self._overlays.get("resamples", ()),
-            *point_marks(experiment, report, self._store.map),
+            *point_marks(experiment, report, self._map),
             *self._overlays.get("gallery", ()),
         ]
         # The marks take their looks from the model that made them: a pinned one, or the last.
-        drawn = replace(experiment, model=report.experiment.model) if report else experiment
+        model = report.experiment.model if report else experiment.model
+        drawn = experiment if model is experiment.model else replace(experiment, model=model)
         figure = canvas_figure(drawn, self.frame().box, marks, switches=True)
         classes = class_keys(experiment, report)
         return replace(figure, legend=(*classes, *self._step.offered(figure.legend)))
@@ -146,7 +153,7 @@ class CanvasView(PlotView):
         """The points that the mouse is on, here or in a chart."""
         experiment = self.experiment
         rows = np.isin(experiment.data.ids, self._store.pointed)
-        return positions(experiment, self._store.map)[rows]
+        return positions(experiment, self._map)[rows]
 
     def _hand_marks(self) -> Iterator[Mark]:
         frame, mouse = self.frame(), self._mouse

@@ -35,6 +35,13 @@ def test_a_blank_canvas_and_a_small_sample_leave_room_for_more():
     assert home_box(example(data="moons", recipe={"size": 4})) == home_box(example(data="moons"))
 
 
+def test_the_box_holds_the_points_that_a_pane_keeps():
+    noisy = example(data="moons", recipe={"noise": 0.5})
+    both = edits.set_recipe(edits.pin(noisy, with_points=True), "noise", 0)
+    low, high = np.reshape(home_box(both), (2, 2)).T
+    assert np.all((low < noisy.data.points) & (noisy.data.points < high))
+
+
 def test_the_boundary_lies_over_every_point_ring_and_slack_line():
     experiment = example(data="ripley", model="svm")
     report, view = evaluate(experiment), view_of(experiment, 60, 50)
