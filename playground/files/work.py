@@ -103,11 +103,16 @@ class ExperimentWork(Work[Experiment]):
         return dated_name(text, SUFFIX)
 
     def is_hand_made(self, value: Experiment) -> bool:
-        data, saved = value.data, self.file.value if self.file and self.file.intact else None
-        known = [each for each in (self.source, saved.data if saved else None) if each]
-        if recipe := data.recipe:
-            known = [generate(recipe), *(regenerate(each, recipe) for each in known if each.recipe)]
-        return len(data) > 0 and not any(same_points(data, each) for each in known)
+        saved = self.file.value if self.file and self.file.intact else None
+        known = [each for each in (self.source, *(saved.data_sets if saved else ())) if each]
+        return any(_is_new(data, known) for data in value.data_sets)
+
+
+def _is_new(data: Dataset, known: list[Dataset]) -> bool:
+    if recipe := data.recipe:
+        alike = (each for each in known if each.recipe and each.recipe.name == recipe.name)
+        known = [generate(recipe), *(regenerate(each, recipe) for each in alike)]
+    return len(data) > 0 and not any(same_points(data, each) for each in known)
 
 
 def same_points(a: Dataset, b: Dataset) -> bool:

@@ -64,7 +64,7 @@ class CanvasView(PlotView):
 
     @property
     def picture(self) -> Picture | None:
-        pictures = self._fitter.pictures
+        pictures = self._store.pictures
         return pictures[self._index] if self._index < len(pictures) else None
 
     @property
@@ -142,7 +142,7 @@ class CanvasView(PlotView):
         store, viewport, picture = self._store, self._viewport, self.picture
         figure = self._figure = self._figure or self.figure()
         self.drawn = store.experiment
-        compared = any(pin.model.task is self.drawn.task for pin in self.drawn.pins)
+        compared = len(self.drawn.panes()) > 1
         self.plot.legend_rows = 0 if compared else 1 + (self.width() <= _WIDE * store.look.scale)
         figure = replace(figure, marks=(*figure.marks, *self._hand_marks()), bare=compared)
         faded = picture.marks if picture and self._fitter.slow else ()

@@ -59,10 +59,6 @@ class Fitter(QObject):
         store.gesture_ended.connect(self._finish_gesture)
 
     @property
-    def pictures(self) -> list[Picture]:
-        return self._store.pictures
-
-    @property
     def idle(self) -> bool:
         busy = any(worker.busy for worker in (self.worker, *self.hover_workers))
         return not busy and not self._rest.isActive()
