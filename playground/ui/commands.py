@@ -25,6 +25,7 @@ from playground.ui.panels.lesson import LessonPanel
 from playground.ui.panels.player import Player
 from playground.ui.panels.scores import ScorePanel
 from playground.ui.pickers.lessons import LessonPicker
+from playground.ui.plots.layers import LayersMenu
 from playground.ui.state.document import Document, recent_files
 from playground.ui.state.recovery import SETTINGS, kept_work
 from playground.ui.state.store import Store
@@ -113,6 +114,7 @@ class Commands(QObject):
         add(tr("&Save"), document.save, Keys.Save)
         add(tr("Save &as…"), document.save_as, Keys.SaveAs, "Ctrl+Shift+S")
         add(tr("&Export a figure, GIF or CSV…"), parts.exporter.start, "Ctrl+E")
+        add(tr("&Print…"), parts.exporter.print_figure, Keys.Print)
         menu.addSeparator()
         add(tr("&Quit"), QApplication.closeAllWindows, "Ctrl+Q")
 
@@ -156,6 +158,7 @@ class Commands(QObject):
         add(tr("&Fit to data"), fit, "Ctrl+0")
         self.compare = CompareMenu(self._window, self._store)
         menu.addMenu(self.compare)
+        menu.addMenu(LayersMenu(self._window, self._store))
         menu.addSeparator()
         swaps = [parts.chart.enlarge, parts.inside.enlarge, parts.inspector.enlarge]
         menu.addActions(swaps)

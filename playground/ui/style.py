@@ -57,8 +57,6 @@ def style_sheet(theme: Theme, size: int) -> str:
     QPushButton#primary {{ background: {theme.accent}; color: {theme.paper}; }}
     QPushButton#primary:focus {{ border-color: {theme.ink}; }}
     #mistake {{ color: {theme.mistake}; }}
-    #explanation {{ background: {theme.paper}; border: 1px solid {theme.line};
-        border-radius: 5px; padding: 3px 6px; }}
     #veil {{ background: #a6{theme.paper[1:]}; color: {theme.muted}; padding: 8px; }}
     #strong {{ font-weight: 600; }}
     #footnote {{ color: {theme.muted}; font-size: {small}px; min-height: {round(2.5 * small)}px;

@@ -34,7 +34,7 @@ def test_the_finished_fit_shows_and_each_half_step_can_be_reached(kmeans):
 
 def test_j_is_plotted_at_each_half_step(kmeans):
     kmeans.choose("Chart", "Objective at each step").wait()
-    (curve,) = [m for m in kmeans.window.chart.view.figure.marks if m.role == "train"]
+    (curve,) = [m for m in kmeans.window.chart.view.figure.marks if m.role == "total"]
     assert len(curve.xy) == kmeans.store.report.trained.step
     assert np.all(np.diff(curve.xy[:, 1]) <= 1e-12)
     assert f"{curve.xy[-1, 1] / len(kmeans.points):.3f}" == kmeans.errors[0]
