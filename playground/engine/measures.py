@@ -17,6 +17,7 @@ from playground.engine.gram import Gram
 from playground.engine.headlines import error_text
 from playground.engine.summary import summary
 from playground.engine.validation.cross_validation import validate
+from playground.models import Iterative
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,8 @@ class Measure:
     form: str = "number"  # or "error", or "share"
 
     def label(self, experiment: Experiment) -> str:
-        return tr(self.title, last=quoted(experiment.data.classes[-1]))
+        symbol = experiment.model.objective if isinstance(experiment.model, Iterative) else ""
+        return tr(self.title, last=quoted(experiment.data.classes[-1]), symbol=symbol).strip()
 
     def value(self, report: Report) -> float:
         """NaN where it does not apply."""
@@ -58,7 +60,7 @@ MEASURES = {
     "cv_error": Measure(
         tr_later("validation error"), lambda r: validate(r.experiment).error, "error"
     ),
-    "objective": Measure(tr_later("objective"), lambda r: summary(r)["objective"]),
+    "objective": Measure(tr_later("objective {symbol}"), lambda r: summary(r)["objective"]),
     "points": Measure(tr_later("training points"), lambda r: len(r.split.train)),
     "steps": Measure(tr_later("steps"), lambda r: r.require().learned.run.last),
     "largest_weight": Measure(

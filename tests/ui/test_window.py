@@ -47,8 +47,8 @@ def test_it_opens_on_a_fit_with_a_hint(user):
 def test_every_source_opens_with_a_fit(user):
     for title in [g.title for g in GENERATORS.values()] + [s.title for s in SAMPLES]:
         user.choose("Data", title).until(
-            lambda title=title: user.store.report.experiment.data.name == title
-        )
+            lambda title=title: user.experiment.data.name == title
+        ).wait()
         assert user.store.report.trained, title
 
 

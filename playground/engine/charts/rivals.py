@@ -57,9 +57,6 @@ class RivalsChart(Chart[Standings]):
             ("", *(tr(ERROR_NAMES[role]) for role in roles)),
             tuple(zip(names, *texts, strict=True)),
         )
-        note = tr(
-            "Errors of an SVM with the same C on each kernel alone, and on their even mix, "
-            "all centred and scaled as here."
-        )
+        note = tr("SVMs with the same C, centring and scaling, on each kernel and their even mix.")
         exported = {f"{role}_error": column for role, column in columns.items()}
         return Plot(None, note, details=(table,), columns={"kernel": answer.names, **exported})

@@ -52,6 +52,7 @@ class InsidePanel(QFrame):
 
     def _follow(self) -> None:
         self._body.setVisible(self.is_open)
+        self.toggle.show_open(self.is_open)
         self._enlarge.setVisible(self.is_open)
         if self.is_open != self._store.shows_maths:
             self._store.show_maths(self.is_open)

@@ -224,12 +224,17 @@ class Disclosure(QToolButton):
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.toggled.connect(self._show_arrow)
+        self.toggled.connect(self.show_open)
         store.look_changed.connect(self._show_arrow)
+        self.show_open(False)
+
+    def show_open(self, is_open: bool) -> None:
+        """Something other than a click may have opened it."""
+        self._open = is_open
         self._show_arrow()
 
     def _show_arrow(self) -> None:
-        set_icon(self, "chevron-down" if self.isChecked() else "chevron-right", self._store)
+        set_icon(self, "chevron-down" if self._open else "chevron-right", self._store)
 
 
 def push_button(text: str, clicked: Callable[[], object], hint: str = "") -> QPushButton:
