@@ -11,6 +11,7 @@ from playground.core.data.dataset import Dataset, Role
 from playground.core.messages import tr_later
 from playground.core.params import Choice, Number, Scale, Settings, declare
 from playground.core.task import Task
+from playground.engine.guess.state import Guess
 from playground.engine.scales import scale_of
 from playground.kernels import Kernel
 from playground.models import Model, Threshold
@@ -115,6 +116,7 @@ class Experiment:
     threshold: Threshold | None = None
     pins: tuple[Pin, ...] = ()
     display: Display = Display()
+    guess: Guess | None = None  # the user's own fit, while they are being the model
     # Other models as the user left them, for inputs of unit size.
     remembered_models: tuple[Model, ...] = ()
     # The kernel that the user last chose, for inputs of unit size.
@@ -143,7 +145,9 @@ class Experiment:
 
     def fit_key(self) -> "Experiment":
         """Equal for experiments that show the same fit. Every cache of a fit goes by this."""
-        return replace(self, pins=(), display=Display(), remembered_models=(), kernel=None)
+        return replace(
+            self, pins=(), display=Display(), guess=None, remembered_models=(), kernel=None
+        )
 
     def following(self, pin: Pin) -> "Experiment":
         """With the pin's settings, and with its points if it has its own."""

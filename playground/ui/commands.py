@@ -17,6 +17,8 @@ from playground.ui.canvas.comparing import CompareMenu
 from playground.ui.dialogs.export import Exporter
 from playground.ui.dialogs.help import about, shortcuts, show_page
 from playground.ui.dialogs.lesson_editor import LessonEditor
+from playground.ui.editing.precise import PreciseEditing
+from playground.ui.guess.panel import GuessPanel
 from playground.ui.panels.chart import ChartPanel
 from playground.ui.panels.classes import ClassBar
 from playground.ui.panels.inside import InsidePanel
@@ -31,6 +33,7 @@ from playground.ui.state.recovery import SETTINGS, kept_work
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
 from playground.ui.theme import DARK, LIGHT, Theme, system_theme
+from playground.ui.truth.samples import AnotherSample
 from playground.ui.widgets.basic import configured, keep_icon, literal, tool_button
 
 Keys = QKeySequence.StandardKey
@@ -50,6 +53,9 @@ class Parts(Protocol):
     inside: InsidePanel
     inspector: Inspector
     scores: ScorePanel
+    guess: GuessPanel
+    editing: PreciseEditing
+    sampling: AnotherSample
     classes: ClassBar
     player: Player
 
@@ -144,6 +150,10 @@ class Commands(QObject):
         add(tr("C&lear all points"), clear, "Ctrl+Shift+Del")
         self.blank = add(tr("&Blank canvas"), self._start_blank, "Ctrl+N", icon="file-outline")
         self.blank.setIconText(tr("Blank"))
+        for part in (parts.editing, parts.sampling, parts.guess):
+            menu.addSeparator()
+            menu.addActions(part.commands)
+            self._window.addActions(part.commands)
 
     def _start_blank(self) -> None:
         self._store.apply(edits.load_blank)

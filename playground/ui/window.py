@@ -20,6 +20,8 @@ from playground.ui.canvas.stage import Stage
 from playground.ui.commands import Commands
 from playground.ui.dialogs.export import Exporter
 from playground.ui.dialogs.lesson_editor import LessonEditor
+from playground.ui.editing.precise import PreciseEditing
+from playground.ui.guess.panel import GuessPanel
 from playground.ui.panels.chart import ChartPanel
 from playground.ui.panels.classes import ClassBar
 from playground.ui.panels.data import DataPanel
@@ -42,6 +44,7 @@ from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
 from playground.ui.style import palette, style_sheet
 from playground.ui.theme import system_theme
+from playground.ui.truth.samples import AnotherSample
 from playground.ui.widgets.basic import configured
 from playground.ui.workers.file_tasks import FileTasks
 from playground.ui.workers.fitter import Fitter
@@ -91,6 +94,9 @@ class Window(QMainWindow):
         self.scores = ScorePanel(store, self.fitter, self._runner())
         self.chart = ChartPanel(store, self._runner())
         self.inside = InsidePanel(store, self._runner().worker)
+        self.guess = GuessPanel(store, self._runner())
+        self.editing = PreciseEditing(self, store, self.stage)
+        self.sampling = AnotherSample(self, store, self.stage)
         self.commands = Commands(self, self)
         self.workspace = Workspace(store, self._panels())
         self.setCentralWidget(self.workspace)
@@ -130,6 +136,7 @@ class Window(QMainWindow):
             data=self.data,
             model=self.model,
             player=self.player,
+            guess=self.guess,
             more=self.more,
             tools=self.tools,
             canvas=self.stage,

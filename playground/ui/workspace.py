@@ -24,6 +24,7 @@ class Panels:
     data: QWidget
     model: QWidget
     player: Player
+    guess: QWidget
     more: QWidget
     tools: QWidget
     canvas: QWidget
@@ -44,7 +45,9 @@ class Workspace(QFrame):
         self.shows_sides = True
         self.shows_tools = False  # while presenting
 
-        self._controls = column(p.lesson, p.data, p.model, p.player, p.more, None, spacing=0)
+        self._controls = column(
+            p.lesson, p.data, p.model, p.player, p.guess, p.more, None, spacing=0
+        )
         scroll = configured(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setWidget(boxed(self._controls, "side"))

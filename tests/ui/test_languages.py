@@ -16,6 +16,7 @@ from tests.pseudo_locale import plain_words, pseudo_locale
 
 # What users type, which is the same in every language, and the names of keys.
 NAMES = {
+    "sum",
     "linear",
     "poly",
     "rbf",

@@ -74,6 +74,7 @@ def _on_other_axes(experiment: Experiment, data: Dataset) -> Experiment:
         remembered_models=tuple(map(without_handles, experiment.remembered_models)),
         pins=tuple(pins),
         fold=None,
+        guess=None,
     )
     moved = in_new_units(plain, replace(plain, data=data, pins=tuple(pins.values())))
     if data.kind is experiment.data.kind:

@@ -27,6 +27,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.scene.boundaries import boundaries
 from playground.engine.scene.legend import layer_keys
 from playground.engine.scene.maps import Map
+from playground.engine.scene.truth import truth_marks
 from playground.engine.training import FitAtStep
 from playground.models import Classifier, display_of
 
@@ -75,9 +76,7 @@ def backdrop(report: Report, view: View) -> tuple[Mark, ...]:
     experiment, trained = report.experiment, report.trained
     marks: list[Mark] = []
     with np.errstate(all="ignore"):
-        if experiment.truth is not None:
-            x = np.linspace(0, 1, 400)
-            marks.append(Curve("truth", np.column_stack([x, experiment.truth(x)])))
+        marks += truth_marks(experiment, view)
         if trained is not None and experiment.data.is_plane:
             own = in_data_units(trained, trained.display.marks(as_model_sees(trained, view)))
             if experiment.task is Task.REGRESSION:

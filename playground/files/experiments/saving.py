@@ -14,6 +14,7 @@ from playground.core.messages import tr, tr_later
 from playground.core.task import Task
 from playground.engine.edits import MAX_PINS
 from playground.engine.experiment import Display, Experiment, Pin, PinnedPoints, Validation
+from playground.engine.guess.state import Guess
 from playground.files.experiments import saved_data
 from playground.files.experiments.migrations import from_version_1
 from playground.files.experiments.saved_data import Count, SavedData, require
@@ -29,7 +30,7 @@ MAX_SAVED_BYTES = 1000 * MEGABYTE
 # The fields that are saved just as they are.
 _OF_PIN = "standardize", "step", "seed", "threshold"
 _OF_POINTS = "test_share", "split_seed"
-_OF_EXPERIMENT = *_OF_PIN, *_OF_POINTS, "validation", "fold", "display"
+_OF_EXPERIMENT = *_OF_PIN, *_OF_POINTS, "validation", "fold", "display", "guess"
 
 Setting = bool | int | float | str | list[float | list[float]]
 Share = Annotated[float, Meta(ge=0, lt=1)]
@@ -85,6 +86,7 @@ class SavedExperiment(Struct, forbid_unknown_fields=True, kw_only=True):
     fold: Count | None = None
     pins: Annotated[tuple[SavedPin, ...], Meta(max_length=MAX_PINS * len(Task))] = ()
     display: Display = Display()
+    guess: Guess | None = None
     shelf: Annotated[tuple[SavedModel, ...], Meta(max_length=200)] = ()
     kernel: str | None = None
     data: SavedData

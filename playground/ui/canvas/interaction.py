@@ -11,7 +11,7 @@ from playground.core.messages import tr
 from playground.engine import edits
 from playground.engine.experiment import Pin
 from playground.engine.notices import Notice
-from playground.ui.canvas import tools
+from playground.ui.canvas import strokes, tools
 from playground.ui.canvas.view import CanvasView
 from playground.ui.plots.frame import as_array
 from playground.ui.plots.view import pans
@@ -26,7 +26,7 @@ _SPRAY_MS = 25
 class Canvas(CanvasView):
     def __init__(self, store: Store, fitter: Fitter, viewport: Viewport, index: int) -> None:
         super().__init__(store, fitter, viewport, index)
-        self._context = tools.ToolContext(store, self.move_view, self.frame, index)
+        self._context = strokes.ToolContext(store, self.move_view, self.frame, index)
         self._button = Qt.MouseButton.NoButton
         self._pressing = False  # a stroke makes its first edit while it is being made
         self._repeat = QTimer(self, interval=_SPRAY_MS)
@@ -74,7 +74,7 @@ class Canvas(CanvasView):
         elif not (event.modifiers() and (right or stroke is tools.Erase)):
             self._begin_stroke(tools.Remove if right else stroke)
 
-    def _begin_stroke(self, stroke: type[tools.Stroke]) -> None:
+    def _begin_stroke(self, stroke: type[strokes.Stroke]) -> None:
         assert self._mouse is not None
         if (pin := self.pin) and pin.points and stroke is not tools.Pan:
             text = tr("This pane keeps its own points. To change them, make it the live one.")
@@ -93,7 +93,7 @@ class Canvas(CanvasView):
             self._repeat.start()
         self._hover()
 
-    def _tool_stroke(self) -> type[tools.Stroke]:
+    def _tool_stroke(self) -> type[strokes.Stroke]:
         tool = tools.TOOLS[self._store.brush.tool]
         on_handle = self._mouse is not None and self._context.handle_near(self._mouse) is not None
         return tools.PlaceHandle if tool.name == "point" and on_handle else tool.stroke
@@ -177,7 +177,7 @@ class Canvas(CanvasView):
     def _point_cursor(self, pixel: Floats) -> None:
         context, tool = self._context, self._store.brush.tool
         on_handle = tool in ("point", "handle") and context.handle_near(pixel) is not None
-        near = context.rows_near(pixel, tools.GRAB_RADIUS)[:1]
+        near = context.rows_near(pixel, strokes.GRAB_RADIUS)[:1]
         self._store.point_at(tuple(self._store.experiment.data.ids[near].tolist()))
         on_point = tool == "point" and len(near) > 0
         shapes = Qt.CursorShape

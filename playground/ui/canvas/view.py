@@ -16,7 +16,7 @@ from playground.engine.scene.maps import Map
 from playground.engine.scene.picture import Picture
 from playground.engine.scene.points import class_keys, point_marks
 from playground.engine.scene.verdict import Verdict
-from playground.ui.canvas import tools
+from playground.ui.canvas import strokes, tools
 from playground.ui.faults import notice_of
 from playground.ui.plots.layers import StepLayers
 from playground.ui.plots.verdict_card import VerdictCard
@@ -38,7 +38,7 @@ class CanvasView(PlotView):
         self._fitter, self._viewport = fitter, viewport
         self._index = index  # 0 is live, and the others show pins
         self._overlays: dict[str, Sequence[Mark]] = {}
-        self._stroke: tools.Stroke | None = None
+        self._stroke: strokes.Stroke | None = None
         self._mouse: Floats | None = None
         self._by_keys = False  # whether that place is the keyboard's cursor
         self.drawn: Experiment | None = None  # whose points are on show
@@ -164,7 +164,7 @@ class CanvasView(PlotView):
         if tools.TOOLS[self._store.brush.tool].round_brush and frame.area.contains(*mouse):
             angles = np.linspace(0, 2 * np.pi, 49)
             ring = np.column_stack([np.cos(angles), np.sin(angles)]) * self._store.look.scale
-            yield Curve("brush", frame.to_data(mouse + tools.BRUSH_RADIUS * ring))
+            yield Curve("brush", frame.to_data(mouse + strokes.BRUSH_RADIUS * ring))
         if self._by_keys:
             yield Dots("carried" if self._stroke else "cursor", frame.to_data(mouse)[None])
 

@@ -10,7 +10,8 @@ from playground.core.marks import Detail, Note, Table
 from playground.core.messages import tr
 from playground.core.task import Task
 from playground.files.samples import SAMPLES
-from playground.ui.canvas.tools import TOOLS, key_name
+from playground.ui.canvas.strokes import key_name
+from playground.ui.canvas.tools import TOOLS
 from playground.ui.dialogs.sizing import resize_for_text
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import boxed, column, push_button, row

@@ -138,7 +138,9 @@ class StepForm(QWidget):
         goal, percent = self._goal(), self._in_percent()
         options = {measure: tr(text) for measure, text in _GOALS.items()}
         if goal.measure not in options:
-            options[goal.measure] = tr("As set: {name}", name=tr(MEASURES[goal.measure].title))
+            options[goal.measure] = tr(
+                "As set: {name}", name=MEASURES[goal.measure].label(self._store.experiment)
+            )
         self.goal.offer(options.items(), goal.measure)
         configured(self.limit, suffix=" %" if percent else "", singleStep=1 if percent else 0.01)
         with QSignalBlocker(self.limit):

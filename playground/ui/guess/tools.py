@@ -1,0 +1,5 @@
+"""The canvas's tools for fitting by hand."""
+
+from playground.ui.canvas.strokes import Tool
+
+GUESS_TOOLS: tuple[Tool, ...] = ()

@@ -1,0 +1,1 @@
+"""Drawing the truth that the points come from."""
