@@ -1,7 +1,8 @@
 """Changes to the model and its settings. Defaults follow the size of the inputs."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from playground.core.data.dataset import Dataset
 from playground.core.data.kinds import Kind
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
-from playground.core.params import UNIT
+from playground.core.params import UNIT, Scale
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
 from playground.kernels import USUAL_KERNELS, Sum, parse_kernel
@@ -117,15 +118,22 @@ def choose_task(experiment: Experiment, task: Task) -> Experiment:
 
 def varied(experiment: Experiment, changes: Mapping[str, Any]) -> Model:
     """The model with these values, by path. Others that stand at their defaults stay at them."""
-    model = experiment.model
-    for path, value in changes.items():
+    return _varied(experiment.model, experiment.scale, *changes.items())
+
+
+@lru_cache(maxsize=8)  # a chart asks for the same at every frame of a drag
+def _varied(before: Model, scale: Scale, *changes: tuple[str, Any]) -> Model:
+    model = before
+    for path, value in changes:
         model = model.set(path, value)
-    return _with_unnamed_defaults(experiment, model, changes)
+    return _with_unnamed_defaults(model, before, scale, dict(changes))
 
 
-def _with_unnamed_defaults(experiment: Experiment, model: Model, named: Mapping[str, Any]) -> Model:
-    followed = model.with_defaults_of(experiment.model, experiment.scale, experiment.scale)
-    if followed is not model:
+def _with_unnamed_defaults(
+    model: Model, before: Model, scale: Scale, named: Container[str]
+) -> Model:
+    followed = model.with_defaults_of(before, scale, scale)
+    if followed != model:
         for path, (_, value) in model.numbers().items():
             followed = followed.set(path, value) if path in named else followed
     return followed
@@ -139,7 +147,8 @@ def with_settings(experiment: Experiment, changes: Mapping[str, Any]) -> Experim
     """Settings by name, as users type them. Whatever they leave unnamed suits the data's units."""
     if isinstance(text := changes.get("kernel"), str) and experiment.model.used_kernel:
         changes = {**changes, "kernel": parse_kernel(text, experiment.scale)}
-    model = _with_unnamed_defaults(experiment, experiment.model.updated(changes), changes)
+    before = experiment.model
+    model = _with_unnamed_defaults(before.updated(changes), before, experiment.scale, changes)
     return replace(_with_chosen(experiment, model), threshold=experiment.threshold)
 
 
