@@ -29,6 +29,8 @@ class Brush:
     tool: str = "point"
     label: int = 0
     test: bool = False
+    radius: float = 26.0  # of every round brush, in pixels at ordinary size
+    rate: int = 40  # points that the spray lays down in a second
 
 
 class Store(QObject):
