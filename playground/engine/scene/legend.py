@@ -47,6 +47,10 @@ def layer_keys(
             keys.append(_key(tr("Residuals"), "residual", line=True))
         elif task is not Task.PROJECTION:
             keys.append(_key(tr("Boundary"), "boundary", line=True))
+        if task is not Task.REGRESSION and experiment.truth is not None:
+            bayes = task is Task.CLASSIFICATION
+            name = tr("Bayes boundary") if bayes else tr("True clusters")
+            keys.append(_key(name, "truth", line=True))
         for role, style in own.items():
             if style.switch or style.legend:
                 (keys if style.switch else occasional).append(_own_key(role, style))
