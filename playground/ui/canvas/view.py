@@ -29,6 +29,7 @@ from playground.ui.workers.worker import Job, Worker, single_shot
 _WAIT_MS = 25
 _PATIENCE = 0.2  # seconds for which an explanation may still run once the mouse has moved on
 _WIDE = 620  # pixels, from which the legend has one row
+_BEHIND = "resamples", "traces"  # the overlays that lie under the points
 _Answer = tuple[Verdict | None, Sequence[Mark]]
 
 
@@ -124,9 +125,9 @@ class CanvasView(PlotView):
         report = picture.report if picture else None
         marks = [
             *(picture.marks if picture else ()),
-            *self._overlays.get("resamples", ()),
+            *(mark for name in _BEHIND for mark in self._overlays.get(name, ())),
             *point_marks(experiment, report, self._map),
-            *self._overlays.get("gallery", ()),
+            *(mark for name, own in self._overlays.items() if name not in _BEHIND for mark in own),
         ]
         # The marks take their looks from the model that made them: a pinned one, or the last.
         model = report.experiment.model if report else experiment.model
@@ -164,7 +165,7 @@ class CanvasView(PlotView):
         if tools.TOOLS[self._store.brush.tool].round_brush and frame.area.contains(*mouse):
             angles = np.linspace(0, 2 * np.pi, 49)
             ring = np.column_stack([np.cos(angles), np.sin(angles)]) * self._store.look.scale
-            yield Curve("brush", frame.to_data(mouse + strokes.BRUSH_RADIUS * ring))
+            yield Curve("brush", frame.to_data(mouse + self._store.brush.radius * ring))
         if self._by_keys:
             yield Dots("carried" if self._stroke else "cursor", frame.to_data(mouse)[None])
 
