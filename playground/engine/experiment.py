@@ -1,13 +1,12 @@
 """The whole state of the app, as one immutable value."""
 
 import uuid
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from playground.core.arrays import Floats
 from playground.core.caching import cached_property
 from playground.core.data.dataset import Dataset, Role
+from playground.core.data.generators import Recipe
 from playground.core.messages import tr_later
 from playground.core.params import Choice, Number, Scale, Settings, declare
 from playground.core.task import Task
@@ -129,10 +128,9 @@ class Experiment:
         return self.model.task
 
     @property
-    def truth(self) -> Callable[[Floats], Floats] | None:
-        """The function that the targets were drawn around, where that is known."""
-        recipe, known = self.data.recipe, self.task is Task.REGRESSION and self.data.follows_truth
-        return recipe.generator.truth if recipe and known else None
+    def truth(self) -> Recipe | None:
+        """The recipe, where its curve or its classes' density is the best answer to the task."""
+        return self.data.recipe if self.data.knows_truth(self.task) else None
 
     @property
     def space(self) -> tuple[str, tuple[int, ...]]:

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Literal
 
 from playground.core.messages import tr
-from playground.core.task import Task
 from playground.core.text import number, quoted, shortened
 from playground.engine import edits
 from playground.engine.experiment import Experiment, Pin
@@ -61,18 +60,19 @@ def uneven_spreads(experiment: Experiment) -> Notice | None:
 def lost_truth(experiment: Experiment) -> Notice | None:
     """It stays until the user has test points of their own."""
     data = experiment.data
-    had_one = data.recipe is not None and data.recipe.generator.truth is not None
-    if experiment.task is not Task.REGRESSION or not had_one:
+    if data.recipe is None or data.recipe.is_empty or data.recipe.task is not experiment.task:
         return None
     if data.follows_truth or data.has_own_test_rows:
         return None
-    return Notice(
-        "hint",
-        tr(
-            "Most of the points are now your own, so the true curve and its fresh test points "
-            "are gone. Undo brings them back, or place test points yourself."
-        ),
+    of_curve = tr(
+        "Most of the points are now your own, so the true curve and its fresh test points "
+        "are gone. Undo brings them back, or place test points yourself."
     )
+    of_classes = tr(
+        "Most of the points are now your own, so the true classes and their fresh test points "
+        "are gone. Undo brings them back, or place test points yourself."
+    )
+    return Notice("hint", of_curve if data.recipe.is_curve else of_classes)
 
 
 def about_change(before: Experiment, after: Experiment) -> Notice | None:

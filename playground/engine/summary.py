@@ -12,6 +12,7 @@ from playground.core.task import Task
 from playground.core.text import listed
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
+from playground.engine.floors import irreducible_error
 from playground.engine.validation.cross_validation import Validated, validate
 from playground.engine.validation.metrics import confusion, overall_auc, precision_and_recall
 from playground.engine.validation.sweep import sweep, usual_values
@@ -37,6 +38,7 @@ def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
         "train_error": report.error("train"),
         "test_error": report.error("test"),
         "cv_error": validated.error,
+        "irreducible_error": irreducible_error(experiment),
         **(_class_figures(report) if task is Task.CLASSIFICATION else {}),
         **trained.display.summary(),
         "converged": trained.fit.converged,

@@ -5,10 +5,12 @@ from functools import cache
 from pathlib import Path
 
 from playground.core.data.dataset import Dataset
+from playground.core.data.generators import TEXTBOOK, Recipe
 from playground.core.messages import tr_later
 from playground.core.structures.grammar import draw_trees
 from playground.core.task import Task
 from playground.engine import edits
+from playground.engine.edits.generated import with_fresh_rows
 from playground.engine.experiment import Experiment
 from playground.files.importing.choosing import table_dataset
 from playground.files.importing.tu import read_tu
@@ -62,6 +64,7 @@ class Sample:
         else:
             train, *test = map(read_table, self.paths)
             data = table_dataset(train, self.tasks[0], self.x, self.y, *test)
+        data = _with_its_sine(data) if self.name == TEXTBOOK else data
         return replace(data, name=self.title, credit=self.credit)
 
     def task_after(self, task: Task) -> Task:
@@ -77,6 +80,14 @@ class Sample:
         return edits.choose_task(loaded, task)
 
 
+def _with_its_sine(data: Dataset) -> Dataset:
+    """The textbook's points become the first ten of a sample from the truth that it gives."""
+    recipe = Recipe.usual(TEXTBOOK)
+    x, t = data.points.T
+    first = zip(x, (t - recipe.curve(x)) / recipe.noise, strict=True)
+    return with_fresh_rows(data, replace(recipe, first=tuple(first)))
+
+
 def sample_named(name: str) -> Sample | None:
     return next((sample for sample in SAMPLES if sample.name == name), None)
 
@@ -87,7 +98,7 @@ _CLASSES = Task.CLASSIFICATION, Task.CLUSTERING, Task.PROJECTION
 
 SAMPLES = (
     Sample(
-        "textbook_sine",
+        TEXTBOOK,
         tr_later("Textbook sine"),
         tr_later("The ten points of the classic example."),
         tr_later("After C. Bishop, Pattern Recognition and Machine Learning"),

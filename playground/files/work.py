@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from playground.core.data.dataset import Dataset, Role
+from playground.core.data.generators import OWN_TRUTHS, Recipe
 from playground.core.messages import tr, trn
 from playground.engine.edits.generated import generate, regenerate
 from playground.engine.experiment import Experiment
@@ -110,12 +111,19 @@ class ExperimentWork(Work[Experiment]):
 
 def _is_new(data: Dataset, known: list[Dataset]) -> bool:
     if recipe := data.recipe:
-        alike = (each for each in known if each.recipe and each.recipe.name == recipe.name)
-        known = [generate(recipe), *(regenerate(each, recipe) for each in alike)]
+        alike = [each for each in known if each.recipe and _same_truth(each.recipe, recipe)]
+        known = [regenerate(each, recipe) for each in alike]
+        known += [] if recipe.name in OWN_TRUTHS else [generate(recipe)]
     return len(data) > 0 and not any(same_points(data, each) for each in known)
 
 
+def _same_truth(a: Recipe, b: Recipe) -> bool:
+    return (a.name, a.formula, a.knots, a.dabs) == (b.name, b.formula, b.knots, b.dabs)
+
+
 def same_points(a: Dataset, b: Dataset) -> bool:
+    """Fresh points do not count: they follow from the truth, and older files lack them."""
+    a, b = (each.rows(each.roles != Role.FRESH) if each.recipe else each for each in (a, b))
     return a.has_rows_of(b) and a.groupings == b.groupings
 
 

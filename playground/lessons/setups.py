@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 from msgspec import Struct
 
-from playground.core.data.generators import GENERATORS
+from playground.core.data.generators import CURVE, GENERATORS, PAINTED
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
+from playground.core.task import Task
 from playground.core.text import quoted
 from playground.engine import edits
 from playground.engine.edits import point_edits, with_settings
@@ -20,9 +21,11 @@ from playground.models import Threshold, model_named
 
 Changes = dict[str, Setting]
 
+_TEST_SHARE = 0.3
+
 
 class Setup(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    data: str = ""  # a generator, a sample or "blank". It starts everything afresh
+    data: str = ""  # a generator, a sample, "curve", "painted" or "blank". It starts afresh
     recipe: Changes = {}
     model: str = ""
     points: list[tuple[float, float, Count]] = []  # to add: x, y and class
@@ -48,7 +51,16 @@ class Setup(Struct, forbid_unknown_fields=True, omit_defaults=True):
 def _loaded(name: str, model: str) -> Experiment:
     fresh = edits.choose_model(edits.opening(), model_named(model)) if model else edits.opening()
     if name in GENERATORS:
-        return edits.load_generator(fresh, name)
+        loaded = edits.load_generator(fresh, name)
+        if loaded.task is not Task.CLASSIFICATION:
+            return loaded
+        # A lesson's words quote the errors on this split, and it shows the truth if it wants to.
+        return edits.show_layer(edits.set_test_share(loaded, _TEST_SHARE), "truth", False)
+    if name == CURVE:
+        return edits.load_own_truth(fresh, Task.REGRESSION)
+    if name == PAINTED:
+        spatial = fresh.task.is_spatial
+        return edits.load_own_truth(fresh, fresh.task if spatial else Task.CLASSIFICATION)
     if name == "blank":
         return edits.load(fresh, blank(fresh.task), fresh.task)
     if (sample := sample_named(name)) is None:

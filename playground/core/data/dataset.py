@@ -10,12 +10,11 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask
 from playground.core.caching import cached_property
+from playground.core.data.generators import MAX_DRAWN_CLASSES as MAX_DRAWN_CLASSES
 from playground.core.data.generators import Recipe
 from playground.core.data.kinds import Kind, kind_of
 from playground.core.messages import tr_later
 from playground.core.task import Task
-
-MAX_DRAWN_CLASSES = 8
 
 # Ids come in three bands, so that redrawing generated points leaves those placed by hand alone.
 FIRST_FRESH_ID = 1_000_000_000
@@ -186,7 +185,7 @@ class Dataset:
 
     def usable(self, task: Task) -> Mask:
         """A fresh test set counts only while it is the only one, and still tests the same thing."""
-        fresh = task is Task.REGRESSION and self.follows_truth and not self.has_own_test_rows
+        fresh = self.knows_truth(task) and not self.has_own_test_rows
         return self.complete(task) & ((self.roles != Role.FRESH) | fresh)
 
     @cached_property
@@ -196,11 +195,15 @@ class Dataset:
 
     @cached_property
     def follows_truth(self) -> bool:
-        """Whether a generator with a true curve drew at least half of the training points."""
-        if self.recipe is None or self.recipe.generator.truth is None:
+        """Whether a truth drew at least half of the training points."""
+        if self.recipe is None or self.recipe.is_empty:
             return False
         own = self.hand_made[self.roles == Role.TRAIN]
         return bool(2 * own.sum() <= len(own))
+
+    def knows_truth(self, task: Task) -> bool:
+        """Whether the truth holds the best answer to this task."""
+        return self.recipe is not None and self.recipe.task is task and self.follows_truth
 
     @cached_property
     def has_own_test_rows(self) -> bool:

@@ -1,163 +1,118 @@
-"""Seeded toy data. Point i depends on the seed and i alone, so a larger set extends a smaller."""
+"""Truths, built in or drawn, and the seeded samples that come from them.
 
-from collections.abc import Callable
-from dataclasses import dataclass
+Point i depends on the seed and i alone, so a larger set extends a smaller.
+"""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from typing import Any, Self
 
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
-from playground.core.messages import tr_later
-from playground.core.params import Choice, Number, Settings, declare
+from playground.core.caching import cached_property
+from playground.core.data import shapes
+from playground.core.data.density import Density, chosen_dabs
+from playground.core.data.formula import Function, parse_formula
+from playground.core.data.knots import MAX_KNOTS, through
+from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, tr_later
+from playground.core.params import Choice, Number, Param, Places, Settings, declare
 from playground.core.task import Task
 
 MAX_GENERATED = 20_000
 MAX_EXTRA = 200
+MAX_DABS = 3000
+MAX_DRAWN_CLASSES = 8
+CURVE, PAINTED, TEXTBOOK = "curve", "painted", "textbook_sine"
+
+Rows = tuple[tuple[float, ...], ...]
 
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
-_OUTLIER_SHARE = 0.12
 _OUTLIER_JUMP = 1.5
-
-
-@dataclass(frozen=True)
-class Draws:
-    """The randomness that a generator shapes into points."""
-
-    index: Ints  # N
-    along: Floats  # N, uniform on [0, 1) and well spread, so that ten points leave no wide gap
-    uniform: Floats  # N × 2, on [0, 1)
-    noise: Floats  # N × 2, normal, with the recipe's standard deviation
+_SPREADS_TO_A_RADIUS = 2  # so 86 % of a dab lies under the brush
+# With less noise than this no built-in classes overlap, so this much has the same Bayes rule.
+_LEAST_NOISE = 0.02
+_DABS_OF_A_SHAPE = 4 * shapes.PERIOD
+_LEAST_RADIUS_OF_A_SHAPE = 0.1
 
 
 @dataclass(frozen=True)
 class Generator:
     title: str
     description: str
-    shape: Callable[[Draws], tuple[Floats, Ints]]
+    shape: shapes.Shape | None  # None for a curve, and for painted classes
     size: int
     noise: float
     classes: int = 2
     task: Task = Task.CLASSIFICATION
-    truth: Callable[[Floats], Floats] | None = None
-    # The variance about the true curve that is there even at zero noise.
-    extra_variance: float = 0.0
+    formula: str = ""
+    outliers: float = 0.0
     # Whether its points have further columns, of pure noise, that can be switched on.
     padded: bool = False
 
 
 def _curve(
-    title: str,
-    description: str,
-    truth: Callable[[Floats], Floats],
-    size: int,
-    noise: float,
-    outliers: float = 0.0,
+    title: str, description: str, formula: str, size: int, noise: float, outliers: float = 0.0
 ) -> Generator:
-    def shape(draws: Draws) -> tuple[Floats, Ints]:
-        # Outliers go up as often as down, so the true curve stays the mean of the targets.
-        jump = np.where(draws.uniform[:, 1] < 0.5, -_OUTLIER_JUMP, _OUTLIER_JUMP)
-        t = truth(draws.along) + draws.noise[:, 0] + jump * (draws.uniform[:, 0] < outliers)
-        return np.column_stack([draws.along, t]), np.zeros_like(draws.index)
-
-    extra = outliers * _OUTLIER_JUMP**2
-    return Generator(title, description, shape, size, noise, 2, Task.REGRESSION, truth, extra)
-
-
-def _polar(radius: Floats | float, angle: Floats) -> Floats:
-    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
-
-
-def _blobs(draws: Draws) -> tuple[Floats, Ints]:
-    label = draws.index % 3
-    return np.array([[-0.5, -0.35], [0.5, -0.3], [0.0, 0.45]])[label] + draws.noise, label
-
-
-def _pair(draws: Draws) -> tuple[Floats, Ints]:
-    label = draws.index % 2
-    return np.array([[-0.3, -0.3], [0.3, 0.3]])[label] + draws.noise, label
-
-
-def _moons(draws: Draws) -> tuple[Floats, Ints]:
-    label = draws.index % 2
-    upper = _polar(0.56, np.pi * draws.along) + np.array([-0.28, -0.14])
-    return upper * (1 - 2 * label)[:, None] + draws.noise, label
-
-
-def _rings(draws: Draws) -> tuple[Floats, Ints]:
-    label = draws.index % 2
-    return _polar(np.where(label, 0.8, 0.35), 2 * np.pi * draws.along) + draws.noise, label
-
-
-def _xor(draws: Draws) -> tuple[Floats, Ints]:
-    signs = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])[draws.index % 4]
-    return signs * (0.08 + 0.8 * draws.uniform) + draws.noise, draws.index % 2
-
-
-def _spirals(draws: Draws) -> tuple[Floats, Ints]:
-    label = draws.index % 2
-    turn = np.sqrt(0.02 + 0.98 * draws.along)
-    return _polar(0.92 * turn, np.pi * (3 * turn + label)) + draws.noise, label
-
-
-def _uneven(draws: Draws) -> tuple[Floats, Ints]:
-    label = np.array([0, 1, 2, 0, 0, 0, 0, 0])[draws.index % 8]
-    centres = np.array([[-0.3, 0.0], [0.7, 0.3], [0.7, -0.25]])
-    return centres[label] + draws.noise * np.array([1.8, 0.45, 0.45])[label, None], label
-
-
-def _stretched(draws: Draws) -> tuple[Floats, Ints]:
-    label = draws.index % 3
-    along = (1.7 * draws.along - 0.85)[:, None] * np.array([0.9, 0.44])
-    across = (label - 1)[:, None] * np.array([-0.17, 0.35])
-    return along + across + draws.noise, label
+    return Generator(title, description, None, size, noise, 2, Task.REGRESSION, formula, outliers)
 
 
 GENERATORS = {
     "sine": _curve(
         tr_later("Sine"),
         tr_later("Ten noisy points on a smooth wave."),
-        lambda x: np.sin(2 * np.pi * x),
+        "sin(2*pi*x)",
         10,
         0.25,
     ),
     "step": _curve(
         tr_later("Step"),
         tr_later("A jump that no smooth curve can follow."),
-        lambda x: np.where(x < 0.5, -0.75, 0.75),
+        "1.5*step(x - 0.5) - 0.75",
         30,
         0.12,
     ),
     "outliers": _curve(
         tr_later("Line with outliers"),
         tr_later("A few wild points pull the fit away."),
-        lambda x: 1.6 * x - 0.8,
+        "1.6*x - 0.8",
         30,
         0.1,
-        _OUTLIER_SHARE,
+        0.12,
     ),
     "blobs": Generator(
         tr_later("Blobs"),
         tr_later("Three round groups: an easy start."),
-        _blobs,
+        shapes.blobs,
         150,
         0.2,
         classes=3,
     ),
     "moons": Generator(
-        tr_later("Moons"), tr_later("Two arcs that no straight line parts."), _moons, 200, 0.13
+        tr_later("Moons"),
+        tr_later("Two arcs that no straight line parts."),
+        shapes.moons,
+        200,
+        0.13,
     ),
     "rings": Generator(
-        tr_later("Rings"), tr_later("One class surrounds the other."), _rings, 200, 0.07
+        tr_later("Rings"), tr_later("One class surrounds the other."), shapes.rings, 200, 0.07
     ),
     "xor": Generator(
-        tr_later("XOR"), tr_later("Neither input tells anything alone."), _xor, 200, 0.06
+        tr_later("XOR"), tr_later("Neither input tells anything alone."), shapes.xor, 200, 0.06
     ),
     "spirals": Generator(
-        tr_later("Spirals"), tr_later("Two arms, wound round each other."), _spirals, 300, 0.03
+        tr_later("Spirals"),
+        tr_later("Two arms, wound round each other."),
+        shapes.spirals,
+        300,
+        0.03,
     ),
     "curse": Generator(
         tr_later("Noise dimensions"),
         tr_later("Easy, until you add useless inputs."),
-        _pair,
+        shapes.pair,
         200,
         0.25,
         padded=True,
@@ -165,7 +120,7 @@ GENERATORS = {
     "uneven": Generator(
         tr_later("Uneven clusters"),
         tr_later("One large group and two small ones."),
-        _uneven,
+        shapes.uneven,
         240,
         0.15,
         3,
@@ -174,12 +129,21 @@ GENERATORS = {
     "stretched": Generator(
         tr_later("Stretched clusters"),
         tr_later("Three long, slanted stripes."),
-        _stretched,
+        shapes.stretched,
         240,
         0.05,
         3,
         Task.CLUSTERING,
     ),
+}
+OWN_TRUTHS = {
+    CURVE: _curve(tr_later("Your own curve"), "", "", 15, 0.25),
+    PAINTED: Generator(tr_later("Your own classes"), "", None, 150, 0.0),
+}
+_ALL = {
+    **GENERATORS,
+    **OWN_TRUTHS,
+    TEXTBOOK: _curve(tr_later("Textbook sine"), "", GENERATORS["sine"].formula, 10, 0.3),
 }
 
 
@@ -188,7 +152,7 @@ class Recipe(Settings):
     """All that it takes to draw a generated data set again."""
 
     name: str = declare(
-        "sine", Choice(tr_later("Generator"), "", {name: g.title for name, g in GENERATORS.items()})
+        "sine", Choice(tr_later("Generator"), "", {name: g.title for name, g in _ALL.items()})
     )
     size: int = declare(
         10,
@@ -222,31 +186,221 @@ class Recipe(Settings):
         ),
     )
     seed: int = declare(0, Number(tr_later("Seed"), "", 0, 2**53, whole=True))
+    outliers: float = declare(
+        0.0,
+        Number(
+            tr_later("Outliers"),
+            tr_later("The share of points that are thrown far off the curve."),
+            0,
+            0.5,
+            limits=(0, 1),
+        ),
+    )
+    label_noise: float = declare(
+        0.0,
+        Number(
+            tr_later("Label noise"),
+            tr_later("The share of points that are given a wrong class."),
+            0,
+            0.5,
+        ),
+    )
+    formula: str = ""  # of a typed or built-in curve
+    knots: Rows = ()  # of a sketched curve: x and t, from left to right
+    dabs: Rows = ()  # of painted classes: x, y, radius and class
+    span: tuple[float, float] = (0.0, 1.0)  # the x that a curve's points cover
+    unit: float = 1.0  # the size of the axes that it was drawn on, which noise and outliers follow
+    first: Rows = ()  # how the sample of seed 0 begins: x, and the noise in standard deviations
+
+    def __post_init__(self) -> None:
+        low, high = self.span
+        if not (1e-100 <= self.unit <= 1e100 and -1e100 <= low < high <= 1e100):
+            raise PlaygroundError(tr("A truth cannot be drawn on axes of this size."))
+        checked = {n: self.declaration(n).parse(getattr(self, n), n) for n in self.params()}
+        checked["formula"] = _ALL[checked["name"]].formula or self.formula
+        checked["knots"] = _checked_knots(self.knots)
+        checked["dabs"] = _checked_dabs(self.dabs)
+        checked["first"] = _rows(self.first, "first", 2)
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+        if self.formula:
+            parse_formula(self.formula, low, high)
+        drawn = [CURVE] * bool(self.knots) + [PAINTED] * bool(self.dabs)
+        drawn += [CURVE] * (self.formula != self.generator.formula)
+        if drawn not in ([], [self.name]):
+            raise PlaygroundError(
+                tr("A curve has either a formula or knots, and only painted classes have dabs.")
+            )
+
+    def declaration(self, name: str) -> Param:
+        param = super().declaration(name)
+        if name == "noise" and isinstance(param, Number):
+            limits = 0, param.bounds[1] * self.unit
+            return replace(param, high=param.high * self.unit, limits=limits)
+        return param
 
     def applies(self, name: str) -> bool:
-        return name != "extra" or self.generator.padded
+        of_some = {
+            "extra": self.generator.padded,
+            "outliers": self.is_curve,
+            "label_noise": not self.is_curve,
+        }
+        return of_some.get(name, True)
+
+    def set(self, path: str, value: Any) -> Self:
+        """A formula, knots or dabs make the truth the user's own."""
+        if path == "formula" and self.is_curve:
+            parse_formula(str(value), *self.span)
+            return replace(self, name=CURVE, formula=str(value), knots=())
+        if path == "knots" and self.is_curve:
+            return replace(self, name=CURVE, formula="", knots=value)
+        if path == "dabs" and self.name != PAINTED and not self.is_curve:
+            return replace(self, name=PAINTED, dabs=value, noise=0.0, extra=0)
+        return super().set(path, value)
+
+    @classmethod
+    def usual(cls, name: str) -> "Recipe":
+        generator = _ALL[name]
+        return cls(name, generator.size, generator.noise, outliers=generator.outliers)
+
+    @property
+    def generator(self) -> Generator:
+        return _ALL[self.name]
+
+    @property
+    def is_curve(self) -> bool:
+        return self.generator.task is Task.REGRESSION
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether its truth has yet to be drawn."""
+        return not (self.generator.shape or self.formula or self.knots or self.dabs)
+
+    @property
+    def task(self) -> Task:
+        """The one that has a true answer, and so a fresh test set and a floor."""
+        return Task.REGRESSION if self.is_curve else Task.CLASSIFICATION
+
+    @property
+    def classes(self) -> int:
+        return max(self.generator.classes, int(self._dabs[:, 3].max(initial=0)) + 1)
+
+    @property
+    def noise_variance(self) -> float:
+        """About the true curve, outliers included."""
+        return self.noise**2 + self.outliers * (_OUTLIER_JUMP * self.unit) ** 2
+
+    @cached_property
+    def curve(self) -> Function:
+        if self.knots:
+            return partial(through, np.array(self.knots))
+        return parse_formula(self.formula, *self.span)
+
+    @cached_property
+    def density(self) -> Density:
+        return _density(self.generator.shape, self.dabs, self.noise)
+
+    @cached_property
+    def _dabs(self) -> Floats:
+        return np.array(self.dabs).reshape(-1, 4)
+
+    def as_dabs(self) -> Floats:
+        """Its own, or for built-in classes some that are much the same, to be painted over."""
+        if (shape := self.generator.shape) is None:
+            return self._dabs
+        draws = self._draws(_DABS_OF_A_SHAPE, 0)
+        dabs = shapes.latent(shape, draws.index, draws.along, draws.uniform)
+        radii = _SPREADS_TO_A_RADIUS * self.noise * dabs[:, 2]
+        dabs[:, 2] = np.maximum(radii, _LEAST_RADIUS_OF_A_SHAPE)
+        return dabs
 
     def padding(self, count: int, stream: int = 0) -> Floats:
         """The columns of noise. They tell nothing about the class."""
         width = MAX_EXTRA if self.generator.padded else 0
         return np.random.default_rng([self.seed, stream, 1]).uniform(-1, 1, (count, width))
 
-    @classmethod
-    def usual(cls, name: str) -> "Recipe":
-        return cls(name, GENERATORS[name].size, GENERATORS[name].noise)
-
-    @property
-    def generator(self) -> Generator:
-        return GENERATORS[self.name]
-
-    @property
-    def noise_variance(self) -> float:
-        return self.noise**2 + self.generator.extra_variance
-
     def draw(self, count: int, stream: int = 0) -> tuple[Floats, Ints]:
         """Points and their classes. Each stream is an independent sample."""
+        if self.is_empty:
+            return np.empty((0, 2)), np.empty(0, int)
+        draws = self._draws(count, stream)
+        if self.is_curve:
+            return self._around_curve(draws, stream), np.zeros(count, int)
+        points, labels = (self.generator.shape or self._from_dabs)(draws)
+        return points, self._flipped(labels, stream) if self.label_noise else labels
+
+    def _draws(self, count: int, stream: int) -> shapes.Draws:
         uniform, normal = np.random.default_rng([self.seed, stream]).spawn(2)
         index = np.arange(count)
         along = (uniform.random() + index * _GOLDEN_RATIO) % 1
-        noise = self.noise * normal.standard_normal((count, 2))
-        return self.generator.shape(Draws(index, along, uniform.random((count, 2)), noise))
+        # Each dab has a spread of its own.
+        noise = (1.0 if self.dabs else self.noise) * normal.standard_normal((count, 2))
+        return shapes.Draws(index, along, uniform.random((count, 2)), noise)
+
+    def _around_curve(self, draws: shapes.Draws, stream: int) -> Floats:
+        low, high = self.span
+        x = low + (high - low) * draws.along
+        noise = draws.noise[:, 0]
+        if self.first and self.seed == stream == 0:
+            first = np.array(self.first[: len(x)])
+            x[: len(first)] = first[:, 0]
+            noise[: len(first)] = self.noise * first[:, 1]
+        # Outliers go up as often as down, so the true curve stays the mean of the targets.
+        jump = np.where(draws.uniform[:, 1] < 0.5, -1, 1) * _OUTLIER_JUMP * self.unit
+        t = self.curve(x) + noise + jump * (draws.uniform[:, 0] < self.outliers)
+        return np.column_stack([x, t])
+
+    def _from_dabs(self, draws: shapes.Draws) -> tuple[Floats, Ints]:
+        density = self.density
+        chosen = chosen_dabs(self._dabs, draws.uniform[:, 0])
+        points = density.centres[chosen] + density.spreads[chosen, None] * draws.noise
+        return points, density.labels[chosen]
+
+    def _flipped(self, labels: Ints, stream: int) -> Ints:
+        classes = self.density.classes if self.dabs else np.arange(self.classes)
+        whether, which = np.random.default_rng([self.seed, stream, 2]).random((len(labels), 2)).T
+        onward = 1 + (which * (len(classes) - 1)).astype(int)
+        others = classes[(classes.searchsorted(labels) + onward) % len(classes)]
+        return np.where(whether < self.label_noise, others, labels)
+
+
+@lru_cache(maxsize=16)
+def _density(shape: shapes.Shape | None, dabs: Rows, noise: float) -> Density:
+    """Samples of one truth share it, and so what has been worked out from it."""
+    if shape is not None:
+        return shapes.density_of(shape, max(noise, _LEAST_NOISE))
+    rows = np.array(dabs)
+    spreads = np.hypot(rows[:, 2] / _SPREADS_TO_A_RADIUS, noise)
+    return Density(rows[:, :2], spreads, rows[:, 3].astype(int), np.full(len(rows), 1 / len(rows)))
+
+
+def _rows(value: Any, name: str, width: int) -> Rows:
+    rows = Places("", "").parse(value, name)
+    if rows and len(rows[0]) != width:
+        raise PlaygroundError(
+            tr("Each row of {name} needs {width} numbers.", name=name, width=width)
+        )
+    return rows
+
+
+def _checked_knots(value: Any) -> Rows:
+    knots = _rows(value, "knots", 2)
+    if len(knots) > MAX_KNOTS or np.any(np.diff([x for x, _ in knots]) < 1e-100):
+        raise PlaygroundError(
+            tr("A curve has up to {most} knots, from left to right.", most=MAX_KNOTS)
+        )
+    return knots
+
+
+def _checked_dabs(value: Any) -> Rows:
+    dabs = _rows(value, "dabs", 4)
+    if len(dabs) > MAX_DABS:
+        raise PlaygroundError(
+            tr("A painting holds up to {most:,} dabs. Erase some first.", most=MAX_DABS)
+        )
+    classes = set(range(MAX_DRAWN_CLASSES))
+    if not all(radius > 1e-100 and label in classes for _, _, radius, label in dabs):
+        raise PlaygroundError(
+            tr("A dab needs a radius above 0, and a class from 0 to {last}.", last=max(classes))
+        )
+    return dabs

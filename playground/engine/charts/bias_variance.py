@@ -57,7 +57,7 @@ class BiasVarianceChart(parts.OverOneKnob[BiasVariance]):
         names = {
             "bias": tr_later("Bias²") if known else tr_later("Bias² + noise"),
             "variance": tr_later("Variance"),
-            "noise": tr_later("Noise"),
+            "noise": tr_later("Bayes error") if classes else tr_later("Noise"),
             "total": tr_later("Sum"),
         }
         keys = tuple(Key(tr(names[role]), role, line=True) for role in curves)

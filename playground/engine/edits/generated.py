@@ -20,16 +20,17 @@ OWN_NAMES = {
     Kind.GRAPHS: tr_later("Your own graphs"),
 }
 
+_CLASS_NAMES = "ABCDEFGH"
 _CURVE_COLUMNS = Column("x", 0, 1), Column("t", -1.4, 1.4)
 _PLANE_COLUMNS = Column("x₁", -1, 1), Column("x₂", -1, 1)
 
 
-def _columns(task: Task) -> tuple[Column, Column]:
+def usual_columns(task: Task) -> tuple[Column, Column]:
     return _CURVE_COLUMNS if task is Task.REGRESSION else _PLANE_COLUMNS
 
 
 def blank(task: Task) -> Dataset:
-    return Dataset.of(np.empty((0, 2)), columns=_columns(task), name=OWN_NAMES[Kind.VECTORS])
+    return Dataset.of(np.empty((0, 2)), columns=usual_columns(task), name=OWN_NAMES[Kind.VECTORS])
 
 
 def blank_objects(kind: Kind) -> Dataset:
@@ -37,26 +38,41 @@ def blank_objects(kind: Kind) -> Dataset:
     return replace(empty, kind=kind)
 
 
-def generate(recipe: Recipe) -> Dataset:
-    generator = recipe.generator
-    classes, columns = tuple("ABC"[: generator.classes]), _columns(generator.task)
-    (points, labels), padding = recipe.draw(recipe.size), recipe.padding(recipe.size)
+def sample_of(recipe: Recipe, count: int, stream: int = 0) -> Dataset:
+    """Training rows, with every column that the recipe has."""
+    points, labels = recipe.draw(count, stream)
+    padding = recipe.padding(len(points), stream)
     noise = (Column(f"noise{subscript(n + 1)}", -1, 1) for n in range(padding.shape[1]))
+    columns = *usual_columns(recipe.task), *noise
+    classes = tuple(_CLASS_NAMES[: recipe.classes])
     values = np.hstack([points, padding])
-    data = Dataset.of(values, labels, classes, (*columns, *noise), generator.title)
-    data = replace(data, used=data.used[: 2 + recipe.extra])
-    if generator.truth is not None:
-        fresh = Dataset.of(*recipe.draw(FRESH_TEST_SIZE, stream=1))
-        roles = np.full(FRESH_TEST_SIZE, Role.FRESH)
-        data = data.joined(replace(fresh, roles=roles, ids=fresh.ids + FIRST_FRESH_ID))
-    return replace(data, recipe=recipe)
+    data = Dataset.of(values, labels, classes, columns, recipe.generator.title)
+    return replace(data, used=data.used[: 2 + recipe.extra])
+
+
+def with_fresh_rows(data: Dataset, recipe: Recipe) -> Dataset:
+    """These points, as a sample of the recipe, with its fresh test set."""
+    fresh = sample_of(recipe, FRESH_TEST_SIZE, stream=1)
+    fresh = replace(fresh, roles=np.full(len(fresh), Role.FRESH), ids=fresh.ids + FIRST_FRESH_ID)
+    return replace(data.joined(fresh), recipe=recipe)
+
+
+def generate(recipe: Recipe) -> Dataset:
+    return with_fresh_rows(sample_of(recipe, recipe.size), recipe)
 
 
 def regenerate(data: Dataset, recipe: Recipe) -> Dataset:
     """Follow a changed recipe. Points that were placed, changed or removed by hand stay so."""
-    assert data.recipe is not None
-    if replace(data.recipe, extra=recipe.extra) == recipe:
+    if data.recipe and replace(data.recipe, extra=recipe.extra) == recipe:
         return replace(data, recipe=recipe, used=tuple(range(2 + recipe.extra)))
     new = generate(recipe)
     new = new.rows(~np.isin(new.ids, list(data.edited)))
-    return replace(data.rows(data.hand_made).joined(new), recipe=recipe)
+    (grouping,) = data.groupings
+    spare = [name for name in _CLASS_NAMES if name not in grouping.classes]
+    classes = (*grouping.classes, *spare)[: max(len(grouping.classes), recipe.classes)]
+    return replace(
+        data.rows(data.hand_made).joined(new),
+        name=data.name if data.recipe and data.recipe.name == recipe.name else new.name,
+        groupings=(replace(grouping, classes=classes),),
+        recipe=recipe,
+    )

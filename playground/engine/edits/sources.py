@@ -32,7 +32,6 @@ _EXAMPLES = {
     Task.CLUSTERING: "blobs",
     Task.PROJECTION: "stretched",
 }
-_GENERATED_TEST_SHARE = 0.3
 _FEWEST_TO_STAY = 3
 
 
@@ -96,14 +95,12 @@ def load_generator(experiment: Experiment, name: str) -> Experiment:
     if Task.REGRESSION not in (task, experiment.task) and not recipe.generator.padded:
         stays = task is Task.CLASSIFICATION or experiment.task is Task.PROJECTION
         task = experiment.task if stays and experiment.data.is_plane else task
-    share = _GENERATED_TEST_SHARE if task is Task.CLASSIFICATION else 0.0
-    return load(experiment, generate(recipe), task, share)
+    return load(experiment, generate(recipe), task)
 
 
 def load_example(experiment: Experiment, task: Task | None = None) -> Experiment:
     task = task or experiment.task
-    share = _GENERATED_TEST_SHARE if task is Task.CLASSIFICATION else 0.0
-    return load(experiment, generate(Recipe.usual(_EXAMPLES[task])), task, share)
+    return load(experiment, generate(Recipe.usual(_EXAMPLES[task])), task)
 
 
 def load_blank(experiment: Experiment) -> Experiment:
@@ -121,7 +118,7 @@ def suits(data: Dataset, task: Task) -> bool:
     if task is Task.CLASSIFICATION:
         return bool(has_classes)
     if data.recipe is not None and not data.hand_made[train].all():
-        return (data.recipe.generator.task is Task.REGRESSION) == (task is Task.REGRESSION)
+        return data.recipe.is_curve == (task is Task.REGRESSION)
     # Classes that were drawn lie about the plane, and a table's columns may well be related.
     return task is not Task.REGRESSION or not has_classes or data.axes[0].spread is not None
 
@@ -136,19 +133,24 @@ def switch_task(experiment: Experiment, task: Task, waiting: Experiment | None) 
 
 
 def set_recipe(experiment: Experiment, name: str, value: Any) -> Experiment:
-    old = experiment.data
-    if old.recipe is None or getattr(old.recipe, name) == value:
+    recipe = experiment.data.recipe
+    if recipe is None or getattr(recipe, name) == value:
         return experiment
-    data = regenerate(old, old.recipe.set(name, value))
+    return with_recipe(experiment, recipe.set(name, value))
+
+
+def with_recipe(experiment: Experiment, recipe: Recipe) -> Experiment:
+    old = experiment.data
+    data = regenerate(old, recipe)
     if data.used != old.used:
         return choose_task(_on_other_axes(experiment, data), experiment.task)
     known = np.isin(data.ids, old.ids)
     roles = data.roles.copy()
     roles[known] = old.roles[np.searchsorted(old.ids, data.ids[known])]
     data = replace(data, roles=roles)
-    if len(data) != len(old):
+    if growth := (data.roles != Role.FRESH).sum() - (old.roles != Role.FRESH).sum():
         # More points change no role. Fewer are split anew, or the classes' shares would drift.
-        kept = known if len(data) > len(old) else data.hand_made
+        kept = known if growth > 0 else data.hand_made
         data = split(data, experiment.task, experiment.test_share, experiment.split_seed, kept)
     return replace(experiment, data=data, step=None)
 

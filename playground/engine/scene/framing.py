@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from playground.core.arrays import Floats
+from playground.core.arrays import Floats, Mask
+from playground.core.data.dataset import Dataset, Role
 from playground.core.marks import Box
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
@@ -19,11 +20,12 @@ def home_box(experiment: Experiment, with_domain: bool = True, map_: Map | None 
     data = experiment.data
     # Hidden points count, or switching them on would show only some.
     shown = data.usable(experiment.task) if with_domain else visible(experiment)
-    points = positions(experiment, map_)[shown]
+    points = positions(experiment, map_)[shown & _framed(data)]
     if data.is_plane:  # all panes share one view
         pinned = (pin.points.data for pin in experiment.task_pins if pin.points)
         alike = (own for own in pinned if own.used == data.used)
-        points = np.vstack([points, *(own.points[own.usable(experiment.task)] for own in alike)])
+        framed = (own.points[own.usable(experiment.task) & _framed(own)] for own in alike)
+        points = np.vstack([points, *framed])
     if not data.is_plane:
         points = np.vstack([points[np.isfinite(points).all(axis=1)], [0, 0]])
     elif with_domain or len(points) == 0:
@@ -39,10 +41,15 @@ def home_box(experiment: Experiment, with_domain: bool = True, map_: Map | None 
     return left, right, bottom, top
 
 
+def _framed(data: Dataset) -> Mask:
+    """Fresh points show how far a curve reaches. Of classes, their strays would only shrink it."""
+    return (data.roles != Role.FRESH) | bool(data.recipe and data.recipe.is_curve)
+
+
 def _room(experiment: Experiment, count: int) -> Floats:
     """Places that belong in view, though no point lies there yet."""
     data, recipe = experiment.data, experiment.data.recipe
-    if count and recipe and recipe.generator.truth is None and data.used == (0, 1):
+    if count and recipe and recipe.generator.shape and data.used == (0, 1):
         return recipe.draw(recipe.generator.size)[0]
     if count > 1 and all(column.spread is not None for column in data.axes):  # a table's
         return np.empty((0, 2))

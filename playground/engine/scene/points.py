@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask
-from playground.core.data.dataset import Role
+from playground.core.data.dataset import FIRST_FRESH_ID, Role
 from playground.core.marks import (
     Dots,
     Key,
@@ -21,6 +21,7 @@ from playground.engine.scene.maps import Map
 from playground.engine.validation.metrics import judged_on
 
 _MOST_KEYS = 12
+_MOST_FRESH = 300  # drawn among classes. All of them are scored
 _LEAST_RING = 0.6  # of its usual size, so that a mistake shows in a crowd
 
 
@@ -79,7 +80,12 @@ def point_marks(
             own = groups[rows] if grouped else None
             marks.append(Dots(role, xy[rows], own, None if sized is None else sized[rows]))
 
-    add("fresh", fresh, None)
+    alone = experiment.display.points == "test"
+    if task is Task.CLASSIFICATION and not alone:
+        shown &= ~fresh | lit | (data.ids < FIRST_FRESH_ID + _MOST_FRESH)
+    add("fresh", fresh, None, grouped=task is Task.CLASSIFICATION)
+    if alone:
+        add("mistake", fresh & wrong, np.full(len(data), _LEAST_RING))
     add("held", held, sizes)
     add("lit", lit, sizes)
     for role, which in (("test", ~trains & ~fresh), ("train", trains)):

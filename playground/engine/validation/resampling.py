@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, Mask
-from playground.core.data.dataset import Dataset
 from playground.core.errors import NeedsPoints, PlaygroundError
 from playground.core.marks import Curve, Mark, View, joined
 from playground.core.messages import tr
 from playground.core.progress import part
 from playground.core.task import Task
+from playground.engine.edits.generated import sample_of
 from playground.engine.experiment import Experiment
 from playground.engine.scene.boundaries import boundaries
 from playground.engine.training import FitAtStep, Split, learn
@@ -22,20 +23,22 @@ from playground.models.classifiers import winners
 
 RESAMPLES = 40
 _PROBES = 200
+_CLASS_PROBES = 600
 _FAINT_BOUNDARIES = 15
 
 
 def resample(experiment: Experiment, index: int) -> tuple[Experiment, Ints]:
-    """Fresh points where the true function is known, and otherwise a bootstrap sample."""
+    """Fresh points where the truth is known, and otherwise a bootstrap sample."""
     data, rows = experiment.data, Split.of(experiment).train
     if len(rows) < 2:
         raise NeedsPoints(tr("Resampling needs at least two training points."))
-    if experiment.truth is None or data.recipe is None:
+    if experiment.truth is None:
         return experiment, np.random.default_rng([experiment.split_seed, index]).choice(
             rows, len(rows)
         )
-    points, _ = data.recipe.draw(len(rows), stream=2 + index)
-    return replace(experiment, data=Dataset.of(points, columns=data.axes)), np.arange(len(rows))
+    fresh = sample_of(experiment.truth, len(rows), stream=2 + index)
+    fresh = replace(fresh, columns=data.columns, groupings=data.groupings)
+    return replace(experiment, data=fresh), np.arange(len(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,15 +69,23 @@ def decompose(experiment: Experiment, variants: Sequence[Model]) -> Iterator[Dec
     data, task, truth = experiment.data, experiment.task, experiment.truth
     samples = [resample(experiment, index) for index in range(RESAMPLES)]
     curves = {name: np.full(len(variants), np.nan) for name in ("bias", "variance")}
-    if truth is not None and data.recipe is not None:
-        queries = (np.arange(_PROBES)[:, None] + 0.5) / _PROBES
-        targets, unseen = truth(queries[:, 0]), np.ones((RESAMPLES, _PROBES), bool)
-        curves["noise"] = np.full(len(variants), data.recipe.noise_variance)
+    if truth is not None and truth.is_curve:
+        queries = View((*truth.span, 0, 1), _PROBES, 1).xs[:, None]
+        unseen = np.ones((RESAMPLES, _PROBES), bool)
+        divide = partial(_bias_and_variance, task, truth.curve(queries[:, 0]), unseen)
+        curves["noise"] = np.full(len(variants), truth.noise_variance)
+    elif truth is not None:
+        queries = sample_of(truth, _CLASS_PROBES, stream=1).points
+        unseen = np.ones((RESAMPLES, _CLASS_PROBES), bool)
+        posterior = truth.density.posterior(queries, truth.label_noise)
+        divide = partial(_beyond_bayes, truth.density.classes, posterior)
+        curves["noise"] = np.full(len(variants), truth.density.bayes_error(truth.label_noise))
     else:
         # A row is judged only by the fits whose samples happened to leave it out.
         rows = Split.of(experiment).train[:2000]
         queries, targets = data.inputs(task)[rows], data.targets(task)[rows]
         unseen = np.array([~np.isin(rows, drawn) for _, drawn in samples])
+        divide = partial(_bias_and_variance, task, targets, unseen)
     groups = families(variants)
     for done, group in enumerate(groups):
         family, predicted = [variants[index] for index in group], []
@@ -83,14 +94,25 @@ def decompose(experiment: Experiment, variants: Sequence[Model]) -> Iterator[Dec
                 predicted.append(predictions(source, family, drawn, queries))
         for index, each in zip(group, np.swapaxes(predicted, 0, 1), strict=True):
             if not np.isnan(each).any():
-                parts = _bias_and_variance(task, each, targets, unseen)
-                curves["bias"][index], curves["variance"][index] = parts
+                curves["bias"][index], curves["variance"][index] = divide(each)
         so_far = {name: curve.copy() for name, curve in curves.items()}
         yield Decomposition(so_far, done == len(groups) - 1, float(unseen.sum(axis=0).mean()))
 
 
+def _beyond_bayes(classes: Ints, posterior: Floats, predicted: Floats) -> tuple[float, float]:
+    """The error above the Bayes error, split as Kohavi and Wolpert split a noiseless one.
+
+    A share q of the fits predicts a class that is less probable than the best by g. That costs
+    g·q, of which g·q² is bias, and g·q(1 − q) is variance.
+    """
+    shares = np.array([(predicted == c).mean(axis=0) for c in classes])
+    costs = (posterior.max(axis=0) - posterior) * shares
+    bias = (costs * shares).sum(axis=0).mean()
+    return float(bias), float((costs * (1 - shares)).sum(axis=0).mean())
+
+
 def _bias_and_variance(
-    task: Task, predicted: Floats, targets: Floats, unseen: Mask
+    task: Task, targets: Floats, unseen: Mask, predicted: Floats
 ) -> tuple[float, float]:
     judged = unseen.any(axis=0)
     predicted, targets = predicted[:, judged], targets[judged]

@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core.data.dataset import FIRST_PLACED_ID, Dataset
 from playground.core.params import UNIT, Scale
-from playground.engine.edits.generated import generate
+from playground.engine.edits.generated import sample_of
 from playground.engine.edits.settings import ALL_DIGITS
 from playground.engine.experiment import Experiment
 
@@ -40,9 +40,12 @@ def _with_spreads(data: Dataset) -> Dataset:
 def _with_edits(data: Dataset) -> Dataset:
     if data.recipe is None:
         return data
-    drawn = generate(data.recipe)
+    # The share of outliers was no setting, but the generator's own.
+    recipe = replace(data.recipe, outliers=data.recipe.generator.outliers)
+    drawn = sample_of(recipe, recipe.size)
     _, now, then = np.intersect1d(data.ids, drawn.ids, return_indices=True)
     # Another machine's sine may differ in the last digit.
     same = np.isclose(data.values[now], drawn.values[then], rtol=0, atol=1e-12).all(axis=1)
     same &= data.labels[now] == drawn.labels[then]
-    return replace(data, edited=frozenset(np.delete(drawn.ids, then[same]).tolist()))
+    edited = frozenset(np.delete(drawn.ids, then[same]).tolist())
+    return replace(data, recipe=recipe, edited=edited)

@@ -112,7 +112,7 @@ def restore_data(saved: SavedData) -> Dataset:
     if (recipe := saved.recipe) is not None:
         fits = width == 2 + MAX_EXTRA * recipe.generator.padded and len(saved.groupings) == 1
         fits &= saved.used == tuple(range(2 + recipe.extra))
-        fits &= len(saved.groupings[0].classes) >= recipe.generator.classes
+        fits &= len(saved.groupings[0].classes) >= recipe.classes
         require(fits, tr("Its generator does not match its columns."))
     inputs = None
     if objects is not None:
