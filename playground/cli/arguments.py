@@ -4,10 +4,12 @@ import argparse
 import re
 from argparse import ArgumentTypeError
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
 from playground.cli import commands
+from playground.core.data.generators import CURVE, GENERATORS
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, trn
 from playground.engine.experiment import Validation
@@ -73,7 +75,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     for each in (fit, sweep, gram, listing):
         each.add_argument("--json", action="store_true", help=tr("print JSON in place of a table"))
     if argv and argv[0] in subparsers.choices:
-        return parser.parse_args(argv)
+        return parser.parse_args(_with_truth_joined(argv))
 
     summaries = [f"  {name:8}{sub.description}" for name, sub in subparsers.choices.items()]
     window = _Parser(
@@ -89,10 +91,18 @@ def parse(argv: list[str]) -> argparse.Namespace:
     return window.parse_args(argv)
 
 
+def _with_truth_joined(argv: list[str]) -> list[str]:
+    """argparse would take the formula in “--truth -x^2” for an option."""
+    for at, (option, value) in enumerate(pairwise(argv)):
+        if option == "--truth" and not value.startswith("--"):
+            return [*argv[:at], f"{option}={value}", *argv[at + 2 :]]
+    return argv
+
+
 def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "file", type=Path, metavar="FILE", help=tr("a data file, an experiment, or a sample's name")
+        "file", type=Path, metavar="FILE", help=tr("a data file, an experiment, or the name of a sample or a generator")
     )
     add("--x", metavar="COL[,COL…]", help=tr("input columns (default: the other numeric ones)"))
     add("--y", metavar="COL", help=tr("target or class column (default: the last)"))
@@ -109,6 +119,14 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help=tr("whether a row names the columns"),
     )
+    generators = ", ".join([*GENERATORS, CURVE])
+    add = parser.add_argument_group(tr("generated data"), generators).add_argument
+    add("--truth", metavar="EXPR", help=tr("the true curve on [0, 1], such as sin(2*pi*x)"))
+    add("--points", metavar="N", help=tr("how many points to draw"))
+    add("--noise", metavar="SD", help=tr("the standard deviation of the noise"))
+    add("--outliers", metavar="F", help=tr("the share of points far off a curve"))
+    add("--label-noise", metavar="F", help=tr("the share of points with a wrong class"))
+    add("--extra", metavar="N", help=tr("more inputs, of pure noise, for curse"))
 
 
 def _add_experiment_options(parser: argparse.ArgumentParser) -> None:
@@ -127,7 +145,7 @@ def _add_experiment_options(parser: argparse.ArgumentParser) -> None:
         "--seed",
         type=_seed,
         metavar="N",
-        help=tr("for the split and the model's draws (default: 0)"),
+        help=tr("for generated points, the split and the model's draws (default: 0)"),
     )
 
 

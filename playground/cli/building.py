@@ -5,11 +5,14 @@ from argparse import Namespace
 from dataclasses import replace
 
 from playground.core.data.dataset import Dataset
+from playground.core.data.generators import CURVE, GENERATORS, Recipe
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.task import Task
 from playground.core.text import quoted
 from playground.engine import edits
+from playground.engine.edits.generated import generate
+from playground.engine.edits.sources import with_recipe
 from playground.engine.experiment import Experiment
 from playground.files.experiments.saving import is_experiment, open_experiment
 from playground.files.importing.choosing import table_dataset
@@ -20,6 +23,14 @@ from playground.files.tables.table import Reading, Table
 from playground.models import Model, model_named, model_names
 
 _OF_TABLES = "x", "y", "test", "sheet", "separator", "decimal", "header"
+_OF_RECIPES = {
+    "truth": "formula",
+    "points": "size",
+    "noise": "noise",
+    "outliers": "outliers",
+    "label-noise": "label_noise",
+    "extra": "extra",
+}
 
 
 def experiment_from(options: Namespace, kind: type[Model] | None = None) -> Experiment:
@@ -30,7 +41,8 @@ def experiment_from(options: Namespace, kind: type[Model] | None = None) -> Expe
     elif kind is None:
         raise PlaygroundError(tr("Choose a model with --model: {models}.", models=model_names()))
     else:
-        experiment = edits.start(_dataset(options, kind.task), kind, options.standardize)
+        data = _generated(options) or _dataset(options, kind.task)
+        experiment = edits.start(data, kind, options.standardize)
     if options.cv is not None:
         experiment = replace(experiment, validation=options.cv, fold=None)
     if options.seed is not None:
@@ -51,12 +63,53 @@ def _saved(options: Namespace, kind: type[Model] | None) -> Experiment:
             tr("{name} has no column of numbers to predict.", name=options.file.name)
         )
     experiment = edits.choose_model(experiment, kind or type(experiment.model))
+    if (recipe := experiment.data.recipe) is None:
+        _refuse_recipe_options(options)
+    elif (changed := _as_asked(recipe, options)) != recipe:
+        experiment = with_recipe(experiment, changed)
     return edits.set_standardize(experiment, True) if options.standardize else experiment
 
 
 def _refuse_table_options(options: Namespace, message: str) -> None:
     if given := [name for name in _OF_TABLES if getattr(options, name) is not None]:
         raise PlaygroundError(tr(message, name=options.file.name, option=given[0]))
+
+
+def _refuse_recipe_options(options: Namespace) -> None:
+    if given := [option for option in _OF_RECIPES if _given(options, option) is not None]:
+        message = tr_later("{name} is not generated data, so --{option} does not apply.")
+        raise PlaygroundError(tr(message, name=options.file.name, option=given[0]))
+
+
+def _given(options: Namespace, option: str) -> str | None:
+    value: str | None = getattr(options, option.replace("-", "_"))
+    return value
+
+
+def _generated(options: Namespace) -> Dataset | None:
+    """None unless FILE is a generator's name. A file of that name comes first."""
+    name = str(options.file)
+    if name not in (*GENERATORS, CURVE) or os.path.exists(name):
+        _refuse_recipe_options(options)
+        return None
+    _refuse_table_options(options, tr_later("{name} is not a table, so --{option} does not apply."))
+    recipe = _as_asked(Recipe.usual(name).set("seed", options.seed or 0), options)
+    if recipe.is_empty:
+        raise PlaygroundError(tr('Give the curve with --truth, such as --truth "sin(2*pi*x)".'))
+    return generate(recipe)
+
+
+def _as_asked(recipe: Recipe, options: Namespace) -> Recipe:
+    for option, name in _OF_RECIPES.items():
+        if (value := _given(options, option)) is None:
+            continue
+        if not recipe.applies(name):
+            message = tr_later("--{option} does not apply to {name}.")
+            raise PlaygroundError(tr(message, name=options.file.name, option=option))
+        if name in recipe.params():  # so that an error names the option
+            recipe.declaration(name).parse(value, f"--{option}")
+        recipe = recipe.set(name, value)
+    return recipe
 
 
 def _dataset(options: Namespace, task: Task) -> Dataset:

@@ -122,8 +122,6 @@ def _same_truth(a: Recipe, b: Recipe) -> bool:
 
 
 def same_points(a: Dataset, b: Dataset) -> bool:
-    """Fresh points do not count: they follow from the truth, and older files lack them."""
-    a, b = (each.rows(each.roles != Role.FRESH) if each.recipe else each for each in (a, b))
     return a.has_rows_of(b) and a.groupings == b.groupings
 
 

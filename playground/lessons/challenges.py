@@ -55,7 +55,7 @@ def _broken(rule: str, start: Experiment, now: Experiment) -> bool:
         return not _same(start.data, now.data)
     if rule == "test points":
         tests = [each.data.rows(each.data.roles != Role.TRAIN) for each in (start, now)]
-        if not start.data.usable(start.task)[start.data.roles == Role.FRESH].any():
+        if not start.task.supervised:  # it has no use for a truth's fresh points
             tests[0] = tests[0].rows(tests[0].roles != Role.FRESH)
         # More points from a generator bring more test points with them.
         return not _same(tests[0], tests[1].rows(np.isin(tests[1].ids, tests[0].ids)))

@@ -48,14 +48,17 @@ class Setup(Struct, forbid_unknown_fields=True, omit_defaults=True):
     hide: list[str] = []
 
 
+def _with_split(experiment: Experiment) -> Experiment:
+    """Built-in classes get fresh points and a Bayes boundary only if a step asks for them."""
+    plain = edits.show_layer(edits.set_recipe(experiment, "fresh", False), "truth", False)
+    return edits.set_test_share(plain, _TEST_SHARE if plain.task is Task.CLASSIFICATION else 0.0)
+
+
 def _loaded(name: str, model: str) -> Experiment:
     fresh = edits.choose_model(edits.opening(), model_named(model)) if model else edits.opening()
     if name in GENERATORS:
         loaded = edits.load_generator(fresh, name)
-        if loaded.task is not Task.CLASSIFICATION:
-            return loaded
-        # A lesson's words quote the errors on this split, and it shows the truth if it wants to.
-        return edits.show_layer(edits.set_test_share(loaded, _TEST_SHARE), "truth", False)
+        return loaded if loaded.task is Task.REGRESSION else _with_split(loaded)
     if name == CURVE:
         return edits.load_own_truth(fresh, Task.REGRESSION)
     if name == PAINTED:

@@ -103,7 +103,7 @@ def test_a_sketch_follows_a_shaky_stroke_with_few_knots(direction):
     y = np.cos(8 * x) + np.random.default_rng(0).normal(0, 0.01, 300)
     drawn = edits.sketch_truth(edits.load_blank(edits.opening()), np.c_[x, y][::direction])
     curve = drawn.truth.curve(X)
-    assert curve == pytest.approx(np.cos(8 * X), abs=0.05)
+    assert curve == pytest.approx(np.cos(8 * X), abs=0.06)
     assert y.min() <= curve.min() and curve.max() <= y.max()
     assert len(edits.truth_knots(drawn)) <= 12
     assert len(evaluate(drawn).split.test) == 1000

@@ -84,7 +84,7 @@ def chosen_dabs(dabs: Floats, uniform: Floats) -> Ints:
     Every dab bids for every point, with a hash of the two. So a new dab takes just its share of the
     points, an erased one gives up just its own, and no other point moves.
     """
-    names = np.zeros(len(dabs), np.uint64)
+    names: Ints = np.zeros(len(dabs), np.uint64)
     for column in dabs.T:
         names = _hashed(names + column.copy().view(np.uint64))
     order = names.argsort(kind="stable")

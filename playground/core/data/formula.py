@@ -229,7 +229,7 @@ def _why_unusable(function: Function, low: float, high: float) -> str:
     # A pole lies between two probes, at an end or where the curve is largest or bends most.
     most = min(_POLE * max(np.abs(y).max(), 1.0), _LARGEST)
     bends = 1 + np.argsort(-np.abs(np.diff(y, 2)))[:6]
-    for start in (np.abs(y).argmax(), 0, -1, *bends):
+    for start in np.append(bends, [np.abs(y).argmax(), 0, -1]):
         at, size = _peak(function, x[start], 2 * step, low, high)
         if max(size, abs(y[start])) > most:
             return tr(

@@ -17,7 +17,7 @@ from playground.core.data.formula import Function, parse_formula
 from playground.core.data.knots import MAX_KNOTS, through
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
-from playground.core.params import Choice, Number, Param, Places, Settings, declare
+from playground.core.params import Choice, Number, Param, Places, Settings, Switch, declare
 from playground.core.task import Task
 
 MAX_GENERATED = 20_000
@@ -211,6 +211,7 @@ class Recipe(Settings):
     span: tuple[float, float] = (0.0, 1.0)  # the x that a curve's points cover
     unit: float = 1.0  # the size of the axes that it was drawn on, which noise and outliers follow
     first: Rows = ()  # how the sample of seed 0 begins: x, and the noise in standard deviations
+    fresh: bool = True  # whether it comes with a fresh test set
 
     def __post_init__(self) -> None:
         low, high = self.span
@@ -220,6 +221,7 @@ class Recipe(Settings):
         checked["formula"] = _ALL[checked["name"]].formula or self.formula
         checked["knots"] = _checked_knots(self.knots)
         checked["dabs"] = _checked_dabs(self.dabs)
+        checked["fresh"] = Switch("", "").parse(self.fresh, "fresh")
         checked["first"] = _rows(self.first, "first", 2)
         for name, value in checked.items():
             object.__setattr__(self, name, value)
@@ -242,6 +244,7 @@ class Recipe(Settings):
     def applies(self, name: str) -> bool:
         of_some = {
             "extra": self.generator.padded,
+            "formula": self.is_curve,
             "outliers": self.is_curve,
             "label_noise": not self.is_curve,
         }

@@ -41,7 +41,7 @@ def _slopes(widths: Floats, chords: Floats) -> Floats:
 
 def _end_slope(widths: Floats, chords: Floats) -> float:
     slope = chords[0] + (chords[0] - chords[1]) * widths[0] / (widths[0] + widths[1])
-    return float(np.clip(slope, *sorted([0, 3 * chords[0]])))
+    return float(np.clip(slope, min(0, 3 * chords[0]), max(0, 3 * chords[0])))
 
 
 def fitted(x: Floats, y: Floats, tolerance: float, gap: float, fewest: int, most: int) -> Floats:

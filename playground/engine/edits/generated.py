@@ -52,7 +52,7 @@ def sample_of(recipe: Recipe, count: int, stream: int = 0) -> Dataset:
 
 def with_fresh_rows(data: Dataset, recipe: Recipe) -> Dataset:
     """These points, as a sample of the recipe, with its fresh test set."""
-    fresh = sample_of(recipe, FRESH_TEST_SIZE, stream=1)
+    fresh = sample_of(recipe, FRESH_TEST_SIZE * recipe.fresh, stream=1)
     fresh = replace(fresh, roles=np.full(len(fresh), Role.FRESH), ids=fresh.ids + FIRST_FRESH_ID)
     return replace(data.joined(fresh), recipe=recipe)
 

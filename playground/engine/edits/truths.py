@@ -21,7 +21,7 @@ from playground.engine.edits.sources import load, set_recipe, with_recipe
 from playground.engine.edits.splitting import reshuffle, set_test_share
 from playground.engine.experiment import Experiment
 
-_PEN_TOLERANCE = 0.03  # on axes of unit size
+_PEN_TOLERANCE = 0.04  # on axes of unit size
 
 
 def load_own_truth(experiment: Experiment, task: Task) -> Experiment:
@@ -156,7 +156,7 @@ def _on_axes_of(data: Dataset, name: str) -> Recipe:
 
 def _with_truth(experiment: Experiment, recipe: Recipe) -> Experiment:
     """The sample grows if it must, or points made by hand would outnumber it and hide the truth."""
-    changed = with_recipe(experiment, recipe)
+    changed = with_recipe(experiment, replace(recipe, fresh=True))
     data = changed.data
     if not recipe.is_empty and not data.follows_truth:
         own = int((data.hand_made & (data.roles == Role.TRAIN)).sum()) + len(data.edited)

@@ -46,7 +46,7 @@ def _class_marks(density: Density, box: Box, contours: bool, boundary: bool) -> 
             peak = density.at(centres[:: 1 + len(centres) // 40])[index].max()
             for level, weight in _CONTOURS.items():
                 lines = level_lines(xs, ys, grid, [level * peak])
-                marks.append(Curve("density", lines, label, weight))
+                marks.append(Curve("paint", lines, label, weight))
     if boundary and len(grids) > 1:
         logs = np.log(grids + 1e-300)
         winners = np.where(grids.max(axis=0) > 1e-140, grids.argmax(axis=0), -1)
