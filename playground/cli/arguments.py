@@ -102,7 +102,10 @@ def _with_truth_joined(argv: list[str]) -> list[str]:
 def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "file", type=Path, metavar="FILE", help=tr("a data file, an experiment, or the name of a sample or a generator")
+        "file",
+        type=Path,
+        metavar="FILE",
+        help=tr("a data file, an experiment, or the name of a sample or a generator"),
     )
     add("--x", metavar="COL[,COL…]", help=tr("input columns (default: the other numeric ones)"))
     add("--y", metavar="COL", help=tr("target or class column (default: the last)"))

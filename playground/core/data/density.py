@@ -8,7 +8,7 @@ import numpy as np
 from playground.core.arrays import Floats, Ints, batches, stable_uniform
 from playground.core.caching import cached_property
 
-_NODES = 240  # along each axis, to integrate over
+_EDGES = 240  # of the cells to integrate over, along each axis
 _REACH = 5.0  # standard deviations, beyond which a Gaussian has no mass to speak of
 _erfc = np.vectorize(math.erfc, otypes=[float])
 
@@ -66,16 +66,18 @@ class Density:
 
     @cached_property
     def _accuracy(self) -> float:
-        xs, ys = self._nodes(0), self._nodes(1)
-        masses = self.on_grid(xs, ys) * np.outer(np.gradient(ys), np.gradient(xs))
+        """By the midpoint rule."""
+        xs, ys = self._edges(0), self._edges(1)
+        middles = self.on_grid((xs[1:] + xs[:-1]) / 2, (ys[1:] + ys[:-1]) / 2)
+        masses = middles * np.outer(np.diff(ys), np.diff(xs))
         return float(masses.max(axis=0).sum() / masses.sum())
 
-    def _nodes(self, axis: int) -> Floats:
-        """They lie closest where the components are, so that none falls between two."""
-        offsets = np.linspace(-1, 1, max(21, 20 * _NODES // len(self.spreads)))
+    def _edges(self, axis: int) -> Floats:
+        """Cells are narrowest where the components are, so that none is missed."""
+        offsets = np.linspace(-1, 1, max(21, 20 * _EDGES // len(self.spreads)))
         reaches = _REACH * self.spreads + self.side / 2
         places = np.sort((self.centres[:, axis, None] + reaches[:, None] * offsets).ravel())
-        return places[np.linspace(0, len(places) - 1, _NODES).astype(int)]
+        return places[np.linspace(0, len(places) - 1, _EDGES).astype(int)]
 
 
 def chosen_dabs(dabs: Floats, uniform: Floats) -> Ints:

@@ -1,5 +1,6 @@
 """The truth behind the points, as marks."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from playground.core.contours import level_lines
 from playground.core.data.density import Density
 from playground.core.marks import Box, Curve, Mark, View
+from playground.core.task import Task
 from playground.engine.experiment import Experiment
 
 _CURVE_SAMPLES = 400
@@ -27,7 +29,10 @@ def truth_marks(experiment: Experiment, view: View) -> list[Mark]:
         x = np.linspace(*recipe.span, _CURVE_SAMPLES)
         return [Curve("truth", np.column_stack([x, recipe.curve(x)]))] if known else []
     painted = bool(recipe.dabs) and experiment.task.is_spatial
-    return list(_class_marks(recipe.density, view.box, painted, known))
+    marks = _class_marks(recipe.density, view.box, painted, known)
+    # Among clusters, a colour means the model's cluster, which need not be the one painted.
+    unnamed = experiment.task is Task.CLUSTERING
+    return [replace(mark, group=None) if unnamed else mark for mark in marks]
 
 
 @lru_cache(maxsize=8)

@@ -41,7 +41,9 @@ def _with_edits(data: Dataset) -> Dataset:
     if data.recipe is None:
         return data
     # The share of outliers was no setting, but the generator's own. Only curves had fresh points.
-    recipe = replace(data.recipe, outliers=data.recipe.generator.outliers, fresh=data.recipe.is_curve)
+    recipe = replace(
+        data.recipe, outliers=data.recipe.generator.outliers, fresh=data.recipe.is_curve
+    )
     drawn = sample_of(recipe, recipe.size)
     _, now, then = np.intersect1d(data.ids, drawn.ids, return_indices=True)
     # Another machine's sine may differ in the last digit.

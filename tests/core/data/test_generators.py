@@ -7,7 +7,7 @@ import pytest
 
 from playground.core.data.generators import GENERATORS, Recipe
 
-CURVES = [name for name, generator in GENERATORS.items() if generator.truth]
+CURVES = [name for name, generator in GENERATORS.items() if generator.formula]
 
 
 @pytest.mark.parametrize("name", GENERATORS)
@@ -30,9 +30,9 @@ def test_every_class_is_drawn_and_most_points_lie_in_the_square(name):
 @pytest.mark.parametrize("name", CURVES)
 @pytest.mark.parametrize("noise", [0, 0.3])
 def test_targets_scatter_about_the_true_curve_by_the_stated_variance(name, noise):
-    recipe = Recipe(name, noise=noise)
+    recipe = replace(Recipe.usual(name), noise=noise)
     x, t = recipe.draw(20_000)[0].T
-    residuals = t - recipe.generator.truth(x)
+    residuals = t - recipe.curve(x)
     assert x.min() >= 0 and x.max() < 1
     assert residuals.mean() == pytest.approx(0, abs=0.015)
     assert residuals.var() == pytest.approx(recipe.noise_variance, rel=0.06)
