@@ -1,7 +1,6 @@
 """What polynomial and RBF regression share: y(x) = Σ wⱼ φⱼ(x), on one input."""
 
 import math
-from abc import abstractmethod
 from typing import TypeVar
 
 import numpy as np
@@ -13,7 +12,7 @@ from playground.core.messages import tr, tr_later
 from playground.core.styles import LineStyle, MarkStyle
 from playground.core.task import Task
 from playground.core.text import number, subscript
-from playground.models.capabilities import SharedSweep, Weighted
+from playground.models.capabilities import LinearFit, LinearInWeights, SharedSweep
 from playground.models.contract import Problem
 from playground.models.display import AModel, ModelDisplay
 
@@ -22,11 +21,21 @@ _LABEL = tr_later("Weighted basis")
 BASIS_STYLE = MarkStyle(_LABEL, _LABEL, LineStyle("warning", 1.2, 0.75))
 
 
-class BasisModel(SharedSweep):
+class BasisModel(SharedSweep, LinearInWeights):
+    """It declares M, for the weights w₀ to w_M, and a penalty `lam`."""
+
     task = Task.REGRESSION
     isotropic = False
     one_input = True
     shared = "lam"
+
+    @property
+    def weight_count(self) -> int:
+        return next(int(M) + 1 for slider, M in self.numbers().values() if slider.symbol == "M")
+
+    @property
+    def penalised(self) -> bool:
+        return self.numbers()["lam"][1] > 0
 
     def check(self, problem: Problem) -> None:
         super().check(problem)
@@ -35,13 +44,7 @@ class BasisModel(SharedSweep):
             raise PlaygroundError(tr(text, count=count))
 
 
-class BasisFit(Weighted):
-    weights: Floats
-
-    @abstractmethod
-    def basis(self, x: Floats) -> Floats:
-        """φⱼ(x), shape (len(x), number of weights)."""
-
+class BasisFit(LinearFit):
     def predict(self, inputs: Floats) -> Floats:
         return self.basis(inputs[:, 0]) @ self.weights
 

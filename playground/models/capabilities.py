@@ -95,6 +95,19 @@ class KernelMixture(Model):
         """Simpler models that it ought to beat, with their names."""
 
 
+class LinearInWeights(Model):
+    """y(x) = Σ wⱼ φⱼ(x) on one input, so the user can set w. Its fits are `LinearFit`s."""
+
+    @property
+    @abstractmethod
+    def weight_count(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def penalised(self) -> bool:
+        """Whether its weights may be other than those with the least training error."""
+
+
 class HandleFit(Fit):
     @abstractmethod
     def handles(self) -> Floats:
@@ -104,6 +117,14 @@ class HandleFit(Fit):
 class Weighted(Fit):
     @abstractmethod
     def named_weights(self) -> dict[str, float]: ...
+
+
+class LinearFit(Weighted):
+    weights: Floats
+
+    @abstractmethod
+    def basis(self, x: Floats) -> Floats:
+        """φⱼ(x), shape (len(x), number of weights). φ₀ is 1."""
 
 
 class Unsupervised(Fit):

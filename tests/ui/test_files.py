@@ -161,6 +161,7 @@ def test_every_chart_exports_as_shapes_and_as_numbers(app, monkeypatch):
         experiment_on(data, name)
         for name in ("polynomial", "perceptron", "mkl", "kmeans", "pca", "lda")
     ]
+    experiments.append(experiment_on(data, "polynomial", degree=1))
     seen = set()
     for experiment in [*experiments, edits.load_generator(edits.opening(), "curse")]:
         for what in set(subjects(experiment)) - (seen - {"canvas"}):

@@ -12,6 +12,7 @@ from playground.engine.charts.heat_map import HeatMapChart
 from playground.engine.charts.learning_curve import LearningChart
 from playground.engine.charts.rivals import RivalsChart
 from playground.engine.charts.steps import EarlyStoppingChart, ObjectiveChart
+from playground.engine.charts.surface import SurfaceChart
 from playground.engine.charts.variance import VarianceChart
 from playground.engine.charts.weights import WeightTable
 from playground.engine.experiment import Experiment
@@ -30,6 +31,7 @@ CHARTS: tuple[Chart[Any], ...] = (
     BiasVarianceChart(),
     EarlyStoppingChart(),
     WeightTable(),
+    SurfaceChart(),
     ConfusionChart(),
     RocChart(),
     GramChart(),

@@ -24,6 +24,8 @@ from playground.core.styles import DotStyle, MarkStyle
 from playground.core.task import Task
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
+from playground.engine.guess.rules import active_guess, withheld_layers
+from playground.engine.guess.styles import guess_styles
 from playground.engine.scene.boundaries import boundaries
 from playground.engine.scene.legend import layer_keys
 from playground.engine.scene.maps import Map
@@ -33,6 +35,13 @@ from playground.models import Classifier, display_of
 
 _MOST_RESIDUALS = 2000
 _FEW = 100  # training points, which cannot bury a curve
+# Roles that are hidden along with a layer.
+_GO_WITH = {
+    "train": ("squares", "guess-mistake"),
+    "test": ("guess-test-mistake",),
+    "guess": ("guess-sides",),
+    "guess-mistake": ("guess-test-mistake",),
+}
 # On a map, low, middle and high targets are pale, medium and strong.
 _SHADED = DotStyle("train", shape="circle", shades=(0.3, 0.6, 1.0))
 _VALUE_STYLES = {
@@ -43,6 +52,8 @@ _VALUE_STYLES = {
 
 def styles(experiment: Experiment) -> Mapping[str, MarkStyle]:
     own = display_of(experiment.model).styles_for(experiment.model)
+    if (guess := active_guess(experiment)) is not None:
+        return {**own, **guess_styles(guess)}
     is_value_map = experiment.task is Task.REGRESSION and not experiment.data.is_plane
     return {**own, **_VALUE_STYLES} if is_value_map else own
 
@@ -56,6 +67,13 @@ def shows(experiment: Experiment, role: str) -> bool:
     return role not in experiment.display.hidden and role in dict(layers(experiment))
 
 
+def hidden_roles(experiment: Experiment) -> frozenset[str]:
+    """Those that are switched off, those that go with them, and those that a guess withholds."""
+    hidden = experiment.display.hidden
+    dependent = {role for layer in hidden for role in _GO_WITH.get(layer, ())}
+    return hidden | dependent | withheld_layers(experiment)
+
+
 def positions(experiment: Experiment, map_: Map | None = None) -> Floats:
     """Where each row is drawn. NaN for a row that the map has yet to place."""
     data = experiment.data
@@ -66,7 +84,7 @@ def positions(experiment: Experiment, map_: Map | None = None) -> Floats:
 
 def visible(experiment: Experiment) -> Mask:
     data = experiment.data
-    hidden = experiment.display.hidden
+    hidden = hidden_roles(experiment)
     shown = np.where(data.roles == Role.TRAIN, "train" not in hidden, "test" not in hidden)
     return data.usable(experiment.task) & shown
 
@@ -93,7 +111,8 @@ def backdrop(report: Report, view: View) -> tuple[Mark, ...]:
 def _tints(report: Report, trained: FitAtStep, groups: Ints, view: View) -> list[Mark]:
     """The regions' colours, which fade where the winning class is less probable."""
     fit = trained.fit
-    if not isinstance(fit, Classifier) or not shows(report.experiment, "posterior"):
+    unguessed = replace(report.experiment, guess=None)  # the backdrop outlasts a guess
+    if not isinstance(fit, Classifier) or not shows(unguessed, "posterior"):
         return [Regions("regions", groups, view.box)]
     coarse = as_model_sees(trained, view.at_most(min(view.width * view.height // 9, 60_000)))
     surest = fit.score_grid(coarse.xs, coarse.ys).max(axis=0)
@@ -148,11 +167,12 @@ def canvas_figure(
     """Its legend has what is drawn and, with `switches`, all that could be."""
     across, up = _axis_names(experiment)
     own = styles(experiment)
-    depths = {"fresh": -2, "resample": -1, "boundary": 1}
+    depths = {"fresh": -2, "resample": -1, "boundary": 1, "guess": 2}
     if any(isinstance(m, Dots) and m.role == "train" and len(m.xy) > _FEW for m in marks):
         depths["fit"] = 1
     depths |= {role: 2 for role, style in own.items() if style.in_front}
-    shown = [mark for mark in marks if mark.role not in experiment.display.hidden]
+    hidden = hidden_roles(experiment)
+    shown = [mark for mark in marks if mark.role not in hidden]
     shown.sort(key=lambda mark: depths.get(mark.role, 0))
     drawn = {mark.role for mark in shown if isinstance(mark, Regions | Field) or len(mark.xy)}
     legend = [key for key in layer_keys(experiment, own, drawn) if switches or key.role in drawn]

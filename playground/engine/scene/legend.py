@@ -11,6 +11,8 @@ from playground.core.messages import tr
 from playground.core.styles import MarkStyle
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
+from playground.engine.guess.rules import active_guess, withheld_layers
+from playground.engine.guess.styles import guess_keys
 from playground.kernels import Linear
 
 
@@ -34,6 +36,8 @@ def layer_keys(
         keys.append(_key(tr("Test"), "test"))
     if counts[Role.FRESH]:
         keys.append(Key(tr("Fresh test set"), "fresh", layer="test"))
+    if (guess := active_guess(experiment)) is not None:
+        keys += guess_keys(guess)
     if task is Task.CLASSIFICATION:
         keys.append(_key(tr("Misclassified"), "mistake"))
     # These have marks only at times, such as during a step, and are listed only then.
@@ -61,4 +65,6 @@ def layer_keys(
             if task.is_spatial:
                 tools.append(_key(tr("Feature space"), "features", area=True))
     keys += [key for key in occasional if key.role in drawn or key.role in hidden]
+    withheld = withheld_layers(experiment)
+    keys = [key for key in keys if key.layer not in withheld]
     return [replace(key, off=True) if key.layer in hidden else key for key in (*keys, *tools)]

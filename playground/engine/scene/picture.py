@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from playground.core.marks import Mark, View
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
+from playground.engine.guess.marks import GuessPicture, guess_picture
 from playground.engine.scene.canvas import backdrop
 from playground.engine.scene.maps import Map, map_of
 
@@ -15,6 +16,7 @@ class Picture:
     marks: tuple[Mark, ...] = ()  # what lies behind the points
     view: View | None = None
     map: Map | None = None
+    guess: GuessPicture | None = None
 
     def is_sharp(self, view: View) -> bool:
         own = self.view
@@ -27,8 +29,9 @@ def picture_of(
     report = evaluate(experiment, earlier.report if earlier else None, hurried)
     if not experiment.data.is_plane:
         return Picture(report, map=map_of(experiment, earlier.map if earlier else None))
+    guess = guess_picture(report, view)
     if earlier and earlier.view and earlier.is_sharp(view):
         same_layers = earlier.report.experiment.display.hidden == experiment.display.hidden
         if report.trained and report.trained is earlier.report.trained and same_layers:
-            return Picture(report, earlier.marks, earlier.view)
-    return Picture(report, backdrop(report, view), view)
+            return Picture(report, earlier.marks, earlier.view, guess=guess)
+    return Picture(report, backdrop(report, view), view, guess=guess)

@@ -10,6 +10,8 @@ from playground.core.arrays import Floats
 from playground.core.marks import Curve, Dots, Figure, Mark, View
 from playground.core.messages import tr
 from playground.engine.experiment import Experiment
+from playground.engine.guess.marks import GuessPicture
+from playground.engine.guess.rules import active_guess, withheld_layers
 from playground.engine.scene.canvas import canvas_figure, positions, shows
 from playground.engine.scene.hover import explain, similarity
 from playground.engine.scene.maps import Map
@@ -18,6 +20,7 @@ from playground.engine.scene.points import class_keys, point_marks
 from playground.engine.scene.verdict import Verdict
 from playground.ui.canvas import strokes, tools
 from playground.ui.faults import notice_of
+from playground.ui.guess.tools import GUESS_TOOLS
 from playground.ui.plots.layers import StepLayers
 from playground.ui.plots.verdict_card import VerdictCard
 from playground.ui.plots.view import STILL, PlotView
@@ -80,6 +83,16 @@ class CanvasView(PlotView):
         return self.picture.map if self._index and self.picture else self._store.map
 
     @property
+    def _guessed(self) -> GuessPicture | None:
+        """The user's fit goes at once, even while the model's next picture is slow to come."""
+        shown, now = self.picture.guess if self.picture else None, active_guess(self.experiment)
+        return shown if shown and now and shown.judged.guess.kind == now.kind else None
+
+    @property
+    def _is_guessing(self) -> bool:
+        return tools.TOOLS[self._store.brush.tool] in GUESS_TOOLS
+
+    @property
     def _in_use(self) -> bool:
         return self._index == 0 or self.isVisible()
 
@@ -126,6 +139,7 @@ class CanvasView(PlotView):
         marks = [
             *(picture.marks if picture else ()),
             *(mark for name in _BEHIND for mark in self._overlays.get(name, ())),
+            *(guessed.marks if (guessed := self._guessed) else ()),
             *point_marks(experiment, report, self._map),
             *(mark for name, own in self._overlays.items() if name not in _BEHIND for mark in own),
         ]
@@ -159,6 +173,8 @@ class CanvasView(PlotView):
     def _hand_marks(self) -> Iterator[Mark]:
         frame, mouse = self.frame(), self._mouse
         yield from self.hovered
+        if self._is_guessing and (guessed := self._guessed) and len(guessed.grips):
+            yield Dots("guess-handle", guessed.grips)
         if mouse is None:
             yield from [Dots("pointed", self._pointed())] if self._store.pointed else []
             return
@@ -176,6 +192,7 @@ class CanvasView(PlotView):
         store, picture, mouse = self._store, self.picture, self._mouse
         current = picture and picture.report.experiment.data is self.experiment.data
         asks = current and not (self._stroke or tools.TOOLS[store.brush.tool].round_brush)
+        asks = asks and not (self._is_guessing or "fit" in withheld_layers(self.experiment))
         inside = mouse is not None and self.frame().area.contains(*mouse)
         place = self.frame().to_data(mouse) if asks and inside and mouse is not None else None
         shades = len(store.pointed) == 1 and shows(self.experiment, "similarity")

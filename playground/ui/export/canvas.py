@@ -147,5 +147,7 @@ class CanvasSheets:
 
 def _figure(picture: Picture, box: Box) -> Figure:
     report, pane = picture.report, picture.report.experiment
-    figure = canvas_figure(pane, box, [*picture.marks, *point_marks(pane, report, picture.map)])
+    guessed = picture.guess.marks if picture.guess else ()
+    marks = [*picture.marks, *guessed, *point_marks(pane, report, picture.map)]
+    figure = canvas_figure(pane, box, marks)
     return replace(figure, legend=(*class_keys(pane, report), *figure.legend))
