@@ -46,7 +46,7 @@ class Surface:
     def errors(self, weights: Floats) -> Floats:
         """E_RMS for each row of weights."""
         excess = np.square((weights - self.optimum) @ self.root.T).sum(axis=1)
-        return np.sqrt(self.least + excess)  # type: ignore[no-any-return]
+        return np.sqrt(self.least + excess)
 
     def within(self, weights: Floats) -> Floats:
         return weights.clip(self.box[::2], self.box[1::2])

@@ -24,12 +24,14 @@ class WeightHandles:
         """None where the basis overflows."""
         data = report.experiment.data
         x = data.points[report.split.train, 0]
-        span = (x.min(), x.max()) if np.ptp(x) else (data.axes[0].low, data.axes[0].high)
-        grid = np.linspace(*span, _CANDIDATES)
+        low, high = (x.min(), x.max()) if np.ptp(x) else (data.axes[0].low, data.axes[0].high)
+        grid = np.linspace(low, high, _CANDIDATES)
         phi = basis_at(report.require(), grid)
         if not np.isfinite(phi).all():
             return None
-        u, s, vt = np.linalg.svd(phi, full_matrices=False)
+        # Bumps get a handle each, which acts nearby. One more, for w₀, would act everywhere.
+        movable = phi * (np.arange(phi.shape[1]) >= _are_bumps(phi[:, 1:]))
+        u, s, vt = np.linalg.svd(movable, full_matrices=False)
         kept = s > _FAINTEST * s[0]
         rows = _most_independent(u[:, kept])
         lifts = np.linalg.solve(u[rows][:, kept].T, vt[kept] / s[kept, None])
@@ -41,6 +43,11 @@ class WeightHandles:
     def dragged(self, weights: Floats, index: int, height: float) -> Floats:
         rise = height - float(self.basis[index] @ weights)
         return weights + rise * self.lifts[index]
+
+
+def _are_bumps(functions: Floats) -> bool:
+    """Whether there are several, and each peaks at a place of its own."""
+    return 1 < functions.shape[1] == len(set(np.abs(functions).argmax(axis=0)))
 
 
 def _most_independent(matrix: Floats) -> list[int]:

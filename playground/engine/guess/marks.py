@@ -13,6 +13,7 @@ from playground.engine.guess.handles import WeightHandles
 from playground.engine.guess.judging import Judged, judge, predict, side_classes
 
 _MOST_SQUARES = 2000
+_FEW = 15  # squares. More have thinner outlines
 _CELLS = 90_000  # of the shading
 _DARKEST = 3  # overlapping squares
 _INSET = 0.015  # of the view
@@ -81,7 +82,8 @@ def _squares(judged: Judged, view: View) -> list[Mark]:
         np.add.at(steps, (rows[up], columns[across]), 1 if up == across else -1)
     cover = steps.cumsum(axis=0).cumsum(axis=1)[:-1, :-1]
     shade = np.minimum(cover, _DARKEST) / _DARKEST
-    return [Field("squares", shade, view.box), Curve("squares", joined(corners))]
+    weight = max(0.25, min(1.0, _FEW / len(x)) ** 0.7)
+    return [Field("squares", shade, view.box), Curve("squares", joined(corners), weight=weight)]
 
 
 def _boundary(judged: Judged, view: View) -> list[Mark]:
@@ -110,9 +112,9 @@ def _errors(judged: Judged, view: View) -> Label:
     """They stand on the picture too, which is all that an audience or a page has."""
     errors = {role: line.value for role, line in judged.headlines().items()}
     if "test" in judged.scores:
-        text = tr("Your errors: train {train} · test {test}", **errors)
+        text = tr("You: train {train} · test {test}", **errors)
     else:
-        text = tr("Your training error: {train}", train=errors["train"])
+        text = tr("You: train {train}", train=errors["train"])
     left, right, bottom, top = view.box
     corner = right - _INSET * (right - left), top - _INSET * (top - bottom)
     return Label("guess", np.array(corner), text, (1, 0))

@@ -8,13 +8,9 @@ from playground.engine.experiment import Experiment
 from playground.engine.guess.state import Guess
 from playground.models import LinearInWeights, display_of
 
-_REPLACED = {
-    "weights": frozenset({"residual"}),
-    "curve": frozenset({"residual"}),
-    "boundary": frozenset({"regions", "posterior", "doubt", "mistake"}),
-}
+_UNDER_A_BOUNDARY = frozenset({"regions", "posterior", "doubt", "mistake"})
 # All that would show where a curve ought to go.
-_ANSWERS = frozenset({"test", "fresh", "truth", "fit", "resample", "mean", "trace"})
+_ANSWERS = frozenset({"test", "fresh", "truth", "fit", "resample", "mean"})
 
 
 def training_classes(experiment: Experiment) -> list[int]:
@@ -65,7 +61,7 @@ def withheld_layers(experiment: Experiment) -> frozenset[str]:
     guess = active_guess(experiment)
     if guess is None:
         return frozenset()
-    if not is_secret(guess):
-        return _REPLACED[guess.kind]
+    if guess.kind == "boundary":
+        return _UNDER_A_BOUNDARY
     own = display_of(experiment.model).styles_for(experiment.model)
-    return _REPLACED[guess.kind].union(_ANSWERS, own)
+    return frozenset({"residual", *own, *(_ANSWERS if is_secret(guess) else ())})

@@ -45,7 +45,7 @@ def shortcuts(window: QMainWindow) -> list[Detail]:
             (tr("Move a slider or a chart's cursor"), _ARROWS),
         ],
         tr("Tools"): [
-            *((tr(tool.title), _keys(tool.key)) for tool in TOOLS.values()),
+            *((tr(tool.title), _keys(tool.key)) for tool in TOOLS.values() if tool.key),
             (tr("Draw with a class"), "1 … 9   0"),
             (tr("Draw test points, or stop"), _keys("T")),
             (tr("Draw training points"), _keys("R")),

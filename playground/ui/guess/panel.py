@@ -92,8 +92,8 @@ class GuessPanel(QFrame):
         }
         for action, button in self._buttons.items():
             button.show_text(action.text())
-        parts = top, self._way, self._table(), self.note, *self._buttons.values()
-        self.setLayout(column(*parts, margin=10))
+        buttons = self._buttons.values()
+        self.setLayout(column(top, self._way, self._table(), self.note, *buttons, margin=10))
 
         store.adjusted.connect(self._follow)
         store.reported.connect(self._show_errors)

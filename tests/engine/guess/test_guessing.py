@@ -1,6 +1,7 @@
 """A fit by hand is judged by plain sums, and drawn as what it is."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -36,7 +37,7 @@ def with_weights(experiment, *weights):
 
 def drawn(experiment, *path):
     path = np.array(path, float)
-    for start, end in zip(path, path[1:], strict=False):
+    for start, end in pairwise(path):
         experiment = guessing.draw_curve(experiment, start, end)
     return experiment
 
@@ -75,8 +76,8 @@ def test_the_models_own_weights_have_its_errors_in_any_units(model, standardize)
     [
         ("polynomial", {"degree": 0}, 1),
         ("polynomial", {"degree": 9}, 10),
-        ("rbf", {"count": 5}, 6),
-        ("rbf", {"count": 8, "width": 0.02}, 9),
+        ("rbf", {"count": 5}, 5),
+        ("rbf", {"count": 8, "width": 0.02}, 8),
         ("polynomial", {"degree": 20}, None),
         ("rbf", {"count": 30, "width": 2}, None),
     ],
@@ -113,7 +114,7 @@ def test_a_boundary_counts_its_mistakes_on_either_side():
     assert not with_role(marks, "regions") and not with_role(marks, "mistake")
     hidden = figure_of(edits.set_display(line, hide_test=True)).marks
     assert not with_role(hidden, "guess-test-mistake")
-    assert with_role(hidden, "guess")[-1].text == "Your errors: train 0.0 % · test ?"
+    assert with_role(hidden, "guess")[-1].text == "You: train 0.0 % · test ?"
 
 
 def test_three_classes_and_no_points_are_refused_in_words():
