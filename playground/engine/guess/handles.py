@@ -30,12 +30,12 @@ class WeightHandles:
         if not np.isfinite(phi).all():
             return None
         # Bumps get a handle each, which acts nearby. One more, for w₀, would act everywhere.
-        movable = phi * (np.arange(phi.shape[1]) >= _are_bumps(phi[:, 1:]))
-        u, s, vt = np.linalg.svd(movable, full_matrices=False)
+        fixed = int(_are_bumps(phi[:, 1:]))
+        u, s, vt = np.linalg.svd(phi[:, fixed:], full_matrices=False)
         kept = s > _FAINTEST * s[0]
         rows = _most_independent(u[:, kept])
         lifts = np.linalg.solve(u[rows][:, kept].T, vt[kept] / s[kept, None])
-        return cls(grid[rows], phi[rows], lifts)
+        return cls(grid[rows], phi[rows], np.pad(lifts, ((0, 0), (fixed, 0))))
 
     def places(self, weights: Floats) -> Floats:
         return np.column_stack([self.xs, self.basis @ weights])
