@@ -34,6 +34,12 @@ def with_test_rows(data, rows):
     return replace(data, roles=roles).measured()
 
 
+def split_generator(name, start=None):
+    """As a lesson has it: 30 % are held out, and there is no fresh test set."""
+    loaded = edits.load_generator(start or edits.opening(), name)
+    return edits.set_test_share(edits.set_recipe(loaded, "fresh", False), 0.3)
+
+
 def sample(name):
     return next(each for each in SAMPLES if each.name == name)
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NoReturn
 
 from playground.cli import commands
-from playground.core.data.generators import CURVE, GENERATORS
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, trn
 from playground.engine.experiment import Validation
@@ -122,7 +121,7 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help=tr("whether a row names the columns"),
     )
-    generators = ", ".join([*GENERATORS, CURVE])
+    generators = tr("FILE is then a name from “playground list generators”.")
     add = parser.add_argument_group(tr("generated data"), generators).add_argument
     add("--truth", metavar="EXPR", help=tr("the true curve on [0, 1], such as sin(2*pi*x)"))
     add("--points", metavar="N", help=tr("how many points to draw"))

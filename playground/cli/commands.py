@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from playground.cli.building import experiment_from
+from playground.core.data.generators import CURVE, GENERATORS, OWN_TRUTHS
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.text import listed, number
@@ -191,12 +192,19 @@ def _samples() -> list[dict[str, Any]]:
     ]
 
 
+def _generators() -> list[dict[str, Any]]:
+    return [
+        {"name": name, "task": each.task.value, "points": each.size, "noise": each.noise}
+        for name, each in {**GENERATORS, CURVE: OWN_TRUTHS[CURVE]}.items()
+    ]
+
+
 def _lessons() -> list[dict[str, Any]]:
     lessons = shipped_lessons().items()
     return [{"name": name, "title": own.title, "steps": len(own.steps)} for name, own in lessons]
 
 
-LISTINGS = {"models": _models, "samples": _samples, "lessons": _lessons}
+LISTINGS = {"models": _models, "samples": _samples, "generators": _generators, "lessons": _lessons}
 
 
 def list_(options: Namespace) -> None:

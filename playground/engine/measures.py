@@ -13,6 +13,7 @@ from playground.core.text import number, percent, quoted
 from playground.engine.charts.dimensions import distance_ratio
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
+from playground.engine.floors import irreducible_error
 from playground.engine.gram import Gram
 from playground.engine.headlines import error_text
 from playground.engine.summary import summary
@@ -59,6 +60,9 @@ MEASURES = {
     "test_error": Measure(tr_later("test error"), lambda r: r.error("test"), "error"),
     "cv_error": Measure(
         tr_later("validation error"), lambda r: validate(r.experiment).error, "error"
+    ),
+    "irreducible_error": Measure(
+        tr_later("irreducible error"), lambda r: irreducible_error(r.experiment), "error"
     ),
     "objective": Measure(tr_later("objective {symbol}"), lambda r: summary(r)["objective"]),
     "points": Measure(tr_later("training points"), lambda r: len(r.split.train)),

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 from msgspec import Struct
 
-from playground.core.data.generators import CURVE, GENERATORS, PAINTED
+from playground.core.data.generators import CURVE, GENERATORS, PAINTED, Recipe
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
+from playground.core.params import Choice
 from playground.core.task import Task
 from playground.core.text import quoted
 from playground.engine import edits
@@ -22,6 +23,7 @@ from playground.models import Threshold, model_named
 Changes = dict[str, Setting]
 
 _TEST_SHARE = 0.3
+_OF_RECIPE = *Recipe.params(), "formula", "knots", "dabs", "fresh"
 
 
 class Setup(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -75,6 +77,7 @@ def set_up(experiment: Experiment, setup: Setup) -> Experiment:
     if setup.data:
         experiment = _loaded(setup.data, setup.model)
     for name, value in setup.recipe.items():
+        Choice("", "", dict.fromkeys(_OF_RECIPE, "")).parse(name, "recipe")
         experiment = edits.set_recipe(experiment, name, value)
     if setup.model:
         experiment = edits.choose_model(experiment, model_named(setup.model))

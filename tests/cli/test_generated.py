@@ -30,6 +30,12 @@ def test_a_generators_name_stands_for_a_file(figures):
     assert figures("fit moons --model kmeans")["irreducible_error"] is None
 
 
+def test_every_listed_generator_draws_its_points(figures):
+    for each in figures("list generators"):
+        truth = "--truth x" * (each["name"] == "curve")
+        assert figures(f"fit {each['name']} --model pca {truth}")["n_train"] == each["points"]
+
+
 def test_a_typed_truth_is_fitted_swept_and_saved(figures):
     command = "curve --truth -x^2+3 --model polynomial"
     exact = figures(f"fit {command} --noise 0 --set degree=2 --save a.playground")

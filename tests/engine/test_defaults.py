@@ -21,7 +21,7 @@ from playground.engine.training import Split
 from playground.engine.validation.cross_validation import Folding, validate
 from playground.files.samples import SAMPLES
 from playground.models import all_models, model_named
-from tests.support import experiment_on, sample
+from tests.support import experiment_on, sample, split_generator
 
 OF_TEST_ROWS = {"test_error", "confusion", "precision", "recall", "auc"}
 every_model = pytest.mark.parametrize("kind", all_models(), ids=lambda kind: kind.name)
@@ -146,7 +146,7 @@ def test_each_class_gives_up_its_share_and_a_larger_share_only_adds(labels, shar
 
 
 def test_xor_stays_stratified_as_points_come_and_go():
-    experiment = edits.load_generator(edits.opening(), "xor")
+    experiment = split_generator("xor")
     for size in (200, 40, 400, 1000, 20):
         before, experiment = experiment, edits.set_recipe(experiment, "size", size)
         data = experiment.data
@@ -188,6 +188,6 @@ def test_edits_to_generated_points_outlast_the_generators_sliders(changes):
     for name, value in changes:
         edited = edits.set_recipe(edited, name, value)
     data = edited.data
-    assert len(data) == 199 and 7 not in data.ids
+    assert np.sum(data.roles != Role.FRESH) == 199 and 7 not in data.ids
     assert data.points[data.ids == 150].tolist() == [[0.9, 0.9]]
     assert data.labels[data.ids == 8].tolist() == [1]

@@ -31,7 +31,7 @@ def test_a_sample_is_credited_and_fits_every_model_of_its_tasks(each):
 @pytest.mark.parametrize(
     ("name", "train", "test"),
     [
-        ("textbook_sine", 10, 0),
+        ("textbook_sine", 10, 1000),
         ("motorcycle", 93, 40),
         ("anscombe", 11, 0),
         ("ripley", 250, 1000),

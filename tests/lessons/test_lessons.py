@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from playground.core.errors import PlaygroundError
 from playground.engine import edits
 from playground.engine.charts import chart_of
 from playground.engine.edits import point_edits
@@ -12,7 +13,7 @@ from playground.engine.evaluate import evaluate
 from playground.engine.measures import MEASURES
 from playground.lessons.challenges import judge
 from playground.lessons.lesson import PANELS, filled, revealed, shipped_lessons
-from playground.lessons.setups import set_up, with_settings
+from playground.lessons.setups import Setup, set_up, with_settings
 from playground.models import model_named
 
 LESSONS = shipped_lessons()
@@ -164,3 +165,22 @@ def test_j_is_the_sum_over_the_points_wherever_a_lesson_says_j():
     assert f"J = {total:.1f}." in filled(lesson.steps[5].text, start)
     assert f"J {total:.1f}" in judge(challenge, start, start).text
     assert evaluate(start).error("train") == pytest.approx(total / len(points))
+
+
+def test_a_setup_keeps_the_split_unless_it_asks_for_the_truth():
+    def sources(**changes):
+        experiment = set_up(edits.opening(), Setup(model="knn", **changes))
+        split = evaluate(experiment).split
+        return len(split.train), split.test_sources(experiment.data)
+
+    dabs = [[-0.3, 0.0, 0.5, 0.0], [0.3, 0.0, 0.5, 1.0]]
+    assert sources(data="moons") == (140, ["held-out"])
+    assert sources(data="moons", test_share=0) == (200, [])
+    assert sources(data="moons", test_share=0, recipe={"fresh": True}) == (200, ["fresh"])
+    assert sources(data="painted", recipe={"dabs": dabs, "size": 40}) == (40, ["fresh"])
+    typed = set_up(edits.opening(), Setup(data="curve", recipe={"formula": "3*x", "noise": 0}))
+    assert typed.data.points[:, 1] == pytest.approx(3 * typed.data.points[:, 0])
+    with pytest.raises(PlaygroundError, match="formula or knots"):
+        set_up(edits.opening(), Setup(data="moons", recipe={"formula": "x"}))
+    with pytest.raises(PlaygroundError, match="must be one of"):
+        set_up(edits.opening(), Setup(data="curve", recipe={"truth": "x"}))

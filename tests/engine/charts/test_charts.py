@@ -133,7 +133,7 @@ def test_a_test_set_of_one_class_has_no_auc():
     "kind", [k for k in all_models() if k.task is Task.CLASSIFICATION], ids=lambda k: k.name
 )
 def test_a_threshold_gives_its_point_of_the_roc_curve_and_moves_the_regions(kind):
-    experiment = experiment_on(generate(Recipe("blobs", 45, 0.4)), kind)
+    experiment = experiment_on(generate(Recipe("blobs", 45, 0.4, fresh=False)), kind)
     plain, xs = evaluate(experiment), np.linspace(-1.3, 1.2, 33)
     curve, actual = roc(plain, "train", 1), experiment.data.labels == 1
     for index in {0, len(curve.scores) // 2, len(curve.scores)}:

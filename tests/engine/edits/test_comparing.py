@@ -137,9 +137,9 @@ def test_a_file_whose_pane_has_other_inputs_is_refused(tmp_path):
 def test_panes_stand_apart_only_while_there_are_test_points(tmp_path):
     apart = reopened(edits.set_apart(moons(), True), tmp_path)
     assert [pane.display.points for pane in apart.panes()] == ["train", "test"]
-    assert len(edits.set_test_share(apart, 0).panes()) == 1
+    assert len(edits.set_recipe(apart, "fresh", False).panes()) == 1
     with pytest.raises(PlaygroundError, match="no test points"):
-        edits.set_apart(edits.set_test_share(moons(), 0), True)
+        edits.set_apart(edits.set_recipe(moons(), "fresh", False), True)
 
 
 @pytest.mark.parametrize("size", [(830, 560), (580, 660), (1920, 880)])

@@ -15,7 +15,7 @@ from playground.models import all_models
 from playground.models.kmeans import KMeans
 from playground.models.knn import KNN
 from playground.models.perceptron import Perceptron
-from tests.support import experiment_on, sample
+from tests.support import experiment_on, sample, split_generator
 
 
 def generated(name):
@@ -98,7 +98,7 @@ def test_the_test_share_counts_only_complete_rows():
 
 
 def test_reshuffling_changes_the_split_but_not_its_size_or_the_placed_test_points():
-    moons = point_edits.add_points(generated("moons"), np.zeros((1, 2)), test=True)
+    moons = point_edits.add_points(split_generator("moons"), np.zeros((1, 2)), test=True)
     shuffled = edits.reshuffle(moons)
     assert held_out(shuffled) != held_out(moons)
     assert len(held_out(shuffled)) == len(held_out(moons))
@@ -124,7 +124,7 @@ def test_more_points_extend_the_set_and_fewer_take_it_back(name):
 
 
 def test_new_noise_keeps_the_roles_and_the_points_placed_by_hand():
-    start = point_edits.add_points(generated("moons"), np.array([[0.1, 0.2]]))
+    start = point_edits.add_points(split_generator("moons"), np.array([[0.1, 0.2]]))
     noisy = edits.set_recipe(start, "noise", 0.4)
     np.testing.assert_array_equal(noisy.data.roles, start.data.roles)
     assert (noisy.data.points == start.data.points).all(axis=1).tolist() == [False] * 200 + [True]

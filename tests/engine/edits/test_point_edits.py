@@ -5,6 +5,7 @@ import pytest
 
 from playground import PlaygroundError
 from playground.core.data.dataset import MAX_DRAWN_CLASSES, Role
+from playground.core.marks import Regions
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.edits import point_edits
@@ -68,7 +69,11 @@ def test_deleting_the_middle_class_leaves_the_others_their_colours(blobs, kind):
     report = evaluate(experiment)
     assert experiment.data.classes == ("A", "B", "C")
     marks = [*backdrop(report, view_of(experiment)), *point_marks(experiment, report)]
-    for mark in (marks[0], *with_role(marks, "train"), *with_role(marks, "test")):
+    for mark in (
+        next(m for m in marks if isinstance(m, Regions)),
+        *with_role(marks, "train"),
+        *with_role(marks, "test"),
+    ):
         assert np.unique(mark.groups).tolist() == [0, 2]
     assert report.trained.predict(np.array([[-0.5, -0.35], [0, 0.45]])).tolist() == [0, 2]
 

@@ -141,7 +141,9 @@ def test_a_class_with_one_point_is_wrong_when_held_out_and_that_is_said():
 
 
 def test_the_best_number_of_clusters_is_chosen_by_silhouette():
-    experiment = experiment_on(generate(Recipe("blobs", 90, 0.1)), "kmeans", restarts=2)
+    experiment = experiment_on(
+        generate(Recipe("blobs", 90, 0.1, fresh=False)), "kmeans", restarts=2
+    )
     found = swept(experiment, "k", usual_values(experiment, "k")[:6])
     assert found.values[found.best] == 3
     clusters = evaluate(experiment).scores["train"].predictions

@@ -91,6 +91,14 @@ def test_a_generator_carries_on(name, path):
     np.testing.assert_array_equal(*more)
 
 
+def test_a_version_1_file_keeps_its_share_of_outliers(tmp_path):
+    drawn = edits.load_generator(edits.opening(), "outliers")
+    saved = json.loads(encoded(saved_form(drawn))) | {"version": 1}
+    saved["data"]["recipe"] = {"name": "outliers", "size": 30, "noise": 0.1, "extra": 0, "seed": 0}
+    (tmp_path / "old.playground").write_text(json.dumps(saved))
+    assert open_experiment(tmp_path / "old.playground").data == drawn.data
+
+
 def test_a_version_1_file_opens_whole():
     experiment = open_experiment(VERSION_1)
     assert experiment.data.classes == ("A", "Bêta", "C")
@@ -102,6 +110,7 @@ def test_a_version_1_file_opens_whole():
     assert (len(report.split.train), len(report.split.test), report.error("train")) == (22, 8, 0)
     then, now = json.loads(VERSION_1.read_bytes()), json.loads(encoded(saved_form(experiment)))
     assert now["version"] == 2
+    now["data"]["recipe"] = {key: now["data"]["recipe"][key] for key in then["data"]["recipe"]}
     for part in ("data", "display"):
         assert {k: v for k, v in now[part].items() if k in then[part] and k != "columns"} == {
             k: v for k, v in then[part].items() if k != "columns"
