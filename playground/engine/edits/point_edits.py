@@ -1,5 +1,6 @@
 """Changes that the hand makes on the canvas. Points are named by id, which no edit changes."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +20,7 @@ from playground.core.text import quoted
 from playground.engine.edits.generated import OWN_NAMES
 from playground.engine.edits.settings import set_handles, with_new_defaults
 from playground.engine.evaluate import Report
-from playground.engine.experiment import Experiment, Pin
+from playground.engine.experiment import Experiment
 
 
 def next_id(data: Dataset) -> int:
@@ -51,10 +52,21 @@ def add_points(experiment: Experiment, xy: Array, label: int = 0, test: bool = F
 
 
 def move_point(experiment: Experiment, point: int, xy: Floats) -> Experiment:
-    data = _edited(experiment.data, np.array([point]))
+    return move_points(experiment, np.array([point]), np.array([xy]))
+
+
+def move_points(experiment: Experiment, ids: Ints, xy: Floats) -> Experiment:
+    """`xy` has the used columns for each id. Ids that are gone are passed over."""
+    data = experiment.data
+    rows = data.ids.searchsorted(ids)
+    known = np.append(data.ids, -1)[rows] == ids
+    rows, xy = rows[known], xy[known]
+    moved = ~np.isclose(data.points[rows], xy, rtol=0, atol=0, equal_nan=True).all(axis=1)
+    if not moved.any():
+        return experiment
     values = data.values.copy()
-    values[np.flatnonzero(data.ids == point)[:, None], data.used] = xy
-    return replace(experiment, data=replace(data, values=values))
+    values[rows[:, None], data.used] = xy
+    return replace(experiment, data=replace(_edited(data, data.ids[rows[moved]]), values=values))
 
 
 def replace_object(experiment: Experiment, point: int, new: Object) -> Experiment:
@@ -80,6 +92,18 @@ def relabel(experiment: Experiment, ids: Ints, label: int) -> Experiment:
     codes = data.codes.copy()
     codes[changed, data.grouping] = label
     return replace(experiment, data=replace(_edited(data, data.ids[changed]), codes=codes))
+
+
+def set_test(experiment: Experiment, ids: Ints, test: bool) -> Experiment:
+    """Makes them test points for good, or training points."""
+    data, role = experiment.data, Role.TEST if test else Role.TRAIN
+    changed = np.isin(data.ids, ids) & (data.roles != role) & (data.roles != Role.FRESH)
+    if not changed.any():
+        return experiment
+    roles = np.where(changed, role, data.roles)
+    # A table's spreads must owe nothing to its test rows.
+    data = replace(_edited(data, data.ids[changed]), roles=roles).measured()
+    return with_new_defaults(experiment, replace(experiment, data=data))
 
 
 def clear(experiment: Experiment) -> Experiment:
@@ -110,6 +134,50 @@ def add_class(experiment: Experiment) -> Experiment:
     return _with_classes(experiment, (*classes, next(n for n in letters if n not in classes)))
 
 
+def with_classes_named(experiment: Experiment, names: Sequence[str]) -> Experiment:
+    """Adds those that it does not have."""
+    classes = tuple(dict.fromkeys([*experiment.data.classes, *names]))
+    if classes == experiment.data.classes:
+        return experiment
+    if len(classes) > MAX_DRAWN_CLASSES:
+        text = tr(
+            "There is no class {name}, and no room for more than {most} classes.",
+            name=quoted(classes[max(len(experiment.data.classes), MAX_DRAWN_CLASSES)]),
+            most=MAX_DRAWN_CLASSES,
+        )
+        raise PlaygroundError(text)
+    return _with_classes(experiment, classes)
+
+
+def _in_every_pane(experiment: Experiment, change: Callable[[Dataset], Dataset]) -> Experiment:
+    """The panes share their axes and their legend."""
+    pins = tuple(
+        replace(pin, points=replace(pin.points, data=change(pin.points.data)))
+        if pin.points
+        else pin
+        for pin in experiment.pins
+    )
+    return replace(experiment, data=change(experiment.data), pins=pins)
+
+
+def rename_axis(experiment: Experiment, axis: int, name: str) -> Experiment:
+    """`axis` counts the used columns."""
+    live, name = experiment.data, " ".join(name.split())
+    old = live.axes[axis].name
+    if not name or name == old:
+        return experiment
+    if name in [c.name for c in live.columns] + [g.name for g in live.groupings]:
+        raise PlaygroundError(tr("Another column is already called {name}.", name=quoted(name)))
+
+    def renamed(data: Dataset) -> Dataset:
+        columns = tuple(replace(c, name=name) if c.name == old else c for c in data.columns)
+        # A column that also holds the classes is known by its name, and kept from the inputs.
+        groupings = tuple(replace(g, name=name) if g.name == old else g for g in data.groupings)
+        return replace(data, columns=columns, groupings=groupings)
+
+    return _in_every_pane(experiment, renamed)
+
+
 def rename_class(experiment: Experiment, label: int, name: str) -> Experiment:
     classes, name = list(experiment.data.classes), " ".join(name.split())
     if not name or name == classes[label]:
@@ -118,15 +186,12 @@ def rename_class(experiment: Experiment, label: int, name: str) -> Experiment:
         raise PlaygroundError(tr("Another class is already called {name}.", name=quoted(name)))
     classes[label] = name
 
-    def renamed(pin: Pin) -> Pin:
-        """The panes share a legend."""
-        if pin.points is None or pin.points.data.classes != experiment.data.classes:
-            return pin
-        data = _with_classes(experiment.pinned(pin), tuple(classes)).data
-        return replace(pin, points=replace(pin.points, data=data))
+    def renamed(data: Dataset) -> Dataset:
+        if data.classes != experiment.data.classes:
+            return data
+        return _with_classes(replace(experiment, data=data), tuple(classes)).data
 
-    pins = tuple(map(renamed, experiment.pins))
-    return replace(_with_classes(experiment, tuple(classes)), pins=pins)
+    return _in_every_pane(experiment, renamed)
 
 
 def remove_class_points(experiment: Experiment, label: int) -> Experiment:

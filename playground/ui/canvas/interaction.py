@@ -1,19 +1,25 @@
 """The plane under the hand: passes the mouse and the keys to the current tool."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QToolTip
 
 from playground.core.arrays import Floats
+from playground.core.marks import Mark
 from playground.core.messages import tr
 from playground.engine import edits
 from playground.engine.experiment import Pin
 from playground.engine.notices import Notice
+from playground.engine.scene.verdict import Verdict
 from playground.ui.canvas import strokes, tools
 from playground.ui.canvas.view import CanvasView
-from playground.ui.plots.frame import as_array
+from playground.ui.editing import lasso
+from playground.ui.editing.group_keys import GroupKeys
+from playground.ui.plots.frame import as_array, corners
 from playground.ui.plots.view import pans
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
@@ -24,9 +30,13 @@ _SPRAY_MS = 25
 
 
 class Canvas(CanvasView):
+    axis_double_clicked = Signal(int)  # 0 across, 1 up
+    viewport_moved = Signal()
+
     def __init__(self, store: Store, fitter: Fitter, viewport: Viewport, index: int) -> None:
         super().__init__(store, fitter, viewport, index)
         self._context = strokes.ToolContext(store, self.move_view, self.frame, index)
+        self._group_keys = GroupKeys(self._context)
         self._button = Qt.MouseButton.NoButton
         self._pressing = False  # a stroke makes its first edit while it is being made
         self._repeat = QTimer(self, interval=_SPRAY_MS)
@@ -36,6 +46,8 @@ class Canvas(CanvasView):
         store.history_moved.connect(self._end_stroke)
         store.gesture_ended.connect(self._end_stroke)
         store.adjusted.connect(self._check_ground)
+        viewport.moved.connect(self.viewport_moved)
+        store.selection_changed.connect(self._later.start)
 
     @property
     def in_stroke(self) -> bool:
@@ -48,6 +60,54 @@ class Canvas(CanvasView):
     def make_live(self) -> None:
         if self.pin is not None:
             self._store.apply(edits.recall, self.pin)
+
+    def selection_box(self) -> QRectF:
+        """Around the selected points, in pixels. It is null if none is shown here."""
+        return lasso.box_around(self.frame().to_pixels(self._context.selected()), self._store)
+
+    def bring_into_view(self, xy: Floats) -> None:
+        low, high = corners(self.frame().box)
+        if np.any((xy < low) | (xy > high)):
+            self._viewport.fit()
+
+    def _hand_marks(self) -> Iterator[Mark]:
+        yield from lasso.selection_marks(self._context, boxed=not self.is_looping)
+        yield from self._stroke.trail() if self._stroke else ()
+        yield from super()._hand_marks()
+
+    def _show_explanation(self, answer: tuple[Verdict | None, Sequence[Mark]]) -> None:
+        """Its card and its lines would lie over the lasso's group and buttons."""
+        super()._show_explanation((None, ()) if self._store.brush.tool == "lasso" else answer)
+
+    @property
+    def is_looping(self) -> bool:
+        return isinstance(self._stroke, lasso.Lasso)
+
+    def _axis_at(self, pixel: QPointF) -> int | None:
+        """The axis whose title or numbers are there, if it can be named."""
+        area = self.frame().area
+        if self._index or not self._store.experiment.data.is_plane:
+            return None
+        if pixel.y() > area.bottom() and area.left() < pixel.x() < area.right():
+            return 0
+        return 1 if pixel.x() < area.left() and area.top() < pixel.y() < area.bottom() else None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if (axis := self._axis_at(event.position())) is None:
+            self.mousePressEvent(event)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.axis_double_clicked.emit(axis)
+
+    def event(self, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            if self._stroke is None and self._group_keys.action_for(event):
+                event.accept()
+                return True
+        elif isinstance(event, QHelpEvent) and self._axis_at(QPointF(event.pos())) is not None:
+            QToolTip.showText(event.globalPos(), tr("Double-click to name this axis."), self)
+            return True
+        return super().event(event)
 
     def _ground_now(self) -> object:
         experiment = self._store.experiment
@@ -71,6 +131,8 @@ class Canvas(CanvasView):
             self._begin_stroke(tools.Pan)
         elif stroke is tools.Select:
             self._begin_stroke(tools.SelectSecond if event.modifiers() else stroke)
+        elif self._store.brush.tool == "lasso" and event.modifiers():
+            self._begin_stroke(lasso.AddingLasso)
         elif not (event.modifiers() and (right or stroke is tools.Erase)):
             self._begin_stroke(tools.Remove if right else stroke)
 
@@ -95,6 +157,8 @@ class Canvas(CanvasView):
 
     def _tool_stroke(self) -> type[strokes.Stroke]:
         tool = tools.TOOLS[self._store.brush.tool]
+        if self._mouse is not None and lasso.grabs_group(self._context, self._mouse):
+            return lasso.MoveGroup
         on_handle = self._mouse is not None and self._context.handle_near(self._mouse) is not None
         return tools.PlaceHandle if tool.name == "point" and on_handle else tool.stroke
 
@@ -111,18 +175,21 @@ class Canvas(CanvasView):
         else:
             self._continue_stroke()
         # A carried point is repainted when the store says that it has moved.
-        if self._stroke is None or not self._stroke.carries:
+        if self._stroke is None or not self._stroke.carries or self.is_looping:
             self._hover()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The keys move a cursor that does all that the mouse does."""
+        if self._stroke is None and (act := self._group_keys.action_for(event)):
+            act()
+            return
         keys, key, area = Qt.Key, event.key(), self.frame().area
         handled = (*ARROWS, keys.Key_Return, keys.Key_Enter, keys.Key_Delete, keys.Key_N)
         if key not in handled or (self._stroke and not self._by_keys):
             event.ignore()
             return
-        corners = as_array(area.topLeft()) + 1, as_array(area.bottomRight()) - 1
-        at = np.clip(as_array(area.center()) if self._mouse is None else self._mouse, *corners)
+        limits = as_array(area.topLeft()) + 1, as_array(area.bottomRight()) - 1
+        at = np.clip(as_array(area.center()) if self._mouse is None else self._mouse, *limits)
         shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self._mouse, self._by_keys = at, True
         if key in ARROWS:
@@ -130,7 +197,7 @@ class Canvas(CanvasView):
             if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
                 self.move_view(-3 * step)
             else:
-                self._move_to(np.clip(at + step, *corners))
+                self._move_to(np.clip(at + step, *limits))
         elif self._stroke is not None:
             self._end_stroke()
         elif key == keys.Key_N:
@@ -185,5 +252,5 @@ class Canvas(CanvasView):
         if locked or not self.frame().area.contains(QPointF(*pixel)):
             self.setCursor(shapes.ArrowCursor)
         else:
-            grabs = on_handle or on_point or tool == "pan"
+            grabs = on_handle or on_point or tool == "pan" or lasso.grabs_group(context, pixel)
             self.setCursor(shapes.OpenHandCursor if grabs else shapes.CrossCursor)

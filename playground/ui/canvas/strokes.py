@@ -1,6 +1,6 @@
 """What every tool is made of: a stroke, from a press to its release, and what it works with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence
 
 from playground.core.arrays import Floats, Ints
 from playground.core.data.dataset import Role
+from playground.core.marks import Mark
 from playground.core.messages import tr
 from playground.engine import edits
 from playground.engine.edits import point_edits
@@ -19,8 +20,8 @@ from playground.ui.plots.frame import Frame
 from playground.ui.state.store import Store
 
 # In pixels, at ordinary size.
-GRAB_RADIUS, HANDLE_RADIUS, BRUSH_RADIUS = 10.0, 13.0, 26.0
-_SLIP = 3.0
+GRAB_RADIUS, HANDLE_RADIUS = 10.0, 13.0
+SLIP = 3.0
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class ToolContext:
         panes = self.store.experiment.panes()
         return panes[self.index] if self.index < len(panes) else panes[0]
 
-    def _editable(self) -> tuple[Ints, Floats]:
+    def editable(self) -> tuple[Ints, Floats]:
         """The rows of the live data that this pane shows and may change, and their places."""
         if self.has_own_points:
             return np.empty(0, int), np.empty((0, 2))
@@ -56,6 +57,14 @@ class ToolContext:
         rows = np.flatnonzero(visible(pane) & (pane.data.roles != Role.FRESH))
         map_ = pictures[self.index].map if self.index < len(pictures) else None
         return rows, positions(pane, map_)[rows]
+
+    def selected(self) -> Floats:
+        """The places of the selected points that this pane shows."""
+        if not len(self.store.selection):
+            return np.empty((0, 2))
+        rows, xy = self.editable()
+        chosen = np.isin(self.store.experiment.data.ids[rows], self.store.selection)
+        return xy[chosen & ~np.isnan(xy[:, 0])]
 
     def to_data(self, pixel: Floats) -> Floats:
         """The place under a pixel, or at the edge if the pixel lies outside the plot."""
@@ -70,13 +79,13 @@ class ToolContext:
 
     def rows_near(self, pixel: Floats, radius: float) -> Ints:
         """The editable rows within reach, nearest first."""
-        rows, xy = self._editable()
+        rows, xy = self.editable()
         return rows[self._near(xy, pixel, radius)]
 
     def next_point(self, pixel: Floats, way: int) -> Floats:
         """The pixel of the next point or centre in view, from left to right and round again."""
         area = self.frame().area
-        xy = np.vstack([self._editable()[1], self.handles()])
+        xy = np.vstack([self.editable()[1], self.handles()])
         places = sorted(
             {(x, y) for x, y in self.frame().to_pixels(xy).tolist() if area.contains(x, y)}
         )[::way]
@@ -96,12 +105,7 @@ class ToolContext:
         return int(near[0]) if len(near) else None
 
     def edit_points(self, edit: Callable[..., Experiment], *args: Any) -> None:
-        def carrying_on(experiment: Experiment) -> Experiment:
-            edited = edit(experiment, *args)
-            unchanged = edited is experiment
-            return edited if unchanged else point_edits.carried_on(edited, self.store.report)
-
-        self.store.apply(carrying_on)
+        self.store.edit_points(edit, *args)
 
     def place(self, pixels: Floats) -> None:
         """A new point is always seen: it is of the kind that the pane shows, or its layer opens."""
@@ -129,6 +133,10 @@ class Stroke:
     def move(self, pixel: Floats) -> None:
         pass
 
+    def trail(self) -> Sequence[Mark]:
+        """What it draws on its own pane while it lasts."""
+        return ()
+
 
 class Drag(Stroke):
     """Carries something that was grabbed off centre without making it jump."""
@@ -140,7 +148,7 @@ class Drag(Stroke):
         self._moving = False
 
     def move(self, pixel: Floats) -> None:
-        self._moving |= bool(np.hypot(*(pixel - self.start)) >= _SLIP)
+        self._moving |= bool(np.hypot(*(pixel - self.start)) >= SLIP)
         if self._moving:
             self.carry_to(self.context.to_data(pixel + self._offset))
 

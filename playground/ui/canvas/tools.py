@@ -1,5 +1,7 @@
 """What a press, a move and a release on the canvas do."""
 
+from time import monotonic
+
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
@@ -9,9 +11,12 @@ from playground.engine import edits
 from playground.engine.edits import point_edits
 from playground.engine.scene.canvas import positions
 from playground.models import Handles
-from playground.ui.canvas.strokes import BRUSH_RADIUS, GRAB_RADIUS, Drag, Stroke, Tool
+from playground.ui.canvas.strokes import GRAB_RADIUS, Drag, Stroke, Tool
+from playground.ui.editing.lasso import Lasso
 from playground.ui.guess.tools import GUESS_TOOLS
 from playground.ui.truth.tools import TRUTH_TOOLS
+
+_LONGEST_PAUSE = 0.25  # seconds that the spray makes up for, after the window was busy
 
 
 class Pan(Stroke):
@@ -88,23 +93,35 @@ class Spray(Stroke):
 
     def press(self, pixel: Floats) -> None:
         self._rng = np.random.default_rng(point_edits.next_id(self.context.store.experiment.data))
+        self._then = monotonic()
+        self._due = 1.0  # points
         self.move(pixel)
 
     def move(self, pixel: Floats) -> None:
-        radius = BRUSH_RADIUS * self.context.store.look.scale * self._rng.random() ** 0.6
-        angle = 2 * np.pi * self._rng.random()
-        landing = pixel + radius * np.array([np.cos(angle), np.sin(angle)])
-        if self.context.frame().area.contains(*landing):
-            self.context.place(landing[None])
+        """The points that are due by the clock fall along the way that the hand has come."""
+        store, now = self.context.store, monotonic()
+        self._due += store.brush.rate * min(now - self._then, _LONGEST_PAUSE)
+        self._then = now
+        if not (count := int(self._due)):
+            return
+        self._due -= count
+        centres, self.start = np.linspace(self.start, pixel, count + 1)[1:], pixel
+        radii = store.brush.radius * store.look.scale * self._rng.random((count, 1)) ** 0.6
+        angles = 2 * np.pi * self._rng.random(count)
+        landings = centres + radii * np.column_stack([np.cos(angles), np.sin(angles)])
+        area = self.context.frame().area
+        if inside := [landing for landing in landings if area.contains(*landing)]:
+            self.context.place(np.array(inside))
 
 
 class _Sweep(Stroke):
     """Acts on every point that the brush passes over, however fast it moves."""
 
     def move(self, pixel: Floats) -> None:
-        stops = 2 + int(3 * np.hypot(*(pixel - self.start)) / BRUSH_RADIUS)
+        radius = self.context.store.brush.radius
+        stops = 2 + int(3 * np.hypot(*(pixel - self.start)) / radius)
         path, self.start = np.linspace(self.start, pixel, stops), pixel
-        rows = np.concatenate([self.context.rows_near(stop, BRUSH_RADIUS) for stop in path])
+        rows = np.concatenate([self.context.rows_near(stop, radius) for stop in path])
         self.touch(self.context.store.experiment.data.ids[rows])
 
     def touch(self, ids: Ints) -> None:
@@ -178,6 +195,15 @@ _TOOLS = (
         tr_later("Click to place each centre, right-click to remove one. Then press play."),
         PlaceHandle,
         applies=lambda now: now.data.is_plane and isinstance(now.model, Handles),
+    ),
+    Tool(
+        "lasso",
+        tr_later("Lasso"),
+        "lasso",
+        "O",
+        tr_later("Draw a loop around points to select them. Hold {ctrl} to add more."),
+        Lasso,
+        applies=lambda experiment: True,
     ),
     Tool(
         "pan",

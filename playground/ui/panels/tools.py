@@ -9,10 +9,17 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QToolButton, 
 from playground.core.messages import tr
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.state.store import Store
-from playground.ui.widgets.basic import configured, keep_icon, option, row, tool_button
+from playground.ui.widgets.basic import (
+    configured,
+    keep_icon,
+    keeping_place,
+    option,
+    row,
+    tool_button,
+)
 
 # Tools that never apply together share a place, so that no button moves between tasks.
-_PLACES = ("point", "select"), ("spray",), ("erase",), ("relabel", "handle")
+_PLACES = ("point", "select"), ("spray",), ("erase",), ("relabel", "handle"), ("lasso",)
 # The least widths in pixels that leave the classes' names room beside these words.
 _WORDS_FOR_TOOLS, _WORDS_FOR_COMMANDS = 1000, 700
 
@@ -45,14 +52,26 @@ class ToolRow(QFrame):
         self.addActions([*self.tools.values(), self.test, train])
         test = configured(tool_button(self.test, text=True), iconSize=QSize(13, 13))
 
+        self.table = QAction(tr("Table"), self, checkable=True)
+        self.table.setToolTip(tr("The points as a table, to type in or paste into"))
+        self.table.triggered.connect(store.show_table)
+        keep_icon(self.table, "table", store)
+        table = tool_button(self.table)
+        # The first screen is kept plain: these come once there is something to edit.
+        self._later = keeping_place(self._places["lasso",]), table
+        self._first_data = store.experiment.data
+        for widget in self._later:
+            widget.hide()
+
         divider = configured(QFrame(frameShape=QFrame.Shape.VLine), objectName="divider")
-        layout = row(*self._places.values(), divider, test, classes, *buttons, spacing=2)
+        layout = row(*self._places.values(), divider, test, classes, table, *buttons, spacing=2)
         layout.setStretchFactor(classes, 1)
         layout.setContentsMargins(8, 3, 6, 0)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         store.adjusted.connect(self._refresh)
         store.brush_changed.connect(self._refresh)
+        store.table_changed.connect(self._refresh)
         self._refresh()
 
     def resizeEvent(self, event: QEvent) -> None:
@@ -74,5 +93,10 @@ class ToolRow(QFrame):
             action.setEnabled(name in usable)
         for names, place in self._places.items():
             place.setCurrentIndex(next((i for i, n in enumerate(names) if n in usable), len(names)))
-        self.tools[brush.tool].setChecked(True)
+        self.tools[brush.tool].setChecked(True)  # if it has no button, none looks chosen
         self.test.setChecked(brush.test)
+        self.table.setChecked(self._store.shows_table)
+        data, in_use = experiment.data, brush.tool == "lasso" or self._store.shows_table
+        if in_use or data is not self._first_data or data.recipe is None or data.hand_made.any():
+            for widget in self._later:
+                widget.show()

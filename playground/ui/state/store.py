@@ -5,11 +5,14 @@ from dataclasses import dataclass, fields, replace
 from itertools import takewhile
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QEvent, QObject, Signal
 
+from playground.core.arrays import Ints
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.text import valid_text
+from playground.engine.edits.point_edits import carried_on
 from playground.engine.evaluate import Report, unfitted
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice, about_change
@@ -30,7 +33,7 @@ class Brush:
     label: int = 0
     test: bool = False
     radius: float = 26.0  # of every round brush, in pixels at ordinary size
-    rate: int = 40  # points that the spray lays down in a second
+    rate: int = 60  # points that the spray lays down in a second
 
 
 class Store(QObject):
@@ -42,6 +45,8 @@ class Store(QObject):
     look_changed = Signal()
     notice_posted = Signal(object)  # a Notice about something that the user just tried
     pointed_changed = Signal()
+    selection_changed = Signal()
+    table_changed = Signal()  # whether it is open
     focus_changed = Signal()
     maths_changed = Signal()
     gesture_ended = Signal()
@@ -52,6 +57,8 @@ class Store(QObject):
         self.experiment = experiment
         self.pictures: list[Picture] = []  # of the experiment's panes, as far as they are fitted
         self.pointed: tuple[int, ...] = ()  # the ids of the points that the mouse is on, anywhere
+        self.selection: Ints = np.empty(0, int)  # ascending ids, from the lasso or the table
+        self.shows_table = False
         self.brush = Brush()
         self.look = Look()
         self.presenting = False
@@ -90,6 +97,17 @@ class Store(QObject):
             if notice is not None:
                 self.notice_posted.emit(notice)
         return True
+
+    def edit_points(
+        self, edit: Callable[..., Experiment], *args: Any, run: object | None = None
+    ) -> bool:
+        """Like `apply`, but a run that is on show goes on from its step."""
+
+        def carrying_on(experiment: Experiment) -> Experiment:
+            edited = edit(experiment, *args)
+            return edited if edited is experiment else carried_on(edited, self.report)
+
+        return self.apply(carrying_on, run=run)
 
     def refuse(self, why: str) -> None:
         self.notice_posted.emit(Notice("error", valid_text(why)))
@@ -171,7 +189,9 @@ class Store(QObject):
         return self.focus is None or not self.focus.isdisjoint(names)
 
     def set_brush(self, **changes: Any) -> None:
-        self.brush = replace(self.brush, **changes)
+        before, self.brush = self.brush, replace(self.brush, **changes)
+        if before.tool == "lasso" != self.brush.tool:
+            self.select(())
         self.brush_changed.emit()
 
     def set_look(self, **changes: Any) -> None:
@@ -187,6 +207,17 @@ class Store(QObject):
             self.pointed = ids
             self.pointed_changed.emit()
 
+    def select(self, ids: Ints | tuple[int, ...]) -> None:
+        chosen = np.unique(np.asarray(ids, int))
+        if not np.array_equal(chosen, self.selection):
+            self.selection = chosen
+            self.selection_changed.emit()
+
+    def show_table(self, on: bool) -> None:
+        if on != self.shows_table:
+            self.shows_table = on
+            self.table_changed.emit()
+
     def publish(self, pictures: list[Picture]) -> None:
         self.pictures = pictures
         self.reported.emit()
@@ -198,6 +229,8 @@ class Store(QObject):
     def _become(self, experiment: Experiment) -> None:
         before, self.experiment = self.experiment, experiment
         self.pictures = _still_of_use(self.pictures, before, experiment)
+        if len(self.selection):
+            self.select(_still_selected(self.selection, before, experiment))
         if self.brush.label >= len(experiment.data.classes):
             self.set_brush(label=0)
         if not (self.in_gesture and _only_moved(before, experiment)):
@@ -220,6 +253,14 @@ def _still_of_use(pictures: list[Picture], before: Experiment, now: Experiment) 
     live, *pinned = (pane.fit_key() for pane in now.panes())
     known = takewhile(by_fit.__contains__, pinned)
     return [by_fit.get(live, pictures[0]), *(by_fit[fit] for fit in known)]
+
+
+def _still_selected(ids: Ints, before: Experiment, now: Experiment) -> Ints:
+    """None on other axes, in another sample, or once points have been put out of sight."""
+    grounds = [(e.space, e.task, e.data.recipe and e.data.recipe.seed) for e in (before, now)]
+    if grounds[0] != grounds[1] or {"train", "test"} & (now.display.hidden - before.display.hidden):
+        return ids[:0]
+    return ids if now.data.ids is before.data.ids else ids[np.isin(ids, now.data.ids)]
 
 
 def _trim(past: list[Experiment]) -> None:

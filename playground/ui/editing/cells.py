@@ -1,0 +1,174 @@
+"""The points as rows of cells: what each shows, and what typing or pasting into them does."""
+
+import csv
+import io
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.core.arrays import Array, Floats, Ints
+from playground.core.caching import cached_property
+from playground.core.data.dataset import Dataset, Role, measured_columns
+from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, tr_later
+from playground.core.task import Task
+from playground.core.text import exact, quoted
+from playground.engine.edits import point_edits
+from playground.engine.edits.settings import with_new_defaults
+from playground.engine.experiment import Experiment
+from playground.engine.training import LARGEST
+from playground.files.tables import cells
+
+ROLE_NAMES = tr_later("train"), tr_later("test")
+# Whether each means a test point. An exported CSV has the first three.
+_ROLE_WORDS = {"train": False, "validation": False, "test": True, "training": False}
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """The used columns or the object, then the class if there is one, then the role."""
+
+    experiment: Experiment
+
+    @property
+    def data(self) -> Dataset:
+        return self.experiment.data
+
+    @cached_property
+    def rows(self) -> Ints:
+        return np.flatnonzero(self.data.roles != Role.FRESH)
+
+    @cached_property
+    def ids(self) -> Ints:
+        return self.data.ids[self.rows]
+
+    @property
+    def numbers(self) -> int:
+        """How many columns, from the first, hold numbers."""
+        return len(self.data.used)
+
+    @property
+    def class_column(self) -> int | None:
+        return self.role_column - 1 if self.experiment.task is Task.CLASSIFICATION else None
+
+    @property
+    def role_column(self) -> int:
+        return len(self.titles) - 1
+
+    @cached_property
+    def titles(self) -> list[str]:
+        inputs = [column.name for column in self.data.axes] or [tr("input")]
+        classed = self.experiment.task is Task.CLASSIFICATION
+        return [*inputs, *[self.data.groupings[self.data.grouping].name] * classed, tr("role")]
+
+    def options(self, column: int) -> list[str]:
+        if column == self.role_column:
+            return list(map(tr, ROLE_NAMES))
+        return list(self.data.classes) if column == self.class_column else []
+
+    def texts(self, places: Ints, column: int) -> list[str]:
+        """In full, so that they read back as they are."""
+        data, rows = self.data, self.rows[places]
+        if column < self.numbers:
+            return ["" if math.isnan(x) else exact(x) for x in data.points[rows, column].tolist()]
+        if options := self.options(column):
+            is_role = column == self.role_column
+            codes = data.roles[rows] != Role.TRAIN if is_role else data.labels[rows]
+            options.append("")  # for −1
+            return [options[code] for code in codes.tolist()]
+        assert data.objects is not None
+        return list(map(str, data.objects[rows]))
+
+    def copied(self, places: Ints, columns: Sequence[int], headed: bool) -> str:
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+        writer.writerows([[self.titles[column] for column in columns]] * headed)
+        writer.writerows(zip(*(self.texts(places, column) for column in columns), strict=True))
+        return text.getvalue()
+
+
+def read_number(text: str) -> float:
+    """With a decimal point or a decimal comma."""
+    text = cells.tidy(text)
+    kind, point, comma = cells.meaning(text)
+    if not text:
+        raise PlaygroundError(tr("A coordinate cannot be empty. To drop a point, delete its row."))
+    if kind != cells.NUMBER:
+        raise PlaygroundError(tr("{text} is not a number.", text=quoted(text)))
+    if "," in text and abs(point - comma) > 0:
+        doubt = tr_later("{text} may mean {large:g} or {small:g}. Write one of those.")
+        raise PlaygroundError(tr(doubt, text=quoted(text), large=point, small=comma))
+    value = comma if math.isnan(point) else point
+    _check_size(np.array(value))
+    return value
+
+
+def _check_size(values: Floats) -> None:
+    if np.any(np.abs(values) > LARGEST):
+        raise PlaygroundError(tr("Numbers beyond 1e100 are too large to compute with."))
+
+
+def _is_test(word: str) -> bool:
+    train, test = map(tr, ROLE_NAMES)
+    words = _ROLE_WORDS | {train.casefold(): False, test.casefold(): True}
+    if word.casefold() not in words:
+        mistake = tr_later("A role is {train} or {test}, not {text}.")
+        raise PlaygroundError(
+            tr(mistake, train=quoted(train), test=quoted(test), text=quoted(word))
+        )
+    return words[word.casefold()]
+
+
+def write(
+    experiment: Experiment, first: int, block: Mapping[int, Array], label: int, test: bool
+) -> Experiment:
+    """Fills some columns from row `first` down. Rows past the end are new points.
+
+    Those have `label` and `test` unless the block says otherwise.
+    """
+    sheet = Sheet(experiment)
+    count = len(next(iter(block.values())))
+    rows = sheet.rows[first : first + count]
+    ids, old = sheet.data.ids[rows], len(rows)
+    if not sheet.numbers and (0 in block or old < count):
+        raise PlaygroundError(tr("Strings, trees and graphs are added and changed under the map."))
+
+    xy = np.full((count, sheet.numbers), np.nan)
+    xy[:old] = sheet.data.points[rows]
+    for column in range(sheet.numbers):
+        if column in block:
+            _check_size(block[column])
+            xy[:, column] = block[column]
+        elif old < count:
+            missing = quoted(sheet.titles[column])
+            raise PlaygroundError(tr("New rows also need a value for {column}.", column=missing))
+    edited = point_edits.move_points(experiment, ids, xy[:old])
+    if old < count:
+        edited = point_edits.add_points(edited, xy[old:], label, test)
+        ids = np.append(ids, edited.data.ids[old - count :])
+
+    if sheet.class_column is not None and sheet.class_column in block:
+        names = block[sheet.class_column]
+        edited = point_edits.with_classes_named(edited, names.tolist())
+        for code, name in enumerate(edited.data.classes):
+            edited = point_edits.relabel(edited, ids[names == name], code)
+    if sheet.role_column in block:
+        wanted = np.array([_is_test(word) for word in block[sheet.role_column]])
+        # A point that the test share holds out is a test point already.
+        differs = wanted != (edited.data.roles[edited.data.ids.searchsorted(ids)] != Role.TRAIN)
+        for role in (True, False):
+            edited = point_edits.set_test(edited, ids[differs & (wanted == role)], role)
+    return _in_own_units(edited) if len(sheet.data) == 0 and count > 1 else edited
+
+
+def _in_own_units(experiment: Experiment) -> Experiment:
+    """A block that does not fit a blank canvas brings its own scale, as a table would."""
+    data = experiment.data
+    low, high = np.transpose([(column.low, column.high) for column in data.axes])
+    train = data.roles == Role.TRAIN
+    if data.recipe or not train.any() or np.all((low <= data.points) & (data.points <= high)):
+        return experiment
+    columns = measured_columns([column.name for column in data.columns], data.values[train])
+    return with_new_defaults(experiment, replace(experiment, data=replace(data, columns=columns)))
