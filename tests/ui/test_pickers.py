@@ -116,7 +116,7 @@ def test_the_keys_choose_and_the_wheel_does_not(user):
     assert picker.name == user.experiment.data.name == "Step"
     strike(Key.Key_Down, Key.Key_X, Key.Key_Space)
     assert user.experiment.data.name == "XOR"
-    strike(Key.Key_Down, *[Key.Key_Down] * 12)
+    strike(Key.Key_Down, *[Key.Key_Down] * len(picker.cards))
     assert popup().focusWidget().text().startswith(("Blank", "Your own", "Open"))
     strike(Key.Key_Escape)
     user.window.model.picker.setFocus()

@@ -1,26 +1,52 @@
-"""Where the points come from: the data set, and its two main settings."""
+"""Where the points come from: the data set, its main settings, and its truth."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QSpacerItem, QWidget
 
-from playground.core.data.dataset import FIRST_PLACED_ID, Dataset
+from playground.core.data.dataset import FIRST_PLACED_ID
 from playground.core.messages import tr, trn
 from playground.core.params import Knob
 from playground.core.task import Task
 from playground.engine import edits
 from playground.ui.state.store import Store
-from playground.ui.widgets.basic import Chooser, boxed, column, configured, label, row, tip
+from playground.ui.truth.actions import TruthActions, has_own_truth, holds_truth_tool, invitation
+from playground.ui.truth.editor import TruthEditor
+from playground.ui.widgets.basic import (
+    Chooser,
+    boxed,
+    column,
+    configured,
+    label,
+    push_button,
+    row,
+    tip,
+    tool_button,
+)
 from playground.ui.widgets.form import KnobForm
 
 # It is at least this high, so that the model's controls keep their places.
-_HEIGHT = 146
+_HEIGHT = 166
+_MAIN, _OTHERS = ("extra", "size", "noise"), ("outliers", "label_noise")
 
 
-def recipe_knobs(data: Dataset) -> list[Knob]:
-    """A generator's sliders, those that matter most first."""
-    knobs = {knob.path: knob for knob in data.recipe.knobs()} if data.recipe else {}
-    return [knobs[path] for path in ("extra", "size", "noise") if path in knobs]
+def edits_truth(store: Store) -> bool:
+    """Whether the panel has all that shapes the truth. Otherwise some of it is under More."""
+    experiment = store.experiment
+    return experiment.data.is_plane and (has_own_truth(experiment) or holds_truth_tool(store))
+
+
+def recipe_knobs(store: Store) -> tuple[list[Knob], list[Knob]]:
+    """A generator's sliders: those for this panel, and those for More."""
+    recipe = store.experiment.data.recipe
+    knobs = {knob.path: knob for knob in recipe.knobs()} if recipe else {}
+    if store.experiment.task is not Task.CLASSIFICATION:
+        knobs.pop("label_noise", None)
+    main, others = ([knobs[path] for path in paths if path in knobs] for paths in (_MAIN, _OTHERS))
+    if store.focus is not None:  # a lesson's step has the others only if it names them
+        main = [knob for knob in main if store.offers("data", knob.path)]
+        return main + [knob for knob in others if store.offers(knob.path)], []
+    return (main + others, []) if edits_truth(store) else (main, others)
 
 
 class DataPanel(QFrame):
@@ -42,13 +68,29 @@ class DataPanel(QFrame):
         self.every.setToolTip(tr("The canvas then shows a map of them"))
         self.every.clicked.connect(lambda on: store.apply(edits.use_all_columns, on))
         self.remarks = label(name="help", wrap=True)
-        parts = picker, self.recipe, self._columns, self.every, self.remarks, None
+        self.truth = TruthEditor(store)
+        self.another = tool_button(TruthActions.of(store).another, text=True)
+        self._key = label(tr("Hold A for other samples."), "help", wrap=True)
+        self.invite = configured(push_button("", self._start_truth), objectName="primary")
+        self._why = label(name="help", wrap=True)
+        self._invitation = boxed(column(self.invite, self._why, spacing=4))
+        drawn = self._invitation, self.truth, self.recipe, self.another, self._key
+        parts = picker, *drawn, self._columns, self.every, self.remarks, None
         self._strut = QSpacerItem(0, 0)
         layout = row(column(*parts, spacing=4), spacing=0, margin=10)
         layout.addItem(self._strut)
         self.setLayout(layout)
         store.adjusted.connect(self._refresh)
+        store.brush_changed.connect(self._refresh)
         self._refresh()
+
+    def _start_truth(self) -> None:
+        """Points that were drawn by hand stay."""
+        actions, experiment = TruthActions.of(self._store), self._store.experiment
+        if len(experiment.data):
+            actions.take_tool()
+        else:
+            actions.start(experiment.task)
 
     def _choose_column(self, axis: int, index: int) -> None:
         used = list(self._store.experiment.data.used)
@@ -60,7 +102,7 @@ class DataPanel(QFrame):
     def _refresh(self) -> None:
         store = self._store
         data, task, whole = store.experiment.data, store.experiment.task, store.offers("data")
-        knobs = [knob for knob in recipe_knobs(data) if store.offers("data", knob.path)]
+        knobs, _ = recipe_knobs(store)
         self.setVisible(whole or bool(knobs))
         self._strut.changeSize(0, _HEIGHT * (store.focus is None))
         self.picker.setVisible(whole)
@@ -72,6 +114,16 @@ class DataPanel(QFrame):
         self.recipe.setVisible(bool(knobs))
 
         table = whole and data.recipe is None and bool((data.ids < FIRST_PLACED_ID).any())
+        editing = whole and edits_truth(store)
+        self.truth.setVisible(editing)
+        self.another.setVisible(editing and data.recipe is not None)
+        self._key.setVisible(store.focus is None and not editing and data.recipe is not None)
+        by_hand = data.is_plane and data.recipe is None and not table
+        self._invitation.setVisible(store.focus is None and by_hand and not editing)
+        title, line = invitation(task)
+        self.invite.setText(title)
+        self._why.setText(line)
+
         width = len(edits.all_columns(data, task)) if table else 0
         self.every.setVisible(width > 2 and not data.shows_images)
         self.every.setText(tr("Use all {count} columns", count=width))

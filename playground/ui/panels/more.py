@@ -8,8 +8,11 @@ from playground.core.messages import tr, tr_later
 from playground.core.params import Knob, Number
 from playground.engine import edits
 from playground.engine.training import Split
+from playground.ui.panels.data import edits_truth, recipe_knobs
 from playground.ui.panels.model import main_knobs, offered_knobs
 from playground.ui.state.store import Store
+from playground.ui.truth.actions import TruthActions
+from playground.ui.truth.tools import SKETCH
 from playground.ui.widgets.basic import (
     Disclosure,
     boxed,
@@ -18,6 +21,7 @@ from playground.ui.widgets.basic import (
     icon_button,
     label,
     tip,
+    tool_button,
 )
 from playground.ui.widgets.form import KnobForm
 
@@ -46,15 +50,17 @@ class MorePanel(QFrame):
             store, tr("Reshuffle"), "shuffle-variant", self._reshuffle, text=True
         )
         self.reshuffle.defaultAction().setToolTip(tr("Set other points aside for testing"))
-        self.redraw = icon_button(
-            store, tr("Draw a new sample"), "dice-multiple-outline", self._redraw, text=True
-        )
+        actions = TruthActions.of(store)
+        self.recipe = KnobForm(store, partial(apply, edits.set_recipe), compact=True)
+        self.another = tool_button(actions.another, text=True)
+        self.reshape = icon_button(store, tr("Reshape the truth"), "draw", actions.take_tool, True)
+        self.reshape.defaultAction().setToolTip(tr("Redraw, drag or retype the true curve (D)"))
         self.validation = KnobForm(store, partial(apply, edits.set_validation), compact=True)
         self.walk = QCheckBox(tr("Walk through the folds"))
         self.walk.clicked.connect(lambda on: apply(edits.set_fold, 0 if on else None))
 
-        parts = self.standardize, self.share, self.counts, self.reshuffle, self.redraw
-        self._data = boxed(column(*parts, spacing=4))
+        parts = self.standardize, self.share, self.counts, self.reshuffle
+        self._data = boxed(column(*parts, self.recipe, self.another, self.reshape, spacing=4))
         self._validation = boxed(column(self.validation, self.walk, spacing=4))
         self._body = boxed(column(self.settings, self._data, self._validation, spacing=12))
         self.toggle = Disclosure(store, tr("More"))
@@ -64,6 +70,7 @@ class MorePanel(QFrame):
         layout.setContentsMargins(10, 4, 10, 8)
         self.setLayout(layout)
         store.adjusted.connect(self._refresh)
+        store.brush_changed.connect(self._refresh)
         self._refresh()
 
     def _set_share(self, path: str, percent: float) -> None:
@@ -71,10 +78,6 @@ class MorePanel(QFrame):
 
     def _reshuffle(self) -> None:
         self._store.apply(edits.reshuffle)
-
-    def _redraw(self) -> None:
-        if recipe := self._store.experiment.data.recipe:
-            self._store.apply(edits.set_recipe, "seed", recipe.seed + 1)
 
     def _refresh(self) -> None:
         store, experiment = self._store, self._store.experiment
@@ -99,7 +102,12 @@ class MorePanel(QFrame):
         counts = {"train": len(split.pool), "test": len(split.test)}
         self.counts.setText(tr("Training: {train:,}. Test: {test:,}.", **counts))
         self.reshuffle.defaultAction().setEnabled(experiment.test_share > 0)
-        self.redraw.setVisible(experiment.data.recipe is not None)
+        _, knobs = recipe_knobs(store)
+        self.recipe.show_knobs(knobs)
+        self.recipe.setVisible(bool(knobs))
+        built_in = experiment.data.recipe is not None and not edits_truth(store)
+        self.another.setVisible(built_in)
+        self.reshape.setVisible(built_in and store.focus is None and SKETCH.applies(experiment))
 
         self._validation.setVisible(experiment.task.validated and store.offers("validation"))
         self.validation.show_knobs(experiment.validation.knobs())

@@ -13,8 +13,14 @@ from playground.engine.edits.generated import OWN_NAMES, blank, blank_objects
 from playground.files.samples import SAMPLES, Sample
 from playground.ui.pickers.button import PickerButton
 from playground.ui.pickers.cards import Card, CardPopup, Group
-from playground.ui.pickers.sketches import data_sketch, generator_sketch, sample_sketch
+from playground.ui.pickers.sketches import (
+    data_sketch,
+    generator_sketch,
+    sample_sketch,
+    truth_sketch,
+)
 from playground.ui.state.store import Store
+from playground.ui.truth.actions import INVITATIONS, TruthActions, has_own_truth, invitation
 from playground.ui.widgets.basic import label
 from playground.ui.workers.file_tasks import FileTasks
 
@@ -41,9 +47,12 @@ class DataPicker(PickerButton):
         return popup
 
     @cached_property
-    def cards(self) -> dict[str | Sample, Card]:
-        """For each generator's name, and each sample."""
-        cards: dict[str | Sample, Card] = {}
+    def cards(self) -> dict[Task | str | Sample, Card]:
+        """For each task's drawn truth, each generator's name, and each sample."""
+        cards: dict[Task | str | Sample, Card] = {}
+        for task in INVITATIONS:
+            chosen = partial(self._start_truth, task)
+            cards[task] = Card(self._store, partial(truth_sketch, task), *invitation(task), chosen)
         for name, generator in GENERATORS.items():
             words = tr(generator.title), tr(generator.description)
             chosen = partial(self._generate, name)
@@ -58,9 +67,11 @@ class DataPicker(PickerButton):
         return cards
 
     def open(self) -> None:
-        data = self._store.experiment.data
+        now, data = self._store.experiment, self._store.experiment.data
         for source, card in self.cards.items():
-            if isinstance(source, Sample):
+            if isinstance(source, Task):
+                card.current = source is now.task and has_own_truth(now)
+            elif isinstance(source, Sample):
                 card.current = (data.name, data.credit) == (source.title, source.credit)
             else:
                 card.current = data.recipe is not None and data.recipe.name == source
@@ -70,6 +81,8 @@ class DataPicker(PickerButton):
         """Each card stands under the task that it will open in."""
         now, cards = self._store.experiment, self.cards
         tasks: dict[Task, list[Card]] = {task: [] for task in (now.task, *Task)}
+        for task in INVITATIONS:
+            tasks[task].append(cards[task])
         for name in GENERATORS:
             tasks[edits.load_generator(now, name).task].append(cards[name])
         for sample in (sample for sample in SAMPLES if sample.plane):
@@ -89,6 +102,10 @@ class DataPicker(PickerButton):
         else:
             title = tr("Opening {name}…", name=tr(sample.title))
             self._file_tasks.run(title, sample.dataset, lambda _: self._store.apply(sample.load))
+
+    def _start_truth(self, task: Task) -> None:
+        self._file_tasks.cancel()
+        TruthActions.of(self._store).start(task)
 
     def _start_blank(self) -> None:
         self._file_tasks.cancel()

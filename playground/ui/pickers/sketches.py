@@ -56,6 +56,28 @@ def generator_sketch(name: str, size: Size) -> Figure:
 
 
 @cache
+def truth_sketch(task: Task, size: Size) -> Figure:
+    """Strokes such as a user might make, and their sample."""
+    example, along = edits.load_own_truth(edits.opening(), task), np.linspace(0, 1, 40)
+    if task is Task.REGRESSION:
+        stroke = np.column_stack([along, np.sin(9 * along**2) * (1.1 - 0.4 * along)])
+        example = edits.sketch_truth(example, stroke)
+        strokes = [Curve("truth", stroke, weight=2.5)]
+    else:
+        wave = np.column_stack([2.6 * along - 1.3, 0.25 * np.sin(7 * along)])
+        paths = [wave + np.array([0, 0.4]), wave - np.array([0, 0.4])]
+        groups = (0, 1) if task is Task.CLASSIFICATION else (None, None)
+        if task is not Task.CLASSIFICATION:
+            paths = [paths[0][:14], paths[1][24:]]
+        strokes = []
+        for path, group in zip(paths, groups, strict=True):
+            example = edits.paint_truth(example, [(x, y, 0.18, group or 0) for x, y in path])
+            strokes.append(Curve("resample", path, group, weight=30))
+    figure = data_sketch(example, size)
+    return replace(figure, marks=(*strokes, *figure.marks))
+
+
+@cache
 def sample_sketch(sample: Sample, size: Size) -> Figure:
     return data_sketch(edits.load(edits.opening(), sample.dataset(), sample.tasks[0]), size)
 
