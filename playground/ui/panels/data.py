@@ -1,5 +1,6 @@
 """Where the points come from: the data set, its main settings, and its truth."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QSpacerItem, QWidget
@@ -9,9 +10,11 @@ from playground.core.messages import tr, trn
 from playground.core.params import Knob
 from playground.core.task import Task
 from playground.engine import edits
+from playground.engine.experiment import Experiment
 from playground.ui.state.store import Store
 from playground.ui.truth.actions import TruthActions, has_own_truth, holds_truth_tool, invitation
 from playground.ui.truth.editor import TruthEditor
+from playground.ui.truth.tools import PAINT, SKETCH
 from playground.ui.widgets.basic import (
     Chooser,
     boxed,
@@ -26,7 +29,7 @@ from playground.ui.widgets.basic import (
 from playground.ui.widgets.form import KnobForm
 
 # It is at least this high, so that the model's controls keep their places.
-_HEIGHT = 166
+_HEIGHT = 180
 _MAIN, _OTHERS = ("extra", "size", "noise"), ("outliers", "label_noise")
 
 
@@ -47,6 +50,14 @@ def recipe_knobs(store: Store) -> tuple[list[Knob], list[Knob]]:
         main = [knob for knob in main if store.offers("data", knob.path)]
         return main + [knob for knob in others if store.offers(knob.path)], []
     return (main + others, []) if edits_truth(store) else (main, others)
+
+
+def _keys(experiment: Experiment) -> Iterator[str]:
+    yield tr("Hold A for other samples.")
+    if SKETCH.applies(experiment):
+        yield tr("Press D to redraw the truth.")
+    elif PAINT.applies(experiment):
+        yield tr("Press B to paint the truth.")
 
 
 class DataPanel(QFrame):
@@ -70,7 +81,7 @@ class DataPanel(QFrame):
         self.remarks = label(name="help", wrap=True)
         self.truth = TruthEditor(store)
         self.another = tool_button(TruthActions.of(store).another, text=True)
-        self._key = label(tr("Hold A for other samples."), "help", wrap=True)
+        self._key = label(name="help", wrap=True)
         self.invite = configured(push_button("", self._start_truth), objectName="primary")
         self._why = label(name="help", wrap=True)
         self._invitation = boxed(column(self.invite, self._why, spacing=4))
@@ -118,6 +129,7 @@ class DataPanel(QFrame):
         self.truth.setVisible(editing)
         self.another.setVisible(editing and data.recipe is not None)
         self._key.setVisible(store.focus is None and not editing and data.recipe is not None)
+        self._key.setText("\n".join(_keys(store.experiment)))
         by_hand = data.is_plane and data.recipe is None and not table
         self._invitation.setVisible(store.focus is None and by_hand and not editing)
         title, line = invitation(task)

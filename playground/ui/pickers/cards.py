@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -136,6 +136,15 @@ class CardPopup(QFrame):
         keep_icon(button, icon, self._store)
         self._buttons.insertWidget(self._buttons.count() - 1, button)
         self._footer.show()
+        button.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A button would take an arrow for Tab, and so Down would lead back to the top."""
+        pressed = event.type() == QEvent.Type.KeyPress
+        if pressed and isinstance(event, QKeyEvent) and event.key() in ARROWS:
+            self.keyPressEvent(event)
+            return True
+        return False
 
     def offer(
         self, groups: Sequence[Group], size: tuple[int, int], most: int, beside: QWidget | None

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject
 
+from playground.core.data.dataset import FIRST_PLACED_ID
 from playground.core.messages import tr
 from playground.core.params import Number
 from playground.core.task import Task
@@ -61,6 +62,8 @@ def advice(report: Report) -> str:
     experiment = report.experiment
     if has_empty_truth(experiment) or len(experiment.data) == 0:
         return _first_step(experiment.task)
+    if experiment.data.recipe is None and (experiment.data.ids < FIRST_PLACED_ID).any():
+        return tr("Points from a truth drawn here will replace these. Undo brings them back.")
     if not has_own_truth(experiment) or not experiment.task.validated:
         return ""
     if experiment.task is Task.CLASSIFICATION and (text := _second_class(report)):

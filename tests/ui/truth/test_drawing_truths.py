@@ -144,3 +144,11 @@ def test_points_drawn_by_hand_stay_when_they_get_a_truth(user):
     assert errors(user)[1] > 0
     assert not user.window.data.invite.isVisible()
     assert user.find(QAbstractButton, "Sketch").isChecked()
+
+
+def test_a_truth_on_a_tables_axes_lies_under_the_pen(user):
+    table = user.choose("Data", "Motorcycle crash").wait().experiment
+    assert "will replace these" in user.keys("D").notice
+    stroke(user, [(5, -100), (30, -40), (55, 20)])
+    assert recipe(user).curve(np.array([30.0])) == pytest.approx(-40, abs=5)
+    assert user.keys("Ctrl+Z").experiment == table
