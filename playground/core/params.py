@@ -12,6 +12,8 @@ from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.text import listed, number, quoted
 
+Measure = Literal["reach", "spread", "detail"]
+
 
 @dataclass(frozen=True)
 class Scale:
@@ -19,6 +21,8 @@ class Scale:
 
     reach: float = 1.0  # half their range, which kernels and widths follow
     spread: float = 1.0  # their standard deviation, which penalties follow
+    # The spread, shrunk by how far they are from 0. A polynomial kernel's bends are this faint.
+    detail: float = 1.0
 
 
 UNIT = Scale()
@@ -57,7 +61,7 @@ class Number(Param):
     limits: tuple[float, float] | None = None
     # The power of the inputs' unit that it is measured in: 1 for a width, −2 for γ.
     units: int = 0
-    measure: Literal["reach", "spread"] = "reach"  # the size that stands for that unit
+    measure: Measure = "reach"  # the size that stands for that unit
     # +1 if larger values make the model more flexible, −1 if stiffer, 0 if neither.
     flexibility: int = 0
     suffix: str = ""
@@ -80,10 +84,10 @@ class Number(Param):
             raise PlaygroundError(tr(message, name=name, given=quoted(value), **ends))
         return int(parsed) if self.whole else parsed
 
-    def show(self, value: float) -> str:
+    def show(self, value: float, digits: int = 6) -> str:
         if self.scale == "ln":
-            return number(math.log(value) if value else -math.inf, 6)
-        return f"{value}" if self.whole else number(value, 6)
+            return number(math.log(value) if value else -math.inf, digits)
+        return f"{value}" if self.whole else number(value, digits)
 
     def in_units(self, scale: Scale) -> Self:
         """The declaration with a slider that suits inputs of this size."""

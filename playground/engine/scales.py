@@ -40,7 +40,9 @@ def scale_of(data: Dataset, task: Task, standardised: bool) -> Scale:
     reach = sparsity * math.hypot(*reaches) / math.sqrt(min(len(reaches), 2))
     # A penalty that suited the widest input would silence the narrow ones.
     spread = max(_narrow(spreads), _LEAST_SPREAD * max(spreads))
-    return Scale(*(float(f"{min(max(size, 1e-100), 1e100):.14g}") for size in (reach, spread)))
+    nearness = 1.0 if standardised else min(_reach(c) / max(-c.low, c.high) for c in columns)
+    sizes = reach, spread, spread * nearness
+    return Scale(*(float(f"{min(max(size, 1e-100), 1e100):.14g}") for size in sizes))
 
 
 def uneven_inputs(data: Dataset, task: Task) -> tuple[Column, Column] | None:

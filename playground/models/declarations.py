@@ -6,7 +6,7 @@ from typing import Any
 
 from playground.core.data.kinds import Kind
 from playground.core.messages import tr_later
-from playground.core.params import Number, Param, declare
+from playground.core.params import Measure, Number, Param, declare
 from playground.kernels import USUAL_KERNELS, KernelParam
 
 
@@ -48,7 +48,7 @@ def declare_c() -> Any:
     )
 
 
-def as_penalty(param: Param, units: int) -> Param:
-    """For `Settings.declaration`: λ or C, measured in this power of the inputs' spread."""
+def as_penalty(param: Param, units: int, measure: Measure = "spread") -> Param:
+    """For `Settings.declaration`: λ or C, measured in this power of the inputs' size."""
     assert isinstance(param, Number)
-    return replace(param, units=units, measure="spread")
+    return replace(param, units=units, measure=measure)

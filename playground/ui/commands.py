@@ -30,6 +30,7 @@ from playground.ui.pickers.lessons import LessonPicker
 from playground.ui.plots.layers import LayersMenu
 from playground.ui.state.document import Document, recent_files
 from playground.ui.state.recovery import SETTINGS, kept_work
+from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
 from playground.ui.theme import DARK, LIGHT, Theme, system_theme
@@ -38,6 +39,7 @@ from playground.ui.widgets.basic import configured, keep_icon, literal, tool_but
 
 Keys = QKeySequence.StandardKey
 _ZOOM = 1.4
+_THEMES = {"light": LIGHT, "dark": DARK}
 
 
 class Parts(Protocol):
@@ -70,13 +72,15 @@ class Commands(QObject):
         self._window = window
         self._parts = parts
         self._store = parts.store
-        self._theme: Theme | None = None
+        self._theme = _THEMES.get(str(app_settings().value("theme")))
         self._file(window.menuBar().addMenu(tr("&File")))
         self._edit(window.menuBar().addMenu(tr("&Edit")))
         self._view(window.menuBar().addMenu(tr("&View")))
         self._lessons(window.menuBar().addMenu(tr("&Teach")))
         self._help(window.menuBar().addMenu(tr("&Help")))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        if self._theme is not None:
+            self._follow_system()
         self._store.changed.connect(self._refresh)
         self._store.look_changed.connect(self._refresh)
         self._refresh()
@@ -190,7 +194,7 @@ class Commands(QObject):
         for theme, title in titles.items():
             action = add(title, partial(self._choose_theme, theme))
             action.setCheckable(True)
-            action.setChecked(theme is None)
+            action.setChecked(theme is self._theme)
             themes.addAction(action)
 
     def _lessons(self, menu: QMenu) -> None:
@@ -226,6 +230,8 @@ class Commands(QObject):
 
     def _choose_theme(self, theme: Theme | None) -> None:
         self._theme = theme
+        names = (name for name, each in _THEMES.items() if each is theme)
+        app_settings().setValue("theme", next(names, "system"))
         self._follow_system()
 
     def _follow_system(self) -> None:

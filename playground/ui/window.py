@@ -94,7 +94,7 @@ class Window(QMainWindow):
         self.scores = ScorePanel(store, self.fitter, self._runner())
         self.chart = ChartPanel(store, self._runner())
         self.inside = InsidePanel(store, self._runner().worker)
-        self.guess = GuessPanel(store, self._runner())
+        self.guess = GuessPanel(store)
         self.editing = PreciseEditing(self, store, self.stage)
         self.sampling = AnotherSample(self, store, self.stage)
         self.commands = Commands(self, self)

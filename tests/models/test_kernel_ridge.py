@@ -286,3 +286,13 @@ def test_the_inputs_unit_changes_no_prediction(kernel, factor):
             playground.fit("kernel-ridge", x * f, t, kernel=kernel) for f in (1, factor)
         )
         np.testing.assert_allclose(scaled.predict(x * factor), plain.predict(x), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "kernel", ["poly", "poly(degree=2)", "poly(degree=2, c=1)", "poly(degree=4)"]
+)
+@pytest.mark.parametrize("middle", [0, 300, 2000])
+def test_the_default_penalty_lets_a_parabola_through_wherever_it_lies(kernel, middle):
+    x = np.arange(-20.0, 21) + middle
+    fit = playground.fit("kernel-ridge", x, (x - middle) ** 2, kernel=kernel)
+    assert fit.summary()["train_error"] < 0.02 * np.std((x - middle) ** 2)

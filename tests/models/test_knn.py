@@ -129,7 +129,7 @@ def test_more_neighbours_than_points_is_a_hint():
 def test_hovering_shows_the_neighbours_their_vote_and_their_reach(metric):
     data = points([[1, 0], [0, 2], [3, 4], [9, 9]], [0, 1, 1, 0])
     verdict, marks = explain(evaluate(experiment_on(data, "knn", k=3, metric=metric)), np.zeros(2))
-    assert verdict.maths == "2 for “B”, 1 for “A” → B"
+    assert verdict.maths == "Votes: “B” has 2, “A” has 1. So “B” wins."
     assert with_role(marks, "chosen")[0].xy.tolist() == [[1, 0], [0, 2], [3, 4]]
     outline = [DISTANCES[metric](*xy) for xy in with_role(marks, "reach")[0].xy]
     assert outline == pytest.approx([DISTANCES[metric](3, 4)] * len(outline))

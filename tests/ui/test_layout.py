@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QEnterEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QSlider
 
 from playground.core.task import Task
 from playground.engine import edits
@@ -162,3 +162,26 @@ def test_one_click_beside_a_slider_spreads_it_over_four_panes(user):
     QApplication.sendEvent(user.window.model.form.control("degree"), QEnterEvent(*[QPointF()] * 3))
     panes = user.press("Compare four values of Degree").experiment.panes()
     assert sorted(pane.model.degree for pane in panes) == [0, 1, 3, 9]
+
+
+def test_one_drawing_never_pushes_another_from_its_tab(user):
+    curve = user.click((0.5, 1.2)).points
+    user.press("Classification").press("Blank").wait()
+    for x in (-0.5, 0, 0.5):
+        user.click((x, x))
+    np.testing.assert_array_equal(user.press("Regression").points, curve)
+    assert len(user.press("Classification").points) == 3
+    assert user.choose("Data", "Iris").press("Regression").experiment.data.name == "Iris"
+    np.testing.assert_array_equal(user.press("Show mine").points, curve)
+
+
+def test_a_value_box_drops_digits_and_never_its_exponent(user):
+    user.press("Classification").choose("Model", "Support vector machine")
+    box = user.type("Sharpness", 7.12806e-6).find(QAbstractSpinBox, "Sharpness value")
+    assert box.text().endswith("e−6") and clipped(user.wait().window) == []
+    assert user.experiment.model.kernel.gamma == 7.12806e-6
+
+
+def test_the_chosen_colours_outlast_the_window(user, open_window):
+    user.menu("View", "Dark")
+    assert open_window().store.look.theme is DARK

@@ -73,7 +73,7 @@ class KernelRidge(SharedSweep, WarmStart):
 
     def declaration(self, name: str) -> Param:
         param = super().declaration(name)
-        return as_penalty(param, self.kernel.units) if name == "lam" else param
+        return as_penalty(param, self.kernel.units, "detail") if name == "lam" else param
 
     def learn(self, problem: Problem) -> KernelRidgeFit:
         x = problem.inputs

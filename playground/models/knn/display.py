@@ -39,18 +39,18 @@ class VoteDisplay(ModelDisplay[AModel, AVoteFit]):
         (rows,) = fit.neighbours(query)
         votes = np.bincount(self.problem.targets[rows], minlength=len(names))
         tally = ", ".join(
-            tr("{votes} for “{name}”", votes=votes[c], name=names[c])
+            tr("“{name}” has {votes}", votes=votes[c], name=names[c])
             for c in np.argsort(-votes, kind="stable")[: np.count_nonzero(votes)]
         )
         parts = {"tally": tally, "winner": names[fit.predict(query)[0]]}
         remark = ""
         if fit.threshold is not None:
-            text = tr("{tally} → {winner} (by the threshold)", **parts)
+            text = tr("Votes: {tally}. By the threshold, “{winner}” wins.", **parts)
         elif np.sum(votes == votes.max()) > 1:
-            text = tr("{tally} → {winner} (tie: the nearest decides)", **parts)
+            text = tr("Votes: {tally}. The nearest of them is “{winner}”.", **parts)
             remark = tr("A tie: the nearest decides.")
         else:
-            text = "{tally} → {winner}".format(**parts)
+            text = tr("Votes: {tally}. So “{winner}” wins.", **parts)
         vote = Explanation(text, rows, votes=votes[fit.classes], remark=remark)
         if not isinstance(fit, KNNFit) or np.shape(point) != (2,):
             return vote

@@ -159,7 +159,7 @@ class CanvasView(PlotView):
         self.drawn = store.experiment
         compared = len(self.drawn.panes()) > 1
         self.plot.legend_rows = 0 if compared else 1 + (self.width() <= _WIDE * store.look.scale)
-        figure = replace(figure, marks=(*figure.marks, *self._hand_marks()), bare=compared)
+        figure = replace(figure, marks=(*figure.marks, *self._hand_marks()))
         faded = picture.marks if picture and self._fitter.slow else ()
         self.draw(figure, viewport.wanted, viewport.aspect, faded, 0.7 if compared else 1.0)
         self._ask_for_view()

@@ -33,7 +33,6 @@ from playground.ui.widgets.basic import (
     row,
 )
 from playground.ui.widgets.fitted_text import unbroken
-from playground.ui.workers.studies import StudyRunner
 from playground.ui.workers.worker import single_shot
 
 _STARTS: dict[str, Callable[[Experiment], Experiment]] = {
@@ -52,7 +51,7 @@ _MOST_WEIGHTS_SHOWN = 6
 class GuessPanel(QFrame):
     """It is hidden, and takes no room, while there is no guess."""
 
-    def __init__(self, store: Store, runner: StudyRunner) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
         configured(self, objectName="panel", visible=False)
         self._store = store

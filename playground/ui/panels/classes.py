@@ -25,6 +25,7 @@ from playground.ui.widgets.basic import (
 )
 
 _MOST_CHIPS = 10
+_BESIDE_NAME = 38  # pixels, for a chip's symbol and margins
 
 
 class Chip(QToolButton):
@@ -50,7 +51,9 @@ class Chip(QToolButton):
         look = self._store.look
         self.setIcon(QIcon(sprite(look, DOTS["train"], self._index, 12 * look.scale, 2.0)))
         self.setIconSize(QSize(18, 18) * look.scale)
-        room = max(room - round(38 * look.scale), self.fontMetrics().horizontalAdvance("W"))
+        room = max(
+            room - round(_BESIDE_NAME * look.scale), self.fontMetrics().horizontalAdvance("W")
+        )
         self.setText(
             literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room))
         )
@@ -143,8 +146,10 @@ class ClassBar(QWidget):
     def _redraw(self) -> None:
         experiment = self._store.experiment
         classes = experiment.data.classes if experiment.task is Task.CLASSIFICATION else ()
-        few = len(classes) <= _MOST_CHIPS
         room = (self.width() - 34) // max(1, len(classes))
+        advance = self.fontMetrics().horizontalAdvance
+        least = max((advance(name[:5]) for name in classes), default=0)
+        few = len(classes) <= _MOST_CHIPS and room >= least + _BESIDE_NAME * self._store.look.scale
         for index, chip in enumerate(self.chips):
             chip.setVisible(few and index < len(classes))
             if few and index < len(classes):

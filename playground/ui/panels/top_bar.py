@@ -15,6 +15,10 @@ from playground.ui.state.store import Store
 from playground.ui.widgets.basic import configured, keeping_place, option, row, tool_button
 
 
+def _is_own(experiment: Experiment) -> bool:
+    return bool(experiment.data.hand_made.any())
+
+
 class TopBar(QFrame):
     def __init__(
         self, store: Store, menus: QMenuBar, doors: Sequence[QAction], history: Sequence[QAction]
@@ -42,12 +46,22 @@ class TopBar(QFrame):
 
     def _switch(self, task: Task) -> None:
         store, left = self._store, self._store.experiment
+        waiting = self._waiting.get(task)
+        promised = (
+            waiting if waiting and waiting.origin != left.origin and _is_own(waiting) else None
+        )
         if store.in_lesson:
             store.apply(edits.choose_task, task)
+        elif promised and _is_own(left):  # one drawing does not push out another
+            store.apply(lambda _: edits.choose_task(promised, task))
         else:
-            store.apply(edits.switch_task, task, self._waiting.get(task))
+            store.apply(edits.switch_task, task, waiting)
         self._refresh()
-        if store.experiment.origin != left.origin and left.data.hand_made.any():
+        if promised and store.experiment.origin == left.origin and not store.in_lesson:
+            text = tr("These points came along. Your earlier ones are under File ▸ Open recent.")
+            show = partial(edits.choose_task, promised, task)
+            store.notice_posted.emit(Notice("hint", text, tr("Show mine"), lambda _: show()))
+        elif store.experiment.origin != left.origin and _is_own(left):
             text = tr("Your points are waiting under {task}.", task=left.task.label)
             store.notice_posted.emit(Notice("hint", text))
 

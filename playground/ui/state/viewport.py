@@ -47,8 +47,9 @@ class Viewport(QObject):
             self.aspect = shared_aspect(now)
             self.show(_home(now))
         elif _geometry(before) != _geometry(now):
+            # The old scales may have shown points that lie outside what was asked for.
             self.aspect = shared_aspect(now)
-            self.moved.emit()
+            self.show(around([self.wanted, _home(now)]) if before.task != now.task else self.wanted)
 
     def _follow_map(self) -> None:
         """A new map is a new set of coordinates, in which the old view means nothing."""

@@ -89,7 +89,7 @@ class NumberControl(Control):
         numbered = param.symbol[-1:] in tuple("₀₁₂₃₄₅₆₇₈₉")
         name = f"{tr(param.label)} {param.symbol}" if numbered else tr(param.label)
         self.slider = Slider(name, store, lambda index: setter(self._stops[index]))
-        self.box = _ValueBox(name, self._step, "00000" if param.whole else "0.00000")
+        self.box = _ValueBox(name, self._step, "00000" if param.whole else "0.0e−00")
         self.box.editingFinished.connect(self._take_typed)
         symbol = param.symbol.replace(" ", "\N{NO-BREAK SPACE}")
         title = label(f"{tr(param.label)} {symbol}".strip(), wrap=True)
@@ -119,8 +119,18 @@ class NumberControl(Control):
         at = param.position(value)
         gaps = [abs(param.position(stop) - at) for stop in self._stops]
         self.slider.show_position(gaps.index(min(gaps)), len(gaps) - 1)
-        self.box.lineEdit().setText(param.show(value) + param.suffix)
+        self.box.lineEdit().setText(self._text())
         self.box.lineEdit().setCursorPosition(0)
+
+    def _text(self) -> str:
+        """With fewer digits, if the box would cut off the rest, and with them an exponent."""
+        texts = [
+            self._param.show(self._value, digits) + self._param.suffix for digits in range(6, 0, -1)
+        ]
+        room = self.box.sizeHint().width() - 10
+        return next(
+            (t for t in texts if self.box.fontMetrics().horizontalAdvance(t) <= room), texts[-1]
+        )
 
     def _step(self, steps: int) -> None:
         above = [stop for stop in self._stops if stop > self._value]
@@ -130,7 +140,7 @@ class NumberControl(Control):
 
     def _take_typed(self) -> None:
         param, typed = self._param, self.box.text()
-        if typed == param.show(self._value) + param.suffix:
+        if typed == self._text():
             return
         try:
             self._set(_typed_value(param, typed))
