@@ -201,7 +201,9 @@ _TOOLS = (
         tr_later("Lasso"),
         "lasso",
         "O",
-        tr_later("Draw a loop around points to select them. Hold {ctrl} to add more."),
+        tr_later(
+            "Draw a loop around points ({ctrl} adds more). On a plane, drag them or use the arrows."
+        ),
         Lasso,
         applies=lambda experiment: True,
     ),

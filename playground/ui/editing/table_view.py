@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QItemSelectionRange, Qt
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QItemSelectionRange,
+    QRect,
+    Qt,
+)
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -50,6 +57,15 @@ class _Editors(QStyledItemDelegate):
         view = self.parent()
         if isinstance(view, PointsView) and view.scattered[index.row() :][:1].any():
             option.state |= QStyle.StateFlag.State_Selected
+
+    def updateEditorGeometry(
+        self, editor: QWidget, option: QStyleOptionViewItem, index: Index
+    ) -> None:
+        """A list needs room for its arrow too."""
+        place = QRect(option.rect)
+        if isinstance(editor, QComboBox):
+            place.setLeft(max(min(place.left(), place.right() - editor.sizeHint().width()), 0))
+        editor.setGeometry(place)
 
     def _choose(self, box: QComboBox, _: int) -> None:
         self.commitData.emit(box)
@@ -109,9 +125,9 @@ class PointsView(QTableView):
         inputs = max(sheet.numbers, 1)
         widths = []
         for at in range(inputs, len(sheet.titles)):
-            symbol = 2 * _PAD * (at == sheet.class_column)
+            symbol = 5 * _PAD // 2 * (at == sheet.class_column)
             widest = max(measure(sheet.titles[at]), max(map(measure, sheet.options(at))) + symbol)
-            widths.append(min(widest, measure("0" * 14)) + _PAD)
+            widths.append(min(widest, measure("0" * 15)) + _PAD)
         each = max((self.viewport().width() - sum(widths)) // inputs, measure("−0.00000") + _PAD)
         for at, width in enumerate([each] * inputs + widths):
             self.setColumnWidth(at, width)

@@ -71,6 +71,14 @@ def test_the_selection_goes_when_it_makes_no_sense(user):
     assert user.keys("O").keys("Ctrl+A").choose("Data", "Moons") and selected() == 0
 
 
+def test_the_keys_draw_a_loop_too(user):
+    user.blank("Clustering").click((0.05, 0.05)).click((0.8, 0.8))
+    user.keys("O").hover((-0.02, -0.02)).keys("Return")
+    for key in ["Right"] * 3 + ["Up"] * 3 + ["Left"] * 3 + ["Return", "Del"]:
+        user.keys(key)
+    np.testing.assert_allclose(user.points, [(0.8, 0.8)], atol=0.01)
+
+
 def test_generated_points_stay_as_the_lasso_left_them(user):
     user.keys("O").click(user.points[0]).keys("Up").keys("Esc").click(user.points[1]).keys("T")
     before = user.points
@@ -143,3 +151,9 @@ def test_axes_are_named_for_good(user, tmp_path):
     user.answer_file_dialog(path).keys("Ctrl+S").wait().choose("Data", "Moons")
     user.window.document.open(path)
     assert user.wait().canvas.figure().x.label == name
+
+
+def test_names_outlast_a_new_truth_and_another_sample():
+    for experiment in (edits.opening(), edits.load_blank(edits.opening())):
+        named = point_edits.rename_axis(experiment, 0, "age")
+        assert edits.another_sample(edits.type_truth(named, "x^2")).data.axes[0].name == "age"
