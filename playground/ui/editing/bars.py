@@ -92,7 +92,7 @@ class GroupBar(_Bar):
         super().__init__(store, stage)
         self._count = label(name="strong")
         self._classes = QMenu(self)
-        self._classes.aboutToShow.connect(self._list_classes)
+        self._listed: object = None
         self._relabel = icon_button(store, tr("Class"), "brush", str, text=True)
         self._relabel.setMenu(self._classes)
         self._relabel.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -127,6 +127,9 @@ class GroupBar(_Bar):
 
     def _list_classes(self) -> None:
         store = self._store
+        if self._listed == (state := (store.experiment.data.classes, store.look)):
+            return
+        self._listed = state
         self._classes.clear()
         for index, name in enumerate(store.experiment.data.classes):
             icon = QIcon(sprite(store.look, DOTS["train"], index, 12 * store.look.scale, 2.0))
@@ -144,6 +147,7 @@ class GroupBar(_Bar):
             return
         canvas = next(filter(QWidget.hasFocus, seen), seen[0])
         self._count.setText(trn("{count:,} point", "{count:,} points", len(store.selection)))
+        self._list_classes()
         self._relabel.setVisible(store.experiment.task is Task.CLASSIFICATION)
         styles = Qt.ToolButtonStyle
         for style in (styles.ToolButtonTextBesideIcon, styles.ToolButtonIconOnly):

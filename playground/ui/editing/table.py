@@ -108,6 +108,8 @@ class TableWindow(QWidget):
         self._say("")
         if count > 1:
             self._store.select(sheet.ids[first : first + count])
+        else:  # the row that was selected while it was empty may now be a point
+            self.view.share_selection()
         if sheet.data.is_plane:
             self._canvas.bring_into_view(sheet.data.points[sheet.rows[first : first + count]])
 

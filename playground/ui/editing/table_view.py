@@ -101,7 +101,7 @@ class PointsView(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         store.look_changed.connect(self._restyle)
         self._restyle()
-        self.selectionModel().selectionChanged.connect(self._share_selection)
+        self.selectionModel().selectionChanged.connect(self._select_anew)
         self.follow()
 
     def follow(self) -> None:
@@ -164,10 +164,14 @@ class PointsView(QTableView):
     def _spans(self) -> list[QItemSelectionRange]:
         return self.selectionModel().selection().toList()
 
-    def _share_selection(self) -> None:
+    def _select_anew(self) -> None:
         if not self._following:
             self.scattered = self.scattered[:0]
             self.viewport().update()
+            self.share_selection()
+
+    def share_selection(self) -> None:
+        if not self._following:
             ids, rows = self._points.sheet.ids, self.chosen_rows()
             self._following = True
             self._store.select(ids[rows[rows < len(ids)]])

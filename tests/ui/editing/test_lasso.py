@@ -48,6 +48,9 @@ def test_a_group_is_moved_relabelled_made_test_and_deleted(user):
     np.testing.assert_array_equal(user.keys("Ctrl+Z").points, start)
 
     assert user.keys("2").experiment.data.labels.tolist() == [1, 1, 0, 0]
+    menu = user.wait().find(QToolButton, "Class").menu()
+    menu.popup(QPoint())
+    assert user.pick(menu, "A").experiment.data.labels.tolist() == [0] * 4
     assert user.keys("T").experiment.data.roles.tolist() == [Role.TEST] * 2 + [Role.TRAIN] * 2
     assert not user.store.brush.test and user.store.brush.label == 0
     assert not user.until(bar.isVisible).press("Make training").experiment.data.roles.any()
@@ -154,6 +157,7 @@ def test_axes_are_named_for_good(user, tmp_path):
 
 
 def test_names_outlast_a_new_truth_and_another_sample():
-    for experiment in (edits.opening(), edits.load_blank(edits.opening())):
-        named = point_edits.rename_axis(experiment, 0, "age")
-        assert edits.another_sample(edits.type_truth(named, "x^2")).data.axes[0].name == "age"
+    sine = point_edits.rename_axis(edits.opening(), 0, "age")
+    blank = point_edits.rename_axis(edits.load_blank(sine), 0, "age")
+    for drawn in (edits.type_truth(sine, "x^2"), edits.sketch_truth(blank, [(0, 0), (1, 1)])):
+        assert edits.another_sample(drawn).data.axes[0].name == "age"

@@ -150,6 +150,7 @@ def test_typing_changes_adds_and_deletes_points_one_step_at_a_time(user):
     assert len(user.points) == 10
     type_in(table, "7\n")
     assert user.points[-1].tolist() == [0.5, 7] and user.wait().canvas.frame().box[3] > 7
+    assert user.store.selection.tolist() == [user.experiment.data.ids[-1]]
     click(view, 0, 2)
     type_in(table, "\n")
     press(table, "Down")
