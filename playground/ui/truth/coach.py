@@ -16,6 +16,7 @@ from playground.ui.truth.tools import PAINT, SKETCH
 
 # A fit overfits when its errors are this far below and above the least that is possible.
 _TOO_GOOD, _TOO_BAD = 0.7, 1.3
+_CLEAN = 0.02  # a Bayes error below this leaves next to nothing to overfit
 
 
 def _first_step(task: Task) -> str:
@@ -48,6 +49,11 @@ def _overfits(report: Report) -> bool:
 
 
 def _challenge(report: Report) -> str:
+    floor = irreducible_error(report.experiment)
+    if report.experiment.task is Task.CLASSIFICATION and floor is not None and floor < _CLEAN:
+        return tr("These classes hardly overlap. Add label noise, and a model can overfit it.")
+    if floor == 0:
+        return tr("These points have no noise. Add some, and a model can overfit it.")
     for knob in report.experiment.model.knobs():
         if isinstance(slider := knob.param, Number) and slider.flexibility:
             name = quoted(tr(slider.label))

@@ -120,6 +120,7 @@ def test_paint_goes_to_the_chosen_class_and_can_be_erased(user):
     painted = stroke(stroke(user, UPPER[:8]).keys("2"), LOWER[-8:]).experiment
     data = painted.data
     np.testing.assert_array_equal(data.labels, data.points[:, 0] > 0)
+    assert "Add label noise" in user.notice
     stroke(user.press("Erase paint"), LOWER[-8:])
     assert {dab[3] for dab in recipe(user).dabs} == {0}
     assert user.keys("Ctrl+Z").experiment == painted
