@@ -17,6 +17,7 @@ PARTS = {
     "sweep": engine.sweeps,
     "gram": engine.gram_matrices,
     "drag": window.drags,
+    "curve": window.curves,
     "digit": window.drawn_digit,
     "launch": process.launch,
     "memory": process.memory,

@@ -91,6 +91,46 @@ def dragged(window, watch, frames, refitted=True):
     return times, *seen
 
 
+class Updates:
+    """When the complexity curve was painted anew, and the validation error came."""
+
+    def __init__(self, window):
+        self.window, self.times = window, {"complexity curve": [], "validation error": []}
+        self.painted = self.validated = None
+        self.watch = Watch(window.chart.view.graphics.viewport())
+        self.watch.wanted = self.note_paint
+        window.scores._validator.updated.connect(self.note_validation)
+
+    def note_paint(self):
+        columns = self.window.chart.plot.columns
+        if columns is not self.painted and self.window.store.in_gesture:
+            self.times["complexity curve"].append(time.perf_counter())
+        self.painted = columns
+
+    def note_validation(self):
+        answer = self.window.scores._validator.answer
+        if answer is not self.validated and self.window.store.in_gesture:
+            self.times["validation error"].append(time.perf_counter())
+        self.validated = answer
+
+
+def curves(options):
+    """Updates a second during a drag. The times are those from one update to the next."""
+    for case in cases(options):
+        window, watch = opened(edits.set_display(case.experiment(200), chart="complexity"))
+        updates, started = Updates(window), time.perf_counter()
+        frames = dragged(window, watch, 6 * FRAMES)[0]
+        seconds = time.perf_counter() - started
+        validated = window.store.experiment.task.validated
+        shut(window)
+        aim = 10 if case.model in ("polynomial", "rbf", "knn", "kmeans") else 2
+        for what, times in list(updates.times.items())[: 1 + validated]:
+            gaps = (1000 * np.diff([started, *times])).tolist()
+            rates = len(times) / seconds, len(frames) / seconds
+            note = "{:.1f} updates a second (aim: {}), at {:.0f} frames a second"
+            yield Result(f"{what}: {case}", 200, gaps, note=note.format(rates[0], aim, rates[1]))
+
+
 def drags(options):
     for case in cases(options):
         for size in options.sizes:

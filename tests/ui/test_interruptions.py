@@ -14,7 +14,7 @@ def test_a_study_that_pauses_inside_a_fit_does_not_block_the_next_one(user, monk
     learn, paused = Polynomial.learn, threading.Event()
 
     def pausing(model, problem):
-        while model.degree == 20 and len(problem) == 10:
+        while model.degree == 12 and len(problem) == 10:
             paused.set()
             checkpoint()
         return learn(model, problem)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
-from playground.core.marks import Detail, Figure, Mark
+from playground.core.marks import Axis, Detail, Figure, Mark
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 
@@ -67,6 +67,10 @@ class Chart(ABC, Generic[Answer]):
 
     @abstractmethod
     def plot(self, answer: Answer, experiment: Experiment) -> Plot: ...
+
+    def plot_in_drag(self, answer: Answer, experiment: Experiment, up: Axis) -> Plot:
+        """The plot, on the upright axis of a moment ago if it can be, so that it holds still."""
+        return self.plot(answer, experiment)
 
     def rows_at(self, answer: Answer, x: float, y: float) -> tuple[int, ...]:
         """The ids of the points that this place on the chart is about."""

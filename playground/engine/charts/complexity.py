@@ -7,32 +7,64 @@ from functools import partial
 import numpy as np
 
 from playground.core.arrays import Floats
-from playground.core.marks import Axis, Dots, Figure, Key
+from playground.core.marks import Axis, Curve, Dots, Figure, Key
 from playground.core.messages import tr, tr_later
+from playground.core.params import Number
 from playground.core.text import number
 from playground.engine import edits
 from playground.engine.charts import parts
 from playground.engine.charts.base import Action, Plot
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
+from playground.engine.floors import irreducible_error
 from playground.engine.headlines import error_text
-from playground.engine.validation.sweep import Sweep, sweep, usual_values
+from playground.engine.validation.ranges import interpolation_threshold, suited
+from playground.engine.validation.sweep import Sweep, stops_of, sweep
 
 
 class ComplexityChart(parts.OverOneKnob[Sweep]):
     name = "complexity"
     title = tr_later("Complexity curve")
 
+    def slider(self, experiment: Experiment) -> Number:
+        return suited(experiment, self.path(experiment), super().slider(experiment))
+
+    def question(self, experiment: Experiment) -> Experiment:
+        """A count that is past the slider's end stays in, and the curve runs on to it."""
+        question, slider = super().question(experiment), self.slider(experiment)
+        beyond = slider.whole and self.current(experiment) > slider.high
+        return replace(question, model=experiment.model) if beyond else question
+
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[Sweep]:
-        path = self.path(question)
-        return sweep(question, path, usual_values(question, path))
+        path, slider = self.path(question), self.slider(question)
+        if slider.whole:
+            slider = replace(slider, high=max(slider.high, self.current(question)))
+        values = stops_of(question, path, slider)
+        threshold = interpolation_threshold(question, path)
+        if threshold is not None and slider.low <= threshold <= slider.high:
+            values = sorted({*values, threshold})  # the peak is narrow
+        else:
+            threshold = None
+        floor = irreducible_error(question)
+        for answer in sweep(question, path, values):
+            yield replace(answer, floor=floor, threshold=threshold)
 
     def plot(self, answer: Sweep, experiment: Experiment) -> Plot:
+        return self.plot_in_drag(answer, experiment, None)
+
+    def plot_in_drag(self, answer: Sweep, experiment: Experiment, up: Axis | None) -> Plot:
         xs, now = parts.positions(answer.slider, answer.values), self.current(experiment)
-        up, marks, keys = parts.error_series(experiment, xs, answer.curves)
+        up, marks, keys = parts.error_series(experiment, xs, answer.curves, answer.floor, up)
         across = parts.knob_axis(answer.slider, xs, now)
-        figure = Figure(across, up, (*parts.marker(now, up), *marks), tuple(keys))
-        columns = {answer.path: answer.values, **parts.error_columns(experiment, answer.curves)}
+        stiff_on_right = answer.slider.flexibility < 0
+        guides = parts.floor_marks(experiment.task, answer.floor, across, up, stiff_on_right)
+        if (x := answer.threshold) is not None:
+            # It is named in the legend, because the curves are at their wildest beside it.
+            guides.append(Curve("chance", np.array([[x, up.low], [x, up.high]])))
+            keys.append(Key(tr("Weights = points"), "chance", line=True))
+        figure = Figure(across, up, (*guides, *parts.marker(now, up), *marks), tuple(keys))
+        errors = parts.error_columns(experiment, answer.curves, answer.floor)
+        columns = {answer.path: answer.values, **errors}
         if "silhouette" in answer.curves:
             figure = _with_silhouette(figure, answer, xs)
             columns |= {name: answer.curves[name] for name in ("objective", "silhouette")}
@@ -64,7 +96,7 @@ def _finding(answer: Sweep, experiment: Experiment) -> str:
 def _with_silhouette(figure: Figure, answer: Sweep, xs: Floats) -> Figure:
     """On a scale of its own, at the right."""
     values = answer.curves["silhouette"]
-    right = Axis(tr("silhouette"), min(0.0, float(np.nan_to_num(values).min())), 1)
+    right = Axis(tr("silhouette"), -1 if np.any(values < 0) else 0, 1)
     heights = parts.along(figure.y, (values - right.low) / (right.high - right.low))
     marks = parts.series("total", xs, heights)
     if answer.best is not None:

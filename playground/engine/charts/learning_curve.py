@@ -8,7 +8,7 @@ import numpy as np
 from playground.core.arrays import Floats, Ints, stable_order
 from playground.core.data.generators import MAX_GENERATED
 from playground.core.errors import NeedsPoints
-from playground.core.marks import Figure
+from playground.core.marks import Axis, Figure
 from playground.core.messages import tr, tr_later
 from playground.core.progress import part
 from playground.engine import edits
@@ -16,6 +16,7 @@ from playground.engine.charts import parts
 from playground.engine.charts.base import Action, Chart, Plot
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment, Validation
+from playground.engine.floors import irreducible_error
 from playground.engine.headlines import ERROR_NAMES
 from playground.engine.training import Split
 from playground.engine.validation.cross_validation import Folding, errors, predictions
@@ -28,6 +29,7 @@ class LearningCurve:
     sizes: Ints
     curves: dict[str, Floats]
     method: str
+    floor: float | None
 
 
 def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
@@ -36,6 +38,7 @@ def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
         experiment = replace(experiment, validation=Validation("folds", _MOST_FOLDS))
     data, task, folding = experiment.data, experiment.task, Folding.of(experiment)
     test = Split.of(experiment).test
+    floor = irreducible_error(experiment)
     # Each fold takes its rows in an order of its own, or all would start with the same few.
     folds = [
         (rows[stable_order(data.ids[rows], experiment.split_seed + 7 + fold)], held)
@@ -59,7 +62,7 @@ def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
             which = np.concatenate(roles) == role
             (curve[index],) = errors(task, pooled[:, which], targets[which])
         yield LearningCurve(
-            sizes, {role: c.copy() for role, c in curves.items()}, folding.judge.label
+            sizes, {role: c.copy() for role, c in curves.items()}, folding.judge.label, floor
         )
 
 
@@ -74,12 +77,16 @@ class LearningChart(Chart[LearningCurve]):
         return learning_curve(question)
 
     def plot(self, answer: LearningCurve, experiment: Experiment) -> Plot:
+        return self.plot_in_drag(answer, experiment, None)
+
+    def plot_in_drag(self, answer: LearningCurve, experiment: Experiment, up: Axis | None) -> Plot:
         sizes = answer.sizes.astype(float)
-        up, marks, keys = parts.error_series(experiment, sizes, answer.curves)
+        up, marks, keys = parts.error_series(experiment, sizes, answer.curves, answer.floor, up)
         across = parts.spanning(tr("training points N"), sizes[0], sizes[-1], log=True)
         if sizes[-1] < 20:
             across = replace(across, ticks=tuple((size, f"{size:.0f}") for size in sizes.tolist()))
-        figure = Figure(across, up, tuple(marks), tuple(keys))
+        floor = parts.floor_marks(experiment.task, answer.floor, across, up, below=False)
+        figure = Figure(across, up, (*floor, *marks), tuple(keys))
         recipe, action = experiment.data.recipe, None
         if recipe is not None:
             more = edits.draw_more if recipe.size < MAX_GENERATED else None
@@ -87,5 +94,5 @@ class LearningChart(Chart[LearningCurve]):
                 tr("More points"), more, tr("Draw as many points again from the generator")
             )
         note = tr("Fits on ever more of the points, by {method}.", method=answer.method)
-        columns = {"n_train": answer.sizes, **parts.error_columns(experiment, answer.curves)}
-        return Plot(figure, note, action, columns=columns)
+        columns = parts.error_columns(experiment, answer.curves, answer.floor)
+        return Plot(figure, note, action, columns={"n_train": answer.sizes, **columns})

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from playground.core.arrays import Floats
-from playground.core.marks import Axis, Curve, Dots, Key, Mark
+from playground.core.marks import Axis, Curve, Dots, Key, Label, Mark
 from playground.core.messages import tr, tr_later
 from playground.core.params import Number
 from playground.core.task import Task
@@ -21,6 +21,7 @@ from playground.engine.validation.cross_validation import Judge
 from playground.engine.validation.sweep import slider_of
 
 _MOST_DOTS = 25
+_LABEL_ROOM = 0.09  # the share of a small chart's height that a line of text takes
 _ERROR_LABELS = {
     Task.REGRESSION: tr_later("RMS error"),
     Task.CLASSIFICATION: tr_later("error (%)"),
@@ -43,6 +44,9 @@ class OverOneKnob(Chart[Answer]):
         paths = experiment.model.numbers()
         return experiment.display.over if experiment.display.over in paths else next(iter(paths))
 
+    def slider(self, experiment: Experiment) -> Number:
+        return slider_of(experiment, self.path(experiment))
+
     def options(self, experiment: Experiment) -> list[Option]:
         choices = tuple((p, name_of(n)) for p, (n, _) in experiment.model.numbers().items())
         return [Option("over", tr("Hyperparameter"), choices, self.path(experiment))]
@@ -54,7 +58,7 @@ class OverOneKnob(Chart[Answer]):
 
     def pick(self, experiment: Experiment, answer: Answer, x: float, y: float) -> Experiment:
         path = self.path(experiment)
-        slider = slider_of(experiment, path)
+        slider = self.slider(experiment)
         position = slider.position(max(x, slider.low)) if slider.scale == "log" else x
         return edits.set_knob(experiment, path, slider.value_at(position))
 
@@ -131,9 +135,16 @@ def series(role: str, xs: Floats, ys: Floats) -> list[Mark]:
 
 
 def error_series(
-    experiment: Experiment, xs: Floats, curves: Mapping[str, Floats]
+    experiment: Experiment,
+    xs: Floats,
+    curves: Mapping[str, Floats],
+    floor: float | None = None,
+    held: Axis | None = None,
 ) -> tuple[Axis, list[Mark], list[Key]]:
-    """Train, validation and test error, as far as they exist and are not hidden."""
+    """Train, validation and test error, as far as they exist and are not hidden.
+
+    The axis has room for the floor. A `held` one stays for as long as it shows each curve.
+    """
     classes = experiment.task is Task.CLASSIFICATION
     shown = {
         r: curve * error_scale(experiment.task)
@@ -141,10 +152,30 @@ def error_series(
     }
     # Neither a share nor a training error can explode.
     worst_fit = np.nan_to_num(shown.get("train", np.zeros(1)), posinf=0).max()
-    top = ceiling(shown, at_least=100 if classes else 1.6 * worst_fit)
+    floors = {"noise": np.array([floor * error_scale(experiment.task)])} if floor else {}
+    framed = shown | floors
+    top = ceiling(framed, at_least=100 if classes else 1.6 * worst_fit)
+    up = error_axis(experiment, tr(_ERROR_LABELS[experiment.task]), framed, top)
+    if held and held.log == up.log and not any(np.nanmin(c) > held.high for c in framed.values()):
+        up = held
     marks = [mark for role, curve in shown.items() for mark in series(role, xs, curve)]
     keys = [Key(tr(ERROR_NAMES[role]), role, line=True) for role in shown]
-    return error_axis(experiment, tr(_ERROR_LABELS[experiment.task]), shown, top), marks, keys
+    return up, marks, keys
+
+
+def floor_marks(
+    task: Task, floor: float | None, across: Axis, up: Axis, right: bool = False, below: bool = True
+) -> list[Mark]:
+    """A line at the error that no model can beat. Its name goes where curves seldom do."""
+    if floor is None or not up.low <= (height := floor * error_scale(task)) <= up.high:
+        return []
+    name = tr("Bayes error") if task is Task.CLASSIFICATION else tr("Noise")
+    below = height > along(up, _LABEL_ROOM if below else 1 - _LABEL_ROOM)
+    at = np.array([along(across, 0.98 if right else 0.02), height])
+    return [
+        Curve("noise", np.array([[across.low, height], [across.high, height]])),
+        Label("aside", at, name, (right, not below)),
+    ]
 
 
 def shown_errors(experiment: Experiment, curves: Mapping[str, Floats]) -> dict[str, Floats]:
@@ -156,8 +187,13 @@ def shown_errors(experiment: Experiment, curves: Mapping[str, Floats]) -> dict[s
     }
 
 
-def error_columns(experiment: Experiment, curves: Mapping[str, Floats]) -> dict[str, Floats]:
-    return {f"{role}_error": curve for role, curve in shown_errors(experiment, curves).items()}
+def error_columns(
+    experiment: Experiment, curves: Mapping[str, Floats], floor: float | None = None
+) -> dict[str, Floats]:
+    columns = {f"{role}_error": curve for role, curve in shown_errors(experiment, curves).items()}
+    if floor is not None:
+        columns["irreducible_error"] = np.full(len(curves["train"]), floor)
+    return columns
 
 
 def error_scale(task: Task) -> int:

@@ -16,17 +16,30 @@ from playground.core.progress import checkpoint, part
 from playground.core.task import Task
 from playground.core.text import quoted
 from playground.engine.experiment import Experiment
-from playground.engine.training import Split, error_of, learn, losses, problem_of
+from playground.engine.training import Split, learn, losses, problem_of
 from playground.engine.validation.folds import folds_of
 from playground.models import Model, Problem, SharedSweep
+from playground.models.capacity import Growing
 
 
 def shared_setting(model: Model) -> str:
     return model.shared if isinstance(model, SharedSweep) else ""
 
 
+def _sizes(variants: Sequence[Model]) -> list[int]:
+    """The sizes of growing models that differ in nothing else. Otherwise there are none."""
+    first = variants[0]
+    if len(variants) == 1 or not isinstance(first, Growing):
+        return []
+    others = [name for name in first.params() if name != first.size]
+    alike = all(getattr(m, name) == getattr(first, name) for m in variants for name in others)
+    return [getattr(model, first.size) for model in variants] if alike else []
+
+
 def families(variants: Sequence[Model]) -> list[list[int]]:
     """The variants, by index, in groups that differ only in the hyperparameter they can share."""
+    if variants and _sizes(variants):
+        return [list(range(len(variants)))]
     groups: dict[Model, list[int]] = {}
     for index, model in enumerate(variants):
         shared = shared_setting(model)
@@ -55,7 +68,10 @@ def predictions(
     found = np.full((len(family), len(queries)), np.nan)
     if experiment.task is Task.CLASSIFICATION and len(rows) and np.ptp(problem.targets) == 0:
         return np.full_like(found, problem.targets[0])  # all that one class can teach
-    if isinstance(first, SharedSweep) and _can_share(experiment, first, problem):
+    if isinstance(first, Growing) and (sizes := _sizes(family)):
+        if _can_share(experiment, first, problem):
+            found = first.predict_for_sizes(sizes, problem, problem.scaler.apply(queries))
+    elif isinstance(first, SharedSweep) and _can_share(experiment, first, problem):
         values = [getattr(model, first.shared) for model in family]
         with suppress(PlaygroundError):
             found = first.predict_for(values, problem, problem.scaler.apply(queries))
@@ -70,7 +86,8 @@ def predictions(
 def errors(task: Task, predicted: Floats, targets: Array) -> Floats:
     """The error of each row of predictions. NaN if any prediction is missing."""
     each = np.where(np.isnan(predicted), np.nan, losses(task, predicted, targets))
-    return np.array([error_of(task, row) for row in each])
+    means = each.mean(axis=1) if each.shape[1] else np.full(len(each), np.nan)
+    return np.sqrt(means) if task is Task.REGRESSION else means
 
 
 @dataclass(frozen=True)
@@ -141,6 +158,13 @@ class Folding:
             yield self.pool[self.folds != fold], self.pool[self.folds == fold]
 
 
+def _leave_one_out(family: Sequence[Model], problem: Problem) -> Floats:
+    checkpoint()
+    first = family[0]
+    assert isinstance(first, SharedSweep)
+    return first.leave_one_out([getattr(model, first.shared) for model in family], problem)
+
+
 def held_out_predictions(
     experiment: Experiment, family: Sequence[Model], folding: Folding
 ) -> Floats:
@@ -151,8 +175,9 @@ def held_out_predictions(
     if folding.count == len(folding.pool) > 2 and not experiment.scales_inputs:
         problem = problem_of(experiment, folding.pool)
         if isinstance(first, SharedSweep) and _can_share(experiment, first, problem):
+            groups = [[model] for model in family] if _sizes(family) else [list(family)]
             with suppress(PlaygroundError):
-                found = first.leave_one_out([getattr(m, first.shared) for m in family], problem)
+                found = np.vstack([_leave_one_out(group, problem) for group in groups])
     inputs, folds = experiment.data.inputs(experiment.task), folding.folds
     judged_folds, declined = folds[folds < folding.count], np.zeros(len(family), bool)
     unfinished = np.unique(judged_folds[np.isnan(found).any(axis=0)])

@@ -1,7 +1,8 @@
 """Errors against one hyperparameter or two, for any model."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from playground.core.arrays import Floats, Ints, batches, squared_distances, stable_order
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
-from playground.core.params import Number
+from playground.core.params import Number, Scale
 from playground.core.progress import part
 from playground.core.task import Task
 from playground.engine import edits
@@ -37,14 +38,40 @@ def slider_of(experiment: Experiment, path: str) -> Number:
 def usual_values(
     experiment: Experiment, path: str, shared: int = _SHARED_STOPS, plain: int = _PLAIN_STOPS
 ) -> list[float]:
-    """The slider's range, more finely where the values share their work."""
-    slider = slider_of(experiment, path)
+    """The declared range, more finely where the values share their work."""
+    return stops_of(experiment, path, slider_of(experiment, path), shared, plain)
+
+
+def stops_of(
+    experiment: Experiment,
+    path: str,
+    slider: Number,
+    shared: int = _SHARED_STOPS,
+    plain: int = _PLAIN_STOPS,
+) -> list[float]:
     fine = path == shared_setting(experiment.model) or (slider.whole and slider.scale == "linear")
     return slider.stops(shared if fine else plain)
 
 
 def variants_of(experiment: Experiment, path: str, values: Sequence[Any]) -> list[Model]:
     return [edits.varied(experiment, {path: value}) for value in values]
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """What decides the models of a sweep. It is the same at every frame of a drag."""
+
+    model: Model
+    scale: Scale
+    path: str
+    values: tuple[float, ...]
+    experiment: Experiment = field(compare=False)
+
+
+@lru_cache(maxsize=1)
+def _models_of(plan: _Plan) -> tuple[list[Model], list[list[int]]]:
+    variants = variants_of(plan.experiment, plan.path, plan.values)
+    return variants, families(variants)
 
 
 def best_of(
@@ -77,16 +104,19 @@ class Sweep:
     best: int | None  # by validation or silhouette, never by test error
     judge: Judge
     notes: tuple[str, ...]
+    floor: float | None = None  # the error that no model can beat
+    threshold: int | None = None  # the value at which weights equal points
 
 
 def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterator[Sweep]:
     """Ever fuller results."""
     experiment = replace(experiment.training_key(), fold=None)
     split, slider = Split.of(experiment), slider_of(experiment, path)
-    variants = variants_of(experiment, path, values)
+    plan = _Plan(experiment.model, experiment.scale, path, tuple(values), experiment)
+    variants, groups = _models_of(plan)
     folding = Folding.of(experiment) if experiment.task.validated else None
     order = np.array(values, float) * (slider.flexibility or 1)
-    groups, rounding = families(variants), rounding_of(experiment)
+    rounding = rounding_of(experiment)
     judge, notes = (folding.judge, folding.notes) if folding else _judged_alone(experiment, split)
     curves: dict[str, Floats] = {}
     for done, group in enumerate(groups, start=1):

@@ -1,7 +1,7 @@
 """Polynomial regression: its settings and its fit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,11 +11,15 @@ from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.params import Number, Switch, declare
 from playground.models.basis_fit import BasisFit, BasisModel, underdetermined
+from playground.models.capacity import Growing
 from playground.models.contract import Problem
 from playground.models.declarations import declare_lambda
 from playground.models.polynomial.algorithm import design, least_squares, minimum_norm, ridge
+from playground.models.polynomial.degrees import nested_weights, newton_basis
 from playground.numerics.interpolation import Interpolant, lagrange_basis, powers_of_x, spread_nodes
 from playground.numerics.least_squares import LeastSquares
+
+_LEAST_NESTED_LAMBDA = 1e-18  # below it, only long decimals keep the digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +51,14 @@ class PolynomialFit(BasisFit):
 
 
 @dataclass(frozen=True)
-class Polynomial(BasisModel):
+class Polynomial(Growing, BasisModel):
     name = "polynomial"
     title = tr_later("Polynomial")
     description = tr_later("A weighted sum of powers of x.")
     fit_type = PolynomialFit
     max_points = 500_000
     scale_free = True
+    size = "degree"
 
     degree: int = declare(
         3,
@@ -96,6 +101,19 @@ class Polynomial(BasisModel):
             return np.full((len(values), len(queries)), np.nan)
         basis = design(queries[:, 0], self.degree, problem.domain[0])
         return self._solver(problem).predict_for(values, basis)
+
+    def predict_for_sizes(self, sizes: Sequence[int], problem: Problem, queries: Floats) -> Floats:
+        most = max(sizes)
+        found = np.full((most + 1, len(queries)), np.nan)
+        if self.lam == 0:
+            phi, basis = newton_basis(problem.inputs[:, 0], queries[:, 0], most)
+            solver = LeastSquares(phi, problem.targets)
+        else:
+            basis = design(queries[:, 0], most, problem.domain[0])
+            solver = replace(self, degree=most)._solver(problem)
+        if not 0 < self.lam < _LEAST_NESTED_LAMBDA:
+            found[: basis.shape[1]] = nested_weights(*solver.triangle(self.lam)) @ basis.T
+        return found[list(sizes)]
 
     def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
         x = problem.inputs[:, 0]

@@ -8,7 +8,9 @@ import numpy as np
 from playground.core.arrays import Floats
 from playground.core.messages import tr, tr_later
 from playground.core.params import Number, declare
+from playground.core.progress import checkpoint
 from playground.models.basis_fit import BasisFit, BasisModel, underdetermined
+from playground.models.capacity import Growing
 from playground.models.contract import Problem
 from playground.models.declarations import declare_lambda
 from playground.models.rbf.algorithm import best_weights, centres, design
@@ -26,12 +28,14 @@ class RBFFit(BasisFit):
 
 
 @dataclass(frozen=True)
-class RBFRegression(BasisModel):
+class RBFRegression(Growing, BasisModel):
     name = "rbf"
     title = tr_later("Radial basis functions")
     description = tr_later("A weighted sum of evenly spaced bumps.")
     fit_type = RBFFit
     max_points = 200_000
+    size = "count"
+    weights_per_point = 2.5  # far enough for the test error to come down a second time
 
     count: int = declare(
         5,
@@ -78,8 +82,20 @@ class RBFRegression(BasisModel):
         return RBFFit(mu, self.width, w, warnings=(warning,))
 
     def predict_for(self, values: Sequence[float], problem: Problem, queries: Floats) -> Floats:
+        if not any(values):
+            return np.full((len(values), len(queries)), np.nan)
         solver = LeastSquares(self._design(problem, problem.inputs), problem.targets)
         return solver.predict_for(values, self._design(problem, queries))
+
+    def predict_for_sizes(self, sizes: Sequence[int], problem: Problem, queries: Floats) -> Floats:
+        x = problem.inputs[:, 0]
+        found = np.empty((len(sizes), len(queries)))
+        for row, count in enumerate(sizes):
+            checkpoint(row / len(sizes))
+            mu = centres(x, count)
+            w, _ = best_weights(design(x, mu, self.width), problem.targets, self.lam)
+            found[row] = design(queries[:, 0], mu, self.width) @ w
+        return found
 
     def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
         solver = LeastSquares(self._design(problem, problem.inputs), problem.targets)

@@ -25,8 +25,10 @@ from playground.ui.widgets.basic import (
 from playground.ui.widgets.details_view import DetailsView
 from playground.ui.widgets.staging import StageAction
 from playground.ui.workers.studies import StudyRunner
+from playground.ui.workers.worker import single_shot
 
 _MOST_OPTIONS = 2
+_FRAME_WAIT_MS = 30
 
 
 class ChartPanel(QFrame):
@@ -37,7 +39,12 @@ class ChartPanel(QFrame):
         self.plot = Plot()
         self._drawn: object = None
         self._answer: object = None
+        self._plotted_topic: object = None
+        self._most_keys = 0
+        self._held = False  # whether the plot keeps the axis of an earlier one
         self._pointed_at = False
+        self._after_frame = single_shot(self, 0)
+        self._after_frame.timeout.connect(self._refresh)
         self.chooser = Chooser(tr("Chart"), partial(self._set_display, "chart"))
         self._options = [Chooser("", partial(self._choose, i)) for i in range(_MOST_OPTIONS)]
         self.view = ChartView(store, self._pick, self._hover)
@@ -62,8 +69,9 @@ class ChartPanel(QFrame):
         store.adjusted.connect(self._offer_choices)
         store.changed.connect(self._follow)
         store.reported.connect(self._ask)
+        store.gesture_ended.connect(self._refresh)
         store.pointed_changed.connect(self._show_plot)
-        runner.updated.connect(self._refresh)
+        runner.updated.connect(self._take_answer)
         runner.worker.progressed.connect(lambda done: self.progress.setValue(round(1000 * done)))
         self._offer_choices()
         self._follow()
@@ -95,7 +103,7 @@ class ChartPanel(QFrame):
         """The plot, with whatever it has to say about the points under the mouse."""
         plot, answer = self.plot, self._runner.answer
         figure, note = plot.figure, f"{plot.note} {plot.hint}".strip()
-        if figure is not None and self._store.pointed:
+        if figure is not None and answer is not None and self._store.pointed:
             marks, text = self._chart.pointing(answer, self._store.pointed)
             figure, note = replace(figure, marks=(*figure.marks, *marks)), text or note
         self.view.show_figure(figure, note, self._runner.stale, self._topic)
@@ -132,31 +140,51 @@ class ChartPanel(QFrame):
     def _follow(self) -> None:
         self._question = self._chart.question(self._store.experiment)
         self._runner.expect(self._topic, self._question)
-        self._refresh()
+        if not (self._store.in_gesture and self._after_frame.isActive()):
+            self._refresh()
 
     def _ask(self) -> None:
         report = self._store.report
         if report is not None and report.cancelled:
             self._runner.give_up()
-        # A model that needs drafts has no time for charts.
-        elif report is not None and not report.draft and self._store.offers("chart"):
+        elif report is not None and self._store.offers("chart"):
             self._runner.expect(self._topic, self._question)
-            self._runner.ask(partial(self._chart.study, self._question, report))
+            study = partial(self._chart.study, self._question)
+            self._runner.ask(study if report.draft else partial(study, report), study)
+        if self._after_frame.isActive():
+            self._after_frame.start(0)
+
+    def _take_answer(self) -> None:
+        """During a drag it waits for the gap after the next frame, so as not to lengthen one."""
+        if not self._store.in_gesture:
+            self._refresh()
+        elif not self._after_frame.isActive():
+            self._after_frame.start(_FRAME_WAIT_MS)
 
     def _refresh(self) -> None:
         runner, experiment = self._runner, self._store.experiment
         self.progress.setVisible(runner.slow)
         # Moving a point changes nothing here until a new answer comes.
         settings = experiment.model, experiment.step, experiment.display, experiment.data.recipe
+        holds = self._store.in_gesture and self._topic == self._plotted_topic
         state = runner.notice, runner.stale, settings
-        if state == self._drawn and runner.answer is self._answer:
+        if state == self._drawn and runner.answer is self._answer and (holds or not self._held):
             return
+        self._held = holds
+        if self._topic != self._plotted_topic:
+            self._plotted_topic = self._topic
+            self._most_keys = 0
         self._drawn, self._answer = state, runner.answer
         if runner.answer is None:
             self.plot = Plot(note=runner.notice.text if runner.notice else "")
+        elif holds and self.plot.figure is not None:
+            self.plot = self._chart.plot_in_drag(runner.answer, experiment, self.plot.figure.y)
         else:
             self.plot = self._chart.plot(runner.answer, experiment)
         plot = self.plot
+        if plot.figure is not None and not holds and len(plot.figure.legend) > self._most_keys:
+            self._most_keys = len(plot.figure.legend)
+            self.view.plot.legend_rows = None  # a longer legend may need another row
         self._stack.setCurrentWidget(self.page if plot.details and not runner.stale else self.view)
         self.page.show_details(plot.details)
         self._show_plot()

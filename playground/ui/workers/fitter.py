@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from threading import Event
 
 from PySide6.QtCore import QObject, Signal
 
@@ -17,7 +16,7 @@ from playground.engine.notices import Notice
 from playground.engine.scene.picture import Picture, picture_of
 from playground.ui.faults import notice_of
 from playground.ui.state.store import Store
-from playground.ui.workers.worker import Job, Worker, single_shot
+from playground.ui.workers.worker import Gate, Job, Worker, single_shot
 
 _REST_MS = 120  # the hand has rested this long before the sharp picture is drawn
 _SLOW_MS = 350
@@ -40,9 +39,7 @@ class Fitter(QObject):
         self.worker = Worker()
         self.hover_workers: list[Worker] = []  # those of the canvases
         self._running: Job | None = None
-        # Shut from an edit until its picture is painted. Python runs one thread at a time, so
-        # any other work would slow both.
-        self.gate = Event()
+        self.gate = Gate()
         self._painted = single_shot(self, 1)
         self._painted.timeout.connect(self._open_gate)
         self.quick = True  # whether the last picture came within a frame or two
@@ -89,6 +86,7 @@ class Fitter(QObject):
 
     def _follow(self) -> None:
         self._cancelled = None
+        self.gate.dragging = self._store.in_gesture
         if not self._store.in_gesture:
             # What is under way belongs to a state that is gone, and must never be shown.
             self.worker.cancel()
@@ -155,6 +153,7 @@ class Fitter(QObject):
 
     def _finish_gesture(self) -> None:
         """Only the last state matters now, so a slow fit of an earlier one gives way to it."""
+        self.gate.dragging = False
         if self._running is not None:
             self._running.patience = 0.0
         self._sharpen()

@@ -14,10 +14,20 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from playground.core.progress import Cancelled, watched_by
 
 _PROGRESS_INTERVAL = 0.05
+_POLL = 0.05
 
 
 def single_shot(parent: QObject, milliseconds: int) -> QTimer:
     return QTimer(parent, singleShot=True, interval=milliseconds)
+
+
+class Gate(threading.Event):
+    """Shut from an edit until its picture is painted.
+
+    Python runs one thread at a time, so any other work would slow both.
+    """
+
+    dragging = False
 
 
 @dataclass(eq=False)
@@ -28,6 +38,11 @@ class Job:
     # Once a newer job waits, this one may still run for so many seconds in all. Stopping short
     # jobs at every mouse move would freeze the picture.
     patience: float = 0.0
+    # A drag may leave no gaps between its frames. The job then takes this share of the time
+    # whatever the gate says, and is not stopped for a newer one, until it has used `allowance`.
+    share: float = 0.0
+    allowance: float = 0.0
+    spacing: float = 0.0  # in a drag, the least time from its start to that of the next job
     dropped: bool = field(default=False, init=False)
 
 
@@ -38,7 +53,7 @@ class Worker(QObject):
     settled = Signal()  # nothing is left to do
     _delivered = Signal(object, object)
 
-    def __init__(self, gate: threading.Event | None = None) -> None:
+    def __init__(self, gate: Gate | None = None) -> None:
         """Its work waits, at every checkpoint, while the `gate` is shut."""
         super().__init__()
         self._gate = gate
@@ -72,17 +87,30 @@ class Worker(QObject):
 
     def _serve(self) -> None:
         while job := self._waiting.get():
+            began = time.monotonic()
             self._run(job)
+            if self._gate and self._gate.dragging and not job.dropped:
+                time.sleep(max(0, began + job.spacing - time.monotonic()))
 
     def _run(self, job: Job) -> None:
-        started, last_told = time.thread_time(), time.monotonic()
+        gate = self._gate
+        started = time.thread_time()
+        began = last_told = time.monotonic()
+
+        def follows_drag(spent: float) -> bool:
+            return gate is not None and gate.dragging and spent < job.allowance
+
+        def lead(spent: float) -> float:
+            """How long it may wait before it falls behind its share."""
+            return began + spent / job.share - time.monotonic() if follows_drag(spent) else _POLL
 
         def watch(done: float | None) -> None:
             nonlocal last_told
-            while self._gate and not job.dropped and not self._gate.wait(0.05):
-                pass
-            superseded = not self._waiting.empty()
-            if job.dropped or (superseded and time.thread_time() - started >= job.patience):
+            spent = time.thread_time() - started
+            while gate and not gate.is_set() and not job.dropped and (wait := lead(spent)) > 0:
+                gate.wait(min(wait, _POLL))
+            superseded = not self._waiting.empty() and not follows_drag(spent)
+            if job.dropped or (superseded and spent >= job.patience):
                 raise Cancelled
             if done is not None and time.monotonic() - last_told > _PROGRESS_INTERVAL:
                 last_told = time.monotonic()

@@ -7,7 +7,6 @@ import errno
 import itertools
 import os
 import random
-import threading
 import time
 
 import numpy as np
@@ -26,6 +25,7 @@ from playground.ui.state.document import Document
 from playground.ui.state.store import Store
 from playground.ui.workers.file_tasks import FileTasks
 from playground.ui.workers.studies import StudyRunner
+from playground.ui.workers.worker import Gate
 
 SEEDS = range(int(os.environ.get("PLAYGROUND_SEEDS", "16")))
 FIRST = 1000
@@ -62,7 +62,7 @@ class Desk(QMainWindow):
         self.tasks = FileTasks(self.store)
         self.document = Document(self, self.store, self.tasks)
         self.keeper = self.document.keeper
-        self.runner = StudyRunner(threading.Event())
+        self.runner = StudyRunner(Gate())
         self.bar = LessonPanel(self.store, self.tasks, self.runner)
         self.editor = LessonEditor(self, self.document, self.bar.start)
         self.document.replacing.connect(self.bar.leave)
