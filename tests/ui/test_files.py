@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from playground.engine import edits
 from playground.engine.charts import CHARTS
+from playground.engine.edits.generated import FRESH_TEST_SIZE
 from playground.files.experiments.saving import open_experiment
 from playground.ui.app import open_windows
 from playground.ui.export.formats import ExportRequest, export
@@ -95,7 +96,7 @@ def test_undoing_an_open_does_not_let_save_overwrite_that_file(user, tmp_path):
     document.save_to(first)
     drop(user, second).keys("Ctrl+Z").click((0, 0.9)).keys("Ctrl+S")
     assert [open_experiment(path).data.name for path in (first, second)] == ["Moons", "Sine"]
-    assert len(open_experiment(first).data) == 201
+    assert len(open_experiment(first).data) == 201 + FRESH_TEST_SIZE
 
 
 TWO_WINDOWS = """

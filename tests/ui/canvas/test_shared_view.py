@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from playground.core.data.dataset import Role
 from playground.engine import edits
 from playground.engine.edits import point_edits
 from playground.files.work import ExperimentWork
@@ -22,7 +23,8 @@ def test_no_point_of_any_pane_is_out_of_view(user):
     width = np.ptp(user.choose("Data", "Moons").wait().canvas.frame().box[:2])
     for pane in shown(compare(user, "Noise side by side")):
         frame = pane.canvas.frame()
-        pixels = frame.to_pixels(pane.canvas.experiment.data.points)
+        data = pane.canvas.experiment.data
+        pixels = frame.to_pixels(data.points[data.roles != Role.FRESH])
         assert all(frame.area.contains(*xy) for xy in pixels)
     assert np.ptp(compare(user, "Stop comparing").canvas.frame().box[:2]) < 1.1 * width
 
