@@ -93,7 +93,7 @@ def test_points_are_placed_moved_and_removed_by_keys(user):
 
 def test_a_chart_is_worked_by_keys(user):
     user.wait().window.chart.view.setFocus()
-    assert user.keys("Right").experiment.model.degree > 10
+    assert user.keys("Right").experiment.model.degree == 7  # just past the middle of 0 to 12
 
 
 @pytest.mark.parametrize("source", ["Sine", "Iris", "Old Faithful", "MUTAG molecules"])

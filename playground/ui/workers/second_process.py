@@ -102,7 +102,10 @@ def _answer(request: bytes, most: float) -> bytes:
 
 def _serve() -> None:
     """Until the window's process closes the pipe, or dies."""
-    replies, sys.stdout = sys.stdout.buffer, sys.stderr
+    if hasattr(os, "nice"):
+        os.nice(5)  # where cores are short, the frames come first
+    replies = sys.stdout.buffer
+    sys.stdout = sys.stderr
     with suppress(EOFError):
         while True:
             replies.write(_answer(*pickle.load(sys.stdin.buffer)))
