@@ -231,7 +231,7 @@ def _why_unusable(function: Function, low: float, high: float) -> str:
     bends = 1 + np.argsort(-np.abs(np.diff(y, 2)))[:6]
     for start in np.append(bends, [np.abs(y).argmax(), 0, -1]):
         at, size = _peak(function, x[start], 2 * step, low, high)
-        if max(size, abs(y[start])) > most:
+        if size > most or np.abs(y[start]) > most:
             return tr(
                 "The curve is infinite, or too large to draw points from, near x = {x}. "
                 "It needs a finite value for every x from {low} to {high}.",
