@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from playground.core.data.dataset import Dataset, Role
 from playground.core.messages import tr, tr_later
 from playground.core.params import Choice, Number, Places
@@ -69,16 +71,21 @@ def headlines(report: Report | None) -> dict[str, Headline]:
     return found
 
 
+def _figure(experiment: Experiment, error: float) -> str:
+    """A curve through every point leaves only rounding, which would read as a real error."""
+    data, task = experiment.data, experiment.task
+    if task is Task.REGRESSION and error < 1e-14 * np.nanmax(abs(data.targets(task)), initial=0):
+        error = 0.0
+    return error_text(task, error)
+
+
 def _headline(role: str, report: Report) -> Headline:
     experiment, score = report.experiment, report.scores[role]
-    task, count, error = experiment.task, len(score.rows), score.error
+    task, count = experiment.task, len(score.rows)
     if task is Task.CLASSIFICATION:
         footnote = tr("{wrong:,} of {count:,}", wrong=int(score.losses.sum()), count=count)
     elif task is Task.REGRESSION:
         footnote = tr("RMS of {count:,}", count=count)
-        # A curve through every point leaves only rounding, which would read as a real error.
-        size = abs(experiment.data.targets(task)[score.rows]).max()
-        error = 0.0 if error < 1e-14 * size else error
     elif task is Task.CLUSTERING:
         footnote = tr("J per point, of {count:,}", count=count)
     else:
@@ -87,7 +94,7 @@ def _headline(role: str, report: Report) -> Headline:
     sources = report.split.test_sources(experiment.data) if role == "test" else []
     return Headline(
         tr("This fold") if one_fold else tr(_TITLES[role]),
-        error_text(task, error),
+        _figure(experiment, score.error),
         footnote,
         " + ".join(tr(_SOURCES[source]) for source in sources),
     )
@@ -95,7 +102,7 @@ def _headline(role: str, report: Report) -> Headline:
 
 def validation_headline(experiment: Experiment, validated: Validated | None) -> Headline:
     known = validated is not None and not math.isnan(validated.error)
-    value = error_text(experiment.task, validated.error) if validated and known else NO_FIGURE
+    value = _figure(experiment, validated.error) if validated and known else NO_FIGURE
     return Headline(tr("Validation"), value, validated.method if validated else "")
 
 

@@ -76,7 +76,7 @@ class Sample:
         share = self.test_share if task.supervised else 0.0
         loaded = edits.load(experiment, self.dataset(), task, share)
         for model in sorted(self.models, key=lambda model: model.task is task):
-            loaded = replace(edits.choose_model(loaded, type(model)), model=model)
+            loaded = replace(edits.choose_model(loaded, type(model)), model=model, kernel=None)
         return edits.choose_task(loaded, task)
 
 

@@ -96,7 +96,7 @@ class Window(QMainWindow):
         self.inside = InsidePanel(store, self._runner().worker)
         self.guess = GuessPanel(store)
         self.editing = PreciseEditing(self, store, self.stage)
-        self.sampling = AnotherSample(self, store, self.stage)
+        self.sampling = AnotherSample(self, store, self.stage, self.viewport)
         self.commands = Commands(self, self)
         self.workspace = Workspace(store, self._panels())
         self.setCentralWidget(self.workspace)

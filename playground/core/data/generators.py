@@ -138,7 +138,7 @@ GENERATORS = {
 }
 OWN_TRUTHS = {
     CURVE: _curve(tr_later("Your own curve"), "", "", 15, 0.25),
-    PAINTED: Generator(tr_later("Your own classes"), "", None, 150, 0.0),
+    PAINTED: Generator(tr_later("Your own painting"), "", None, 150, 0.0),
 }
 _ALL = {
     **GENERATORS,

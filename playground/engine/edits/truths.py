@@ -43,7 +43,8 @@ def type_truth(experiment: Experiment, text: str) -> Experiment:
     """It is on the usual axes, unless a curve or points were drawn on the present ones."""
     data = experiment.data
     stays = _recipe_of(data, curve=True) or (data.is_plane and data.hand_made.any())
-    if not stays and data.axes != usual_columns(Task.REGRESSION):
+    usual = [(column.low, column.high) for column in usual_columns(Task.REGRESSION)]
+    if not stays and [(column.low, column.high) for column in data.axes] != usual:
         experiment = load_own_truth(experiment, Task.REGRESSION)
     experiment, recipe = _begun(experiment, CURVE)
     return _with_truth(experiment, recipe.set("formula", text))

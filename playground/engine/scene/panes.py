@@ -37,7 +37,7 @@ def grid(
 
     def merit(columns: int) -> float:
         across, down = width / columns, height / -(-count // columns) - header
-        flawed = count % columns or down > 2 * across
+        flawed = count % columns or down > 1.4 * across
         return min(across, 1.2 * down) / (_WORTH_A_FLAW if flawed else 1)
 
     fits = count // halves

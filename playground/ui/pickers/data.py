@@ -10,6 +10,7 @@ from playground.core.messages import tr
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.edits.generated import OWN_NAMES, blank, blank_objects
+from playground.engine.notices import lost_truth
 from playground.files.samples import SAMPLES, Sample
 from playground.ui.pickers.button import PickerButton
 from playground.ui.pickers.cards import Card, CardPopup, Group
@@ -122,4 +123,5 @@ class DataPicker(PickerButton):
         now = self._store.experiment
         if not self._store.in_gesture and (now.data, now.task) != self._shown:
             self._shown = now.data, now.task
-            self.show_choice(tr(now.data.name), "", partial(data_sketch, now))
+            name = OWN_NAMES[now.data.kind] if lost_truth(now) else now.data.name
+            self.show_choice(tr(name), "", partial(data_sketch, now))

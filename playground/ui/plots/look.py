@@ -139,5 +139,6 @@ DOTS = {
     "best": DotStyle("warning", 14, shape="star", edge="ink"),
     **{f"{role}-point": DotStyle(role, 5, shape="circle", width=0.5) for role in _ERRORS},
     "assign": DotStyle("ink", 8),
+    "knot": DotStyle("paper", 10, shape="square", edge="truth", width=2.0),
     "update": DotStyle("paper", 7, shape="square", edge="ink", width=1.6),
 }

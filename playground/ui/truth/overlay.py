@@ -11,7 +11,7 @@ from playground.ui.state.store import Store
 from playground.ui.truth.actions import holds_truth_tool
 from playground.ui.truth.tools import SKETCH
 
-HANDLES = "update"  # the role that is drawn as hollow squares, which no point looks like
+HANDLES = "knot"
 
 
 class TruthOverlay(QObject):
@@ -29,7 +29,7 @@ class TruthOverlay(QObject):
         is_curve = SKETCH.applies(experiment)
         if len(experiment.data):
             knots = edits.truth_knots(experiment)
-            return [Dots(HANDLES, knots, sizes=np.full(len(knots), 1.4))] if is_curve else []
+            return [Dots(HANDLES, knots)] if is_curve else []
         text = tr("Draw a curve across here") if is_curve else tr("Paint here")
         across, up = experiment.data.axes
         middle = np.array([across.low + across.high, up.low + up.high]) / 2

@@ -1,6 +1,6 @@
 """Another sample, at each press of its key, or again and again while the key is held."""
 
-from typing import Any, cast
+from typing import cast
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction, QKeyEvent
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QWidget
 from playground.engine import edits
 from playground.ui.canvas.stage import Stage
 from playground.ui.state.store import Store
+from playground.ui.state.viewport import Viewport
 from playground.ui.truth.actions import TruthActions
 from playground.ui.truth.coach import Coach
 from playground.ui.truth.framing import CurveFraming
@@ -20,7 +21,7 @@ _SEEN_MS = 140  # for which each fit stays on show while the key is held
 
 
 class AnotherSample(QObject):
-    def __init__(self, window: QWidget, store: Store, stage: Stage) -> None:
+    def __init__(self, window: QWidget, store: Store, stage: Stage, viewport: Viewport) -> None:
         super().__init__(window)
         actions = TruthActions.of(store)
         self.commands: list[QAction] = actions.commands  # for the menus
@@ -29,7 +30,7 @@ class AnotherSample(QObject):
         self._traces = Traces(store, stage)
         self._overlay = TruthOverlay(store, stage)
         self._coach = Coach(store)
-        self._framing = CurveFraming(store, cast(Any, window).viewport)
+        self._framing = CurveFraming(store, viewport)
         self._repeated = False  # whether the key that is being handled is held down
         self._hold = object()  # its samples undo as one
         self._drawing = False
