@@ -10,6 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier, NeighborhoodComponentsAnalys
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
+from playground.core.data.dataset import Role
 from playground.core.data.generators import Recipe
 from playground.core.task import Task
 from playground.engine.edits.generated import generate
@@ -28,15 +29,15 @@ class Case:
         return " ".join([self.model, *(f"{key}={value}" for key, value in self.settings.items())])
 
     def experiment(self, size):
-        """All the points are training points. A curve also has its 1,000 fresh test points."""
+        """`size` training points, and the 1,000 fresh test points that their truth gives."""
         name = "sine" if model_named(self.model).task is Task.REGRESSION else "moons"
         return experiment_on(
             generate(replace(Recipe.usual(name), size=size)), self.model, **self.settings
         )
 
-    def peer(self, size):
-        """scikit-learn's model with the same settings, or None."""
-        own = self.experiment(2).model
+    def peer(self, data):
+        """scikit-learn's model with the settings that ours takes on these points, or None."""
+        own = experiment_on(data, self.model, **self.settings).model
         makers = {
             "knn": lambda: KNeighborsClassifier(own.k),
             "svm": lambda: SVC(C=own.c, gamma=own.kernel.gamma),
@@ -46,7 +47,7 @@ class Case:
             "logistic": lambda: LogisticRegression(C=1 / own.lam),
             "kmeans": lambda: KMeans(own.k, n_init=own.restarts, random_state=0),
         }
-        if size <= 2000:  # it holds several N × N matrices
+        if (data.roles == Role.TRAIN).sum() <= 2000:  # it holds several N × N matrices
             makers["nca"] = lambda: make_pipeline(
                 NeighborhoodComponentsAnalysis(), KNeighborsClassifier(own.k)
             )

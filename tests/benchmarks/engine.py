@@ -14,7 +14,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import playground
 from playground.core.arrays import grid_nodes
-from playground.core.data.dataset import Role
+from playground.core.data.dataset import Dataset, Role
 from playground.core.task import Task
 from playground.engine.experiment import Validation
 from playground.engine.validation.cross_validation import Folding
@@ -33,13 +33,10 @@ def cold_fits(options):
 
 
 def _cold_fit(case, size):
-    data, peer, nodes = case.experiment(size).data, case.peer(size), grid_nodes(AXIS, AXIS)
-    x, y, grids, work = (
-        np.array(data.points),
-        np.array(data.labels),
-        {},
-        f"cold fit and regions: {case}",
-    )
+    data, nodes = case.experiment(size).data, grid_nodes(AXIS, AXIS)
+    train = data.roles == Role.TRAIN
+    x, y = data.points[train], data.labels[train]
+    peer, grids, work = case.peer(Dataset.of(x, y)), {}, f"cold fit and regions: {case}"
 
     def ours():
         grids["ours"] = playground.fit(case.model, x, y, **case.settings).regions(AXIS, AXIS)

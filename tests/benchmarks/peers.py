@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QApplication
 
 from playground.core.arrays import grid_nodes
+from playground.core.data.dataset import Role
 from playground.core.marks import Curve, Dots, Field, Regions
 from playground.ui.plots.look import Look, dot_style, line_style
 
@@ -91,7 +92,8 @@ class ScikitPlot:
     """Its artists are made once and updated, except the contour, which cannot be."""
 
     def __init__(self, model, data, view, size):
-        self.model, self.data, self.view = model, data, view
+        self.model, self.view = model, view
+        self.data = data = data.rows(data.roles == Role.TRAIN)
         self.nodes = grid_nodes(view.xs, view.ys)
         self.canvas = FigureCanvasAgg(
             Figure(figsize=(size.width() / 100, size.height() / 100), dpi=100)

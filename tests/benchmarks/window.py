@@ -168,7 +168,7 @@ def _drag(case, size):
     )
     if case.model in ("knn", "svm", "perceptron"):
         plot = ScikitPlot(
-            (case if case.model == "knn" else Case("svm")).peer(size), data, view, pixels
+            (case if case.model == "knn" else Case("svm")).peer(data), data, view, pixels
         )
         theirs = [timed(plot.frame) for _ in range(6 if targeted else 1)][-5:]
         yield Result(

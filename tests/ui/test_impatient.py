@@ -56,6 +56,7 @@ def act(user, rng):
         QTest.mouseClick(cards[rng.integers(len(cards))], LEFT)
     elif choice < 5 and (button := any_of(QAbstractButton)):
         if isinstance(button, QToolButton) and button.menu():
+            button.menu().aboutToShow.emit()  # some menus are filled as they open
             button.menu().actions()[rng.integers(len(button.menu().actions()))].trigger()
         else:
             QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))

@@ -179,10 +179,8 @@ def canvas_figure(
     # Where colour means class, the legend must not suggest that it means anything else.
     task = experiment.task
     if task is Task.CLASSIFICATION or (task.is_spatial and any(map(_has_groups, shown))):
-        legend = [
-            replace(key, role=f"any-{key.role}") if key.role in ("train", "test") else key
-            for key in legend
-        ]
+        points = "train", "test", "fresh"
+        legend = [replace(k, role=f"any-{k.role}") if k.role in points else k for k in legend]
     axes = Axis(across, *box[:2]), Axis(up, *box[2:])
     return Figure(*axes, tuple(shown), tuple(legend), styles=own)
 

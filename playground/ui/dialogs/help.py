@@ -58,6 +58,13 @@ def shortcuts(window: QMainWindow) -> list[Detail]:
             (tr("Remove the point at the cursor"), _keys("Del")),
             (tr("Next or previous point"), _keys("N", "Shift+N")),
         ],
+        tr("With the lasso"): [
+            (tr("Select every point"), _keys("Ctrl+A")),
+            (tr("Move the group"), _ARROWS),
+            (tr("Give it another class"), "1 … 9   0"),
+            (tr("Make it test or training points"), _keys("T", "R")),
+            (tr("Delete it"), _keys("Del")),
+        ],
         tr("Player"): [
             (tr("Play or pause"), _keys("Space")),
             (tr("Step back or forward"), _keys(",", ".")),

@@ -124,6 +124,7 @@ DOTS = {
     "any-train": DotStyle("muted", 10),
     "any-test": DotStyle("muted", 10, filled=False, width=1.4),
     "fresh": DotStyle("test", 4, filled=False, width=0.9, alpha=0.3),
+    "any-fresh": DotStyle("muted", 5, filled=False, width=0.9),
     "mistake": DotStyle("mistake", 17, filled=False, width=1.3, alpha=0.85, crowd=25),
     "chosen": DotStyle("ink", 17, filled=False, width=1.6),
     "selected": DotStyle("accent", 28, filled=False, width=3.0),
