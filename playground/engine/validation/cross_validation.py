@@ -222,6 +222,11 @@ def validate(experiment: Experiment) -> Validated:
     return Validated(float(error), folding.judge.label, folding.notes)
 
 
+def validation_study(experiment: Experiment) -> Iterator[Validated]:
+    """As a study. Unlike a lambda, it can be sent to another process."""
+    yield validate(experiment)
+
+
 def _why_not(experiment: Experiment, folding: Folding) -> str:
     for rows, _ in folding:
         try:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from playground.core.messages import tr
 from playground.core.params import Knob, Number
 from playground.engine import edits
+from playground.engine.validation.ranges import suited_knobs
 from playground.models import Randomised
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column, configured, push_button
@@ -14,7 +15,7 @@ from playground.ui.widgets.form import KnobForm
 
 
 def offered_knobs(store: Store) -> list[Knob]:
-    knobs = store.experiment.model.knobs()
+    knobs = suited_knobs(store.experiment)
     return [knob for knob in knobs if store.offers("settings", knob.path.split(".")[0], knob.path)]
 
 

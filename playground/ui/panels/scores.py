@@ -21,7 +21,7 @@ from playground.core.messages import tr
 from playground.engine import edits
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import ERROR_NAMES, Headline, headlines, validation_headline
-from playground.engine.validation.cross_validation import validate
+from playground.engine.validation.cross_validation import validation_study
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
     column,
@@ -199,8 +199,9 @@ class ScorePanel(QFrame):
         report = self._store.report
         if report and report.cancelled:
             self._validator.give_up()
-        elif (question := self._question()) is not None and report and not report.draft:
-            self._validator.ask(lambda: [validate(question)])
+        elif (question := self._question()) is not None and report:
+            study = partial(validation_study, question)
+            self._validator.ask(study, portable=study)
         self._refresh()
 
     def _refresh(self) -> None:

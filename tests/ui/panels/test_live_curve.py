@@ -138,4 +138,14 @@ def test_double_descent_is_reached_with_the_sliders_and_the_log_switch(user):
     slider = user.window.model.form.control("count").slider
     user.drag_over(slider, QPoint(slider.width() - 1, 5))
     assert float(user.errors[1]) == pytest.approx(test[user.experiment.model.count - 1], abs=1e-3)
-    assert user.experiment.model.count >= 30
+    assert user.experiment.model.count == plot.columns["count"][-1] == 40
+
+
+def test_a_draft_does_not_hold_up_the_validation_error(user):
+    user.choose("Data", "Moons").wait()
+    user.window.fitter._rest.setInterval(60_000)  # the hand never rests
+    validator, start = user.window.scores._validator, user.points[0]
+    before = validator.answer
+    user.hold(start).move(start + 0.1).until(lambda: validator.answer is not before)
+    assert user.store.report.draft
+    user.release(start + 0.1)
