@@ -5,7 +5,8 @@ from argparse import Namespace
 from dataclasses import replace
 
 from playground.core.data.dataset import Dataset
-from playground.core.data.generators import CURVE, GENERATORS, Recipe
+from playground.core.data.generators import CURVE, GENERATORS
+from playground.core.data.recipe import Recipe
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.task import Task

@@ -6,7 +6,7 @@ from typing import Literal
 
 from playground.core.caching import cached_property
 from playground.core.data.dataset import Dataset, Role
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.messages import tr_later
 from playground.core.params import Choice, Number, Scale, Settings, declare
 from playground.core.task import Task

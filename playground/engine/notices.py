@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
+from playground.core.data.dataset import Role
 from playground.core.messages import tr
 from playground.core.text import number, quoted, shortened
 from playground.engine import edits
@@ -75,6 +76,13 @@ def lost_truth(experiment: Experiment) -> Notice | None:
     return Notice("hint", of_curve if data.recipe.is_curve else of_classes)
 
 
+def _lose_fresh_rows(before: Experiment, after: Experiment) -> bool:
+    old, new = before.data, after.data
+    if old is new or old.recipe != new.recipe or not new.knows_truth(after.task):
+        return False
+    return new.has_own_test_rows and not old.has_own_test_rows and Role.FRESH in new.roles
+
+
 def about_change(before: Experiment, after: Experiment) -> Notice | None:
     """What an edit did beyond what was asked."""
     model = after.model
@@ -91,6 +99,12 @@ def about_change(before: Experiment, after: Experiment) -> Notice | None:
     if new_axes and after.scales_inputs and uneven_inputs(after.data, after.task):
         text = tr("These inputs have very different spreads, so Standardise is on.")
         return Notice("hint", text, tr("Turn it off"), partial(edits.set_standardize, on=False))
+    if _lose_fresh_rows(before, after):
+        text = tr(
+            "The test error now comes from your own test points alone. "
+            "The fresh test set returns when there are none."
+        )
+        return Notice("hint", text)
     switched = type(model) is not type(before.model) and before.origin == after.origin
     if switched and edits.takes_chosen_kernel(after, model):
         own = edits.forget_chosen_kernel

@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
-from playground.core.data.dataset import FIRST_PLACED_ID, Column, Dataset, Role, domains
+from playground.core.data.dataset import Column, Dataset, Role, domains
 from playground.core.data.scaler import Scaler
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
@@ -55,7 +55,7 @@ class Split:
 
     def test_sources(self, data: Dataset) -> list[str]:
         """Where the test rows came from: "fresh", "held-out", "file" or "placed"."""
-        roles, placed = data.roles[self.test], data.ids[self.test] >= FIRST_PLACED_ID
+        roles, placed = data.roles[self.test], data.hand_made[self.test]
         sources = {
             "fresh": roles == Role.FRESH,
             "held-out": roles == Role.HELD_OUT,

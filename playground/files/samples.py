@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from playground.core.data.dataset import Dataset
-from playground.core.data.generators import TEXTBOOK, Recipe
+from playground.core.data.generators import TEXTBOOK
+from playground.core.data.recipe import Recipe
 from playground.core.messages import tr_later
 from playground.core.structures.grammar import draw_trees
 from playground.core.task import Task

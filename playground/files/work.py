@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from playground.core.data.dataset import Dataset, Role
-from playground.core.data.generators import OWN_TRUTHS, Recipe
+from playground.core.data.generators import OWN_TRUTHS
+from playground.core.data.recipe import Recipe
 from playground.core.messages import tr, trn
 from playground.engine.edits.generated import generate, regenerate
 from playground.engine.experiment import Experiment

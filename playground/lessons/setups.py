@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from msgspec import Struct
 
-from playground.core.data.generators import CURVE, GENERATORS, PAINTED, Recipe
+from playground.core.data.generators import CURVE, GENERATORS, PAINTED
+from playground.core.data.recipe import Recipe
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.params import Choice

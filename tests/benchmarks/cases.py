@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from playground.core.data.dataset import Role
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.task import Task
 from playground.engine.edits.generated import generate
 from playground.models import all_models, model_named

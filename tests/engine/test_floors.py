@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from scipy import integrate, ndimage, stats
 
-from playground.core.data.generators import GENERATORS, Recipe
+from playground.core.data.generators import GENERATORS
+from playground.core.data.recipe import Recipe
 from playground.core.marks import View
 from playground.core.task import Task
 from playground.engine import edits

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import playground
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.marks import Table
 from playground.engine.edits import point_edits
 from playground.engine.evaluate import evaluate

@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.preprocessing import KernelCenterer
 
 import playground
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.errors import PlaygroundError
 from playground.engine.experiment import Validation
 from playground.engine.validation.cross_validation import validate

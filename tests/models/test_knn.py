@@ -11,7 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import playground
 from playground.core.arrays import grid_nodes
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.engine.evaluate import evaluate
 from playground.engine.scene.hover import explain
 from playground.files.resources import SAMPLE_DATA

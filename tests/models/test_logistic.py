@@ -9,7 +9,7 @@ from sklearn.preprocessing import PolynomialFeatures
 import playground
 from playground.core.arrays import grid_nodes
 from playground.core.data.dataset import Dataset
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.marks import Table
 from playground.core.task import Task
 from playground.engine import edits

@@ -10,7 +10,7 @@ from sklearn.preprocessing import KernelCenterer
 from sklearn.svm import SVC
 
 import playground
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.marks import Bars
 from playground.engine.evaluate import evaluate
 from playground.models import Problem

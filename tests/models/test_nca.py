@@ -10,7 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier, NeighborhoodComponentsAnalys
 
 import playground
 from playground.core.data.dataset import Dataset
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.marks import Table
 from playground.engine.evaluate import evaluate
 from playground.lessons.lesson import shipped_lessons

@@ -8,7 +8,7 @@ from sklearn import decomposition
 
 import playground
 from playground.core.data.dataset import Dataset
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.errors import PlaygroundError
 from playground.core.marks import Table, View
 from playground.kernels import parse_kernel

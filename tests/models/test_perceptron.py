@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import playground
 from playground.core.arrays import stable_uniform
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.progress import Cancelled, watched_by
 from playground.engine import edits
 from playground.engine.evaluate import evaluate

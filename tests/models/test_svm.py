@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 import playground
 from playground import models
 from playground.core.arrays import grid_nodes
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.errors import PlaygroundError
 from playground.core.marks import View
 from playground.core.progress import Cancelled, watched_by

@@ -94,3 +94,10 @@ def test_a_freehand_curve_is_tested_only_on_request(user):
     user.keys("F5").wait().drag((0.2, 0.2), (0.4, 0.4))
     assert user.marks("guess")[-1].text.endswith("test ?") and not user.marks("test")
     assert not user.keys("Shift+Y").marks("guess")[-1].text.endswith("?")
+
+
+def test_a_drawn_curve_is_offered_its_test_error_under_the_canvas(user):
+    user.keys("Y").wait().drag((0.02, 0.5), (0.98, 0.5))
+    assert figure(user, "you", "test") == "?"
+    user.press("Show my test error", user.window.notices)
+    assert float(figure(user, "you", "test")) > 0.5

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QWidget
 
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.marks import Note, Table
 from playground.core.task import Task
 from playground.engine import edits

@@ -10,9 +10,9 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask
 from playground.core.caching import cached_property
-from playground.core.data.generators import MAX_DRAWN_CLASSES as MAX_DRAWN_CLASSES
-from playground.core.data.generators import Recipe
 from playground.core.data.kinds import Kind, kind_of
+from playground.core.data.recipe import MAX_DRAWN_CLASSES as MAX_DRAWN_CLASSES
+from playground.core.data.recipe import Recipe
 from playground.core.messages import tr_later
 from playground.core.task import Task
 

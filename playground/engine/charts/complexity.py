@@ -56,10 +56,9 @@ class ComplexityChart(parts.OverOneKnob[Sweep]):
         xs, now = parts.positions(answer.slider, answer.values), self.current(experiment)
         up, marks, keys = parts.error_series(experiment, xs, answer.curves, answer.floor, up)
         across = parts.knob_axis(answer.slider, xs, now)
-        stiff_on_right = answer.slider.flexibility < 0
-        guides = parts.floor_marks(experiment.task, answer.floor, across, up, stiff_on_right)
+        guides, floor_keys = parts.floor_line(experiment.task, answer.floor, across)
+        keys += floor_keys
         if (x := answer.threshold) is not None:
-            # It is named in the legend, because the curves are at their wildest beside it.
             guides.append(Curve("chance", np.array([[x, up.low], [x, up.high]])))
             keys.append(Key(tr("Weights = points"), "chance", line=True))
         figure = Figure(across, up, (*guides, *parts.marker(now, up), *marks), tuple(keys))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.arrays import Floats, squared_distances
-from playground.core.data.generators import MAX_EXTRA
+from playground.core.data.recipe import MAX_EXTRA
 from playground.core.errors import NeedsPoints
 from playground.core.marks import Axis, Figure, Key
 from playground.core.messages import tr, tr_later

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, stable_order
-from playground.core.data.generators import MAX_GENERATED
+from playground.core.data.recipe import MAX_GENERATED
 from playground.core.errors import NeedsPoints
 from playground.core.marks import Axis, Figure
 from playground.core.messages import tr, tr_later
@@ -85,8 +85,8 @@ class LearningChart(Chart[LearningCurve]):
         across = parts.spanning(tr("training points N"), sizes[0], sizes[-1], log=True)
         if sizes[-1] < 20:
             across = replace(across, ticks=tuple((size, f"{size:.0f}") for size in sizes.tolist()))
-        floor = parts.floor_marks(experiment.task, answer.floor, across, up, below=False)
-        figure = Figure(across, up, (*floor, *marks), tuple(keys))
+        floor, floor_keys = parts.floor_line(experiment.task, answer.floor, across)
+        figure = Figure(across, up, (*floor, *marks), (*keys, *floor_keys))
         recipe, action = experiment.data.recipe, None
         if recipe is not None:
             more = edits.draw_more if recipe.size < MAX_GENERATED else None

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from playground.core.arrays import Floats
-from playground.core.marks import Axis, Curve, Dots, Key, Label, Mark
+from playground.core.marks import Axis, Curve, Dots, Key, Mark
 from playground.core.messages import tr, tr_later
 from playground.core.params import Number
 from playground.core.task import Task
@@ -16,12 +16,11 @@ from playground.core.text import number
 from playground.engine import edits
 from playground.engine.charts.base import Answer, Chart, Option
 from playground.engine.experiment import Display, Experiment
-from playground.engine.headlines import ERROR_NAMES
+from playground.engine.headlines import ERROR_NAMES, error_text
 from playground.engine.validation.cross_validation import Judge
 from playground.engine.validation.sweep import slider_of
 
 _MOST_DOTS = 25
-_LABEL_ROOM = 0.09  # the share of a small chart's height that a line of text takes
 _ERROR_LABELS = {
     Task.REGRESSION: tr_later("RMS error"),
     Task.CLASSIFICATION: tr_later("error (%)"),
@@ -163,19 +162,19 @@ def error_series(
     return up, marks, keys
 
 
-def floor_marks(
-    task: Task, floor: float | None, across: Axis, up: Axis, right: bool = False, below: bool = True
-) -> list[Mark]:
-    """A line at the error that no model can beat. Its name goes where curves seldom do."""
-    if floor is None or not up.low <= (height := floor * error_scale(task)) <= up.high:
-        return []
-    name = tr("Bayes error") if task is Task.CLASSIFICATION else tr("Noise")
-    below = height > along(up, _LABEL_ROOM if below else 1 - _LABEL_ROOM)
-    at = np.array([along(across, 0.98 if right else 0.02), height])
-    return [
-        Curve("noise", np.array([[across.low, height], [across.high, height]])),
-        Label("aside", at, name, (right, not below)),
-    ]
+def floor_line(task: Task, floor: float | None, across: Axis) -> tuple[list[Mark], list[Key]]:
+    """A line at the error that no model can beat on new points, and its entry in the legend."""
+    if floor is None:
+        return [], []
+    height, error = floor * error_scale(task), error_text(task, floor)
+    classes = task is Task.CLASSIFICATION
+    name = (
+        tr("Bayes error {error}", error=error)
+        if classes
+        else tr("Noise floor {error}", error=error)
+    )
+    line = Curve("noise", np.array([[across.low, height], [across.high, height]]))
+    return [line], [Key(name, "noise", line=True)]
 
 
 def shown_errors(experiment: Experiment, curves: Mapping[str, Floats]) -> dict[str, Floats]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from playground.core.data.dataset import FIRST_FRESH_ID, Column, Dataset, Role
-from playground.core.data.generators import Recipe
 from playground.core.data.kinds import Kind
+from playground.core.data.recipe import Recipe
 from playground.core.messages import tr_later
 from playground.core.task import Task
 from playground.core.text import subscript

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from playground.core.data.dataset import Dataset, Role
-from playground.core.data.generators import MAX_GENERATED, Recipe
 from playground.core.data.kinds import Kind
+from playground.core.data.recipe import MAX_GENERATED, Recipe
 from playground.core.task import Task
 from playground.engine.edits.generated import blank, blank_objects, generate, regenerate
 from playground.engine.edits.settings import (

@@ -10,7 +10,8 @@ from playground.core.arrays import Floats
 from playground.core.data import knots
 from playground.core.data.dataset import FIRST_PLACED_ID, Dataset, Role
 from playground.core.data.formula import parse_formula
-from playground.core.data.generators import CURVE, MAX_GENERATED, PAINTED, Recipe
+from playground.core.data.generators import CURVE, PAINTED
+from playground.core.data.recipe import MAX_GENERATED, Recipe
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.task import Task

@@ -9,8 +9,8 @@ from msgspec import Meta, Struct
 
 from playground.core.arrays import Floats
 from playground.core.data.dataset import Column, Dataset, Grouping
-from playground.core.data.generators import MAX_EXTRA, Recipe
 from playground.core.data.kinds import Kind
+from playground.core.data.recipe import MAX_EXTRA, Recipe
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.structures.objects import MAX_OBJECTS, parse_object

@@ -1,5 +1,6 @@
 """Lays out and records a page's plots. Graphics items live on the GUI thread, whoever asks."""
 
+import atexit
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from functools import cache
 from typing import TypeVar, cast
 
 import pyqtgraph as pg
+import shiboken6
 from PySide6.QtCore import QCoreApplication, QObject, QRectF, QSizeF, QThread, QTimer
 from PySide6.QtGui import QFont, QPainter, QPicture
 
@@ -75,6 +77,8 @@ def _on_gui_thread(work: Callable[[], Result]) -> Result:
 def _scene() -> tuple[pg.GraphicsScene, FigurePlot]:
     scene, plot = pg.GraphicsScene(parent=QCoreApplication.instance()), FigurePlot()
     scene.addItem(plot)
+    # A plot owns widgets, and Qt crashes if one outlives the application.
+    atexit.register(shiboken6.delete, scene)
     return scene, plot
 
 

@@ -1,4 +1,4 @@
-"""The button that starts a fit by hand. It takes no room, and shows only when it may be wanted."""
+"""The button that starts a fit by hand. It takes no room, and is not on the first screen."""
 
 from PySide6.QtCore import QEvent, QObject, QSize
 from PySide6.QtGui import QAction
@@ -10,7 +10,7 @@ from playground.ui.widgets.basic import configured, tool_button
 
 
 class Door(QObject):
-    """It stands beside More, while that is open or the mouse is over the column of controls."""
+    """It stands beside More, once that is open or the mouse has been over the controls."""
 
     def __init__(self, store: Store, action: QAction, more: MorePanel) -> None:
         super().__init__(more)
@@ -31,8 +31,8 @@ class Door(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kinds = QEvent.Type
-        if event.type() in (kinds.Enter, kinds.Leave) and watched is self._column:
-            self._pointed_at = event.type() == kinds.Enter
+        if event.type() == kinds.Enter and watched is self._column:
+            self._pointed_at = True
             self._refresh()
         elif event.type() in (kinds.Resize, kinds.Move):
             self._refresh()

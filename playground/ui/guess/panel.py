@@ -97,6 +97,7 @@ class GuessPanel(QFrame):
         store.adjusted.connect(self._follow)
         store.reported.connect(self._show_errors)
         store.brush_changed.connect(self._show_tool)
+        store.gesture_ended.connect(self._offer_test_error)
         placed = single_shot(self, 0)  # by then the window has been laid out
         placed.timeout.connect(self._make_door)
         placed.start()
@@ -203,6 +204,14 @@ class GuessPanel(QFrame):
         self._buttons[self._swap].setVisible(self._kind == "boundary")
         self._buttons[self._reveal].setVisible(self._kind == "curve" and tested)
         self._buttons[self._reveal].setEnabled(self._reveal.isEnabled())
+
+    def _offer_test_error(self) -> None:
+        """Under the canvas, since in a small window the panel's button is out of sight."""
+        experiment = self._store.experiment
+        guess = rules.active_guess(experiment)
+        if guess and guess.points and rules.is_secret(guess) and experiment.has_test_points:
+            text = tr("Draw over a part to change it, or see how it does on new points.")
+            self._store.notice_posted.emit(Notice("hint", text, self._reveal.text(), edits.reveal))
 
     def _show_test_error(self) -> None:
         if self._store.experiment.has_test_points:

@@ -1,8 +1,11 @@
-"""Keeps a typed curve in view."""
+"""Keeps a typed curve in view, and the points that noise throws off it."""
 
 from PySide6.QtCore import QObject
 
+from playground.core.arrays import Floats
+from playground.core.data.dataset import Role
 from playground.engine import edits
+from playground.engine.experiment import Experiment
 from playground.engine.scene.framing import home_box
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
@@ -11,26 +14,38 @@ _LEAST_SHARE = 0.25  # of the view's height, that the curve and its points must 
 
 
 class CurveFraming(QObject):
-    """A pen draws where the view is, but a formula may put the curve anywhere."""
+    """A pen draws where the view is, but a formula or noise may put points anywhere."""
 
     def __init__(self, store: Store, viewport: Viewport) -> None:
         super().__init__(store)
         self._store = store
         self._viewport = viewport
-        self._formula = self._formula_now()
+        self._seen = store.experiment
         store.adjusted.connect(self._follow)
-
-    def _formula_now(self) -> str:
-        truth = self._store.experiment.truth
-        return truth.formula if truth else ""
+        store.gesture_ended.connect(self._follow)
 
     def _follow(self) -> None:
-        before, self._formula = self._formula, self._formula_now()
-        if self._formula == before or self._store.in_gesture:
+        if self._store.in_gesture:
             return
-        heights = edits.truth_knots(self._store.experiment)[:, 1]
+        before, after = self._seen, self._store.experiment
+        self._seen, old, new = after, before.truth, after.truth
+        if new is None or not new.is_curve:
+            return
+        if new.formula and (old is None or old.formula != new.formula):
+            bottom, top = self._viewport.wanted[2:]
+            home = home_box(after)
+            small = home[3] - home[2] < _LEAST_SHARE * (top - bottom)
+            if small or not self._shows(edits.truth_knots(after)[:, 1]):
+                self._viewport.show(home)
+        noisier = old is not None and new.noise_variance > old.noise_variance
+        # A view that left points out already is one that the user chose.
+        if noisier and self._shows(_targets(before)) and not self._shows(_targets(after)):
+            self._viewport.show(home_box(after))
+
+    def _shows(self, heights: Floats) -> bool:
         bottom, top = self._viewport.wanted[2:]
-        home = home_box(self._store.experiment)
-        outside = ((heights < bottom) | (heights > top)).any()
-        if outside or home[3] - home[2] < _LEAST_SHARE * (top - bottom):
-            self._viewport.show(home)
+        return not ((heights < bottom) | (heights > top)).any()
+
+
+def _targets(experiment: Experiment) -> Floats:
+    return experiment.data.points[experiment.data.roles == Role.TRAIN, -1]

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from playground.core.data.generators import GENERATORS, Recipe
+from playground.core.data.generators import GENERATORS
+from playground.core.data.recipe import Recipe
 
 CURVES = [name for name, generator in GENERATORS.items() if generator.formula]
 

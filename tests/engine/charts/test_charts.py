@@ -7,7 +7,7 @@ import pytest
 from sklearn import metrics
 
 from playground import PlaygroundError
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.charts import chart_of, charts_for

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.engine import edits
 from playground.engine.charts.complexity import ComplexityChart
 from playground.engine.charts.learning_curve import LearningChart
@@ -120,13 +120,13 @@ def test_fifteen_random_points_show_double_descent():
 @pytest.mark.parametrize("chart", [CHART, LearningChart()])
 @pytest.mark.parametrize(
     ("name", "model", "label", "scale"),
-    [("sine", "polynomial", "Noise", 1), ("moons", "knn", "Bayes error", 100)],
+    [("sine", "polynomial", "Noise floor 0.250", 1), ("moons", "knn", "Bayes error 4.6 %", 100)],
 )
 def test_the_floor_is_a_named_line_and_a_column(chart, name, model, label, scale):
     experiment = generated(name, 30, model)
     floor, plot = irreducible_error(experiment), plot_of(experiment, chart)
-    (line,), (text,) = (with_role(plot.figure.marks, role) for role in ("noise", "aside"))
-    assert text.text == label
+    (line,), (key,) = (with_role(part, "noise") for part in (plot.figure.marks, plot.figure.legend))
+    assert key.text == label
     assert line.xy[:, 1] == pytest.approx(scale * floor)
     assert set(plot.columns["irreducible_error"]) == {floor}
 

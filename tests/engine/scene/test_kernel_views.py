@@ -8,7 +8,7 @@ from sklearn.decomposition import PCA
 from sklearn.svm import SVC
 
 from playground.core.data.dataset import Role
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.params import UNIT
 from playground.core.task import Task
 from playground.engine import edits

@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from playground.core.data.dataset import Role
-from playground.core.data.generators import Recipe
+from playground.core.data.recipe import Recipe
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.edits import point_edits

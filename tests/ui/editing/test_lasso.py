@@ -161,3 +161,10 @@ def test_names_outlast_a_new_truth_and_another_sample():
     blank = point_edits.rename_axis(edits.load_blank(sine), 0, "age")
     for drawn in (edits.type_truth(sine, "x^2"), edits.sketch_truth(blank, [(0, 0), (1, 1)])):
         assert edits.another_sample(drawn).data.axes[0].name == "age"
+
+
+def test_points_made_test_points_are_named_as_the_source_of_the_test_error(user):
+    user.press("Classification").wait()
+    user.store.apply(point_edits.set_test, user.experiment.data.ids[:20], True)
+    assert "your own test points alone" in user.wait().notice
+    assert user.window.scores.tiles["test"].headline.source == "placed by hand"

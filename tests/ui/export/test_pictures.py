@@ -109,6 +109,23 @@ def test_a_gif_is_fitted_off_the_gui_thread_and_drawn_on_it(user, monkeypatch):
     assert threads == {threading.main_thread()}
 
 
+def test_a_program_that_has_shown_a_window_and_exported_ends_cleanly():
+    script = """
+from playground.engine.edits import opening
+from playground.ui.app import prepare
+from playground.ui.export.scene import _scene
+from playground.ui.window import Window
+
+app = prepare()
+window = Window(opening())
+window.show()
+app.processEvents()
+_scene()
+window.stop()
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
 def test_the_command_line_exports_with_no_display(tmp_path):
     bare = {k: v for k, v in os.environ.items() if "DISPLAY" not in k and k != "QT_QPA_PLATFORM"}
     saved, picture = tmp_path / "e.playground", tmp_path / "e.png"

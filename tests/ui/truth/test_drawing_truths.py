@@ -95,7 +95,7 @@ def test_a_built_in_curve_is_reshaped_by_a_handle(user):
     assert recipe(user).curve(np.array([x])) == pytest.approx(y - 0.6, abs=0.02)
     others = np.delete(handles.xy, 2, axis=0)
     np.testing.assert_allclose(recipe(user).curve(others[:, 0]), others[:, 1], atol=1e-12)
-    assert user.type("Outliers", 0.2) and recipe(user).outliers == 0.2
+    assert user.type("Outlier share", 0.2) and recipe(user).outliers == 0.2
     user.canvas.setFocus()
     assert user.keys("Ctrl+Z").keys("Ctrl+Z").experiment == sine
     assert user.choose("Data", "Step").store.brush.tool == "point"
@@ -153,3 +153,10 @@ def test_a_truth_on_a_tables_axes_lies_under_the_pen(user):
     stroke(user, [(5, -100), (30, -40), (55, 20)])
     assert recipe(user).curve(np.array([30.0])) == pytest.approx(-40, abs=5)
     assert user.keys("Ctrl+Z").experiment == table
+
+
+def test_the_view_grows_to_hold_points_that_noise_throws_out_of_it(user):
+    user.type("Noise", 3)
+    bottom, top = user.canvas.frame().box[2:]
+    targets = user.experiment.data.points[: recipe(user).size, 1]
+    assert bottom < targets.min() < -2 and targets.max() < top
