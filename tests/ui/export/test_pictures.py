@@ -122,6 +122,8 @@ window.show()
 app.processEvents()
 _scene()
 window.stop()
+window.hide()
+window.deleteLater()
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 

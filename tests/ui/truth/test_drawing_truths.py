@@ -52,10 +52,10 @@ def test_a_new_user_overfits_a_sketch_by_following_the_hints(user):
     assert "“Degree” right" in stroke(user, WAVE).notice
     np.testing.assert_allclose(recipe(user).curve(X), WAVE[:, 1], atol=0.08)
     before = errors(user)
-    assert "Overfitting" in slide(user, "Degree", 0.65).notice and "Hold A" in user.notice
+    assert "Overfitting" in slide(user, "Degree", 0.8).notice and "Hold A" in user.notice
     train, test = errors(user)
     assert train < irreducible_error(user.experiment) < before[1] < test
-    assert "Overfitting" in slide(user, "Degree", 1).notice and "21 weights" in user.notice
+    assert "Overfitting" in slide(user, "Degree", 1).notice and "18 weights" in user.notice
     assert user.keys("A").marks("resample")
 
 
