@@ -78,9 +78,9 @@ def lost_truth(experiment: Experiment) -> Notice | None:
 
 def _lose_fresh_rows(before: Experiment, after: Experiment) -> bool:
     old, new = before.data, after.data
-    if old is new or old.recipe != new.recipe or not new.knows_truth(after.task):
+    if old.has_own_test_rows or not new.has_own_test_rows or old.recipe != new.recipe:
         return False
-    return new.has_own_test_rows and not old.has_own_test_rows and Role.FRESH in new.roles
+    return new.knows_truth(after.task) and Role.FRESH in new.roles
 
 
 def about_change(before: Experiment, after: Experiment) -> Notice | None:

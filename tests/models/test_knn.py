@@ -279,6 +279,7 @@ def test_a_long_drag_takes_the_shortcut_and_stays_exact(metric, count, k, thresh
         fresh = replace(model.learn(problem(x, y)), threshold=threshold)
         assert isinstance(fit, DragFit)
         np.testing.assert_array_equal(fit.predict(x), fresh.predict(x))
+        np.testing.assert_array_equal(fit.predict(x[10:] + 0.1), fresh.predict(x[10:] + 0.1))
         np.testing.assert_array_equal(fit.regions(xs, ys), fresh.regions(xs, ys))
 
 

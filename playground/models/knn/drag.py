@@ -12,6 +12,7 @@ from playground.core.arrays import Floats, Ints, Mask, grid_nodes
 from playground.models.knn.algorithm import distance
 from playground.models.knn.fit import ALLOWANCE, KNNFit
 
+_MANY = 20  # fewer places than this, such as the one under the mouse, are not worth remembering
 _STEP = 4  # one node in so many, each way, is checked for whether the moving point reaches it
 
 
@@ -24,11 +25,14 @@ class DragFit(KNNFit):
         return distance(places, self.points[self.moving], self.p) <= reach * ALLOWANCE
 
     def predict(self, inputs: Floats) -> Ints:
-        if self.threshold != self.still.threshold or not np.array_equal(inputs, self.points):
+        if self.threshold != self.still.threshold or len(inputs) < _MANY:
             return super().predict(inputs)
-        found, reach = _at_points(self.still)
-        found = np.insert(found, self.moving, 0)
-        touched = self._touches(inputs, np.insert(reach, self.moving, 0))
+        places = inputs.astype(float)
+        if np.array_equal(inputs, self.points):
+            places[self.moving] = 0  # so that every frame asks about the same places
+        found, reach = _at_places(self.still, places.tobytes())
+        touched = self._touches(inputs, reach) | (places != inputs).any(axis=1)
+        found = found.copy()
         found[touched] = super().predict(inputs[touched])
         return found
 
@@ -60,10 +64,11 @@ def after_move(fit: KNNFit, earlier: KNNFit) -> DragFit | None:
     return DragFit(**vars(fit), moving=moving, still=still)
 
 
-@lru_cache(maxsize=4)  # one for each pane
-def _at_points(fit: KNNFit) -> tuple[Ints, Floats]:
-    """The prediction at each training point, and how near a new point must come to change it."""
-    return fit.predict(fit.points), fit.search.reach(fit.points)
+@lru_cache(maxsize=8)  # the training and test points of each pane
+def _at_places(fit: KNNFit, packed: bytes) -> tuple[Ints, Floats]:
+    """The prediction at each place, and how near a new point must come to change it."""
+    places = np.frombuffer(packed).reshape(-1, 2)
+    return fit.predict(places), fit.search.reach(fit.mapped(places))
 
 
 @lru_cache(maxsize=4)
