@@ -12,7 +12,7 @@ from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
 from playground.ui.truth.actions import TruthActions
 from playground.ui.truth.coach import Coach
-from playground.ui.truth.framing import CurveFraming
+from playground.ui.truth.framing import TruthFraming
 from playground.ui.truth.overlay import TruthOverlay
 from playground.ui.truth.traces import Traces
 from playground.ui.workers.worker import single_shot
@@ -30,7 +30,7 @@ class AnotherSample(QObject):
         self._traces = Traces(store, stage)
         self._overlay = TruthOverlay(store, stage)
         self._coach = Coach(store)
-        self._framing = CurveFraming(store, viewport)
+        self._framing = TruthFraming(store, viewport)
         self._repeated = False  # whether the key that is being handled is held down
         self._hold = object()  # its samples undo as one
         self._drawing = False

@@ -155,8 +155,10 @@ def test_a_truth_on_a_tables_axes_lies_under_the_pen(user):
     assert user.keys("Ctrl+Z").experiment == table
 
 
-def test_the_view_grows_to_hold_points_that_noise_throws_out_of_it(user):
-    user.type("Noise", 3)
-    bottom, top = user.canvas.frame().box[2:]
-    targets = user.experiment.data.points[: recipe(user).size, 1]
-    assert bottom < targets.min() < -2 and targets.max() < top
+@pytest.mark.parametrize("task", ["Regression", "Classification"])
+def test_the_view_grows_to_hold_points_that_noise_throws_out_of_it(user, task):
+    user.press(task).wait().type("Noise", 3)
+    left, right, bottom, top = user.canvas.frame().box
+    points = user.experiment.data.points[: recipe(user).size]
+    assert np.abs(points).max() > 2
+    assert ((points > (left, bottom)) & (points < (right, top))).all()
