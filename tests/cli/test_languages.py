@@ -51,7 +51,7 @@ def test_the_pseudo_locale_changes_marked_words_and_nothing_else():
         ("fit iris --fast", ""),
         ("fit iris --seed x", ""),
         ("fit iris --cv 1", ""),
-        ("list animals", "what models samples lessons"),
+        ("list animals", "what models samples generators lessons"),
         ("fti", ""),
         ("--lesson zz", " ".join(shipped_lessons())),
         ("fit iris", " ".join(model.name for model in all_models())),

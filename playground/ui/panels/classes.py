@@ -17,6 +17,7 @@ from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
     Chooser,
     configured,
+    icon_button,
     keep_icon,
     literal,
     row,
@@ -92,12 +93,15 @@ class ClassBar(QWidget):
         keep_icon(add, "plus", store)
         add.triggered.connect(self._add)
         self.add = tool_button(add)
+        self._rename = icon_button(
+            store, tr("Rename the class"), "pencil-outline", self._rename_chosen
+        )
         self.editor = configured(
             QLineEdit(self, maxLength=60), accessibleName=tr("Class name"), visible=False
         )
         self.editor.editingFinished.connect(self._finish_renaming)
         self.editor.installEventFilter(self)
-        self.setLayout(row(*self.chips, self._many, self.add, None, spacing=1))
+        self.setLayout(row(*self.chips, self._many, self._rename, self.add, None, spacing=1))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         for signal in (store.adjusted, store.look_changed):
             signal.connect(self._refresh)
@@ -117,10 +121,14 @@ class ClassBar(QWidget):
         if self._store.apply(point_edits.add_class):
             self._store.set_brush(label=len(self._store.experiment.data.classes) - 1)
 
+    def _rename_chosen(self) -> None:
+        self.start_renaming(self._many.currentIndex())
+
     def start_renaming(self, index: int) -> None:
-        if index >= len(self.chips) or not self.chips[index].isVisible():
+        shown = [part for part in (self._many, *self.chips[index : index + 1]) if part.isVisible()]
+        if not shown:
             return
-        self._renaming, place = index, self.chips[index].geometry()
+        self._renaming, place = index, shown[0].geometry()
         place.setWidth(max(place.width(), 150))
         place.moveRight(min(place.right(), self.width() - 1))
         self.editor.setGeometry(place)
@@ -155,5 +163,6 @@ class ClassBar(QWidget):
             if few and index < len(classes):
                 chip.show_class(classes[index], room)
         self._many.offer(() if few else enumerate(classes), self._store.brush.label)
-        self._many.setVisible(not few)
+        for part in (self._many, self._rename):
+            part.setVisible(not few and bool(classes))
         self.add.setVisible(0 < len(classes) < MAX_DRAWN_CLASSES)

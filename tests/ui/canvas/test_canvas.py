@@ -102,10 +102,6 @@ def test_test_points_change_no_fit(user):
 
 def test_up_to_eight_named_classes_whose_names_stay_text(user):
     user.blank("Classification")
-    for _ in range(6):
-        user.press("Add a class")
-    assert user.experiment.data.classes == tuple("ABCDEFGH")
-    assert not user.window.classes.add.isVisible()
     for name in ("a<b&c", "B"):
         QTest.mouseDClick(user.window.classes.chips[0], LEFT)
         QTest.keyClicks(user.window.classes.editor, name)
@@ -113,6 +109,14 @@ def test_up_to_eight_named_classes_whose_names_stay_text(user):
     assert user.experiment.data.classes[0] == "a<b&c"
     assert user.find(QAbstractButton, "Class a<b&c")
     assert "already called “B”" in user.notice
+    user.keys("Ctrl+Z")
+    for _ in range(6):
+        user.press("Add a class")
+    assert user.experiment.data.classes == tuple("ABCDEFGH")
+    assert not user.window.classes.add.isVisible()
+    user.press("Rename the class")  # so many are in a list
+    QTest.keyClicks(user.window.classes.editor, "last\r")
+    assert user.experiment.data.classes[-1] == "last"
 
 
 def test_classes_keep_their_colours_when_the_middle_one_goes(user):
