@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from playground.core.messages import tr, trn
 from playground.core.text import number, quoted
 from playground.kernels import Kernel
 from playground.models.classifiers import Classifier
-from playground.models.contract import Problem
+from playground.models.contract import Fit, Model, Problem
 from playground.models.display import Explanation
 
 _MOST_PULLS = 6
@@ -58,6 +58,33 @@ class Expansion:
 
     def plain(self) -> dict[str, Any]:
         return {"b": self.bias, "support": self.rows, "coefficients": self.weights}
+
+
+@dataclass(frozen=True, eq=False)
+class KernelSum:
+    """One f of a fit, and what it costs."""
+
+    kernel: Kernel
+    f: Expansion
+    loss: float  # L, over the training rows
+    squared_norm: float  # ‖f‖² = Σᵢⱼ weightᵢ weightⱼ k(xᵢ, xⱼ). The bias is no part of it
+    objective: float | None = None  # what the model minimises, if anything
+    # The class that f > 0 speaks for, and that for f < 0, unless that is all the others.
+    classes: tuple[int, ...] = ()
+
+
+class Representer(Model):
+    """Its f is Σᵢ weightᵢ k(x, xᵢ) + b, so it can be drawn term by term."""
+
+    penalty: ClassVar[str] = ""  # the setting that trades L against ‖f‖, if there is one
+    # In LaTeX: a term's weight, L, and the objective in terms of L and ‖f‖.
+    weight_formula: ClassVar[str] = r"\alpha_i"
+    loss_formula: ClassVar[str]
+    objective_formula: ClassVar[str] = ""
+
+    @abstractmethod
+    def kernel_sums(self, fit: Fit, problem: Problem) -> list[KernelSum]:
+        """One f, or several for more than two classes."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -64,6 +64,10 @@ class Spectrum:
         """K̃α."""
         return self.U @ (self.s * self.gains(lam) * (t @ self.U))
 
+    def squared_norm(self, t: Floats, lam: float) -> float:
+        """‖w‖² = αᵀK̃α."""
+        return float(self.s @ np.square(self.gains(lam) * (t @ self.U)))
+
     def leave_one_out(self, t: Floats, lam: float) -> Floats:
         """tᵢ less its prediction without row i: its residual over 1 − hᵢᵢ, from the hat matrix."""
         left = max(lam, 1e-200) * self.gains(lam)  # the share of each eigenvector left unfitted

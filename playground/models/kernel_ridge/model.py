@@ -15,7 +15,7 @@ from playground.kernels import Kernel
 from playground.models.capabilities import SharedSweep, WarmStart
 from playground.models.contract import Fit, Problem
 from playground.models.declarations import as_penalty, declare_kernel, declare_lambda
-from playground.models.expansions import expand, same_inputs
+from playground.models.expansions import Expansion, KernelSum, Representer, expand, same_inputs
 from playground.models.kernel_ridge.algorithm import solve
 from playground.models.kernel_ridge.factors import (
     Factors,
@@ -28,7 +28,7 @@ from playground.numerics.monomials import Polynomials
 
 
 @dataclass(frozen=True, eq=False)
-class Expansion:
+class RidgeCurve:
     """A constant, a kernel's weighted sum and a polynomial. Weights may have a column per λ."""
 
     constant: Floats | float
@@ -47,7 +47,8 @@ class KernelRidgeFit(Fit):
     inputs: Array
     alpha: Floats
     fitted: Floats  # the predictions for those inputs, which would take N² terms to work out
-    curve: Expansion  # Σ αᵢ k(x, xᵢ) + b, or the same in a quicker or more accurate form
+    curve: RidgeCurve  # Σ αᵢ k(x, xᵢ) + b, or the same in a quicker or more accurate form
+    squared_norm: float  # αᵀKα
 
     @property
     def intercept(self) -> float:
@@ -59,7 +60,7 @@ class KernelRidgeFit(Fit):
 
 
 @dataclass(frozen=True)
-class KernelRidge(SharedSweep, WarmStart):
+class KernelRidge(SharedSweep, WarmStart, Representer):
     name = "kernel-ridge"
     title = tr_later("Kernel ridge regression")
     description = tr_later("A weighted sum of kernels, one on each point.")
@@ -67,6 +68,9 @@ class KernelRidge(SharedSweep, WarmStart):
     fit_type = KernelRidgeFit
     isotropic = False
     shared = "lam"
+    penalty = "lam"
+    loss_formula = r"\frac{1}{2} \sum_n (f(x_n) - t_n)^2"
+    objective_formula = r"L + \frac{\lambda}{2} \|f\|^2"
 
     kernel: Kernel = declare_kernel()
     lam: float = declare_lambda(math.exp(-2))
@@ -83,8 +87,9 @@ class KernelRidge(SharedSweep, WarmStart):
         mean, t = _centred(problem.targets)
         gram = whole_gram(self.kernel, x)
         alpha, b = solve(gram, t, self.lam)
-        curve = Expansion(mean + b, self.kernel, x, alpha)
-        return KernelRidgeFit(x, alpha, gram @ alpha + curve.constant, curve)
+        curve = RidgeCurve(mean + b, self.kernel, x, alpha)
+        sums = gram @ alpha
+        return KernelRidgeFit(x, alpha, sums + curve.constant, curve, float(alpha @ sums))
 
     def _fit(self, problem: Problem, factors: Factors) -> KernelRidgeFit:
         mean, t = _centred(problem.targets)
@@ -112,7 +117,8 @@ class KernelRidge(SharedSweep, WarmStart):
                 )
             )
         curve = _curve(problem, factors, self.lam)
-        fit = KernelRidgeFit(problem.inputs, curve.weights, mean + fitted, curve)
+        squared_norm = spectrum.squared_norm(t, self.lam)
+        fit = KernelRidgeFit(problem.inputs, curve.weights, mean + fitted, curve, squared_norm)
         return replace(fit, converged=not failed, warnings=tuple(warnings))
 
     def draft(self, problem: Problem, earlier: Fit) -> KernelRidgeFit | None:
@@ -141,6 +147,13 @@ class KernelRidge(SharedSweep, WarmStart):
         found[[spectrum.hides(lam) for lam in values]] = np.nan
         return np.where(np.isfinite(found), found, np.nan)
 
+    def kernel_sums(self, fit: Fit, problem: Problem) -> list[KernelSum]:
+        assert isinstance(fit, KernelRidgeFit)
+        f = Expansion(np.arange(len(problem)), fit.alpha, fit.intercept)
+        loss = float(np.square(fit.fitted - problem.targets).sum() / 2)
+        objective = loss + self.lam / 2 * fit.squared_norm
+        return [KernelSum(self.kernel, f, loss, fit.squared_norm, objective)]
+
     def _factors(self, problem: Problem, lams: Sequence[float]) -> Factors:
         x = problem.inputs
         return thin_factors(self.kernel, x, min(lams)) or dense_factors(self.kernel, x)
@@ -152,7 +165,7 @@ def _centred(t: Floats) -> tuple[float, Floats]:
     return t[0] + shift, t - t[0] - shift
 
 
-def _curve(problem: Problem, factors: Factors, lam: float | Floats) -> Expansion:
+def _curve(problem: Problem, factors: Factors, lam: float | Floats) -> RidgeCurve:
     x = problem.inputs
     spectrum = factors.spectrum
     mean, t = _centred(problem.targets)
@@ -161,4 +174,4 @@ def _curve(problem: Problem, factors: Factors, lam: float | Floats) -> Expansion
     if polynomial := factors.polynomials:
         polynomial = polynomial.mixed((spectrum.gains(lam) * (t @ spectrum.U)).T)
         constant -= polynomial(x).mean(axis=0)
-    return Expansion(constant, factors.kernel, x, alpha, polynomial)
+    return RidgeCurve(constant, factors.kernel, x, alpha, polynomial)

@@ -12,9 +12,9 @@ from playground.core.progress import checkpoint
 from playground.core.task import Task
 from playground.kernels import Kernel
 from playground.models.capabilities import Iterative, Randomised, Run
-from playground.models.contract import Problem
+from playground.models.contract import Fit, Problem
 from playground.models.declarations import declare_kernel
-from playground.models.expansions import Expansion, KernelClassifier
+from playground.models.expansions import Expansion, KernelClassifier, KernelSum, Representer
 from playground.models.perceptron.algorithm import more_classes, two_classes
 from playground.numerics.gram_rows import GramRows
 
@@ -31,13 +31,15 @@ class PerceptronFit(KernelClassifier):
 
 
 @dataclass(frozen=True)
-class Perceptron(Iterative, Randomised):
+class Perceptron(Iterative, Randomised, Representer):
     name = "perceptron"
     title = tr_later("Kernel perceptron")
     description = tr_later("Corrects its mistakes, one point at a time.")
     task = Task.CLASSIFICATION
     fit_type = PerceptronFit
     reseed_title = tr_later("New random order")
+    weight_formula = r"\alpha_i y_i"
+    loss_formula = r"\sum_n \max(0, -y_n f(x_n))"
 
     kernel: Kernel = declare_kernel()
     epochs: int = declare(
@@ -97,6 +99,20 @@ class Perceptron(Iterative, Randomised):
             )
 
         return Run(at, len(mistakes))
+
+    def kernel_sums(self, fit: Fit, problem: Problem) -> list[KernelSum]:
+        assert isinstance(fit, PerceptronFit)
+        classes = fit.classes.tolist()
+        sides = [(classes[1], classes[0])] if len(classes) == 2 else [(c,) for c in classes]
+        sums = []
+        for f, values, side in zip(
+            fit.functions, fit.decisions(problem.inputs), sides, strict=True
+        ):
+            y = np.where(problem.targets == side[0], 1, -1)
+            loss = float(np.maximum(0, -y * values).sum())
+            squared_norm = float(f.weights @ (values[f.rows] - f.bias))
+            sums.append(KernelSum(self.kernel, f, loss, squared_norm, classes=side))
+        return sums
 
 
 def _gave_up(epochs: int) -> str:

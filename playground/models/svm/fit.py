@@ -8,8 +8,8 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats
 from playground.kernels import Kernel
-from playground.models.contract import Problem
-from playground.models.expansions import KernelClassifier, same_inputs
+from playground.models.contract import Fit, Problem
+from playground.models.expansions import KernelClassifier, KernelSum, Representer, same_inputs
 from playground.models.svm.machine import Machine
 
 
@@ -58,3 +58,24 @@ class SVMFit(KernelClassifier):
             own /= 3 * np.abs(own) + 3
             own += count
         return total
+
+
+class SoftMargin(Representer):
+    """A model whose fits are `SVMFit`s."""
+
+    penalty = "c"
+    weight_formula = r"\alpha_i y_i"
+    loss_formula = r"\sum_n \max(0, 1 - y_n f(x_n))"
+    objective_formula = r"\frac{1}{2} \|f\|^2 + C L"
+
+    def kernel_sums(self, fit: Fit, problem: Problem) -> list[KernelSum]:
+        assert isinstance(fit, SVMFit)
+        sums = []
+        for machine in fit.machines:
+            f = machine.function
+            loss = float(machine.slack.sum())
+            squared_norm = float(machine.beta @ (machine.f - f.bias))
+            objective = squared_norm / 2 + machine.c * loss
+            classes = tuple(fit.classes[[machine.pair.positive, machine.pair.negative]].tolist())
+            sums.append(KernelSum(fit.kernel, f, loss, squared_norm, objective, classes))
+        return sums

@@ -14,14 +14,14 @@ from playground.models.capabilities import Iterative, Run, WarmStart
 from playground.models.contract import Fit, Problem
 from playground.models.declarations import as_penalty, declare_c, declare_kernel
 from playground.models.expansions import expand
-from playground.models.svm.fit import SVMFit
+from playground.models.svm.fit import SoftMargin, SVMFit
 from playground.models.svm.machine import class_pairs_of, solver_warnings, train, validity_warnings
 from playground.models.svm.warm import CarriedStart
 from playground.numerics.gram_rows import GramRows
 
 
 @dataclass(frozen=True)
-class SVM(Iterative, WarmStart):
+class SVM(Iterative, WarmStart, SoftMargin):
     name = "svm"
     title = tr_later("Support vector machine")
     description = tr_later("The boundary with the widest margin.")
