@@ -1,11 +1,11 @@
-"""Plain things to draw. Each has a role, such as "boundary", and never a colour."""
+"""Plain things to draw. Each has a role, such as "boundary", and a colour only if that is data."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints
+from playground.core.arrays import Array, Floats, Ints
 from playground.core.styles import MarkStyle
 
 Box = tuple[float, float, float, float]  # left, right, bottom, top
@@ -65,6 +65,8 @@ class Label:
     text: str
     anchor: tuple[float, float] = (0.5, 0.5)  # the text's point that lies on xy; (0, 0) is top left
     room: tuple[float, float] | None = None  # a width and height that its type is sized to
+    size: float = 1.0  # relative to the usual type, if it has no room
+    bold: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,12 +87,44 @@ class Field:
     box: Box
 
 
-Mark = Curve | Dots | Label | Regions | Field
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    """Filled rectangles. They take the colour and opacity of their role's LineStyle."""
+
+    role: str
+    xy: Floats  # 2n × 2: two opposite corners of each, in turn
+    colours: Array | None = None  # n × 3, from 0 to 255. The role's line then outlines them
+
+
+@dataclass(frozen=True, eq=False)
+class ColouredDots:
+    """A disc at each row of xy, the last on top. The role's DotStyle gives its size and edge."""
+
+    role: str
+    xy: Floats
+    colours: Array  # n × 3, from 0 to 255
+
+
+@dataclass(frozen=True, eq=False)
+class Raster:
+    """A picture between the two opposite corners in xy. Row 0 is at the top."""
+
+    role: str
+    xy: Floats
+    pixels: Array  # rows × columns × 3 bytes
+
+
+Mark = Curve | Dots | Label | Regions | Field | Boxes | ColouredDots | Raster
 
 
 def outline(box: Box) -> Floats:
     left, right, bottom, top = box
     return np.array([[left, bottom], [right, bottom], [right, top], [left, top], [left, bottom]])
+
+
+def box_corners(boxes: Sequence[Box] | Floats) -> Floats:
+    """The xy of a Boxes or a Raster."""
+    return np.reshape(boxes, (-1, 2, 2)).swapaxes(1, 2).reshape(-1, 2).astype(float)
 
 
 def joined(pieces: Floats) -> Floats:
@@ -141,6 +175,7 @@ class Figure:
     right: Axis | None = None  # a second scale, over the same height as y
     grid: bool = True  # without one, ticks are names, and none is ever left out
     bare: bool = False  # no titles: a small picture among others
+    framed: bool = True  # if not, it has no axes and no margins, and fills its place
     tallest: float | None = None  # the plot's height, in widths, if its shape is fixed
     styles: Mapping[str, MarkStyle] = field(default_factory=dict)  # of a model's own roles
     colour_bar: str = ""  # the role of a Field whose colours that second scale explains

@@ -20,9 +20,9 @@ from playground.models.capabilities import (
     Iterative,
     Randomised,
     Run,
-    Unsupervised,
 )
 from playground.models.classifiers import winners
+from playground.models.codebooks import Codebook
 from playground.models.contract import Problem
 from playground.models.kmeans.algorithm import lloyd, plus_plus
 from playground.numerics.centres import losses, nearest
@@ -31,7 +31,7 @@ MAX_ROUNDS = 300
 
 
 @dataclass(frozen=True, eq=False)
-class KMeansFit(Unsupervised, HandleFit):
+class KMeansFit(Codebook, HandleFit):
     """Step 0 is the start. Odd steps assign, and even steps update."""
 
     inputs: Floats
@@ -50,8 +50,14 @@ class KMeansFit(Unsupervised, HandleFit):
 
     @cached_property
     def assignment(self) -> Ints:
+        return self.encode(self.inputs)
+
+    def codebook(self) -> Floats:
+        return self.centres
+
+    def encode(self, inputs: Floats) -> Ints:
         """An update moves the centres but leaves each point in the cluster that it was in."""
-        return replace(self, step=max(0, self.step - 1)).predict(self.inputs)
+        return replace(self, step=max(0, self.step - 1)).predict(inputs)
 
     def predict(self, inputs: Floats) -> Ints:
         return self.precedence[nearest(inputs, self.centres[self.precedence])]

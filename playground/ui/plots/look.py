@@ -116,7 +116,7 @@ FIELDS = {
 # How strongly regions take their class's colour.
 TINTS = {"regions": 0.2, "posterior": 0.36}
 
-LABELS = {"value": "ink", "aside": "muted", "alarm": "warning"}
+LABELS = {"value": "ink", "aside": "muted", "alarm": "warning", "result": "accent"}
 
 DOTS = {
     "train": DotStyle("train", 10),

@@ -13,9 +13,23 @@ from PySide6.QtGui import QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from playground.core.arrays import Floats
-from playground.core.marks import Axis, Box, Curve, Dots, Field, Figure, Label, Regions, segments
+from playground.core.marks import (
+    Axis,
+    Box,
+    Boxes,
+    ColouredDots,
+    Curve,
+    Dots,
+    Field,
+    Figure,
+    Label,
+    Raster,
+    Regions,
+    segments,
+)
 from playground.ui.plots.areas import AreaItem, Shapes, ShapesItem
 from playground.ui.plots.axes import FittingAxis
+from playground.ui.plots.colours import BoxesItem, ColouredDotsItem, RasterItem
 from playground.ui.plots.frame import Frame, corners, to_view
 from playground.ui.plots.legend import Legend, rows_needed
 from playground.ui.plots.lines import CurveItem
@@ -23,8 +37,15 @@ from playground.ui.plots.look import Look, field_style
 from playground.ui.plots.symbols import DotsItem
 from playground.ui.plots.text import ROW, LabelItem
 
-_AREAS = {Regions: AreaItem, Field: AreaItem, Shapes: ShapesItem}
-_ITEMS: dict[type, Any] = {Curve: CurveItem, Dots: DotsItem, Label: LabelItem, **_AREAS}
+_AREAS = {Regions: AreaItem, Field: AreaItem, Shapes: ShapesItem, Raster: RasterItem}
+_ITEMS: dict[type, Any] = {
+    Curve: CurveItem,
+    Dots: DotsItem,
+    Label: LabelItem,
+    Boxes: BoxesItem,
+    ColouredDots: ColouredDotsItem,
+    **_AREAS,
+}
 _SMALLEST = 10  # pixels, of each side of the plotting area
 _INSET = 4  # pixels, beside the legend
 _WORTH_CACHING = 300  # points
@@ -66,11 +87,11 @@ class FigurePlot(pg.PlotItem):
         axes = [
             axis and replace(axis, low=0, high=1) for axis in (figure.x, figure.y, figure.right)
         ]
-        around = axes, figure.title, figure.bare, figure.tallest
+        around = axes, figure.title, figure.bare, figure.tallest, figure.framed
         if self.legend_rows is None:
             self.legend_rows = rows_needed(figure.legend, rect.width() - 2 * _INSET, look)
         if self._is_new("layout", *around, figure.grid, rect, look, self.legend_rows):
-            self._arrange()
+            (self._arrange if figure.framed else self._fill)()
         self._write_legend()
         self.set_box(box, aspect)
 
@@ -101,6 +122,16 @@ class FigurePlot(pg.PlotItem):
     def _is_new(self, part: object, *made_from: object) -> bool:
         before, self._given[part] = self._given.get(part), made_from
         return before != made_from
+
+    def _fill(self) -> None:
+        for side in ("left", "bottom", "right"):
+            self.showAxis(side, False)
+        self.vb.borderRect.setPen(QPen(Qt.PenStyle.NoPen))
+        self.layout.activate()
+        self.setGeometry(self._rect)
+        self.layout.activate()
+        self.frame = replace(self.frame, log=(False, False))
+        self._write_titles([])
 
     def _arrange(self) -> None:
         figure, look, rect = self.figure, self._look, self._rect
@@ -234,6 +265,6 @@ class FigurePlot(pg.PlotItem):
 
 
 def _same(old: object, new: object) -> bool:
-    if old is new or old is None or not isinstance(new, Dots | Curve):
+    if old is new or old is None or not isinstance(new, Dots | ColouredDots | Curve):
         return old is new
     return all(map(np.array_equal, vars(old).values(), vars(new).values()))

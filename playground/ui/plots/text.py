@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtGui import QTransform
+from PySide6.QtGui import QFont, QTransform
 from PySide6.QtWidgets import QGraphicsSimpleTextItem
 
 from playground.core.marks import Label
@@ -35,11 +35,17 @@ class LabelItem(QGraphicsSimpleTextItem):
             width, height = np.abs(frame.stretch * label.room)
             fits = min(width / (look.metrics.horizontalAdvance(label.text) + 1), height / look.em)
             look = _sized(look, round(min(fits, _MOST_ENLARGED), 2))
-        self.write(label.text, look, LABELS.get(label.role, "ink"), label.anchor)
+        elif label.size != 1:
+            look = _sized(look, label.size)
+        self.write(label.text, look, LABELS.get(label.role, "ink"), label.anchor, label.bold)
         self.setPos(*to_view(label.xy, frame.log))
 
-    def write(self, text: str, look: Look, colour: str, anchor: tuple[float, float]) -> None:
-        self.setFont(look.font)
+    def write(
+        self, text: str, look: Look, colour: str, anchor: tuple[float, float], bold: bool = False
+    ) -> None:
+        font = QFont(look.font)
+        font.setBold(bold)
+        self.setFont(font)
         self.setBrush(look.colour(colour))
         self.setText(printable(text))
         width, height = (self.boundingRect().size() * self.scale()).toTuple()
