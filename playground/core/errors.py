@@ -11,6 +11,14 @@ class NeedsPoints(PlaygroundError):
     """The model has too little to learn from yet. Shown as a hint, not as a failure."""
 
 
+class TooManyPoints(PlaygroundError):
+    """The model takes no more than `most` training points."""
+
+    def __init__(self, message: str, most: int) -> None:
+        super().__init__(message)
+        self.most = most
+
+
 def check_limit(count: int, limit: int, message: str, **values: object) -> None:
     """The message is marked with `tr_later`, and may quote {count} and {limit}."""
     if count > limit:

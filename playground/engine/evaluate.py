@@ -5,14 +5,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
-from playground.core.errors import NeedsPoints, PlaygroundError
+from playground.core.errors import NeedsPoints, PlaygroundError, TooManyPoints
 from playground.core.marks import Detail, Formula, Note, Table
 from playground.core.messages import tr
 from playground.core.text import number
 from playground.engine import edits
 from playground.engine.experiment import Experiment
-from playground.engine.notices import Notice, hints, lost_truth, uneven_spreads
+from playground.engine.notices import Notice, fewer_points, hints, lost_truth, uneven_spreads
 from playground.engine.training import FitAtStep, Split, TrainingRun, error_of, learn, learn_quickly
+from playground.engine.validation.sampling import sample_notes, scored
 from playground.models import Problem, display_of
 
 _MOST_INPUTS_LISTED = 12
@@ -26,6 +27,7 @@ class Score:
     predictions: Array
     losses: Floats
     error: float
+    sampled_from: int = 0  # if the rows are only a sample, of how many
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,10 @@ class Report:
         """For those who have no window: its warnings, and the hints that explain a figure."""
         hinted = (hint(self.experiment) for hint in (uneven_spreads, lost_truth))
         warned = [notice for notice in self.notices if notice.kind == "warning"]
-        return [notice.text for notice in (*warned, *hinted) if notice is not None]
+        texts = [notice.text for notice in (*warned, *hinted) if notice is not None]
+        for name, score in self.scores.items():
+            texts += sample_notes(name, len(score.rows), score.sampled_from or len(score.rows))
+        return texts
 
     def error(self, name: str) -> float | None:
         return self.scores[name].error if name in self.scores else None
@@ -96,6 +101,8 @@ def evaluate(
         return unfitted(
             experiment, Notice("hint", str(lack), tr("Load an example"), edits.load_example)
         )
+    except TooManyPoints as refusal:
+        return unfitted(experiment, fewer_points(experiment, refusal))
     except PlaygroundError as refusal:
         return unfitted(experiment, Notice("error", str(refusal)))
 
@@ -109,10 +116,12 @@ def _reusable(earlier: Report | None, experiment: Experiment) -> TrainingRun | N
 
 def report_of(experiment: Experiment, split: Split, trained: FitAtStep) -> Report:
     scores = {}
-    for name, rows in vars(split).items():
-        if len(rows):
+    for name, every in vars(split).items():
+        if len(every):
+            rows = every if name == "test" else scored(experiment, every)
             predictions, each = trained.outcome(rows)
-            scores[name] = Score(rows, predictions, each, error_of(experiment.task, each))
+            error, total = error_of(experiment.task, each), len(every)
+            scores[name] = Score(rows, predictions, each, error, total if len(rows) < total else 0)
     if not np.isfinite(scores["train"].error):
         raise PlaygroundError(tr("The fit overflows on these numbers. Try a simpler model."))
     notices = [Notice("warning", text) for text in trained.fit.warnings]

@@ -1,16 +1,23 @@
 """What the user should know about an experiment, or about a change to it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
+import numpy as np
+
 from playground.core.data.dataset import Role
+from playground.core.errors import TooManyPoints
 from playground.core.messages import tr
 from playground.core.text import number, quoted, shortened
 from playground.engine import edits
 from playground.engine.experiment import Experiment, Pin
 from playground.engine.scales import uneven_inputs
+
+_PROMPT_FIT = 6000  # training points
+_MOST_SHARE = 90  # per cent: the end of its slider
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,19 @@ def lost_truth(experiment: Experiment) -> Notice | None:
         "are gone. Undo brings them back, or place test points yourself."
     )
     return Notice("hint", of_curve if data.recipe.is_curve else of_classes)
+
+
+def fewer_points(experiment: Experiment, refusal: TooManyPoints) -> Notice:
+    """Offers a test share that leaves few enough points for the model, and for a prompt fit."""
+    data = experiment.data
+    count = int(np.sum(data.complete(experiment.task) & (data.roles <= Role.HELD_OUT)))
+    share = min(math.ceil(100 - 100 * min(refusal.most, _PROMPT_FIT) / count), _MOST_SHARE)
+    left = count - int(share / 100 * count + 0.5)
+    if left > refusal.most:
+        return Notice("error", str(refusal))
+    advice = tr("A test share of {share} % leaves {count:,}.", share=share, count=left)
+    edit = partial(edits.set_test_share, share=share / 100)
+    return Notice("error", f"{refusal} {advice}", tr("Train on {count:,}", count=left), edit)
 
 
 def _lose_fresh_rows(before: Experiment, after: Experiment) -> bool:

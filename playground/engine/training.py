@@ -1,7 +1,10 @@
 """The one door from data to a model. Whatever is learned, is learned from the rows given here."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -11,9 +14,11 @@ from playground.core.data.dataset import Column, Dataset, Role, domains
 from playground.core.data.scaler import Scaler
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
+from playground.core.progress import checkpoint
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
 from playground.engine.validation.folds import folds_of
+from playground.engine.validation.sampling import is_large
 from playground.models import (
     Classifier,
     Fit,
@@ -31,6 +36,10 @@ from playground.models import (
 
 # Beyond these, squares of the numbers leave the range of floating point.
 LARGEST, SMALLEST_SPREAD = 1e100, 1e-100
+_BLOCK = 2500  # rows of a large data set that are predicted at a time
+
+# Large problems that are still in use. Fits on the same rows share one, and what was built on it.
+_shared: WeakValueDictionary[object, Problem] = WeakValueDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,16 +81,30 @@ class Split:
 
 def problem_of(experiment: Experiment, rows: Ints) -> Problem:
     data, task = experiment.data, experiment.task
-    columns = data.input_columns(task)
-    inputs, targets = data.inputs(task)[rows], data.targets(task)[rows]
+    if not is_large(data) or len(rows) == 0:
+        return _problem(experiment, rows, data.inputs(task)[rows])
+    key = data, task, rows.tobytes(), experiment.scales_inputs, experiment.seed
+    if (problem := _shared.get(key)) is None:
+        # Consecutive rows need no copy.
+        chosen = slice(rows[0], rows[-1] + 1) if (np.diff(rows) == 1).all() else rows
+        problem = _shared[key] = _problem(experiment, rows, data.inputs(task)[chosen])
+        problem.inputs.flags.writeable = False
+    return problem
+
+
+def _problem(experiment: Experiment, rows: Ints, inputs: Array) -> Problem:
+    data, task = experiment.data, experiment.task
+    columns, targets = data.input_columns(task), data.targets(task)[rows]
+    extremes = inputs
     if data.objects is None and len(rows):
-        _check_magnitudes(inputs, targets)
+        extremes = np.array([inputs.min(axis=0), inputs.max(axis=0)])
+        _check_magnitudes(extremes, targets)
     scaler = Scaler.of(inputs) if experiment.scales_inputs and len(rows) else Scaler()
     return Problem(
         scaler.apply(inputs),
         targets,
         data.ids[rows],
-        _domain(columns, inputs),
+        _domain(columns, extremes),
         experiment.seed,
         data.classes,
         tuple(column.name for column in columns),
@@ -182,14 +205,28 @@ class FitAtStep:
     def outcome(self, rows: Ints) -> tuple[Array, Floats]:
         """The prediction and the loss for each of these rows of the data set."""
         data, task = self.learned.experiment.data, self.learned.experiment.task
+        if not task.supervised and np.array_equal(rows, self.learned.rows):
+            assert isinstance(self.fit, Unsupervised)  # `register` sees to it
+            return self.fit.fitted(self.learned.problem.inputs)
+        predictions, each = zip(*map(self._outcome, blocks(data, rows)), strict=True)
+        return np.concatenate(predictions), np.concatenate(each)
+
+    def _outcome(self, rows: Ints) -> tuple[Array, Floats]:
+        data, task = self.learned.experiment.data, self.learned.experiment.task
         inputs = self.scaler.apply(data.inputs(task)[rows])
         if task.supervised:
             predictions = self.fit.predict(inputs)
             return predictions, losses(task, predictions, data.targets(task)[rows])
-        assert isinstance(self.fit, Unsupervised)  # `register` sees to it
-        if np.array_equal(rows, self.learned.rows):
-            return self.fit.fitted(inputs)
+        assert isinstance(self.fit, Unsupervised)
         return self.fit.predict(inputs), self.fit.losses(inputs)
+
+
+def blocks(data: Dataset, rows: Ints) -> Iterator[Ints]:
+    """The rows, in pieces whose inputs are small enough to copy."""
+    count = max(math.ceil(len(rows) / _BLOCK), 1) if is_large(data) else 1
+    for index, block in enumerate(np.array_split(rows, count) if count > 1 else [rows]):
+        checkpoint(index / count if count > 1 else None)
+        yield block
 
 
 def losses(task: Task, predictions: Array, targets: Array) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints, grid_nodes
 from playground.core.data.kinds import Kind, kind_of
 from playground.core.data.scaler import Scaler
-from playground.core.errors import NeedsPoints, PlaygroundError
+from playground.core.errors import NeedsPoints, PlaygroundError, TooManyPoints
 from playground.core.messages import tr
 from playground.core.params import Settings
 from playground.core.task import Task
@@ -87,14 +87,15 @@ class Model(Settings, ABC):
         if len(problem) == 0:
             raise NeedsPoints(tr("There are no training points yet."))
         if len(problem) > self.max_points:
-            raise PlaygroundError(
+            raise TooManyPoints(
                 tr(
                     "{model} takes up to {most:,} training points, and there are {count:,}. "
                     "Use fewer, or raise the test share.",
                     model=tr(self.title),
                     most=self.max_points,
                     count=len(problem),
-                )
+                ),
+                self.max_points,
             )
         if self.used_kernel is not None:
             self.used_kernel.check(problem.inputs)

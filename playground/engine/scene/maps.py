@@ -10,7 +10,8 @@ from playground.core.data.scaler import Scaler
 from playground.core.errors import PlaygroundError
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
-from playground.engine.training import problem_of
+from playground.engine.training import blocks, problem_of
+from playground.engine.validation.sampling import SAMPLE, is_large
 from playground.kernels import Kernel, Linear
 from playground.models import Fit, Problem, model_named
 
@@ -49,6 +50,8 @@ class Map:
     def of_ids(self, ids: Ints) -> Floats:
         """For rows that may be newer than the map."""
         known = self.experiment.data.ids
+        if ids is known:
+            return self.xy
         rows = known.searchsorted(ids)
         rows[np.append(known, -1)[rows] != ids] = -1
         return np.vstack([self.xy, [np.nan, np.nan]])[rows]
@@ -86,11 +89,12 @@ def map_of(experiment: Experiment, earlier: Map | None = None) -> Map | None:
     try:
         problem = problem_of(experiment, _rows(experiment))
         most = _MOST_VECTORS if data.objects is None else _MOST_OBJECTS
+        most = SAMPLE if is_large(data) else most
         fit = principal_axes(problem, measuring_kernel(experiment), 2, most)
         found = Map(experiment, fit, problem.scaler, xy)
     except PlaygroundError:  # the report says what is wrong
         found = Map(experiment, None, Scaler(), xy)
-    usable = data.usable(experiment.task)
-    if usable.any():
-        xy[usable] = found.place(data.inputs(experiment.task)[usable])
+    usable = np.flatnonzero(data.usable(experiment.task))
+    for rows in blocks(data, usable) if len(usable) else ():
+        xy[rows] = found.place(data.inputs(experiment.task)[rows])
     return found

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
+from playground.core.caching import cached_property
 from playground.core.errors import NeedsPoints, PlaygroundError
 from playground.core.messages import tr
 from playground.core.progress import checkpoint, part
@@ -18,6 +19,7 @@ from playground.core.text import quoted
 from playground.engine.experiment import Experiment
 from playground.engine.training import Split, learn, losses, problem_of
 from playground.engine.validation.folds import folds_of
+from playground.engine.validation.sampling import sample_notes, scored
 from playground.models import Model, Problem, SharedSweep
 from playground.models.capacity import Growing
 
@@ -115,6 +117,7 @@ class Folding:
     count: int  # of folds that are held out in turn: 1 for a hold-out set
     judge: Judge
     notes: tuple[str, ...]
+    judged: Ints  # the rows that are held out at some time, or a sample of very many
 
     @classmethod
     def of(cls, experiment: Experiment) -> "Folding":
@@ -145,17 +148,22 @@ class Folding:
                         name=quoted(experiment.data.classes[lone[0]]),
                     )
                 )
-        return cls(pool, folds, count, judge, tuple(notes))
+        held = pool[folds < count]
+        # The shortcuts for leaving one out judge every row at once.
+        judged = held if count == len(pool) else scored(experiment, held)
+        if len(judged) < len(held):
+            judge = replace(judge, label=tr("{method}, sampled", method=judge.label))
+            notes += sample_notes("validation", len(judged), len(held))
+        return cls(pool, folds, count, judge, tuple(notes), judged)
 
-    @property
-    def judged(self) -> Ints:
-        """The rows that are held out at some time."""
-        return self.pool[self.folds < self.count]
+    @cached_property
+    def judged_folds(self) -> Ints:
+        return self.folds[self.pool.searchsorted(self.judged)]
 
     def __iter__(self) -> Iterator[tuple[Ints, Ints]]:
-        """The rows to learn from and those held out, for each fold."""
+        """The rows to learn from and those to judge by, for each fold."""
         for fold in range(self.count):
-            yield self.pool[self.folds != fold], self.pool[self.folds == fold]
+            yield self.pool[self.folds != fold], self.judged[self.judged_folds == fold]
 
 
 def _leave_one_out(family: Sequence[Model], problem: Problem) -> Floats:
@@ -179,7 +187,7 @@ def held_out_predictions(
             with suppress(PlaygroundError):
                 found = np.vstack([_leave_one_out(group, problem) for group in groups])
     inputs, folds = experiment.data.inputs(experiment.task), folding.folds
-    judged_folds, declined = folds[folds < folding.count], np.zeros(len(family), bool)
+    judged_folds, declined = folding.judged_folds, np.zeros(len(family), bool)
     unfinished = np.unique(judged_folds[np.isnan(found).any(axis=0)])
     for index, fold in enumerate(unfinished):
         columns = np.flatnonzero(judged_folds == fold)
@@ -204,6 +212,7 @@ class Validated:
     error: float
     method: str = ""
     notes: tuple[str, ...] = ()
+    count: int = 0  # of the rows that it was worked out on
 
 
 @np.errstate(all="ignore")
@@ -219,7 +228,7 @@ def validate(experiment: Experiment) -> Validated:
     if np.isnan(error):
         notes = _why_not(experiment, folding), *folding.notes
         return Validated(error, tr("fails on a fold"), notes)
-    return Validated(float(error), folding.judge.label, folding.notes)
+    return Validated(float(error), folding.judge.label, folding.notes, len(folding.judged))
 
 
 def validation_study(experiment: Experiment) -> Iterator[Validated]:

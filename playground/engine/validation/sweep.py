@@ -25,6 +25,7 @@ from playground.engine.validation.cross_validation import (
     shared_setting,
     validation_errors,
 )
+from playground.engine.validation.sampling import sample_notes, scored
 from playground.models import Model
 
 SILHOUETTE_SAMPLE = 2000
@@ -118,6 +119,7 @@ def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterato
     order = np.array(values, float) * (slider.flexibility or 1)
     rounding = rounding_of(experiment)
     judge, notes = (folding.judge, folding.notes) if folding else _judged_alone(experiment, split)
+    notes += sample_notes("train", len(scored(experiment, split.train)), len(split.train))
     curves: dict[str, Floats] = {}
     for done, group in enumerate(groups, start=1):
         family = [variants[index] for index in group]
@@ -147,8 +149,8 @@ def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterato
 def _errors(
     experiment: Experiment, family: Sequence[Model], split: Split, folding: Folding
 ) -> dict[str, Floats]:
-    data, task, count = experiment.data, experiment.task, len(split.train)
-    rows = np.concatenate([split.train, split.test])
+    data, task, train = experiment.data, experiment.task, scored(experiment, split.train)
+    rows, count = np.concatenate([train, split.test]), len(train)
     with part(0, 2):
         predicted = predictions(experiment, family, split.train, data.inputs(task)[rows])
     with part(1, 2):

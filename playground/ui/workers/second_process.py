@@ -24,11 +24,15 @@ from playground.core.progress import Cancelled, watched_by
 
 Study = Callable[[], Iterable[Any]]
 
+_MOST_BYTES = 50_000_000  # of an array. Sending more would cost more than it saves
+
 
 class _FieldsOnly(pickle.Pickler):
     """Leaves out what records have cached, which may be large or hold functions."""
 
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray) and value.nbytes > _MOST_BYTES:
+            raise pickle.PicklingError("too large to send")
         if not is_dataclass(value) or isinstance(value, type):
             return NotImplemented
         state = {field.name: getattr(value, field.name) for field in fields(value)}
