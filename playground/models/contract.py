@@ -86,17 +86,7 @@ class Model(Settings, ABC):
         """Raise an error that says why, if this model cannot learn from the problem."""
         if len(problem) == 0:
             raise NeedsPoints(tr("There are no training points yet."))
-        if len(problem) > self.max_points:
-            raise TooManyPoints(
-                tr(
-                    "{model} takes up to {most:,} training points, and there are {count:,}. "
-                    "Use fewer, or raise the test share.",
-                    model=tr(self.title),
-                    most=self.max_points,
-                    count=len(problem),
-                ),
-                self.max_points,
-            )
+        self.check_count(problem, self.max_points)
         if self.used_kernel is not None:
             self.used_kernel.check(problem.inputs)
         elif kind_of(problem.inputs) is not Kind.VECTORS:
@@ -109,4 +99,17 @@ class Model(Settings, ABC):
         if self.task is Task.CLASSIFICATION and np.ptp(problem.targets) == 0:
             raise NeedsPoints(
                 tr("The training points are all of one class: a classifier needs two.")
+            )
+
+    def check_count(self, problem: Problem, most: int) -> None:
+        if len(problem) > most:
+            raise TooManyPoints(
+                tr(
+                    "{model} takes up to {most:,} training points, and there are {count:,}. "
+                    "Use fewer, or raise the test share.",
+                    model=tr(self.title),
+                    most=most,
+                    count=len(problem),
+                ),
+                most,
             )

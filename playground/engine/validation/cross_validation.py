@@ -212,7 +212,7 @@ class Validated:
     error: float
     method: str = ""
     notes: tuple[str, ...] = ()
-    count: int = 0  # of the rows that it was worked out on
+    sample: int = 0  # if it is from only a sample of the rows, of how many
 
 
 @np.errstate(all="ignore")
@@ -228,7 +228,9 @@ def validate(experiment: Experiment) -> Validated:
     if np.isnan(error):
         notes = _why_not(experiment, folding), *folding.notes
         return Validated(error, tr("fails on a fold"), notes)
-    return Validated(float(error), folding.judge.label, folding.notes, len(folding.judged))
+    sampled = len(folding.judged) < np.count_nonzero(folding.folds < folding.count)
+    sample = len(folding.judged) if sampled else 0
+    return Validated(float(error), folding.judge.label, folding.notes, sample)
 
 
 def validation_study(experiment: Experiment) -> Iterator[Validated]:

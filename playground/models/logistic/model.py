@@ -127,6 +127,8 @@ class Logistic(Iterative):
     def check(self, problem: Problem) -> None:
         super().check(problem)
         features = math.comb(problem.inputs.shape[1] + self.degree, self.degree) - 1
+        if self.degree == 1 and features <= _MAX_FEATURES:
+            self.check_count(problem, _MAX_NUMBERS // features)
         if features > (most := min(_MAX_FEATURES, _MAX_NUMBERS // len(problem))):
             text = trn(
                 "Degree {degree} on {count:,} input makes more than the {most:,} features "

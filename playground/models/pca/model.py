@@ -23,9 +23,10 @@ _recent: deque[tuple[Any, Array, Any]] = deque(maxlen=3)
 def _remembered(inputs: Array, key: Any, work: Callable[[], Any]) -> Any:
     """So that a change of `components` alone does not factorise again."""
     for its_key, its_inputs, answer in tuple(_recent):
-        if its_key == key and np.array_equal(its_inputs, inputs):
+        if its_key == key and (its_inputs is inputs or np.array_equal(its_inputs, inputs)):
             return answer
-    _recent.append((key, inputs.copy(), answer := work()))
+    kept = inputs.copy() if inputs.flags.writeable else inputs
+    _recent.append((key, kept, answer := work()))
     return answer
 
 
