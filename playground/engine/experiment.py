@@ -37,6 +37,11 @@ class Display:
     selected: tuple[int, ...] = ()  # the ids of the one or two rows under inspection
     # "apart" makes two of each pane, which then have "train" and "test" here.
     points: Literal["together", "apart", "train", "test"] = "together"
+    query: tuple[float, float] | None = None  # the place that a search on show starts from
+    chart_step: int | None = None  # of a chart that goes in steps; None: the last
+    only_mistakes: bool = False  # among the examples beside their neighbours
+    function: int = 0  # which f of a fit is taken apart, where it has several
+    coefficients: tuple[tuple[int, float], ...] = ()  # the c of cᵀKc, by row id; the rest are 0
     live_place: int | None = None  # how many pinned panes stand before the live one; None: all
 
 

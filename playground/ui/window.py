@@ -92,7 +92,7 @@ class Window(QMainWindow):
         self.inspector = Inspector(store, self._runner())
         self.notices = NoticeBar(store, self.fitter, file_tasks)
         self.scores = ScorePanel(store, self.fitter, self._runner())
-        self.chart = ChartPanel(store, self._runner())
+        self.chart = ChartPanel(store, self._runner(), self._runner().worker)
         self.inside = InsidePanel(store, self._runner().worker)
         self.guess = GuessPanel(store)
         self.editing = PreciseEditing(self, store, self.stage)

@@ -115,7 +115,7 @@ def test_braces_that_name_no_figure_stay_text():
 def picked_best(experiment):
     chart = chart_of(experiment)
     *_, answer = chart.study(chart.question(experiment))
-    return chart.plot(answer, experiment).action.edit(experiment)
+    return chart.plot(answer, experiment).actions[0].edit(experiment)
 
 
 @pytest.mark.parametrize("name", ["overfitting", "regularisation", "validation", "neighbours"])

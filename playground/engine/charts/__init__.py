@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from playground.engine.charts import expansions, kernels, pictures
 from playground.engine.charts.base import Action, Chart, Option, Plot
 from playground.engine.charts.bias_variance import BiasVarianceChart
 from playground.engine.charts.classes import ConfusionChart, RocChart
@@ -11,6 +12,7 @@ from playground.engine.charts.gram import GramChart
 from playground.engine.charts.heat_map import HeatMapChart
 from playground.engine.charts.learning_curve import LearningChart
 from playground.engine.charts.rivals import RivalsChart
+from playground.engine.charts.search import effort, examples, tree
 from playground.engine.charts.steps import EarlyStoppingChart, ObjectiveChart
 from playground.engine.charts.surface import SurfaceChart
 from playground.engine.charts.variance import VarianceChart
@@ -21,6 +23,7 @@ __all__ = ["CHARTS", "Action", "Chart", "Option", "Plot", "chart_of", "charts_fo
 
 # The first that applies is the default.
 CHARTS: tuple[Chart[Any], ...] = (
+    *pictures.CHARTS,
     DimensionChart(),
     RivalsChart(),
     VarianceChart(),
@@ -34,7 +37,12 @@ CHARTS: tuple[Chart[Any], ...] = (
     SurfaceChart(),
     ConfusionChart(),
     RocChart(),
+    *examples.CHARTS,
+    *tree.CHARTS,
+    *effort.CHARTS,
+    *expansions.CHARTS,
     GramChart(),
+    *kernels.CHARTS,
 )
 
 

@@ -1,16 +1,21 @@
 """What every chart offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
+import numpy as np
+
+from playground.core.arrays import Floats
 from playground.core.marks import Axis, Detail, Figure, Mark
+from playground.core.styles import MarkStyle
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 
 Answer = TypeVar("Answer")
 Edit = Callable[[Experiment], Experiment]
+Place = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +27,14 @@ class Action:
 
 @dataclass(frozen=True, eq=False)
 class Plot:
-    """A figure, a page of details, or only a note that says why there is neither."""
+    """A figure, a page of details, or only a note that says why there is neither.
+
+    With both, the details show under the figure while the chart has the stage.
+    """
 
     figure: Figure | None = None
     note: str = ""  # what it finds
-    action: Action | None = None
+    actions: tuple[Action, ...] = ()
     details: tuple[Detail, ...] = ()
     # The numbers behind it, by column, for export.
     columns: dict[str, Any] | None = None
@@ -50,6 +58,8 @@ class Chart(ABC, Generic[Answer]):
     title: ClassVar[str]
     # Whether the canvas shows faint fits on resamples while this chart is up.
     shows_resamples: ClassVar[bool] = False
+    # The look and the legend of each role that it draws on the canvas.
+    styles: ClassVar[Mapping[str, MarkStyle]] = {}
 
     def applies(self, experiment: Experiment) -> bool:
         return True
@@ -76,10 +86,33 @@ class Chart(ABC, Generic[Answer]):
         """The ids of the points that this place on the chart is about."""
         return ()
 
-    def pointing(self, answer: Answer, ids: tuple[int, ...]) -> tuple[list[Mark], str]:
-        """How the chart points at these points: marks, and a sentence."""
+    def pointing(
+        self, answer: Answer, ids: tuple[int, ...], place: Place | None = None
+    ) -> tuple[list[Mark], str]:
+        """How it points at these points, or at its own place under the mouse: marks, and words."""
         return [], ""
 
     def pick(self, experiment: Experiment, answer: Answer, x: float, y: float) -> Experiment:
         """What a click or a drag at this place on the chart does."""
+        return experiment
+
+    def on_canvas(
+        self,
+        answer: Answer,
+        experiment: Experiment,
+        pointed: tuple[int, ...] = (),
+        place: Place | None = None,
+    ) -> list[Mark]:
+        """What it draws on the canvas, in the data's units. This must be quick."""
+        return []
+
+    def grips(self, answer: Answer, experiment: Experiment) -> Floats:
+        """The places on the canvas that the user may drag. `on_canvas` draws them."""
+        return np.empty((0, 2))
+
+    def move_grip(self, experiment: Experiment, index: int, xy: Floats) -> Experiment:
+        return experiment
+
+    def pick_point(self, experiment: Experiment, id_: int) -> Experiment:
+        """What a press on one of the canvas's points does, besides taking hold of it."""
         return experiment

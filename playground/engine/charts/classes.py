@@ -106,9 +106,9 @@ class ConfusionChart(_OfTheFit[Confusion]):
         cells = {f"predicted {name}": counts[:, j] for j, name in enumerate(answer.names)}
         columns = {"true": answer.names, **cells, "precision": precision, "recall": recall}
         clear = partial(edits.set_display, cell=None)
-        action = Action(tr("Deselect"), clear) if cell else None
+        actions = (Action(tr("Deselect"), clear),) if cell else ()
         hint = tr("Click a cell to find its points.")
-        return Plot(figure, answer.rows, action, columns=columns, hint=hint)
+        return Plot(figure, answer.rows, actions, columns=columns, hint=hint)
 
     def pick(self, experiment: Experiment, answer: Confusion, x: float, y: float) -> Experiment:
         i, j, size = round(-y), round(x), len(answer.classes)

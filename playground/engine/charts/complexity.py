@@ -77,7 +77,7 @@ class ComplexityChart(parts.OverOneKnob[Sweep]):
         edit = None if value is None else partial(edits.set_knob, path=answer.path, value=value)
         hint = tr("Choose by {method}, never by test error", method=answer.judge.label)
         note = " ".join([_finding(answer, experiment), *answer.notes]).strip()
-        return Plot(figure, note, Action(tr("Pick best"), edit, hint), columns=columns)
+        return Plot(figure, note, (Action(tr("Pick best"), edit, hint),), columns=columns)
 
 
 def _finding(answer: Sweep, experiment: Experiment) -> str:

@@ -10,7 +10,7 @@ from playground.core.marks import Axis, Box, Curve, Field, Figure, Label, Mark, 
 from playground.core.messages import tr, tr_later
 from playground.core.text import number, shortened, subscript
 from playground.engine import edits
-from playground.engine.charts.base import Chart, Plot
+from playground.engine.charts.base import Chart, Place, Plot
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.gram import Gram
@@ -130,7 +130,9 @@ class GramChart(Chart[GramAnswer]):
             return ()
         return tuple(int(answer.ids[int(at * len(answer.ids))]) for at in (-y, x))
 
-    def pointing(self, answer: GramAnswer, ids: tuple[int, ...]) -> tuple[list[Mark], str]:
+    def pointing(
+        self, answer: GramAnswer, ids: tuple[int, ...], place: Place | None = None
+    ) -> tuple[list[Mark], str]:
         places = [int(np.argmax(answer.ids == id_)) for id_ in ids if id_ in answer.ids]
         if not places:
             return [], ""

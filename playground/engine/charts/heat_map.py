@@ -169,7 +169,7 @@ class HeatMapChart(Chart[HeatMap]):
             "validation_error": answer.errors.ravel(),
         }
         action = Action(tr("Pick best"), edit, tr("Choose by validation error"))
-        return Plot(figure, note, action, columns=columns, hint=tr("Click a cell to try it."))
+        return Plot(figure, note, (action,), columns=columns, hint=tr("Click a cell to try it."))
 
     def pick(self, experiment: Experiment, answer: HeatMap, x: float, y: float) -> Experiment:
         return _choose(experiment, answer.across, answer.up, x, y)

@@ -95,4 +95,6 @@ class LearningChart(Chart[LearningCurve]):
             )
         note = tr("Fits on ever more of the points, by {method}.", method=answer.method)
         columns = parts.error_columns(experiment, answer.curves, answer.floor)
-        return Plot(figure, note, action, columns={"n_train": answer.sizes, **columns})
+        return Plot(
+            figure, note, (action,) if action else (), columns={"n_train": answer.sizes, **columns}
+        )

@@ -140,7 +140,7 @@ class EarlyStoppingChart(Chart[StepErrors]):
             tr("Stop at best"), edit, tr("Go to the step with the lowest validation error")
         )
         columns = {"step": answer.steps, **parts.error_columns(experiment, answer.curves)}
-        return Plot(figure, note, action, columns=columns)
+        return Plot(figure, note, (action,), columns=columns)
 
     def pick(self, experiment: Experiment, answer: StepErrors, x: float, y: float) -> Experiment:
         return _go(experiment, x, int(answer.steps[-1]))

@@ -20,7 +20,7 @@ def _key(text: str, role: str, line: bool = False, area: bool = False) -> Key:
     return Key(text, role, line=line, area=area, layer=role)
 
 
-def _own_key(role: str, style: MarkStyle) -> Key:
+def own_key(role: str, style: MarkStyle) -> Key:
     area = style.field is not None or not (style.line or style.dots or style.legend)
     return _key(tr(style.legend or style.switch), role, style.line is not None, area)
 
@@ -57,7 +57,7 @@ def layer_keys(
             keys.append(_key(name, "truth", line=True))
         for role, style in own.items():
             if style.switch or style.legend:
-                (keys if style.switch else occasional).append(_own_key(role, style))
+                (keys if style.switch else occasional).append(own_key(role, style))
         occasional.append(_key(tr("Resampled fits"), "resample", line=True))
         occasional.append(_key(tr("Their mean"), "mean", line=True))
         if experiment.model.used_kernel not in (None, Linear()):

@@ -159,8 +159,13 @@ class Canvas(CanvasView):
         tool = tools.TOOLS[self._store.brush.tool]
         if self._mouse is not None and lasso.grabs_group(self._context, self._mouse):
             return lasso.MoveGroup
+        if self._mouse is not None and self._on_grip(self._mouse):
+            return tools.MoveGrip
         on_handle = self._mouse is not None and self._context.handle_near(self._mouse) is not None
         return tools.PlaceHandle if tool.name == "point" and on_handle else tool.stroke
+
+    def _on_grip(self, pixel: Floats) -> bool:
+        return self._store.brush.tool == "point" and self._context.grip_near(pixel) is not None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._by_keys:
@@ -246,7 +251,7 @@ class Canvas(CanvasView):
         on_handle = tool in ("point", "handle") and context.handle_near(pixel) is not None
         near = context.rows_near(pixel, strokes.GRAB_RADIUS)[:1]
         self._store.point_at(tuple(self._store.experiment.data.ids[near].tolist()))
-        on_point = tool == "point" and len(near) > 0
+        on_point = (tool == "point" and len(near) > 0) or self._on_grip(pixel)
         shapes = Qt.CursorShape
         locked = context.has_own_points and tool != "pan"
         if locked or not self.frame().area.contains(QPointF(*pixel)):

@@ -85,7 +85,7 @@ class ToolContext:
     def next_point(self, pixel: Floats, way: int) -> Floats:
         """The pixel of the next point or centre in view, from left to right and round again."""
         area = self.frame().area
-        xy = np.vstack([self.editable()[1], self.handles()])
+        xy = np.vstack([self.editable()[1], self.handles(), self.store.chart_layer.grips])
         places = sorted(
             {(x, y) for x, y in self.frame().to_pixels(xy).tolist() if area.contains(x, y)}
         )[::way]
@@ -103,6 +103,11 @@ class ToolContext:
     def handle_near(self, pixel: Floats) -> int | None:
         near = self._near(self.handles(), pixel, HANDLE_RADIUS)
         return int(near[0]) if len(near) else None
+
+    def grip_near(self, pixel: Floats) -> int | None:
+        """Of the chart's things on the canvas."""
+        near = self._near(self.store.chart_layer.grips, pixel, HANDLE_RADIUS)
+        return int(near[0]) if len(near) and self.index == 0 else None
 
     def edit_points(self, edit: Callable[..., Experiment], *args: Any) -> None:
         self.store.edit_points(edit, *args)

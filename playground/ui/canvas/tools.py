@@ -8,6 +8,7 @@ from playground.core.arrays import Floats, Ints
 from playground.core.messages import tr_later
 from playground.core.task import Task
 from playground.engine import edits
+from playground.engine.charts import chart_of
 from playground.engine.edits import point_edits
 from playground.engine.scene.canvas import positions
 from playground.models import Handles
@@ -35,6 +36,8 @@ class PlacePoint(Drag):
         experiment, row = self.context.store.experiment, rows[0] if len(rows) else -1
         self._id = int(experiment.data.ids[row])
         self.grab(positions(experiment)[row])
+        if len(rows):
+            self.context.store.apply(chart_of(experiment).pick_point, self._id)
 
     def carry_to(self, xy: Floats) -> None:
         self.context.edit_points(point_edits.move_point, self._id, xy)
@@ -57,6 +60,19 @@ class PlaceHandle(Drag):
     def carry_to(self, xy: Floats) -> None:
         self._handles[self._index] = xy
         self.context.store.apply(edits.set_handles, self._handles)
+
+
+class MoveGrip(Drag):
+    """Drags something that the chart has put on the canvas."""
+
+    def press(self, pixel: Floats) -> None:
+        self._layer = self.context.store.chart_layer
+        self._index = self.context.grip_near(pixel)
+        self.grab(self._layer.grips[self._index])
+
+    def carry_to(self, xy: Floats) -> None:
+        assert self._layer.chart is not None
+        self.context.store.apply(self._layer.chart.move_grip, self._index, xy)
 
 
 class Select(Stroke):

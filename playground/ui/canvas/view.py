@@ -12,7 +12,7 @@ from playground.core.messages import tr
 from playground.engine.experiment import Experiment
 from playground.engine.guess.marks import GuessPicture
 from playground.engine.guess.rules import active_guess, withheld_layers
-from playground.engine.scene.canvas import canvas_figure, positions, shows
+from playground.engine.scene.canvas import canvas_figure, hidden_roles, positions, shows
 from playground.engine.scene.hover import explain, similarity
 from playground.engine.scene.maps import Map
 from playground.engine.scene.picture import Picture
@@ -64,6 +64,7 @@ class CanvasView(PlotView):
         store.maths_changed.connect(self._hover)
         viewport.moved.connect(self._show_box)
         if index == 0:
+            store.chart_layer_changed.connect(self._redraw_later)
             viewport.zoom_wanted.connect(lambda zoom: self.move_view(STILL, zoom))
 
     @property
@@ -114,7 +115,11 @@ class CanvasView(PlotView):
     def show_overlay(self, name: str, marks: Sequence[Mark]) -> None:
         if marks or self._overlays.get(name):
             self._overlays[name] = marks
-            self._figure = None
+            self._redraw_later()
+
+    def _redraw_later(self) -> None:
+        self._figure = None
+        if not self._later.isActive():  # else it waits for a fit, to paint both at once
             self._later.start(0)
 
     def move_view(self, shift: Floats, zoom: float = 1.0, around: Floats | None = None) -> None:
@@ -148,6 +153,8 @@ class CanvasView(PlotView):
         drawn = experiment if model is experiment.model else replace(experiment, model=model)
         figure = canvas_figure(drawn, self.frame().box, marks, switches=True)
         classes = class_keys(experiment, report)
+        if self._index == 0:
+            figure = self._store.chart_layer.added_to(figure, hidden_roles(experiment), True)
         return replace(figure, legend=(*classes, *self._step.offered(figure.legend)))
 
     def redraw(self) -> None:

@@ -1,16 +1,19 @@
 """The canvas on a page, with the same panes as the screen and one legend for all."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 
+from playground.core.errors import PlaygroundError
 from playground.core.marks import Box, Figure, View
 from playground.engine.charts import chart_of
+from playground.engine.charts.layer import ChartLayer
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import errors_line, title_of
-from playground.engine.scene.canvas import canvas_figure
+from playground.engine.scene.canvas import canvas_figure, hidden_roles
 from playground.engine.scene.framing import home_box
 from playground.engine.scene.maps import map_of
 from playground.engine.scene.panes import (
@@ -109,7 +112,8 @@ class CanvasSheets:
         for index, pane in panes.items():
             fitted = Picture(evaluate(pane), map=maps[index])
             self.pictures[index] = picture_of(pane, View(self._box, 24, 24), fitted)
-        keys = shared_legend([_figure(self.pictures[index], self._box) for index in panes]).legend
+        figures = [_figure(self.pictures[index], self._box, index == 0) for index in panes]
+        keys = shared_legend(figures).legend
         # Later frames may have more to explain.
         self._legend_rows = rows_needed(keys, room.width() - 2 * MARGIN, PRINT) + self._series
 
@@ -142,12 +146,16 @@ class CanvasSheets:
         picture = self.pictures[index] = picture_of(pane, view, earlier)
         if chart_of(pane).shows_resamples and pane.data.is_plane and picture.report.trained:
             picture = replace(picture, marks=(*picture.marks, *resampled_marks(pane, view)))
-        return Placed(_figure(picture, view.box), rect, legend_rows=0)
+        return Placed(_figure(picture, view.box, index == 0), rect, legend_rows=0)
 
 
-def _figure(picture: Picture, box: Box) -> Figure:
+def _figure(picture: Picture, box: Box, live: bool = False) -> Figure:
     report, pane = picture.report, picture.report.experiment
     guessed = picture.guess.marks if picture.guess else ()
     marks = [*picture.marks, *guessed, *point_marks(pane, report, picture.map)]
     figure = canvas_figure(pane, box, marks)
+    if live and report.trained and (chart := chart_of(pane)).styles:
+        with suppress(PlaygroundError):  # the chart has nothing to show, on screen either
+            *_, answer = chart.study(chart.question(pane), report)
+            figure = ChartLayer.of(chart, answer, pane).added_to(figure, hidden_roles(pane))
     return replace(figure, legend=(*class_keys(pane, report), *figure.legend))

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QStackedWidget
+from PySide6.QtWidgets import QApplication, QFrame, QProgressBar
 
 from playground.core.messages import tr
 from playground.engine import edits
 from playground.engine.charts import Plot, chart_of, charts_for
+from playground.engine.charts.base import Place
+from playground.engine.charts.layer import ChartLayer
 from playground.ui.plots.chart_view import ChartView
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
@@ -25,14 +28,15 @@ from playground.ui.widgets.basic import (
 from playground.ui.widgets.details_view import DetailsView
 from playground.ui.widgets.staging import StageAction
 from playground.ui.workers.studies import StudyRunner
-from playground.ui.workers.worker import single_shot
+from playground.ui.workers.worker import Worker, single_shot
 
 _MOST_OPTIONS = 2
+_MOST_ACTIONS = 3
 _FRAME_WAIT_MS = 30
 
 
 class ChartPanel(QFrame):
-    def __init__(self, store: Store, runner: StudyRunner) -> None:
+    def __init__(self, store: Store, runner: StudyRunner, typesetter: Worker) -> None:
         super().__init__()
         configured(self, objectName="panel")
         self._store, self._runner = store, runner
@@ -43,26 +47,28 @@ class ChartPanel(QFrame):
         self._most_keys = 0
         self._held = False  # whether the plot keeps the axis of an earlier one
         self._pointed_at = False
+        self._place: Place | None = None  # in the chart, under the mouse
         self._after_frame = single_shot(self, 0)
         self._after_frame.timeout.connect(self._refresh)
         self.chooser = Chooser(tr("Chart"), partial(self._set_display, "chart"))
         self._options = [Chooser("", partial(self._choose, i)) for i in range(_MOST_OPTIONS)]
         self.view = ChartView(store, self._pick, self._hover)
-        self.page = DetailsView(store, tr("Table"))
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self.view)
-        self._stack.addWidget(self.page)
+        self.page = DetailsView(store, tr("Table"), typesetter=typesetter)
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setAccessibleName(tr("Progress of the chart"))
         keeping_place(self.progress)
         self.note = FittedLabel("footnote")
-        self.action = push_button("", self._act)
+        self.buttons = [push_button("", partial(self._act, i)) for i in range(_MOST_ACTIONS)]
 
         self.enlarge = StageAction(store, "chart", tr("Enlarge the chart"), "F6")
         top = row(self.chooser, self.enlarge.button(), spacing=2)
         top.setStretch(0, 1)
-        bottom = row(*self._options, None, keeping_place(self.action), spacing=4)
-        layout = column(top, self._stack, self.progress, self.note, bottom, spacing=1)
+        bottom = row(
+            *self._options, None, *self.buttons[:0:-1], keeping_place(self.buttons[0]), spacing=4
+        )
+        layout = column(top, self.view, self.page, self.progress, self.note, bottom, spacing=1)
+        layout.setStretchFactor(self.view, 5)
+        layout.setStretchFactor(self.page, 2)
         layout.setContentsMargins(8, 6, 6, 6)
         self.setLayout(layout)
 
@@ -82,10 +88,14 @@ class ChartPanel(QFrame):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointed_at = QApplication.activePopupWidget() is not None  # one of its choosers
+        self._place = None
+        self._show_plot()
         self._offer_choices()
 
     def _set_display(self, field: str, value: Any) -> None:
-        self._store.apply(lambda e: edits.set_display(e, **{"cell": None, field: value}))
+        self._store.apply(
+            lambda e: edits.set_display(e, **{"cell": None, "chart_step": None, field: value})
+        )
 
     def _choose(self, index: int, value: Any) -> None:
         experiment = self._store.experiment
@@ -97,22 +107,33 @@ class ChartPanel(QFrame):
 
     def _hover(self, x: float, y: float) -> None:
         if self._runner.answer is not None:
-            self._store.point_at(self._chart.rows_at(self._runner.answer, x, y))
+            self._place = x, y
+            rows = self._chart.rows_at(self._runner.answer, x, y)
+            if rows != self._store.pointed:
+                self._store.point_at(rows)
+            elif self._chart.styles:
+                self._show_plot()
 
     def _show_plot(self) -> None:
         """The plot, with whatever it has to say about the points under the mouse."""
         plot, answer = self.plot, self._runner.answer
         figure, note = plot.figure, f"{plot.note} {plot.hint}".strip()
-        if figure is not None and answer is not None and self._store.pointed:
-            marks, text = self._chart.pointing(answer, self._store.pointed)
+        store, chart = self._store, self._chart
+        if figure is not None and answer is not None and (store.pointed or self._place):
+            marks, text = chart.pointing(answer, store.pointed, self._place)
             figure, note = replace(figure, marks=(*figure.marks, *marks)), text or note
+        if chart.styles and answer is not None and not self._runner.stale:
+            layer = ChartLayer.of(chart, answer, store.experiment, store.pointed, self._place)
+            store.show_chart_layer(layer)
+        else:
+            store.show_chart_layer(ChartLayer())
         self.view.show_figure(figure, note, self._runner.stale, self._topic)
         self.note.setText(note if plot.figure or plot.details else "")
         self.note.setToolTip(tip(self.note.text()))
 
-    def _act(self) -> None:
-        if self.plot.action and self.plot.action.edit:
-            self._store.apply(self.plot.action.edit)
+    def _act(self, index: int) -> None:
+        if edit := self.plot.actions[-1 - index].edit:
+            self._store.apply(edit)
 
     def _offer_choices(self) -> None:
         experiment = self._store.experiment
@@ -185,11 +206,14 @@ class ChartPanel(QFrame):
         if plot.figure is not None and not holds and len(plot.figure.legend) > self._most_keys:
             self._most_keys = len(plot.figure.legend)
             self.view.plot.legend_rows = None  # a longer legend may need another row
-        self._stack.setCurrentWidget(self.page if plot.details and not runner.stale else self.view)
-        self.page.show_details(plot.details)
+        has_room = plot.figure is None or experiment.display.stage == "chart"
+        paged = bool(plot.details) and has_room and not (runner.stale and plot.figure is None)
+        self.page.setVisible(paged)
+        self.view.setVisible(plot.figure is not None or not paged)
+        self.page.show_details(plot.details if has_room else ())
         self._show_plot()
-        self.action.setVisible(plot.action is not None)
-        if plot.action is not None:
-            self.action.setText(plot.action.title)
-            self.action.setToolTip(tip(plot.action.hint))
-            self.action.setEnabled(plot.action.edit is not None and not runner.stale)
+        for button, action in zip_longest(self.buttons, reversed(plot.actions)):
+            button.setVisible(action is not None)
+            if action is not None:
+                configured(button, text=action.title, toolTip=tip(action.hint))
+                button.setEnabled(action.edit is not None and not runner.stale)

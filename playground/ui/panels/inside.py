@@ -1,13 +1,9 @@
 """What the fit is made of."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QFrame
 
-from playground.core.marks import Formula
 from playground.core.messages import tr
 from playground.ui.dialogs.algorithm import AlgorithmViewer
-from playground.ui.faults import notice_of
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
     Disclosure,
@@ -18,17 +14,15 @@ from playground.ui.widgets.basic import (
     row,
 )
 from playground.ui.widgets.details_view import DetailsView
-from playground.ui.widgets.formulas import is_set, set_formulas
 from playground.ui.widgets.staging import StageAction
-from playground.ui.workers.worker import Job, Worker
+from playground.ui.workers.worker import Worker
 
 
 class InsidePanel(QFrame):
     def __init__(self, store: Store, typesetter: Worker) -> None:
         super().__init__()
         self._store = store
-        self._typesetter = typesetter
-        self.view = DetailsView(store, tr("Inside the model"))
+        self.view = DetailsView(store, tr("Inside the model"), typesetter=typesetter)
         self.algorithm = AlgorithmViewer(self, store)
         self.toggle = Disclosure(store, tr("Inside the model"))
         self.toggle.setToolTip(tr("Its formulas and weights, and the reasons for each prediction"))
@@ -61,11 +55,3 @@ class InsidePanel(QFrame):
     def _refresh(self) -> None:
         details = self._store.report.details if self._store.report and self.is_open else ()
         self.view.show_details(details)
-        formulas = [detail.latex for detail in details if isinstance(detail, Formula)]
-        if not all(map(is_set, formulas)):
-            self._typesetter.submit(
-                Job(partial(set_formulas, formulas), lambda _: self.view.lay_out(), self._fail)
-            )
-
-    def _fail(self, failure: Exception) -> None:
-        self._store.notice_posted.emit(notice_of(failure))

@@ -12,6 +12,7 @@ from playground.core.arrays import Ints
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.text import valid_text
+from playground.engine.charts.layer import ChartLayer
 from playground.engine.edits.point_edits import carried_on
 from playground.engine.evaluate import Report, unfitted
 from playground.engine.experiment import Experiment
@@ -45,6 +46,7 @@ class Store(QObject):
     look_changed = Signal()
     notice_posted = Signal(object)  # a Notice about something that the user just tried
     pointed_changed = Signal()
+    chart_layer_changed = Signal()
     selection_changed = Signal()
     table_changed = Signal()  # whether it is open
     focus_changed = Signal()
@@ -58,6 +60,7 @@ class Store(QObject):
         self.pictures: list[Picture] = []  # of the experiment's panes, as far as they are fitted
         self.pointed: tuple[int, ...] = ()  # the ids of the points that the mouse is on, anywhere
         self.selection: Ints = np.empty(0, int)  # ascending ids, from the lasso or the table
+        self.chart_layer = ChartLayer()
         self.shows_table = False
         self.brush = Brush()
         self.look = Look()
@@ -206,6 +209,11 @@ class Store(QObject):
         if ids != self.pointed:
             self.pointed = ids
             self.pointed_changed.emit()
+
+    def show_chart_layer(self, layer: ChartLayer) -> None:
+        before, self.chart_layer = self.chart_layer, layer
+        if before.marks or layer.marks:
+            self.chart_layer_changed.emit()
 
     def select(self, ids: Ints | tuple[int, ...]) -> None:
         chosen = np.unique(np.asarray(ids, int))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
@@ -10,10 +11,12 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from playground.core.marks import Bars, Detail, Formula, Note, Table
 from playground.core.messages import tr
+from playground.ui.faults import notice_of
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import configured
 from playground.ui.widgets.detail_blocks import Block, Column
-from playground.ui.widgets.formulas import is_set
+from playground.ui.widgets.formulas import is_set, set_formulas
+from playground.ui.workers.worker import Job, Worker
 
 _SCROLL_BAR = 10
 # Widths, in heights of the type: of a page that has room to grow, and of a column of it.
@@ -52,11 +55,14 @@ class _Page(QWidget):
 class DetailsView(QScrollArea):
     """Given room, it has one or two centred columns, and the largest type that shows it all."""
 
-    def __init__(self, store: Store, name: str, grows: bool = True) -> None:
+    def __init__(
+        self, store: Store, name: str, grows: bool = True, typesetter: Worker | None = None
+    ) -> None:
         super().__init__(widgetResizable=True)
         configured(self, accessibleName=name, minimumHeight=40, focusPolicy=Qt.FocusPolicy.TabFocus)
         self._store = store
         self._grows = grows
+        self._typesetter = typesetter
         self.page = _Page(store)
         self.details: Sequence[Detail] = ()
         self.format = _Format(1)
@@ -73,6 +79,13 @@ class DetailsView(QScrollArea):
         if details != self.details:
             self.details = details
             self.lay_out()
+        formulas = [detail.latex for detail in details if isinstance(detail, Formula)]
+        if self._typesetter is not None and not all(map(is_set, formulas)):
+            job = Job(partial(set_formulas, formulas), lambda _: self.lay_out(), self._fail)
+            self._typesetter.submit(job)
+
+    def _fail(self, failure: Exception) -> None:
+        self._store.notice_posted.emit(notice_of(failure))
 
     def plain_text(self) -> str:
         lines: list[str] = []

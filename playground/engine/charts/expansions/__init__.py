@@ -1,0 +1,7 @@
+"""Charts of a fit as a weighted sum of functions."""
+
+from typing import Any
+
+from playground.engine.charts.base import Chart
+
+CHARTS: tuple[Chart[Any], ...] = ()

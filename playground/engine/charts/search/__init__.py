@@ -1,0 +1,1 @@
+"""Charts about the search for neighbours."""
