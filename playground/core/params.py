@@ -9,6 +9,7 @@ import numpy as np
 
 from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
+from playground.core.inputs import Inputs
 from playground.core.messages import tr, tr_later
 from playground.core.text import listed, number, quoted
 
@@ -23,6 +24,15 @@ class Scale:
     spread: float = 1.0  # their standard deviation, which penalties follow
     # The spread, shrunk by how far they are from 0. A polynomial kernel's bends are this faint.
     detail: float = 1.0
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Those of the inputs, if it was measured on data."""
+        return ()
+
+    def viewed(self, inputs: Inputs) -> "Scale":
+        """The size of these inputs alone."""
+        return self
 
 
 UNIT = Scale()
@@ -67,6 +77,7 @@ class Number(Param):
     suffix: str = ""
     # Values worth seeing side by side, as in the table of weights.
     landmarks: tuple[float, ...] = ()
+    inputs: Inputs = ()  # those whose size it follows, if not all
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -96,6 +107,8 @@ class Number(Param):
 
     def converted(self, value: float, old: Scale, new: Scale, digits: int = 10) -> float:
         """The value that does the same for inputs of the new size."""
+        if self.inputs:
+            old, new = old.viewed(self.inputs), new.viewed(self.inputs)
         before, after = (math.log10(getattr(scale, self.measure)) for scale in (old, new))
         if not self.units or before == after:
             return value

@@ -4,8 +4,9 @@ from playground.kernels.algebra import Composed, Normalized, Product, Scaled, Su
 from playground.kernels.base import Kernel
 from playground.kernels.catalogue import BASE_KERNELS, USUAL_KERNELS, default_kernel, kernels_for
 from playground.kernels.expressions import ExpressionError, KernelParam, parse_kernel
-from playground.kernels.typesetting import kernel_formulas
+from playground.kernels.typesetting import kernel_formulas, kernel_name, view_legend
 from playground.kernels.vector import RBF, Linear, Poly, Sigmoid
+from playground.kernels.views import View
 
 __all__ = [
     "BASE_KERNELS",
@@ -22,8 +23,11 @@ __all__ = [
     "Scaled",
     "Sigmoid",
     "Sum",
+    "View",
     "default_kernel",
     "kernel_formulas",
+    "kernel_name",
     "kernels_for",
     "parse_kernel",
+    "view_legend",
 ]

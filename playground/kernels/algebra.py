@@ -4,7 +4,7 @@ Each of these keeps a Gram matrix positive semidefinite.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, ClassVar, Self
@@ -14,6 +14,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats, grid_nodes
 from playground.core.data.kinds import Kind
 from playground.core.errors import PlaygroundError
+from playground.core.inputs import Inputs, within
 from playground.core.messages import tr, tr_later
 from playground.core.params import Knob, Number, declare
 from playground.core.text import exact, subscript
@@ -41,6 +42,14 @@ def is_outer(kernel: Kernel, place: Place) -> bool:
         index == 0 and isinstance(part_at(kernel, place[:depth]), Composed)
         for depth, index in enumerate(place)
     )
+
+
+def inputs_at(kernel: Kernel, place: Place) -> Inputs:
+    """The inputs that the views around a part leave it, if not all."""
+    if not place:
+        return ()
+    assert isinstance(kernel, Combination)
+    return within(inputs_at(kernel.parts[place[0]], place[1:]), kernel.passed_on)
 
 
 def tags(kernel: Kernel) -> dict[Place, int]:
@@ -78,6 +87,19 @@ class Combination(Kernel):
     def takes(self) -> Kind:
         return self.of[-1].takes
 
+    @property
+    def passed_on(self) -> Inputs:
+        """The inputs that its parts get, if not all."""
+        return ()
+
+    @property
+    def unit_inputs(self) -> Inputs:
+        each = [part.unit_inputs for part in self.of if part.units]
+        return within(sum(each, ()) if all(each) else (), self.passed_on)
+
+    def on_inputs(self, names: Sequence[str]) -> Self:
+        return replace(self, of=tuple(part.on_inputs(names) for part in self.of))
+
     def knobs(self) -> list[Knob]:
         found, numbers = [], tags(self)
         nodes = dict(walk(self))
@@ -89,6 +111,7 @@ class Combination(Kernel):
                     lone = not node.parts and sum(not each.parts for each in nodes.values()) == 1
                     symbol = param.symbol + subscript(numbers[place]) * (not lone)
                     param = replace(param, symbol=symbol, units=0 if outer else param.units)
+                    param = replace(param, inputs=inputs_at(self, place))
                 path = ".".join([*(str(index + 1) for index in place), name])
                 found.append(Knob(path, param, getattr(node, name), node.default(name)))
         return found
@@ -255,6 +278,14 @@ class Composed(Combination):
             raise PlaygroundError(
                 tr("The outer kernel must be for vectors, and {kernel} is not.", kernel=outer)
             )
+        if outer.has_views:
+            raise PlaygroundError(
+                tr("A feature space has no columns to view. Put the view in the inner kernel.")
+            )
+
+    @property
+    def unit_inputs(self) -> Inputs:
+        return self.of[1].unit_inputs
 
     @property
     def units(self) -> int:

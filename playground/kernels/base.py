@@ -1,13 +1,15 @@
 """What every kernel offers. Kernel models touch their inputs through nothing else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, batches, grid_nodes
 from playground.core.data.kinds import Kind, kind_of
 from playground.core.errors import PlaygroundError
+from playground.core.inputs import Inputs
 from playground.core.messages import tr, tr_later
 from playground.core.params import Number, Settings, declare
 from playground.core.text import exact
@@ -47,6 +49,19 @@ class Kernel(Settings):
     def units(self) -> int:
         """The power of the inputs' unit that its values are measured in."""
         return 0
+
+    @property
+    def unit_inputs(self) -> Inputs:
+        """The inputs that have that unit, if not all."""
+        return ()
+
+    @property
+    def has_views(self) -> bool:
+        return any(part.has_views for part in self.parts)
+
+    def on_inputs(self, names: Sequence[str]) -> Self:
+        """The same kernel, with its views told what the inputs are called."""
+        return self
 
     def gram(self, a: Array, b: Array) -> Floats:
         """k(aᵢ, bⱼ), shape (len(a), len(b))."""

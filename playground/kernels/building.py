@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from playground.core.data.kinds import Kind
+from playground.core.inputs import Inputs
 from playground.core.messages import tr_later
 from playground.core.params import Scale
 from playground.kernels.algebra import (
@@ -13,12 +14,14 @@ from playground.kernels.algebra import (
     Product,
     Scaled,
     Sum,
+    inputs_at,
     is_outer,
     part_at,
 )
 from playground.kernels.base import Kernel
 from playground.kernels.catalogue import default_kernel, kernels_for
 from playground.kernels.vector import RBF, Linear, Poly
+from playground.kernels.views import View
 
 
 def replaced(kernel: Kernel, place: Place, new: Kernel) -> Kernel:
@@ -26,6 +29,31 @@ def replaced(kernel: Kernel, place: Place, new: Kernel) -> Kernel:
         return new
     assert isinstance(kernel, Combination)
     return kernel.with_part(place[0], replaced(kernel.parts[place[0]], place[1:], new))
+
+
+def scale_at(kernel: Kernel, place: Place, scale: Scale) -> Scale | None:
+    """The size of the inputs that a part gets. None in another kernel's feature space."""
+    if is_outer(kernel, place):
+        return None
+    return scale.viewed(inputs) if (inputs := inputs_at(kernel, place)) else scale
+
+
+def viewing(kernel: Kernel, place: Place, inputs: Inputs, scale: Scale) -> Kernel:
+    """The part on these inputs alone, with its settings in their units. None: on all again."""
+    part, around = part_at(kernel, place), scale_at(kernel, place, scale) or scale
+    before = around
+    if isinstance(part, View):
+        before = around.viewed(part.inputs)
+        part = part.of[0]
+    part = part.rescaled(before, around.viewed(inputs) if inputs else around)
+    return replaced(kernel, place, View((part,), inputs) if inputs else part)
+
+
+def against_the_rest(inputs: Inputs, scale: Scale) -> Kernel:
+    """A sum of two views: of the named inputs, and of all the others."""
+    rest = tuple(name for name in scale.names if name not in inputs)
+    rbf = default_kernel(RBF.name, scale)
+    return Sum(tuple(viewing(rbf, (), each, scale) for each in (inputs, rest)))
 
 
 def _partner(part: Kernel, scale: Scale | None) -> Kernel:
@@ -46,7 +74,7 @@ MOVES = {
 
 def built_on(kernel: Kernel, place: Place, move: str, scale: Scale) -> Kernel:
     part = part_at(kernel, place)
-    partner = _partner(part, None if is_outer(kernel, place) else scale)
+    partner = _partner(part, scale_at(kernel, place, scale))
     grown: dict[str, tuple[type[Combination], tuple[Kernel, ...]]] = {
         "add": (Sum, (part, partner)),
         "multiply": (Product, (part, partner)),

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from playground.core.errors import PlaygroundError
+from playground.core.inputs import indices_of
 from playground.core.messages import tr, tr_later
 from playground.core.params import UNIT, Param, Scale
 from playground.core.text import listed, quoted
 from playground.kernels.algebra import Composed, Normalized, Product, Scaled, Sum
 from playground.kernels.base import Kernel
 from playground.kernels.catalogue import BASE_KERNELS, default_kernel
+from playground.kernels.views import View
 
-MAX_LENGTH = 1500
+MAX_LENGTH = 1500  # not counting the inputs of views
 
 _NO_POWERS = tr_later("Write a power as a product, or as compose(poly(degree=2, c=0), …).")
 _NOT_KERNELS = {
@@ -34,7 +36,10 @@ class ExpressionError(PlaygroundError):
 
 def parse_kernel(text: str, scale: Scale = UNIT) -> Kernel:
     """Settings that are not named get their defaults for inputs of this size."""
-    if len(text) > MAX_LENGTH:
+    # Names may have any character, so they are blanked, and put back once the text is parsed.
+    names = {found.span(): _unquoted(found[0]) for found in _QUOTED.finditer(text)}
+    text = _QUOTED.sub(lambda found: f'"{"_" * (len(found[0]) - 2)}"', text)
+    if len(_INPUT.sub("", text)) > MAX_LENGTH:
         cause = tr("It is over {limit:,} characters long.", limit=MAX_LENGTH)
         raise ExpressionError(cause, MAX_LENGTH, len(text))
     # Every character keeps its place, so that a mistake can be pointed at.
@@ -42,6 +47,8 @@ def parse_kernel(text: str, scale: Scale = UNIT) -> Kernel:
     body, indent = plain.strip(), len(plain) - len(plain.lstrip())
     if not body:
         raise ExpressionError(tr("Type a kernel, such as rbf(gamma=2)."), 0, 0)
+    if unclosed := re.search("[\"'“]", _QUOTED.sub(lambda found: " " * len(found[0]), plain)):
+        raise ExpressionError(tr("This quotation mark is never closed."), *unclosed.span())
     if odd := [at for at, c in enumerate(plain) if not " " <= c <= "~" or c in "#\\"]:
         cause = tr(
             "{text} has no meaning here. Write, say, rbf(gamma=2).", text=quoted(text[odd[0]])
@@ -52,7 +59,9 @@ def parse_kernel(text: str, scale: Scale = UNIT) -> Kernel:
         raise ExpressionError(cause, *joined.span())
     _check_brackets(plain)
     try:
-        return _kernel(ast.parse(body, mode="eval").body, scale)
+        tree = ast.parse(body, mode="eval").body
+        _restore_names(tree, {(a - indent, b - indent): name for (a, b), name in names.items()})
+        return _kernel(tree, scale).on_inputs(scale.names)
     except ExpressionError as mistake:
         raise ExpressionError(mistake.cause, mistake.start + indent, mistake.end + indent) from None
     except SyntaxError as error:
@@ -65,6 +74,21 @@ def parse_kernel(text: str, scale: Scale = UNIT) -> Kernel:
 
 _TYPESET = str.maketrans("−×·", "-**")
 _NUMBER_THEN_WORD = re.compile(r"\b[0-9][0-9._]*+(?:e[+-]?[0-9]+)?+[a-z]\w*", re.IGNORECASE)
+_QUOTED = re.compile(r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|“[^“”]*+”""", re.DOTALL)
+_INPUT = re.compile(r', ?(?:"_*+"|[0-9]{1,6})(?=[,)])')
+
+
+def _unquoted(literal: str) -> str:
+    """A backslash stays as it is, unless a quotation mark or another backslash follows."""
+    return re.sub(r"""\\(["'\\])""", r"\1", literal[1:-1])
+
+
+def _restore_names(tree: ast.expr, names: dict[tuple[int, int], str]) -> None:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            if (span := (node.col_offset, node.end_col_offset or 0)) not in names:
+                raise _mistake(node, tr("Put each name in quotation marks, with commas between."))
+            node.value = names[span]
 
 
 def _check_brackets(text: str) -> None:
@@ -116,6 +140,10 @@ def _built(node: ast.expr, scale: Scale | None) -> Kernel:
             return Normalized((_kernel(inner, scale),))
         case ast.Call(ast.Name("compose"), [outer, inner], []):
             return Composed((_kernel(outer, None), _kernel(inner, scale)))
+        case ast.Call(ast.Name("view"), [inner, *inputs], []) if inputs:
+            return _view(inner, inputs, scale)
+        case ast.Call(ast.Name("view")) | ast.Name("view"):
+            raise _mistake(node, tr("view takes a kernel and its inputs, as in view(rbf, 1, 2)."))
         case ast.Call(ast.Name("normalize" | "normalise")) | ast.Name("normalize"):
             raise _mistake(node, tr("normalize takes one kernel, as in normalize(poly)."))
         case ast.Call(ast.Name("compose")) | ast.Name("compose"):
@@ -125,6 +153,29 @@ def _built(node: ast.expr, scale: Scale | None) -> Kernel:
     raise _mistake(
         called, tr("{name} is not a kernel. The kernels are {known}.", name=name, known=known)
     )
+
+
+def _view(inner: ast.expr, nodes: list[ast.expr], scale: Scale | None) -> Kernel:
+    inputs = tuple(map(_input, nodes))
+    names = scale.names if scale else ()
+    try:
+        if names:
+            indices_of(inputs, names)
+    except PlaygroundError as refusal:
+        known = {*names, *range(1, len(names) + 1)}
+        wrong = next(node for node, each in zip(nodes, inputs, strict=True) if each not in known)
+        raise _mistake(wrong, str(refusal)) from None
+    return View((_kernel(inner, scale and scale.viewed(inputs)),), inputs)
+
+
+def _input(node: ast.expr) -> int | str:
+    match node:
+        case ast.Constant(str(value) | int(value)) if not isinstance(value, bool):
+            return value
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(value))):
+            return -value
+    cause = tr_later("{given} is no input. Give a position from 1, or a name in quotation marks.")
+    raise _mistake(node, tr(cause, given=quoted(ast.unparse(node))))
 
 
 def _is_number(node: ast.expr) -> bool:

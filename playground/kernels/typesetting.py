@@ -1,6 +1,7 @@
 """A built kernel written out with its parts' numbers, in plain text or in LaTeX."""
 
-from playground.core.text import subscript
+from playground.core.messages import tr
+from playground.core.text import listed, subscript
 from playground.kernels.algebra import (
     Composed,
     Normalized,
@@ -13,6 +14,28 @@ from playground.kernels.algebra import (
     walk,
 )
 from playground.kernels.base import Kernel
+from playground.kernels.views import View, views_in
+
+
+def kernel_name(kernel: Kernel) -> str:
+    """Without its settings, such as sum(linear, rbf)."""
+    inside = ", ".join(map(kernel_name, kernel.parts))
+    if isinstance(kernel, View):
+        return f"{inside}[{listed(kernel.labels)}]"
+    return f"{kernel.name}({inside})" if inside else kernel.name
+
+
+def view_legend(kernel: Kernel | None) -> list[str]:
+    """What the formulas' V₁, V₂, … stand for. Users' names are never set as LaTeX."""
+    views = views_in(kernel) if kernel else {}
+    return [
+        tr("View {tag}: {inputs}.", tag=f"V{subscript(number)}", inputs=listed(view.labels))
+        for number, view in enumerate(views.values(), start=1)
+    ]
+
+
+def view_number(kernel: Kernel, place: Place) -> int:
+    return list(views_in(kernel)).index(place) + 1
 
 
 def outline(kernel: Kernel, place: Place = ()) -> str:
@@ -30,6 +53,9 @@ def outline(kernel: Kernel, place: Place = ()) -> str:
             return " × ".join(factors)
         case Scaled():
             return f"a{subscript(tags(kernel)[place])} × {factors[0]}"
+        case View():
+            inner = f"({parts[0]})" if node.parts[0].parts else parts[0]
+            return f"{inner}[V{subscript(view_number(kernel, place))}]"
     return f"{node.name}({', '.join(parts)})" if parts else f"k{subscript(tags(kernel)[place])}"
 
 
@@ -62,6 +88,9 @@ def kernel_formulas(kernel: Kernel) -> list[str]:
             case Normalized():
                 k = named(parts[0])
                 return rf"{k}(x, z) / \sqrt{{{k}(x, x) \, {k}(z, z)}}"
+            case View():
+                v = f"V_{{{view_number(kernel, place)}}}"
+                return f"{named(parts[0])}(x_{{{v}}}, z_{{{v}}})"
             case Composed():
                 outer, inner = map(named, parts)
                 phi = r"\phi" + "'" * len(features)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from playground.core.data.kinds import Kind
+from playground.core.inputs import Inputs
 from playground.core.messages import tr_later
 from playground.core.params import Measure, Number, Param, declare
 from playground.kernels import USUAL_KERNELS, KernelParam
@@ -48,7 +49,7 @@ def declare_c() -> Any:
     )
 
 
-def as_penalty(param: Param, units: int, measure: Measure = "spread") -> Param:
+def as_penalty(param: Param, units: int, measure: Measure = "spread", inputs: Inputs = ()) -> Param:
     """For `Settings.declaration`: λ or C, measured in this power of the inputs' size."""
     assert isinstance(param, Number)
-    return replace(param, units=units, measure=measure)
+    return replace(param, units=units, measure=measure, inputs=inputs)

@@ -9,13 +9,24 @@ from playground.core.messages import tr, tr_later
 from playground.core.params import declare
 from playground.core.progress import part
 from playground.core.task import Task
-from playground.core.text import subscript
-from playground.kernels import RBF, Kernel, KernelParam, Linear, Poly, Scaled, Sum
+from playground.core.text import listed, subscript
+from playground.kernels import (
+    RBF,
+    Kernel,
+    KernelParam,
+    Linear,
+    Poly,
+    Scaled,
+    Sum,
+    View,
+    kernel_name,
+)
 from playground.models.capabilities import Iterative, KernelMixture, Run, WarmStart
 from playground.models.contract import Fit, Model, Problem
 from playground.models.declarations import declare_c
 from playground.models.mkl.algorithm import Start, descend, stage
 from playground.models.mkl.fit import Centring, Mixture, MKLFit, shifted
+from playground.models.svm.fit import SoftMargin
 from playground.models.svm.machine import class_pairs_of, solver_warnings, validity_warnings
 from playground.models.svm.warm import CarriedStart
 from playground.numerics.gram_rows import GramRows
@@ -25,7 +36,7 @@ _CONVERGED = 1e-2  # the gap that will do
 
 
 @dataclass(frozen=True)
-class MKL(Iterative, KernelMixture, WarmStart):
+class MKL(Iterative, KernelMixture, WarmStart, SoftMargin):
     name = "mkl"
     title = tr_later("Multiple kernel learning")
     description = tr_later("An SVM that learns how to mix its kernels.")
@@ -52,7 +63,10 @@ class MKL(Iterative, KernelMixture, WarmStart):
         return "t" if any(term.parts for term in self.terms) else "k"
 
     def labels(self) -> list[str]:
-        return [f"{self.letter}{subscript(m)} {term}" for m, term in enumerate(self.terms, start=1)]
+        """A view goes by its inputs, and its settings show only if they alone set it apart."""
+        brief = [_brief(term) for term in self.terms]
+        names = (b if brief.count(b) == 1 else t for b, t in zip(brief, self.terms, strict=True))
+        return [f"{self.letter}{subscript(m)} {name}" for m, name in enumerate(names, start=1)]
 
     def rivals(self) -> list[tuple[str, Model]]:
         found = [*zip(self.labels(), self.terms, strict=True), (tr("Even mix"), self.kernel)]
@@ -138,6 +152,12 @@ class EvenMix(MKL):
 
     title = tr_later("Support vector machine")
     learns_weights = False
+
+
+def _brief(term: Kernel) -> str:
+    if isinstance(term, View):
+        return f"{listed(term.labels, 4)} ({kernel_name(term.of[0])})"
+    return kernel_name(term) if term.has_views else str(term)
 
 
 def _terms(kernel: Kernel) -> list[Kernel]:
