@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
 
 from playground.core.data.dataset import Dataset
 from playground.core.data.generators import CURVE, GENERATORS
@@ -17,13 +18,16 @@ from playground.engine.edits.sources import with_recipe
 from playground.engine.experiment import Experiment
 from playground.files.experiments.saving import is_experiment, open_experiment
 from playground.files.importing.choosing import table_dataset
+from playground.files.importing.idx import is_idx, read_idx
+from playground.files.importing.photos import is_photo, read_photo
 from playground.files.importing.tu import read_tu
-from playground.files.samples import sample_named
+from playground.files.samples import Sample, sample_named
 from playground.files.tables.reading import read_table
 from playground.files.tables.table import Reading, Table
 from playground.models import Model, model_named, model_names
 
 _OF_TABLES = "x", "y", "test", "sheet", "separator", "decimal", "header"
+_NO_TABLE = tr_later("{name} is not a table, so --{option} does not apply.")
 _OF_RECIPES = {
     "truth": "formula",
     "points": "size",
@@ -37,6 +41,8 @@ _OF_RECIPES = {
 def experiment_from(options: Namespace, kind: type[Model] | None = None) -> Experiment:
     """`kind` is for commands that take no --model."""
     kind = model_named(options.model) if options.model else kind
+    if kind is None and is_photo(_source(options)[1]):
+        kind = model_named("kmeans")
     if is_experiment(options.file):
         experiment = _saved(options, kind if options.model else None)
     elif kind is None:
@@ -71,8 +77,8 @@ def _saved(options: Namespace, kind: type[Model] | None) -> Experiment:
     return edits.set_standardize(experiment, True) if options.standardize else experiment
 
 
-def _refuse_table_options(options: Namespace, message: str) -> None:
-    if given := [name for name in _OF_TABLES if getattr(options, name) is not None]:
+def _refuse_table_options(options: Namespace, message: str, but: str = "") -> None:
+    if given := [name for name in _OF_TABLES if name != but and getattr(options, name) is not None]:
         raise PlaygroundError(tr(message, name=options.file.name, option=given[0]))
 
 
@@ -93,7 +99,7 @@ def _generated(options: Namespace) -> Dataset | None:
     if name not in (*GENERATORS, CURVE) or os.path.exists(name):
         _refuse_recipe_options(options)
         return None
-    _refuse_table_options(options, tr_later("{name} is not a table, so --{option} does not apply."))
+    _refuse_table_options(options, _NO_TABLE)
     recipe = _as_asked(Recipe.usual(name).set("seed", options.seed or 0), options)
     if recipe.is_empty:
         raise PlaygroundError(tr('Give the curve with --truth, such as --truth "sin(2*pi*x)".'))
@@ -113,15 +119,28 @@ def _as_asked(recipe: Recipe, options: Namespace) -> Recipe:
     return recipe
 
 
+def _source(options: Namespace) -> tuple[Sample | None, Path, Path | None]:
+    """The sample that FILE names, unless there is such a file, and the training and test file."""
+    sample = None if os.path.exists(options.file) else sample_named(str(options.file))
+    path, *tests = sample.paths if sample and sample.paths else [options.file]
+    return sample, path, options.test or next(iter(tests), None)
+
+
 def _dataset(options: Namespace, task: Task) -> Dataset:
-    path, test, y = options.file, options.test, options.y
-    sample = None if os.path.exists(path) else sample_named(str(path))
-    if sample is not None and sample.paths:
-        path, *tests = sample.paths
-        test = test or next(iter(tests), None)
+    (sample, path, test), y = _source(options), options.y
+    if is_photo(path):
+        _refuse_table_options(options, _NO_TABLE)
+        if task is Task.CLASSIFICATION:
+            raise PlaygroundError(tr("A picture's pixels have no classes. Try --model kmeans."))
+        return (
+            sample.dataset() if sample and not options.seed else read_photo(path, options.seed or 0)
+        )
+    if is_idx(path):
+        _refuse_table_options(options, _NO_TABLE, but="test")
+        as_shipped = options.test is None and task is not Task.REGRESSION
+        return sample.dataset() if sample and as_shipped else read_idx(path, task, test)
     if os.path.isdir(path) or (sample and not sample.paths):
-        no_table = tr_later("{name} is not a table, so --{option} does not apply.")
-        _refuse_table_options(options, no_table)
+        _refuse_table_options(options, _NO_TABLE)
         if task is Task.REGRESSION:
             raise PlaygroundError(tr("{name} has no column of numbers to predict.", name=path.name))
         return sample.dataset() if sample else read_tu(path)
@@ -134,7 +153,7 @@ def _dataset(options: Namespace, task: Task) -> Dataset:
         raise PlaygroundError(
             tr("{name} has only one column, so there is nothing to predict.", name=table.name)
         )
-    return table_dataset(table, task, x, y, test and read_table(test, reading))
+    return table_dataset(table, task, x, y, read_table(test, reading) if test else None)
 
 
 def _column_names(text: str | None, table: Table) -> list[str]:

@@ -14,6 +14,8 @@ from playground.engine import edits
 from playground.engine.edits.generated import with_fresh_rows
 from playground.engine.experiment import Experiment
 from playground.files.importing.choosing import table_dataset
+from playground.files.importing.idx import is_idx, read_idx
+from playground.files.importing.photos import is_photo, read_photo
 from playground.files.importing.tu import read_tu
 from playground.files.resources import SAMPLE_DATA
 from playground.files.tables.reading import read_table
@@ -62,11 +64,16 @@ class Sample:
             data = Dataset.of_objects(*draw_trees(_TREES, seed=0))
         elif self.paths[0].is_dir():
             data = read_tu(self.paths[0])
+        elif is_photo(self.paths[0]):
+            data = read_photo(self.paths[0])
+        elif is_idx(self.paths[0]):
+            data = read_idx(self.paths[0], self.tasks[0], self.paths[1])
         else:
             train, *test = map(read_table, self.paths)
             data = table_dataset(train, self.tasks[0], self.x, self.y, *test)
         data = _with_its_sine(data) if self.name == TEXTBOOK else data
-        return replace(data, name=self.title, credit=self.credit)
+        referred_to = self.name if data.shows_images else ""
+        return replace(data, name=self.title, credit=self.credit, sample=referred_to).measured()
 
     def task_after(self, task: Task) -> Task:
         """The task that it opens in."""
@@ -76,9 +83,15 @@ class Sample:
         task = self.task_after(experiment.task)
         share = self.test_share if task.supervised else 0.0
         loaded = edits.load(experiment, self.dataset(), task, share)
-        for model in sorted(self.models, key=lambda model: model.task is task):
-            loaded = replace(edits.choose_model(loaded, type(model)), model=model, kernel=None)
-        return edits.choose_task(loaded, task)
+        return with_models(loaded, self.models)
+
+
+def with_models(experiment: Experiment, models: tuple[Model, ...]) -> Experiment:
+    """Each becomes its task's model. The task stays."""
+    task = experiment.task
+    for model in sorted(models, key=lambda model: model.task is task):
+        experiment = replace(edits.choose_model(experiment, type(model)), model=model, kernel=None)
+    return edits.choose_task(experiment, task)
 
 
 def _with_its_sine(data: Dataset) -> Dataset:
@@ -93,6 +106,7 @@ def sample_named(name: str) -> Sample | None:
     return next((sample for sample in SAMPLES if sample.name == name), None)
 
 
+PHOTO_MODEL = KMeans(k=8, restarts=1)  # what the window opens a picture with
 _TREES = 120
 _CURVE, _OBJECTS = (Task.REGRESSION,), (Task.CLASSIFICATION, Task.PROJECTION)
 _CLASSES = Task.CLASSIFICATION, Task.CLUSTERING, Task.PROJECTION
@@ -174,6 +188,24 @@ SAMPLES = (
         test_share=0.2,
         files=("mnist_5k.csv.gz",),
         models=(KNN(k=7), KMeans(k=10, restarts=1), PCA(components=20)),
+    ),
+    Sample(
+        "mnist",
+        tr_later("All of MNIST"),
+        tr_later("60,000 digits, and 10,000 to test."),
+        tr_later("MNIST: LeCun, Cortes and Burges (CC BY-SA 3.0)"),
+        _CLASSES,
+        files=("mnist/train-images-idx3-ubyte.gz", "mnist/t10k-images-idx3-ubyte.gz"),
+        models=(KNN(k=7), KMeans(k=10, restarts=1), PCA(components=20)),
+    ),
+    Sample(
+        "photo",
+        tr_later("Photograph"),
+        tr_later("Redraw it with a few colours."),
+        tr_later("danielbuechele on Flickr (CC BY 2.0)"),
+        (Task.CLUSTERING,),
+        files=("pagoda.jpg",),
+        models=(PHOTO_MODEL,),
     ),
     Sample(
         "promoters",

@@ -4,15 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask
 from playground.core.caching import cached_property
 from playground.core.data.kinds import Kind, kind_of
+from playground.core.data.photo import Photo
 from playground.core.data.recipe import MAX_DRAWN_CLASSES as MAX_DRAWN_CLASSES
 from playground.core.data.recipe import Recipe
+from playground.core.data.storage import MOST_AS_FLOATS, AsFloats, blocks, byte_spreads, narrowed
 from playground.core.messages import tr_later
 from playground.core.task import Task
 
@@ -57,7 +59,7 @@ class Dataset:
 
     name: str  # as declared, in every language. Show it with `tr`
     columns: tuple[Column, ...]
-    values: Floats  # N × columns, NaN where missing
+    values: Array  # N × columns, NaN where missing. A large table may be bytes: read `points`
     groupings: tuple[Grouping, ...]
     codes: Ints  # N × groupings: an index into the classes, −1 where missing
     roles: Ints  # N
@@ -71,6 +73,8 @@ class Dataset:
     image_shape: tuple[int, int] | None = None  # rows and columns, if each row is a picture
     kind: Kind = Kind.VECTORS  # that of the objects, kept when the last one is removed
     edited: frozenset[int] = frozenset()  # ids of generated rows that were changed or removed
+    photo: Photo | None = None  # the whole picture, if the rows are its pixels
+    sample: str = ""  # the shipped sample that it came from, if files are to refer to that
 
     def __post_init__(self) -> None:
         if self.objects is not None and len(self.objects):
@@ -82,7 +86,7 @@ class Dataset:
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Dataset):
             return self is other
-        return all(_same(getattr(self, name), getattr(other, name)) for name in _FIELDS)
+        return all(_same(getattr(self, name), getattr(other, name)) for name in _VALUES_LAST)
 
     def __hash__(self) -> int:
         return hash((self.name, len(self)))
@@ -94,14 +98,18 @@ class Dataset:
     @classmethod
     def of(
         cls,
-        values: Floats,
+        values: Array,
         labels: Ints | None = None,
         classes: tuple[str, ...] = Grouping.classes,
         columns: tuple[Column, ...] = (),
         name: str = tr_later("Points"),
     ) -> Self:
-        """Training rows that use every column. Domains default to the columns' ranges."""
-        values = np.array(values, dtype=float)
+        """Training rows that use every column. Domains default to the columns' ranges.
+
+        A large array is shared, not copied.
+        """
+        values = np.asarray(values)
+        values = values.view() if values.size > MOST_AS_FLOATS else values.astype(float)
         count, width = values.shape
         return cls(
             name,
@@ -127,15 +135,24 @@ class Dataset:
         return len(self.ids)
 
     @cached_property
-    def points(self) -> Floats:
-        """The used columns."""
+    def stored_points(self) -> Array:
+        """The used columns, in the type that they are stored in."""
         every = self.used == tuple(range(len(self.columns)))
         return self.values if every else self.values[:, self.used]
 
     @cached_property
+    def points(self) -> Floats:
+        """The used columns. Of a large table, take just the rows that are needed."""
+        stored = self.stored_points
+        if stored.dtype == float or stored.size <= MOST_AS_FLOATS:
+            return stored.astype(float, copy=False)
+        return cast(Floats, AsFloats(stored))
+
+    @cached_property
     def _has_numbers(self) -> Mask:
         found = np.ones(len(self), bool)
-        found[np.flatnonzero(np.isnan(self.points)) // max(1, len(self.used))] = False
+        if self.values.dtype.kind == "f":
+            found[np.flatnonzero(np.isnan(self.stored_points)) // max(1, len(self.used))] = False
         return found
 
     @cached_property
@@ -211,15 +228,18 @@ class Dataset:
 
     def measured(self) -> Self:
         """With a table's domains and spreads taken from the rows that are now for training."""
+        return self if self._measured == self.columns else replace(self, columns=self._measured)
+
+    @cached_property
+    def _measured(self) -> tuple[Column, ...]:
         train = self.roles == Role.TRAIN
         if not train.any() or all(column.spread is None for column in self.columns):
-            return self
-        names = [column.name for column in self.columns]
-        return replace(self, columns=measured_columns(names, self.values[train]))
+            return self.columns
+        return measured_columns([column.name for column in self.columns], self.values[train])
 
     def has_rows_of(self, other: "Dataset") -> bool:
         """The same values, objects and classes, whatever their roles."""
-        names = "values", "objects", "codes"
+        names = "codes", "objects", "values"
         return all(_same(getattr(self, name), getattr(other, name)) for name in names)
 
     def rows(self, chosen: Ints | Mask) -> Self:
@@ -236,7 +256,7 @@ class Dataset:
         """With the rows of `other`, which has the same columns and other ids."""
         both = replace(
             self,
-            values=np.concatenate([self.values, other.values]),
+            values=np.concatenate([self.values, narrowed(other.values, self.values.dtype)]),
             codes=np.concatenate([self.codes, other.codes]),
             roles=np.concatenate([self.roles, other.roles]),
             ids=np.concatenate([self.ids, other.ids]),
@@ -244,36 +264,58 @@ class Dataset:
             if self.objects is None or other.objects is None
             else np.concatenate([self.objects, other.objects]),
         )
-        return both.rows(np.argsort(both.ids, kind="stable"))
+        in_order = np.all(both.ids[:-1] < both.ids[1:])
+        return both if in_order else both.rows(np.argsort(both.ids, kind="stable"))
+
+    def with_points(self, rows: Ints, points: Floats) -> Self:
+        """With other values in the used columns of these rows."""
+        points = narrowed(points, self.values.dtype)
+        values = self.values.astype(np.result_type(self.values, points))
+        values[rows[:, None], self.used] = points
+        return replace(self, values=values)
 
 
 _FIELDS = [field.name for field in fields(Dataset)]
+_VALUES_LAST = sorted(_FIELDS, key=lambda name: name == "values")  # they take longest to compare
 
 
 def _same(a: object, b: object) -> bool:
     if a is b:
         return True
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
-        return a.shape == b.shape and bool(((a == b) | ((a != a) & (b != b))).all())  # NaN is NaN
+        pairs = zip(blocks(a), blocks(b), strict=True) if a.size > MOST_AS_FLOATS else [(a, b)]
+        return a.shape == b.shape and all(same_cells(*pair).all() for pair in pairs)
     return not (isinstance(a, np.ndarray) or isinstance(b, np.ndarray)) and a == b
 
 
-def domains(values: Floats) -> Floats:
+def same_cells(a: Array, b: Array) -> Mask:
+    """NaN is the same as NaN."""
+    return (a == b) | ((a != a) & (b != b)) if a.dtype.kind in "fO" else a == b
+
+
+def domains(values: Array) -> Floats:
     """Each column's range, D × 2. It is widened if the values are all the same, or missing."""
-    low = np.fmin.reduce(values, axis=0, initial=np.nan)
-    high = np.fmax.reduce(values, axis=0, initial=np.nan)
+    values = values if len(values) else np.full((1, values.shape[1]), np.nan)
+    low, high = np.fmin.reduce(values).astype(float), np.fmax.reduce(values).astype(float)
     low, high = np.nan_to_num(low), np.nan_to_num(high, nan=1.0)
     pad = np.where(high > low, 0.0, np.maximum(0.5, np.abs(low) * 1e-3))
     return np.column_stack([low - pad, high + pad])
 
 
+def measured_columns(names: Sequence[str], values: Array) -> tuple[Column, ...]:
+    ranges = domains(values).tolist()
+    if values.dtype == np.uint8:
+        spreads = byte_spreads(values).tolist()
+    else:
+        spreads = [_spread(column, *ends) for column, ends in zip(values.T, ranges, strict=True)]
+    found = zip(names, ranges, spreads, strict=True)
+    return tuple(Column(name, low, high, spread) for name, (low, high), spread in found)
+
+
 @np.errstate(all="ignore")
-def measured_columns(names: Sequence[str], values: Floats) -> tuple[Column, ...]:
-    columns = []
-    for name, column, (low, high) in zip(names, values.T, domains(values).tolist(), strict=True):
-        known, half = column[~np.isnan(column)], high / 2 - low / 2
-        varies = len(known) > 0 and known.min() < known.max()
-        # Dividing by the range first keeps the squares of tiny and huge numbers in range.
-        spread = float(np.std(known / half) * half) if varies else 0.0
-        columns.append(Column(name, low, high, spread))
-    return tuple(columns)
+def _spread(column: Array, low: float, high: float) -> float:
+    column = column.astype(float)
+    known, half = column[~np.isnan(column)], high / 2 - low / 2
+    varies = len(known) > 0 and known.min() < known.max()
+    # Dividing by the range first keeps the squares of tiny and huge numbers in range.
+    return float(np.std(known / half) * half) if varies else 0.0

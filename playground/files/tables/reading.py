@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import zlib
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from playground.files.tables.separators import find_separator
 from playground.files.tables.splitting import split
 from playground.files.tables.table import Reading, Table
 
-_GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _DOCUMENT = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"|\s*+<(?:!doctype|html|\?xml)|%PDF-', re.IGNORECASE)
 _EXCEL_HINT = re.compile(r'"?sep=([,;\t|])"?[,;\t|]*', re.IGNORECASE)
@@ -45,6 +46,15 @@ def read_table(path: Path, reading: Reading = _AUTOMATIC) -> Table:
     return parse_text(decode(data, name), name, reading)
 
 
+def start_of(path: Path) -> bytes:
+    """Enough to tell a file's kind by. Nothing if it cannot be read, or only once, as a pipe."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                return stream.read(120)
+    return b""
+
+
 def read_bytes(path: Path, most: int | None = None) -> bytes:
     """The file's contents, unpacked if it is gzipped, and no larger than the limit."""
     most = most or limits.MAX_BYTES
@@ -56,7 +66,7 @@ def read_bytes(path: Path, most: int | None = None) -> bytes:
             tr("Cannot read {path}: {cause}.", path=path, cause=error.strerror)
         ) from None
     limits.check_bytes(path.name, len(data), most)
-    if not data.startswith(_GZIP):
+    if not data.startswith(GZIP):
         return data
     try:
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(most + 1)
@@ -65,7 +75,7 @@ def read_bytes(path: Path, most: int | None = None) -> bytes:
             tr("{name} is a damaged gzip file, or was cut short.", name=path.name)
         ) from None
     limits.check_bytes(path.name, len(data), most, unpacked=True)
-    if data.startswith(_GZIP):
+    if data.startswith(GZIP):
         raise PlaygroundError(
             tr("{name} is compressed more than once: unpack it first.", name=path.name)
         )

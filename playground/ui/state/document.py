@@ -19,7 +19,10 @@ from playground.engine import edits
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice
 from playground.files.experiments.saving import SUFFIX, is_experiment, open_experiment
+from playground.files.importing.idx import is_idx, read_idx
+from playground.files.importing.photos import is_photo, read_photo
 from playground.files.importing.tu import read_tu
+from playground.files.samples import PHOTO_MODEL, with_models
 from playground.files.tables.reading import parse_text, read_table
 from playground.files.tables.table import Reading, Table
 from playground.files.work import Copy, ExperimentWork, path_to_save, stamp_of
@@ -32,7 +35,10 @@ from playground.ui.widgets.basic import ask_where_to_save
 from playground.ui.workers.file_tasks import FileTasks
 
 _MOST_RECENT = 8
-_PATTERNS = "*.playground *.lesson *.csv *.tsv *.txt *.dat *.data *.gz *.xlsx"
+_PATTERNS = (
+    "*.playground *.lesson *.csv *.tsv *.txt *.dat *.data *.gz *.xlsx "
+    "*.png *.jpg *.jpeg *-ubyte *.idx"
+)
 
 
 def recent_files() -> list[Path]:
@@ -99,7 +105,9 @@ class Document(QObject):
 
     def choose_file(self) -> None:
         folder = next((str(path.parent) for path in recent_files()), "")
-        filters = tr("Experiments, lessons and tables ({known});;All files (*)", known=_PATTERNS)
+        filters = tr(
+            "Experiments, lessons, tables and pictures ({known});;All files (*)", known=_PATTERNS
+        )
         if name := QFileDialog.getOpenFileName(self._window, tr("Open"), folder, filters)[0]:
             self.open(Path(name))
 
@@ -133,6 +141,10 @@ class Document(QObject):
             run(open_lesson, lambda found: self.draft_opened.emit(copy(found)))
         elif is_lesson(path):
             run(open_lesson, self.lesson_opened.emit)
+        elif is_photo(path):
+            run(read_photo, lambda data: self._load(True, data, Task.CLUSTERING))
+        elif is_idx(path):
+            run(read_idx, self._load_idx)
         else:
             run(read_table, partial(self._preview, True, partial(read_table, path)))
 
@@ -155,9 +167,13 @@ class Document(QObject):
         self.preview = Preview(self._window, self.tasks, table, read, load)
         self.preview.open()
 
+    def _load_idx(self, data: Dataset) -> None:
+        self._load(True, data, Task.CLUSTERING if data.notes else Task.CLASSIFICATION)
+
     def _load(self, has_file: bool, data: Dataset, task: Task) -> None:
         self.replacing.emit()
         loaded = edits.load(self.store.experiment, data, task)
+        loaded = with_models(loaded, (PHOTO_MODEL,)) if data.photo else loaded
         self._take(ExperimentWork(loaded, source=data if has_file else None))
 
     def _take(self, work: ExperimentWork) -> None:

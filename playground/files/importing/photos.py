@@ -1,0 +1,45 @@
+"""A PNG or JPEG as a data set: a row of red, green and blue for each pixel. See docs/tables.md."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from playground.core.data.dataset import Dataset, measured_columns
+from playground.core.data.photo import Photo
+from playground.core.messages import tr
+from playground.core.text import valid_text
+from playground.files.tables.reading import read_bytes, start_of
+
+# A picture of up to MOST_PIXELS gives them all. A larger one gives SAMPLED_PIXELS.
+MOST_PIXELS, SAMPLED_PIXELS = 100_000, 20_000
+_PNG, _JPEG = b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff"
+
+
+def is_photo(path: Path) -> bool:
+    return start_of(path).startswith((_PNG, _JPEG))
+
+
+def read_photo(path: Path, seed: int = 0) -> Dataset:
+    return photo_dataset(read_bytes(path), valid_text(path.name), seed)
+
+
+def photo_dataset(file: bytes, name: str, seed: int = 0) -> Dataset:
+    """A row's id is its pixel's number, counted row by row."""
+    photo = Photo.read(file, name)
+    colours = photo.pixels.reshape(-1, 3)
+    count, notes = len(colours), []
+    if count <= MOST_PIXELS:
+        ids = np.arange(count)
+    else:
+        ids = np.sort(np.random.default_rng(seed).choice(count, SAMPLED_PIXELS, replace=False))
+        notes.append(
+            tr(
+                "The rows are a random {rows:,} of the picture's {pixels:,} pixels.",
+                rows=len(ids),
+                pixels=count,
+            )
+        )
+    values = colours[ids].astype(float)
+    data = Dataset.of(values, columns=measured_columns(("red", "green", "blue"), values), name=name)
+    return replace(data, ids=ids, photo=photo, notes=tuple(notes))
