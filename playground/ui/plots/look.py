@@ -114,7 +114,7 @@ FIELDS = {
 }
 
 # How strongly regions take their class's colour.
-TINTS = {"regions": 0.2, "posterior": 0.36}
+TINTS = {"regions": 0.2, "sum": 0.6, "posterior": 0.36}
 
 LABELS = {"value": "ink", "aside": "muted", "alarm": "warning", "result": "accent"}
 
