@@ -1,5 +1,6 @@
 """Changes to where the data come from, and to which of their columns are in use."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,10 @@ import numpy as np
 from playground.core.data.dataset import Dataset, Role
 from playground.core.data.kinds import Kind
 from playground.core.data.recipe import MAX_GENERATED, Recipe
+from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.core.task import Task
+from playground.core.text import quoted
 from playground.engine.edits.generated import blank, blank_objects, generate, regenerate
 from playground.engine.edits.settings import (
     at_unit_size,
@@ -24,7 +28,8 @@ from playground.engine.edits.showing import set_display
 from playground.engine.edits.splitting import set_test_share, split
 from playground.engine.experiment import Experiment, Pin, new_origin
 from playground.engine.scales import uneven_inputs
-from playground.models import models_for
+from playground.kernels.views import with_input_renamed
+from playground.models import Model, models_for
 
 _EXAMPLES = {
     Task.REGRESSION: "sine",
@@ -126,9 +131,9 @@ def suits(data: Dataset, task: Task) -> bool:
 def switch_task(experiment: Experiment, task: Task, waiting: Experiment | None) -> Experiment:
     """The points stay if they suit it. Otherwise it shows its `waiting` work, or its example."""
     if task is experiment.task or suits(experiment.data, task):
-        return choose_task(experiment, task)
+        return without_class_input(choose_task(experiment, task))
     if waiting is not None and suited(waiting.data, task):
-        return choose_task(waiting, task)
+        return without_class_input(choose_task(waiting, task))
     return load_example(experiment, task)
 
 
@@ -162,30 +167,77 @@ def draw_more(experiment: Experiment) -> Experiment:
     return set_recipe(experiment, "size", min(2 * recipe.size, MAX_GENERATED))
 
 
+def class_column(data: Dataset) -> int | None:
+    """The column of numbers that holds the classes too, if there is one."""
+    labels = data.groupings[data.grouping].name
+    return next((index for index, c in enumerate(data.columns) if c.name == labels), None)
+
+
+def _refuse_leak(data: Dataset, task: Task, used: tuple[int, ...]) -> None:
+    target = {Task.REGRESSION: used[-1], Task.CLASSIFICATION: class_column(data)}.get(task)
+    if target is not None and target in used[: len(used) - (task is Task.REGRESSION)]:
+        name = quoted(data.columns[target].name)
+        raise PlaygroundError(tr("{column} cannot be both an input and the target.", column=name))
+
+
+def without_class_input(experiment: Experiment) -> Experiment:
+    """A column that has become the classes stops being an input. In a plane, another steps in."""
+    data, task = experiment.data, experiment.task
+    if task is not Task.CLASSIFICATION or (leak := class_column(data)) not in data.used:
+        return experiment
+    others = tuple(index for index in all_columns(data, task) if index != leak)
+    return choose_columns(experiment, others[: max(len(data.used) - 1, 2)] or data.used)
+
+
 def choose_columns(experiment: Experiment, used: tuple[int, ...]) -> Experiment:
     task = experiment.task
+    _refuse_leak(experiment.data, task, used)
     chosen = choose_task(_on_other_axes(experiment, replace(experiment.data, used=used)), task)
     return set_standardize(chosen, True) if uneven_inputs(chosen.data, task) else chosen
 
 
 def all_columns(data: Dataset, task: Task) -> tuple[int, ...]:
     """Those in use first, but the target last. The classes are no input, even as numbers."""
-    labels = data.groupings[data.grouping].name
-    others = [
-        index
-        for index, column in enumerate(data.columns)
-        if index not in data.used and (task is Task.REGRESSION or column.name != labels)
-    ]
+    taken = {*data.used, None if task is Task.REGRESSION else class_column(data)}
+    others = [index for index in range(len(data.columns)) if index not in taken]
     split = len(data.used) - (task is Task.REGRESSION)
     return (*data.used[:split], *others, *data.used[split:])
 
 
+def choose_inputs(experiment: Experiment, inputs: Collection[int]) -> Experiment:
+    """These columns, in the table's order. A regression keeps its target."""
+    used = experiment.data.used
+    target = used[-1:] if experiment.task is Task.REGRESSION else ()
+    if not inputs:
+        raise PlaygroundError(tr("Tick at least one input."))
+    chosen = (*sorted(inputs), *target)
+    return experiment if sorted(chosen) == sorted(used) else choose_columns(experiment, chosen)
+
+
 def use_all_columns(experiment: Experiment, on: bool) -> Experiment:
     used, task = experiment.data.used, experiment.task
+    if on and experiment.data.image_shape and task is not Task.REGRESSION:  # pixels have an order
+        return choose_inputs(experiment, all_columns(experiment.data, task))
     plane = (used[0], used[-1]) if task is Task.REGRESSION else used[:2]
     return choose_columns(experiment, all_columns(experiment.data, task) if on else plane)
 
 
 def choose_grouping(experiment: Experiment, grouping: int) -> Experiment:
     chosen = _on_other_axes(experiment, replace(experiment.data, grouping=grouping))
-    return set_test_share(chosen, chosen.test_share)
+    return without_class_input(set_test_share(chosen, chosen.test_share))
+
+
+def with_views_renamed(experiment: Experiment, old: str, new: str) -> Experiment:
+    """A view that names a column follows it to its new name."""
+
+    def renamed(model: Model) -> Model:
+        kernel = model.used_kernel
+        return model.set("kernel", with_input_renamed(kernel, old, new)) if kernel else model
+
+    return replace(
+        experiment,
+        model=renamed(experiment.model),
+        pins=tuple(replace(pin, model=renamed(pin.model)) for pin in experiment.pins),
+        remembered_models=tuple(map(renamed, experiment.remembered_models)),
+        kernel=experiment.kernel and with_input_renamed(experiment.kernel, old, new),
+    )
