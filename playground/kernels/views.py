@@ -13,7 +13,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.inputs import Inputs, indices_of
 from playground.core.messages import tr, tr_later
 from playground.core.text import quoted
-from playground.kernels.algebra import Combination, Place, walk
+from playground.kernels.algebra import Combination, Place, inputs_at, is_outer, walk
 from playground.kernels.base import Kernel
 
 
@@ -110,6 +110,12 @@ def _spelled(input_: int | str) -> str:
 def views_in(kernel: Kernel) -> dict[Place, View]:
     """In reading order, which numbers them V₁, V₂, …"""
     return {place: part for place, part in walk(kernel) if isinstance(part, View)}
+
+
+def measured_together(kernel: Kernel) -> list[Inputs]:
+    """The inputs that each basic kernel gets, if not all."""
+    basic = (place for place, part in walk(kernel) if not part.parts)
+    return [inputs_at(kernel, place) for place in basic if not is_outer(kernel, place)]
 
 
 def with_input_renamed(kernel: Kernel, old: str, new: str) -> Kernel:
