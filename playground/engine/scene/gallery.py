@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, stable_order
-from playground.core.data.dataset import Dataset
+from playground.core.data.dataset import Dataset, Role
 from playground.core.marks import Dots, Mark
 from playground.core.messages import tr
 from playground.core.structures.objects import Object
@@ -20,11 +20,13 @@ from playground.engine.scene.points import shows_classes
 from playground.engine.scene.verdict import Verdict, verdict_of
 from playground.engine.training import FitAtStep, learn
 from playground.engine.validation.metrics import judged_on
+from playground.engine.validation.sampling import drawn
 from playground.kernels.overlap import shared
 from playground.models import Projection
 
 NEIGHBOURS = 7
 _MOST_CARDS, _MOST_VALUES = 600, 12
+_AMONG_MANY = 0.55  # the size of a point on a crowded map
 _COMPONENTS = 1, 2, 5, 10, 20, 50
 
 
@@ -46,13 +48,18 @@ class Gallery:
     verdict: Verdict | None = None  # on the first card
 
 
+def image_of(data: Dataset, pixels: Floats) -> Floats:
+    """From 0 to 1, with its top row first."""
+    low, high = data.brightness
+    return np.clip((pixels - low) / (high - low), 0, 1).reshape(data.image_shape or -1)
+
+
 def _thing(data: Dataset, task: Task, item: Array) -> Object | Floats:
     """`item` is one input."""
     if data.objects is not None:
         return item
-    if data.shows_images and data.image_shape and len(item) == len(data.used):
-        low, high = data.brightness
-        return np.clip((item - low) / (high - low), 0, 1).reshape(data.image_shape)
+    if data.shows_images and len(item) == len(data.used):
+        return image_of(data, item)
     names = [column.name for column in data.input_columns(task)][:_MOST_VALUES]
     pairs = [f"{name} {number(value, 3)}" for name, value in zip(names, item, strict=False)]
     return ", ".join(pairs) + (", …" if len(item) > _MOST_VALUES else "")
@@ -92,7 +99,7 @@ def gallery_of(report: Report, map_: Map, query: Array | None = None) -> Gallery
     if rows:
         return _about(report, map_, data.inputs(experiment.task)[rows[:1]], rows[0])
     if report.trained is not None and display.cell and experiment.task is Task.CLASSIFICATION:
-        return _cell(report, *display.cell)
+        return _cell(report, map_, *display.cell)
     if report.trained is not None and (centres := report.trained.handles()) is not None:
         return _centres(report, centres)
     shown = np.flatnonzero(visible(experiment))
@@ -103,7 +110,7 @@ def gallery_of(report: Report, map_: Map, query: Array | None = None) -> Gallery
     return Gallery(text if len(sample) else "", _cards(report, sample))
 
 
-def _cell(report: Report, true: int, predicted: int) -> Gallery:
+def _cell(report: Report, map_: Map, true: int, predicted: int) -> Gallery:
     data, score = report.experiment.data, report.scores[judged_on(report)]
     rows = score.rows[(data.labels[score.rows] == true) & (score.predictions == predicted)]
     values = {"count": len(rows), "true": quoted(data.classes[true])}
@@ -112,7 +119,21 @@ def _cell(report: Report, true: int, predicted: int) -> Gallery:
     else:
         taken = quoted(data.classes[predicted])
         text = tr("{count:,} of class {true}, taken for {taken}.", taken=taken, **values)
-    return Gallery(text, _cards(report, rows))
+    return Gallery(text, _cards(report, rows), _left_off(report, map_, rows, "lit"))
+
+
+def _left_off(report: Report, map_: Map, rows: Ints, ring: str = "") -> list[Mark]:
+    """Points for those of these rows that the map of a very large set leaves out."""
+    experiment, data = report.experiment, report.experiment.data
+    rows = rows[~drawn(data)[rows]][:_MOST_CARDS]
+    xy, sizes = map_.of_ids(data.ids[rows]), np.full(len(rows), _AMONG_MANY)
+    groups = data.labels[rows] if shows_classes(experiment) else np.full(len(rows), -1)
+    trains = data.roles[rows] == Role.TRAIN
+    marks: list[Mark] = [Dots(ring, xy, sizes=sizes)] if ring and len(rows) else []
+    for role, which in (("train", trains), ("test", ~trains)):
+        if which.any():
+            marks.append(Dots(role, xy[which], groups[which], sizes[which]))
+    return marks
 
 
 def _centres(report: Report, centres: Floats) -> Gallery:
@@ -152,7 +173,9 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
     if (kernel := experiment.model.used_kernel) is not None:
         kernel.check(trained.scaler.apply(query))
     (xy,), (predicted,) = map_.place(query), trained.predict(query)
-    marks: list[Mark] = [Dots("query", xy[None])] if row is None else []
+    marks: list[Mark] = [Dots("query", xy[None])]
+    if row is not None:
+        marks = _left_off(report, map_, np.array([row]), "selected")
     fit = trained.fit
     if isinstance(fit, Projection) and fit.rebuild(trained.scaler.apply(query)) is not None:
         return replace(_rebuilt(report, query, subject), marks=marks)
@@ -177,7 +200,7 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
     cards = [
         replace(c, caption=tr("itself")) if c.id == subject.id else c for c in _cards(report, rows)
     ]
-    marks = [*links(xy, map_.of_ids(data.ids[rows])), *marks]
+    marks = [*links(xy, map_.of_ids(data.ids[rows])), *_left_off(report, map_, rows), *marks]
     return Gallery(text, [subject, *extra, *cards], marks, verdict)
 
 

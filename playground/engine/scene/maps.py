@@ -53,8 +53,11 @@ class Map:
         if ids is known:
             return self.xy
         rows = known.searchsorted(ids)
-        rows[np.append(known, -1)[rows] != ids] = -1
-        return np.vstack([self.xy, [np.nan, np.nan]])[rows]
+        found = rows < len(known)
+        found[found] = known[rows[found]] == ids[found]
+        xy = np.full((len(ids), 2), np.nan)
+        xy[found] = self.xy[rows[found]]
+        return xy
 
 
 def measuring_kernel(experiment: Experiment) -> Kernel:
