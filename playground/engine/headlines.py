@@ -14,7 +14,7 @@ from playground.core.text import number, percent
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.validation.cross_validation import Validated
-from playground.kernels import Kernel, Linear
+from playground.kernels import Kernel, Linear, kernel_name
 from playground.models import Randomised
 
 NO_FIGURE = "–"
@@ -92,11 +92,14 @@ def _headline(role: str, report: Report) -> Headline:
         footnote = tr("mean distance², of {count:,}", count=count)
     one_fold = role == "validation" and experiment.fold is not None
     sources = report.split.test_sources(experiment.data) if role == "test" else []
+    source = " + ".join(tr(_SOURCES[name]) for name in sources)
+    if score.sampled_from:
+        source = tr("sampled from {count:,}", count=score.sampled_from)
     return Headline(
         tr("This fold") if one_fold else tr(_TITLES[role]),
         _figure(experiment, score.error),
         footnote,
-        " + ".join(tr(_SOURCES[source]) for source in sources),
+        source,
     )
 
 
@@ -115,7 +118,8 @@ def errors_line(report: Report, points: str = "together", sources: bool = True) 
         line = lines[role]
         text = f"{tr(ERROR_NAMES[role]).lower()} {line.value}"
         text = tr(_ALONE[role], error=line.value) if role == points else text
-        parts.append(f"{text} ({line.source})" if sources and line.source else text)
+        named = line.source and (sources or report.scores[role].sampled_from)
+        parts.append(f"{text} ({line.source})" if named else text)
     return " · ".join(parts)
 
 
@@ -175,7 +179,7 @@ def _traits(experiment: Experiment, digits: int) -> dict[str, str]:
     found = {}
     for knob in experiment.model.knobs():
         if isinstance(knob.value, Kernel):
-            found[knob.path] = tr("{name} kernel", name=_kernel_name(knob.value))
+            found[knob.path] = tr("{name} kernel", name=kernel_name(knob.value))
         elif isinstance(knob.param, Number):
             name = knob.param.symbol or tr(knob.param.label).lower()
             found[knob.path] = f"{name} = {setting_text(knob.param, knob.value, digits)}"
@@ -194,9 +198,3 @@ def _traits(experiment: Experiment, digits: int) -> dict[str, str]:
             "threshold {value}", value=number(experiment.threshold.value, digits)
         )
     return found
-
-
-def _kernel_name(kernel: Kernel) -> str:
-    """Its settings follow it as knobs of their own."""
-    inside = ", ".join(map(_kernel_name, kernel.parts))
-    return f"{kernel.name}({inside})" if inside else kernel.name

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from playground.core.arrays import Floats
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.task import Task
@@ -13,6 +14,7 @@ from playground.core.text import listed
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.floors import irreducible_error
+from playground.engine.training import FitAtStep
 from playground.engine.validation.cross_validation import Validated, validate
 from playground.engine.validation.metrics import confusion, overall_auc, precision_and_recall
 from playground.engine.validation.sweep import sweep, usual_values
@@ -32,19 +34,35 @@ def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
         "n_test": len(report.split.test),
         "test_sources": report.split.test_sources(data),
         "n_skipped": int(np.sum(~data.complete(task))),
-        "input_means": data.inputs(task)[train].mean(axis=0) if data.objects is None else None,
+        "input_means": _input_means(trained) if data.objects is None else None,
         "input_spreads": trained.scaler.spread,
         "target_mean": data.targets(task)[train].mean() if task is Task.REGRESSION else None,
         "train_error": report.error("train"),
         "test_error": report.error("test"),
         "cv_error": validated.error,
+        **_samples(report, validated),
         "irreducible_error": irreducible_error(experiment),
         **(_class_figures(report) if task is Task.CLASSIFICATION else {}),
         **trained.display.summary(),
         "converged": trained.fit.converged,
-        "warnings": [*warnings, *validated.notes],
+        "warnings": list(dict.fromkeys([*warnings, *validated.notes])),
     }
     return dict(strict(figures))
+
+
+def _input_means(trained: FitAtStep) -> Floats:
+    mean = trained.scaler.mean
+    return trained.learned.problem.inputs.mean(axis=0) if mean is None else mean
+
+
+def _samples(report: Report, validated: Validated) -> dict[str, int]:
+    """How many rows each error is from, where that is only a sample."""
+    train = report.scores["train"]
+    sizes = {
+        "train_error_sample": len(train.rows) if train.sampled_from else 0,
+        "cv_error_sample": validated.sample,
+    }
+    return {key: size for key, size in sizes.items() if size}
 
 
 def _class_figures(report: Report) -> dict[str, Any]:

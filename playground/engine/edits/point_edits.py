@@ -19,6 +19,7 @@ from playground.core.structures.objects import MAX_OBJECTS, Object
 from playground.core.text import quoted
 from playground.engine.edits.generated import OWN_NAMES
 from playground.engine.edits.settings import set_handles, with_new_defaults
+from playground.engine.edits.sources import with_views_renamed
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 
@@ -64,9 +65,7 @@ def move_points(experiment: Experiment, ids: Ints, xy: Floats) -> Experiment:
     moved = ~np.isclose(data.points[rows], xy, rtol=0, atol=0, equal_nan=True).all(axis=1)
     if not moved.any():
         return experiment
-    values = data.values.copy()
-    values[rows[:, None], data.used] = xy
-    return replace(experiment, data=replace(_edited(data, data.ids[rows[moved]]), values=values))
+    return replace(experiment, data=_edited(data, data.ids[rows[moved]]).with_points(rows, xy))
 
 
 def replace_object(experiment: Experiment, point: int, new: Object) -> Experiment:
@@ -114,7 +113,7 @@ def clear(experiment: Experiment) -> Experiment:
     name = OWN_NAMES[data.kind]
     fixed = tuple(replace(column, spread=None) for column in data.columns)
     empty = replace(data.rows(np.empty(0, int)), name=name, columns=fixed, credit="", notes=())
-    empty = replace(empty, recipe=None, edited=frozenset())
+    empty = replace(empty, recipe=None, edited=frozenset(), photo=None, sample="")
     cleared = replace(experiment, data=empty, step=None, fold=None, threshold=None, test_share=0.0)
     return with_new_defaults(experiment, cleared)
 
@@ -175,7 +174,7 @@ def rename_axis(experiment: Experiment, axis: int, name: str) -> Experiment:
         groupings = tuple(replace(g, name=name) if g.name == old else g for g in data.groupings)
         return replace(data, columns=columns, groupings=groupings)
 
-    return _in_every_pane(experiment, renamed)
+    return with_views_renamed(_in_every_pane(experiment, renamed), old, name)
 
 
 def rename_class(experiment: Experiment, label: int, name: str) -> Experiment:

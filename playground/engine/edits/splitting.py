@@ -32,7 +32,7 @@ def split(data: Dataset, task: Task, share: float, seed: int, kept: Mask | None 
     held[ranked[~fixed[ranked]][:wanted]] = True
     roles = np.where(free, Role.TRAIN, data.roles)
     roles[rows[held]] = Role.HELD_OUT
-    return replace(data, roles=roles).measured()
+    return (data if np.array_equal(roles, data.roles) else replace(data, roles=roles)).measured()
 
 
 def set_test_share(experiment: Experiment, share: float) -> Experiment:

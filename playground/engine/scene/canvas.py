@@ -31,6 +31,7 @@ from playground.engine.scene.legend import layer_keys
 from playground.engine.scene.maps import Map
 from playground.engine.scene.truth import truth_marks
 from playground.engine.training import FitAtStep
+from playground.engine.validation.sampling import drawn, is_large
 from playground.models import Classifier, display_of
 
 _MOST_RESIDUALS = 2000
@@ -86,7 +87,7 @@ def visible(experiment: Experiment) -> Mask:
     data = experiment.data
     hidden = hidden_roles(experiment)
     shown = np.where(data.roles == Role.TRAIN, "train" not in hidden, "test" not in hidden)
-    return data.usable(experiment.task) & shown
+    return data.usable(experiment.task) & shown & drawn(data)
 
 
 def backdrop(report: Report, view: View) -> tuple[Mark, ...]:
@@ -156,6 +157,13 @@ def _axis_names(experiment: Experiment) -> tuple[str, str]:
     count = len(data.input_columns(task))
     if data.objects is not None:
         across = tr("A map: kernel PCA")
+    elif is_large(data):
+        across = tr(
+            "A map of {shown:,} of the {total:,} points: PCA of {count:,} inputs",
+            shown=int(drawn(data).sum()),
+            total=len(data),
+            count=count,
+        )
     else:
         across = trn("A map: PCA of {count:,} input", "A map: PCA of {count:,} inputs", count)
     return across, tr("PC 2")
@@ -174,8 +182,8 @@ def canvas_figure(
     hidden = hidden_roles(experiment)
     shown = [mark for mark in marks if mark.role not in hidden]
     shown.sort(key=lambda mark: depths.get(mark.role, 0))
-    drawn = {mark.role for mark in shown if isinstance(mark, Regions | Field) or len(mark.xy)}
-    legend = [key for key in layer_keys(experiment, own, drawn) if switches or key.role in drawn]
+    roles = {mark.role for mark in shown if isinstance(mark, Regions | Field) or len(mark.xy)}
+    legend = [key for key in layer_keys(experiment, own, roles) if switches or key.role in roles]
     # Where colour means class, the legend must not suggest that it means anything else.
     task = experiment.task
     if task is Task.CLASSIFICATION or (task.is_spatial and any(map(_has_groups, shown))):
