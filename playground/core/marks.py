@@ -65,7 +65,7 @@ class Label:
     text: str
     anchor: tuple[float, float] = (0.5, 0.5)  # the text's point that lies on xy; (0, 0) is top left
     room: tuple[float, float] | None = None  # a width and height that its type is sized to
-    size: float = 1.0  # relative to the usual type, if it has no room
+    size: float | None = None  # relative to the usual type. With a room, it may be less
     bold: bool = False
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QSizePolicy, QSplitter, QWidget
 
+from playground.engine.photos import compresses
 from playground.ui.panels.inside import InsidePanel
 from playground.ui.panels.lesson import LessonPanel
 from playground.ui.panels.player import Player
@@ -89,10 +90,11 @@ class Workspace(QFrame):
     def arrange(self) -> None:
         store, p, experiment = self._store, self._panels, self._store.experiment
         staged, presenting = experiment.display.stage, store.presenting
-        if staged == "gallery" and experiment.data.is_plane:
+        photo = compresses(experiment)
+        if staged == "gallery" and (experiment.data.is_plane or photo):
             staged = "canvas"
         modes = presenting, self.shows_sides, self.shows_tools, store.in_lesson
-        state = staged, modes, store.focus, store.shows_maths, store.look.scale
+        state = staged, photo, modes, store.focus, store.shows_maths, store.look.scale
         if state == self._state:
             return
         self._state = state
@@ -120,6 +122,9 @@ class Workspace(QFrame):
         # While presenting, the side columns hold only what a lesson's step is about.
         sides = self.shows_sides and (store.in_lesson or not presenting)
         studied = (upper or lower) and sides and not (presenting and store.focus is None)
+        # A redrawn picture has its own figures, and takes the room of that column.
+        studied = studied and not (photo and staged == "canvas")
+        p.scores.setVisible(not photo)
         in_strip = presenting or not sides
         p.scores.stack(not in_strip)
         p.player.stack(not in_strip)

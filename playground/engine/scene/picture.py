@@ -6,6 +6,8 @@ from playground.core.marks import Mark, View
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.guess.marks import GuessPicture, guess_picture
+from playground.engine.photos import compresses
+from playground.engine.photos.compression import Compression, compress
 from playground.engine.scene.canvas import backdrop
 from playground.engine.scene.maps import Map, map_of
 
@@ -17,6 +19,7 @@ class Picture:
     view: View | None = None
     map: Map | None = None
     guess: GuessPicture | None = None
+    compression: Compression | None = None
 
     def is_sharp(self, view: View) -> bool:
         own = self.view
@@ -27,6 +30,11 @@ def picture_of(
     experiment: Experiment, view: View, earlier: Picture | None = None, hurried: bool = False
 ) -> Picture:
     report = evaluate(experiment, earlier.report if earlier else None, hurried)
+    if compresses(experiment):
+        known = earlier.compression if earlier else None
+        if known is None or known.trained is not report.trained:
+            known = compress(report.trained) if report.trained else None
+        return Picture(report, compression=known)
     if not experiment.data.is_plane:
         return Picture(report, map=map_of(experiment, earlier.map if earlier else None))
     guess = guess_picture(report, view)

@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from playground.core.messages import tr
 from playground.engine.headlines import errors_line, title_of
+from playground.engine.photos import compresses
 from playground.engine.scene.canvas import shows
 from playground.engine.scene.panes import grid, halves_of, on_show, shared_legend
 from playground.ui.canvas.interaction import Canvas
 from playground.ui.canvas.pane import Pane
+from playground.ui.canvas.photo_view import PhotoView
 from playground.ui.plots.layers import LegendView
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
@@ -31,6 +33,8 @@ class Stage(QWidget):
         self._halves = 1
         self._headed = False
         self._split = False  # whether the feature space stands beside them
+        self._redraws = False  # whether a redrawn picture stands in their place
+        self.photo: PhotoView | None = None  # made when it is first needed
         beside.setParent(self)
         self.panes: list[Pane] = []  # in the order of the experiment's. They are made as needed
         self.legend = LegendView(store)
@@ -55,7 +59,8 @@ class Stage(QWidget):
 
     def _follow(self) -> None:
         experiment = self._store.experiment
-        aside = experiment.display.stage in ("chart", "inside")
+        redraws = compresses(experiment)
+        aside = redraws or experiment.display.stage in ("chart", "inside")
         count = len(experiment.panes())
         order = [0] if aside else on_show(experiment)
         # Nothing moves under the hand, except that a slider may bring the live pane out.
@@ -64,7 +69,9 @@ class Stage(QWidget):
             order = self._order
         halves = 1 if aside else halves_of(experiment)
         wanted = order, halves, count > 1 and not aside, shows(experiment, "features") and not aside
-        if wanted != (self._order, self._halves, self._headed, self._split):
+        now = self._order, self._halves, self._headed, self._split
+        if wanted != now or redraws != self._redraws:
+            self._redraws = redraws
             self._order, self._halves, self._headed, self._split = wanted
             self._arrange()
 
@@ -73,6 +80,9 @@ class Stage(QWidget):
             canvas = Canvas(self._store, self._fitter, self._viewport, index)
             self.panes.append(Pane(self, self._store, canvas))
         widgets = [*self.shown, *[self._beside] * self._split]
+        if self._redraws:
+            self.photo = self.photo or PhotoView(self, self._store, self._fitter)
+            widgets = [self.photo]
         header = 3 * self._store.look.em * self._headed
         halves = 1 if self._split else self._halves
         top = self.legend.height() * self._headed
@@ -84,7 +94,7 @@ class Stage(QWidget):
         self._describe()
         for pane in self.panes:
             pane.heading.setVisible(self._headed)
-        for widget in (*self.panes, self._beside):
+        for widget in filter(None, (*self.panes, self._beside, self.photo)):
             widget.setVisible(widget in widgets)
 
     def _describe(self) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame
 from playground.core.messages import tr, tr_later
 from playground.core.params import Knob, Number
 from playground.engine import edits
+from playground.engine.photos import compresses
 from playground.engine.training import Split
 from playground.ui.panels.data import edits_truth, recipe_knobs
 from playground.ui.panels.model import main_knobs, offered_knobs
@@ -102,6 +103,8 @@ class MorePanel(QFrame):
         counts = {"train": len(split.pool), "test": len(split.test)}
         self.counts.setText(tr("Training: {train:,}. Test: {test:,}.", **counts))
         self.reshuffle.defaultAction().setEnabled(experiment.test_share > 0)
+        for widget in (self.share, self.counts, self.reshuffle):
+            widget.setVisible(not compresses(experiment))
         _, knobs = recipe_knobs(store)
         self.recipe.show_knobs(knobs)
         self.recipe.setVisible(bool(knobs))

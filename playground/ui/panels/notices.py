@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
 from playground.core.messages import tr
 from playground.engine.notices import Notice
+from playground.engine.photos import compresses
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import FittedLabel, configured, push_button, row, tip
@@ -86,6 +87,10 @@ class NoticeBar(QFrame):
         self._remedied = next((notice for notice in notices if notice.remedy), None)
         first = self._remedied or next(iter(notices), None)
         hint = job.title if job else TOOLS[store.brush.tool].hint
+        if not job and compresses(store.experiment):
+            hint = tr(
+                "Drop in a PNG or JPEG of your own. Drag to turn the cube. F6 has the charts."
+            )
         more = (
             " " + tr("(+{count} more: point here)", count=len(notices) - 1)
             if len(notices) > 1

@@ -14,6 +14,7 @@ from playground.ui.plots.look import LABELS, Look, Styles
 
 ROW = 1.25  # in heights of the text
 _MOST_ENLARGED = 2.5
+_BOLD_WIDTH = 1.15  # of that of plain type
 
 
 def printable(text: str) -> str:
@@ -33,9 +34,10 @@ class LabelItem(QGraphicsSimpleTextItem):
         self.setFlag(self.GraphicsItemFlag.ItemIgnoresTransformations)
         if label.room is not None:
             width, height = np.abs(frame.stretch * label.room)
+            width /= _BOLD_WIDTH if label.bold else 1
             fits = min(width / (look.metrics.horizontalAdvance(label.text) + 1), height / look.em)
-            look = _sized(look, round(min(fits, _MOST_ENLARGED), 2))
-        elif label.size != 1:
+            look = _sized(look, round(min(fits, label.size or _MOST_ENLARGED), 2))
+        elif label.size is not None:
             look = _sized(look, label.size)
         self.write(label.text, look, LABELS.get(label.role, "ink"), label.anchor, label.bold)
         self.setPos(*to_view(label.xy, frame.log))
