@@ -8,7 +8,6 @@ from playground.engine.charts.bias_variance import BiasVarianceChart
 from playground.engine.charts.classes import ConfusionChart, RocChart
 from playground.engine.charts.complexity import ComplexityChart
 from playground.engine.charts.dimensions import DimensionChart
-from playground.engine.charts.gram import GramChart
 from playground.engine.charts.heat_map import HeatMapChart
 from playground.engine.charts.learning_curve import LearningChart
 from playground.engine.charts.rivals import RivalsChart
@@ -41,7 +40,6 @@ CHARTS: tuple[Chart[Any], ...] = (
     *tree.CHARTS,
     *effort.CHARTS,
     *expansions.CHARTS,
-    GramChart(),
     *kernels.CHARTS,
 )
 

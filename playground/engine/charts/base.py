@@ -113,6 +113,6 @@ class Chart(ABC, Generic[Answer]):
     def move_grip(self, experiment: Experiment, index: int, xy: Floats) -> Experiment:
         return experiment
 
-    def pick_point(self, experiment: Experiment, id_: int) -> Experiment:
+    def pick_point(self, experiment: Experiment, answer: Answer, id_: int) -> Experiment:
         """What a press on one of the canvas's points does, besides taking hold of it."""
         return experiment

@@ -16,6 +16,7 @@ from playground.engine.scene.legend import own_key
 @dataclass(frozen=True, eq=False)
 class ChartLayer:
     chart: Chart[Any] | None = None
+    answer: Any = None
     marks: Sequence[Mark] = ()
     grips: Floats = field(default_factory=lambda: np.empty((0, 2)))
 
@@ -29,7 +30,10 @@ class ChartLayer:
         place: Place | None = None,
     ) -> "ChartLayer":
         marks = chart.on_canvas(answer, experiment, pointed, place)
-        return cls(chart, marks, chart.grips(answer, experiment))
+        return cls(chart, answer, marks, chart.grips(answer, experiment))
+
+    def pick_point(self, experiment: Experiment, id_: int) -> Experiment:
+        return self.chart.pick_point(experiment, self.answer, id_) if self.chart else experiment
 
     def added_to(self, figure: Figure, hidden: frozenset[str], switches: bool = False) -> Figure:
         """Its marks lie over the fit and under the points, unless they are styled in front."""
@@ -43,7 +47,7 @@ class ChartLayer:
             if style.switch or (style.legend and role in drawn)
         ]
         shown = [mark for mark in self.marks if mark.role not in hidden]
-        front = {role for role, style in styles.items() if style.in_front}
+        front = {role for role, style in styles.items() if style.in_front} | {"tag"}
         points = (at for at, mark in enumerate(figure.marks) if mark.role in ("train", "test"))
         at = next(points, len(figure.marks))
         marks = (

@@ -8,7 +8,6 @@ from playground.core.arrays import Floats, Ints
 from playground.core.messages import tr_later
 from playground.core.task import Task
 from playground.engine import edits
-from playground.engine.charts import chart_of
 from playground.engine.edits import point_edits
 from playground.engine.scene.canvas import positions
 from playground.models import Handles
@@ -37,7 +36,7 @@ class PlacePoint(Drag):
         self._id = int(experiment.data.ids[row])
         self.grab(positions(experiment)[row])
         if len(rows):
-            self.context.store.apply(chart_of(experiment).pick_point, self._id)
+            self.context.store.apply(self.context.store.chart_layer.pick_point, self._id)
 
     def carry_to(self, xy: Floats) -> None:
         self.context.edit_points(point_edits.move_point, self._id, xy)
@@ -81,7 +80,11 @@ class Select(Stroke):
     def press(self, pixel: Floats) -> None:
         store, rows = self.context.store, self.context.rows_near(pixel, GRAB_RADIUS)
         kept = store.experiment.display.selected[: self.keeps]
-        store.apply(edits.select, *kept, *store.experiment.data.ids[rows[:1]].tolist())
+        before, clicked = store.experiment, store.experiment.data.ids[rows[:1]].tolist()
+        if clicked:
+            store.apply(store.chart_layer.pick_point, *clicked)
+        if store.experiment is before:  # the chart has no use for the click
+            store.apply(edits.select, *kept, *clicked)
 
 
 class SelectSecond(Select):

@@ -6,7 +6,7 @@ import pytest
 from playground.core.marks import View
 from playground.core.task import Task
 from playground.engine import edits
-from playground.engine.charts.gram import GramChart
+from playground.engine.charts.kernels.gram import GramChart
 from playground.engine.evaluate import evaluate
 from playground.engine.scene.canvas import backdrop, canvas_figure, positions
 from playground.engine.scene.framing import home_box

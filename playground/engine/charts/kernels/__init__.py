@@ -1,7 +1,7 @@
 """Charts of a kernel itself."""
 
-from typing import Any
+from playground.engine.charts.kernels.distance import DistanceChart
+from playground.engine.charts.kernels.gram import GramChart
+from playground.engine.charts.kernels.quadratic_form import QuadraticFormChart
 
-from playground.engine.charts.base import Chart
-
-CHARTS: tuple[Chart[Any], ...] = ()
+CHARTS = GramChart(), DistanceChart(), QuadraticFormChart()

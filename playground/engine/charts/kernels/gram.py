@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core.arrays import Ints, stable_order
+from playground.core.arrays import Ints
 from playground.core.marks import Axis, Box, Curve, Field, Figure, Label, Mark, outline, segments
 from playground.core.messages import tr, tr_later
 from playground.core.text import number, shortened, subscript
 from playground.engine import edits
-from playground.engine.charts.base import Chart, Place, Plot
-from playground.engine.evaluate import Report, evaluate
+from playground.engine.charts.base import Place, Plot
+from playground.engine.charts.kernels.base import KernelChart, kernel_in_use, sampled
+from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.gram import Gram
 from playground.engine.scene.points import shows_classes
 from playground.engine.training import Split, problem_of
 from playground.models import KernelMixture
 
-_MOST_ROWS = 500
 _LARGEST, _SMALLEST = 4, 2
 # The matrix fills the unit square, and the eigenvalues stand to its right, or above it.
 _LEFT, _RIGHT, _TOP = 1.04, 1.5, 0.62
@@ -32,24 +32,14 @@ class GramAnswer:
     total: int
 
 
-class GramChart(Chart[GramAnswer]):
+class GramChart(KernelChart[GramAnswer]):
     name = "gram"
     title = tr_later("Gram matrix")
 
-    def applies(self, experiment: Experiment) -> bool:
-        return experiment.model.used_kernel is not None
-
-    def question(self, experiment: Experiment) -> Experiment:
-        if isinstance(experiment.model, KernelMixture):  # its kernel is learned
-            return experiment.fit_key()
-        model = type(experiment.model)().set("kernel", experiment.model.used_kernel)
-        return replace(experiment.training_key(), model=model, seed=0)
-
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[GramAnswer]:
-        data, kernel, rows = question.data, question.model.used_kernel, Split.of(question).train
-        assert kernel is not None
+        data, rows = question.data, Split.of(question).train
         problem = problem_of(question, rows)
-        chosen = np.sort(stable_order(problem.ids, 0)[:_MOST_ROWS])
+        chosen = sampled(problem)
         blocks = []
         if data.is_plane:  # from left to right, so that neighbours make a band
             chosen = chosen[np.argsort(problem.inputs[chosen, 0], kind="stable")]
@@ -59,13 +49,7 @@ class GramChart(Chart[GramAnswer]):
             classes, counts = np.unique(labels, return_counts=True)
             names = [data.classes[label] if label >= 0 else "" for label in classes]
             blocks = list(zip(names, counts.tolist(), strict=True))
-        if isinstance(question.model, KernelMixture):
-            learned = evaluate(question, report).require().display.kernel()
-            assert learned is not None
-            matrix = learned.matrix(problem.inputs[chosen])
-            gram = Gram(matrix, np.asarray(np.linalg.eigvalsh(matrix), float)[::-1])
-        else:
-            gram = Gram.of(kernel, problem.inputs[chosen])
+        gram = Gram.of(kernel_in_use(question, report), problem.inputs[chosen])
         yield GramAnswer(gram, problem.ids[chosen], blocks, len(rows))
 
     def plot(self, answer: GramAnswer, experiment: Experiment) -> Plot:

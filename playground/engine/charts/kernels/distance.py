@@ -1,0 +1,175 @@
+"""The distance between two points in feature space, from three values of the kernel."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints, stable_order
+from playground.core.errors import NeedsPoints
+from playground.core.marks import Axis, Curve, Dots, Figure, Formula, Label, Mark, Note, segments
+from playground.core.messages import tr, tr_later
+from playground.core.styles import DotStyle, LineStyle, MarkStyle
+from playground.core.text import number
+from playground.engine import edits
+from playground.engine.charts.base import Place, Plot
+from playground.engine.charts.kernels.base import KernelChart, kernel_in_use, places_of
+from playground.engine.evaluate import Report
+from playground.engine.experiment import Display, Experiment
+from playground.engine.scene.maps import Map, map_of
+from playground.engine.training import Split, problem_of
+
+_DEFINITION = r"d(x, z) = \|\phi(x) - \phi(z)\| = \sqrt{k(x, x) + k(z, z) - 2 k(x, z)}"
+_WIDTH, _LINE = 2.7, 0.27  # of the figure and of a line of its text. The longer vector is 1 long
+
+
+@dataclass(frozen=True, eq=False)
+class DistanceAnswer:
+    ids: Ints  # of x and z
+    xx: float
+    zz: float
+    xz: float
+    apart: float | None  # in the inputs, as the kernel gets them
+    map: Map | None
+
+    @property
+    def squared(self) -> float:
+        squared = self.xx + self.zz - 2 * self.xz
+        return squared if abs(squared) > 1e-14 * (abs(self.xx) + abs(self.zz)) else 0.0
+
+    def corners(self) -> Floats | None:
+        """φ(x) and φ(z) in the plane that they span, the longer of length 1. None: none can be."""
+        if min(self.xx, self.zz) < 0 or abs(self.xz) > (1 + 1e-12) * self._lengths.prod():
+            return None
+        cosine = np.clip(self.xz / (self._lengths.prod() or 1), -1, 1)
+        angles = np.pi / 2 + np.array([0.5, -0.5]) * np.arccos(cosine)
+        lengths = self._lengths / (self._lengths.max() or 1)
+        return lengths[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+
+    @property
+    def _lengths(self) -> Floats:
+        return np.sqrt([self.xx, self.zz])
+
+    def terms(self) -> list[str]:
+        """The three values, with digits enough that working from them gives the d on show."""
+        values = self.xx, self.zz, self.xz
+        for digits in range(3, 18):
+            xx, zz, xz = (float(f"{value:.{digits}g}") for value in values)
+            if _root(xx + zz - 2 * xz) == _root(self.squared) or not self.squared:
+                break
+        return [number(value, digits) for value in values]
+
+
+class DistanceChart(KernelChart[DistanceAnswer]):
+    name = "distance"
+    title = tr_later("Distance in feature space")
+    styles: ClassVar = {
+        "pair": MarkStyle(
+            line=LineStyle("accent", 2.6),
+            dots=DotStyle("accent", 26, filled=False, shape="circle", width=2.6),
+            in_front=True,
+        )
+    }
+
+    def question(self, experiment: Experiment) -> Experiment:
+        display = Display(selected=experiment.display.selected)
+        return replace(super().question(experiment), display=display)
+
+    def study(self, question: Experiment, report: Report | None = None) -> Iterator[DistanceAnswer]:
+        data, train = question.data, Split.of(question).train
+        usable = data.ids[data.usable(question.task)]
+        picked = [id_ for id_ in question.display.selected if id_ in usable]
+        spare = data.ids[train][stable_order(data.ids[train], 0)[:2]].tolist()
+        ids = np.array(list(dict.fromkeys([*picked, *spare]))[:2])
+        if len(ids) < 2 or len(train) == 0:
+            raise NeedsPoints(tr("A distance needs two points."))
+        pair = data.inputs(question.task)[data.ids.searchsorted(ids)]
+        pair = problem_of(question, train).scaler.apply(pair)
+        kernel = kernel_in_use(question, report)
+        kernel.check(pair)
+        (xx, xz), (_, zz) = kernel.matrix(pair).tolist()
+        apart = math.dist(*pair.tolist()) if data.objects is None else None
+        yield DistanceAnswer(ids, xx, zz, xz, apart, map_of(question))
+
+    def plot(self, answer: DistanceAnswer, experiment: Experiment) -> Plot:
+        xx, zz, xz = answer.terms()
+        a, b, c = (f"({term})" if term.startswith("−") else term for term in (xx, zz, xz))
+        lines = [f"k(x, x) = {xx}", f"k(z, z) = {zz}", f"k(x, z) = {xz}"]
+        lines.append(f"d² = {a} + {b} − 2 × {c}")
+        negative, corners = answer.squared < 0, answer.corners()
+        result = f"d² = {number(answer.squared, 3)}" if negative else f"d = {_root(answer.squared)}"
+        room = 0.95 * _WIDTH, 0.8 * _LINE
+        marks: list[Mark] = [
+            Label("value", np.array([0, -(i + 1.7) * _LINE]), line, room=room)
+            for i, line in enumerate(lines)
+        ]
+        at, room = np.array([0, -5.9 * _LINE]), (room[0], 1.15 * _LINE)
+        marks.append(Label("alarm" if negative else "value", at, result, room=room, bold=True))
+        if corners is None:
+            marks.append(Label("alarm", np.array([0, 0.6]), tr("No such φ exists"), room=room))
+            note = tr("No two vectors have these dot products, so this is no kernel.")
+        else:
+            marks += _triangle(corners)
+            note = _beside_inputs(answer, experiment)
+        up = Axis("", -6.7 * _LINE, 1.35, ())
+        figure = Figure(
+            Axis("", -_WIDTH / 2, _WIDTH / 2, ()),
+            up,
+            tuple(marks),
+            grid=False,
+            tallest=(up.high - up.low) / _WIDTH,
+            styles=self.styles,
+        )
+        meaning = tr("φ is never computed. The picture is the plane through 0, φ(x) and φ(z).")
+        values = answer.xx, answer.zz, answer.xz, answer.squared
+        names = "k(x, x)", "k(z, z)", "k(x, z)", "d²"
+        columns = {name: [value] for name, value in zip(names, values, strict=True)}
+        hint = tr("Click two points.")
+        return Plot(figure, note, (), (Formula(_DEFINITION), Note(meaning)), columns, hint)
+
+    def on_canvas(
+        self,
+        answer: DistanceAnswer,
+        experiment: Experiment,
+        pointed: tuple[int, ...] = (),
+        place: Place | None = None,
+    ) -> list[Mark]:
+        xy = places_of(answer.ids, experiment, answer.map)
+        if np.isnan(xy).any():
+            return []
+        names = zip(xy, "xz", strict=True)
+        tags = [Label("tag", at, name, (0.5, 1.9), bold=True) for at, name in names]
+        return [Curve("pair", xy), Dots("pair", xy), *tags]
+
+    def pick_point(self, experiment: Experiment, answer: DistanceAnswer, id_: int) -> Experiment:
+        """The last two to be clicked are x and z."""
+        if id_ in answer.ids:
+            return edits.select(experiment, *answer.ids.tolist())
+        return edits.select(experiment, int(answer.ids[1]), id_)
+
+
+def _root(squared: float) -> str:
+    return number(math.copysign(math.sqrt(abs(squared)), squared), 3)
+
+
+def _triangle(corners: Floats) -> list[Mark]:
+    origin, room = np.zeros(2), (0.6, 0.8 * _LINE)
+    return [
+        Curve("link", segments(origin, corners)),
+        Curve("pair", corners),
+        Dots("probe", corners),
+        Label("aside", np.array([0, -0.5 * _LINE]), "0", room=room),
+        Label("value", corners[0] + (-0.04, 0.05), "φ(x)", (0.9, 1), room),
+        Label("value", corners[1] + (0.04, 0.05), "φ(z)", (0.1, 1), room),
+    ]
+
+
+def _beside_inputs(answer: DistanceAnswer, experiment: Experiment) -> str:
+    if answer.apart is None:
+        return ""
+    apart = number(answer.apart, 3)
+    if experiment.scales_inputs:
+        return tr("Their standardised inputs are {distance} apart.", distance=apart)
+    return tr("Their inputs are {distance} apart.", distance=apart)
