@@ -60,7 +60,7 @@ class ConfusionChart(_OfTheFit[Confusion]):
         report.require()
         classes, counts = confusion(report, judged_on(report))
         names = [question.data.classes[c] for c in classes]
-        yield Confusion(classes, names, counts, tr(_ROWS[judged_on(report)]))
+        yield Confusion(classes, names, counts, _rows_text(report))
 
     def plot(self, answer: Confusion, experiment: Experiment) -> Plot:
         """Cell (true i, predicted j) lies at (j, −i). Recall is beside it, and precision below."""
@@ -155,14 +155,14 @@ class RocChart(_OfTheFit[RocAnswer]):
         report.require()
         curve, score = roc(report, name, positive), report.scores[name]
         if curve is None:
-            yield RocAnswer(positive, None, tr(_ROWS[name]))
+            yield RocAnswer(positive, None, _rows_text(report))
             return
         actual, accepted = (
             question.data.labels[score.rows] == positive,
             score.predictions == positive,
         )
         now = float(accepted[~actual].mean()), float(accepted[actual].mean())
-        yield RocAnswer(positive, curve, tr(_ROWS[name]), now)
+        yield RocAnswer(positive, curve, _rows_text(report), now)
 
     def plot(self, answer: RocAnswer, experiment: Experiment) -> Plot:
         name = quoted(experiment.data.classes[answer.positive])
@@ -195,3 +195,15 @@ class RocChart(_OfTheFit[RocAnswer]):
         return edits.set_threshold(
             experiment, Threshold(answer.positive, answer.curve.threshold(nearest))
         )
+
+
+def _rows_text(report: Report) -> str:
+    name = judged_on(report)
+    score = report.scores[name]
+    if score.sampled_from:
+        return tr(
+            "On a sample: {count:,} of {total:,} training points.",
+            count=len(score.rows),
+            total=score.sampled_from,
+        )
+    return tr(_ROWS[name])

@@ -20,6 +20,7 @@ from playground.engine.floors import irreducible_error
 from playground.engine.headlines import ERROR_NAMES
 from playground.engine.training import Split
 from playground.engine.validation.cross_validation import Folding, errors, predictions
+from playground.engine.validation.sampling import sample_notes, scored
 
 _SIZES, _MOST_FOLDS = 12, 20
 
@@ -30,6 +31,7 @@ class LearningCurve:
     curves: dict[str, Floats]
     method: str
     floor: float | None
+    notes: tuple[str, ...] = ()
 
 
 def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
@@ -48,13 +50,15 @@ def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
     if most < 3:
         raise NeedsPoints(tr("A learning curve needs a few more training points."))
     sizes = np.unique(np.geomspace(max(2, most // 50), most, _SIZES).round().astype(int))
+    notes = sample_notes("train", len(scored(experiment, folds[0][0][:most])), most)
     curves = {role: np.full(len(sizes), np.nan) for role in ERROR_NAMES}
     for index, size in enumerate(sizes):
         predicted, asked, roles = [], [], []
         for fold, (rows, held) in enumerate(folds):
             with part(index * len(folds) + fold, len(sizes) * len(folds)):
-                asked.append(np.concatenate([rows[:size], held, test]))
-                roles.append(np.repeat(list(curves), [size, len(held), len(test)]))
+                train = scored(experiment, rows[:size])
+                asked.append(np.concatenate([train, held, test]))
+                roles.append(np.repeat(list(curves), [len(train), len(held), len(test)]))
                 queries = data.inputs(task)[asked[-1]]
                 predicted.append(predictions(experiment, [experiment.model], rows[:size], queries))
         pooled, targets = np.hstack(predicted), data.targets(task)[np.concatenate(asked)]
@@ -62,7 +66,7 @@ def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
             which = np.concatenate(roles) == role
             (curve[index],) = errors(task, pooled[:, which], targets[which])
         yield LearningCurve(
-            sizes, {role: c.copy() for role, c in curves.items()}, folding.judge.label, floor
+            sizes, {role: c.copy() for role, c in curves.items()}, folding.judge.label, floor, notes
         )
 
 
@@ -94,6 +98,7 @@ class LearningChart(Chart[LearningCurve]):
                 tr("More points"), more, tr("Draw as many points again from the generator")
             )
         note = tr("Fits on ever more of the points, by {method}.", method=answer.method)
+        note = " ".join([note, *answer.notes])
         columns = parts.error_columns(experiment, answer.curves, answer.floor)
         return Plot(
             figure, note, (action,) if action else (), columns={"n_train": answer.sizes, **columns}

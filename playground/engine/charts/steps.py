@@ -19,6 +19,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.headlines import error_text
 from playground.engine.training import Split, TrainingRun, error_of, learn
 from playground.engine.validation.cross_validation import Folding, Judge
+from playground.engine.validation.sampling import sample_notes, scored
 from playground.engine.validation.sweep import best_of
 from playground.models import Iterative
 
@@ -69,6 +70,7 @@ class StepErrors:
     best: int | None = None  # an index into the steps
     judge: Judge | None = None
     too_few: bool = False  # whether a fold has too few points to learn from
+    notes: tuple[str, ...] = ()
 
 
 def _losses_along(learned: TrainingRun, steps: Ints, rows: Ints) -> Floats:
@@ -86,12 +88,14 @@ def step_errors(experiment: Experiment, report: Report | None = None) -> Iterato
     learned = evaluate(experiment, report).require().learned
     steps = np.unique(np.linspace(0, learned.run.last, _MOST_STEPS).round().astype(int))
     folding, curves = Folding.of(experiment), {}
-    for index, (role, rows) in enumerate((("train", split.train), ("test", split.test))):
+    train = scored(experiment, split.train)
+    notes = sample_notes("train", len(train), len(split.train))
+    for index, (role, rows) in enumerate((("train", train), ("test", split.test))):
         with part(index, folding.count + 2):
             curves[role] = np.array(
                 [error_of(task, e) for e in _losses_along(learned, steps, rows)]
             )
-    yield StepErrors(steps, dict(curves))
+    yield StepErrors(steps, dict(curves), notes=notes)
     held_out = []
     for index, (rows, held) in enumerate(folding):
         with part(index + 2, folding.count + 2):
@@ -102,13 +106,12 @@ def step_errors(experiment: Experiment, report: Report | None = None) -> Iterato
                     else learn(experiment, rows)
                 )
             except NeedsPoints:
-                yield StepErrors(steps, curves, too_few=True)
+                yield StepErrors(steps, curves, too_few=True, notes=notes)
                 return
             held_out.append(_losses_along(run, steps, held))
     curves["validation"] = np.array([error_of(task, each) for each in np.hstack(held_out)])
-    yield StepErrors(
-        steps, curves, best_of(curves["validation"], steps.astype(float)), folding.judge
-    )
+    best = best_of(curves["validation"], steps.astype(float))
+    yield StepErrors(steps, curves, best, folding.judge, notes=notes)
 
 
 class EarlyStoppingChart(Chart[StepErrors]):
@@ -140,7 +143,7 @@ class EarlyStoppingChart(Chart[StepErrors]):
             tr("Stop at best"), edit, tr("Go to the step with the lowest validation error")
         )
         columns = {"step": answer.steps, **parts.error_columns(experiment, answer.curves)}
-        return Plot(figure, note, (action,), columns=columns)
+        return Plot(figure, " ".join([note, *answer.notes]).strip(), (action,), columns=columns)
 
     def pick(self, experiment: Experiment, answer: StepErrors, x: float, y: float) -> Experiment:
         return _go(experiment, x, int(answer.steps[-1]))
