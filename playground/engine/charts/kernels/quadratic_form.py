@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, stable_order
+from playground.core.arrays import Floats, Ints, Mask, stable_order
 from playground.core.marks import (
     Axis,
     Curve,
@@ -38,6 +38,7 @@ _AT_FIRST = 1.0, -1.0, 0.5, -0.5
 _MOST_NAMED = 12
 _STEP = 0.05  # of a c that is set by hand
 _DEFINITION = r"\mathbf{c}^T K \mathbf{c} = \sum_i \sum_j c_i c_j \, k(x_i, x_j)"
+_RING = DotStyle("accent", 30, filled=False, shape="circle", width=2.5)
 _BARS = {
     "c-positive": MarkStyle(line=LineStyle("accent", 4.0)),
     "c-negative": MarkStyle(line=LineStyle("warning", 4.0)),
@@ -62,15 +63,12 @@ class QuadraticFormChart(KernelChart[FormAnswer]):
     name = "quadratic-form"
     title = tr_later("Is it a kernel? cᵀKc")
     styles: ClassVar = {
-        role: MarkStyle(
-            legend,
-            dots=DotStyle(colour, 30, filled=False, shape=shape, width=2.5),
+        "c-positive": MarkStyle(tr_later("c above 0"), dots=_RING, in_front=True),
+        "c-negative": MarkStyle(
+            tr_later("c below 0"),
+            dots=replace(_RING, colour="warning", shape="square"),
             in_front=True,
-        )
-        for role, legend, colour, shape in (
-            ("c-positive", tr_later("c above 0"), "accent", "circle"),
-            ("c-negative", tr_later("c below 0"), "warning", "square"),
-        )
+        ),
     }
 
     def question(self, experiment: Experiment) -> Experiment:
@@ -121,7 +119,7 @@ class QuadraticFormChart(KernelChart[FormAnswer]):
             Action(tr("Reset"), partial(_set, c=()), tr("Go back to four points")),
             Action(
                 tr("Make it negative"),
-                found and partial(_set, c=found),
+                partial(_set, c=found) if found else None,
                 tr("Finds a c with cᵀKc below 0, if there is one"),
             ),
         )
@@ -173,7 +171,7 @@ def _set(experiment: Experiment, c: Coefficients) -> Experiment:
     return edits.set_display(experiment, coefficients=c)
 
 
-def _by_sign(c: Floats) -> list[tuple[str, np.ndarray]]:
+def _by_sign(c: Floats) -> list[tuple[str, Mask]]:
     return [("c-positive", c > 0), ("c-negative", c < 0)]
 
 
