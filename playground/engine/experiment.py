@@ -128,6 +128,12 @@ class Experiment:
     # Names the piece of work, and so its file. Edits keep it, and other data gets a new one.
     origin: str = field(default_factory=new_origin, compare=False)
 
+    def __post_init__(self) -> None:
+        """Views look for their inputs among those of this data, whatever has changed."""
+        if (kernel := self.model.used_kernel) is not None and kernel.has_views:
+            names = [column.name for column in self.data.input_columns(self.task)]
+            object.__setattr__(self, "model", self.model.set("kernel", kernel.on_inputs(names)))
+
     @property
     def task(self) -> Task:
         return self.model.task
