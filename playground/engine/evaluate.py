@@ -14,6 +14,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice, fewer_points, hints, lost_truth, uneven_spreads
 from playground.engine.training import FitAtStep, Split, TrainingRun, error_of, learn, learn_quickly
 from playground.engine.validation.sampling import sample_notes, scored
+from playground.kernels import view_legend
 from playground.models import Problem, display_of
 
 _MOST_INPUTS_LISTED = 12
@@ -130,6 +131,7 @@ def report_of(experiment: Experiment, split: Split, trained: FitAtStep) -> Repor
     formulas = _formulas(experiment)
     ahead = len(formulas) if len(formulas) <= 3 else 2  # many would push the figures out of sight
     details = (*formulas[:ahead], *trained.display.details(), *formulas[ahead:])
+    details += tuple(map(Note, view_legend(experiment.model.used_kernel)))
     details += _standardising(trained.learned.problem)
     notices += hints(experiment)
     return Report(experiment, split, trained, scores, details, tuple(notices))

@@ -15,6 +15,7 @@ from playground.core.text import number, quoted, shortened
 from playground.engine import edits
 from playground.engine.experiment import Experiment, Pin
 from playground.engine.scales import uneven_inputs
+from playground.kernels.views import measured_together
 
 _PROMPT_FIT = 6000  # training points
 _MOST_SHARE = 90  # per cent: the end of its slider
@@ -52,7 +53,9 @@ def uneven_spreads(experiment: Experiment) -> Notice | None:
     measures = model.isotropic or model.used_kernel is not None
     if experiment.standardize or not measures or model.scale_free or model.learns_scales:
         return None
-    if (pair := uneven_inputs(experiment.data, experiment.task)) is None:
+    views = measured_together(model.used_kernel) if model.used_kernel else [()]
+    pairs = (uneven_inputs(experiment.data, experiment.task, view) for view in views)
+    if (pair := next(filter(None, pairs), None)) is None:
         return None
     wide, narrow = pair
     text = tr(

@@ -2,8 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from playground.core.data.dataset import Column, Dataset
+from playground.core.errors import PlaygroundError
+from playground.core.inputs import Inputs, indices_of
 from playground.core.params import UNIT, Scale
 from playground.core.task import Task
 
@@ -29,10 +32,33 @@ def _narrow(sizes: Sequence[float]) -> float:
     return sorted(sizes)[(len(sizes) - 1) // 4]
 
 
+@dataclass(frozen=True)
+class MeasuredScale(Scale):
+    """It keeps its columns, so that a view of some of them can have a size of its own."""
+
+    columns: tuple[Column, ...] = ()
+    standardised: bool = False
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def viewed(self, inputs: Inputs) -> Scale:
+        try:
+            indices = dict.fromkeys(indices_of(inputs, self.names))
+        except PlaygroundError:  # the fit says which is missing, and the settings wait at size 1
+            return UNIT
+        return _measured(tuple(self.columns[index] for index in indices), self.standardised)
+
+
 def scale_of(data: Dataset, task: Task, standardised: bool) -> Scale:
+    return _measured(data.input_columns(task), standardised) if data.objects is None else UNIT
+
+
+def _measured(inputs: tuple[Column, ...], standardised: bool) -> Scale:
     """It is in proportion to the inputs, and is 1 for the square [−1, 1]²."""
-    if not (columns := _varying(data, task)):
-        return UNIT
+    if not (columns := [column for column in inputs if column.spread != 0]):
+        return MeasuredScale(columns=inputs, standardised=standardised)
     reaches = [_STANDARD_REACH if standardised else _reach(column) for column in columns]
     spreads = [1.0 if standardised else column.spread or _reach(column) for column in columns]
     # In many dimensions even neighbours are far apart, so a kernel must reach further.
@@ -42,12 +68,16 @@ def scale_of(data: Dataset, task: Task, standardised: bool) -> Scale:
     spread = max(_narrow(spreads), _LEAST_SPREAD * max(spreads))
     nearness = 1.0 if standardised else min(_reach(c) / max(-c.low, c.high) for c in columns)
     sizes = reach, spread, spread * nearness
-    return Scale(*(float(f"{min(max(size, 1e-100), 1e100):.14g}") for size in sizes))
+    reach, spread, detail = (float(f"{min(max(size, 1e-100), 1e100):.14g}") for size in sizes)
+    return MeasuredScale(reach, spread, detail, inputs, standardised)
 
 
-def uneven_inputs(data: Dataset, task: Task) -> tuple[Column, Column] | None:
+def uneven_inputs(data: Dataset, task: Task, view: Inputs = ()) -> tuple[Column, Column] | None:
     """The widest input and the narrowest, if the first would drown the others in a distance."""
     columns = sorted(_varying(data, task), key=_reach)
+    if view:
+        seen = scale_of(data, task, False).viewed(view).names
+        columns = [column for column in columns if column.name in seen]
     reaches = [_reach(column) for column in columns]
     if not columns or data.shows_images or reaches[-1] < _UNEVEN * _narrow(reaches):
         return None
