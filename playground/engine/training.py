@@ -12,6 +12,7 @@ from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.data.dataset import Column, Dataset, Role, domains
 from playground.core.data.scaler import Scaler
+from playground.core.data.storage import MOST_AS_FLOATS
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.progress import checkpoint
@@ -83,11 +84,16 @@ def problem_of(experiment: Experiment, rows: Ints) -> Problem:
     data, task = experiment.data, experiment.task
     if not is_large(data) or len(rows) == 0:
         return _problem(experiment, rows, data.inputs(task)[rows])
-    key = data, task, rows.tobytes(), experiment.scales_inputs, experiment.seed
+    inputs, scales = data.inputs(task), experiment.scales_inputs
+    # Standardising makes floats of bytes anyway.
+    takes = data.stored_points.dtype == np.uint8 if scales else experiment.model.takes_bytes
+    as_stored = takes and task.is_spatial and len(rows) * len(data.used) > MOST_AS_FLOATS
+    key = data, task, rows.tobytes(), scales, as_stored, experiment.seed
     if (problem := _shared.get(key)) is None:
         # Consecutive rows need no copy.
         chosen = slice(rows[0], rows[-1] + 1) if (np.diff(rows) == 1).all() else rows
-        problem = _shared[key] = _problem(experiment, rows, data.inputs(task)[chosen])
+        inputs = (data.stored_points if as_stored else inputs)[chosen]
+        problem = _shared[key] = _problem(experiment, rows, inputs)
         problem.inputs.flags.writeable = False
     return problem
 
@@ -97,7 +103,7 @@ def _problem(experiment: Experiment, rows: Ints, inputs: Array) -> Problem:
     columns, targets = data.input_columns(task), data.targets(task)[rows]
     extremes = inputs
     if data.objects is None and len(rows):
-        extremes = np.array([inputs.min(axis=0), inputs.max(axis=0)])
+        extremes = np.array([inputs.min(axis=0), inputs.max(axis=0)], float)
         _check_magnitudes(extremes, targets)
     scaler = Scaler.of(inputs) if experiment.scales_inputs and len(rows) else Scaler()
     return Problem(

@@ -82,6 +82,11 @@ class Model(Settings, ABC):
         """A model that declares a `kernel` runs on any kind of input that there is a kernel for."""
         return getattr(self, "kernel", None)
 
+    @property
+    def takes_bytes(self) -> bool:
+        """Whether large inputs may stay as they are stored, such as in bytes, and not as floats."""
+        return False
+
     def check(self, problem: Problem) -> None:
         """Raise an error that says why, if this model cannot learn from the problem."""
         if len(problem) == 0:

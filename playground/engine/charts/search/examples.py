@@ -19,6 +19,7 @@ from playground.core.marks import (
     Label,
     Mark,
     box_corners,
+    joined,
     outline,
 )
 from playground.core.messages import tr, tr_later, trn
@@ -35,7 +36,8 @@ from playground.models.knn.fit import VoteFit
 
 _PAGE = 6  # examples
 # In units of a picture's side. A cell holds a picture, and its class at the right.
-_CELL, _ROW, _GAP, _HEAD, _FOOT = 1.42, 1.16, 0.3, 0.6, 0.5
+_CELL, _ROW, _GAP, _HEAD, _FOOT = 1.5, 1.2, 0.3, 0.6, 0.5
+_INSET = 0.05  # of a card in its cell
 _LEFTS = np.array([0, *(_GAP + _CELL * np.arange(1, NEIGHBOURS + 1))])
 _VERDICT = _LEFTS[-1] + _CELL  # where the predictions' column starts
 _WIDTH = _VERDICT + 2.0
@@ -43,7 +45,8 @@ _STYLES = {
     "picture": MarkStyle(field=FieldStyle((("ink", 0.0), ("ink", 1.0)))),
     "voters": MarkStyle(line=LineStyle("accent", alpha=0.11)),
     "mistaken": MarkStyle(line=LineStyle("mistake", alpha=0.13)),
-    "rule": MarkStyle(line=LineStyle("muted", 1.0, 0.3)),
+    "card": MarkStyle(line=LineStyle("paper")),
+    "edge": MarkStyle(line=LineStyle("muted", 1.0, 0.35)),
 }
 _AMONG = {
     "test": tr_later("{wrong:,} of the {count:,} test examples are mistakes."),
@@ -82,7 +85,7 @@ def nearest_rows(trained: FitAtStep, rows: Ints) -> Ints:
 
 class ExamplesChart(Chart[Examples]):
     name = "neighbours"
-    title = tr_later("Examples and their neighbours")
+    title = tr_later("Neighbours of examples")
 
     def applies(self, experiment: Experiment) -> bool:
         return experiment.data.shows_images and experiment.model.offers(VoteFit)
@@ -148,27 +151,30 @@ class ExamplesChart(Chart[Examples]):
         self, answer: Examples, ids: tuple[int, ...], place: Place | None = None
     ) -> tuple[list[Mark], str]:
         cells = np.argwhere(np.isin(answer.data.ids[answer.rows], ids)).tolist()
-        return [Curve("pointer", outline(_cell(*cell))) for cell in cells], ""
+        return [Curve("pointer", outline(_cell(i, j, _INSET))) for i, j in cells], ""
 
     def pick(self, experiment: Experiment, answer: Examples, x: float, y: float) -> Experiment:
         return edits.select(experiment, *self.rows_at(answer, x, y))
 
 
-def _cell(line: int, column: int) -> Box:
-    return _LEFTS[column], _LEFTS[column] + _CELL, -(line + 1) * _ROW, -line * _ROW
+def _cell(line: int, column: int, inset: float = 0.0) -> Box:
+    left, top = _LEFTS[column], -line * _ROW
+    return left + inset, left + _CELL - inset, top - _ROW + inset, top - inset
 
 
 def _figure(answer: Examples) -> Figure:
     """Its size is the same on every page."""
     lines, neighbours = answer.rows.shape[0], answer.rows.shape[1] - 1
     bottom, right = -lines * _ROW, _LEFTS[min(answer.k, neighbours)] + _CELL
+    voting = trn("{count:,} voter", "{count:,} voters", answer.k)
     if answer.k > neighbours:
-        voting = tr("These and {count:,} more vote", count=answer.k - neighbours)
-    else:
-        voting = trn("{count:,} votes", "{count:,} vote", answer.k)
+        voting = tr("{shown} of the {count:,} voters", shown=neighbours, count=answer.k)
+    cards = [_cell(*place, _INSET) for place in np.ndindex(answer.rows.shape)]
     nearest = trn("{count:,} nearest neighbour", "{count:,} nearest neighbours", neighbours)
     marks: list[Mark] = [
         Boxes("voters", box_corners([(_LEFTS[1], right, bottom - _FOOT, 0)])),
+        Boxes("card", box_corners(cards)),
+        Curve("edge", joined(np.array([outline(card) for card in cards]))),
         _heading("result", voting, _LEFTS[1], right, bottom - _FOOT / 2),
         _heading("value", tr("Example"), 0, _LEFTS[1] - 0.05),
         _heading("value", nearest, _LEFTS[1], _VERDICT),
@@ -196,22 +202,24 @@ def _row(answer: Examples, line: int) -> Iterator[Mark]:
     """The class of a neighbour stands out where it is not the example's."""
     data, rows, predicted = answer.data, answer.rows[line], answer.predictions[line]
     true, top, middle = data.labels[rows[0]], -line * _ROW, -(line + 0.5) * _ROW
-    yield Curve("rule", np.array([[0, top], [_WIDTH, top]]))
     for left, row in zip(_LEFTS, rows, strict=False):
         image, label = image_of(data, data.points[row]), data.labels[row]
         height, width = np.divide(image.shape, 2 * max(image.shape))
-        box = left + 0.54 - width, left + 0.54 + width, middle - height, middle + height
+        box = left + 0.58 - width, left + 0.58 + width, middle - height, middle + height
         yield Field("picture", np.where(image > 0, image, np.nan)[::-1], box)
         yield Label(
             "aside" if label == true else "alarm",
-            np.array([left + 1.2, middle - 0.24]),
+            np.array([left + 1.23, middle - 0.24]),
             shortened(data.classes[label], 6),
             room=(0.4, 0.5),
             bold=bool(label != true),
         )
     name = shortened(data.classes[predicted], 12)
     if predicted != true:
-        yield Boxes("mistaken", box_corners([(_VERDICT + _GAP / 2, _WIDTH, top - _ROW, top)]))
+        yield Boxes(
+            "mistaken",
+            box_corners([(_VERDICT + _GAP / 2, _WIDTH, top - _ROW + _INSET, top - _INSET)]),
+        )
     yield Label(
         "value" if predicted == true else "mistake",
         np.array([(_VERDICT + _GAP / 2 + _WIDTH) / 2, middle]),
