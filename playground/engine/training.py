@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -12,7 +12,7 @@ from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.data.dataset import Column, Dataset, Role, domains
 from playground.core.data.scaler import Scaler
-from playground.core.data.storage import MOST_AS_FLOATS
+from playground.core.data.storage import MOST_AS_FLOATS, AsFloats
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.progress import checkpoint
@@ -93,8 +93,11 @@ def problem_of(experiment: Experiment, rows: Ints) -> Problem:
         # Consecutive rows need no copy.
         chosen = slice(rows[0], rows[-1] + 1) if (np.diff(rows) == 1).all() else rows
         inputs = (data.stored_points if as_stored else inputs)[chosen]
-        problem = _shared[key] = _problem(experiment, rows, inputs)
+        problem = _problem(experiment, rows, inputs)
         problem.inputs.flags.writeable = False
+        if problem.inputs.dtype not in (float, object):
+            problem = replace(problem, inputs=cast(Array, AsFloats(inputs)), stored=inputs)
+        _shared[key] = problem
     return problem
 
 

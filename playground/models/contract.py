@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, cast
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, grid_nodes
 from playground.core.data.kinds import Kind, kind_of
 from playground.core.data.scaler import Scaler
+from playground.core.data.storage import AsFloats
 from playground.core.errors import NeedsPoints, PlaygroundError, TooManyPoints
 from playground.core.messages import tr
 from playground.core.params import Settings
@@ -28,6 +29,13 @@ class Problem:
     classes: tuple[str, ...] = ()
     input_names: tuple[str, ...] = ()
     scaler: Scaler = field(default_factory=Scaler)
+    stored: Array | None = None  # the array behind inputs that only read as floats
+
+    @property
+    def stored_inputs(self) -> Array:
+        """For a model that `takes_bytes`. Beware that arithmetic on bytes wraps around."""
+        held = isinstance(self.inputs, AsFloats) and self.stored is not None
+        return cast(Array, self.stored) if held else self.inputs
 
     def __len__(self) -> int:
         return len(self.targets)
@@ -84,7 +92,7 @@ class Model(Settings, ABC):
 
     @property
     def takes_bytes(self) -> bool:
-        """Whether large inputs may stay as they are stored, such as in bytes, and not as floats."""
+        """Whether it learns from `stored_inputs`, so that a large table needs no copy in floats."""
         return False
 
     def check(self, problem: Problem) -> None:

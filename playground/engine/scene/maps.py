@@ -22,7 +22,6 @@ def principal_axes(problem: Problem, kernel: Kernel, count: int, most: int) -> F
     """Kernel PCA of up to `most` of the problem's rows."""
     chosen = np.sort(stable_order(problem.ids, 0)[:most])
     inputs, targets, ids = (a[chosen] for a in (problem.inputs, problem.targets, problem.ids))
-    inputs = inputs if inputs.dtype == object else inputs.astype(float, copy=False)
     sample = replace(problem, inputs=inputs, targets=targets, ids=ids)
     model = model_named("pca")().updated({"components": count, "kernel": kernel})
     model.check(sample)

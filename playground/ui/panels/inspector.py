@@ -16,6 +16,8 @@ from playground.core.structures.objects import parse_object
 from playground.core.task import Task
 from playground.core.text import quoted
 from playground.engine import edits
+from playground.engine.charts import chart_of
+from playground.engine.charts.search.examples import ExamplesChart
 from playground.engine.edits import point_edits
 from playground.engine.experiment import Experiment
 from playground.engine.scene.gallery import Gallery, gallery_of
@@ -110,7 +112,9 @@ class Inspector(QWidget):
     def _follow(self) -> None:
         before, now = self._seen, self._store.experiment
         self._seen, data = now, now.data
-        self.setVisible(not data.is_plane)
+        # That chart is a page of examples itself, and needs the room.
+        replaced = now.display.stage == "chart" and isinstance(chart_of(now), ExamplesChart)
+        self.setVisible(not (data.is_plane or replaced))
         chosen = [(each.origin, each.display.selected, each.display.cell) for each in (before, now)]
         self.enlarge.setEnabled(not data.is_plane)
         if chosen[0] != chosen[1]:
