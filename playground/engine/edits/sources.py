@@ -72,8 +72,9 @@ def _on_other_axes(experiment: Experiment, data: Dataset) -> Experiment:
     )
     pins = {pin: kept for pin in fresh if (kept := _reread(pin, experiment.data, data))}
     stage = "canvas" if experiment.display.stage == "gallery" else experiment.display.stage
+    forgotten = dict.fromkeys(("log_scale", "cell", "query", "chart_step"))
     plain = replace(
-        set_display(experiment, positive=-1, log_scale=None, cell=None, selected=(), stage=stage),
+        set_display(experiment, **forgotten, positive=-1, selected=(), stage=stage),
         model=without_handles(experiment.model),
         remembered_models=tuple(map(without_handles, experiment.remembered_models)),
         pins=tuple(pins),
