@@ -13,6 +13,7 @@ from playground.core.text import valid_text
 from playground.engine import edits
 from playground.engine.charts import chart_of
 from playground.engine.edits import point_edits
+from playground.engine.photos import compresses
 from playground.ui.canvas.comparing import CompareMenu
 from playground.ui.dialogs.export import Exporter
 from playground.ui.dialogs.help import about, shortcuts, show_page
@@ -88,7 +89,11 @@ class Commands(QObject):
     def above_the_stage(self) -> list[QToolButton]:
         compare = tool_button(self.compare.menuAction(), text=True)
         compare.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        return [tool_button(self.blank, text=True), compare, tool_button(self.sides)]
+        save = tool_button(self.redrawn, text=True)
+        if not self.redrawn.isVisible():
+            save.hide()
+        self.redrawn.visibleChanged.connect(lambda: save.setHidden(not self.redrawn.isVisible()))
+        return [save, tool_button(self.blank, text=True), compare, tool_button(self.sides)]
 
     def in_the_strip(self) -> list[QToolButton]:
         buttons = [tool_button(self.tools), tool_button(self._stop)]
@@ -124,6 +129,10 @@ class Commands(QObject):
         add(tr("&Save"), document.save, Keys.Save)
         add(tr("Save &as…"), document.save_as, Keys.SaveAs, "Ctrl+Shift+S")
         add(tr("&Export a figure, GIF or CSV…"), parts.exporter.start, "Ctrl+E")
+        title, save = tr("Save the redrawn pic&ture…"), parts.exporter.save_redrawn
+        self.redrawn = add(title, save, icon="download")
+        self.redrawn.setIconText(tr("Save picture"))
+        self.redrawn.setToolTip(tr("Save the redrawn picture at full size, as a PNG"))
         add(tr("&Print…"), parts.exporter.print_figure, Keys.Print)
         menu.addSeparator()
         add(tr("&Quit"), QApplication.closeAllWindows, "Ctrl+Q")
@@ -239,6 +248,7 @@ class Commands(QObject):
 
     def _refresh(self) -> None:
         self.undo.setEnabled(self._store.can_undo)
+        self.redrawn.setVisible(compresses(self._store.experiment))
         self.redo.setEnabled(self._store.can_redo)
         for action in (self._stop, self.tools):
             action.setEnabled(self._store.presenting)

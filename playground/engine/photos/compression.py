@@ -1,5 +1,6 @@
 """A picture in a fit's colours, with what that loses and what it saves."""
 
+import io
 import math
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,6 +10,8 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, batches
 from playground.core.data.photo import Photo
+from playground.engine.evaluate import evaluate
+from playground.engine.experiment import Experiment
 from playground.engine.training import FitAtStep
 from playground.models.codebooks import Codebook
 
@@ -99,17 +102,23 @@ def compress(trained: FitAtStep) -> Compression:
     colours = palette.take(codes, axis=0)
     weights = shown.counts / shown.index.size
     distortion = float((weights @ np.square(shown.colours - colours)).sum())
-    shares = np.bincount(codes, weights, len(palette))
+    shares = np.bincount(codes, weights, len(palette)).astype(float)
     redrawn = colours.take(shown.index, axis=0)
     return Compression(trained, photo, shown.image, redrawn, palette, shares, distortion)
 
 
-def at_full_size(trained: FitAtStep) -> tuple[Array, Array]:
-    """Each pixel's row of the palette (height × width), and the palette."""
-    photo = trained.learned.experiment.data.photo
+def redrawn_png(experiment: Experiment) -> bytes:
+    """At full size. The file holds what the bits count: a palette, and an index for each pixel."""
+    from PIL import Image
+
+    trained, photo = evaluate(experiment).require(), experiment.data.photo
     assert photo is not None
-    codes = np.empty(photo.pixels.shape[:2], np.uint8)
-    for rows in batches(*codes.shape):
+    height, width, _ = photo.pixels.shape
+    codes = np.empty((height, width), np.uint8)
+    for rows in batches(height, width):
         band = Pixels.of(photo.pixels[rows])
         codes[rows] = _codes(trained, band)[band.index]
-    return codes, _palette(trained)
+    image, stream = Image.fromarray(codes), io.BytesIO()
+    image.putpalette(_palette(trained).tobytes())
+    image.save(stream, "PNG")
+    return stream.getvalue()

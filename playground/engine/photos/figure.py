@@ -4,6 +4,7 @@ It is one figure, laid out for its place. Its units are pixels at the ordinary s
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -182,7 +183,7 @@ def _palette(pane: Compression, room: Room) -> Iterator[Mark]:
     """A strip in which each colour is as wide as its share, and under it a swatch of each."""
     strip, count = room._replace(height=14), len(pane.palette)
     ends = strip.left + strip.width * np.append(0, pane.shares.cumsum())
-    parts = [(a, b, *strip.box[2:]) for a, b in zip(ends, ends[1:], strict=False)]
+    parts = [(a, b, *strip.box[2:]) for a, b in pairwise(ends)]
     yield Boxes("strip", box_corners(parts), pane.palette)
     room = room.below(strip.height + 8)
     columns = max(

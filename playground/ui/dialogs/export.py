@@ -12,8 +12,11 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, Q
 
 from playground.core.messages import tr, tr_later, trn
 from playground.engine.charts import chart_of
+from playground.engine.experiment import Experiment
 from playground.engine.headlines import title_of
 from playground.engine.notices import Notice
+from playground.engine.photos import compresses
+from playground.engine.photos.compression import redrawn_png
 from playground.engine.scene.panes import on_show
 from playground.files.writing import write_whole
 from playground.ui.export.formats import (
@@ -103,6 +106,7 @@ class Exporter(QDialog):
     def start(self) -> None:
         if self._origin != self._store.experiment.origin:
             self._origin = self._store.experiment.origin
+            self._request = replace(self._request, over="")
             self.title.clear()
             self.caption.clear()
         self._refresh()
@@ -138,6 +142,8 @@ class Exporter(QDialog):
                 CURVES: tr("Curves on the canvas"),
                 **charts,
             }
+            if compresses(experiment):
+                del things[CURVES]
         request = replace(
             request,
             what=request.what if request.what in things else next(iter(things)),
@@ -197,15 +203,19 @@ class Exporter(QDialog):
         self.file_tasks.run(tr("Exporting…"), work, finish)
 
     def _save(self) -> None:
-        request, experiment = self._request, self._store.experiment
-        suggested = self._folder / f"{request.what}.{request.format}"
-        if (
-            path := ask_where_to_save(self, tr("Export"), suggested, f".{request.format}")
-        ) is not None:
+        request = self._request
+        self._write(request.what, request.format, partial(export, request=request))
+
+    def save_redrawn(self) -> None:
+        self._write("redrawn", "png", redrawn_png)
+
+    def _write(self, name: str, format_: str, contents: Callable[[Experiment], bytes]) -> None:
+        experiment, suggested = self._store.experiment, self._folder / f"{name}.{format_}"
+        if (path := ask_where_to_save(self, tr("Export"), suggested, f".{format_}")) is not None:
             self._folder = path.parent
             self.accept()
             self._run(
-                lambda: write_whole(path, export(experiment, request)),
+                lambda: write_whole(path, contents(experiment)),
                 lambda _: None,
                 tr("Wrote {name}.", name=path.name),
             )

@@ -7,9 +7,11 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from playground.core.messages import tr
+from playground.engine.photos import compresses
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
+    boxed,
     configured,
     keep_icon,
     keeping_place,
@@ -64,8 +66,11 @@ class ToolRow(QFrame):
             widget.hide()
 
         divider = configured(QFrame(frameShape=QFrame.Shape.VLine), objectName="divider")
-        layout = row(*self._places.values(), divider, test, classes, table, *buttons, spacing=2)
-        layout.setStretchFactor(classes, 1)
+        drawing = row(*self._places.values(), divider, test, classes, table, spacing=2)
+        drawing.setStretchFactor(classes, 1)
+        self._drawing = keeping_place(boxed(drawing))
+        layout = row(self._drawing, *buttons, spacing=2)
+        layout.setStretch(0, 1)
         layout.setContentsMargins(8, 3, 6, 0)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -85,6 +90,7 @@ class ToolRow(QFrame):
 
     def _refresh(self) -> None:
         experiment, brush = self._store.experiment, self._store.brush
+        self._drawing.setVisible(not compresses(experiment))
         usable = [name for name, tool in TOOLS.items() if tool.applies(experiment)]
         if brush.tool not in usable:
             self._store.set_brush(tool=usable[0])

@@ -116,7 +116,13 @@ FIELDS = {
 # How strongly regions take their class's colour.
 TINTS = {"regions": 0.2, "sum": 0.6, "posterior": 0.36}
 
-LABELS = {"value": "ink", "aside": "muted", "alarm": "warning", "result": "accent"}
+LABELS = {
+    "value": "ink",
+    "aside": "muted",
+    "alarm": "warning",
+    "result": "accent",
+    "mistake": "mistake",
+}
 
 DOTS = {
     "train": DotStyle("train", 10),
