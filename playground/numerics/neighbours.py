@@ -1,7 +1,7 @@
 """Shortlists of nearest points, and an order for ties that does not depend on the rows' order."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from playground.core.arrays import Array, Floats, Ints, batches
 # Distances that differ by less than this share count as equal, so rounding settles no tie.
 TIE = 2.0**-38
 # With more columns than this, a k-d tree visits most of the points anyway.
-_FEW_COLUMNS = 12
+FEW_COLUMNS = 12
 _METRICS = {1.0: "cityblock", 2.0: "euclidean", np.inf: "chebyshev"}
 
 
@@ -20,15 +20,22 @@ def kd_tree(points: Floats, balanced: bool = False) -> Any:
     return cKDTree(points, balanced_tree=balanced)
 
 
-def fixed_order(points: Array) -> Ints:
-    """The rows in an order that depends on their contents alone. A row's place is its rank."""
+def fixed_order(points: Array, among: Ints | None = None) -> Ints:
+    """The rows, or the places in `among`, in an order that depends on their contents alone.
+
+    A row's place in that order is its rank.
+    """
     if points.dtype == object:
         return np.array([str(point) for point in points], object).argsort(kind="stable")
-    if points.shape[1] <= _FEW_COLUMNS:
-        return np.lexsort(points.T[::-1])
-    # Big-endian bytes sort by size, so a change of units keeps the order.
-    as_bytes = np.ascontiguousarray(points, ">f8").view(f"V{8 * points.shape[1]}")
-    return as_bytes.ravel().argsort(kind="stable")
+    if points.shape[1] <= FEW_COLUMNS:
+        return np.lexsort((points if among is None else points[among]).T[::-1])
+    rows = np.arange(len(points)) if among is None else among
+    order = np.arange(len(rows))
+    for columns in reversed(list(batches(points.shape[1], len(rows) // 4))):
+        # Big-endian bytes sort by size, so a change of units keeps the order.
+        block = np.ascontiguousarray(points[rows[order], columns], ">f8")
+        order = order[block.view(f"V{8 * block.shape[1]}").ravel().argsort(kind="stable")]
+    return order
 
 
 def nearest_first(ranks: Ints, distances: Floats, noise: Floats) -> Ints:
@@ -51,8 +58,24 @@ def smallest(values: Floats, count: int) -> tuple[Floats, Ints]:
     return values[each, columns], columns
 
 
+class Searcher(Protocol):
+    """Rules out the points that are not among the k nearest, in the Minkowski distance p."""
+
+    @property
+    def points(self) -> Floats: ...
+
+    @property
+    def p(self) -> float: ...
+
+    def shortlists(self, queries: Floats, k: int) -> Iterator[tuple[Ints, Ints]]:
+        """Groups of queries, and for each query k or more candidates among `points`."""
+
+    def nearest_first(self, candidates: Ints, distances: Floats) -> Ints:
+        """The candidates' training rows by rising distance, with ties in the fixed order."""
+
+
 class Search:
-    """Rules out the points that cannot be among the k nearest, in the Minkowski distance p."""
+    """The searcher for few columns or few points, up to some k. It keeps a sorted copy of them."""
 
     def __init__(self, points: Floats, k: int, p: float) -> None:
         self.k = k
@@ -64,13 +87,13 @@ class Search:
         needed[k:] = (ranked[k:] != ranked[:-k]).any(axis=1)
         self.rows = rows[needed]  # the caller's row for each rank
         self.points = ranked if needed.all() else ranked[needed]
-        self.tree: Any = kd_tree(self.points) if points.shape[1] <= _FEW_COLUMNS else None
+        self.tree: Any = kd_tree(self.points) if points.shape[1] <= FEW_COLUMNS else None
         self._squares = np.einsum("ij,ij->i", self.points, self.points)
 
-    def shortlists(self, queries: Floats) -> Iterator[tuple[Ints, Ints]]:
+    def shortlists(self, queries: Floats, k: int) -> Iterator[tuple[Ints, Ints]]:
         """Groups of queries, and for each query the ranks of its k nearest, ties and a few more."""
         pending = np.arange(len(queries))
-        count = self.k + 1
+        count = k + 1
         while len(pending):
             count = min(count, len(self.points))
             # A matrix product needs a few hundred rows at a time to reach its speed.
@@ -79,12 +102,15 @@ class Search:
             for batch in batches(len(pending), width):
                 which = pending[batch]
                 values, ranks, noise = self._nearest(queries[which], count)
-                done = values[:, -1] > values[:, self.k - 1] * (1 + 8 * TIE) + noise
+                done = values[:, -1] > values[:, k - 1] * (1 + 8 * TIE) + noise
                 done |= count == len(self.points)
                 yield which[done], ranks[done]
                 unfinished.append(which[~done])
             pending = np.concatenate(unfinished)
             count *= 2
+
+    def nearest_first(self, candidates: Ints, distances: Floats) -> Ints:
+        return self.rows[nearest_first(candidates, distances, TIE * distances)]
 
     def reach(self, queries: Floats) -> Floats:
         """The distance from each query to its k-th nearest point. It needs few columns."""
@@ -96,14 +122,14 @@ class Search:
             values, ranks = self.tree.query(queries, np.arange(count) + 1, p=self.p)
             return values, ranks, 0.0
         if self.p != 2 or count > self.k + 1:
-            return *smallest(_measured(queries, self.points, self.p), count), 0.0
+            return *smallest(measured(queries, self.points, self.p), count), 0.0
         # ‖x − z‖² by a matrix product is much quicker, but loses digits: it gets the first try.
         values, ranks = smallest((-2 * queries) @ self.points.T + self._squares, count)
         own = np.einsum("ij,ij->i", queries, queries)
         return values + own[:, None], ranks, 1e-15 * queries.shape[1] * (own + self._squares.max())
 
 
-def _measured(a: Floats, b: Floats, p: float) -> Floats:
+def measured(a: Floats, b: Floats, p: float) -> Floats:
     from scipy.spatial.distance import cdist
 
     return cdist(a, b, _METRICS[p])
@@ -118,7 +144,7 @@ def near_blocks(points: Floats, margin: float) -> Iterator[tuple[Ints, Ints]]:
     columns = points.T.copy()
     for block in np.array_split(kd_tree(points, balanced=True).indices, 2**halvings):
         own = columns[:, block]
-        reach = np.sqrt(np.sort(_measured(own.T, own.T, 2.0))[:, 1] ** 2 + margin)
+        reach = np.sqrt(np.sort(measured(own.T, own.T, 2.0))[:, 1] ** 2 + margin)
         low = (own - reach).min(axis=1, keepdims=True)
         high = (own + reach).max(axis=1, keepdims=True)
         near = ((low <= columns) & (columns <= high)).all(axis=0)

@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, batches
 from playground.kernels import Kernel
-from playground.numerics.neighbours import TIE, Search, nearest_first, smallest
+from playground.numerics.neighbours import Searcher, nearest_first, smallest
 
 
 def distance(x: Floats, z: Floats, p: float) -> Floats:
@@ -20,16 +20,17 @@ def distance(x: Floats, z: Floats, p: float) -> Floats:
     return np.abs(gaps).sum(axis=-1) if p == 1 else np.abs(gaps).max(axis=-1)
 
 
-def neighbours(x: Floats, search: Search, k: int) -> Ints:
+def neighbours(x: Floats, search: Searcher, k: int) -> Ints:
     """N_k(x), nearest first, as Q × k training rows. x is Q × D.
 
     Measuring every training point would give the same. The search rules out the far ones first.
+    An approximate search is quicker still, but may rule out a true neighbour.
     """
     nearest = np.empty((len(x), k), int)
-    for queries, candidates in search.shortlists(x):
+    for queries, candidates in search.shortlists(x, k):
         d = distance(x[queries, None], search.points.take(candidates, axis=0), search.p)
-        nearest[queries] = nearest_first(candidates, d, noise=TIE * d)[:, :k]
-    return search.rows[nearest]
+        nearest[queries] = search.nearest_first(candidates, d)[:, :k]
+    return nearest
 
 
 def kernel_neighbours(x: Array, z: Array, kernel: Kernel, k: int) -> Ints:

@@ -11,7 +11,8 @@ from playground.core.arrays import Array, Floats, Ints, batches
 from playground.core.caching import cached_property
 from playground.models.classifiers import Classifier, classes_at
 from playground.models.knn.algorithm import count_votes, distance, neighbours, winner
-from playground.numerics.neighbours import Search, kd_tree
+from playground.numerics.neighbours import Search, Searcher, kd_tree
+from playground.numerics.search.index import index_of, pays
 from playground.numerics.tiles import UNSURE, fill_grid
 
 # Queries are brought in to here, where squared distances do not yet overflow.
@@ -37,6 +38,10 @@ class VoteFit(Classifier):
     @abstractmethod
     def class_distances(self, xs: Floats, ys: Floats, depth: int) -> tuple[Floats, Floats]:
         """From tiles' middles to each class's nearest (C × tiles × depth), and the tiles' radii."""
+
+    def largest_shared_k(self, inputs: Array) -> int:
+        """Up to this k, the neighbours for a smaller k are the first of those for a larger."""
+        return len(self.points)
 
     def _tallies(self, inputs: Array) -> Iterator[tuple[slice, Ints, Ints]]:
         for batch in batches(len(inputs), max(self.k, len(self.classes))):
@@ -112,11 +117,21 @@ class KNNFit(VoteFit):
 
     def mapped(self, inputs: Floats) -> Floats:
         """The inputs in the space where distance is measured. The map is linear."""
-        return inputs.clip(-FARTHEST, FARTHEST)
+        if inputs is self.points:  # the engine has checked their size, and they may be many
+            return inputs
+        inputs = np.asarray(inputs, float)
+        near = max(inputs.max(initial=0), -inputs.min(initial=0)) <= FARTHEST
+        return inputs if near else inputs.clip(-FARTHEST, FARTHEST)
 
     @cached_property
     def search(self) -> Search:
+        """The exact search that the plane's shortcuts use."""
         return Search(self.mapped(self.points), self.k, self.p)
+
+    @cached_property
+    def searcher(self) -> Searcher:
+        """The search that finds its neighbours."""
+        return index_of(self.mapped(self.points), self.p) if pays(self.points) else self.search
 
     @cached_property
     def _class_trees(self) -> list[Any]:
@@ -124,7 +139,7 @@ class KNNFit(VoteFit):
         return [kd_tree(self.search.points[labels == c]) for c in range(len(self.classes))]
 
     def neighbours(self, inputs: Floats) -> Ints:
-        return neighbours(self.mapped(inputs), self.search, self.k)
+        return neighbours(self.mapped(inputs), self.searcher, self.k)
 
     def class_distances(self, xs: Floats, ys: Floats, depth: int) -> tuple[Floats, Floats]:
         across = xs.min(axis=0), xs.max(axis=0)

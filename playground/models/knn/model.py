@@ -15,6 +15,7 @@ from playground.kernels import Kernel, KernelParam, Linear
 from playground.models.capabilities import SharedSweep, WarmStart
 from playground.models.contract import Fit, Problem
 from playground.models.knn.algorithm import count_votes, winner
+from playground.models.knn.approximate import ApproximateFit
 from playground.models.knn.drag import after_move
 from playground.models.knn.fit import KNNFit, VoteFit
 from playground.models.knn.kernel_fit import KernelFit, simplest
@@ -24,6 +25,7 @@ _METRICS = {
     "manhattan": tr_later("Manhattan"),
     "chebyshev": tr_later("Chebyshev"),
 }
+_SEARCHES = {"exact": tr_later("Exact"), "approximate": tr_later("Approximate")}
 _P = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf}
 
 
@@ -66,7 +68,7 @@ class VotingModel(SharedSweep):
     def _nearest_rows(self, k: float, problem: Problem, queries: Array) -> Ints:
         fit = replace(self, k=1).learn(problem)  # what it learns does not depend on k
         assert isinstance(fit, VoteFit)
-        return replace(fit, k=min(int(k), len(problem))).neighbours(queries)
+        return replace(fit, k=min(int(k), fit.largest_shared_k(queries))).neighbours(queries)
 
     def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
         rows = self._nearest_rows(max(values), problem, queries)
@@ -86,9 +88,30 @@ class KNN(VotingModel, WarmStart):
     kernel: Kernel = declare(
         Linear(), KernelParam(tr_later("Kernel"), tr_later("Linear gives the plain distance."))
     )
+    search: str = declare(
+        "exact",
+        Choice(
+            tr_later("Search"),
+            tr_later("Approximate search is quicker in large tables, but may miss a neighbour."),
+            _SEARCHES,
+        ),
+    )
+    effort: int = declare(
+        12,
+        Number(
+            tr_later("Effort"),
+            tr_later("The points are dealt into about √N cells, and so many are searched."),
+            1,
+            32,
+            whole=True,
+            limits=(1, 256),
+        ),
+    )
 
     def applies(self, name: str) -> bool:
-        return name != "metric" or self.kernel == Linear()
+        if name == "effort":
+            return self.applies("search") and self.search == "approximate"
+        return name not in ("metric", "search") or self.kernel == Linear()
 
     def updated(self, changes: Mapping[str, Any]) -> Self:
         model = super().updated(changes)
@@ -101,11 +124,20 @@ class KNN(VotingModel, WarmStart):
                     kernel=model.kernel,
                 )
             )
+        if changes.get("search") == "approximate" and not model.applies("search"):
+            raise PlaygroundError(
+                tr("Approximate search needs the linear kernel, not {kernel}.", kernel=model.kernel)
+            )
+        if "effort" in changes and "search" not in changes and not model.applies("effort"):
+            raise PlaygroundError(
+                tr("Only approximate search has an effort: set search=approximate.")
+            )
         return model
 
     def plain(self) -> dict[str, Any]:
-        """A metric that is left over from before the kernel was chosen is not written down."""
-        return super().plain() | ({} if self.applies("metric") else {"metric": "euclidean"})
+        """What is left over from before the kernel was chosen is not written down."""
+        unused = [name for name in ("metric", "search") if not self.applies(name)]
+        return super().plain() | {name: self.default(name) for name in unused}
 
     def learn(self, problem: Problem) -> VoteFit:
         fields = self.fit_fields(problem)
@@ -115,15 +147,20 @@ class KNN(VotingModel, WarmStart):
             )
         if (kernel := simplest(self.kernel)) != Linear():
             return KernelFit(**fields, kernel=kernel)
-        return KNNFit(**fields, p=_P[self.metric] if self.applies("metric") else 2.0)
+        fields["p"] = _P[self.metric] if self.applies("metric") else 2.0
+        if self.applies("effort"):
+            return ApproximateFit(**fields, effort=self.effort, ids=problem.ids, seed=problem.seed)
+        return KNNFit(**fields)
 
     def draft(self, problem: Problem, earlier: Fit) -> Fit | None:
         fit = self.learn(problem)
-        if isinstance(fit, KNNFit) and isinstance(earlier, KNNFit):
+        if type(fit) is KNNFit and isinstance(earlier, KNNFit):
             return after_move(fit, earlier)
         return None
 
     def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
+        if self.applies("effort"):  # without a point, the cells are different
+            return super().leave_one_out(values, problem)
         rows = self._nearest_rows(max(values) + 1, problem, problem.inputs)
         others = rows != np.arange(len(rows))[:, None]
         others[others.all(axis=1), -1] = False  # its own copies crowded it out

@@ -1,0 +1,1 @@
+"""Neighbour search in large tables: exact in `index`, approximate in `cells`."""

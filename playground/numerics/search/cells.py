@@ -1,0 +1,138 @@
+"""Approximate search: k-means deals the points into cells, and a query looks in the nearest few.
+
+Among the points of those cells the search is exact, so more effort never finds fewer neighbours.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from playground.core.arrays import (
+    Array,
+    Floats,
+    Ints,
+    Mask,
+    batches,
+    squared_distances,
+    stable_order,
+)
+from playground.core.progress import checkpoint
+from playground.numerics import centres
+from playground.numerics.neighbours import FEW_COLUMNS
+from playground.numerics.search.bounds import Bound, Measured
+from playground.numerics.search.index import TABLE_BYTES, Index, blank_table, in_batches
+
+_MOST_CELLS = 256
+_ROUNDS = 6  # of k-means
+_SAMPLE_PER_CELL = 40
+
+
+class Cells:
+    """About √N cells. With many columns they divide the points' sketches."""
+
+    def __init__(self, index: Index, shuffled: Ints) -> None:
+        self.sketch = index.sketch if index.points.shape[1] > FEW_COLUMNS else None
+        places = self.sketch.of_points if self.sketch else index.points
+        count = min(math.isqrt(len(places)), _MOST_CELLS)
+        sample = places[shuffled[: _SAMPLE_PER_CELL * count]].astype(float)
+        means = sample[:count]
+        for _ in range(_ROUNDS):
+            means = centres.means(sample, centres.nearest(sample, means), means)
+        used, self.of_row = np.unique(centres.nearest(places, means), return_inverse=True)
+        self.centres = means[used]
+        self.sizes = np.bincount(self.of_row)
+        self.members = np.split(self.of_row.argsort(kind="stable"), self.sizes.cumsum()[:-1])
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def places(self, queries: Floats) -> Floats:
+        return self.sketch.sketches(queries) if self.sketch else queries
+
+    def by_distance(self, places: Floats) -> Ints:
+        return squared_distances(places, self.centres).argsort()
+
+
+def cells_of(index: Index, ids: Ints, seed: int) -> Cells:
+    key = seed, ids.tobytes()
+    if (cells := index.cells.get(key)) is None:
+        cells = Cells(index, stable_order(ids, seed))
+        index.cells = {key: cells}
+    return cells
+
+
+@dataclass(frozen=True, eq=False)
+class CellSearch:
+    index: Index
+    cells: Cells
+    effort: int  # the cells to look in. It takes more where they hold fewer than k points
+
+    @property
+    def points(self) -> Floats:
+        return self.index.points
+
+    @property
+    def p(self) -> float:
+        return self.index.p
+
+    def nearest_first(self, candidates: Ints, distances: Floats) -> Ints:
+        return self.index.nearest_first(candidates, distances)
+
+    def visits(self, places: Floats, k: int) -> tuple[Ints, Ints, Ints]:
+        """Each query with each cell that it looks in, and how many points it has seen by then."""
+        order = self.cells.by_distance(places)[:, : max(self.effort, k)]
+        sizes = self.cells.sizes[order]
+        before = sizes.cumsum(axis=1) - sizes
+        query, turn = np.nonzero((before < k) | (np.arange(order.shape[1]) < self.effort))
+        return query, order[query, turn], before[query, turn]
+
+    def fewest_seen(self, queries: Floats) -> int:
+        """Up to this k, no query needs further cells."""
+        fewest = len(self.points)
+        for batch in batches(len(queries), len(self.cells)):
+            order = self.cells.by_distance(self.cells.places(queries[batch]))
+            fewest = min(fewest, self.cells.sizes[order[:, : self.effort]].sum(axis=1).min())
+        return int(fewest)
+
+    def always_seen(self, middles: Floats, radii: Floats, rows: Ints) -> Mask:
+        """Whether every query within each circle looks at all its rows. It needs few columns."""
+        if self.effort >= len(self.cells):
+            return np.ones(len(middles), bool)
+        distances = np.sqrt(squared_distances(middles, self.cells.centres))
+        needed = np.take_along_axis(distances, self.cells.of_row[rows], axis=1).max(axis=1)
+        return needed + 2 * radii < np.sort(distances)[:, self.effort] * (1 - 1e-7)
+
+    def shortlists(self, queries: Floats, k: int) -> Iterator[tuple[Ints, Ints]]:
+        """Groups of queries, and for each query the rows of the k nearest in its cells."""
+        cells = self.cells
+        sketch = cells.sketch if self.p != np.inf else None
+        bound = sketch or Measured(self.p)
+        widest = max(np.sort(cells.sizes)[-self.effort :].sum(), k + cells.sizes.max())
+        size = max(1, min(TABLE_BYTES // (4 * int(widest)), 4000))
+        for start in range(0, len(queries), size):
+            checkpoint(start / len(queries))
+            some = queries[start : start + size]
+            places = cells.places(some)
+            prepared = sketch.factors(places) if sketch else some
+            found = self.index.sift(some, k, bound, *self._tables(bound, prepared, places, k))
+            assert found is not None
+            yield from in_batches(start, found, queries.shape[1])
+
+    def _tables(self, bound: Bound, prepared: Array, places: Floats, k: int) -> tuple[Array, Ints]:
+        """For each query, the bounds of its cells' points one after another, and their rows."""
+        query, cell, before = self.visits(places, k)
+        table = blank_table(len(places), (before + self.cells.sizes[cell]).max(), bound.dtype)
+        rows = np.empty(table.shape, np.int32)
+        starts = query * table.shape[1] + before
+        order = cell.argsort()
+        for visits in np.split(order, np.flatnonzero(np.diff(cell[order])) + 1):
+            members = self.cells.members[cell[visits[0]]]
+            bounds = np.empty((len(visits), len(members)), bound.dtype)
+            bound.fill(bounds, prepared[query[visits]], self.points, members)
+            for whole, values in (table, bounds), (rows, members.astype(np.int32)):
+                windows = sliding_window_view(whole.ravel(), len(members), writeable=True)
+                windows[starts[visits]] = values
+        return table, rows
