@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, batches
 from playground.core.caching import cached_property
-from playground.kernels import RBF, Kernel, Linear, Poly, Sigmoid
+from playground.kernels import RBF, Kernel, Linear, Poly, Sigmoid, View
 from playground.kernels.algebra import Composed, Normalized, Product, Scaled, Sum
 from playground.models.knn.algorithm import kernel_neighbours
 from playground.models.knn.fit import VoteFit
@@ -41,6 +41,8 @@ class KernelFit(VoteFit):
         if isinstance(kernel, Sigmoid):
             # d² is no distance, but tanh has a slope of 1 at most. Adding 4 keeps it above 0.
             return found + 4, 2 * kernel.gamma * np.hypot(*self.points.T).max() * offsets
+        if kernel.has_views:  # it is no function of dot products, so no tile is settled by a bound
+            return found, np.full(len(middles), np.inf)
         own = kernel.diag(middles)
         lengths = xs[:, None] ** 2 + ys**2
         squares = kernel.of_dots(lengths, lengths, lengths) + own
@@ -58,6 +60,8 @@ def simplest(kernel: Kernel) -> Kernel:
     """
     if _grows_with_distance(kernel):
         return Linear()
+    if isinstance(kernel, View):
+        return kernel.with_part(0, simplest(kernel.of[0]))
     if isinstance(kernel, Scaled) and kernel.weight > 0:
         return simplest(kernel.of[0])
     if isinstance(kernel, Composed) and _grows_with_distance(kernel.of[0]):
