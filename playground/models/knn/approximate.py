@@ -28,7 +28,7 @@ class ApproximateFit(KNNFit):
         return KNNFit(**{field.name: getattr(self, field.name) for field in fields(KNNFit)})
 
     def largest_shared_k(self, inputs: Floats) -> int:
-        return self.searcher.fewest_seen(self.mapped(inputs))
+        return self.searcher.fewest_seen(self.mapped(np.asarray(inputs, float)))
 
     def _on_tiles(self, xs: Floats, ys: Floats) -> Ints:
         """The exact search's winner holds where the whole tile looks in its voters' cells."""

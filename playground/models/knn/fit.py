@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from playground.core.caching import cached_property
 from playground.models.classifiers import Classifier, classes_at
 from playground.models.knn.algorithm import count_votes, distance, neighbours, winner
 from playground.numerics.neighbours import Search, Searcher, kd_tree
-from playground.numerics.search.index import index_of, pays
+from playground.numerics.search.index import Index, index_of, pays
 from playground.numerics.tiles import UNSURE, fill_grid
 
 # Queries are brought in to here, where squared distances do not yet overflow.
@@ -119,14 +120,13 @@ class KNNFit(VoteFit):
         """The inputs in the space where distance is measured. The map is linear."""
         if inputs is self.points:  # the engine has checked their size, and they may be many
             return inputs
-        inputs = np.asarray(inputs, float)
         near = max(inputs.max(initial=0), -inputs.min(initial=0)) <= FARTHEST
         return inputs if near else inputs.clip(-FARTHEST, FARTHEST)
 
     @cached_property
     def search(self) -> Search:
         """The exact search that the plane's shortcuts use."""
-        return Search(self.mapped(self.points), self.k, self.p)
+        return Search(self.mapped(np.asarray(self.points, float)), self.k, self.p)
 
     @cached_property
     def searcher(self) -> Searcher:
@@ -139,7 +139,9 @@ class KNNFit(VoteFit):
         return [kd_tree(self.search.points[labels == c]) for c in range(len(self.classes))]
 
     def neighbours(self, inputs: Floats) -> Ints:
-        return neighbours(self.mapped(inputs), self.searcher, self.k)
+        queries, searcher = self.mapped(np.asarray(inputs, float)), self.searcher
+        find = partial(neighbours, queries, searcher, self.k)
+        return searcher.remembered(queries, self.k, find) if isinstance(searcher, Index) else find()
 
     def class_distances(self, xs: Floats, ys: Floats, depth: int) -> tuple[Floats, Floats]:
         across = xs.min(axis=0), xs.max(axis=0)

@@ -113,6 +113,10 @@ class KNN(VotingModel, WarmStart):
             return self.applies("search") and self.search == "approximate"
         return name not in ("metric", "search") or self.kernel == Linear()
 
+    @property
+    def takes_bytes(self) -> bool:
+        return self.kernel == Linear()
+
     def updated(self, changes: Mapping[str, Any]) -> Self:
         model = super().updated(changes)
         if "metric" in changes and model.metric != "euclidean" and not model.applies("metric"):

@@ -130,7 +130,7 @@ class CellSearch:
         order = cell.argsort()
         for visits in np.split(order, np.flatnonzero(np.diff(cell[order])) + 1):
             members = self.cells.members[cell[visits[0]]]
-            bounds = np.empty((len(visits), len(members)), bound.dtype)
+            bounds: Array = np.empty((len(visits), len(members)), bound.dtype)
             bound.fill(bounds, prepared[query[visits]], self.points, members)
             for whole, values in (table, bounds), (rows, members.astype(np.int32)):
                 windows = sliding_window_view(whole.ravel(), len(members), writeable=True)

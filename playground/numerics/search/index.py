@@ -4,7 +4,8 @@ A quick lower bound is worked out for every point. The few most promising are me
 the k-th of them sets a limit. Then only the points whose bound is within it need measuring.
 """
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Callable, Iterator
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -19,6 +20,8 @@ from playground.numerics.search.bounds import Bound, Measured, Product, Sketch
 _MANY_POINTS = 2000  # with fewer, making an index takes longer than it saves
 TABLE_BYTES = 32_000_000  # of bounds at a time
 _GROUP = 32  # bounds are scanned by the least of so many
+_REMEMBERED = 24  # answers, each to at least so many queries:
+_MANY_QUERIES = 100
 
 _in_use: WeakValueDictionary[Any, "Index"] = WeakValueDictionary()
 
@@ -50,10 +53,22 @@ class Index:
         self.points = points
         self.p = p
         self.cells: dict[Any, Any] = {}  # the latest that approximate search has made
+        self._answers: dict[bytes, Ints] = {}
 
     @cached_property
     def sketch(self) -> Sketch:
         return Sketch(self.points, 1.0 if self.p == 1 else 2.0)
+
+    def remembered(self, queries: Floats, k: int, find: Callable[[], Ints]) -> Ints:
+        """The k nearest as `find` gives them, or from its answer for this k or a larger one."""
+        if len(queries) < _MANY_QUERIES:
+            return find()
+        key = hashlib.sha256(np.ascontiguousarray(queries).data).digest()
+        found = self._answers.get(key)
+        if found is None or found.shape[1] < k:
+            found = find()
+            self._answers = dict(list(self._answers.items())[-_REMEMBERED:]) | {key: found}
+        return found[:, :k].copy()
 
     def _bounds(self) -> Iterator[Bound]:
         """The quickest first."""
@@ -113,14 +128,14 @@ class Index:
             return None
         pair, member = np.nonzero(left)
         second = measure(query[pair], member * stride + group[pair])
-        query, row, distances = map(np.concatenate, zip(first, second, strict=True))
-        near = distances <= reach[query]
-        return self._nearest(query[near], row[near], distances[near], k)
+        pairs: list[Array] = [np.concatenate(both) for both in zip(first, second, strict=True)]
+        near = pairs[2] <= reach[pairs[0]]
+        return self._nearest(k, *(each[near] for each in pairs))
 
     def _distances(self, queries: Floats, query: Ints, row: Ints) -> Floats:
         found = np.empty(len(row))
         for pairs in batches(len(row), 10 * queries.shape[1]):  # small enough to stay in cache
-            gaps = np.asarray(queries[query[pairs]], float)
+            gaps = queries.take(query[pairs], axis=0)
             gaps -= self.points[row[pairs]]
             if self.p == 2:
                 found[pairs] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
@@ -128,7 +143,7 @@ class Index:
                 found[pairs] = np.linalg.norm(gaps, self.p, axis=1)
         return found
 
-    def _nearest(self, query: Ints, row: Ints, distances: Floats, k: int) -> Ints:
+    def _nearest(self, k: int, query: Ints, row: Ints, distances: Floats) -> Ints:
         """From measured pairs, of which each query has k or more."""
         order = np.lexsort((distances, query))
         query, row, distances = query[order], row[order], distances[order]

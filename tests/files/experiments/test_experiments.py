@@ -115,6 +115,9 @@ def test_a_version_1_file_opens_whole():
         assert {k: v for k, v in now[part].items() if k in then[part] and k != "columns"} == {
             k: v for k, v in then[part].items() if k != "columns"
         }
+    for model in [pin["model"] for pin in then["pins"]] + then["shelf"]:
+        if model["name"] == "knn":
+            model["settings"] |= {"search": "exact", "effort": 12}
     rest = then.keys() - {"version", "data", "display"}
     assert {key: now[key] for key in rest} == {key: then[key] for key in rest}
 
