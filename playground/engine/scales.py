@@ -79,6 +79,7 @@ def uneven_inputs(data: Dataset, task: Task, view: Inputs = ()) -> tuple[Column,
         seen = scale_of(data, task, False).viewed(view).names
         columns = [column for column in columns if column.name in seen]
     reaches = [_reach(column) for column in columns]
-    if not columns or data.shows_images or reaches[-1] < _UNEVEN * _narrow(reaches):
+    one_unit = data.shows_images or data.photo is not None
+    if not columns or one_unit or reaches[-1] < _UNEVEN * _narrow(reaches):
         return None
     return columns[-1], columns[0]

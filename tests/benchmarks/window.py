@@ -177,7 +177,12 @@ def _drag(case, size):
 
 
 def drawn_digit(options):
-    window, watch = opened(sample_named("digits").load(edits.opening()))
+    return map(_drawn_digit, ("digits", "mnist"))
+
+
+def _drawn_digit(sample):
+    """From a move of the pen until the answer and its neighbours are painted."""
+    window, watch = opened(sample_named(sample).load(edits.opening()))
     watch.until(lambda: window.idle)
     pad, view = window.inspector.pad, window.inspector.view
     gallery, times = Watch(view), []
@@ -197,5 +202,7 @@ def drawn_digit(options):
             )
         )
         watch.sleep(MOUSE_MS - times[-1])
+    points = len(window.store.report.split.train)
     shut(window)
-    yield Result("a drawn digit's neighbours", 4000, times)
+    note = f"aim: two frames, {2 * MOUSE_MS:.0f} ms"
+    return Result("a drawn digit's neighbours", points, times, note=note)

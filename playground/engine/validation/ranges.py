@@ -8,11 +8,13 @@ import numpy as np
 from playground.core.params import Knob, Number
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
+from playground.engine.photos import compresses
 from playground.engine.training import Split
 from playground.engine.validation.folds import folds_of
 from playground.models.capacity import Growing
 
 _PAST_THE_POINTS = 2
+_MOST_COLOURS = 128
 _LEAST_TOP = 9  # or the slider would change with each of the first few points
 
 
@@ -31,6 +33,8 @@ def suited(experiment: Experiment, path: str, slider: Number) -> Number:
     pool, model = Split.of(experiment).pool, experiment.model
     if len(pool) < 2:
         return slider
+    if compresses(experiment):  # each doubling of the colours costs one more bit a pixel
+        return replace(slider, high=_MOST_COLOURS, scale="log", limits=slider.bounds)
     if isinstance(model, Growing) and path == model.size:
         if len(pool) - 1 > slider.bounds[1]:  # the weights can never equal the points
             return slider

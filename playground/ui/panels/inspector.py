@@ -20,6 +20,7 @@ from playground.engine.charts import chart_of
 from playground.engine.charts.search.examples import ExamplesChart
 from playground.engine.edits import point_edits
 from playground.engine.experiment import Experiment
+from playground.engine.photos import compresses
 from playground.engine.scene.gallery import Gallery, gallery_of
 from playground.ui.gallery import graph_editor
 from playground.ui.gallery.pad import Pad
@@ -114,9 +115,10 @@ class Inspector(QWidget):
         self._seen, data = now, now.data
         # That chart is a page of examples itself, and needs the room.
         replaced = now.display.stage == "chart" and isinstance(chart_of(now), ExamplesChart)
-        self.setVisible(not (data.is_plane or replaced))
+        applies = not (data.is_plane or compresses(now))
+        self.setVisible(applies and not replaced)
         chosen = [(each.origin, each.display.selected, each.display.cell) for each in (before, now)]
-        self.enlarge.setEnabled(not data.is_plane)
+        self.enlarge.setEnabled(applies)
         if chosen[0] != chosen[1]:
             self._forget_query()
         self._drawing.setVisible(

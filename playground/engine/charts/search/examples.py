@@ -169,7 +169,7 @@ def _figure(answer: Examples) -> Figure:
     voting = trn("{count:,} voter", "{count:,} voters", answer.k)
     if answer.k > neighbours:
         voting = tr("{shown} of the {count:,} voters", shown=neighbours, count=answer.k)
-    cards = [_cell(*place, _INSET) for place in np.ndindex(answer.rows.shape)]
+    cards = [_cell(i, j, _INSET) for i, j in np.ndindex(answer.rows.shape)]
     nearest = trn("{count:,} nearest neighbour", "{count:,} nearest neighbours", neighbours)
     marks: list[Mark] = [
         Boxes("voters", box_corners([(_LEFTS[1], right, bottom - _FOOT, 0)])),
