@@ -63,7 +63,8 @@ class VotingModel(SharedSweep):
                 )
             )
         classes, labels = np.unique(problem.targets, return_inverse=True)
-        return {"k": self.k, "points": problem.inputs, "classes": classes, "labels": labels}
+        points = problem.stored_inputs
+        return {"k": self.k, "points": points, "classes": classes, "labels": labels}
 
     def _nearest_rows(self, k: float, problem: Problem, queries: Array) -> Ints:
         fit = replace(self, k=1).learn(problem)  # what it learns does not depend on k
@@ -165,7 +166,7 @@ class KNN(VotingModel, WarmStart):
     def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
         if self.applies("effort"):  # without a point, the cells are different
             return super().leave_one_out(values, problem)
-        rows = self._nearest_rows(max(values) + 1, problem, problem.inputs)
+        rows = self._nearest_rows(max(values) + 1, problem, problem.stored_inputs)
         others = rows != np.arange(len(rows))[:, None]
         others[others.all(axis=1), -1] = False  # its own copies crowded it out
         return _winners_for(values, problem.targets[rows[others].reshape(len(rows), -1)])
