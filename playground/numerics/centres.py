@@ -53,5 +53,8 @@ def means(x: Floats, z: Ints, centres: Floats) -> Floats:
 
 def losses(x: Floats, z: Ints, centres: Floats) -> Floats:
     """Each point's squared distance to its centre, in one run."""
-    offsets = x.T - centres.T.take(z, axis=1)
-    return np.einsum("ij,ij->j", offsets, offsets)
+    found = np.empty(len(x))
+    for rows in batches(len(x), x.shape[1]):
+        offsets = x[rows].T - centres.T.take(z[rows], axis=1)
+        found[rows] = np.einsum("ij,ij->j", offsets, offsets)
+    return found

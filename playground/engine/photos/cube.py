@@ -8,8 +8,8 @@ from playground.core.arrays import Array, Floats
 from playground.core.marks import Box, ColouredDots, Label, Mark
 from playground.core.messages import tr, tr_later
 
-# From here neither the greys nor the line from blue to orange, where photographs lie, is end on.
-USUAL_YAW = 0.45
+# From here no named corner lies behind the greys, near which most photographs lie.
+USUAL_YAW = -0.3
 _PITCH = 0.3
 _MOST_DOTS = 3000
 _DOTS_AN_EDGE = 110
@@ -21,7 +21,7 @@ _NAMES = {
     (255, 255, 255): tr_later("white"),
 }
 _CORNERS = np.array(list(product((0, 255), repeat=3)))
-_NAME_ROOM = 44, 15  # across and up
+_NAME_ROOM = 36, 4  # across and up
 
 
 def _edges() -> Floats:

@@ -26,6 +26,7 @@ _LEAST_FOR_CARDS = 640, 440
 _FIGURES_HEIGHT = 200
 _STYLES = {
     "card": MarkStyle(line=LineStyle("muted", alpha=0.11)),
+    "strip": MarkStyle(line=LineStyle(width=0)),
     "swatch": MarkStyle(line=LineStyle("muted", 1.0, 0.35)),
     "pixel": MarkStyle(dots=DotStyle(size=3.4, width=0)),
     "cube-edge": MarkStyle(dots=DotStyle(size=2.0, width=0)),
@@ -137,6 +138,7 @@ def photo_figure(
         cube, palette, figures = (card.inset(10) for card in cards)
         learned = len(shown.trained.learned.rows)
         note = trn("fitted on {count:,} pixel", "fitted on {count:,} pixels", learned)
+        note = tr("a quick draft") if shown.trained.learned.draft else note
         marks += [
             Boxes("card", box_corners([card.box for card in cards])),
             *_heading(tr("Colour space"), note, cube),

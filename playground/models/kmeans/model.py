@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, batches
+from playground.core.arrays import Floats, Ints, batches, stable_order
 from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later, trn
@@ -20,14 +20,18 @@ from playground.models.capabilities import (
     Iterative,
     Randomised,
     Run,
+    WarmStart,
 )
 from playground.models.classifiers import winners
 from playground.models.codebooks import Codebook
-from playground.models.contract import Problem
+from playground.models.contract import Fit, Problem
 from playground.models.kmeans.algorithm import lloyd, plus_plus
 from playground.numerics.centres import losses, nearest
 
 MAX_ROUNDS = 300
+_WORTH_A_DRAFT = 300_000  # points × centres
+_DRAFT_ROWS, _DRAFT_ROUNDS = 20_000, 6
+_MOST_NARROW = 16  # columns. Wider inputs are too large to copy, and gain little by it
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +86,7 @@ class KMeansFit(Codebook, HandleFit):
 
 
 @dataclass(frozen=True)
-class KMeans(Iterative, Randomised, Handles):
+class KMeans(Iterative, Randomised, Handles, WarmStart):
     name = "kmeans"
     title = tr_later("k-means")
     description = tr_later("Each point joins the nearest of k centres.")
@@ -151,7 +155,7 @@ class KMeans(Iterative, Randomised, Handles):
         return self.centers[: self.k] if self.init == "manual" else ()
 
     def run(self, problem: Problem) -> Run:
-        x = np.asfortranarray(problem.inputs)  # the sums run down the columns
+        x = _by_columns(problem.inputs)
         k = min(self.k, _distinct_points(x, enough=self.k))
         attempts = range(1 if self.init == "manual" else self.restarts)
         rngs = (np.random.default_rng([problem.seed, attempt]) for attempt in attempts)
@@ -179,6 +183,21 @@ class KMeans(Iterative, Randomised, Handles):
         objective = np.column_stack([np.arange(1, len(costs) + 1), costs])
         return Run(lambda step: replace(first, step=step), len(costs), objective)
 
+    def draft(self, problem: Problem, earlier: Fit) -> KMeansFit | None:
+        """For many points that are not in a plane: the first rounds, from the first start."""
+        if problem.inputs.shape[1] <= 2 or len(problem) * self.k < _WORTH_A_DRAFT:
+            return None
+        x = _by_columns(problem.inputs[np.sort(stable_order(problem.ids, 0)[:_DRAFT_ROWS])])
+        if _distinct_points(x, enough=self.k) < self.k:
+            return None
+        start = self._start(problem, x, self.k, np.random.default_rng([problem.seed, 0]))
+        *_, (_, mu) = islice(lloyd(x, start), 2 * _DRAFT_ROUNDS)
+        mu = mu[np.lexsort(mu.T[::-1])]
+        cost = losses(problem.inputs, nearest(problem.inputs, mu), mu).sum()
+        return KMeansFit(
+            problem.inputs, mu[None], np.array([cost]), np.arange(self.k), 1, converged=False
+        )
+
     def _start(self, problem: Problem, x: Floats, k: int, rng: np.random.Generator) -> Floats:
         if self.init == "random":
             return x[rng.choice(len(x), k, replace=False)]
@@ -192,6 +211,11 @@ class KMeans(Iterative, Randomised, Handles):
             )
             raise PlaygroundError(text)
         return plus_plus(x, problem.scaler.apply(np.array(self.centers[:k])), k, rng)
+
+
+def _by_columns(x: Floats) -> Floats:
+    """The sums run down the columns."""
+    return np.asfortranarray(x) if x.shape[1] <= _MOST_NARROW else x
 
 
 def _best_run(x: Floats, starts: Floats) -> list[tuple[Ints, Floats]]:
@@ -211,7 +235,9 @@ def _best_run(x: Floats, starts: Floats) -> list[tuple[Ints, Floats]]:
 
 def _distinct_points(x: Floats, enough: int) -> int:
     """How many there are, or at least `enough`. The first few rows usually settle it."""
-    for rows in (x[: 4 * enough], x):
-        if (count := len({row.tobytes() for row in rows + 0.0})) >= enough:  # −0 + 0 is 0
+    seen: set[bytes] = set()
+    for start in range(0, len(x), 4 * enough):
+        seen.update(row.tobytes() for row in x[start : start + 4 * enough] + 0.0)  # −0 + 0 is 0
+        if len(seen) >= enough:
             break
-    return count
+    return len(seen)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPen
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -128,7 +128,12 @@ class FigurePlot(pg.PlotItem):
             self.showAxis(side, False)
         self.vb.borderRect.setPen(QPen(Qt.PenStyle.NoPen))
         self.layout.activate()
-        self.setGeometry(self._rect)
+        rect = QRectF(self._rect)
+        if (shape := self.figure.tallest) is not None:
+            width = min(rect.width(), rect.height() / shape)
+            rect.setSize(QSizeF(width, width * shape))
+            rect.moveCenter(self._rect.center())
+        self.setGeometry(rect)
         self.layout.activate()
         self.frame = replace(self.frame, log=(False, False))
         self._write_titles([])
