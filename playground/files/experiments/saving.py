@@ -140,7 +140,12 @@ def restored(saved: SavedExperiment) -> Experiment:
         require(alike, tr("A pinned pane's points have other inputs than the live ones."))
     known = all(0 <= label < len(among.classes) for label, among in named)
     require(known, tr("It refers to a missing class."))
-    require(all(0 <= id_ <= 2**53 for id_ in display.selected), tr("It selects a missing row."))
+    ids = *display.selected, *(id_ for id_, _ in display.coefficients)
+    require(all(0 <= id_ <= 2**53 for id_ in ids), tr("It selects a missing row."))
+    counts = display.chart_step or 0, display.function
+    sizes = *(abs(c) for _, c in display.coefficients), 0
+    in_range = all(0 <= count <= 2**53 for count in counts) and max(sizes) <= 1
+    require(in_range, tr("A chart's setting is out of range."))
     tasks = [pin.model.task for pin in pins]
     require(all(tasks.count(task) <= MAX_PINS for task in tasks), tr("It has too many pins."))
     has_target = experiment.task is not Task.REGRESSION or len(data.used) > 1

@@ -1,10 +1,12 @@
 """What the charts of a kernel share."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, stable_order
+from playground.core.arrays import Floats, Ints, squared_distances, stable_order
+from playground.core.marks import Label
 from playground.engine.charts.base import Answer, Chart
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
@@ -46,3 +48,20 @@ def places_of(ids: Ints, experiment: Experiment, map_: Map | None) -> Floats:
     rows = known.searchsorted(ids)
     rows[np.append(known, -1)[rows] != ids] = -1
     return np.vstack([positions(experiment, map_), [np.nan, np.nan]])[rows]
+
+
+def tags(xy: Floats, texts: Sequence[str]) -> list[Label]:
+    """A text over each place, or under it if the nearest other place is above."""
+    there = np.flatnonzero(~np.isnan(xy[:, 0]))
+    apart = squared_distances(xy[there], xy[there])
+    np.fill_diagonal(apart, np.inf)
+    return [
+        Label(
+            "tag",
+            xy[i],
+            texts[i],
+            (0.5, -1 if xy[there[row.argmin()], 1] > xy[i, 1] else 2),
+            bold=True,
+        )
+        for i, row in zip(there.tolist(), apart, strict=True)
+    ]

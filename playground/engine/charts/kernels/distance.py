@@ -15,7 +15,7 @@ from playground.core.styles import DotStyle, LineStyle, MarkStyle
 from playground.core.text import number
 from playground.engine import edits
 from playground.engine.charts.base import Place, Plot
-from playground.engine.charts.kernels.base import KernelChart, kernel_in_use, places_of
+from playground.engine.charts.kernels.base import KernelChart, kernel_in_use, places_of, tags
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Display, Experiment
 from playground.engine.scene.maps import Map, map_of
@@ -139,9 +139,7 @@ class DistanceChart(KernelChart[DistanceAnswer]):
         xy = places_of(answer.ids, experiment, answer.map)
         if np.isnan(xy).any():
             return []
-        names = zip(xy, "xz", strict=True)
-        tags = [Label("tag", at, name, (0.5, 1.9), bold=True) for at, name in names]
-        return [Curve("pair", xy), Dots("pair", xy), *tags]
+        return [Curve("pair", xy), Dots("pair", xy), *tags(xy, "xz")]
 
     def pick_point(self, experiment: Experiment, answer: DistanceAnswer, id_: int) -> Experiment:
         """The last two to be clicked are x and z."""

@@ -26,7 +26,13 @@ from playground.core.styles import DotStyle, LineStyle, MarkStyle
 from playground.core.text import number, subscript
 from playground.engine import edits
 from playground.engine.charts.base import Action, Place, Plot
-from playground.engine.charts.kernels.base import KernelChart, kernel_in_use, places_of, sampled
+from playground.engine.charts.kernels.base import (
+    KernelChart,
+    kernel_in_use,
+    places_of,
+    sampled,
+    tags,
+)
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Display, Experiment
 from playground.engine.gram import Gram
@@ -140,9 +146,8 @@ class QuadraticFormChart(KernelChart[FormAnswer]):
             Dots(role, xy[which & there], sizes=0.5 + 0.5 * np.sqrt(np.abs(c[which & there])))
             for role, which in _by_sign(c)
         ]
-        for i in np.flatnonzero(there).tolist() if len(c) <= _MOST_NAMED else ():
-            text = f"c{subscript(i + 1)} = {number(c[i])}"
-            marks.append(Label("tag", xy[i], text, (0.5, 2.1), bold=True))
+        if len(c) <= _MOST_NAMED:
+            marks += tags(xy, [f"c{subscript(i + 1)} = {number(own)}" for i, own in enumerate(c)])
         return marks
 
     def rows_at(self, answer: FormAnswer, x: float, y: float) -> tuple[int, ...]:
@@ -191,5 +196,5 @@ def _working(answer: FormAnswer, c: Floats) -> tuple[Detail, ...]:
         (name, *(number(k) for k in row), number(own))
         for name, row, own in zip(names, answer.matrix, c, strict=True)
     )
-    meaning = tr("With k(x, z) = φ(x)·φ(z), this is the squared length of Σ cᵢ φ(xᵢ).")
+    meaning = tr("With k(x, z) = φ(x)·φ(z), this is the squared length of Σcᵢφ(xᵢ).")
     return Formula(_DEFINITION), Note(meaning), Table(("K", *names, "c"), rows, len(c) + 1)
