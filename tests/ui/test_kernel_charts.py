@@ -37,7 +37,7 @@ def test_two_clicks_pick_the_pair_on_the_plane_and_among_strings(user):
     assert f"d = {(2 - 2 * np.exp(-10 * np.sum((x - z) ** 2))) ** 0.5:.3g}" in texts(user.plot)
     assert np.array_equal(user.marks("pair")[0].xy, [x, z])
 
-    user.choose("Data", "Promoters").wait().choose("Chart", "Distance in feature space").wait()
+    user.choose("Data", "DNA promoters").wait().choose("Chart", "Distance in feature space").wait()
     xy = positions(user.experiment, user.store.map)
     rows = [xy[:, 0].argmin(), xy[:, 0].argmax()]
     user.click(xy[rows[0]]).wait().click(xy[rows[1]])
