@@ -13,6 +13,7 @@ from playground.engine.charts.layer import ChartLayer
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import errors_line, title_of
+from playground.engine.photos import compresses
 from playground.engine.scene.canvas import canvas_figure, hidden_roles
 from playground.engine.scene.framing import home_box
 from playground.engine.scene.maps import map_of
@@ -38,6 +39,7 @@ from playground.ui.export.page import (
     page_size,
     written_above,
 )
+from playground.ui.export.photo import PHOTO_ROOM, with_photo
 from playground.ui.export.scene import PRINT, Placed, Sheet, layout_of
 from playground.ui.plots.frame import Frame
 from playground.ui.plots.legend import rows_needed
@@ -70,6 +72,8 @@ class CanvasSheets:
 
     def least_room(self, experiment: Experiment, shape: tuple[float, float]) -> tuple[float, float]:
         """What its panes need, if they are laid out for a room of this shape."""
+        if compresses(experiment):
+            return PHOTO_ROOM
         count = len(on_show(experiment, repeats=self._series))
         _, _, width, height = grid(count, halves_of(experiment), *shape, header=0)[0]
         several = _EACH_PANE[0] * shape[0] / width, _EACH_PANE[1] * shape[1] / height
@@ -81,6 +85,8 @@ class CanvasSheets:
         return self.added_to(Sheet(size, [], texts), experiment, room)
 
     def added_to(self, sheet: Sheet, experiment: Experiment, room: QRectF) -> Sheet:
+        if compresses(experiment):
+            return with_photo(sheet, experiment, room, repeats=self._series)
         every = experiment.panes()
         panes = {index: every[index] for index in on_show(experiment, repeats=self._series)}
         if self._frame is None:

@@ -17,10 +17,12 @@ from playground.core.progress import part
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
+from playground.engine.photos import compresses
 from playground.engine.scene.panes import on_show
 from playground.files.spreadsheets import as_csv, curve_columns, point_columns
 from playground.ui.export.canvas import CanvasSheets
 from playground.ui.export.page import Words
+from playground.ui.export.photo import PHOTO_ROOM, gif_frame
 from playground.ui.export.scene import Sheet, recorded, recorded_words
 from playground.ui.export.sheets import (
     BOTH,
@@ -63,6 +65,8 @@ class ExportRequest:
         wide = self.what == BOTH or (self.what == CANVAS and len(on_show(experiment)) in (2, 3))
         size = (1920, 900) if wide else (ExportRequest.width, ExportRequest.height)
         width, height = (800, 600) if self.format == "gif" else size
+        if compresses(experiment) and self.what == CANVAS:
+            width, height = (side * (1 if self.format == "gif" else 2) for side in PHOTO_ROOM)
         return replace(self, width=width, height=height)
 
 
@@ -162,7 +166,10 @@ def _gif(experiment: Experiment, request: ExportRequest) -> bytes:
             image = image_of(sheets.of(frame), request.width, request.height)
         size, pixels = (request.width, request.height), bytes(image.constBits())
         rgb = Image.frombytes("RGB", size, pixels, "raw", "BGRX")
-        images.append(rgb.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+        if compresses(frame):
+            images.append(gif_frame(rgb))
+        else:
+            images.append(rgb.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
     each = min(max(_RUN_MS // len(images), _FRAME_MS[0]), _FRAME_MS[1])
     durations, stream = [each] * (len(images) - 1) + [_LAST_FRAME_MS], io.BytesIO()
     images[0].save(
@@ -174,7 +181,7 @@ def _gif(experiment: Experiment, request: ExportRequest) -> bytes:
 def _csv(experiment: Experiment, request: ExportRequest) -> bytes:
     if request.what in (CANVAS, POINTS):
         return as_csv(point_columns(evaluate(experiment)))
-    if request.what == CURVES:
+    if request.what == CURVES and not compresses(experiment):
         sheets = CanvasSheets(800, 600, request.box)
         sheets.of(edits.stop_comparing(experiment))
         return as_csv(curve_columns(sheets.pictures[0]))

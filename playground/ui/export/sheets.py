@@ -15,11 +15,13 @@ from playground.engine.charts import Plot, chart_of, charts_for
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import title_of
+from playground.engine.photos import compresses
 from playground.engine.scene.canvas import layers
 from playground.engine.scene.features import feature_figure, feature_space
 from playground.engine.scene.points import class_keys
 from playground.engine.scene.timeline import Timeline
-from playground.engine.validation.sweep import usual_values
+from playground.engine.validation.ranges import suited
+from playground.engine.validation.sweep import slider_of, stops_of
 from playground.models import Iterative
 from playground.ui.export.canvas import CanvasSheets
 from playground.ui.export.page import NO_WORDS, Words, framed, height_of, page_size, written_above
@@ -137,10 +139,11 @@ def motions(experiment: Experiment) -> dict[str, str]:
     """What an animation can run through, by name."""
     found = {STEPS: tr("the steps")} if isinstance(experiment.model, Iterative) else {}
     found = {STEPS: tr("the folds")} if experiment.fold is not None else found
-    return found | {
+    sliders = {
         path: f"{tr(n.label)} {n.symbol}".strip()
         for path, (n, _) in experiment.model.numbers().items()
     }
+    return sliders | found if compresses(experiment) else found | sliders
 
 
 def frames_of(experiment: Experiment, over: str) -> Iterator[Experiment]:
@@ -151,7 +154,10 @@ def frames_of(experiment: Experiment, over: str) -> Iterator[Experiment]:
             raise PlaygroundError(
                 tr("{path} has no slider. Choose from {offered}.", path=path, offered=offered)
             )
-        return (edits.set_knob(experiment, path, value) for value in usual_values(experiment, path))
+        slider = slider_of(experiment, path)
+        slider = suited(experiment, path, slider) if compresses(experiment) else slider
+        values = stops_of(experiment, path, slider)
+        return (edits.set_knob(experiment, path, value) for value in values)
     if STEPS not in motions(experiment):
         raise PlaygroundError(
             tr("This model has no steps. Choose from {offered}.", offered=offered)
