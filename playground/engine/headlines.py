@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.core.arrays import Floats
 from playground.core.data.dataset import Dataset, Role
-from playground.core.messages import tr, tr_later
+from playground.core.messages import tr, tr_later, trn
 from playground.core.params import Choice, Number, Places
 from playground.core.task import Task
 from playground.core.text import number, percent
@@ -16,6 +17,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.validation.cross_validation import Validated
 from playground.kernels import Kernel, Linear, kernel_name
 from playground.models import Randomised
+from playground.numerics.pairs import pair_count
 
 NO_FIGURE = "–"
 ERROR_NAMES = {
@@ -51,8 +53,8 @@ class Headline:
 
 
 def error_text(task: Task, error: float) -> str:
-    if task is Task.CLASSIFICATION:
-        return percent(error)
+    if task.error_is_share:
+        return NO_FIGURE if math.isnan(error) else percent(error)
     rounded = float(f"{error:.3g}")
     # Zeros at the end are digits too: 0.250, not 0.25.
     return f"{rounded:#.3g}" if 1e-4 <= rounded < 100 else number(rounded, 3)
@@ -84,6 +86,8 @@ def _headline(role: str, report: Report) -> Headline:
     task, count = experiment.task, len(score.rows)
     if task is Task.CLASSIFICATION:
         footnote = tr("{wrong:,} of {count:,}", wrong=int(score.losses.sum()), count=count)
+    elif task is Task.RANKING:
+        footnote = _pairs_footnote(score.error, experiment.data.targets(task)[score.rows])
     elif task is Task.REGRESSION:
         footnote = tr("RMS of {count:,}", count=count)
     elif task is Task.CLUSTERING:
@@ -101,6 +105,13 @@ def _headline(role: str, report: Report) -> Headline:
         footnote,
         source,
     )
+
+
+def _pairs_footnote(error: float, grades: Floats) -> str:
+    if math.isnan(error):
+        return tr("no pairs to order")
+    count = pair_count(grades)
+    return trn("of {count:,} pair", "of {count:,} pairs", count)
 
 
 def validation_headline(experiment: Experiment, validated: Validated | None) -> Headline:

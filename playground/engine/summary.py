@@ -52,7 +52,7 @@ def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
 
 def _input_means(trained: FitAtStep) -> Floats:
     mean = trained.scaler.mean
-    return trained.learned.problem.inputs.mean(axis=0) if mean is None else mean
+    return trained.learned.problem.stored_inputs.mean(axis=0, dtype=float) if mean is None else mean
 
 
 def _samples(report: Report, validated: Validated) -> dict[str, int]:

@@ -8,7 +8,7 @@ from playground.core.data.dataset import Role
 from playground.core.data.formula import FormulaError, parse_formula
 from playground.core.data.knots import through
 from playground.core.errors import PlaygroundError
-from playground.core.task import Task
+from playground.core.task import TABS, Task
 from playground.engine import edits
 from playground.engine.edits import point_edits
 from playground.engine.evaluate import evaluate
@@ -172,7 +172,7 @@ def test_any_plane_takes_any_truth_and_saves_it(name, tmp_path):
 
 
 def test_an_empty_truth_has_no_points_and_is_no_work():
-    for task in Task:
+    for task in TABS:
         empty = edits.load_own_truth(edits.opening(), task)
         assert len(empty.data) == 0 and empty.truth is None and empty.task is task
         assert not ExperimentWork(empty).is_hand_made(empty)

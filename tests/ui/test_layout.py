@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QSlider
 
-from playground.core.task import Task
+from playground.core.task import TABS, Task
 from playground.engine import edits
 from playground.engine.charts import charts_for
 from playground.models import all_models
@@ -43,7 +43,7 @@ def test_plot_and_buttons_keep_their_places_from_task_to_task(user):
         return user.wait().canvas.frame().area, [place(user, widget) for widget in widgets]
 
     first = places()
-    for task in Task:
+    for task in TABS:
         assert user.press(task.label).wait() and places() == first, task
     assert user.press("Blank").click((0, 0)).wait() and places() == first
 
@@ -118,10 +118,10 @@ def test_keys_work_and_a_notice_moves_nothing_while_presenting(user):
     assert not user.press("Stop presenting").store.presenting
 
 
-@pytest.mark.parametrize("first", Task)
+@pytest.mark.parametrize("first", TABS)
 def test_every_task_opens_on_something_that_works(user, first):
     user.press(first.label)
-    for task in Task:
+    for task in TABS:
         report = user.press(task.label).wait().store.report
         assert report.experiment.task is task and report.trained and not report.notices
 
@@ -136,7 +136,7 @@ def test_points_stay_where_they_suit_and_otherwise_wait_under_their_tab(user):
     np.testing.assert_array_equal(user.press("Classification").points, moons)
     np.testing.assert_array_equal(user.keys("Ctrl+Z").points, curve)
     iris = user.choose("Data", "Iris").experiment.data
-    assert all(user.press(task.label).experiment.data is iris for task in Task)
+    assert all(user.press(task.label).experiment.data is iris for task in TABS)
 
 
 def test_a_blank_canvas_is_one_click_away_and_draws_training_points(user):

@@ -32,7 +32,9 @@ class BiasVarianceChart(parts.OverOneKnob[BiasVariance]):
     shows_resamples = True
 
     def applies(self, experiment: Experiment) -> bool:
-        return experiment.task.supervised and super().applies(experiment)
+        # A ranker's scores have no true values to be biased from.
+        decomposes = experiment.task in (Task.REGRESSION, Task.CLASSIFICATION)
+        return decomposes and super().applies(experiment)
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[BiasVariance]:
         path = self.path(question)

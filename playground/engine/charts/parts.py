@@ -26,6 +26,7 @@ _ERROR_LABELS = {
     Task.CLASSIFICATION: tr_later("error (%)"),
     Task.CLUSTERING: tr_later("J per point"),
     Task.PROJECTION: tr_later("reconstruction error"),
+    Task.RANKING: tr_later("wrong pairs (%)"),
 }
 
 
@@ -144,7 +145,7 @@ def error_series(
 
     The axis has room for the floor. A `held` one stays for as long as it shows each curve.
     """
-    classes = experiment.task is Task.CLASSIFICATION
+    shares = experiment.task.error_is_share
     shown = {
         r: curve * error_scale(experiment.task)
         for r, curve in shown_errors(experiment, curves).items()
@@ -153,7 +154,7 @@ def error_series(
     worst_fit = np.nan_to_num(shown.get("train", np.zeros(1)), posinf=0).max()
     floors = {"noise": np.array([floor * error_scale(experiment.task)])} if floor else {}
     framed = shown | floors
-    top = ceiling(framed, at_least=100 if classes else 1.6 * worst_fit)
+    top = ceiling(framed, at_least=100 if shares else 1.6 * worst_fit)
     up = error_axis(experiment, tr(_ERROR_LABELS[experiment.task]), framed, top)
     if held and held.log == up.log and not any(np.nanmin(c) > held.high for c in framed.values()):
         up = held
@@ -197,7 +198,7 @@ def error_columns(
 
 def error_scale(task: Task) -> int:
     """Shares are plotted in per cent."""
-    return 100 if task is Task.CLASSIFICATION else 1
+    return 100 if task.error_is_share else 1
 
 
 def along(axis: Axis, share: Any) -> Any:

@@ -11,12 +11,14 @@ from playground.core.data.dataset import (
     FIRST_PLACED_ID,
     MAX_DRAWN_CLASSES,
     Dataset,
+    Grouping,
     Role,
 )
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.structures.objects import MAX_OBJECTS, Object
-from playground.core.text import quoted
+from playground.core.task import Task
+from playground.core.text import exact, quoted
 from playground.engine.edits.generated import OWN_NAMES
 from playground.engine.edits.settings import set_handles, with_new_defaults
 from playground.engine.edits.sources import with_views_renamed
@@ -76,6 +78,14 @@ def replace_object(experiment: Experiment, point: int, new: Object) -> Experimen
     return replace(experiment, data=replace(data, objects=objects))
 
 
+def set_values(experiment: Experiment, ids: Ints, values: Floats | float) -> Experiment:
+    """The targets of strings, trees or graphs."""
+    data = experiment.data
+    changed = data.values.copy()
+    changed[data.ids.searchsorted(ids), -1] = values
+    return replace(experiment, data=replace(data, values=changed))
+
+
 def remove_points(experiment: Experiment, ids: Ints) -> Experiment:
     gone = np.isin(experiment.data.ids, ids)
     if not gone.any():
@@ -129,6 +139,8 @@ def add_class(experiment: Experiment) -> Experiment:
     classes = experiment.data.classes
     if len(classes) >= MAX_DRAWN_CLASSES:
         raise PlaygroundError(tr("You can draw up to {most} classes.", most=MAX_DRAWN_CLASSES))
+    if experiment.task is Task.RANKING and (grades := Grouping("", classes).numbers) is not None:
+        return _with_classes(experiment, (*classes, exact(float(grades.max()) + 1)))
     letters = "ABCDEFGH"[len(classes) :] + "ABCDEFGH"
     return _with_classes(experiment, (*classes, next(n for n in letters if n not in classes)))
 
@@ -138,7 +150,13 @@ def with_classes_named(experiment: Experiment, names: Sequence[str]) -> Experime
     classes = tuple(dict.fromkeys([*experiment.data.classes, *names]))
     if classes == experiment.data.classes:
         return experiment
-    if len(classes) > MAX_DRAWN_CLASSES:
+    if (
+        experiment.task is Task.RANKING
+        and Grouping("", experiment.data.classes).numbers is not None
+    ):
+        if words := [name for name in names if Grouping("", (name,)).numbers is None]:
+            raise PlaygroundError(tr("{text} is not a number.", text=quoted(words[0])))
+    elif len(classes) > MAX_DRAWN_CLASSES:
         text = tr(
             "There is no class {name}, and no room for more than {most} classes.",
             name=quoted(classes[max(len(experiment.data.classes), MAX_DRAWN_CLASSES)]),

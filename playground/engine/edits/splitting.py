@@ -22,7 +22,7 @@ def split(data: Dataset, task: Task, share: float, seed: int, kept: Mask | None 
     fixed = np.zeros(len(rows), bool) if kept is None else kept[rows]
     held = fixed & (data.roles[rows] == Role.HELD_OUT)
     draws = stable_uniform(data.ids[rows], seed)
-    labels = np.zeros(len(rows), int) if task is Task.REGRESSION else data.labels[rows] + 1
+    labels = np.zeros(len(rows), int) if task.numeric else data.labels[rows] + 1
     # Each row's place in its class, from 0 to 1. Those that are held out already come first.
     order, sizes = np.lexsort((draws, fixed, ~held, labels)), np.bincount(labels)
     places = np.empty(len(rows))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMenuBar
 
 from playground.core.marks import Detail, Note, Table
 from playground.core.messages import tr
-from playground.core.task import Task
+from playground.core.task import TABS
 from playground.files.samples import SAMPLES
 from playground.ui.canvas.strokes import key_name
 from playground.ui.canvas.tools import TOOLS
@@ -36,7 +36,7 @@ def _keyed(menu: QMenu | QMenuBar) -> Iterator[QAction]:
 
 def shortcuts(window: QMainWindow) -> list[Detail]:
     """Those of the menus are read from the menus."""
-    tasks = enumerate(Task, start=1)
+    tasks = enumerate(TABS, start=1)
     groups = {
         tr("Anywhere"): [
             *((task.label, _keys(f"Ctrl+{index}")) for index, task in tasks),

@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
 )
 
 from playground.core.messages import tr, tr_later
-from playground.core.task import Task
 from playground.core.text import listed
 from playground.engine.measures import MEASURES
 from playground.files.experiments.saving import saved_form
@@ -132,7 +131,7 @@ class StepForm(QWidget):
         saved = self._step.experiment
         task = model_named(saved.model.name).task if saved else self._store.experiment.task
         form = MEASURES[self._goal().measure or "test_error"].form
-        return form == "share" or (form == "error" and task is Task.CLASSIFICATION)
+        return form == "share" or (form == "error" and task.error_is_share)
 
     def _show_goal(self) -> None:
         goal, percent = self._goal(), self._in_percent()

@@ -6,17 +6,10 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QFrame, QMenuBar, QSizePolicy, QToolButton
 
-from playground.core.messages import tr
-from playground.core.task import Task
-from playground.engine import edits
-from playground.engine.experiment import Experiment
-from playground.engine.notices import Notice
+from playground.core.task import TABS, Task
 from playground.ui.state.store import Store
+from playground.ui.state.tasks import Tasks
 from playground.ui.widgets.basic import configured, keeping_place, option, row, tool_button
-
-
-def _is_own(experiment: Experiment) -> bool:
-    return bool(experiment.data.hand_made.any())
 
 
 class TopBar(QFrame):
@@ -26,10 +19,10 @@ class TopBar(QFrame):
         super().__init__()
         configured(self, objectName="top")
         self._store = store
-        self._waiting: dict[Task, Experiment] = {}  # what each tab last showed
+        self._tasks = Tasks.of(store)
         self.tasks: dict[Task, QToolButton] = {}
         group = QActionGroup(self)
-        for index, task in enumerate(Task, start=1):
+        for index, task in enumerate(TABS, start=1):
             action = option(group, task.label, f"Ctrl+{index}")
             action.triggered.connect(partial(self._switch, task))
             self.tasks[task] = configured(tool_button(action), objectName="task")
@@ -45,37 +38,15 @@ class TopBar(QFrame):
         self._follow()
 
     def _switch(self, task: Task) -> None:
-        store, left = self._store, self._store.experiment
-        waiting = self._waiting.get(task)
-        promised = (
-            waiting if waiting and waiting.origin != left.origin and _is_own(waiting) else None
-        )
-        if store.in_lesson:
-            store.apply(edits.choose_task, task)
-        elif promised and _is_own(left):  # one drawing does not push out another
-            store.apply(lambda _: edits.choose_task(promised, task))
-        else:
-            store.apply(edits.switch_task, task, waiting)
+        self._tasks.switch(task)
         self._refresh()
-        if promised and store.experiment.origin == left.origin and not store.in_lesson:
-            text = tr("These points came along. Your earlier ones are under File ▸ Open recent.")
-            show = partial(edits.choose_task, promised, task)
-            store.notice_posted.emit(Notice("hint", text, tr("Show mine"), lambda _: show()))
-        elif store.experiment.origin != left.origin and _is_own(left):
-            text = tr("Your points are waiting under {task}.", task=left.task.label)
-            store.notice_posted.emit(Notice("hint", text))
 
     def _follow(self) -> None:
-        store, now = self._store, self._store.experiment
         for button in self._history:
-            button.setVisible(store.can_undo or store.can_redo)
-        if not store.in_lesson:
-            # Tabs that showed this piece of work must not bring back an older state of it.
-            shown = [task for task, last in self._waiting.items() if last.origin == now.origin]
-            self._waiting |= dict.fromkeys([*shown, now.task], now)
+            button.setVisible(self._store.can_undo or self._store.can_redo)
 
     def _refresh(self) -> None:
-        current = self._store.experiment.task
+        current = self._store.experiment.task.tab
         self.tasks[current].defaultAction().setChecked(True)
         for task, button in self.tasks.items():
             button.defaultAction().setEnabled(task is current or self._store.offers("tasks"))
