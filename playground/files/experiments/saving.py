@@ -149,7 +149,8 @@ def restored(saved: SavedExperiment) -> Experiment:
     tasks = [pin.model.task for pin in pins]
     require(all(tasks.count(task) <= MAX_PINS for task in tasks), tr("It has too many pins."))
     has_target = experiment.task is not Task.REGRESSION or len(data.used) > 1
-    require(has_target, tr("It has nothing to predict."))
+    valued = data.objects is not None and data.columns
+    require(has_target or valued, tr("It has nothing to predict."))
     return from_version_1(experiment) if saved.version == 1 else experiment
 
 
