@@ -4,7 +4,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 Colour = Literal[
-    "paper", "ink", "muted", "accent", "train", "validation", "test", "truth", "mistake", "warning"
+    "paper",
+    "ink",
+    "muted",
+    "line",
+    "accent",
+    "train",
+    "validation",
+    "test",
+    "truth",
+    "mistake",
+    "warning",
 ]
 
 

@@ -1,11 +1,11 @@
-"""The two sums that k-means spends its time on, as matrix products. x is N × D.
+"""The sums that k-means spends its time on. x is N × D.
 
 Centres are K × D and z has N entries. With a first axis more, several runs go side by side.
 """
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, batches
+from playground.core.arrays import Floats, Ints, batches, squared_distances
 from playground.numerics.gaussians import mean_of
 
 
@@ -33,22 +33,42 @@ def nearest(x: Floats, centres: Floats) -> Ints:
 
 def means(x: Floats, z: Ints, centres: Floats) -> Floats:
     """Each cluster's mean. An empty cluster has none, and moves to the worst-served point."""
-    members = z[..., None, :] == np.arange(centres.shape[-2], dtype=z.dtype)[:, None]
-    sums, sizes = np.zeros(centres.shape), np.zeros(centres.shape[:-1])
-    for rows in batches(len(x), sizes.size):
-        table = members[..., rows].reshape(sizes.size, -1).astype(float)
-        sums += (table @ x[rows]).reshape(sums.shape)
-        sizes += (table @ np.ones(table.shape[1])).reshape(sizes.shape)
+    sums, sizes = _sums(x, z, centres.shape)
     mu = sums / np.maximum(sizes, 1)[..., None]
     # The mean of coincident points must lie exactly on them, whatever the rounding in a sum.
-    on_a_member = np.all(np.abs(mu - x[members.argmax(axis=-1)]) <= 1e-10 * np.abs(mu), axis=-1)
-    for cluster in zip(*np.nonzero(on_a_member & (sizes > 0)), strict=True):
-        mu[cluster] = mean_of(x[members[cluster]])
+    member = np.zeros(sizes.shape, int)
+    np.put_along_axis(member, z, np.arange(len(x)), axis=-1)
+    on_a_member = np.all(np.abs(mu - x[member]) <= 1e-10 * np.abs(mu), axis=-1)
+    for *run, cluster in zip(*np.nonzero(on_a_member & (sizes > 0)), strict=True):
+        mu[*run, cluster] = mean_of(x[z[*run] == cluster])
     for *run, empty in zip(*np.nonzero(sizes == 0), strict=True):
         placed = mu[*run][sizes[*run] > 0]
         mu[*run, empty] = x[losses(x, nearest(x, placed), placed).argmax()]
         sizes[*run, empty] = 1
     return mu
+
+
+def _sums(x: Floats, z: Ints, shape: tuple[int, ...]) -> tuple[Floats, Floats]:
+    """Of each cluster's points, and how many they are."""
+    *runs, k, d = shape
+    z = z.reshape(-1, len(x))
+    sums, sizes = np.zeros((len(z), k, d)), np.zeros((len(z), k))
+    if k > 4 * d:  # a pass for each column is less work than one for each centre
+        for run, own in enumerate(z.astype(np.intp)):
+            sums[run] = np.transpose([np.bincount(own, column, k) for column in x.T])
+            sizes[run] = np.bincount(own, minlength=k)
+    else:
+        for rows in batches(len(x), sizes.size):
+            members = z[:, None, rows] == np.arange(k, dtype=z.dtype)[:, None]
+            table = members.reshape(sizes.size, -1).astype(float)
+            sums += (table @ x[rows]).reshape(sums.shape)
+            sizes += (table @ np.ones(table.shape[1])).reshape(sizes.shape)
+    return sums.reshape(shape), sizes.reshape(*runs, k)
+
+
+def distances(centres: Floats, x: Floats) -> Floats:
+    """‖μₖ − xᵢ‖², K × N, with no copy of all of x."""
+    return np.hstack([squared_distances(centres, x[rows]) for rows in batches(len(x), x.shape[1])])
 
 
 def losses(x: Floats, z: Ints, centres: Floats) -> Floats:

@@ -43,6 +43,8 @@ class Timeline:
             )
         if trained is None or experiment.fold is not None:
             return cls()
+        if report.draft:
+            return cls(0, tr("a quick draft"), tr("The whole run follows once the hand rests."))
         last = trained.learned.run.last
         return cls(
             last,

@@ -14,9 +14,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, squared_distances
+from playground.core.arrays import Floats, Ints
 from playground.core.progress import checkpoint
-from playground.numerics.centres import means, nearest
+from playground.numerics.centres import distances, means, nearest
 
 
 def lloyd(x: Floats, centres: Floats) -> Iterator[tuple[Ints, Floats]]:
@@ -38,14 +38,14 @@ def lloyd(x: Floats, centres: Floats) -> Iterator[tuple[Ints, Floats]]:
 def plus_plus(x: Floats, centres: Floats, k: int, rng: np.random.Generator) -> Floats:
     """Greedy k-means++: add centres up to k, each drawn with odds D², the best of a few draws.
 
-    D is a point's distance to the nearest centre so far.
+    D is a point's distance to the nearest centre so far. `distances` gives their squares.
     """
-    d2 = squared_distances(centres, x).min(axis=0)
+    d2 = distances(centres, x).min(axis=0)
     while len(centres) < k:
         checkpoint()
         odds = d2.cumsum()
         drawn = x[odds.searchsorted(odds[-1] * rng.random(2 + int(np.log(k))))]
-        after = np.minimum(d2, squared_distances(drawn, x))
+        after = np.minimum(d2, distances(drawn, x))
         best = after.sum(axis=1).argmin()
         centres = np.vstack([centres, drawn[best]])
         d2 = after[best]
