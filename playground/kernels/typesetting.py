@@ -27,15 +27,20 @@ def kernel_name(kernel: Kernel) -> str:
 
 def view_legend(kernel: Kernel | None) -> list[str]:
     """What the formulas' V₁, V₂, … stand for. Users' names are never set as LaTeX."""
-    views = views_in(kernel) if kernel else {}
+    if kernel is None:
+        return []
     return [
-        tr("View {tag}: {inputs}.", tag=f"V{subscript(number)}", inputs=listed(view.labels))
-        for number, view in enumerate(views.values(), start=1)
+        tr("View {tag}: {inputs}.", tag=view_tag(kernel, place), inputs=listed(view.labels))
+        for place, view in views_in(kernel).items()
     ]
 
 
-def view_number(kernel: Kernel, place: Place) -> int:
+def _view_number(kernel: Kernel, place: Place) -> int:
     return list(views_in(kernel)).index(place) + 1
+
+
+def view_tag(kernel: Kernel, place: Place) -> str:
+    return f"V{subscript(_view_number(kernel, place))}"
 
 
 def outline(kernel: Kernel, place: Place = ()) -> str:
@@ -55,7 +60,7 @@ def outline(kernel: Kernel, place: Place = ()) -> str:
             return f"a{subscript(tags(kernel)[place])} × {factors[0]}"
         case View():
             inner = f"({parts[0]})" if node.parts[0].parts else parts[0]
-            return f"{inner}[V{subscript(view_number(kernel, place))}]"
+            return f"{inner}[{view_tag(kernel, place)}]"
     return f"{node.name}({', '.join(parts)})" if parts else f"k{subscript(tags(kernel)[place])}"
 
 
@@ -89,7 +94,7 @@ def kernel_formulas(kernel: Kernel) -> list[str]:
                 k = named(parts[0])
                 return rf"{k}(x, z) / \sqrt{{{k}(x, x) \, {k}(z, z)}}"
             case View():
-                v = f"V_{{{view_number(kernel, place)}}}"
+                v = f"V_{{{_view_number(kernel, place)}}}"
                 return f"{named(parts[0])}(x_{{{v}}}, z_{{{v}}})"
             case Composed():
                 outer, inner = map(named, parts)

@@ -84,10 +84,11 @@ def style_sheet(theme: Theme, size: int) -> str:
     QPushButton#wrapped {{ padding: 0; }}
     QPushButton#corner {{ padding: 0 5px; font-size: {small}px; }}
     QPushButton:pressed, QPushButton:checked {{ background: {chosen}; }}
-    QCheckBox::indicator {{ width: {size}px; height: {size}px; border-radius: 3px;
-        border: 1px solid {theme.muted}; background: {theme.paper}; }}
-    QCheckBox::indicator:checked {{ background: {LIGHT.accent}; border-color: {LIGHT.accent};
-        image: url("{tick}"); }}
+    QListWidget::item {{ padding: 2px; }}
+    QCheckBox::indicator, QListWidget::indicator {{ width: {size}px; height: {size}px;
+        border-radius: 3px; border: 1px solid {theme.muted}; background: {theme.paper}; }}
+    QCheckBox::indicator:checked, QListWidget::indicator:checked {{ background: {LIGHT.accent};
+        border-color: {LIGHT.accent}; image: url("{tick}"); }}
     QCheckBox::indicator:focus {{ border-color: {theme.ink}; }}
     QCheckBox::indicator:disabled {{ border-color: {theme.line}; }}
     QSlider {{ min-height: {knob + 4}px; }}

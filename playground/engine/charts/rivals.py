@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from playground.core.marks import Table
+from playground.core.marks import Bars, Note, Table
 from playground.core.messages import tr, tr_later
 from playground.core.progress import part
 from playground.core.text import shortened
@@ -20,6 +20,7 @@ from playground.models import KernelMixture
 class Standings:
     names: tuple[str, ...]
     errors: tuple[dict[str, float | None], ...]
+    weights: tuple[Bars, ...] = ()
 
 
 class RivalsChart(Chart[Standings]):
@@ -32,7 +33,8 @@ class RivalsChart(Chart[Standings]):
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[Standings]:
         assert isinstance(question.model, KernelMixture)
         field = [(tr("Learned weights"), question.model), *question.model.rivals()]
-        evaluate(question, report).require()
+        details = evaluate(question, report).require().display.details()
+        weights = tuple(detail for detail in details if isinstance(detail, Bars))
         errors = []
         for index, (_, model) in enumerate(field):
             with part(index, len(field)):
@@ -42,7 +44,7 @@ class RivalsChart(Chart[Standings]):
             errors.append(
                 {"train": own.error("train"), "validation": validation, "test": own.error("test")}
             )
-            yield Standings(tuple(name for name, _ in field[: index + 1]), tuple(errors))
+            yield Standings(tuple(name for name, _ in field[: index + 1]), tuple(errors), weights)
 
     def plot(self, answer: Standings, experiment: Experiment) -> Plot:
         roles = [role for role in ERROR_NAMES if answer.errors[0][role] is not None]
@@ -52,11 +54,12 @@ class RivalsChart(Chart[Standings]):
             [NO_FIGURE if error is None else error_text(experiment.task, error) for error in column]
             for column in columns.values()
         )
-        names = [shortened(name, 30) for name in answer.names]
+        names = [shortened(name, 70) for name in answer.names]
         table = Table(
             ("", *(tr(ERROR_NAMES[role]) for role in roles)),
             tuple(zip(names, *texts, strict=True)),
         )
         note = tr("SVMs with the same C, centring and scaling, on each kernel and their even mix.")
         exported = {f"{role}_error": column for role, column in columns.items()}
-        return Plot(None, note, details=(table,), columns={"kernel": answer.names, **exported})
+        details = table, Note(tr("The learned weights:")), *answer.weights
+        return Plot(None, note, details=details, columns={"kernel": answer.names, **exported})

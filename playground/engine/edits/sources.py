@@ -74,7 +74,15 @@ def _on_other_axes(experiment: Experiment, data: Dataset) -> Experiment:
     stage = "canvas" if experiment.display.stage == "gallery" else experiment.display.stage
     forgotten = dict.fromkeys(("log_scale", "cell", "query", "chart_step"))
     plain = replace(
-        set_display(experiment, **forgotten, positive=-1, selected=(), stage=stage),
+        set_display(
+            experiment,
+            **forgotten,
+            positive=-1,
+            selected=(),
+            stage=stage,
+            function=0,
+            coefficients=(),
+        ),
         model=without_handles(experiment.model),
         remembered_models=tuple(map(without_handles, experiment.remembered_models)),
         pins=tuple(pins),
@@ -92,6 +100,8 @@ def load(experiment: Experiment, data: Dataset, task: Task, test_share: float = 
     data = split(data, task, test_share, seed=0)
     loaded = choose_task(_on_other_axes(experiment, data), task)
     loaded = replace(loaded, split_seed=0, test_share=test_share, origin=new_origin())
+    if data.photo is not None:  # it is redrawn on the stage
+        loaded = set_display(loaded, stage="canvas", chart="")
     return set_standardize(loaded, uneven_inputs(data, task) is not None)
 
 

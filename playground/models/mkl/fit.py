@@ -57,6 +57,9 @@ class Mixture(Kernel):
         a, b = shifted(a, self.origin), shifted(b, self.origin)
         return np.add.reduce([w * k.gram(a, b) for k, w in self._used()])
 
+    def diag(self, a: Array) -> Floats:
+        return np.add.reduce([w * k.diag(shifted(a, self.origin)) for k, w in self._used()])
+
     def expand(self, queries: Array, points: Array, weights: Floats) -> Floats:
         queries, points = shifted(queries, self.origin), shifted(points, self.origin)
         return np.add.reduce([k.expand(queries, points, w * weights) for k, w in self._used()])

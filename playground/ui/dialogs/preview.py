@@ -9,8 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
-    QListWidget,
-    QListWidgetItem,
     QPlainTextEdit,
     QProgressBar,
     QTableWidget,
@@ -28,16 +26,12 @@ from playground.files.importing.choosing import suggestion, table_dataset
 from playground.files.tables.table import SEPARATORS, Reading, Table
 from playground.ui.dialogs.sizing import resize_for_text
 from playground.ui.widgets.basic import Chooser, column, configured, label, push_button, row
+from playground.ui.widgets.column_list import ColumnList
 from playground.ui.workers.file_tasks import FileTasks
 
 _ROWS, _COLUMNS, _LISTED = 100, 40, 200
-_TICKED, _CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-# The stock empty box cannot be seen on dark paper.
-_STYLE = """
-    QListView::indicator:unchecked { border: 1px solid palette(placeholder-text); margin: 1px; }
-    QTableView::item { padding: 0 5px; }
-"""
+_STYLE = "QTableView::item { padding: 0 5px; }"
 
 
 class Preview(QDialog):
@@ -61,8 +55,8 @@ class Preview(QDialog):
         }
         self.task = Chooser(tr("Task"), self._suggest)
         self.target = Chooser(tr("Target"), self._set_target)
-        self.inputs = configured(QListWidget(), accessibleName=tr("Inputs"))
-        self.inputs.itemChanged.connect(self._build)
+        self.inputs = ColumnList()
+        self.inputs.changed.connect(self._build)
         self.cells = configured(QTableWidget(), accessibleName=tr("Rows as understood"))
         self.cells.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.cells.setTabKeyNavigation(False)
@@ -88,7 +82,8 @@ class Preview(QDialog):
         every = push_button(
             tr("All numbers"), self._tick_numbers, tr("Use every column of numbers")
         )
-        choices = column(self._form, row(label(tr("Inputs")), None, every), self.inputs)
+        none = push_button(tr("None"), lambda: self.inputs.tick_shown(lambda _: False))
+        choices = column(self._form, row(label(tr("Inputs")), None, every, none), self.inputs)
         body = row(choices, column(self.cells, self.left_out), spacing=12)
         body.setStretch(0, 3)
         body.setStretch(1, 7)
@@ -164,31 +159,23 @@ class Preview(QDialog):
 
     def _set_target(self, name: str) -> None:
         self._target = name
-        self._tick([each for each in self._ticked() if each != name])
+        self._tick(self.inputs.ticked())
 
     def _tick_numbers(self) -> None:
         columns = [c for c in self._table.columns if c.numbers is not None and not c.is_empty]
-        self._tick([c.name for c in columns if c.name != self._target])
+        self.inputs.tick_shown({c.name for c in columns}.__contains__)
 
     def _tick(self, inputs: list[str]) -> None:
-        names, chosen = [each.name for each in self._table.columns], set(inputs)
+        names = [each.name for each in self._table.columns]
         none = [] if self._task.supervised else [("", tr("None"))]
         self.target.offer([*none, *((name, name) for name in names)], self._target)
-        self.inputs.blockSignals(True)
-        self.inputs.clear()
-        for name in (name for name in names if name != self._target):
-            QListWidgetItem(name, self.inputs).setCheckState(_TICKED if name in chosen else _CLEAR)
-        self.inputs.blockSignals(False)
+        self.inputs.offer([name for name in names if name != self._target], inputs)
         self._build()
-
-    def _ticked(self) -> list[str]:
-        items = map(self.inputs.item, range(self.inputs.count()))
-        return [item.text() for item in items if item.checkState() == _TICKED]
 
     def _build(self) -> None:
         if not self._readable:
             return
-        table, task, inputs, target = self._table, self._task, self._ticked(), self._target
+        table, task, inputs, target = self._table, self._task, self.inputs.ticked(), self._target
 
         def build() -> Dataset:
             if not inputs:

@@ -5,11 +5,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QSpacerItem, QWidget
 
-from playground.core.data.dataset import FIRST_PLACED_ID
+from playground.core.data.dataset import FIRST_PLACED_ID, Dataset
 from playground.core.messages import tr, trn
 from playground.core.params import Knob
 from playground.core.task import Task
 from playground.engine import edits
+from playground.engine.edits.sources import choose_inputs, class_column
 from playground.engine.experiment import Experiment
 from playground.ui.state.store import Store
 from playground.ui.truth.actions import TruthActions, has_own_truth, holds_truth_tool, invitation
@@ -26,6 +27,7 @@ from playground.ui.widgets.basic import (
     tip,
     tool_button,
 )
+from playground.ui.widgets.column_list import ColumnPopup
 from playground.ui.widgets.form import KnobForm
 
 # It is at least this high, so that the model's controls keep their places.
@@ -69,15 +71,18 @@ class DataPanel(QFrame):
         self.recipe = KnobForm(store, partial(store.apply, edits.set_recipe), compact=True)
         self.across = Chooser(tr("Across"), partial(self._choose_column, 0))
         self.up = Chooser(tr("Up"), partial(self._choose_column, 1))
+        self.target = Chooser(tr("Target"), partial(self._choose_column, -1))
         self.classes = Chooser(tr("Class"), partial(store.apply, edits.choose_grouping))
         self._form = QFormLayout(verticalSpacing=4)
         self._form.setContentsMargins(0, 0, 0, 0)
-        for chooser in (self.across, self.up, self.classes):
+        for chooser in (self.across, self.up, self.target, self.classes):
             self._form.addRow(chooser.accessibleName(), chooser)
         self._columns = boxed(self._form)
         self.every = configured(QCheckBox(), accessibleName=tr("Use all columns"))
         self.every.setToolTip(tr("The canvas then shows a map of them"))
         self.every.clicked.connect(lambda on: store.apply(edits.use_all_columns, on))
+        self.some = push_button("", self._offer_columns, tr("Use any set of the table's columns"))
+        self.some.setAccessibleName(tr("Choose columns"))
         self.remarks = label(name="help", wrap=True)
         self.truth = TruthEditor(store)
         self.another = tool_button(TruthActions.of(store).another, text=True)
@@ -86,7 +91,7 @@ class DataPanel(QFrame):
         self._why = label(name="help", wrap=True)
         self._invitation = boxed(column(self.invite, self._why, spacing=4))
         drawn = self._invitation, self.truth, self.recipe, self.another, self._key
-        parts = picker, *drawn, self._columns, self.every, self.remarks, None
+        parts = picker, *drawn, self._columns, self.every, self.some, self.remarks, None
         self._strut = QSpacerItem(0, 0)
         layout = row(column(*parts, spacing=4), spacing=0, margin=10)
         layout.addItem(self._strut)
@@ -109,6 +114,45 @@ class DataPanel(QFrame):
             used[used.index(index)] = used[axis]
         used[axis] = index
         self._store.apply(edits.choose_columns, tuple(used))
+
+    def _offer_columns(self) -> None:
+        data, task = self._store.experiment.data, self._store.experiment.task
+        target = data.used[-1] if task is Task.REGRESSION else None
+        offered = sorted(set(edits.all_columns(data, task)) - {target})
+        places = {data.columns[index].name: index for index in offered}
+
+        def choose(names: list[str]) -> None:
+            self._store.apply(choose_inputs, [places[name] for name in names])
+
+        popup = ColumnPopup(self._store, tr("Tick the columns to use as inputs."), choose)
+        popup.open_at(self.some, list(places), [each.name for each in data.input_columns(task)])
+
+    def _show_columns(self, data: Dataset, task: Task, table: bool) -> None:
+        choice = table and data.objects is None and data.photo is None
+        width = len(edits.all_columns(data, task)) if choice else 0
+        count = len(data.used)
+        self.every.setVisible(width > 2 and not data.shows_images)
+        self.every.setText(tr("Use all {count} columns", count=width))
+        self.every.setChecked(count == width)
+        self.some.setVisible(width > 2 or count < width)
+        some = tr("{count:,} of {total:,} columns…", count=count, total=width)
+        self.some.setText(tr("Choose columns…") if data.is_plane or count == width else some)
+        shown = {
+            self.across: data.is_plane,
+            self.up: data.is_plane,
+            self.target: task is Task.REGRESSION and not data.is_plane,
+            self.classes: task is Task.CLASSIFICATION and len(data.groupings) > 1,
+        }
+        shown[self.classes] &= data.image_shape is None
+        self._columns.setVisible(width > 0 and any(shown.values()))
+        if width and any(shown.values()):
+            classes = class_column(data) if task is Task.CLASSIFICATION else None
+            names = [(at, each.name) for at, each in enumerate(data.columns) if at != classes]
+            for chooser, axis in ((self.across, 0), (self.up, -1), (self.target, -1)):
+                chooser.offer(names, data.used[axis])
+            self.classes.offer(enumerate(g.name for g in data.groupings), data.grouping)
+            for chooser, applies in shown.items():
+                self._form.setRowVisible(chooser, applies)
 
     def _refresh(self) -> None:
         store = self._store
@@ -136,18 +180,7 @@ class DataPanel(QFrame):
         self.invite.setText(title)
         self._why.setText(line)
 
-        width = len(edits.all_columns(data, task)) if table else 0
-        self.every.setVisible(width > 2 and not data.shows_images)
-        self.every.setText(tr("Use all {count} columns", count=width))
-        self.every.setChecked(len(data.used) > 2)
-        self._columns.setVisible(table and data.is_plane)
-        if table and data.is_plane:
-            names = list(enumerate(column.name for column in data.columns))
-            self.across.offer(names, data.used[0])
-            self.up.offer(names, data.used[1])
-            self.classes.offer(enumerate(g.name for g in data.groupings), data.grouping)
-            choice = task is Task.CLASSIFICATION and len(data.groupings) > 1
-            self._form.setRowVisible(self.classes, choice)
+        self._show_columns(data, task, table)
 
         remarks = [] if data.is_plane else [tr(data.credit)]
         if skipped := int((~data.complete(task)).sum()):

@@ -17,6 +17,7 @@ _SMALLEST, _CONDENSED = 0.85, 87  # a tight table's type: its share of the usual
 _GLUED = re.compile(r" (?==)|(?<=[=+−]) ")  # a line does not end between a sign and its figure
 _LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 _RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+_ELIDE = Qt.TextElideMode.ElideRight
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ class Column:
             if len(bands[-1]) > 1 and sum(bands[-1].values()) + width > self.room:
                 bands.append({0: bands[0][0]})
             bands[-1][index] = width
-        return [self._band(table, band, type_, True, names) for band in bands]
+        return [self._band(table, band, type_, True, min(names, self.room)) for band in bands]
 
     def _band(
         self,
@@ -145,6 +146,8 @@ class Column:
                     if row < 2:
                         painter.setPen(ink if row else muted)
                     if text := cells[index]:
+                        if stacked and not index:
+                            text = painter.fontMetrics().elidedText(text, _ELIDE, width + 1)
                         painter.drawText(QRect(0, row * pitch + down, right, line - 1), side, text)
 
         return Block(width, len(rows) * pitch - skipped, paint, tight)

@@ -1,4 +1,4 @@
-"""A box to type a kernel in. It wraps, and is as tall as its text."""
+"""A box to type a kernel in. It wraps, and is as tall as its text, up to a limit."""
 
 import math
 
@@ -11,6 +11,7 @@ from playground.ui.state.store import Store
 from playground.ui.widgets.basic import configured
 
 _UNDO, _REDO = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
+_MOST_LINES = 12  # a view may name hundreds of inputs
 
 
 class ExpressionBox(QTextEdit):
@@ -31,7 +32,15 @@ class ExpressionBox(QTextEdit):
 
     def _fit(self) -> None:
         if not self._store.in_gesture:  # or the slider below would move under the hand
-            self.setFixedHeight(math.ceil(self.document().size().height()) + 2 * self.frameWidth())
+            wanted, most = (
+                self.document().size().height(),
+                _MOST_LINES * self.fontMetrics().height(),
+            )
+            self.setFixedHeight(math.ceil(min(wanted, most)) + 2 * self.frameWidth())
+            bars = Qt.ScrollBarPolicy
+            self.setVerticalScrollBarPolicy(
+                bars.ScrollBarAlwaysOn if wanted > most else bars.ScrollBarAlwaysOff
+            )
 
     def _clear_mark(self) -> None:
         self.setExtraSelections([])

@@ -6,28 +6,42 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from playground.core.data.kinds import Kind
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.params import Knob, Scale
-from playground.core.text import listed
+from playground.core.text import listed, shortened
 from playground.kernels import (
     USUAL_KERNELS,
     ExpressionError,
     Kernel,
     KernelParam,
     Scaled,
+    View,
     building,
     default_kernel,
     kernels_for,
     parse_kernel,
 )
 from playground.kernels.algebra import Place, is_outer, part_at, walk
-from playground.kernels.typesetting import outline
+from playground.kernels.typesetting import outline, view_tag
+from playground.kernels.views import views_in
+from playground.models import KernelMixture
 from playground.ui.state.store import Store
-from playground.ui.widgets.basic import Chooser, boxed, column, configured, icon_button, label, row
+from playground.ui.widgets.basic import (
+    Chooser,
+    WrappedButton,
+    boxed,
+    column,
+    configured,
+    icon_button,
+    label,
+    push_button,
+    row,
+)
+from playground.ui.widgets.column_list import ColumnPopup
 from playground.ui.widgets.controls import Control, Setter
 from playground.ui.widgets.expression_box import ExpressionBox
 
@@ -40,6 +54,10 @@ _INDENT, _DEEPEST = 6, 3  # the column has no room to indent further
 
 def _options(kind: Kind) -> list[tuple[str, str]]:
     return [(kernel.name, tr(kernel.title)) for kernel in kernels_for(kind)]
+
+
+def _view_labels(kernel: Kernel) -> list[list[str]]:
+    return [view.labels for view in views_in(kernel).values()]
 
 
 class _Part(Control):
@@ -57,16 +75,24 @@ class _Part(Control):
         self._remove = icon_button(store, "", "close", lambda: builder.remove(self.place))
         menu = QMenu(self._grow)
         for move, title in building.MOVES.items():
-            menu.addAction(tr(title)).setData(move)
-        menu.triggered.connect(lambda action: builder.grow(self.place, action.data()))
+            menu.addAction(tr(title), partial(self._build_on, builder, move))
+        self._view = menu.addAction(tr("View: on some inputs only…"))
+        self._view.triggered.connect(lambda: builder.offer_view(self.place, self._grow))
+        self._inputs: WrappedButton = WrappedButton(
+            lambda: builder.offer_view(self.place, self._inputs)
+        )
+        self._inputs.setToolTip(tr("Choose the inputs of this view"))
         self._grow.setMenu(menu)
         self._grow.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         for button in (self._grow, self._remove):
             usual = QSize(14, 14)
             configured(button, usualIconSize=usual, iconSize=usual * store.look.scale)
         self._top = row(self._title, self._grow, self._remove, spacing=2)
-        self._layout = column(self._top, self._chooser, form, spacing=2)
+        self._layout = column(self._top, self._chooser, self._inputs, form, spacing=2)
         self.setLayout(self._layout)
+
+    def _build_on(self, builder: "KernelControl", move: str) -> None:
+        builder.grow(self.place, move)
 
     def show_part(self, kernel: Kernel, place: Place, chosen_above: bool, editing: bool) -> None:
         self.place = place
@@ -74,6 +100,11 @@ class _Part(Control):
         name = tr(part.title) if part.parts else formula
         if isinstance(part, Scaled):
             name = f"{formula.split()[0]} × (…)" if part.parts[0].parts else formula
+        if isinstance(part, View):
+            name = tr("View {tag}", tag=view_tag(kernel, place))
+            self._inputs.show_text(listed((shortened(each, 20) for each in part.labels), 4))
+        self._inputs.setVisible(isinstance(part, View))
+        self._view.setVisible(part.takes is Kind.VECTORS and not is_outer(kernel, place))
         own_chooser = not part.parts and not chosen_above
         beside = own_chooser and not editing
         text = tr(part.title) if chosen_above and not part.parts else name
@@ -122,6 +153,7 @@ class KernelControl(Control):
         self.build.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.build.setToolTip(tr("Add, scale, multiply, normalise or compose kernels, or type one"))
         self.build.toggled.connect(self._show_parts)
+        self.views = push_button("", self._start_views)
         self.outline = label(wrap=True)
         self.expression = ExpressionBox(store)
         self.expression.entered.connect(self._take_typed)
@@ -131,8 +163,9 @@ class KernelControl(Control):
         self._tree = column(spacing=0)
         top = row(label(tr(param.label)), None, self.build)
         about = label(tr(param.help), "help", wrap=True)
-        parts = top, self.chooser, about, self.outline, self._typing, self._tree
+        parts = top, self.chooser, about, self.views, self.outline, self._typing, self._tree
         self.setLayout(column(*parts, spacing=2))
+        store.adjusted.connect(self._follow_inputs)
 
     def retire(self) -> None:
         self.expression.blockSignals(True)
@@ -150,9 +183,53 @@ class KernelControl(Control):
         built = [(_BUILT, tr(main.title))] if main.parts else []
         self.chooser.offer(_options(value.takes) + built, _BUILT if built else main.name)
         self._show_expression()
-        if (shape := [(place, type(part)) for place, part in walk(value)]) != self._shape:
+        self._offer_views()
+        shape = [(place, type(part)) for place, part in walk(value)], _view_labels(value)
+        if shape != self._shape:
             self._shape = shape
             self._show_parts()
+
+    def _follow_inputs(self) -> None:
+        """The same kernel may have come to other inputs, which the form does not pass on."""
+        kernel = self._store.experiment.model.used_kernel
+        if kernel == self._kernel and _view_labels(kernel) != _view_labels(self._kernel):
+            self.show_value(kernel)
+        self._offer_views()
+
+    def _offer_views(self) -> None:
+        experiment = self._store.experiment
+        mixes = isinstance(experiment.model, KernelMixture)
+        self.views.setText(tr("Weigh two views…") if mixes else tr("View some inputs…"))
+        # In a plane it is seldom wanted, and waits behind Build.
+        enough = len(experiment.scale.names) > (1 if self.build.isChecked() else 2)
+        self.views.setVisible(enough and not self._kernel.has_views)
+
+    def _start_views(self) -> None:
+        store, scale = self._store, self._store.experiment.scale
+        if not isinstance(store.experiment.model, KernelMixture):
+            return self.offer_view((), self.views)
+
+        def weigh(names: list[str]) -> None:
+            self._attempt(partial(building.against_the_rest, tuple(names), scale))
+
+        prompt = tr("Tick the inputs of one view. The rest make the other, and each gets an RBF.")
+        ColumnPopup(store, prompt, weigh, spare=True).open_at(self.views, scale.names, ())
+
+    def offer_view(self, place: Place, anchor: QWidget) -> None:
+        kernel, scale = self._kernel, self._store.experiment.scale
+        part, offered = (
+            part_at(kernel, place),
+            (building.scale_at(kernel, place, scale) or scale).names,
+        )
+        ticked = part.labels if isinstance(part, View) else []
+
+        def choose(names: list[str]) -> None:
+            if set(names) != set(ticked):
+                inputs = tuple(names) if len(names) < len(offered) else ()
+                self._attempt(partial(building.viewing, kernel, place, inputs, scale))
+
+        prompt = tr("Tick the inputs that this kernel sees.")
+        ColumnPopup(self._store, prompt, choose).open_at(anchor, offered, ticked)
 
     def take_knobs(self, knobs: Sequence[Knob], scale: Scale) -> list[Knob]:
         """Puts its own knobs under their parts. Those of a lone kernel it leaves to the form."""
@@ -180,10 +257,13 @@ class KernelControl(Control):
             self._tree.addWidget(self._parts[-1])
         for part, (place, node) in zip(self._parts, nodes, strict=True):
             part.show_part(kernel, place, not several, editing)
-            part.setVisible(editing or isinstance(node, Scaled) or (several and not node.parts))
+            part.setVisible(
+                editing or isinstance(node, Scaled | View) or (several and not node.parts)
+            )
         self.outline.setText(f"k = {outline(kernel)}".replace("(", "(\N{ZERO WIDTH SPACE}"))
         self.outline.setVisible(several and not editing)
         self._typing.setVisible(editing)
+        self._offer_views()
 
     def _attempt(self, make: Callable[[], Kernel]) -> None:
         """After a mistake, the last good kernel stays."""
@@ -206,7 +286,7 @@ class KernelControl(Control):
     def choose(self, place: Place, name: str) -> None:
         if name in (_BUILT, part_at(self._kernel, place).name):
             return
-        scale = None if is_outer(self._kernel, place) else self._store.experiment.scale
+        scale = building.scale_at(self._kernel, place, self._store.experiment.scale)
         self._attempt(partial(building.replaced, self._kernel, place, default_kernel(name, scale)))
 
     def grow(self, place: Place, move: str) -> None:
@@ -214,6 +294,9 @@ class KernelControl(Control):
         self._attempt(partial(building.built_on, self._kernel, place, move, scale))
 
     def remove(self, place: Place) -> None:
+        if isinstance(part_at(self._kernel, place), View):
+            scale = self._store.experiment.scale
+            return self._attempt(partial(building.viewing, self._kernel, place, (), scale))
         self._attempt(partial(building.without, self._kernel, place))
 
     def _take_typed(self) -> None:
