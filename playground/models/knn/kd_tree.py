@@ -68,11 +68,12 @@ def search(points: Floats, root: Cell, x: Floats, k: int, p: float) -> Iterator[
             near, far = cell.halves if x[cell.axis] <= cell.cut else cell.halves[::-1]
             waiting += [far, near]  # the last in is the first out
         elif not pruned:
-            rows = np.append(rows, cell.rows)
-            d = np.append(d, distance(x, points[cell.rows], p))
-            computed += len(cell.rows)
-            radius = np.sort(d)[k - 1] if len(d) >= k else np.inf
-            reach = radius * (1 + 8 * TIE)  # a point that ties with the k-th may take its place
-            rows, d = rows[d <= reach], d[d <= reach]
-            nearest = nearest_first(rows[None], d[None], noise=TIE * d[None])[0, :k]
+            measured = distance(x, points[cell.rows], p)
+            computed += len(measured)
+            if measured.min() <= reach:
+                rows, d = np.append(rows, cell.rows), np.append(d, measured)
+                radius = np.sort(d)[k - 1] if len(d) >= k else np.inf
+                reach = radius * (1 + 8 * TIE)  # a point that ties with the k-th may take its place
+                rows, d = rows[d <= reach], d[d <= reach]
+                nearest = nearest_first(rows[None], d[None], noise=TIE * d[None])[0, :k]
         yield Step(cell, pruned, gap, radius, nearest, computed)

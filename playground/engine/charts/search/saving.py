@@ -59,7 +59,8 @@ def share_computed(points: Floats, k: int, p: float) -> float:
         steps = list(search(points, root, x, min(k + 1, len(points)), p))  # it finds itself too
         counts.append(steps[-1].computed - 1)
         taken += len(steps)
-        if taken > _STEPS and len(counts) >= _FEWEST_QUERIES:
+        saves_nothing = min(counts) == len(points) - 1
+        if len(counts) >= _FEWEST_QUERIES and (taken > _STEPS or saves_nothing):
             break
     return float(np.mean(counts)) / (len(points) - 1)
 
