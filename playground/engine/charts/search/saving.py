@@ -82,11 +82,13 @@ class SavingChart(Chart[Saving]):
         return searches_points(experiment)
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[Saving]:
-        data, pool = question.data, Split.of(question).train
+        data, model = question.data, question.model
+        assert isinstance(model, KNN)
+        pool = Split.of(question).train
         own = len(data.input_columns(question.task))
         dimensions = np.union1d(_DIMENSIONS, [own, *(2**n for n in range(own.bit_length()))])
         rows = pool[stable_order(data.ids[pool], question.seed)]
-        rows = rows[: max(_MOST_NUMBERS // dimensions[-1], 2 * question.model.k)]
+        rows = rows[: max(_MOST_NUMBERS // dimensions[-1], 2 * model.k)]
         learned = learn(question, rows)
         fit = learned.run.at(0)
         assert isinstance(fit, KNNFit)
@@ -127,16 +129,19 @@ class SavingChart(Chart[Saving]):
 def _finding(answer: Saving) -> str:
     if np.isnan(answer.shares).any():
         return ""
-    ds = answer.dimensions
-    other = 1 if answer.own >= _DIMENSIONS[-1] else -1  # the plane, or the most
+    ds, shares = answer.dimensions, answer.shares
+    other = shares[:-1].argmin() if answer.own >= _DIMENSIONS[-1] else -1
     found = tr(
         "The tree computes {share} of the distances in your {own:,} dimensions, "
         "and {other} in {dimensions:,}.",
-        share=percent(answer.shares[ds.searchsorted(answer.own)]),
+        share=percent(shares[ds.searchsorted(answer.own)]),
         own=answer.own,
-        other=percent(answer.shares[other]),
+        other=percent(shares[other]),
         dimensions=int(ds[other]),
     )
-    if answer.count == answer.total:
-        return found
-    return f"{found} {tr('Measured on a sample of {count:,} points.', count=answer.count)}"
+    sentences = [found]
+    if shares[0] > 2 * shares.min():
+        sentences.append(tr("In very few, many points tie, and all of those are measured."))
+    if answer.count < answer.total:
+        sentences.append(tr("N is a sample of {count:,} points.", count=answer.count))
+    return " ".join(sentences)
