@@ -50,7 +50,7 @@ def test_the_canvas_shows_the_fits_neighbours_in_the_datas_units(metric, standar
         area = np.prod(cells[1::2] - cells[::2], axis=1).sum()
         assert area == pytest.approx(np.prod(np.diff(xy["kd-ground"], axis=0)))
         assert inside(train, xy["kd-ground"]).all()
-        assert plot.figure.title.endswith("of 120")
+        assert plot.figure.legend[-1].text.endswith("of 120")
 
 
 def test_the_counts_at_each_step_are_those_of_the_cells_on_the_canvas():
@@ -59,10 +59,9 @@ def test_the_counts_at_each_step_are_those_of_the_cells_on_the_canvas():
     for step in drawn(experiment)[0].columns["step"].tolist():
         plot, xy = drawn(experiment, chart_step=step)
         measured = inside(data.points, xy["kd-visited"]).sum()
-        assert plot.figure.title == f"Distances computed: {measured} of 60"
         visited, pruned = len(xy["kd-visited"]) // 2, len(xy["kd-pruned"]) // 2
         keys = [key.text for key in plot.figure.legend]
-        assert keys == [f"Visited: {visited}", f"Pruned: {pruned}"]
+        assert keys == [f"Visited: {visited}", f"Pruned: {pruned}", f"Distances: {measured} of 60"]
         assert ("skipped" in plot.note) == plot.columns["pruned"][step - 1]
         assert ". " not in plot.note
     assert 3 <= measured < 30

@@ -31,7 +31,7 @@ def test_the_search_follows_the_query_and_the_points_and_goes_in_steps(user):
 
     assert "These 200 points" in user.press("Step through").plot.note
     assert "These 100 points" in user.press("Next").plot.note
-    assert user.press("Back").plot.figure.title == "Distances computed: 0 of 200"
+    assert user.press("Back").plot.figure.legend[-1].text == "Distances: 0 of 200"
     step = int(user.plot.columns["pruned"].argmax()) + 1
     user.drag_on_chart((2, 50), (step, 50))
     assert "skipped" in user.plot.note and len(user.marks("kd-pruned")[0].xy) == 2

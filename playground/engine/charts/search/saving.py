@@ -109,7 +109,7 @@ class SavingChart(Chart[Saving]):
         ds, own = answer.dimensions, answer.own
         ticks = tuple((float(2**n), str(2**n)) for n in range(int(ds[-1]).bit_length()))
         across = replace(parts.spanning(tr("dimensions"), 1, float(ds[-1]), log=True), ticks=ticks)
-        up = Axis(tr("distances (% of N)"), -2, 106)
+        up = Axis(tr("distances (% of {count:,})", count=answer.count), -2, 106)
         xy = np.column_stack([ds, 100 * answer.shares])
         marks = (
             Curve("brute", np.array([[across.low, 100], [across.high, 100]])),
@@ -140,8 +140,8 @@ def _finding(answer: Saving) -> str:
         dimensions=int(ds[other]),
     )
     sentences = [found]
-    if shares[0] > 2 * shares.min():
-        sentences.append(tr("In very few, many points tie, and all of those are measured."))
     if answer.count < answer.total:
-        sentences.append(tr("N is a sample of {count:,} points.", count=answer.count))
+        sentences.append(tr("It searches a sample of {count:,} points.", count=answer.count))
+    if shares[0] > 2 * shares.min():
+        sentences.append(tr("In very few dimensions many points tie, and must all be measured."))
     return " ".join(sentences)

@@ -147,7 +147,8 @@ class TreeChart(Chart[Trace]):
             tr("Step through") if over else tr("Next"),
             partial(_go, answer, 1 if over else done + 1),
         )
-        hint = tr("Drag the query ✚ on the canvas.") if over else ""
+        units = tr("Distances are standardised.") if experiment.scales_inputs else ""
+        hint = tr("Drag the query ✚ on the canvas.") if over else units
         note = _summary(answer) if over else _sentence(answer, done - 1, experiment)
         return Plot(_diagram(answer, done), note, (back, onward), columns=columns, hint=hint)
 
@@ -228,13 +229,14 @@ def _diagram(trace: Trace, done: int) -> Figure:
         Curve("edge", segments(xy[trace.parents[:done]], xy[:done])),
         *(Dots(role, xy[roles == role]) for role in ("ahead", "opened", "leaf", "pruned")),
     )
+    computed = steps[:done][-1].computed
+    distances = tr("Distances: {count:,} of {total:,}", count=computed, total=total)
     keys = (
         Key(tr("Visited: {count:,}", count=int(np.sum(roles == "leaf"))), "leaf"),
         Key(tr("Pruned: {count:,}", count=int(np.sum(roles == "pruned"))), "pruned"),
+        Key(distances, "kd-measured", line=True),
     )
-    computed = steps[:done][-1].computed
-    title = tr("Distances computed: {count:,} of {total:,}", count=computed, total=total)
-    return Figure(across, up, marks, keys, title, styles=_NODES)
+    return Figure(across, up, marks, keys, styles={**TreeChart.styles, **_NODES})
 
 
 def _summary(trace: Trace) -> str:
