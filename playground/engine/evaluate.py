@@ -8,6 +8,7 @@ from playground.core.arrays import Array, Floats, Ints
 from playground.core.errors import NeedsPoints, PlaygroundError, TooManyPoints
 from playground.core.marks import Detail, Formula, Note, Table
 from playground.core.messages import tr
+from playground.core.task import Task
 from playground.core.text import number
 from playground.engine import edits
 from playground.engine.experiment import Experiment
@@ -127,7 +128,11 @@ def report_of(experiment: Experiment, split: Split, trained: FitAtStep) -> Repor
         raise PlaygroundError(tr("The fit overflows on these numbers. Try a simpler model."))
     notices = [Notice("warning", text) for text in trained.fit.warnings]
     if "test" in scores and not np.isfinite(scores["test"].error):
-        notices.append(Notice("warning", tr("The test error is too large to compute.")))
+        test = experiment.data.targets(experiment.task)[split.test]
+        if experiment.task is Task.RANKING and np.ptp(test) == 0:
+            notices.append(Notice("hint", tr("A test error needs test points of two grades.")))
+        else:
+            notices.append(Notice("warning", tr("The test error is too large to compute.")))
     formulas = _formulas(experiment)
     ahead = len(formulas) if len(formulas) <= 3 else 2  # many would push the figures out of sight
     details = (*formulas[:ahead], *trained.display.details(), *formulas[ahead:])

@@ -34,6 +34,7 @@ from playground.models import (
     WarmStart,
     display_of,
 )
+from playground.numerics.pairs import pair_losses
 
 # Beyond these, squares of the numbers leave the range of floating point.
 LARGEST, SMALLEST_SPREAD = 1e100, 1e-100
@@ -108,6 +109,8 @@ def _problem(experiment: Experiment, rows: Ints, inputs: Array) -> Problem:
     if data.objects is None and len(rows):
         extremes = np.array([inputs.min(axis=0), inputs.max(axis=0)], float)
         _check_magnitudes(extremes, targets)
+    elif len(rows):
+        _check_magnitudes(np.zeros((1, 1)), targets)
     scaler = Scaler.of(inputs) if experiment.scales_inputs and len(rows) else Scaler()
     return Problem(
         scaler.apply(inputs),
@@ -217,6 +220,8 @@ class FitAtStep:
         if not task.supervised and np.array_equal(rows, self.learned.rows):
             assert isinstance(self.fit, Unsupervised)  # `register` sees to it
             return self.fit.fitted(self.learned.problem.inputs)
+        if task is Task.RANKING:  # its pairs reach from block to block
+            return self._outcome(rows)
         predictions, each = zip(*map(self._outcome, blocks(data, rows)), strict=True)
         return np.concatenate(predictions), np.concatenate(each)
 
@@ -239,12 +244,14 @@ def blocks(data: Dataset, rows: Ints) -> Iterator[Ints]:
 
 
 def losses(task: Task, predictions: Array, targets: Array) -> Floats:
+    if task is Task.RANKING:
+        return pair_losses(predictions, targets)
     if task is Task.REGRESSION:
         return np.square(predictions - targets)
     return (predictions != targets).astype(float)
 
 
 def error_of(task: Task, each: Floats) -> float:
-    """E_RMS, the share misclassified, or the mean squared distance. NaN without rows."""
+    """E_RMS, the share of wrong points or pairs, or the mean squared distance. NaN without rows."""
     mean = float(each.mean()) if len(each) else np.nan
     return mean**0.5 if task is Task.REGRESSION else mean

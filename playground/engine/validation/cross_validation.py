@@ -22,6 +22,7 @@ from playground.engine.validation.folds import folds_of
 from playground.engine.validation.sampling import sample_notes, scored
 from playground.models import Model, Problem, SharedSweep
 from playground.models.capacity import Growing
+from playground.numerics.pairs import pair_count, pair_error
 
 
 def shared_setting(model: Model) -> str:
@@ -70,6 +71,8 @@ def predictions(
     found = np.full((len(family), len(queries)), np.nan)
     if experiment.task is Task.CLASSIFICATION and len(rows) and np.ptp(problem.targets) == 0:
         return np.full_like(found, problem.targets[0])  # all that one class can teach
+    if experiment.task is Task.RANKING and len(rows) and np.ptp(problem.targets) == 0:
+        return np.zeros_like(found)  # one grade teaches no order
     if isinstance(first, Growing) and (sizes := _sizes(family)):
         if _can_share(experiment, first, problem):
             found = first.predict_for_sizes(sizes, problem, problem.scaler.apply(queries))
@@ -85,8 +88,13 @@ def predictions(
     return found
 
 
-def errors(task: Task, predicted: Floats, targets: Array) -> Floats:
-    """The error of each row of predictions. NaN if any prediction is missing."""
+def errors(task: Task, predicted: Floats, targets: Array, fits: Ints | None = None) -> Floats:
+    """The error of each row of predictions. NaN if any prediction is missing.
+
+    `fits` tells apart the columns that come from different fits, which ranking cannot compare.
+    """
+    if task is Task.RANKING:
+        return np.array([pair_error(scores, targets, fits) for scores in predicted])
     each = np.where(np.isnan(predicted), np.nan, losses(task, predicted, targets))
     means = each.mean(axis=1) if each.shape[1] else np.full(len(each), np.nan)
     return np.sqrt(means) if task is Task.REGRESSION else means
@@ -131,6 +139,10 @@ class Folding:
         judge = Judge.of(validation.method, count, len(pool))
         if validation.method == "holdout":
             count = 1
+        elif experiment.task is Task.RANKING:
+            if validation.method == "loo" or validation.folds > count:
+                judge = Judge("leave two out", tr("leave two out"))
+                notes.append(tr("One point has no order, so points are left out in pairs."))
         elif validation.method == "folds" and validation.folds > len(pool):
             notes.append(
                 tr(
@@ -139,6 +151,10 @@ class Folding:
                     folds=validation.folds,
                 )
             )
+        if experiment.task is Task.RANKING:
+            grades = experiment.data.targets(Task.RANKING)[pool]
+            if not any(pair_count(grades[folds == fold]) for fold in range(count)):
+                raise NeedsPoints(tr("Validation needs two points of unequal grades in a fold."))
         if experiment.task is Task.CLASSIFICATION:
             lone = np.flatnonzero(np.bincount(experiment.data.labels[pool]) == 1)
             if len(lone):
@@ -204,7 +220,8 @@ def held_out_predictions(
 def validation_errors(experiment: Experiment, family: Sequence[Model], folding: Folding) -> Floats:
     """All held-out predictions are pooled into one error for each model."""
     targets = experiment.data.targets(experiment.task)[folding.judged]
-    return errors(experiment.task, held_out_predictions(experiment, family, folding), targets)
+    predicted = held_out_predictions(experiment, family, folding)
+    return errors(experiment.task, predicted, targets, folding.judged_folds)
 
 
 @dataclass(frozen=True)

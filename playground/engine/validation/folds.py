@@ -13,10 +13,14 @@ def folds_of(experiment: Experiment, pool: Ints) -> Ints:
     """Each row's fold. With as many folds as rows, or more, each row is a fold of its own."""
     data, validation = experiment.data, experiment.validation
     count = len(pool) if validation.method == "loo" else validation.folds
+    if experiment.task is Task.RANKING:  # a fold is judged on its own pairs, so it needs two rows
+        count = max(min(count, len(pool) // 2), 2)
     if count >= len(pool) and validation.method != "holdout":
         return np.arange(len(pool))
     stratified = experiment.task is Task.CLASSIFICATION
     labels = data.labels[pool] if stratified else np.zeros(len(pool), int)
+    if experiment.task is Task.RANKING:
+        labels = np.unique(data.targets(Task.RANKING)[pool], return_inverse=True)[1]
     draws = stable_uniform(data.ids[pool], experiment.split_seed + 1_000_003)
     return _deal(labels.astype(int).tobytes(), draws.tobytes(), min(count, len(pool)))
 

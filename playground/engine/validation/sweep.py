@@ -88,6 +88,8 @@ def best_of(
 
 def rounding_of(experiment: Experiment) -> float:
     """An error this small is only rounding."""
+    if experiment.task.error_is_share:
+        return 1e-13
     targets = experiment.data.targets(experiment.task)[Split.of(experiment).pool]
     return 1e-13 * float(np.abs(targets).max(initial=0))
 
