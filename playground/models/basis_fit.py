@@ -34,8 +34,8 @@ class BasisModel(SharedSweep, LinearInWeights):
         return next(int(M) + 1 for slider, M in self.numbers().values() if slider.symbol == "M")
 
     @property
-    def penalised(self) -> bool:
-        return self.numbers()["lam"][1] > 0
+    def penalties(self) -> Floats:
+        return np.append(0.0, np.full(self.weight_count - 1, self.numbers()["lam"][1]))
 
     def check(self, problem: Problem) -> None:
         super().check(problem)
@@ -61,6 +61,10 @@ class BasisDisplay(ModelDisplay[AModel, ABasisFit]):
         x = view.xs[::3]
         terms = (self.fit.basis(x) * self.fit.weights).T
         return [Curve(role, joined(np.stack(np.broadcast_arrays(x, terms), axis=2)))]
+
+    def basis_text(self) -> str:
+        """What φⱼ is, for x in the data's units."""
+        raise NotImplementedError
 
     @property
     def probes(self) -> Floats:

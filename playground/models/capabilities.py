@@ -104,8 +104,13 @@ class LinearInWeights(Model):
 
     @property
     @abstractmethod
+    def penalties(self) -> Floats:
+        """For each weight, λ if the error has ½ λ wⱼ² added, and 0 if the weight is free."""
+
+    @property
     def penalised(self) -> bool:
         """Whether its weights may be other than those with the least training error."""
+        return bool(self.penalties.any())
 
 
 class HandleFit(Fit):

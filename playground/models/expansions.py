@@ -69,8 +69,6 @@ class KernelSum:
     loss: float  # L, over the training rows
     squared_norm: float  # ‖f‖² = Σᵢⱼ weightᵢ weightⱼ k(xᵢ, xⱼ). The bias is no part of it
     objective: float | None = None  # what the model minimises, if anything
-    # The class that f > 0 speaks for, and that for f < 0, unless that is all the others.
-    classes: tuple[int, ...] = ()
 
 
 class Representer(Model):
@@ -81,6 +79,11 @@ class Representer(Model):
     weight_formula: ClassVar[str] = r"\alpha_i"
     loss_formula: ClassVar[str]
     objective_formula: ClassVar[str] = ""
+    norm_text: ClassVar[str] = "αᵀKα"  # ‖f‖² in the same symbols, as plain text
+
+    def sides(self, classes: list[int]) -> list[tuple[int, ...]]:
+        """For each f: the class that f > 0 speaks for, and its rival if it has just one."""
+        return [()]
 
     @abstractmethod
     def kernel_sums(self, fit: Fit, problem: Problem) -> list[KernelSum]:

@@ -1,7 +1,7 @@
 """The kernel perceptron's settings and fits. It has no draft: one changed mistake changes all."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -39,7 +39,8 @@ class Perceptron(Iterative, Randomised, Representer):
     fit_type = PerceptronFit
     reseed_title = tr_later("New random order")
     weight_formula = r"\alpha_i y_i"
-    loss_formula = r"\sum_n \max(0, -y_n f(x_n))"
+    loss_formula = r"\sum_n [\hat{y}_n \neq y_n]"
+    norm_text = "(αy)ᵀK(αy)"
 
     kernel: Kernel = declare_kernel()
     epochs: int = declare(
@@ -100,19 +101,17 @@ class Perceptron(Iterative, Randomised, Representer):
 
         return Run(at, len(mistakes))
 
+    def sides(self, classes: list[int]) -> list[tuple[int, ...]]:
+        return [(classes[1], classes[0])] if len(classes) == 2 else [(c,) for c in classes]
+
     def kernel_sums(self, fit: Fit, problem: Problem) -> list[KernelSum]:
         assert isinstance(fit, PerceptronFit)
-        classes = fit.classes.tolist()
-        sides = [(classes[1], classes[0])] if len(classes) == 2 else [(c,) for c in classes]
-        sums = []
-        for f, values, side in zip(
-            fit.functions, fit.decisions(problem.inputs), sides, strict=True
-        ):
-            y = np.where(problem.targets == side[0], 1, -1)
-            loss = float(np.maximum(0, -y * values).sum())
-            squared_norm = float(f.weights @ (values[f.rows] - f.bias))
-            sums.append(KernelSum(self.kernel, f, loss, squared_norm, classes=side))
-        return sums
+        predicted = replace(fit, threshold=None).predict(problem.inputs)
+        wrong = float(np.sum(predicted != problem.targets))
+        return [
+            KernelSum(self.kernel, f, wrong, float(f.weights @ (values[f.rows] - f.bias)))
+            for f, values in zip(fit.functions, fit.decisions(problem.inputs), strict=True)
+        ]
 
 
 def _gave_up(epochs: int) -> str:

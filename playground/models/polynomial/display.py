@@ -23,12 +23,22 @@ class PolynomialDisplay(BasisDisplay[Polynomial, PolynomialFit]):
         fit = self.fit
         return {"coefficients": fit.coefficients, "weights": fit.weights, "domain": fit.domain}
 
-    def details(self) -> list[Detail]:
+    def _mapping(self) -> tuple[str, str] | None:
+        """u's numerator and denominator, unless u is x."""
         low, high = self.fit.domain.tolist()
         # Subtracting the ends as they are written keeps 2009.1 − 2000.2 at 8.9.
         span = number(float(Decimal(repr(high)) - Decimal(repr(low))), MOST_DIGITS)
         shifted = f"x {'+' if low < 0 else '-'} {number(abs(low), MOST_DIGITS)}"
-        mapping = "u = x" if (low, high) == (0, 1) else rf"u = \frac{{{shifted}}}{{{span}}}"
+        return None if (low, high) == (0, 1) else (shifted, span)
+
+    def basis_text(self) -> str:
+        if (parts := self._mapping()) is None:
+            return "φⱼ(x) = xʲ"
+        return f"φⱼ(x) = uʲ, u = ({parts[0].replace(' - ', ' − ')}) / {parts[1]}"
+
+    def details(self) -> list[Detail]:
+        parts = self._mapping()
+        mapping = "u = x" if parts is None else rf"u = \frac{{{parts[0]}}}{{{parts[1]}}}"
         weights, notes = self.printed_weights()
         rows = tuple(zip(self.fit.named_weights(), weights, strict=True))
         table = Table((tr("Weight"), tr("Value")), rows)

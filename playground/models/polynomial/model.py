@@ -78,6 +78,10 @@ class Polynomial(Growing, BasisModel):
         False, Switch(tr_later("Penalise w₀ too"), tr_later("Otherwise the intercept is free."))
     )
 
+    @property
+    def penalties(self) -> Floats:
+        return np.full(self.degree + 1, self.lam) if self.penalize_intercept else super().penalties
+
     def learn(self, problem: Problem) -> PolynomialFit:
         x, t = problem.inputs[:, 0], problem.targets
         M = self.degree

@@ -26,6 +26,10 @@ class RBFDisplay(BasisDisplay[RBFRegression, RBFFit]):
         centres = scaler.undo(fit.centres[:, None])
         return {"weights": fit.weights, "centers": centres, "width": width}
 
+    def basis_text(self) -> str:
+        width = number(self.summary()["width"])
+        return f"φ₀(x) = 1, φⱼ(x) = exp(−(x − μⱼ)² / 2s²), s = {width}"
+
     def details(self) -> list[Detail]:
         weights, centres, width = self.summary().values()
         # A centre must be right to a small share of the width, however far it is from 0.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
@@ -67,6 +68,10 @@ class SoftMargin(Representer):
     weight_formula = r"\alpha_i y_i"
     loss_formula = r"\sum_n \max(0, 1 - y_n f(x_n))"
     objective_formula = r"\frac{1}{2} \|f\|^2 + C L"
+    norm_text = "(αy)ᵀK(αy)"
+
+    def sides(self, classes: list[int]) -> list[tuple[int, ...]]:
+        return [pair[::-1] for pair in combinations(classes, 2)]
 
     def kernel_sums(self, fit: Fit, problem: Problem) -> list[KernelSum]:
         assert isinstance(fit, SVMFit)
@@ -76,6 +81,5 @@ class SoftMargin(Representer):
             loss = float(machine.slack.sum())
             squared_norm = float(machine.beta @ (machine.f - f.bias))
             objective = squared_norm / 2 + machine.c * loss
-            classes = tuple(fit.classes[[machine.pair.positive, machine.pair.negative]].tolist())
-            sums.append(KernelSum(fit.kernel, f, loss, squared_norm, objective, classes))
+            sums.append(KernelSum(fit.kernel, f, loss, squared_norm, objective))
         return sums
