@@ -3,5 +3,7 @@
 from typing import Any
 
 from playground.engine.charts.base import Chart
+from playground.engine.charts.expansions.design import DesignChart
+from playground.engine.charts.expansions.representer import RepresenterChart
 
-CHARTS: tuple[Chart[Any], ...] = ()
+CHARTS: tuple[Chart[Any], ...] = DesignChart(), RepresenterChart()

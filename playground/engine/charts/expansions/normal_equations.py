@@ -1,0 +1,55 @@
+"""The normal equations of a fit that is linear in its weights, in symbols and in numbers."""
+
+import math
+
+import numpy as np
+
+from playground.core.arrays import Floats
+from playground.core.marks import Detail, Formula, Note, Table
+from playground.core.messages import tr
+from playground.core.text import number, subscript
+
+_MOST_WEIGHTS = 6
+_DIGITS, _MOST_DIGITS = 4, 10
+
+
+def penalty_term(penalties: Floats) -> str:
+    """What is added to ΦᵀΦ. I′ is I with a 0 for the free intercept."""
+    return "" if not penalties.any() else "λI" if penalties.all() else "λI′"
+
+
+def equation_text(penalties: Floats) -> str:
+    term = penalty_term(penalties)
+    return f"(ΦᵀΦ + {term})w = Φᵀt" if term else "ΦᵀΦw = Φᵀt"
+
+
+def normal_equations(phi: Floats, t: Floats, w: Floats, penalties: Floats) -> list[Detail]:
+    if not (term := penalty_term(penalties)):
+        return [Formula(r"\Phi^T \Phi w = \Phi^T t"), *_worked(phi, t, w, penalties)]
+    unit = "I" if penalties.all() else "I'"
+    said = f"λ = {number(penalties.max(), 6)}."
+    if term != "λI":
+        said += " " + tr("I′ is I with its first 1 set to 0, because w₀ has no penalty.")
+    formula = Formula(rf"(\Phi^T \Phi + \lambda {unit}) w = \Phi^T t")
+    return [formula, Note(said), *_worked(phi, t, w, penalties)]
+
+
+def _worked(phi: Floats, t: Floats, w: Floats, penalties: Floats) -> list[Detail]:
+    """An equation a row, with digits enough for its left side to come to its right."""
+    if len(w) > _MOST_WEIGHTS:
+        text = tr("With up to {most} weights, they are worked in numbers.", most=_MOST_WEIGHTS)
+        return [Note(text)]
+    left, right = phi.T @ phi + np.diag(penalties), phi.T @ t
+    # Where an entry of Φᵀt cancels to all but 0, its own digits are no measure.
+    sizes = np.maximum(np.abs(right), 1e-3 * (np.abs(phi).T @ np.abs(t))) + 1e-300
+    cancelled = np.max(np.abs(left) @ np.abs(w) / sizes, initial=1)
+    if not cancelled <= 10 ** (_MOST_DIGITS - _DIGITS):
+        return [Note(tr("These weights all but cancel, so the sums need too many digits to show."))]
+    digits = _DIGITS + math.ceil(math.log10(cancelled))
+    rows = tuple(
+        ("", *(number(value, digits) for value in row), "=", number(total, _DIGITS))
+        for row, total in zip(left, right, strict=True)
+    )
+    header = ("", *(f"× w{subscript(j)}" for j in range(len(w))), "", "Φᵀt")
+    solution = ("w", *(number(weight, digits) for weight in w), "", "")
+    return [Table(header, (*rows, solution))]
