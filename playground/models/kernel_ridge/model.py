@@ -77,7 +77,9 @@ class KernelRidge(SharedSweep, WarmStart, Representer):
 
     def declaration(self, name: str) -> Param:
         param = super().declaration(name)
-        return as_penalty(param, self.kernel.units, "detail") if name == "lam" else param
+        if name != "lam":
+            return param
+        return as_penalty(param, self.kernel.units, "detail", self.kernel.unit_inputs)
 
     def learn(self, problem: Problem) -> KernelRidgeFit:
         x = problem.inputs

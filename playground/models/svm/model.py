@@ -33,7 +33,9 @@ class SVM(Iterative, WarmStart, SoftMargin):
 
     def declaration(self, name: str) -> Param:
         param = super().declaration(name)
-        return as_penalty(param, -self.kernel.units) if name == "c" else param
+        if name != "c":
+            return param
+        return as_penalty(param, -self.kernel.units, inputs=self.kernel.unit_inputs)
 
     def run(self, problem: Problem) -> Run:
         fit = self._trained(problem)
