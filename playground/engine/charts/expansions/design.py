@@ -26,8 +26,8 @@ from playground.core.messages import tr, tr_later
 from playground.core.styles import DotStyle, FieldStyle, LineStyle, MarkStyle
 from playground.core.text import number, subscript
 from playground.engine.charts.base import Chart, Place, Plot
+from playground.engine.charts.expansions.canvas import curve_samples, pointed_index
 from playground.engine.charts.expansions.normal_equations import equation_text, normal_equations
-from playground.engine.charts.expansions.sampling import curve_samples
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.guess.judging import basis_at
@@ -35,8 +35,8 @@ from playground.models import LinearFit, LinearInWeights
 from playground.models.basis_fit import BasisDisplay
 
 _MOST_SHADED_ROWS = 300
-# The rows and columns whose numbers can be read: in the small place, and on the stage.
-_ROOM = {False: (16, 4), True: (20, 13)}
+# How many lines and characters can be read: in the small place, and on the stage.
+_ROOM = {False: (18, 38), True: (22, 120)}
 _MOST_TICKS = 11
 _SIGNED = FieldStyle((("warning", 0.6), ("paper", 0.0), ("accent", 0.6)))
 _STYLES = {"entries": MarkStyle(field=_SIGNED)}
@@ -60,7 +60,7 @@ class Design:
     def boxes(self) -> tuple[Box, Box, Box]:
         """Of Φ, w and t. A cell of Φ is a unit square, and the top edge is at 0."""
         rows, columns = self.phi.shape
-        side = max(1.3, columns / 6)
+        side = max(1.3, columns / 5)
         w_left = columns + 0.15 * side
         t_left = w_left + 1.7 * side
         w_height = rows * min(1, columns / min(rows, _ROOM[False][0]))
@@ -78,10 +78,6 @@ class Design:
         if place is not None and _inside(w, place):
             return int(place[1] / w[2] * len(self.w))
         return None
-
-    def row_of(self, ids: tuple[int, ...]) -> int | None:
-        rows = np.flatnonzero(self.ids == ids[0]) if ids else ()
-        return int(rows[0]) if len(rows) else None
 
 
 class DesignChart(Chart[Design]):
@@ -126,13 +122,15 @@ class DesignChart(Chart[Design]):
     def plot(self, answer: Design, experiment: Experiment) -> Plot:
         rows, columns = answer.phi.shape
         staged = experiment.display.stage == "chart"
-        most_rows, most_columns = _ROOM[staged]
+        most_rows, characters = _ROOM[staged]
         phi, w, t = answer.boxes()
+        room = most_rows / rows, characters / t[1]
+        sign = np.array([(w[1] + t[0]) / 2, w[2] / 2])
         marks = [
-            *_block(answer.phi, phi, rows <= most_rows and columns <= most_columns),
-            *_block(answer.w[:, None], w, columns <= most_rows),
-            *_block(answer.t[:, None], t, rows <= most_rows),
-            Label("value", np.array([(w[1] + t[0]) / 2, w[2] / 2]), "≈"),
+            *_block(answer.phi, phi, room),
+            *_block(answer.w[:, None], w, room),
+            *_block(answer.t[:, None], t, room),
+            Label("value", sign, "≈", room=(0.9 * (t[0] - w[1]), rows / 10)),
         ]
         named = range(0, columns, math.ceil(columns / (_MOST_TICKS if staged else 5)))
         ticks = [(j + 0.5, f"φ{subscript(j)}") for j in named]
@@ -156,7 +154,7 @@ class DesignChart(Chart[Design]):
         self, answer: Design, ids: tuple[int, ...], place: Place | None = None
     ) -> tuple[list[Mark], str]:
         phi, w, t = answer.boxes()
-        n, j = answer.row_of(ids), answer.column_at(place)
+        n, j = pointed_index(answer.ids, ids), answer.column_at(place)
         boxes: list[Box] = []
         said = []
         if n is not None:
@@ -189,7 +187,7 @@ class DesignChart(Chart[Design]):
         ]
         if len(values) <= _MOST_SHADED_ROWS:
             marks.append(Dots("column-values", values))
-        if (n := answer.row_of(pointed)) is not None:
+        if (n := pointed_index(answer.ids, pointed)) is not None:
             point = np.array([[answer.x[n], answer.t[n]]])
             marks += Curve("entry-line", segments(point, values[n])), Dots("entry", values[n, None])
         return marks
@@ -199,8 +197,8 @@ def _inside(box: Box, place: Place) -> bool:
     return box[0] <= place[0] < box[1] and box[2] < place[1] <= box[3]
 
 
-def _block(matrix: Floats, box: Box, numbered: bool) -> list[Mark]:
-    """A matrix as shades, each block on its own scale, and perhaps with its numbers."""
+def _block(matrix: Floats, box: Box, room: tuple[float, float]) -> list[Mark]:
+    """Shades on the matrix's own scale, and numbers if the lines and characters a unit allow."""
     rows, columns = matrix.shape
     largest = np.abs(matrix).max()
     shaded = matrix[np.linspace(rows - 1, 0, min(rows, _MOST_SHADED_ROWS)).round().astype(int)]
@@ -208,17 +206,18 @@ def _block(matrix: Floats, box: Box, numbered: bool) -> list[Mark]:
         Field("entries", 0.5 + 0.5 * shaded / (largest or 1), box),
         Curve("noise", outline(box)),
     ]
-    if not numbered:
-        return marks
     width, height = (box[1] - box[0]) / columns, (box[3] - box[2]) / rows
+    if height * room[0] < 0.999:
+        return marks
     texts = [
         f"{value:.2f}".replace("-", "−") if 0.5 <= largest < 100 else number(value, 3)
         for value in matrix.ravel().tolist()
     ]
-    longest = max(map(len, texts))
+    if (longest := max(map(len, texts))) > width * room[1]:
+        return marks
     for (n, j), text in zip(np.ndindex(rows, columns), texts, strict=True):
         centre = np.array([box[0] + (j + 0.5) * width, box[3] - (n + 0.5) * height])
         # A short number gets less room, so that all have type of about one size.
-        room = 0.9 * width * len(text) / longest, min(0.9 * height, -box[2] / min(rows, 9) * 0.9)
-        marks.append(Label("value", centre, text, room=room))
+        size = 0.86 * width * len(text) / longest, 0.85 * min(height, 2 / room[0])
+        marks.append(Label("value", centre, text, room=size))
     return marks

@@ -50,6 +50,12 @@ def _worked(phi: Floats, t: Floats, w: Floats, penalties: Floats) -> list[Detail
         ("", *(number(value, digits) for value in row), "=", number(total, _DIGITS))
         for row, total in zip(left, right, strict=True)
     )
-    header = ("", *(f"× w{subscript(j)}" for j in range(len(w))), "", "Φᵀt")
+    term = penalty_term(penalties)
+    header = (
+        f"ΦᵀΦ + {term}" if term else "ΦᵀΦ",
+        *(f"× w{subscript(j)}" for j in range(len(w))),
+        "",
+        "Φᵀt",
+    )
     solution = ("w", *(number(weight, digits) for weight in w), "", "")
     return [Table(header, (*rows, solution))]

@@ -14,6 +14,7 @@ from playground.core.text import number, quoted, shortened
 from playground.engine import edits
 from playground.engine.charts import parts
 from playground.engine.charts.base import Action, Option, Place, Plot
+from playground.engine.charts.expansions.canvas import pointed_index
 from playground.engine.charts.expansions.terms import MOST_TERMS, STYLES, Bumps, Terms
 from playground.engine.charts.expansions.trade_off import TradeOff, trade_off
 from playground.engine.evaluate import Report, evaluate
@@ -39,6 +40,7 @@ class Representation:
     bumps: Bumps | None  # None: they cannot be drawn
     curves: TradeOff
     at: float  # the fit's penalty, or else its step
+    finished: bool  # whether the fit lies on the curves
     remarks: tuple[str, ...]
 
 
@@ -99,8 +101,9 @@ class RepresenterChart(parts.OverOneKnob[Representation]):
                     bumps = None
                     remarks.append(tr("The terms are too large to add up. Raise the penalty."))
         at = model.numbers()[model.penalty][1] if model.penalty else trained.step
+        finished = not model.penalty or trained.step == trained.learned.run.last
         for curves in trade_off(question, trained, function):
-            yield Representation(whole, terms, bumps, curves, at, tuple(remarks))
+            yield Representation(whole, terms, bumps, curves, at, finished, tuple(remarks))
 
     def plot(self, answer: Representation, experiment: Experiment) -> Plot:
         model, curves, step = _model(experiment), answer.curves, _step(answer, experiment)
@@ -136,7 +139,7 @@ class RepresenterChart(parts.OverOneKnob[Representation]):
     ) -> tuple[list[Mark], str]:
         if not ids:
             return [], ""
-        if (i := answer.terms.index_of(ids)) is None:
+        if (i := pointed_index(answer.terms.ids, ids)) is None:
             return [], tr("This point has no term in f.")
         return [], tr(
             "This point's term is {weight} k(x, xᵢ): number {rank:,} of {count:,} by size.",
@@ -154,7 +157,11 @@ class RepresenterChart(parts.OverOneKnob[Representation]):
     ) -> list[Mark]:
         if answer.bumps is None or active_guess(experiment):  # they would give the fit away
             return []
-        return answer.bumps.marks(_step(answer, experiment), answer.terms.index_of(pointed))
+        if "bump" in experiment.display.hidden:  # all goes, but for the legend's switch
+            return [Curve("bump", np.empty((0, 2)))]
+        return answer.bumps.marks(
+            _step(answer, experiment), pointed_index(answer.terms.ids, pointed)
+        )
 
 
 def _adds_up(bumps: Bumps, trained: FitAtStep) -> bool:
@@ -177,7 +184,9 @@ def _remarks(
 ) -> list[str]:
     remarks = []
     if not whole.kernel.valid:
-        remarks.append(tr("This kernel is not always valid, so that need be no squared norm."))
+        remarks.append(
+            tr("This kernel is not valid, so that is no norm, and the theorem does not apply.")
+        )
     if len(sides) > 1:
         own, *rival = (quoted(experiment.data.classes[c]) for c in sides[function])
         if rival:
@@ -253,23 +262,35 @@ def _figure(answer: Representation, experiment: Experiment) -> Figure:
         slider = slider_of(experiment, penalty)
         xs = parts.positions(slider, xs)
         across = parts.knob_axis(slider, xs, xs[-1])
+        if across.low > slider.ends[0] and slider.scale == "ln":
+            across = replace(across, ticks=None)
     else:
         across = replace(parts.spanning(tr("step"), 0, xs.max(), log=False), whole=True)
     top = 1.08 * losses[np.isfinite(losses)].max(initial=0) or 1.0
     up = Axis(tr("loss L"), -0.02 * top, top)
+    name = "‖f‖" if whole.kernel.valid else f"√({_model(experiment).norm_text})"
     known = norms[np.isfinite(norms) & (norms > 0)]
     high = known.max(initial=0) or 1.0
     if penalty and len(known) and high > 30 * known.min():
-        right = parts.spanning("‖f‖", known.min(), high, log=True)
+        right = parts.spanning(name, known.min(), high, log=True)
         shares = np.log(np.where(norms > 0, norms, np.nan) / right.low) / np.log(
             right.high / right.low
         )
     else:
-        right = Axis("‖f‖", -0.0216 * high, 1.08 * high)
+        right = Axis(name, -0.0216 * high, 1.08 * high)
         shares = (norms - right.low) / (right.high - right.low)
     marks = parts.marker(xs[-1], up)
     for role, ys in (("loss", losses), ("norm", parts.along(up, shares))):
         xy = np.column_stack([xs, ys])
-        marks += Curve(role, xy[:-1]), Dots(role, xy[-1:][np.isfinite(ys[-1:])])
-    keys = Key(tr("Loss L"), "loss", line=True), Key("‖f‖", "norm", line=True)
-    return Figure(across, up, tuple(marks), keys, right=right, styles=_STYLES)
+        line = xy[np.argsort(xs, kind="stable")] if answer.finished else xy[:-1]
+        marks += Curve(role, line), Dots(role, xy[-1:][np.isfinite(ys[-1:])])
+    keys = Key(tr("Loss L"), "loss", line=True), Key(name, "norm", line=True)
+
+    def upright(figure: Figure) -> Figure:
+        """The legend takes over from the axes' titles, to leave the curves some width."""
+        sided = replace(keys[0], text=f"← {keys[0].text}"), replace(keys[1], text=f"{name} →")
+        return replace(
+            figure, y=replace(up, label=""), right=replace(right, label=""), legend=sided
+        )
+
+    return Figure(across, up, tuple(marks), keys, right=right, styles=_STYLES, upright=upright)

@@ -10,7 +10,7 @@ from playground.core.contours import level_lines
 from playground.core.marks import Curve, Dots, Field, Mark, Regions, View, joined
 from playground.core.messages import tr_later
 from playground.core.styles import DotStyle, FieldStyle, LineStyle, MarkStyle
-from playground.engine.charts.expansions.sampling import curve_samples, plane_samples
+from playground.engine.charts.expansions.canvas import curve_samples, plane_samples
 from playground.engine.experiment import Experiment
 from playground.engine.training import FitAtStep
 from playground.kernels import Kernel
@@ -64,10 +64,6 @@ class Terms:
     def last_step(self) -> int:
         return min(len(self), MOST_TERMS + 1)
 
-    def index_of(self, ids: tuple[int, ...]) -> int | None:
-        found = np.flatnonzero(self.ids == ids[0]) if ids else ()
-        return int(found[0]) if len(found) else None
-
 
 @dataclass(frozen=True, eq=False)
 class Bumps:
@@ -101,7 +97,9 @@ class Bumps:
         points, weights = self.points[which], self.terms.weights[which, None]
         if self.grid is None:
             return self.kernel.expand(self.model_axes[0][:, None], points, weights)[:, 0]
-        return self.kernel.expand_on_grid(*self.model_axes, points, weights)[0]
+        return self.kernel.expand_on_grid(self.model_axes[0], self.model_axes[1], points, weights)[
+            0
+        ]
 
     @cached_property
     def steps(self) -> Floats:
@@ -122,8 +120,9 @@ class Bumps:
     def rings(self) -> list[Curve]:
         """On the plane, each term is outlined at half of its height, as thick as it is large."""
         sizes = np.abs(self.terms.weights) / np.abs(self.terms.weights).max(initial=0)
+        thinned = min(1, 4 / (len(self.steps) + 1) ** 0.5) * (0.3 + 0.4 * sizes)
         return [
-            self._ring("bump", i, values, 0.6 + 0.8 * sizes[i])
+            self._ring("bump", i, values, thinned[i])
             for i, values in enumerate(self.steps[:MOST_TERMS])
         ]
 
@@ -131,9 +130,13 @@ class Bumps:
         point = self.points[i, None]
         return float(self.terms.weights[i] * self.kernel.gram(point, point)[0, 0])
 
+    def _level(self, values: Floats, level: float) -> Floats:
+        xs, ys = self.axes
+        return level_lines(xs, ys, values, [level])
+
     def _ring(self, role: str, i: int, values: Floats, weight: float = 1.0) -> Curve:
         group = self.sides[int(self.terms.weights[i] < 0)] if len(self.sides) == 2 else None
-        return Curve(role, level_lines(*self.axes, values, [self._height(i) / 2]), group, weight)
+        return Curve(role, self._level(values, self._height(i) / 2), group, weight)
 
     def prepared(self) -> "Bumps":
         """With the slow parts worked out, so that drawing only picks from them."""
@@ -179,7 +182,7 @@ class Bumps:
         total = self.total(step)
         marks = [*self._shaded(total, self.scale), *self.rings[:step]]
         if midway and len(self.sides) == 2:
-            marks.append(Curve("partial-sum", level_lines(*self.axes, total, [0.0])))
+            marks.append(Curve("partial-sum", self._level(total, 0.0)))
         return marks
 
     def _shaded(self, values: Floats, scale: float) -> list[Mark]:

@@ -16,7 +16,8 @@ from playground.engine.training import FitAtStep
 from playground.engine.validation.sweep import slider_of
 from playground.models.expansions import Representer
 
-_STOPS = 24
+_STOPS = 21
+_SPAN = 20  # of ln λ. Below it little changes, so that is left out unless the fit is there
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,11 @@ def trade_off(experiment: Experiment, trained: FitAtStep, function: int) -> Iter
     assert isinstance(model, Representer)
     if model.penalty:
         slider = slider_of(experiment, model.penalty)
-        values = slider.stops(_STOPS)[:: slider.flexibility or 1]  # stiff fits are quickest
+        first, last = slider.ends
+        if slider.position(model.numbers()[model.penalty][1]) >= last - _SPAN:
+            first = max(first, last - _SPAN)
+        values = sorted({slider.value_at(at) for at in np.linspace(first, last, _STOPS).tolist()})
+        values = values[:: slider.flexibility or 1]  # stiff fits are quickest, so they come first
         models = [edits.varied(experiment, {model.penalty: value}) for value in values]
     else:
         values = np.unique(np.linspace(0, run.last, _STOPS).round()).tolist()

@@ -1,14 +1,18 @@
-"""Where a study samples a function, so that the canvas has it in view whatever its shape."""
+"""What both charts need for drawing on the canvas: where to sample, and the point pointed at."""
 
 import numpy as np
 
-from playground.core.arrays import Floats
+from playground.core.arrays import Floats, Ints
 from playground.core.marks import View
 from playground.engine.experiment import Experiment
 from playground.engine.scene.framing import aspect, home_box, widened
 
 _SAMPLES, _MOST_POINTS = 500, 200
 _CELLS = 140
+
+
+def pointed_index(ids: Ints, pointed: tuple[int, ...]) -> int | None:
+    return next(iter(np.flatnonzero(np.isin(ids, pointed[:1])).tolist()), None)
 
 
 def curve_samples(experiment: Experiment, x: Floats) -> Floats:
