@@ -69,7 +69,7 @@ def test_the_shown_weights_satisfy_the_shown_equations(data, standardize, model,
     report = evaluate(experiment)
     x, t = np.array(sorted(data.points[report.split.train].tolist())).T
     penalty = settings.get("lam", 0) * np.diag([unit == "I"] + [1] * (len(w) - 1))
-    assert left == pytest.approx(phi.T @ phi + penalty, rel=1e-3)
+    assert left == pytest.approx(phi.T @ phi + penalty, abs=1e-4)
     assert right == pytest.approx(phi.T @ t, rel=1e-3, abs=1e-9)
     assert phi @ answer.w == pytest.approx(report.trained.predict(x[:, None]))
     assert (rf"\lambda {unit})" in plot.details[0].latex) == (unit is not None)

@@ -46,9 +46,10 @@ def _worked(phi: Floats, t: Floats, w: Floats, penalties: Floats) -> list[Detail
     if not cancelled <= 10 ** (_MOST_DIGITS - _DIGITS):
         return [Note(tr("These weights all but cancel, so the sums need too many digits to show."))]
     digits = _DIGITS + math.ceil(math.log10(cancelled))
+    places = _DIGITS + math.ceil(math.log10(max(np.abs(w).sum() / sizes.min(), 1)))
     rows = tuple(
-        ("", *(number(value, digits) for value in row), "=", number(total, _DIGITS))
-        for row, total in zip(left, right, strict=True)
+        ("", *(number(round(value, places), 15) for value in row), "=", number(total, _DIGITS))
+        for row, total in zip(left.tolist(), right, strict=True)
     )
     term = penalty_term(penalties)
     header = (

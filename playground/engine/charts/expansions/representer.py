@@ -94,7 +94,7 @@ class RepresenterChart(parts.OverOneKnob[Representation]):
             remarks = _remarks(question, whole, sides, function)
             bumps = None
             if not question.data.is_plane:
-                remarks.append(tr("Its terms are drawn only where the canvas shows every input."))
+                remarks.append(tr("A map cannot show bumps."))
             else:
                 bumps = Bumps.of(terms, whole, trained, sides[function]).prepared()
                 if not _adds_up(bumps, trained):

@@ -1,10 +1,11 @@
 """A kernel model's f, term by term, and how the terms are drawn on the canvas."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints
+from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.contours import level_lines
 from playground.core.marks import Curve, Dots, Field, Mark, Regions, View, joined
@@ -30,9 +31,8 @@ STYLES = {
         dots=DotStyle("ink", 22, filled=False, shape="circle", width=2.0), in_front=True
     ),
     "sum-fade": MarkStyle(field=FieldStyle((("paper", 1.0), ("paper", 0.0)), smooth=True)),
-    "signed-sum": MarkStyle(
-        field=FieldStyle((("warning", 0.6), ("paper", 0.0), ("accent", 0.6)), smooth=True)
-    ),
+    "above-zero": MarkStyle(field=FieldStyle((("accent", 0.0), ("accent", 0.5)), smooth=True)),
+    "below-zero": MarkStyle(field=FieldStyle((("muted", 0.0), ("muted", 0.5)), smooth=True)),
 }
 
 
@@ -75,6 +75,7 @@ class Bumps:
     sides: tuple[int, ...]
     points: Floats  # each term's xᵢ, as the model sees it
     centres: Floats  # and as the canvas draws it
+    targets: Array
     grid: View | None  # None: along the x axis
     axes: tuple[Floats, ...]  # where the samples are, in the data's units
     model_axes: tuple[Floats, ...]
@@ -89,7 +90,9 @@ class Bumps:
         grid = plane_samples(experiment) if points.shape[1] == 2 else None
         axes = (grid.xs, grid.ys) if grid else (curve_samples(experiment, centres[:, 0]),)
         seen = tuple(trained.scaler.apply_to_axis(at, axis) for axis, at in enumerate(axes))
-        return cls(terms, whole.kernel, whole.f.bias, sides, points, centres, grid, axes, seen)
+        targets = trained.learned.problem.targets[terms.rows]
+        kernel, bias = whole.kernel, whole.f.bias
+        return cls(terms, kernel, bias, sides, points, centres, targets, grid, axes, seen)
 
     @np.errstate(all="ignore")
     def values(self, which: slice) -> Floats:
@@ -120,11 +123,16 @@ class Bumps:
     def rings(self) -> list[Curve]:
         """On the plane, each term is outlined at half of its height, as thick as it is large."""
         sizes = np.abs(self.terms.weights) / np.abs(self.terms.weights).max(initial=0)
-        thinned = min(1, 4 / (len(self.steps) + 1) ** 0.5) * (0.3 + 0.4 * sizes)
+        thinned = self._thinning * (0.4 + 0.6 * sizes)
         return [
             self._ring("bump", i, values, thinned[i])
             for i, values in enumerate(self.steps[:MOST_TERMS])
         ]
+
+    @property
+    def _thinning(self) -> float:
+        """Many lines must not bury the fit."""
+        return min(1.0, 3.3 / math.sqrt(self.terms.last_step + 1))
 
     def _height(self, i: int) -> float:
         point = self.points[i, None]
@@ -135,7 +143,7 @@ class Bumps:
         return level_lines(xs, ys, values, [level])
 
     def _ring(self, role: str, i: int, values: Floats, weight: float = 1.0) -> Curve:
-        group = self.sides[int(self.terms.weights[i] < 0)] if len(self.sides) == 2 else None
+        group = int(self.targets[i]) if self.sides else None
         return Curve(role, self._level(values, self._height(i) / 2), group, weight)
 
     def prepared(self) -> "Bumps":
@@ -171,7 +179,7 @@ class Bumps:
         added = self.steps[:step]
         marks: list[Mark] = [
             self._line("bias-line", np.zeros(1)),
-            self._line("bump", added[:MOST_TERMS]),
+            replace(self._line("bump", added[:MOST_TERMS]), weight=self._thinning),
             self._line("other-terms", added[MOST_TERMS:]),
         ]
         return [*marks, self._line("partial-sum", added.sum(axis=0))] if midway else marks
@@ -186,11 +194,14 @@ class Bumps:
         return marks
 
     def _shaded(self, values: Floats, scale: float) -> list[Mark]:
-        """In the colour of the class that the sign speaks for, if there are two."""
+        """In the colour of the class that the sign speaks for. Against all classes is grey."""
         assert self.grid is not None
         strength, box = np.tanh(values / scale), self.grid.box
-        if len(self.sides) != 2:
-            blank = Field("sum-fade", np.zeros((2, 2)), box)
-            return [blank, Field("signed-sum", 0.5 + 0.5 * strength, box)]
-        classes = np.where(values > 0, *self.sides)
-        return [Regions("sum", classes, box), Field("sum-fade", np.abs(strength), box)]
+        if len(self.sides) == 2:
+            classes = np.where(values > 0, *self.sides)
+            return [Regions("sum", classes, box), Field("sum-fade", np.abs(strength), box)]
+        above, below = strength.clip(min=0), Field("below-zero", (-strength).clip(min=0), box)
+        if self.sides:
+            own = Regions("sum", np.full((2, 2), self.sides[0]), box)
+            return [own, Field("sum-fade", above, box), below]
+        return [Field("sum-fade", np.zeros((2, 2)), box), Field("above-zero", above, box), below]
