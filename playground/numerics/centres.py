@@ -33,11 +33,9 @@ def nearest(x: Floats, centres: Floats) -> Ints:
 
 def means(x: Floats, z: Ints, centres: Floats) -> Floats:
     """Each cluster's mean. An empty cluster has none, and moves to the worst-served point."""
-    sums, sizes = _sums(x, z, centres.shape)
+    sums, sizes, member = _sums(x, z, centres.shape[-2])
     mu = sums / np.maximum(sizes, 1)[..., None]
     # The mean of coincident points must lie exactly on them, whatever the rounding in a sum.
-    member = np.zeros(sizes.shape, int)
-    np.put_along_axis(member, z, np.arange(len(x)), axis=-1)
     on_a_member = np.all(np.abs(mu - x[member]) <= 1e-10 * np.abs(mu), axis=-1)
     for *run, cluster in zip(*np.nonzero(on_a_member & (sizes > 0)), strict=True):
         mu[*run, cluster] = mean_of(x[z[*run] == cluster])
@@ -48,22 +46,24 @@ def means(x: Floats, z: Ints, centres: Floats) -> Floats:
     return mu
 
 
-def _sums(x: Floats, z: Ints, shape: tuple[int, ...]) -> tuple[Floats, Floats]:
-    """Of each cluster's points, and how many they are."""
-    *runs, k, d = shape
-    z = z.reshape(-1, len(x))
-    sums, sizes = np.zeros((len(z), k, d)), np.zeros((len(z), k))
-    if k > 4 * d:  # a pass for each column is less work than one for each centre
-        for run, own in enumerate(z.astype(np.intp)):
+def _sums(x: Floats, z: Ints, k: int) -> tuple[Floats, Floats, Ints]:
+    """For each cluster: the sum of its points, their number, and the row of one of them."""
+    shape = *z.shape[:-1], k
+    sums, sizes = np.zeros((*shape, x.shape[1])), np.zeros(shape)
+    if k > 8 * x.shape[1]:  # a pass for each column is less work than one for each centre
+        member = np.zeros(shape, int)
+        for run in np.ndindex(shape[:-1]):
+            own = z[run].astype(np.intp)
             sums[run] = np.transpose([np.bincount(own, column, k) for column in x.T])
             sizes[run] = np.bincount(own, minlength=k)
-    else:
-        for rows in batches(len(x), sizes.size):
-            members = z[:, None, rows] == np.arange(k, dtype=z.dtype)[:, None]
-            table = members.reshape(sizes.size, -1).astype(float)
-            sums += (table @ x[rows]).reshape(sums.shape)
-            sizes += (table @ np.ones(table.shape[1])).reshape(sizes.shape)
-    return sums.reshape(shape), sizes.reshape(*runs, k)
+            member[run][own] = np.arange(len(x))
+        return sums, sizes, member
+    members = z[..., None, :] == np.arange(k, dtype=z.dtype)[:, None]
+    for rows in batches(len(x), sizes.size):
+        table = members[..., rows].reshape(sizes.size, -1).astype(float)
+        sums += (table @ x[rows]).reshape(sums.shape)
+        sizes += (table @ np.ones(table.shape[1])).reshape(shape)
+    return sums, sizes, members.argmax(axis=-1)
 
 
 def distances(centres: Floats, x: Floats) -> Floats:

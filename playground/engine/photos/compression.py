@@ -16,7 +16,7 @@ from playground.engine.training import FitAtStep
 from playground.models.codebooks import Codebook
 
 BITS_A_COLOUR = 24
-_MOST_SHOWN = 500_000  # pixels
+_MOST_SHOWN = 750_000  # pixels
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,6 +23,7 @@ _GAP, _LINE, _HEADING = 14, 17, 26
 _LEAST_UNDER, _LEAST_BESIDE = 220, 290  # the height, or the width, of the three cards
 _MOST_UNDER, _MOST_BESIDE = 330, 420
 _LEAST_FOR_CARDS = 640, 440
+_MOST_WITH_CARDS = 3  # pictures
 _FIGURES_HEIGHT = 200
 _STYLES = {
     "card": MarkStyle(line=LineStyle("muted", alpha=0.11)),
@@ -31,9 +32,16 @@ _STYLES = {
     "pixel": MarkStyle(dots=DotStyle(size=3.4, width=0)),
     "cube-edge": MarkStyle(dots=DotStyle(size=2.0, width=0)),
     "cube-corner": MarkStyle(dots=DotStyle(size=7, width=0.6, edge="muted")),
-    "centre-halo": MarkStyle(dots=DotStyle(size=11, width=3.6, edge="ink")),
-    "centre": MarkStyle(dots=DotStyle(size=11, width=1.6, edge="paper")),
 }
+
+
+def _centre_styles(count: int) -> dict[str, MarkStyle]:
+    """Ringed in ink and in paper, they show on any colour. Many are small, to hide fewer pixels."""
+    size = 11 if count <= 16 else 8 if count <= 40 else 6
+    return {
+        "centre-halo": MarkStyle(dots=DotStyle(size=size, width=0.3 * size, edge="ink")),
+        "centre": MarkStyle(dots=DotStyle(size=size, width=0.13 * size, edge="paper")),
+    }
 
 
 class Room(NamedTuple):
@@ -94,14 +102,17 @@ def _largest_grid(count: int, shape: float, width: float, height: float) -> _Gri
 def _layout(count: int, shape: float, page: Room) -> tuple[_Grid, Room, list[Room]]:
     """The pictures and their room, then the cards, wherever they leave the pictures largest."""
     left, top, width, height = page
-    if width < _LEAST_FOR_CARDS[0] or height < _LEAST_FOR_CARDS[1]:
+    if count > _MOST_WITH_CARDS or width < _LEAST_FOR_CARDS[0] or height < _LEAST_FOR_CARDS[1]:
         return _largest_grid(count, shape, width, height), page, []
     over = _largest_grid(count, shape, width, height - _LEAST_UNDER - _GAP)
     beside = _largest_grid(count, shape, width - _LEAST_BESIDE - _GAP, height)
     if over.width >= beside.width:
         tall = min(height - over.size[1] - _GAP, _MOST_UNDER)
-        band = page.below(height - tall)
-        return over, page._replace(height=height - tall - _GAP), band.cells(3, 3, _GAP)
+        wide = over.size[0] if over.size[0] > 0.85 * width else width  # their edges line up
+        cube = Room(left + (width - wide) / 2, top - height + tall, 0.29 * wide, tall)
+        palette = cube._replace(left=cube.left + cube.width + _GAP, width=0.42 * wide - 2 * _GAP)
+        figures = cube._replace(left=cube.left + wide - cube.width)
+        return over, page._replace(height=height - tall - _GAP), [cube, palette, figures]
     wide = min(width - beside.size[0] - _GAP, _MOST_BESIDE)
     rest = height - _FIGURES_HEIGHT - 2 * _GAP
     cube = Room(left + width - wide, top, wide, 0.57 * rest)
@@ -142,13 +153,14 @@ def photo_figure(
         marks += [
             Boxes("card", box_corners([card.box for card in cards])),
             *_heading(tr("Colour space"), note, cube),
-            *cube_marks(pixels, shown.palette, cube.below(_LINE + 4).box, yaw),
-            *_heading(tr("Palette"), tr("share of the pixels"), palette),
+            *cube_marks(pixels, shown.palette, cube.below(_HEADING).box, yaw),
+            *_heading(tr("Palette"), tr("per cent of the pixels"), palette),
             *_palette(shown, palette.below(_HEADING)),
             *_figures(shown, figures),
         ]
     axes = Axis("", 0, width, ()), Axis("", 0, height, ())
-    return Figure(*axes, tuple(marks), grid=False, framed=False, styles=_STYLES)
+    styles = _STYLES | _centre_styles(len(shown.palette))
+    return Figure(*axes, tuple(marks), grid=False, framed=False, styles=styles)
 
 
 def _remark(pane: Compression, with_figures: bool) -> str:
@@ -194,9 +206,9 @@ def _palette(pane: Compression, room: Room) -> Iterator[Mark]:
     )
     swatches = []
     for cell, share in zip(room.cells(count, columns, 3), pane.shares.tolist(), strict=True):
-        words = min(_LINE, 0.45 * cell.height)
+        words = min(_LINE, 0.55 * cell.height)
         swatches.append(cell._replace(height=cell.height - words).box)
-        text = percent(share) if cell.width > 45 else percent(share).removesuffix(" %")
+        text = percent(share).removesuffix(" %")
         yield cell.below(cell.height - words + 1).line("value", text, end=0.5)
     yield Boxes("swatch", box_corners(swatches), pane.palette)
 

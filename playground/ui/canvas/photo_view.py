@@ -36,11 +36,13 @@ class PhotoView(PlotView):
         pictures = self._store.pictures
         if not pictures or (live := pictures[0].compression) is None:
             return _BLANK
-        experiment = pictures[0].report.experiment
-        panes = [pane for index in on_show(experiment) if (pane := pictures[index].compression)]
+        # A new pane's picture may be yet to come.
+        order = (index for index in on_show(self._store.experiment) if index < len(pictures))
+        panes = [pane for index in order if (pane := pictures[index].compression)]
         panes = panes if live in panes else [*panes, live]
         size = self.width() / scale, self.height() / scale
-        return photo_figure(panes, experiment.data.points, *size, panes.index(live), self._yaw)
+        pixels = pictures[0].report.experiment.data.points
+        return photo_figure(panes, pixels, *size, panes.index(live), self._yaw)
 
     def redraw(self) -> None:
         if not self.isVisible():

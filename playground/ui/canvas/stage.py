@@ -83,6 +83,7 @@ class Stage(QWidget):
         if self._redraws:
             self.photo = self.photo or PhotoView(self, self._store, self._fitter)
             widgets = [self.photo]
+        self.setFocusProxy(widgets[0] if self._redraws else self.panes[0].canvas)
         header = 3 * self._store.look.em * self._headed
         halves = 1 if self._split else self._halves
         top = self.legend.height() * self._headed

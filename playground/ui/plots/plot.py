@@ -37,12 +37,13 @@ from playground.ui.plots.look import Look, field_style
 from playground.ui.plots.symbols import DotsItem
 from playground.ui.plots.text import ROW, LabelItem
 
-_AREAS = {Regions: AreaItem, Field: AreaItem, Shapes: ShapesItem, Raster: RasterItem}
+_AREAS = {Regions: AreaItem, Field: AreaItem, Shapes: ShapesItem}
 _ITEMS: dict[type, Any] = {
     Curve: CurveItem,
     Dots: DotsItem,
     Label: LabelItem,
     Boxes: BoxesItem,
+    Raster: RasterItem,
     ColouredDots: ColouredDotsItem,
     **_AREAS,
 }
