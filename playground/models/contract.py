@@ -101,7 +101,8 @@ class Model(Settings, ABC):
             raise NeedsPoints(tr("There are no training points yet."))
         self.check_count(problem, self.max_points)
         if self.used_kernel is not None:
-            self.used_kernel.check(problem.inputs)
+            # The ends of the domain stand for a table that is too large to convert.
+            self.used_kernel.check(problem.inputs if problem.stored is None else problem.domain.T)
         elif kind_of(problem.inputs) is not Kind.VECTORS:
             raise PlaygroundError(
                 tr(

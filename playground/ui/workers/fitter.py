@@ -13,7 +13,9 @@ from playground.core.progress import part
 from playground.engine.evaluate import unfitted
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice
+from playground.engine.scene.maps import map_of
 from playground.engine.scene.picture import Picture, picture_of
+from playground.engine.validation.sampling import is_large
 from playground.ui.faults import notice_of
 from playground.ui.state.store import Store
 from playground.ui.workers.worker import Gate, Job, Worker, single_shot
@@ -104,6 +106,11 @@ class Fitter(QObject):
 
         def work() -> Iterator[list[Picture]]:
             self._running = job
+            nonlocal earlier
+            if not earlier and is_large(experiment.data) and (map_ := map_of(experiment)):
+                # The fit will take seconds, and the points need not wait for it.
+                earlier = [Picture(unfitted(experiment, Notice("hint", self.title)), map=map_)]
+                yield earlier
             pictures: list[Picture] = []
             for index, pane in enumerate(panes):
                 with part(index, len(panes)):
