@@ -1,24 +1,27 @@
 """The Python interface."""
 
 from dataclasses import replace
-from typing import Any, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from playground.core.arrays import Array, Floats
-from playground.core.data.dataset import Dataset, Grouping
+from playground.core.arrays import Array
+from playground.core.data.dataset import Dataset, Grouping, Role
 from playground.core.data.kinds import Kind
+from playground.core.data.storage import stored
 from playground.core.errors import PlaygroundError, check_limit
 from playground.core.messages import tr, tr_later, trn
 from playground.core.structures.objects import MAX_OBJECTS, parse_object
 from playground.core.task import Task
+from playground.core.text import listed, quoted
 from playground.engine import edits
 from playground.engine.evaluate import report_of
 from playground.engine.experiment import Experiment
 from playground.engine.notices import uneven_spreads
 from playground.engine.summary import summary
 from playground.engine.training import Split, learn
+from playground.files.samples import SAMPLES, sample_named
 from playground.files.tables.classes import MAX_CLASSES
 from playground.models import model_named
 
@@ -41,12 +44,15 @@ class Fitted:
         hint = uneven_spreads(self._experiment)
         return [*self._trained.fit.warnings, *([hint.text] if hint else [])]
 
-    def predict(self, points: ArrayLike) -> Array:
+    def predict(self, points: Any) -> Array:
         """Labels as they were given in y, values, cluster numbers, or principal coordinates."""
         data = self._experiment.data
         if data.objects is not None:
             return self._named(self._trained.predict(_objects(points, data.kind)))
-        inputs = _numbers(points, "points")
+        names = [column.name for column in data.input_columns(self._experiment.task)]
+        if set(names) <= set(_column_names(points)):  # a data frame's may come in another order
+            points = points[names]
+        inputs = _numbers(points, "points").astype(float, copy=False)
         if inputs.ndim == 1:
             inputs = inputs[:, None] if self._width == 1 else inputs[None]
         if inputs.size == 0:
@@ -133,15 +139,50 @@ def fit(
             data = Dataset.of(inputs, codes, names)
         else:
             data = Dataset.of_objects(list(inputs), codes, names)
+    if takes is Kind.VECTORS and (headings := _column_names(X)):
+        named = tuple(replace(data.columns[at], name=name) for at, name in enumerate(headings))
+        data = replace(data, columns=named + data.columns[len(named) :])
     experiment = edits.with_settings(edits.start(data, kind, standardize), hyperparameters)
     return Fitted(replace(experiment, seed=int(seed)), labels)
+
+
+class Arrays(NamedTuple):
+    X: Array
+    y: Array | None
+    X_test: Array
+    y_test: Array | None
+
+
+def load_sample(name: str) -> Arrays:
+    """A shipped sample's complete rows. It has test rows only if it comes with a test file."""
+    if (sample := sample_named(name)) is None:
+        text = tr_later("There is no sample {name}. Choose from {names}.")
+        names = listed([each.name for each in SAMPLES])
+        raise PlaygroundError(tr(text, name=quoted(str(name)), names=names))
+    data, task = sample.dataset(), sample.tasks[0]
+    inputs = data.stored_points[:, : len(data.input_columns(task))]
+    if data.objects is not None:
+        inputs = np.array([str(each) for each in data.objects], object)
+    targets = data.targets(task)
+    if task is Task.CLASSIFICATION:
+        whole = all(label.isdecimal() for label in data.classes)
+        targets = np.array(data.classes).astype(int if whole else str)[targets]
+    train, test = (data.complete(task) & (data.roles == role) for role in (Role.TRAIN, Role.TEST))
+    y, y_test = (targets[rows] if task.supervised else None for rows in (train, test))
+    return Arrays(inputs[train], y, inputs[test], y_test)
+
+
+def _column_names(table: Any) -> list[str]:
+    """Those of a data frame, if each is a text of its own."""
+    names = list(getattr(table, "columns", ()))
+    return names if len({name for name in names if isinstance(name, str)}) == len(names) else []
 
 
 def _is_plain(values: object) -> TypeGuard[Array]:
     return isinstance(values, np.ndarray) and values.dtype != object
 
 
-def _table(values: Any) -> Floats:
+def _table(values: Any) -> Array:
     inputs = _numbers(values, "X")
     inputs = inputs[:, None] if inputs.ndim == 1 else inputs
     if inputs.ndim != 2 or inputs.shape[1] == 0:
@@ -180,16 +221,18 @@ def _classes(y: Any) -> tuple[Array, Array]:
     return labels, codes
 
 
-def _numbers(values: Any, name: str) -> Floats:
+def _numbers(values: Any, name: str) -> Array:
+    """Floats, except that a large array of numbers is left as it is."""
     try:
-        array = np.asarray(values, dtype=float)
+        numeric = isinstance(values, np.ndarray) and values.dtype.kind in "uif"
+        array = stored(np.asarray(values)) if numeric else np.asarray(values, dtype=float)
     except OverflowError:
         array = np.array(np.inf)
     except (TypeError, ValueError):
         raise PlaygroundError(
             tr("{name} must hold numbers, in rows of equal length.", name=name)
         ) from None
-    if not np.all(np.abs(array) <= 1e100):
+    if not -1e100 <= float(array.min(initial=0)) <= float(array.max(initial=0)) <= 1e100:
         raise PlaygroundError(
             tr("{name} has values that are missing (NaN), infinite or beyond 1e100.", name=name)
         )

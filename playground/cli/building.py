@@ -14,7 +14,7 @@ from playground.core.task import Task
 from playground.core.text import quoted
 from playground.engine import edits
 from playground.engine.edits.generated import generate
-from playground.engine.edits.sources import with_recipe
+from playground.engine.edits.sources import with_recipe, without_class_input
 from playground.engine.experiment import Experiment
 from playground.files.experiments.saving import is_experiment, open_experiment
 from playground.files.importing.choosing import table_dataset
@@ -49,6 +49,8 @@ def experiment_from(options: Namespace, kind: type[Model] | None = None) -> Expe
         raise PlaygroundError(tr("Choose a model with --model: {models}.", models=model_names()))
     else:
         data = _generated(options) or _dataset(options, kind.task)
+        if sample := _source(options)[0]:
+            data = sample.marked(data)
         experiment = edits.start(data, kind, options.standardize)
     if options.cv is not None:
         experiment = replace(experiment, validation=options.cv, fold=None)
@@ -69,7 +71,7 @@ def _saved(options: Namespace, kind: type[Model] | None) -> Experiment:
         raise PlaygroundError(
             tr("{name} has no column of numbers to predict.", name=options.file.name)
         )
-    experiment = edits.choose_model(experiment, kind or type(experiment.model))
+    experiment = without_class_input(edits.choose_model(experiment, kind or type(experiment.model)))
     if (recipe := experiment.data.recipe) is None:
         _refuse_recipe_options(options)
     elif (changed := _as_asked(recipe, options)) != recipe:
@@ -130,15 +132,14 @@ def _dataset(options: Namespace, task: Task) -> Dataset:
     (sample, path, test), y = _source(options), options.y
     if is_photo(path):
         _refuse_table_options(options, _NO_TABLE)
-        if task is Task.CLASSIFICATION:
-            raise PlaygroundError(tr("A picture's pixels have no classes. Try --model kmeans."))
-        return (
-            sample.dataset() if sample and not options.seed else read_photo(path, options.seed or 0)
-        )
+        if task.supervised:
+            raise PlaygroundError(
+                tr("A picture's pixels have nothing to predict. Try --model kmeans.")
+            )
+        return read_photo(path, options.seed or 0)
     if is_idx(path):
         _refuse_table_options(options, _NO_TABLE, but="test")
-        as_shipped = options.test is None and task is not Task.REGRESSION
-        return sample.dataset() if sample and as_shipped else read_idx(path, task, test)
+        return read_idx(path, task, test)
     if os.path.isdir(path) or (sample and not sample.paths):
         _refuse_table_options(options, _NO_TABLE)
         if task is Task.REGRESSION:
@@ -152,6 +153,10 @@ def _dataset(options: Namespace, task: Task) -> Dataset:
     if task.supervised and sum(not column.is_empty for column in table.columns) < 2:
         raise PlaygroundError(
             tr("{name} has only one column, so there is nothing to predict.", name=table.name)
+        )
+    if test is not None and is_idx(test):
+        raise PlaygroundError(
+            tr("{name} is a table, so its test file must be one too.", name=table.name)
         )
     return table_dataset(table, task, x, y, read_table(test, reading) if test else None)
 

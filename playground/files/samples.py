@@ -38,6 +38,7 @@ class Sample:
     files: tuple[str, ...] | None = None  # training and test file, if it is not just NAME.csv
     # The models that it opens with, for those tasks that need others than the usual.
     models: tuple[Model, ...] = ()
+    referred_to: bool = False  # too large for saved files to hold, so its rows must never change
 
     @property
     def plane(self) -> bool:
@@ -72,8 +73,11 @@ class Sample:
             train, *test = map(read_table, self.paths)
             data = table_dataset(train, self.tasks[0], self.x, self.y, *test)
         data = _with_its_sine(data) if self.name == TEXTBOOK else data
-        referred_to = self.name if data.shows_images else ""
-        return replace(data, name=self.title, credit=self.credit, sample=referred_to).measured()
+        return replace(self.marked(data), name=self.title, credit=self.credit).measured()
+
+    def marked(self, data: Dataset) -> Dataset:
+        """For rows that were read from its files."""
+        return replace(data, sample=self.name) if self.referred_to else data
 
     def task_after(self, task: Task) -> Task:
         """The task that it opens in."""
@@ -107,6 +111,7 @@ def sample_named(name: str) -> Sample | None:
 
 
 PHOTO_MODEL = KMeans(k=8, restarts=1)  # what the window opens a picture with
+IMAGE_MODELS = KNN(k=7), KMeans(k=10, restarts=1), PCA(components=20)
 _TREES = 120
 _CURVE, _OBJECTS = (Task.REGRESSION,), (Task.CLASSIFICATION, Task.PROJECTION)
 _CLASSES = Task.CLASSIFICATION, Task.CLUSTERING, Task.PROJECTION
@@ -187,7 +192,8 @@ SAMPLES = (
         y="label",
         test_share=0.2,
         files=("mnist_5k.csv.gz",),
-        models=(KNN(k=7), KMeans(k=10, restarts=1), PCA(components=20)),
+        models=IMAGE_MODELS,
+        referred_to=True,
     ),
     Sample(
         "mnist",
@@ -196,7 +202,8 @@ SAMPLES = (
         tr_later("MNIST: LeCun, Cortes and Burges (CC BY-SA 3.0)"),
         _CLASSES,
         files=("mnist/train-images-idx3-ubyte.gz", "mnist/t10k-images-idx3-ubyte.gz"),
-        models=(KNN(k=7), KMeans(k=10, restarts=1), PCA(components=20)),
+        models=IMAGE_MODELS,
+        referred_to=True,
     ),
     Sample(
         "photo",
@@ -206,6 +213,7 @@ SAMPLES = (
         (Task.CLUSTERING,),
         files=("pagoda.jpg",),
         models=(PHOTO_MODEL,),
+        referred_to=True,
     ),
     Sample(
         "promoters",

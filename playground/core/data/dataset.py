@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from playground.core.data.kinds import Kind, kind_of
 from playground.core.data.photo import Photo
 from playground.core.data.recipe import MAX_DRAWN_CLASSES as MAX_DRAWN_CLASSES
 from playground.core.data.recipe import Recipe
-from playground.core.data.storage import MOST_AS_FLOATS, AsFloats, blocks, byte_spreads, narrowed
+from playground.core.data.storage import MOST_AS_FLOATS, as_floats, blocks, byte_spreads, narrowed
 from playground.core.messages import tr_later
 from playground.core.task import Task
 
@@ -143,10 +143,7 @@ class Dataset:
     @cached_property
     def points(self) -> Floats:
         """The used columns. Of a large table, take just the rows that are needed."""
-        stored = self.stored_points
-        if stored.dtype == float or stored.size <= MOST_AS_FLOATS:
-            return stored.astype(float, copy=False)
-        return cast(Floats, AsFloats(stored))
+        return as_floats(self.stored_points)
 
     @cached_property
     def _has_numbers(self) -> Mask:
@@ -188,7 +185,7 @@ class Dataset:
     def inputs(self, task: Task) -> Array:
         if self.objects is not None:
             return self.objects
-        return self.points[:, :-1] if task is Task.REGRESSION else self.points
+        return as_floats(self.stored_points[:, :-1]) if task is Task.REGRESSION else self.points
 
     def targets(self, task: Task) -> Array:
         """What is to be predicted. Unsupervised tasks get zeros, so they cannot use the classes."""

@@ -1,26 +1,25 @@
 """A PNG or JPEG picture, whose pixels are the rows of a data set."""
 
 import io
+import struct
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from playground.core.arrays import batches
 from playground.core.caching import cached_property
-from playground.core.errors import PlaygroundError
+from playground.core.errors import PlaygroundError, check_limit
 from playground.core.messages import tr, tr_later
-from playground.core.progress import checkpoint
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_PIXELS = 50_000_000
-_STRIP = 1_000_000  # pixels that are converted at once
-_TOO_LARGE = tr_later("{name} has more than {limit} million pixels, which is the limit.")
+_ORIENTATION = 0x0112  # its number among the EXIF tags
 
 
 @dataclass(frozen=True)
@@ -45,37 +44,42 @@ class Photo:
         return _decoded(self.file, "")
 
 
-@contextmanager
-def _opened(file: bytes, name: str) -> Iterator["Image"]:
-    """Only its header has been read when its size is checked."""
-    from PIL import Image
-
-    too_large = PlaygroundError(tr(_TOO_LARGE, name=name, limit=MAX_PIXELS // 1_000_000))
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about its size, or its metadata
-            image = Image.open(io.BytesIO(file), formats=("PNG", "JPEG"))
-        if image.width * image.height > MAX_PIXELS:
-            raise Image.DecompressionBombError
-        yield image
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except (OSError, SyntaxError, ValueError):
-        raise PlaygroundError(
-            tr("{name} is a damaged picture, or was cut short.", name=name)
-        ) from None
+def check_photo_size(name: str, pixels: int) -> None:
+    too_large = tr_later("{name} has more than {millions} million pixels, which is the limit.")
+    check_limit(pixels, MAX_PIXELS, too_large, name=name, millions=MAX_PIXELS // 1_000_000)
 
 
 def _decoded(file: bytes, name: str) -> NDArray[np.uint8]:
-    from PIL import ImageOps
+    from PIL import Image
 
-    with _opened(file, name) as image:
-        ImageOps.exif_transpose(image, in_place=True)
-        width, height = image.size
-        pixels = np.empty((height, width, 3), np.uint8)
-        rows = max(1, _STRIP // width)
-        for top in range(0, height, rows):
-            checkpoint()
-            pixels[top : top + rows] = _rgb(image.crop((0, top, width, min(top + rows, height))))
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about its size, or its metadata
+            image = Image.open(io.BytesIO(file), formats=("PNG", "JPEG"))  # reads only the header
+            size = image.width * image.height
+            if size <= MAX_PIXELS:
+                image.load()
+                return _upright(image)
+    except Image.DecompressionBombError:
+        size = MAX_PIXELS + 1
+    except (OSError, SyntaxError, ValueError):
+        size = 0
+    check_photo_size(name, size)
+    raise PlaygroundError(tr("{name} is a damaged picture, or was cut short.", name=name))
+
+
+def _upright(image: "Image") -> NDArray[np.uint8]:
+    orientation = None
+    with suppress(SyntaxError, ValueError, struct.error):  # damaged metadata spoil no pixel
+        orientation = image.getexif().get(_ORIENTATION)
+    width, height = image.size
+    turned = orientation in (5, 6, 7, 8)
+    pixels = np.empty((width, height, 3) if turned else (height, width, 3), np.uint8)
+    # The same memory, laid out as the file is, so that turning takes no copy.
+    as_stored = pixels.swapaxes(0, 1) if turned else pixels
+    as_stored = as_stored[::-1] if orientation in (3, 4, 6, 7) else as_stored
+    as_stored = as_stored[:, ::-1] if orientation in (2, 3, 7, 8) else as_stored
+    for rows in batches(height, width):
+        as_stored[rows] = _rgb(image.crop((0, rows.start, width, rows.stop)))
     pixels.flags.writeable = False
     return pixels
 

@@ -18,15 +18,19 @@ class Scaler:
     @classmethod
     def of(cls, inputs: Floats) -> Self:
         # A constant column's computed spread is rounding noise, and must not be blown up.
-        reach = np.ptp(inputs, axis=0)
+        reach = inputs.max(axis=0).astype(float) - inputs.min(axis=0)
         varies = reach > 0
         reach[~varies] = 1.0  # dividing by it keeps the squares of tiny numbers from vanishing
-        return cls(inputs.mean(axis=0), np.where(varies, (inputs / reach).std(axis=0) * reach, 1.0))
+        parts = [slice(at, at + 64) for at in range(0, len(reach), 64)]  # never all copied at once
+        spread = np.concatenate([(inputs[:, part] / reach[part]).std(axis=0) for part in parts])
+        return cls(inputs.mean(axis=0, dtype=float), np.where(varies, spread * reach, 1.0))
 
     def apply(self, inputs: Array) -> Array:
         if self.mean is None or self.spread is None:
             return inputs
-        return (inputs - self.mean) / self.spread
+        scaled = inputs - self.mean
+        scaled /= self.spread
+        return scaled
 
     def apply_to_axis(self, values: Floats, axis: int) -> Floats:
         if self.mean is None or self.spread is None or axis >= len(self.mean):

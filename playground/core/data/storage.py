@@ -1,7 +1,7 @@
 """A large table stays in the type that it came in: MNIST is 55 MB as bytes, and 439 as floats."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
@@ -41,6 +41,12 @@ class AsFloats(NDArrayOperatorsMixin):
         if name.startswith("_"):
             raise AttributeError(name)
         return getattr(np.asarray(self), name)
+
+
+def as_floats(values: Array) -> Floats:
+    if values.dtype == float or values.size <= MOST_AS_FLOATS:
+        return values.astype(float, copy=False)
+    return cast(Floats, AsFloats(values))
 
 
 def stored(values: Array) -> Array:

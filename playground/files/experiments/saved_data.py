@@ -2,27 +2,36 @@
 
 import math
 from collections.abc import Sized
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast, get_args
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
-from playground.core.arrays import Floats
+from playground.core.arrays import Array, Floats
 from playground.core.data.dataset import Column, Dataset, Grouping
 from playground.core.data.kinds import Kind
 from playground.core.data.recipe import MAX_EXTRA, Recipe
+from playground.core.data.storage import stored
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.structures.objects import MAX_OBJECTS, parse_object
 from playground.core.text import valid_text
+from playground.files.experiments.packing import pack, unpack
+from playground.files.experiments.references import Reference, divided, source_of, united
 from playground.files.tables.limits import MAX_COLUMNS, MAX_LINES
 
+_Type = Literal["uint8", "int8", "int16", "int32", "float32"]
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 # A table and its test table, each at the limit, and whatever was added by hand.
 _ROWS = Meta(max_length=3 * MAX_LINES)
 # Past this many numbers, columns are packed: as text they would be slow, and twice as large.
 _MOST_AS_TEXT = 200_000
 _ROLES = "train", "held-out", "test", "fresh"  # in the order of Role
+
+
+class PackedTable(Struct, forbid_unknown_fields=True):
+    type: _Type
+    cells: bytes
 
 
 class SavedData(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -42,10 +51,13 @@ class SavedData(Struct, forbid_unknown_fields=True, omit_defaults=True):
     credit: str = ""
     notes: tuple[str, ...] = ()
     edited: Annotated[tuple[Count, ...], _ROWS] = ()
+    table: PackedTable | None = None  # in place of `values`, if they are stored in another type
+    reference: Reference | None = None  # to further rows
 
 
-def _plain(column: Floats, packed: bool) -> list[float | None] | bytes:
+def _plain(column: Array, packed: bool) -> list[float | None] | bytes:
     """Whole numbers are written without ".0", which halves a file of pictures."""
+    column = column.astype(float, copy=False)
     whole = np.all((np.abs(column) < 2**53) & (column == np.floor(column)))
     if packed and not (whole and np.abs(column).max() < 1e9):
         return column.astype("<f8").tobytes()
@@ -53,6 +65,10 @@ def _plain(column: Floats, packed: bool) -> list[float | None] | bytes:
 
 
 def save_data(data: Dataset) -> SavedData:
+    reference, data = divided(data)
+    values, type_, table = data.values, data.values.dtype.name, None
+    if values.size > _MOST_AS_TEXT and type_ in get_args(_Type):
+        values, table = values[:, :0], PackedTable(cast(_Type, type_), pack(values, type_))
     return SavedData(
         valid_text(data.name),
         data.columns,
@@ -61,7 +77,7 @@ def save_data(data: Dataset) -> SavedData:
         data.grouping,
         data.ids.tolist(),
         np.array(_ROLES, object)[data.roles].tolist(),
-        [_plain(column, data.values.size > _MOST_AS_TEXT) for column in data.values.T],
+        [_plain(column, values.size > _MOST_AS_TEXT) for column in values.T],
         data.codes.T.tolist(),
         data.kind,
         None if data.objects is None else list(map(str, data.objects)),
@@ -70,6 +86,8 @@ def save_data(data: Dataset) -> SavedData:
         data.credit,
         tuple(map(valid_text, data.notes)),
         tuple(sorted(data.edited)),
+        table,
+        reference,
     )
 
 
@@ -87,13 +105,33 @@ def _unpacked(column: list[float | None] | bytes) -> Floats:
     return values
 
 
+def _values(saved: SavedData) -> Array:
+    count, width = len(saved.ids), len(saved.columns)
+    if saved.table is not None:
+        values = unpack(saved.table.cells, saved.table.type, count, width)
+        require(not np.isinf(values).any(), tr("A packed column has an infinite value."))
+        return stored(values)
+    columns = [_unpacked(column) for column in saved.values]
+    require(all(len(each) == count for each in columns), tr("Its lists of rows differ in length."))
+    require(len(columns) == width, tr("It needs a list of values for each column."))
+    return np.ascontiguousarray(np.array(columns, float).reshape(width, count).T)
+
+
 def restore_data(saved: SavedData) -> Dataset:
+    if saved.reference is None:
+        return _own_rows(saved)
+    require(saved.objects is None, tr("It has no inputs, or two kinds."))
+    source = source_of(saved.reference)
+    rest = _own_rows(structs.replace(saved, columns=saved.columns or source.columns))
+    return united(saved.reference, source, rest)
+
+
+def _own_rows(saved: SavedData) -> Dataset:
     count, width, objects = len(saved.ids), len(saved.columns), saved.objects
-    values = [_unpacked(column) for column in saved.values]
-    lists: list[Sized] = [saved.roles, *values, *saved.classes]
+    values = _values(saved)
+    lists: list[Sized] = [saved.roles, *saved.classes]
     lists += [] if objects is None else [objects]
     require(all(len(each) == count for each in lists), tr("Its lists of rows differ in length."))
-    require(len(saved.values) == width, tr("It needs a list of values for each column."))
     require(len(saved.classes) == len(saved.groupings), tr("It needs a list for each grouping."))
     require(saved.grouping < len(saved.groupings), tr("It uses a grouping that it does not have."))
     require(np.all(np.diff(saved.ids) > 0), tr("Its ids do not ascend."))
@@ -120,7 +158,7 @@ def restore_data(saved: SavedData) -> Dataset:
     return Dataset(
         saved.name,
         saved.columns,
-        np.ascontiguousarray(np.array(values, float).reshape(width, count).T),
+        values,
         saved.groupings,
         np.array(saved.classes, int).T,
         np.array([_ROLES.index(role) for role in saved.roles], int),

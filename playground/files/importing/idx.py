@@ -14,7 +14,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Ints
 from playground.core.data.dataset import Dataset, Grouping, Role, measured_columns
-from playground.core.data.storage import stored
+from playground.core.data.storage import narrowed, stored
 from playground.core.errors import PlaygroundError, check_limit
 from playground.core.messages import tr, tr_later
 from playground.core.progress import checkpoint
@@ -26,7 +26,8 @@ from playground.files.tables.reading import GZIP, start_of
 
 MAX_IDX_BYTES = 200 * limits.MEGABYTE  # of one file's numbers, unpacked
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
-_NAME = re.compile(r"[-._]idx\d*(-\w+)?(\.gz)?$", re.IGNORECASE)
+_NAME = re.compile(r"([-._]idx\d+-[a-z]+|\.idx\d*)(\.gz)?$", re.IGNORECASE)
+_USUAL_RANKS = {"images": "3", "labels": "1"}
 _CHUNK = 1 << 20
 
 
@@ -97,13 +98,13 @@ def _check_claim(name: str, count: int, width: int, itemsize: int) -> None:
     check_limit(megabytes, MAX_IDX_BYTES // limits.MEGABYTE, size, name=name)
 
 
-def _partner_name(path: Path, word: str, other: str, rank: int) -> str:
+def _partner_name(path: Path, word: str, other: str) -> str:
     """train-images-idx3-ubyte goes with train-labels-idx1-ubyte."""
     name = re.sub(f"(.*){word}", rf"\g<1>{other}", path.name, flags=re.IGNORECASE)
-    return re.sub(r"(?<=idx)\d+", str(rank), name, flags=re.IGNORECASE)
+    return re.sub(r"(?<=idx)\d+", _USUAL_RANKS.get(other, r"\g<0>"), name, flags=re.IGNORECASE)
 
 
-def _partner(path: Path, word: str, other: str, rank: int) -> Path | None:
+def _partner(path: Path, word: str, other: str) -> Path | None:
     """Either may have been unpacked, and their ranks and types may differ."""
 
     def stem(name: str) -> str:
@@ -111,7 +112,7 @@ def _partner(path: Path, word: str, other: str, rank: int) -> Path | None:
 
     if word not in path.name.lower():
         return None
-    wanted, found = _partner_name(path, word, other, rank), []
+    wanted, found = _partner_name(path, word, other), []
     with suppress(OSError):
         found = [p for p in path.parent.iterdir() if stem(p.name) == stem(wanted) and p.is_file()]
     return min(found, key=lambda each: (each.name != wanted, each.name), default=None)
@@ -122,12 +123,12 @@ def _missing_labels(path: Path) -> str:
     if "images" not in name.lower():
         text = tr_later("{name} has no labels: name the two files NAME-images and NAME-labels.")
         return tr(text, name=name)
-    wanted = valid_text(_partner_name(path, "images", "labels", 1))
+    wanted = valid_text(_partner_name(path, "images", "labels"))
     return tr("{name} has no labels: {labels} is not beside it.", name=name, labels=wanted)
 
 
 def _labels(path: Path, count: int) -> Array | None:
-    if (file := _partner(path, "images", "labels", 1)) is None:
+    if (file := _partner(path, "images", "labels")) is None:
         return None
     labels, names = read_array(file)[0], {"name": path.name, "labels": file.name}
     if labels.shape[1] != 1:
@@ -142,9 +143,9 @@ def _inputs_file(path: Path) -> Path:
     """A labels file stands for the images beside it."""
     if "labels" not in path.name.lower() or "images" in path.name.lower() or not path.exists():
         return path
-    if (images := _partner(path, "labels", "images", 3)) is None:
+    if (images := _partner(path, "labels", "images")) is None:
         text = tr_later("{name} has only labels: {images} is not beside it.")
-        wanted = _partner_name(path, "labels", "images", 3)
+        wanted = _partner_name(path, "labels", "images")
         raise PlaygroundError(tr(text, name=path.name, images=wanted))
     return images
 
@@ -164,8 +165,23 @@ def _classes(name: str, labels: Array) -> tuple[Grouping, Ints]:
     return Grouping("label", tuple(map(exact, known.tolist())) or Grouping.classes), codes
 
 
-def read_idx(path: Path, task: Task | None = None, test: Path | None = None) -> Dataset:
-    """Without a task, labels are taken if they are there. Regression predicts them as numbers."""
+def _are_measurements(labels: Array) -> bool:
+    return bool(np.any(labels % 1 > 0)) or len(np.unique(labels)) > MAX_CLASSES
+
+
+def open_idx(path: Path) -> tuple[Dataset, Task]:
+    """For the task that its labels suggest, and with the test file that lies beside it."""
+    path, task = _inputs_file(path), Task.CLUSTERING
+    if labels := _partner(path, "images", "labels"):
+        numbers = read_array(labels)[0].astype(float)
+        task = Task.REGRESSION if _are_measurements(numbers) else Task.CLASSIFICATION
+    test = _partner(path, "train", "t10k") or _partner(path, "train", "test")
+    usable = test and task.supervised and _partner(test, "images", "labels")
+    return read_idx(path, task, test if usable else None), task
+
+
+def read_idx(path: Path, task: Task, test: Path | None = None) -> Dataset:
+    """Regression predicts the labels as numbers. Unsupervised tasks can do without them."""
     paths = [_inputs_file(each) for each in (path, test) if each is not None]
     name = valid_text(paths[0].name)
     parts, shapes = zip(*map(_items, paths), strict=True)
@@ -176,7 +192,7 @@ def read_idx(path: Path, task: Task | None = None, test: Path | None = None) -> 
     found, notes = [], []
     for each, part in zip(paths, parts, strict=True):
         if (own := _labels(each, len(part))) is None:
-            if task is not None and task.supervised:
+            if task.supervised:
                 raise PlaygroundError(_missing_labels(each))
             notes.append(_missing_labels(each))
         found.append(np.full(len(part), np.nan) if own is None else own)
@@ -187,9 +203,12 @@ def read_idx(path: Path, task: Task | None = None, test: Path | None = None) -> 
     image_shape = (shape[0], shape[1]) if len(shape) == 2 else None
     names = [f"{'pixel' if image_shape else 'x'}{i + 1}" for i in range(values.shape[1])]
     if task is Task.REGRESSION:
-        values, names, image_shape = np.column_stack([values, labels]), [*names, "label"], None
+        limits.check_size(name, columns=len(names) + 1)
+        values = np.column_stack([values, narrowed(labels, values.dtype)])
+        names, image_shape = [*names, "label"], None
     grouping, codes = Grouping(), np.zeros(count, int)
-    if task is not Task.REGRESSION and not np.isnan(labels).all():
+    has_classes = not (np.isnan(labels).all() or _are_measurements(labels))
+    if task is Task.CLASSIFICATION or (has_classes and not task.supervised):
         grouping, codes = _classes(name, labels)
     values = stored(values)
     data = Dataset.of(values, codes, columns=measured_columns(names, values[:trained]), name=name)

@@ -1,5 +1,6 @@
 """Opening, saving and closing. Each experiment that the window can reach is a piece of work."""
 
+import io
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QLockFile, QMimeData, QObject, Signal
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog, QMainWindow
 
 from playground.core.data.dataset import Dataset
+from playground.core.data.photo import check_photo_size
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.task import Task
@@ -19,14 +22,15 @@ from playground.engine import edits
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice
 from playground.files.experiments.saving import SUFFIX, is_experiment, open_experiment
-from playground.files.importing.idx import is_idx, read_idx
-from playground.files.importing.photos import is_photo, read_photo
+from playground.files.importing.idx import is_idx, open_idx
+from playground.files.importing.photos import is_photo, photo_dataset, read_photo
 from playground.files.importing.tu import read_tu
-from playground.files.samples import PHOTO_MODEL, with_models
+from playground.files.samples import IMAGE_MODELS, PHOTO_MODEL, with_models
 from playground.files.tables.reading import parse_text, read_table
 from playground.files.tables.table import Reading, Table
 from playground.files.work import Copy, ExperimentWork, path_to_save, stamp_of
 from playground.lessons.lesson import is_lesson, open_lesson
+from playground.models import Model
 from playground.ui.dialogs.preview import Preview
 from playground.ui.state.recovery import Keeper, home_of, kept_work
 from playground.ui.state.settings import app_settings
@@ -50,6 +54,20 @@ def remember(path: Path) -> None:
     """As bytes, since Qt's strings cannot hold a name that is not UTF-8."""
     paths = list(dict.fromkeys([path.absolute(), *recent_files()]))[:_MOST_RECENT]
     app_settings().setValue("recent", [QByteArray(os.fsencode(each)) for each in paths])
+
+
+def _pasted_photo(image: QImage) -> Dataset:
+    name = tr("Clipboard")
+    check_photo_size(name, image.width() * image.height())
+    file = io.BytesIO()
+    if not image.isNull():
+        from PIL import Image
+
+        # Pillow lets the window run meanwhile.
+        rgba = image.convertToFormat(QImage.Format.Format_RGBA8888)
+        size = rgba.width(), rgba.height()
+        Image.frombytes("RGBA", size, rgba.constBits()).save(file, "PNG", compress_level=1)
+    return photo_dataset(file.getvalue(), name)
 
 
 class Document(QObject):
@@ -142,19 +160,23 @@ class Document(QObject):
         elif is_lesson(path):
             run(open_lesson, self.lesson_opened.emit)
         elif is_photo(path):
-            run(read_photo, lambda data: self._load(True, data, Task.CLUSTERING))
+            run(read_photo, lambda data: self._load_photo(True, data))
         elif is_idx(path):
-            run(read_idx, self._load_idx)
+            run(open_idx, lambda found: self._load(True, found[0], found[1], IMAGE_MODELS))
         else:
             run(read_table, partial(self._preview, True, partial(read_table, path)))
 
     def accepts(self, mime: QMimeData) -> bool:
-        return mime.hasText() or any(url.isLocalFile() for url in mime.urls())
+        return mime.hasText() or mime.hasImage() or any(url.isLocalFile() for url in mime.urls())
 
     def take(self, mime: QMimeData) -> None:
-        """Something dropped or pasted: a file, or the text of a table."""
+        """Something dropped or pasted: a file, a picture, or the text of a table."""
         if files := [url.toLocalFile() for url in mime.urls() if url.isLocalFile()]:
             self.open(Path(files[0]))
+        elif mime.hasImage() and (mime.hasUrls() or not mime.text().strip()):
+            # A spreadsheet offers a picture of its cells too, and a browser a picture's address.
+            pasted = partial(_pasted_photo, QImage(mime.imageData()))
+            self.tasks.run(tr("Reading…"), pasted, partial(self._load_photo, False))
         else:
             read = partial(parse_text, mime.text(), tr("Clipboard"))
             self.tasks.run(tr("Reading…"), read, partial(self._preview, False, read))
@@ -167,13 +189,16 @@ class Document(QObject):
         self.preview = Preview(self._window, self.tasks, table, read, load)
         self.preview.open()
 
-    def _load_idx(self, data: Dataset) -> None:
-        self._load(True, data, Task.CLUSTERING if data.notes else Task.CLASSIFICATION)
+    def _load_photo(self, has_file: bool, data: Dataset) -> None:
+        self._load(has_file, data, Task.CLUSTERING, (PHOTO_MODEL,))
 
-    def _load(self, has_file: bool, data: Dataset, task: Task) -> None:
+    def _load(
+        self, has_file: bool, data: Dataset, task: Task, models: tuple[Model, ...] = ()
+    ) -> None:
         self.replacing.emit()
         loaded = edits.load(self.store.experiment, data, task)
-        loaded = with_models(loaded, (PHOTO_MODEL,)) if data.photo else loaded
+        if data.photo or data.shows_images:
+            loaded = with_models(loaded, models)
         self._take(ExperimentWork(loaded, source=data if has_file else None))
 
     def _take(self, work: ExperimentWork) -> None:
