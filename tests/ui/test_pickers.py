@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from playground.core.data.generators import GENERATORS
 from playground.core.marks import Curve, Regions
-from playground.core.task import Task
+from playground.core.task import TABS, Task
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.files.samples import SAMPLES
@@ -55,7 +55,7 @@ def lesson_card(user, index):
 
 
 def test_every_data_set_opens_on_a_fit_whatever_came_before():
-    befores = [edits.load_example(edits.opening(), task) for task in Task]
+    befores = [edits.load_example(edits.opening(), task) for task in TABS]
     befores += [sample.load(each) for sample in SAMPLES[-2:] for each in befores[1::2]]
     for before in befores:
         opened = [edits.load_generator(before, name) for name in GENERATORS]
@@ -64,7 +64,7 @@ def test_every_data_set_opens_on_a_fit_whatever_came_before():
             assert evaluate(experiment).trained, (before.data.name, experiment.data.name)
 
 
-@pytest.mark.parametrize("task", Task)
+@pytest.mark.parametrize("task", TABS)
 def test_the_first_cards_are_those_that_keep_the_task(user, task):
     user.press(task.label).wait().press("Data")
     headings = [each.text() for each in popup().findChildren(QLabel, "group")]

@@ -48,13 +48,28 @@ class Grouping:
     name: str = "class"
     classes: tuple[str, ...] = ("A", "B")
 
+    @cached_property
+    def numbers(self) -> Floats | None:
+        """What the classes' names say, if they are all numbers."""
+        try:
+            numbers = np.array(self.classes, float)
+        except ValueError:
+            return None
+        return numbers if np.isfinite(numbers).all() else None
+
+    @property
+    def grades(self) -> Floats:
+        """What each class counts as in ranking: its number, or else its place."""
+        return np.arange(1.0, len(self.classes) + 1) if self.numbers is None else self.numbers
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Every task reads the same rows, so changing the task loses nothing.
 
     Regression predicts the last used column from the others. The other tasks take all the used
-    columns as inputs. Where there are `objects` (strings, trees, graphs), they are the inputs.
+    columns as inputs. Where there are `objects` (strings, trees, graphs), they are the inputs, and
+    any column is their target. Ranking takes that column, or else the classes, as grades.
     """
 
     name: str  # as declared, in every language. Show it with `tr`
@@ -187,15 +202,32 @@ class Dataset:
             return self.objects
         return as_floats(self.stored_points[:, :-1]) if task is Task.REGRESSION else self.points
 
+    def target_column(self, task: Task) -> Column | None:
+        """The column of numbers that the task predicts, if there is one."""
+        if self.objects is not None:
+            return self.columns[-1] if self.columns and task.numeric else None
+        return self.axes[-1] if task is Task.REGRESSION else None
+
+    def learns_classes(self, task: Task) -> bool:
+        """Whether the task's targets are the classes, as they are or as grades."""
+        graded = task is Task.RANKING and self.target_column(task) is None
+        return graded or task is Task.CLASSIFICATION
+
     def targets(self, task: Task) -> Array:
         """What is to be predicted. Unsupervised tasks get zeros, so they cannot use the classes."""
+        if self.objects is not None and self.target_column(task):
+            return self.values[:, -1]
+        if task is Task.RANKING:
+            return np.append(self.groupings[self.grouping].grades, np.nan)[self.labels]
         if task is Task.REGRESSION:
             return self.points[:, -1]
         return self.labels if task is Task.CLASSIFICATION else np.zeros(len(self), int)
 
     def complete(self, task: Task) -> Mask:
         """The rows that have every value that the task needs."""
-        return self._has_numbers & ((self.labels >= 0) | (task is not Task.CLASSIFICATION))
+        if self.objects is not None and self.target_column(task):
+            return ~np.isnan(self.targets(task))
+        return self._has_numbers & ((self.labels >= 0) | (not self.learns_classes(task)))
 
     def usable(self, task: Task) -> Mask:
         """A fresh test set counts only while it is the only one, and still tests the same thing."""
