@@ -45,7 +45,6 @@ _STYLES = {
     "picture": MarkStyle(field=FieldStyle((("ink", 0.0), ("ink", 1.0)))),
     "voters": MarkStyle(line=LineStyle("accent", alpha=0.11)),
     "mistaken": MarkStyle(line=LineStyle("mistake", alpha=0.13)),
-    "card": MarkStyle(line=LineStyle("paper")),
     "edge": MarkStyle(line=LineStyle("muted", 1.0, 0.35)),
 }
 _AMONG = {
@@ -171,12 +170,13 @@ def _figure(answer: Examples) -> Figure:
         voting = tr("{shown} of the {count:,} voters", shown=neighbours, count=answer.k)
     cards = [_cell(i, j, _INSET) for i, j in np.ndindex(answer.rows.shape)]
     nearest = trn("{count:,} nearest neighbour", "{count:,} nearest neighbours", neighbours)
+    voters = [card for card in cards if _LEFTS[1] < card[0] < right]
+    foot = _LEFTS[1] + _INSET, right - _INSET, bottom - _FOOT, bottom - _INSET
     marks: list[Mark] = [
-        Boxes("voters", box_corners([(_LEFTS[1], right, bottom - _FOOT, 0)])),
-        Boxes("card", box_corners(cards)),
+        Boxes("voters", box_corners([*voters, foot])),
         Curve("edge", joined(np.array([outline(card) for card in cards]))),
-        _heading("result", voting, _LEFTS[1], right, bottom - _FOOT / 2),
-        _heading("value", tr("Example"), 0, _LEFTS[1] - 0.05),
+        _heading("result", voting, _LEFTS[1], right, bottom - (_FOOT + _INSET) / 2),
+        _heading("value", tr("Example"), 0, _CELL),
         _heading("value", nearest, _LEFTS[1], _VERDICT),
         _heading("value", tr("Prediction"), _VERDICT, _WIDTH),
     ]
@@ -195,7 +195,7 @@ def _figure(answer: Examples) -> Figure:
 
 
 def _heading(role: str, text: str, left: float, right: float, y: float = _HEAD / 2) -> Label:
-    return Label(role, np.array([(left + right) / 2, y]), text, room=(right - left, 0.46))
+    return Label(role, np.array([(left + right) / 2, y]), text, room=(right - left, 0.4))
 
 
 def _row(answer: Examples, line: int) -> Iterator[Mark]:
