@@ -6,12 +6,13 @@ from typing import ClassVar, TypeVar
 import numpy as np
 
 from playground.core.arrays import Array, Floats
-from playground.core.marks import Curve, Detail, Note
+from playground.core.marks import Curve, Detail, Dots, Note
 from playground.core.messages import tr, trn
-from playground.core.styles import LineStyle, MarkStyle
+from playground.core.styles import DotStyle, LineStyle, MarkStyle
 from playground.kernels import kernel_formulas
 from playground.models.display import AModel, Explanation, ModelDisplay
 from playground.models.knn.algorithm import distance
+from playground.models.knn.approximate import ApproximateFit
 from playground.models.knn.fit import KNNFit, VoteFit
 from playground.models.knn.model import KNN
 
@@ -59,6 +60,10 @@ class VoteDisplay(ModelDisplay[AModel, AVoteFit]):
 
 
 class KNNDisplay(VoteDisplay[KNN, VoteFit]):
+    styles: ClassVar = VoteDisplay.styles | {
+        "missed": MarkStyle(dots=DotStyle("warning", 19, filled=False, shape="square", width=2.0))
+    }
+
     @classmethod
     def formulas(cls, model: KNN) -> list[str]:
         if model.applies("metric"):
@@ -71,4 +76,28 @@ class KNNDisplay(VoteDisplay[KNN, VoteFit]):
             "There are no weights: it keeps all {count:,} training points, and the nearest vote.",
             len(self.problem),
         )
-        return [Note(text)]
+        if not isinstance(self.fit, ApproximateFit):
+            return [Note(text)]
+        count = len(self.fit.searcher.cells)
+        search = tr(
+            "The search looks only in the cells nearest to x: {effort} of {count}, "
+            "or more if those hold fewer than k points.",
+            effort=min(self.fit.effort, count),
+            count=count,
+        )
+        return [Note(text), Note(search)]
+
+    def explain(self, point: Array) -> Explanation:
+        vote, fit = super().explain(point), self.fit
+        if not isinstance(fit, ApproximateFit):
+            return vote
+        missed = np.setdiff1d(fit.exact.neighbours(np.array([point])), vote.rows)
+        if len(missed) == 0:
+            return vote
+        remark = trn(
+            "The search missed {count} nearer point.",
+            "The search missed {count} nearer points.",
+            len(missed),
+        )
+        marks = [*vote.marks, Dots("missed", fit.points[missed])] if vote.marks else []
+        return replace(vote, marks=marks, remark=f"{vote.remark}\n{remark}".strip())

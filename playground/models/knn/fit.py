@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -140,8 +139,9 @@ class KNNFit(VoteFit):
 
     def neighbours(self, inputs: Floats) -> Ints:
         queries, searcher = self.mapped(np.asarray(inputs, float)), self.searcher
-        find = partial(neighbours, queries, searcher, self.k)
-        return searcher.remembered(queries, self.k, find) if isinstance(searcher, Index) else find()
+        if isinstance(searcher, Index):
+            return searcher.remembered(queries, self.k, lambda x: neighbours(x, searcher, self.k))
+        return neighbours(queries, searcher, self.k)
 
     def class_distances(self, xs: Floats, ys: Floats, depth: int) -> tuple[Floats, Floats]:
         across = xs.min(axis=0), xs.max(axis=0)

@@ -128,7 +128,8 @@ class Sketch(Bound):
         return np.column_stack([-2 * sketches, np.ones(len(own)), own]).astype(np.float32)
 
     def fill(self, table: Array, prepared: Array, points: Floats, rows: Ints | None = None) -> None:
-        np.matmul(prepared, (self._rows if rows is None else self._rows[rows]).T, out=table)
+        some = self._rows if rows is None else self._rows.take(rows, axis=0)
+        np.matmul(prepared, some.T, out=table)
 
     def of_distance(self, distances: Floats) -> Floats:
         lengths = np.sqrt(distances) if self.p == 1 else distances

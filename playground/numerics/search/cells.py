@@ -23,7 +23,7 @@ from playground.core.progress import checkpoint
 from playground.numerics import centres
 from playground.numerics.neighbours import FEW_COLUMNS
 from playground.numerics.search.bounds import Bound, Measured
-from playground.numerics.search.index import TABLE_BYTES, Index, blank_table, in_batches
+from playground.numerics.search.index import TABLE_BYTES, Index, RowAt, blank_table, in_batches
 
 _MOST_CELLS = 256
 _ROUNDS = 6  # of k-means
@@ -44,10 +44,14 @@ class Cells:
         used, self.of_row = np.unique(centres.nearest(places, means), return_inverse=True)
         self.centres = means[used]
         self.sizes = np.bincount(self.of_row)
-        self.members = np.split(self.of_row.argsort(kind="stable"), self.sizes.cumsum()[:-1])
+        self.rows = self.of_row.argsort(kind="stable")  # cell by cell
+        self.firsts = self.sizes.cumsum() - self.sizes
 
     def __len__(self) -> int:
         return len(self.sizes)
+
+    def members(self, cell: int) -> Ints:
+        return self.rows[self.firsts[cell] :][: self.sizes[cell]]
 
     def places(self, queries: Floats) -> Floats:
         return self.sketch.sketches(queries) if self.sketch else queries
@@ -117,22 +121,28 @@ class CellSearch:
             some = queries[start : start + size]
             places = cells.places(some)
             prepared = sketch.factors(places) if sketch else some
-            found = self.index.sift(some, k, bound, *self._tables(bound, prepared, places, k))
+            found = self.index.sift(some, k, bound, *self._table(bound, prepared, places, k))
             assert found is not None
             yield from in_batches(start, found, queries.shape[1])
 
-    def _tables(self, bound: Bound, prepared: Array, places: Floats, k: int) -> tuple[Array, Ints]:
-        """For each query, the bounds of its cells' points one after another, and their rows."""
+    def _table(self, bound: Bound, prepared: Array, places: Floats, k: int) -> tuple[Array, RowAt]:
+        """For each query, the bounds of its cells' points one after another."""
+        cells = self.cells
         query, cell, before = self.visits(places, k)
-        table = blank_table(len(places), (before + self.cells.sizes[cell]).max(), bound.dtype)
-        rows = np.empty(table.shape, np.int32)
+        # The spare row leaves room for the last window.
+        table = blank_table(len(places) + 1, (before + cells.sizes[cell]).max(), bound.dtype)
+        windows = sliding_window_view(table.ravel(), table.shape[1], writeable=True)
         starts = query * table.shape[1] + before
         order = cell.argsort()
         for visits in np.split(order, np.flatnonzero(np.diff(cell[order])) + 1):
-            members = self.cells.members[cell[visits[0]]]
+            members = cells.members(cell[visits[0]])
             bounds: Array = np.empty((len(visits), len(members)), bound.dtype)
             bound.fill(bounds, prepared[query[visits]], self.points, members)
-            for whole, values in (table, bounds), (rows, members.astype(np.int32)):
-                windows = sliding_window_view(whole.ravel(), len(members), writeable=True)
-                windows[starts[visits]] = values
-        return table, rows
+            windows[starts[visits], : len(members)] = bounds
+
+        def row_at(query: Ints, column: Ints) -> Ints:
+            place = query * table.shape[1] + column
+            visit = starts.searchsorted(place, side="right") - 1
+            return cells.rows[cells.firsts[cell[visit]] + place - starts[visit]]
+
+        return table[:-1], row_at

@@ -6,6 +6,7 @@ the k-th of them sets a limit. Then only the points whose bound is within it nee
 
 import hashlib
 from collections.abc import Callable, Iterator
+from itertools import compress
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -20,8 +21,10 @@ from playground.numerics.search.bounds import Bound, Measured, Product, Sketch
 _MANY_POINTS = 2000  # with fewer, making an index takes longer than it saves
 TABLE_BYTES = 32_000_000  # of bounds at a time
 _GROUP = 32  # bounds are scanned by the least of so many
-_REMEMBERED = 24  # answers, each to at least so many queries:
-_MANY_QUERIES = 100
+_REMEMBERED = 4_000_000  # words of memory for earlier answers
+_ENTRY = 30  # the words that one takes besides its rows
+
+RowAt = Callable[[Ints, Ints], Ints]  # from a query and a column of its table
 
 _in_use: WeakValueDictionary[Any, "Index"] = WeakValueDictionary()
 
@@ -59,16 +62,19 @@ class Index:
     def sketch(self) -> Sketch:
         return Sketch(self.points, 1.0 if self.p == 1 else 2.0)
 
-    def remembered(self, queries: Floats, k: int, find: Callable[[], Ints]) -> Ints:
-        """The k nearest as `find` gives them, or from its answer for this k or a larger one."""
-        if len(queries) < _MANY_QUERIES:
-            return find()
-        key = hashlib.sha256(np.ascontiguousarray(queries).data).digest()
-        found = self._answers.get(key)
-        if found is None or found.shape[1] < k:
-            found = find()
-            self._answers = dict(list(self._answers.items())[-_REMEMBERED:]) | {key: found}
-        return found[:, :k].copy()
+    def remembered(self, queries: Floats, k: int, find: Callable[[Floats], Ints]) -> Ints:
+        """The k nearest as `find` gives them. An earlier answer serves its own k and any smaller."""
+        keys = [hashlib.sha256(query.tobytes()).digest() for query in queries]
+        found, new = np.empty((len(keys), k), int), np.ones(len(keys), bool)
+        for at, known in enumerate(map(self._answers.get, keys)):
+            if known is not None and len(known) >= k:
+                found[at], new[at] = known[:k], False
+        fresh = found[new] = find(queries if new.all() else queries[new])
+        if (len(self._answers) + len(fresh)) * (k + _ENTRY) > _REMEMBERED:
+            self._answers = {}
+        if len(fresh) * (k + _ENTRY) <= _REMEMBERED:
+            self._answers.update(zip(compress(keys, new), fresh, strict=True))
+        return found
 
     def _bounds(self) -> Iterator[Bound]:
         """The quickest first."""
@@ -98,11 +104,11 @@ class Index:
                 return
 
     def sift(
-        self, queries: Floats, k: int, bound: Bound, table: Array, rows: Ints | None = None
+        self, queries: Floats, k: int, bound: Bound, table: Array, row_at: RowAt | None = None
     ) -> Ints | None:
         """Each query's k nearest, given its bounds. None if these rule out too little.
 
-        `rows` has the point that each bound is for, unless the table has a column for every point.
+        `row_at` finds the point that each bound is for, unless the table has a column for every point.
         """
         tried = min(2 * k + 2, table.shape[1])
         size = min(_GROUP, 1 << (table.shape[1] // (16 * tried)).bit_length())
@@ -110,7 +116,7 @@ class Index:
         least, stride = groups.min(axis=1), groups.shape[2]
 
         def measure(query: Ints, column: Ints) -> tuple[Ints, Ints, Floats]:
-            row = column if rows is None else rows[query, column]
+            row = row_at(query, column) if row_at else column
             return query, row, self._distances(queries, query, row)
 
         query = np.arange(len(table)).repeat(tried)
@@ -124,7 +130,7 @@ class Index:
 
         query, group = np.nonzero(least <= limit)
         left = groups[query, :, group] <= limit[query]
-        if rows is None and np.count_nonzero(left) > bound.useful_below * table.size:
+        if not row_at and np.count_nonzero(left) > bound.useful_below * table.size:
             return None
         pair, member = np.nonzero(left)
         second = measure(query[pair], member * stride + group[pair])

@@ -1,7 +1,237 @@
-"""What approximate search saves, and what it costs."""
+"""What approximate search saves, and what it costs: measured time against error and neighbours."""
 
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
-from playground.engine.charts.base import Chart
+import numpy as np
 
-CHARTS: tuple[Chart[Any], ...] = ()
+from playground.core.arrays import Floats, Ints
+from playground.core.errors import NeedsPoints
+from playground.core.marks import Axis, Curve, Dots, Figure, Key, Label, Mark
+from playground.core.messages import tr, tr_later
+from playground.core.progress import part
+from playground.core.styles import DotStyle, LineStyle, MarkStyle
+from playground.core.text import number, percent
+from playground.engine import edits
+from playground.engine.charts import parts
+from playground.engine.charts.base import Chart, Place, Plot
+from playground.engine.evaluate import Report
+from playground.engine.experiment import Display, Experiment
+from playground.engine.headlines import ERROR_NAMES
+from playground.engine.training import Split, learn
+from playground.engine.validation.sampling import sample_of
+from playground.models.knn.algorithm import count_votes, neighbours, winner
+from playground.models.knn.approximate import ApproximateFit
+from playground.models.knn.fit import KNNFit
+from playground.models.knn.model import KNN
+
+_EFFORTS = 1, 2, 3, 4, 6, 8, 12, 16, 24, 32
+_MOST_QUERIES = 2000
+_LEAST_SECONDS = 0.02  # a quick search is repeated for this long, since some clocks are coarse
+_STYLES = {
+    "found": MarkStyle(line=LineStyle("accent", 2.2), dots=DotStyle("accent", 6, shape="circle")),
+    "exact": MarkStyle(line=LineStyle("ink", 1.2, 0.8, dashes=(4, 3))),
+    "now": MarkStyle(dots=DotStyle("ink", 13, filled=False, shape="circle", width=1.6)),
+}
+
+
+@dataclass(frozen=True)
+class Trial:
+    effort: int  # 0 for exact search
+    microseconds: float  # of processor time, for each query
+    error: float
+    found: float  # the share of the true neighbours
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    role: str  # of the queries: "test" or "validation"
+    queries: int
+    available: int
+    exact: Trial
+    approximate: tuple[Trial, ...]
+
+    @property
+    def every(self) -> tuple[Trial, ...]:
+        return *self.approximate, self.exact
+
+    def at(self, effort: int) -> Trial:
+        """The trial whose effort is nearest."""
+        if effort == 0:
+            return self.exact
+        return min(self.approximate, key=lambda trial: abs(trial.effort - effort))
+
+
+def _timed(fit: KNNFit, queries: Floats) -> tuple[Ints, float]:
+    """The neighbours, and the microseconds for each query once the index is made."""
+    neighbours(queries[:1], fit.searcher, fit.k)
+    # The thread's own clock stands still while this work gives way to other work.
+    started, runs = time.thread_time(), 0
+    while True:
+        rows, runs = neighbours(queries, fit.searcher, fit.k), runs + 1
+        if (spent := time.thread_time() - started) >= _LEAST_SECONDS:
+            return rows, 1e6 * spent / runs / len(queries)
+
+
+def _share_found(rows: Ints, true: Ints) -> float:
+    both = np.sort(np.hstack([rows, true]))
+    return np.count_nonzero(np.diff(both) == 0) / true.size
+
+
+def _effort_of(experiment: Experiment) -> int:
+    model = experiment.model
+    return model.effort if isinstance(model, KNN) and model.applies("effort") else 0
+
+
+class EffortChart(Chart[Trials]):
+    name = "effort"
+    title = tr_later("Approximate search")
+
+    def applies(self, experiment: Experiment) -> bool:
+        return isinstance(experiment.model, KNN) and experiment.model.applies("search")
+
+    def question(self, experiment: Experiment) -> Experiment:
+        model = experiment.model.set("search", "approximate").set("effort", 1)
+        display = Display(hide_test=experiment.display.hide_test)
+        return replace(super().question(experiment), model=model, display=display)
+
+    def study(self, question: Experiment, report: Report | None = None) -> Iterator[Trials]:
+        if question.has_test_points and not question.display.hide_test:
+            split = Split.of(question)
+            role, train, held = "test", split.pool, split.test
+        else:
+            split = Split.of(replace(question, fold=0))
+            role, train, held = "validation", split.train, split.validation
+        trained = learn(question, train).at(None)
+        if len(held) == 0:
+            raise NeedsPoints(tr("There are too few points to hold any out as queries."))
+        fit, data, rows = trained.fit, question.data, sample_of(question.data, held, _MOST_QUERIES)
+        assert isinstance(fit, ApproximateFit)
+        queries = fit.mapped(trained.scaler.apply(data.inputs(question.task)[rows]))
+
+        def trial(effort: int, found: Ints, microseconds: float) -> Trial:
+            voters = fit.labels[found]
+            classes = fit.classes[winner(voters, count_votes(voters, len(fit.classes)))]
+            error = float(np.mean(classes != data.targets(question.task)[rows]))
+            return Trial(effort, microseconds, error, _share_found(found, true))
+
+        efforts = sorted({min(effort, len(fit.searcher.cells)) for effort in _EFFORTS})
+        with part(0, len(efforts) + 1):
+            true, microseconds = _timed(fit.exact, queries)
+        answer = Trials(role, len(rows), len(held), trial(0, true, microseconds), ())
+        for index, effort in enumerate(efforts, start=1):
+            with part(index, len(efforts) + 1):
+                latest = trial(effort, *_timed(replace(fit, effort=effort), queries))
+            answer = replace(answer, approximate=(*answer.approximate, latest))
+            yield answer
+
+    def plot(self, answer: Trials, experiment: Experiment) -> Plot:
+        if answer.role == "test" and experiment.display.hide_test:
+            return Plot()  # the answer from validation points is on its way
+        role, now = answer.role, answer.at(_effort_of(experiment))
+        across, up, right = _axes(answer)
+        errors, found = _places(answer)
+        corner = [[across.low, errors[-1, 1]], errors[-1], [errors[-1, 0], up.low]]
+        marks: list[Mark] = [
+            Curve("exact", np.array([*corner, [errors[-1, 0], up.high]])),
+            *parts.series(role, *errors[:-1].T),
+            Curve("found", found[:-1]),
+            Dots("found", found),
+            Dots(f"{role}-point", errors[-1:]),
+        ]
+        if now.effort == _effort_of(experiment):
+            at = answer.every.index(now)
+            marks.append(Dots("now", np.array([errors[at], found[at]])))
+        marks += _labels(answer, found, across, up)
+        keys = (
+            Key(tr(ERROR_NAMES[role]), role, line=True),
+            Key(tr("Found"), "found", line=True),
+            Key(tr("Exact"), "exact", line=True),
+        )
+        figure = Figure(across, up, tuple(marks), keys, right=right, styles=_STYLES)
+        columns = {
+            "effort": [trial.effort or "exact" for trial in answer.every],
+            "microseconds_per_query": errors[:, 0],
+            f"{role}_error": [trial.error for trial in answer.every],
+            "neighbours_found": [trial.found for trial in answer.every],
+        }
+        note = _finding(answer, now)
+        if answer.queries < answer.available:
+            sizes = {"count": answer.queries, "total": answer.available}
+            note += " " + tr("From {count:,} of {total:,} queries.", **sizes)
+        return Plot(figure, note, columns=columns, hint=tr("Click to set the effort."))
+
+    def pointing(
+        self, answer: Trials, ids: tuple[int, ...], place: Place | None = None
+    ) -> tuple[list[Mark], str]:
+        if place is None:
+            return [], ""
+        at = _nearest(answer, *place)
+        both = np.array([places[at] for places in _places(answer)])
+        return [Dots("probe", both)], _finding(answer, answer.every[at])
+
+    def pick(self, experiment: Experiment, answer: Trials, x: float, y: float) -> Experiment:
+        if effort := answer.every[_nearest(answer, x, y)].effort:
+            return edits.with_settings(experiment, {"search": "approximate", "effort": effort})
+        return edits.set_knob(experiment, "search", "exact")
+
+
+def _axes(answer: Trials) -> tuple[Axis, Axis, Axis]:
+    """Time, error, and the neighbours found. The two curves end at different heights."""
+    times = [trial.microseconds for trial in answer.every]
+    top = 160 * max(trial.error for trial in answer.every) or 1.0
+    least = min(90.0, *(100 * trial.found for trial in answer.every))
+    return (
+        parts.spanning(tr("time per query (µs)"), min(times) / 1.1, max(times) * 1.1, log=True),
+        Axis(tr("error (%)"), -0.02 * top, top),
+        Axis(
+            tr("true neighbours found (%)"), least - 0.3 * (100 - least), 100 + 0.16 * (100 - least)
+        ),
+    )
+
+
+def _places(answer: Trials) -> tuple[Floats, Floats]:
+    """Where each trial's error and its share found are drawn, both on the left axis."""
+    _, up, right = _axes(answer)
+    times, errors, found = np.array([(t.microseconds, t.error, t.found) for t in answer.every]).T
+    heights = parts.along(up, (100 * found - right.low) / (right.high - right.low))
+    return np.column_stack([times, 100 * errors]), np.column_stack([times, heights])
+
+
+def _shares(xy: Floats, across: Axis, up: Axis) -> Floats:
+    """Places as shares of the plot's width and height."""
+    along = np.log(np.maximum(xy[:, 0], across.low) / across.low) / np.log(across.high / across.low)
+    return np.column_stack([along, (xy[:, 1] - up.low) / (up.high - up.low)])
+
+
+def _nearest(answer: Trials, x: float, y: float) -> int:
+    """The trial with the nearest dot. Measured times need not rise with the effort."""
+    dots = _shares(np.vstack([*_places(answer), [x, y]]), *_axes(answer)[:2])
+    return int(np.hypot(*(dots[:-1] - dots[-1]).T).argmin()) % len(answer.every)
+
+
+def _labels(answer: Trials, found: Floats, across: Axis, up: Axis) -> Iterator[Label]:
+    """Each effort over its dot, where there is room."""
+    shares, taken = _shares(found, across, up), np.empty((0, 2))
+    for at, trial in enumerate(answer.approximate):
+        if (np.abs(taken - shares[at]).max(axis=1) > 0.09).all():
+            taken = np.vstack([taken, shares[at]])
+            yield Label("result", found[at], str(trial.effort), (0.9, 1.15))
+
+
+def _finding(answer: Trials, trial: Trial) -> str:
+    figures = {"time": number(trial.microseconds, 2), "error": percent(trial.error)}
+    if trial.effort == 0:
+        return tr("Exact search takes {time} µs a query, with {error} error.", **figures)
+    return tr(
+        "Effort {effort} finds {found} in {ratio}× the exact search's time, with {error} error.",
+        effort=trial.effort,
+        found=percent(trial.found),
+        ratio=number(trial.microseconds / answer.exact.microseconds, 2),
+        error=figures["error"],
+    )
+
+
+CHARTS: tuple[Chart[Any], ...] = (EffortChart(),)
