@@ -118,6 +118,10 @@ class KNN(VotingModel, WarmStart):
     def takes_bytes(self) -> bool:
         return self.kernel == Linear()
 
+    def check(self, problem: Problem) -> None:
+        # The linear kernel cannot overflow, and to try it on every row would copy the table.
+        super().check(replace(problem, inputs=problem.inputs[:1]) if self.takes_bytes else problem)
+
     def updated(self, changes: Mapping[str, Any]) -> Self:
         model = super().updated(changes)
         if "metric" in changes and model.metric != "euclidean" and not model.applies("metric"):

@@ -63,7 +63,7 @@ class Index:
         return Sketch(self.points, 1.0 if self.p == 1 else 2.0)
 
     def remembered(self, queries: Floats, k: int, find: Callable[[Floats], Ints]) -> Ints:
-        """The k nearest as `find` gives them. An earlier answer serves its own k and any smaller."""
+        """The k nearest as `find` gives them. An earlier answer also serves any smaller k."""
         keys = [hashlib.sha256(query.tobytes()).digest() for query in queries]
         found, new = np.empty((len(keys), k), int), np.ones(len(keys), bool)
         for at, known in enumerate(map(self._answers.get, keys)):
@@ -108,7 +108,7 @@ class Index:
     ) -> Ints | None:
         """Each query's k nearest, given its bounds. None if these rule out too little.
 
-        `row_at` finds the point that each bound is for, unless the table has a column for every point.
+        `row_at` finds the point that a bound is for, unless every point has a column.
         """
         tried = min(2 * k + 2, table.shape[1])
         size = min(_GROUP, 1 << (table.shape[1] // (16 * tried)).bit_length())
