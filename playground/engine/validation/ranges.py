@@ -15,6 +15,7 @@ from playground.models.capacity import Growing
 
 _PAST_THE_POINTS = 2
 _MOST_COLOURS = 128
+_PLENTY = 100  # times as many points as the slider's end
 _LEAST_TOP = 9  # or the slider would change with each of the first few points
 
 
@@ -44,7 +45,9 @@ def suited(experiment: Experiment, path: str, slider: Number) -> Number:
         top = min(slider.high, len(pool))
     elif experiment.task.validated and slider.flexibility < 0:
         # A count that stiffens a model is a count of points, and each fold must have so many.
-        top = min(slider.high, len(pool) - int(np.bincount(folds_of(experiment, pool)).max()))
+        plenty = len(pool) > _PLENTY * slider.high  # and slow to deal
+        held = 0 if plenty else int(np.bincount(folds_of(experiment, pool)).max())
+        top = min(slider.high, len(pool) - held)
     else:
         return slider
     return replace(slider, high=max(top, slider.low), limits=slider.bounds)

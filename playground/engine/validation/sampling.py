@@ -1,5 +1,7 @@
 """On very large data, a seeded sample of rows stands for the training and validation points."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from playground.core.arrays import Ints, Mask, stable_uniform
@@ -46,7 +48,13 @@ def drawn(data: Dataset) -> Mask:
     """The rows that a map shows. All of a very large set would bury each other."""
     if data.is_plane or not is_large(data):
         return np.ones(len(data), bool)
+    return _some(data)
+
+
+@lru_cache(maxsize=2)  # every frame asks
+def _some(data: Dataset) -> Mask:
     chosen, trains = np.zeros(len(data), bool), data.roles == Role.TRAIN
     chosen[sample_of(data, np.flatnonzero(trains), SAMPLE)] = True
     chosen[sample_of(data, np.flatnonzero(~trains), _TESTS_DRAWN)] = True
+    chosen.flags.writeable = False
     return chosen
