@@ -62,9 +62,10 @@ def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
                 queries = data.inputs(task)[asked[-1]]
                 predicted.append(predictions(experiment, [experiment.model], rows[:size], queries))
         pooled, targets = np.hstack(predicted), data.targets(task)[np.concatenate(asked)]
+        fits = np.repeat(np.arange(len(asked)), list(map(len, asked)))
         for role, curve in curves.items():
             which = np.concatenate(roles) == role
-            (curve[index],) = errors(task, pooled[:, which], targets[which])
+            (curve[index],) = errors(task, pooled[:, which], targets[which], fits[which])
         yield LearningCurve(
             sizes, {role: c.copy() for role, c in curves.items()}, folding.judge.label, floor, notes
         )

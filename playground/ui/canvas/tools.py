@@ -6,7 +6,6 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints
 from playground.core.messages import tr_later
-from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.edits import point_edits
 from playground.engine.scene.canvas import positions
@@ -204,7 +203,7 @@ _TOOLS = (
         tr_later("Choose a class above, and sweep over points to give it to them."),
         Relabel,
         True,
-        lambda experiment: experiment.task is Task.CLASSIFICATION,
+        lambda experiment: experiment.data.learns_classes(experiment.task),
     ),
     Tool(
         "handle",
