@@ -112,7 +112,7 @@ def test_the_drawn_bumps_add_up_to_the_drawn_curve(standardize, kernel, count):
     assert b + bumps.sum(axis=0) + others.sum(axis=0) == pytest.approx(fitted, rel=1e-6, abs=1e-5)
     midway = chart.on_canvas(answer, edits.set_display(experiment, chart_step=3))
     assert lines(midway, "partial-sum")[0] == pytest.approx(b + bumps[:3].sum(axis=0))
-    assert ("theorem does not apply" in plot.note) == (kernel == "sigmoid")
+    assert ("no norm" in plot.note) == (kernel == "sigmoid")
 
 
 @pytest.mark.parametrize("standardize", [False, True])

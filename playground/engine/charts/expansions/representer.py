@@ -184,9 +184,7 @@ def _remarks(
 ) -> list[str]:
     remarks = []
     if not whole.kernel.valid:
-        remarks.append(
-            tr("This kernel is not valid, so that is no norm, and the theorem does not apply.")
-        )
+        remarks.append(tr("An invalid kernel gives no norm."))
     if len(sides) > 1:
         own, *rival = (quoted(experiment.data.classes[c]) for c in sides[function])
         if rival:
@@ -246,6 +244,8 @@ def _details(answer: Representation, model: Representer) -> tuple[Detail, ...]:
     ]
     if answer.bumps and count > MOST_TERMS:
         said.append(tr("The largest {count} are drawn one by one.", count=MOST_TERMS))
+    if not answer.whole.kernel.valid:
+        said.append(tr("The theorem needs a valid kernel. This f is such a sum by construction."))
     if not model.penalty:
         said.append(tr("This model has no penalty: f is such a sum because each step adds a term."))
     return *map(Formula, formulas), Note(" ".join(said))
