@@ -100,7 +100,9 @@ class KernelRidge(SharedSweep, WarmStart, Representer):
         warnings = []
         # Rounding has done no harm if (K + λI) α + b = t holds, on average over coincident points.
         if failed := spectrum.hides(self.lam):
-            spots = np.unique(problem.inputs, axis=0, return_inverse=True)[1].ravel()
+            x = problem.inputs
+            sortable = np.array(list(map(str, x))) if x.dtype == object else x
+            spots = np.unique(sortable, axis=0, return_inverse=True)[1].ravel()
             missed = np.bincount(spots, t - fitted - self.lam * spectrum.alpha(t, self.lam))
             failed = bool(np.abs(missed).max() > 1e-5 * np.abs(t).max())
         if failed:
