@@ -93,7 +93,7 @@ class KNN(VotingModel, WarmStart):
         "exact",
         Choice(
             tr_later("Search"),
-            tr_later("Approximate search is quicker in large tables, but may miss a neighbour."),
+            tr_later("Approximate may miss a neighbour."),
             _SEARCHES,
         ),
     )
@@ -101,7 +101,7 @@ class KNN(VotingModel, WarmStart):
         12,
         Number(
             tr_later("Effort"),
-            tr_later("The points are dealt into about √N cells, and so many are searched."),
+            tr_later("How many cells of points it searches."),
             1,
             32,
             whole=True,

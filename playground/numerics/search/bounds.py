@@ -55,7 +55,9 @@ class Product(Bound):
         own, doubled = sure * _squares(prepared)[:, None] - 1e-300, -2 * prepared
         for block in batches(table.shape[1], max(points.shape[1], len(table))):
             some = np.asarray(points[block if rows is None else rows[block]], float)
-            table[:, block] = doubled @ some.T + sure * _squares(some) + own
+            np.matmul(doubled, some.T, out=table[:, block])
+            table[:, block] += sure * _squares(some)
+        table += own
 
     def of_distance(self, distances: Floats) -> Floats:
         return distances**2

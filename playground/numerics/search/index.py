@@ -18,7 +18,7 @@ from playground.core.progress import checkpoint
 from playground.numerics.neighbours import FEW_COLUMNS, TIE, fixed_order, nearest_first
 from playground.numerics.search.bounds import Bound, Measured, Product, Sketch
 
-_MANY_POINTS = 2000  # with fewer, making an index takes longer than it saves
+_TRIAL = 32  # queries that show whether a bound is of use
 TABLE_BYTES = 32_000_000  # of bounds at a time
 _GROUP = 32  # bounds are scanned by the least of so many
 _REMEMBERED = 4_000_000  # words of memory for earlier answers
@@ -30,7 +30,9 @@ _in_use: WeakValueDictionary[Any, "Index"] = WeakValueDictionary()
 
 
 def pays(points: Floats) -> bool:
-    return points.shape[1] > FEW_COLUMNS and len(points) >= _MANY_POINTS
+    """Whether an index saves more time than it takes to make."""
+    large = len(points) >= 10_000 or (len(points) >= 2000 and points.size >= 3_000_000)
+    return large and points.shape[1] > FEW_COLUMNS
 
 
 def index_of(points: Floats, p: float) -> "Index":
@@ -45,6 +47,12 @@ def index_of(points: Floats, p: float) -> "Index":
 
 def _equal(a: Floats, b: Floats) -> bool:
     return a is b or all(np.array_equal(a[rows], b[rows]) for rows in batches(*a.shape))
+
+
+def _narrowed(queries: Floats) -> Array:
+    """As 16-bit integers if that loses nothing: their gaps to bytes take half the time."""
+    narrow = queries.clip(0, 255).astype(np.int16)
+    return narrow if np.array_equal(narrow, queries) else queries
 
 
 def blank_table(queries: int, width: int, dtype: type) -> Array:
@@ -92,7 +100,7 @@ class Index:
             space = blank_table(min(size, len(queries) - done), count, bound.dtype)
             while done < len(queries):
                 checkpoint(done / len(queries))
-                some = queries[done : done + size]
+                some = queries[done : done + (size if done else min(size, _TRIAL))]
                 table = space[: len(some)]
                 bound.fill(table[:, :count], bound.prepared(some), self.points)
                 found = self.sift(some, k, bound, table)
@@ -110,6 +118,7 @@ class Index:
 
         `row_at` finds the point that a bound is for, unless every point has a column.
         """
+        queries = _narrowed(queries) if self.points.dtype == np.uint8 else queries
         tried = min(2 * k + 2, table.shape[1])
         size = min(_GROUP, 1 << (table.shape[1] // (16 * tried)).bit_length())
         groups = table.reshape(len(table), size, -1)
@@ -138,15 +147,17 @@ class Index:
         near = pairs[2] <= reach[pairs[0]]
         return self._nearest(k, *(each[near] for each in pairs))
 
-    def _distances(self, queries: Floats, query: Ints, row: Ints) -> Floats:
+    def _distances(self, queries: Array, query: Ints, row: Ints) -> Floats:
         found = np.empty(len(row))
-        for pairs in batches(len(row), 10 * queries.shape[1]):  # small enough to stay in cache
+        for pairs in batches(len(row), 6 * queries.shape[1]):  # small enough to stay in cache
             gaps = queries.take(query[pairs], axis=0)
             gaps -= self.points[row[pairs]]
             if self.p == 2:
-                found[pairs] = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
+                gaps = gaps.astype(float, copy=False)
+                found[pairs] = np.sqrt(np.vecdot(gaps, gaps))
             else:
-                found[pairs] = np.linalg.norm(gaps, self.p, axis=1)
+                np.abs(gaps, out=gaps)
+                found[pairs] = gaps.sum(axis=1) if self.p == 1 else gaps.max(axis=1)
         return found
 
     def _nearest(self, k: int, query: Ints, row: Ints, distances: Floats) -> Ints:

@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints
 from playground.core.errors import NeedsPoints
-from playground.core.marks import Axis, Curve, Dots, Figure, Key, Label, Mark
+from playground.core.marks import Axis, Curve, Dots, Figure, Key, Label, Mark, joined
 from playground.core.messages import tr, tr_later
 from playground.core.progress import part
 from playground.core.styles import DotStyle, LineStyle, MarkStyle
@@ -27,9 +27,9 @@ from playground.models.knn.approximate import ApproximateFit
 from playground.models.knn.fit import KNNFit
 from playground.models.knn.model import KNN
 
-_EFFORTS = 1, 2, 3, 4, 6, 8, 12, 16, 24, 32
-_MOST_QUERIES = 2000
-_LEAST_SECONDS = 0.02  # a quick search is repeated for this long, since some clocks are coarse
+_EFFORTS = 1, 2, 4, 8, 12, 20, 32
+_MOST_QUERIES = 10_000
+_LEAST_SECONDS = 0.03  # a quick search is repeated for this long, since some clocks are coarse
 _STYLES = {
     "found": MarkStyle(line=LineStyle("accent", 2.2), dots=DotStyle("accent", 6, shape="circle")),
     "exact": MarkStyle(line=LineStyle("ink", 1.2, 0.8, dashes=(4, 3))),
@@ -133,9 +133,10 @@ class EffortChart(Chart[Trials]):
         role, now = answer.role, answer.at(_effort_of(experiment))
         across, up, right = _axes(answer)
         errors, found = _places(answer)
-        corner = [[across.low, errors[-1, 1]], errors[-1], [errors[-1, 0], up.low]]
+        x, y = errors[-1]
+        cross = joined(np.array([[[across.low, y], [across.high, y]], [[x, up.low], [x, up.high]]]))
         marks: list[Mark] = [
-            Curve("exact", np.array([*corner, [errors[-1, 0], up.high]])),
+            Curve("exact", cross),
             *parts.series(role, *errors[:-1].T),
             Curve("found", found[:-1]),
             Dots("found", found),
@@ -184,7 +185,7 @@ def _axes(answer: Trials) -> tuple[Axis, Axis, Axis]:
     top = 160 * max(trial.error for trial in answer.every) or 1.0
     least = min(90.0, *(100 * trial.found for trial in answer.every))
     return (
-        parts.spanning(tr("time per query (µs)"), min(times) / 1.1, max(times) * 1.1, log=True),
+        parts.spanning(tr("µs per query"), min(times) / 1.1, max(times) * 1.1, log=True),
         Axis(tr("error (%)"), -0.02 * top, top),
         Axis(
             tr("true neighbours found (%)"), least - 0.3 * (100 - least), 100 + 0.16 * (100 - least)
@@ -216,9 +217,9 @@ def _labels(answer: Trials, found: Floats, across: Axis, up: Axis) -> Iterator[L
     """Each effort over its dot, where there is room."""
     shares, taken = _shares(found, across, up), np.empty((0, 2))
     for at, trial in enumerate(answer.approximate):
-        if (np.abs(taken - shares[at]).max(axis=1) > 0.09).all():
+        if (np.abs(taken - shares[at]) > (0.2, 0.07)).any(axis=1).all():
             taken = np.vstack([taken, shares[at]])
-            yield Label("result", found[at], str(trial.effort), (0.9, 1.15))
+            yield Label("result", found[at], str(trial.effort), (0.9, 1.35))
 
 
 def _finding(answer: Trials, trial: Trial) -> str:
