@@ -9,7 +9,7 @@ import tempfile
 if not os.environ.get("DISPLAY") and sys.platform == "linux":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from tests.benchmarks import engine, process, window
+from tests.benchmarks import engine, mnist, process, window
 from tests.benchmarks.timing import print_table
 
 PARTS = {
@@ -19,6 +19,7 @@ PARTS = {
     "drag": window.drags,
     "curve": window.curves,
     "digit": window.drawn_digit,
+    "mnist": mnist.neighbour_search,
     "launch": process.launch,
     "memory": process.memory,
 }
