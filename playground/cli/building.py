@@ -41,7 +41,8 @@ _OF_RECIPES = {
 def experiment_from(options: Namespace, kind: type[Model] | None = None) -> Experiment:
     """`kind` is for commands that take no --model."""
     kind = model_named(options.model) if options.model else kind
-    if kind is None and is_photo(_source(options)[1]):
+    path = _source(options)[1]
+    if kind is None and (path.suffix.lower() in (".png", ".jpg", ".jpeg") or is_photo(path)):
         kind = model_named("kmeans")
     if is_experiment(options.file):
         experiment = _saved(options, kind if options.model else None)

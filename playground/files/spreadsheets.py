@@ -16,6 +16,7 @@ from playground.core.messages import tr
 from playground.core.task import Task
 from playground.engine.evaluate import Report
 from playground.engine.scene.picture import Picture
+from playground.files.tables.limits import MAX_CELLS
 
 Columns = Sequence[tuple[str, Iterable[Any]]]
 
@@ -41,9 +42,9 @@ def as_csv(columns: Columns) -> bytes:
 def point_columns(report: Report) -> Columns:
     """Every row, with what the fit on show predicts for it."""
     data, task = report.experiment.data, report.experiment.task
-    columns: list[tuple[str, Iterable[Any]]] = [
-        (column.name, values) for column, values in zip(data.axes, data.points.T, strict=True)
-    ]
+    columns: list[tuple[str, Iterable[Any]]] = [("id", data.ids)]
+    if data.points.size <= MAX_CELLS:  # more would take gigabytes, and could not be opened again
+        columns = list(zip((column.name for column in data.axes), data.points.T, strict=True))
     if data.objects is not None:
         columns = [(data.kind.value.removesuffix("s"), list(map(str, data.objects)))]
     names = np.array([*data.classes, ""], object)

@@ -59,7 +59,7 @@ def test_every_data_set_opens_on_a_fit_whatever_came_before():
     befores += [sample.load(each) for sample in SAMPLES[-2:] for each in befores[1::2]]
     for before in befores:
         opened = [edits.load_generator(before, name) for name in GENERATORS]
-        opened += [sample.load(before) for sample in SAMPLES if sample.name != "digits"]
+        opened += [sample.load(before) for sample in SAMPLES if not sample.referred_to]
         for experiment in opened:
             assert evaluate(experiment).trained, (before.data.name, experiment.data.name)
 

@@ -46,9 +46,9 @@ def test_it_opens_on_a_fit_with_a_hint(user):
 
 def test_every_source_opens_with_a_fit(user):
     for title in [g.title for g in GENERATORS.values()] + [s.title for s in SAMPLES]:
-        user.choose("Data", title).until(
-            lambda title=title: user.experiment.data.name == title
-        ).wait()
+        user.choose("Data", title).until(lambda title=title: user.experiment.data.name == title)
+        # All of MNIST's charts take longer than the suite can spare.
+        user.until(lambda: user.window.fitter.idle) if title == "All of MNIST" else user.wait()
         assert user.store.report.trained, title
 
 

@@ -177,7 +177,7 @@ def open_idx(path: Path) -> tuple[Dataset, Task]:
         task = Task.REGRESSION if _are_measurements(numbers) else Task.CLASSIFICATION
     test = _partner(path, "train", "t10k") or _partner(path, "train", "test")
     usable = test and task.supervised and _partner(test, "images", "labels")
-    return read_idx(path, task, test if usable else None), task
+    return read_idx(path, task, test if usable else None).measured(), task
 
 
 def read_idx(path: Path, task: Task, test: Path | None = None) -> Dataset:

@@ -86,9 +86,10 @@ class DataPicker(PickerButton):
             tasks[task].append(cards[task])
         for name in GENERATORS:
             tasks[edits.load_generator(now, name).task].append(cards[name])
-        for sample in (sample for sample in SAMPLES if sample.plane):
-            tasks[sample.task_after(now.task)].append(cards[sample])
-        beyond = [cards[sample] for sample in SAMPLES if not sample.plane]
+        beyond: list[Card] = []
+        for sample in SAMPLES:
+            has_its_task = sample.plane or sample.tasks == (Task.CLUSTERING,)
+            (tasks[sample.task_after(now.task)] if has_its_task else beyond).append(cards[sample])
         groups = [(task.label, own) for task, own in tasks.items() if own]
         return [*groups, (tr("Beyond the plane"), beyond)]
 

@@ -15,9 +15,11 @@ from playground.core.errors import PlaygroundError
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.edits import point_edits
+from playground.engine.evaluate import evaluate
 from playground.files.experiments.packing import pack
 from playground.files.experiments.saving import open_experiment, save_experiment
 from playground.files.importing.photos import read_photo
+from playground.files.spreadsheets import point_columns
 from tests.support import sample
 
 
@@ -106,6 +108,21 @@ def test_a_damaged_reference_is_refused(tmp_path, field, value, message):
     path.write_text(json.dumps(saved))
     with pytest.raises(PlaygroundError, match=message):
         open_experiment(path)
+
+
+def test_a_table_too_large_to_open_again_is_exported_by_id(monkeypatch):
+    monkeypatch.setattr("playground.files.spreadsheets.MAX_CELLS", 299)
+    columns = dict(point_columns(evaluate(sample("iris").load(edits.opening()))))
+    assert list(columns) == ["id", "species", "role", "prediction"]
+    assert list(columns["id"]) == list(range(150))
+
+
+def test_a_large_array_from_python_is_not_copied():
+    X = np.zeros((10_001, 1000), np.uint8)
+    X[1::2, 0] = 200
+    assert np.shares_memory(Dataset.of(X).values, X) and X.flags.writeable
+    fit = playground.fit("knn", X, X[:, 0] > 0, k=1)
+    assert fit.predict(X[:2] // 4 * 3).tolist() == [False, True]
 
 
 def test_python_gets_each_kind_of_sample():
