@@ -53,7 +53,7 @@ def test_the_bill_is_weighed_against_the_body(four):
 
 def test_any_part_can_be_put_on_a_view_and_taken_off_it(four):
     before = four.choose("Model", "Support vector machine").experiment.model
-    menu = four.press("Build").find(QToolButton, "Build on RBF (Gaussian)").menu()
+    menu = four.press("Build").find(QToolButton, "Build on k₁").menu()
     menu.actions()[-1].trigger()
     QTest.keyClick(tick(*BILL).list.rows, Qt.Key.Key_Return)
     assert four.experiment.model.kernel.inputs == tuple(BILL)
