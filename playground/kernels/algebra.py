@@ -151,6 +151,9 @@ class _Series(Combination):
     def diag(self, a: Array) -> Floats:
         return reduce(self.operation, (part.diag(a) for part in self.of))
 
+    def paired(self, a: Floats, b: Floats) -> Floats:
+        return reduce(self.operation, (part.paired(a, b) for part in self.of))
+
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
         return reduce(self.operation, (part.of_dots(dots, left, right) for part in self.of))
 
@@ -217,6 +220,9 @@ class Scaled(Combination):
     def diag(self, a: Array) -> Floats:
         return self.weight * self.of[0].diag(a)
 
+    def paired(self, a: Floats, b: Floats) -> Floats:
+        return self.weight * self.of[0].paired(a, b)
+
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
         return self.weight * self.of[0].of_dots(dots, left, right)
 
@@ -247,6 +253,10 @@ class Normalized(Combination):
 
     def diag(self, a: Array) -> Floats:
         return (self.of[0].diag(a) > 0).astype(float)
+
+    def paired(self, a: Floats, b: Floats) -> Floats:
+        (inner,) = self.of
+        return inner.paired(a, b) * _inverse_root(inner.diag(a)) * _inverse_root(inner.diag(b))
 
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
         (inner,) = self.of
@@ -298,6 +308,10 @@ class Composed(Combination):
     def diag(self, a: Array) -> Floats:
         own = self.of[1].diag(a)
         return self.of[0].of_dots(own, own, own)
+
+    def paired(self, a: Floats, b: Floats) -> Floats:
+        outer, inner = self.of
+        return outer.of_dots(inner.paired(a, b), inner.diag(a), inner.diag(b))
 
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
         outer, inner = self.of

@@ -72,6 +72,10 @@ class Kernel(Settings):
         squares = (a * a).sum(axis=1)
         return self.of_dots(squares, squares, squares)
 
+    def paired(self, a: Floats, b: Floats) -> Floats:
+        """For kernels on vectors: k(aᵢ, bᵢ), shape (len(a),)."""
+        return self.of_dots(*(np.einsum("ij,ij->i", *two) for two in ((a, b), (a, a), (b, b))))
+
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
         """For kernels on vectors: k(x, z) from x·z, x·x and z·z, which broadcast together."""
         raise NotImplementedError

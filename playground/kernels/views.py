@@ -70,6 +70,9 @@ class View(Combination):
     def diag(self, a: Floats) -> Floats:
         return self.of[0].diag(self._seen(a))
 
+    def paired(self, a: Floats, b: Floats) -> Floats:
+        return self.of[0].paired(self._seen(a), self._seen(b))
+
     def expand(self, queries: Floats, points: Floats, weights: Floats) -> Floats:
         return self.of[0].expand(self._seen(queries), self._seen(points), weights)
 

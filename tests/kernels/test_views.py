@@ -55,6 +55,7 @@ def test_views_nest_and_compose():
         kernel = parse_kernel(text)
         assert kernel.gram(QUERIES, X) == pytest.approx(expected)
         assert kernel.diag(X) == pytest.approx(kernel.matrix(X).diagonal())
+        assert kernel.paired(QUERIES, X[:30]) == pytest.approx(expected.diagonal())
         assert parse_kernel(str(kernel)) == kernel
 
 

@@ -191,7 +191,8 @@ class DataPanel(QFrame):
                     skipped,
                 )
             )
-        remarks += [tr("Point here for notes on the file.")] if data.notes else []
+        if data.notes:
+            remarks += data.notes if data.photo else [tr("Point here for notes on the file.")]
         self.remarks.setText("\n".join(filter(None, remarks)))
         self.remarks.setToolTip(tip(" ".join(data.notes)))
         self.remarks.setVisible(whole and any(remarks))
