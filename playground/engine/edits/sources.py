@@ -9,6 +9,7 @@ import numpy as np
 from playground.core.data.dataset import Dataset, Role
 from playground.core.data.kinds import Kind
 from playground.core.data.recipe import MAX_GENERATED, Recipe
+from playground.core.data.targets import hills
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.task import Task
@@ -108,7 +109,7 @@ def load(experiment: Experiment, data: Dataset, task: Task, test_share: float = 
 def load_generator(experiment: Experiment, name: str) -> Experiment:
     recipe = Recipe.usual(name)
     task = recipe.generator.task
-    if Task.REGRESSION not in (task, experiment.task) and not recipe.generator.padded:
+    if not (task.numeric or experiment.task.numeric) and not recipe.generator.padded:
         stays = task is Task.CLASSIFICATION or experiment.task is Task.PROJECTION
         task = experiment.task if stays and experiment.data.is_plane else task
     return load(experiment, generate(recipe), task)
@@ -116,6 +117,8 @@ def load_generator(experiment: Experiment, name: str) -> Experiment:
 
 def load_example(experiment: Experiment, task: Task | None = None) -> Experiment:
     task = task or experiment.task
+    if task is Task.RANKING:
+        return load(experiment, hills(), task, test_share=0.3)
     return load(experiment, generate(Recipe.usual(_EXAMPLES[task])), task)
 
 
@@ -133,6 +136,8 @@ def suits(data: Dataset, task: Task) -> bool:
     has_classes = np.ptp(data.labels[train]) > 0
     if task is Task.CLASSIFICATION:
         return bool(has_classes)
+    if data.objects is not None:
+        return True
     if data.recipe is not None and not data.hand_made[train].all():
         return data.recipe.is_curve == (task is Task.REGRESSION)
     # Classes that were drawn lie about the plane, and a table's columns may well be related.
@@ -185,7 +190,8 @@ def class_column(data: Dataset) -> int | None:
 
 
 def _refuse_leak(data: Dataset, task: Task, used: tuple[int, ...]) -> None:
-    target = {Task.REGRESSION: used[-1], Task.CLASSIFICATION: class_column(data)}.get(task)
+    classes = class_column(data) if data.learns_classes(task) else None
+    target = used[-1] if task is Task.REGRESSION else classes
     if target is not None and target in used[: len(used) - (task is Task.REGRESSION)]:
         name = quoted(data.columns[target].name)
         raise PlaygroundError(tr("{column} cannot be both an input and the target.", column=name))
@@ -194,7 +200,7 @@ def _refuse_leak(data: Dataset, task: Task, used: tuple[int, ...]) -> None:
 def without_class_input(experiment: Experiment) -> Experiment:
     """A column that has become the classes stops being an input. In a plane, another steps in."""
     data, task = experiment.data, experiment.task
-    if task is not Task.CLASSIFICATION or (leak := class_column(data)) not in data.used:
+    if not data.learns_classes(task) or (leak := class_column(data)) not in data.used:
         return experiment
     others = tuple(index for index in all_columns(data, task) if index != leak)
     return choose_columns(experiment, others[: max(len(data.used) - 1, 2)] or data.used)

@@ -141,12 +141,12 @@ class DataPanel(QFrame):
             self.across: data.is_plane,
             self.up: data.is_plane,
             self.target: task is Task.REGRESSION and not data.is_plane,
-            self.classes: task is Task.CLASSIFICATION and len(data.groupings) > 1,
+            self.classes: data.learns_classes(task) and len(data.groupings) > 1,
         }
         shown[self.classes] &= data.image_shape is None
         self._columns.setVisible(width > 0 and any(shown.values()))
         if width and any(shown.values()):
-            classes = class_column(data) if task is Task.CLASSIFICATION else None
+            classes = class_column(data) if data.learns_classes(task) else None
             names = [(at, each.name) for at, each in enumerate(data.columns) if at != classes]
             for chooser, axis in ((self.across, 0), (self.up, -1), (self.target, -1)):
                 chooser.offer(names, data.used[axis])
@@ -174,7 +174,7 @@ class DataPanel(QFrame):
         self.another.setVisible(editing and data.recipe is not None)
         self._key.setVisible(store.focus is None and not editing and data.recipe is not None)
         self._key.setText("\n".join(_keys(store.experiment)))
-        by_hand = data.is_plane and data.recipe is None and not table
+        by_hand = data.is_plane and data.recipe is None and not table and task is not Task.RANKING
         self._invitation.setVisible(store.focus is None and by_hand and not editing)
         title, line = invitation(task)
         self.invite.setText(title)
