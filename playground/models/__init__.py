@@ -11,6 +11,7 @@ from playground.models import (
     pca,
     perceptron,
     polynomial,
+    ranker,
     rbf,
     svm,
 )
@@ -88,6 +89,7 @@ for _family in (
     logistic,
     kmeans,
     pca,
+    ranker,
 ):
     for _kind, _display in _family.MODELS.items():
         register(_kind, _display)

@@ -27,6 +27,7 @@ def with_grades(data: Dataset) -> Dataset:
     codes = np.where(np.isnan(values), -1, levels.searchsorted(values))
     grades = Grouping(name, tuple(map(exact, levels.tolist())) or ("1",))
     others = [index for index, each in enumerate(data.groupings) if each.name != name]
+    others.sort(key=lambda index: index == data.grouping)  # the one to go back to comes last
     return replace(
         data,
         groupings=(*(data.groupings[index] for index in others), grades),

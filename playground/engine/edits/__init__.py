@@ -10,6 +10,7 @@ from playground.engine.edits.comparing import (
     spread_recipe,
     stop_comparing,
 )
+from playground.engine.edits.ranking import change_task, leave_ranking, rank_targets
 from playground.engine.edits.settings import (
     choose_model,
     choose_task,
@@ -59,6 +60,7 @@ __all__ = [
     "MAX_PINS",
     "all_columns",
     "another_sample",
+    "change_task",
     "choose_columns",
     "choose_grouping",
     "choose_model",
@@ -67,6 +69,7 @@ __all__ = [
     "draw_more",
     "erase_truth",
     "forget_chosen_kernel",
+    "leave_ranking",
     "load",
     "load_blank",
     "load_example",
@@ -76,6 +79,7 @@ __all__ = [
     "opening",
     "paint_truth",
     "pin",
+    "rank_targets",
     "recall",
     "reseed",
     "reshuffle",

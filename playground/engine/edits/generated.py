@@ -7,6 +7,7 @@ import numpy as np
 from playground.core.data.dataset import FIRST_FRESH_ID, Column, Dataset, Role
 from playground.core.data.kinds import Kind
 from playground.core.data.recipe import Recipe
+from playground.core.data.targets import FIVE_GRADES
 from playground.core.messages import tr_later
 from playground.core.task import Task
 from playground.core.text import subscript
@@ -30,7 +31,8 @@ def usual_columns(task: Task) -> tuple[Column, Column]:
 
 
 def blank(task: Task) -> Dataset:
-    return Dataset.of(np.empty((0, 2)), columns=usual_columns(task), name=OWN_NAMES[Kind.VECTORS])
+    data = Dataset.of(np.empty((0, 2)), columns=usual_columns(task), name=OWN_NAMES[Kind.VECTORS])
+    return replace(data, groupings=(FIVE_GRADES,)) if task is Task.RANKING else data
 
 
 def blank_objects(kind: Kind) -> Dataset:

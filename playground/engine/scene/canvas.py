@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -43,20 +44,44 @@ _GO_WITH = {
     "guess": ("guess-sides",),
     "guess-mistake": ("guess-test-mistake",),
 }
-# On a map, low, middle and high targets are pale, medium and strong.
-_SHADED = DotStyle("train", shape="circle", shades=(0.3, 0.6, 1.0))
-_VALUE_STYLES = {
-    "train": MarkStyle(dots=_SHADED),
-    "test": MarkStyle(dots=replace(_SHADED, colour="test", filled=False, width=1.6)),
-}
+_MOST_GRADES = 10  # that get a shade each. More, like other numbers, are shown as three bands
+
+
+def grade_shades(experiment: Experiment) -> Ints | None:
+    """Each class's shade, from 0 for the lowest grade, if the classes are a few grades."""
+    data = experiment.data
+    graded = experiment.task is Task.RANKING and data.learns_classes(Task.RANKING)
+    if not graded or len(data.classes) > _MOST_GRADES:
+        return None
+    return np.unique(data.groupings[data.grouping].grades, return_inverse=True)[1]
+
+
+def shades_targets(experiment: Experiment) -> bool:
+    """Whether points must show their targets, because those are on no axis."""
+    task = experiment.task
+    return task is Task.RANKING or (task is Task.REGRESSION and not experiment.data.is_plane)
+
+
+@cache
+def _shaded_styles(count: int) -> dict[str, MarkStyle]:
+    """Higher targets get stronger shades."""
+    train = DotStyle("train", shape="circle", edge="train", shades=_spaced(0.2, count))
+    test = DotStyle("test", 10, False, "circle", width=1.8, shades=_spaced(0.35, count))
+    return {"train": MarkStyle(dots=train), "test": MarkStyle(dots=test)}
+
+
+def _spaced(palest: float, count: int) -> tuple[float, ...]:
+    return tuple(np.linspace(palest, 1, count).tolist())
 
 
 def styles(experiment: Experiment) -> Mapping[str, MarkStyle]:
     own = display_of(experiment.model).styles_for(experiment.model)
     if (guess := active_guess(experiment)) is not None:
         return {**own, **guess_styles(guess)}
-    is_value_map = experiment.task is Task.REGRESSION and not experiment.data.is_plane
-    return {**own, **_VALUE_STYLES} if is_value_map else own
+    if not shades_targets(experiment):
+        return own
+    shades = grade_shades(experiment)
+    return {**own, **_shaded_styles(3 if shades is None else int(shades.max()) + 1)}
 
 
 def layers(experiment: Experiment) -> list[tuple[str, str]]:
@@ -100,7 +125,7 @@ def backdrop(report: Report, view: View) -> tuple[Mark, ...]:
             own = in_data_units(trained, trained.display.marks(as_model_sees(trained, view)))
             if experiment.task is Task.REGRESSION:
                 marks += [*own, *_curve(report, trained, view)]
-            elif experiment.task is Task.PROJECTION:
+            elif experiment.task in (Task.PROJECTION, Task.RANKING):
                 marks += own
             else:
                 groups = trained.regions(view.xs, view.ys)
@@ -184,9 +209,9 @@ def canvas_figure(
     shown.sort(key=lambda mark: depths.get(mark.role, 0))
     roles = {mark.role for mark in shown if isinstance(mark, Regions | Field) or len(mark.xy)}
     legend = [key for key in layer_keys(experiment, own, roles) if switches or key.role in roles]
-    # Where colour means class, the legend must not suggest that it means anything else.
+    # Where colour means class or target, the legend must not suggest that it means anything else.
     task = experiment.task
-    if task is Task.CLASSIFICATION or (task.is_spatial and any(map(_has_groups, shown))):
+    if task is Task.CLASSIFICATION or any(map(_has_groups, shown)):
         points = "train", "test", "fresh"
         legend = [replace(k, role=f"any-{k.role}") if k.role in points else k for k in legend]
     axes = Axis(across, *box[:2]), Axis(up, *box[2:])

@@ -49,7 +49,7 @@ def layer_keys(
             if experiment.truth is not None:
                 keys.append(_key(tr("True curve"), "truth", line=True))
             keys.append(_key(tr("Residuals"), "residual", line=True))
-        elif task is not Task.PROJECTION:
+        elif task not in (Task.PROJECTION, Task.RANKING):
             keys.append(_key(tr("Boundary"), "boundary", line=True))
         if task is not Task.REGRESSION and experiment.truth is not None:
             bayes = task is Task.CLASSIFICATION
@@ -62,7 +62,7 @@ def layer_keys(
         occasional.append(_key(tr("Their mean"), "mean", line=True))
         if experiment.model.used_kernel not in (None, Linear()):
             tools.append(_key(tr("Shade k(x, ·)"), "similarity", area=True))
-            if task.is_spatial:
+            if not task.numeric:
                 tools.append(_key(tr("Feature space"), "features", area=True))
     keys += [key for key in occasional if key.role in drawn or key.role in hidden]
     withheld = withheld_layers(experiment)

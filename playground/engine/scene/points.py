@@ -16,8 +16,9 @@ from playground.core.task import Task
 from playground.core.text import number
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
-from playground.engine.scene.canvas import positions, visible
+from playground.engine.scene.canvas import grade_shades, positions, shades_targets, visible
 from playground.engine.scene.maps import Map
+from playground.engine.training import Split
 from playground.engine.validation.metrics import judged_on
 
 _MOST_KEYS = 12
@@ -34,6 +35,9 @@ def point_marks(
     shown = visible(experiment) & ~np.isnan(xy[:, 0])
     groups = np.array(data.labels) if shows_classes(experiment) else np.full(len(data), -1)
     sizes, wrong = np.ones(len(data)), np.zeros(len(data), bool)
+    if shades_targets(experiment):
+        groups, count = _shades(experiment)
+        sizes *= 0.75 + 0.65 * groups / max(count - 1, 1) if task is Task.RANKING else 1
     held, lit = np.zeros(len(data), bool), np.zeros(len(data), bool)
     flags = {"selected": np.isin(data.ids, experiment.display.selected)} if map_ else {}
     if report is not None and report.trained is not None:
@@ -60,8 +64,6 @@ def point_marks(
                     carry(wrong, score.rows, score.losses > 0)
             elif task is Task.CLUSTERING and (report.trained.step > 0 or report.draft):
                 carry(groups, score.rows, score.predictions)
-        if task is report.experiment.task is Task.REGRESSION and map_ is not None:
-            groups = _bands(report).searchsorted(data.targets(task))
         trained_on = report.trained.learned.rows
         if (importance := display.importance()) is not None and importance.max() > 0:
             carry(sizes, trained_on, 0.8 + 0.9 * np.sqrt(importance / max(importance.max(), 4)))
@@ -104,10 +106,23 @@ def shows_classes(experiment: Experiment) -> bool:
     return experiment.task is Task.CLASSIFICATION
 
 
-def _bands(report: Report) -> Floats:
-    """On a map, targets are shown as low, middle and high, split at these."""
-    targets = report.experiment.data.targets(Task.REGRESSION)
-    return np.quantile(targets[report.split.train], [1 / 3, 2 / 3])
+def _bands(experiment: Experiment) -> Floats:
+    """Targets are shown as low, middle and high, split at these. Each band has some if it can."""
+    targets = experiment.data.targets(experiment.task)[Split.of(experiment).pool]
+    levels = np.unique(targets)
+    if len(levels) < 3:
+        return np.resize(levels, 2)
+    low, high = levels.searchsorted(np.quantile(targets, [1 / 3, 2 / 3], method="lower"))
+    low = min(low, len(levels) - 3)
+    return levels[[low, min(max(high, low + 1), len(levels) - 2)]]
+
+
+def _shades(experiment: Experiment) -> tuple[Ints, int]:
+    """Each row's shade, and how many there are."""
+    data = experiment.data
+    if (shades := grade_shades(experiment)) is not None:
+        return shades[data.labels], int(shades.max()) + 1
+    return _bands(experiment).searchsorted(data.targets(experiment.task)), 3
 
 
 def class_keys(experiment: Experiment, report: Report | None) -> list[Key]:
@@ -116,11 +131,18 @@ def class_keys(experiment: Experiment, report: Report | None) -> list[Key]:
     if shows_classes(experiment):
         present = np.unique(data.labels[data.labels >= 0]).tolist()[:_MOST_KEYS]
         return [Key(data.classes[label], "train", label) for label in present]
-    if experiment.task is Task.REGRESSION and not data.is_plane and report and report.trained:
-        low, high = (number(edge, 3) for edge in _bands(report))
+    if not shades_targets(experiment):
+        return []
+    name = (data.target_column(experiment.task) or data.groupings[data.grouping]).name
+    if (shades := grade_shades(experiment)) is not None:
+        (lowest, first), *others = sorted(zip(shades.tolist(), data.classes, strict=True))
+        named = (lowest, f"{name} {first}"), *others
+        return [Key(text, "train", shade) for shade, text in named]
+    if report and report.trained:
+        low, high = (number(edge, 3) for edge in _bands(experiment))
         texts = (
-            tr("{target} up to {low}", target=data.axes[-1].name, low=low),
-            tr("{low} to {high}", low=low, high=high),
+            tr("{target} up to {low}", target=name, low=low),
+            tr("up to {high}", high=high),
             tr("over {high}", high=high),
         )
         return [Key(text, "train", band) for band, text in enumerate(texts)]

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core.arrays import Array, Floats
+from playground.core.arrays import Array, Floats, Ints
 from playground.core.messages import tr, trn
 from playground.core.task import Task
 from playground.core.text import listed, number, subscript
+from playground.engine.evaluate import Report
 from playground.engine.training import FitAtStep
 from playground.models import Classifier
 from playground.models.display import Explanation
@@ -53,10 +54,24 @@ def _answer(trained: FitAtStep, query: Array, why: Explanation) -> Verdict:
         remark = "" if trained.threshold is None else tr("The threshold decides.")
         bars = _bars(trained, query, why, int(value))
         return Verdict(class_name(data.classes[value]), int(value), bars, remark)
-    if experiment.task is Task.REGRESSION:
-        remark = tr("at {name} = {x}", name=data.axes[0].name, x=number(query[0, 0], 3))
-        answer = f"{data.axes[-1].name} = {number(value, 3)}"
-        return Verdict(answer, remark=remark if data.is_plane else "")
+    if experiment.task is Task.RANKING:
+        scores = trained.fit.predict(trained.learned.problem.inputs)
+        below = int(np.count_nonzero(scores < value))
+        rank = 1 + int(np.count_nonzero(scores > value))
+        remark = tr(
+            "f = {f}, above {below:,} of the {count:,} training points",
+            f=number(value, 3),
+            below=below,
+            count=len(scores),
+        )
+        return Verdict(tr("Rank {rank:,}", rank=rank), remark=remark)
+    if (target := data.target_column(experiment.task)) is not None:
+        answer = f"{target.name} = {number(value, 3)}"
+        if not data.is_plane:
+            return Verdict(answer)
+        return Verdict(
+            answer, remark=tr("at {name} = {x}", name=data.axes[0].name, x=number(query[0, 0], 3))
+        )
     if experiment.task is Task.PROJECTION:
         first, *others = (f"z{subscript(j + 1)} = {number(z, 3)}" for j, z in enumerate(value))
         return Verdict(first, remark=listed(others, _MOST_COORDINATES))
@@ -65,6 +80,37 @@ def _answer(trained: FitAtStep, query: Array, why: Explanation) -> Verdict:
     place = listed(number(x, 3) for x in centres[value]) if data.is_plane else ""
     remark = tr("at ({place})", place=place) if place else ""
     return Verdict(tr("Centre {mu}", mu=f"μ{subscript(value + 1)}"), int(value), remark=remark)
+
+
+def _predictions(report: Report, rows: Ints) -> Floats:
+    """Those that the errors came from. NaN for a row that has none, or a hidden one."""
+    found = np.full(len(rows), np.nan)
+    for name, score in report.scores.items():
+        if name != "test" or not report.experiment.display.hide_test:
+            at = score.rows.searchsorted(rows).clip(max=len(score.rows) - 1)
+            found = np.where(score.rows[at] == rows, score.predictions[at], found)
+    return found
+
+
+def outcome_text(report: Report, row: int) -> str:
+    """A row's number or grade, and what the fit makes of it."""
+    data, task = report.experiment.data, report.experiment.task
+    named = data.learns_classes(task) and data.groupings[data.grouping].numbers is None
+    target = data.classes[data.labels[row]] if named else number(data.targets(task)[row], 3)
+    (value,) = _predictions(report, np.array([row]))
+    if np.isnan(value):
+        return target
+    return f"{target} → {'f ' * (task is Task.RANKING)}{number(value, 3)}"
+
+
+def in_order(report: Report, rows: Ints) -> tuple[Ints, str]:
+    """The rows as a gallery lists them, and the line that explains their captions."""
+    data, task = report.experiment.data, report.experiment.task
+    name = (data.target_column(task) or data.groupings[data.grouping]).name
+    if task is Task.REGRESSION:
+        return rows, tr("Under each: {name}, true → predicted. Click one.", name=name)
+    text = tr("Highest score first. Under each: {name} → score. Click one.", name=name)
+    return rows[np.argsort(-_predictions(report, rows), kind="stable")], text
 
 
 def _bars(trained: FitAtStep, query: Array, why: Explanation, winner: int) -> tuple[Bar, ...]:

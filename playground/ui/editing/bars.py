@@ -7,7 +7,6 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
 from playground.core.messages import tr, trn
-from playground.core.task import Task
 from playground.ui.canvas.interaction import Canvas
 from playground.ui.canvas.stage import Stage
 from playground.ui.canvas.tools import TOOLS
@@ -148,7 +147,7 @@ class GroupBar(_Bar):
         canvas = next(filter(QWidget.hasFocus, seen), seen[0])
         self._count.setText(trn("{count:,} point", "{count:,} points", len(store.selection)))
         self._list_classes()
-        self._relabel.setVisible(store.experiment.task is Task.CLASSIFICATION)
+        self._relabel.setVisible(store.experiment.data.learns_classes(store.experiment.task))
         styles = Qt.ToolButtonStyle
         for style in (styles.ToolButtonTextBesideIcon, styles.ToolButtonIconOnly):
             for button in self._buttons:

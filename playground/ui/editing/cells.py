@@ -13,7 +13,6 @@ from playground.core.caching import cached_property
 from playground.core.data.dataset import Dataset, Role, measured_columns
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
-from playground.core.task import Task
 from playground.core.text import exact, quoted
 from playground.engine.edits import point_edits
 from playground.engine.edits.settings import with_new_defaults
@@ -51,7 +50,13 @@ class Sheet:
 
     @property
     def class_column(self) -> int | None:
-        return self.role_column - 1 if self.experiment.task is Task.CLASSIFICATION else None
+        return self.role_column - 1 if self.data.learns_classes(self.experiment.task) else None
+
+    @property
+    def value_column(self) -> int | None:
+        """Where the targets of strings, trees or graphs are."""
+        valued = self.data.objects is not None and self.data.target_column(self.experiment.task)
+        return 1 if valued else None
 
     @property
     def role_column(self) -> int:
@@ -60,7 +65,8 @@ class Sheet:
     @cached_property
     def titles(self) -> list[str]:
         inputs = [column.name for column in self.data.axes] or [tr("input")]
-        classed = self.experiment.task is Task.CLASSIFICATION
+        inputs += [column.name for column in self.data.columns] * (self.value_column is not None)
+        classed = self.data.learns_classes(self.experiment.task)
         return [*inputs, *[self.data.groupings[self.data.grouping].name] * classed, tr("role")]
 
     def options(self, column: int) -> list[str]:
@@ -71,8 +77,9 @@ class Sheet:
     def texts(self, places: Ints, column: int) -> list[str]:
         """In full, so that they read back as they are."""
         data, rows = self.data, self.rows[places]
-        if column < self.numbers:
-            return ["" if math.isnan(x) else exact(x) for x in data.points[rows, column].tolist()]
+        if column < self.numbers or column == self.value_column:
+            values = data.points[rows, column] if self.numbers else data.values[rows, -1]
+            return ["" if math.isnan(x) else exact(x) for x in values.tolist()]
         if options := self.options(column):
             is_role = column == self.role_column
             codes = data.roles[rows] != Role.TRAIN if is_role else data.labels[rows]
@@ -149,6 +156,9 @@ def write(
         edited = point_edits.add_points(edited, xy[old:], label, test)
         ids = np.append(ids, edited.data.ids[old - count :])
 
+    if sheet.value_column is not None and sheet.value_column in block:
+        values = np.array([read_number(text) for text in block[sheet.value_column]])
+        edited = point_edits.set_values(edited, ids, values)
     if sheet.class_column is not None and sheet.class_column in block:
         names = block[sheet.class_column]
         edited = point_edits.with_classes_named(edited, names.tolist())

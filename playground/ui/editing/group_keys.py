@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
 from playground.core.arrays import Floats
-from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.edits import point_edits
 from playground.engine.experiment import Experiment
@@ -61,7 +60,8 @@ class GroupKeys:
         if key in ARROWS and can_move(store):
             step = _FINE_STEP if held & _HELD.ShiftModifier else _STEP
             return partial(self._nudge, np.multiply(ARROWS[key], step * store.look.scale))
-        if _KEYS.Key_0 <= key <= _KEYS.Key_9 and store.experiment.task is Task.CLASSIFICATION:
+        classed = store.experiment.data.learns_classes(store.experiment.task)
+        if _KEYS.Key_0 <= key <= _KEYS.Key_9 and classed:
             label = (key - _KEYS.Key_1) % 10
             known = label < len(store.experiment.data.classes)
             return partial(relabel, store, label) if known else None

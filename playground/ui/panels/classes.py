@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolButton, QWidge
 
 from playground.core.data.dataset import MAX_DRAWN_CLASSES
 from playground.core.messages import tr
-from playground.core.task import Task
 from playground.core.text import quoted
 from playground.engine.edits import point_edits
-from playground.ui.plots.look import DOTS
+from playground.engine.scene.canvas import grade_shades, styles
+from playground.ui.plots.look import dot_style
 from playground.ui.plots.symbols import sprite
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
@@ -45,12 +45,16 @@ class Chip(QToolButton):
 
     def _choose(self) -> None:
         experiment = self._store.experiment
-        if experiment.task is Task.CLASSIFICATION and self._index < len(experiment.data.classes):
+        data = experiment.data
+        if data.learns_classes(experiment.task) and self._index < len(data.classes):
             self._store.set_brush(label=self._index)
 
     def show_class(self, name: str, room: int) -> None:
         look = self._store.look
-        self.setIcon(QIcon(sprite(look, DOTS["train"], self._index, 12 * look.scale, 2.0)))
+        shades = grade_shades(self._store.experiment)
+        style = dot_style("train", {} if shades is None else styles(self._store.experiment))
+        group = self._index if shades is None else int(shades[self._index])
+        self.setIcon(QIcon(sprite(look, style, group, 12 * look.scale, 2.0)))
         self.setIconSize(QSize(18, 18) * look.scale)
         room = max(
             room - round(_BESIDE_NAME * look.scale), self.fontMetrics().horizontalAdvance("W")
@@ -146,14 +150,15 @@ class ClassBar(QWidget):
 
     def _refresh(self) -> None:
         store = self._store
-        state = store.experiment.data.classes, store.experiment.task, store.look, self.width()
+        data, task = store.experiment.data, store.experiment.task
+        state = data.classes, task, data.learns_classes(task), store.look, self.width()
         if state != self._shown:
             self._shown = state
             self._redraw()
 
     def _redraw(self) -> None:
         experiment = self._store.experiment
-        classes = experiment.data.classes if experiment.task is Task.CLASSIFICATION else ()
+        classes = experiment.data.classes if experiment.data.learns_classes(experiment.task) else ()
         room = (self.width() - 34) // max(1, len(classes))
         advance = self.fontMetrics().horizontalAdvance
         least = max((advance(name[:5]) for name in classes), default=0)

@@ -4,12 +4,14 @@ from functools import partial
 
 from playground.core.caching import cached_property
 from playground.core.messages import tr
+from playground.core.task import Task
 from playground.engine import edits
-from playground.models import Model
+from playground.models import Model, models_for
 from playground.ui.pickers.button import PickerButton
 from playground.ui.pickers.cards import Card, CardPopup
 from playground.ui.pickers.sketches import model_sketch
 from playground.ui.state.store import Store
+from playground.ui.state.tasks import Tasks
 
 
 class ModelPicker(PickerButton):
@@ -27,8 +29,21 @@ class ModelPicker(PickerButton):
     def open(self) -> None:
         experiment = self._store.experiment
         kinds = dict.fromkeys([*edits.suited(experiment.data, experiment.task), self._shown])
-        cards = [self._card(kind) for kind in kinds if kind]
-        self.popup.offer([(experiment.task.label, cards)], (186, 104), 3, self)
+        groups = {experiment.task: [kind for kind in kinds if kind]}
+        if experiment.task.supervised and not self._store.in_lesson:
+            # Ranking has no tab, so the way into it and out of it is here.
+            if experiment.task is Task.RANKING:
+                shown = edits.change_task(experiment, Task.REGRESSION, None).data
+                groups = {Task.REGRESSION: edits.suited(shown, Task.REGRESSION), **groups}
+            groups.setdefault(Task.RANKING, models_for(Task.RANKING))
+        offered = [(task.label, list(map(self._card, own))) for task, own in groups.items()]
+        self.popup.offer(offered, (186, 104), 3, self)
+
+    def _choose(self, kind: type[Model]) -> None:
+        if kind.task is self._store.experiment.task:
+            self._store.apply(edits.choose_model, kind)
+        else:
+            Tasks.of(self._store).switch(kind.task, kind)
 
     def _card(self, kind: type[Model]) -> Card:
         if kind not in self._cards:
@@ -37,7 +52,7 @@ class ModelPicker(PickerButton):
                 partial(model_sketch, kind),
                 tr(kind.title),
                 tr(kind.description),
-                partial(self._store.apply, edits.choose_model, kind),
+                partial(self._choose, kind),
             )
         self._cards[kind].current = kind is self._shown
         return self._cards[kind]

@@ -5,9 +5,21 @@ from functools import cache
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, stable_order
+from playground.core.arrays import Array, Floats, Ints, stable_order
 from playground.core.data.dataset import Dataset, Role
-from playground.core.marks import Axis, Curve, Dots, Field, Figure, Label, Mark, View, segments
+from playground.core.data.targets import hills
+from playground.core.marks import (
+    Axis,
+    Curve,
+    Dots,
+    Field,
+    Figure,
+    Label,
+    Mark,
+    Raster,
+    View,
+    segments,
+)
 from playground.core.structures.graphs import Graph
 from playground.core.structures.trees import Tree
 from playground.core.task import Task
@@ -40,6 +52,8 @@ _EXAMPLES: dict[Task, tuple[str, dict[str, float]]] = {
 def data_sketch(experiment: Experiment, size: Size) -> Figure:
     """Some of its training rows, with no fit."""
     data = experiment.data
+    if data.photo is not None:
+        return _middle_of(data.photo.pixels, size)
     rows = np.flatnonzero(data.usable(experiment.task) & (data.roles == Role.TRAIN))
     data = data.rows(np.sort(rows[stable_order(data.ids[rows], 0)[:_MOST_POINTS]]))
     if len(data) and (data.shows_images or data.objects is not None):
@@ -48,6 +62,17 @@ def data_sketch(experiment: Experiment, size: Size) -> Figure:
     map_ = map_of(few)
     box = widened(home_box(few, False, map_), aspect(few), *size)
     return canvas_figure(few, box, point_marks(few, None, map_))
+
+
+def _middle_of(pixels: Array, size: Size) -> Figure:
+    """As much of a picture as fills this size."""
+    scale = min(pixels.shape[1] / size[0], pixels.shape[0] / size[1])
+    width, height = (max(1, round(side * scale)) for side in size)
+    top, left = (pixels.shape[0] - height) // 2, (pixels.shape[1] - width) // 2
+    step = max(1, int(scale))
+    part = np.ascontiguousarray(pixels[top : top + height : step, left : left + width : step])
+    picture = Raster("pixels", np.array([[0.0, 0], [1, 1]]), part)
+    return Figure(Axis("", 0, 1), Axis("", 0, 1), (picture,))
 
 
 @cache
@@ -84,6 +109,8 @@ def sample_sketch(sample: Sample, size: Size) -> Figure:
 
 @cache
 def model_sketch(kind: type[Model], size: Size) -> Figure:
+    if kind.task is Task.RANKING:
+        return _fitted(edits.show_layer(edits.start(hills(40), kind), "uphill", False), size)
     name, recipe = _EXAMPLES[kind.task]
     example = edits.set_test_share(edits.load_generator(edits.opening(), name), 0)
     for setting, value in recipe.items():

@@ -43,7 +43,7 @@ class Tasks(QObject):
             elif promised and _is_own(left):  # one drawing does not push out another
                 now = edits.choose_task(promised, task)
             else:
-                now = edits.switch_task(now, task, waiting)
+                now = edits.change_task(now, task, waiting)
             suits = kind is not None and kind in edits.suited(now.data, task)
             return edits.choose_model(now, kind) if kind and suits else now
 

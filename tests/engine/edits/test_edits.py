@@ -5,7 +5,7 @@ import pytest
 
 from playground.core.data.dataset import Role
 from playground.core.data.generators import GENERATORS
-from playground.core.task import TABS, Task
+from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.edits import point_edits
 from playground.engine.evaluate import evaluate
@@ -56,7 +56,7 @@ def test_changing_model_or_task_keeps_the_points():
     for kind in all_models():
         experiment = edits.choose_model(experiment, kind)
         assert type(experiment.model) is kind and experiment.data is start.data
-    for task in TABS:
+    for task in Task:
         experiment = edits.choose_task(experiment, task)
         assert experiment.task is task and experiment.data is start.data
 

@@ -1,0 +1,34 @@
+"""Conjugate gradients, for the Newton steps of a kernel model."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from playground.core.arrays import Floats
+from playground.core.progress import checkpoint
+
+_MOST_STEPS = 300
+_ENOUGH = 1e-2  # of the residual. The next Newton step mends the rest
+
+
+def conjugate_gradients(
+    H: Callable[[Floats], Floats], K: Callable[[Floats], Floats], lam: float, r: Floats
+) -> Floats:
+    """Roughly, d with (HK + λI) d = r. H and K are positive semidefinite, and given as products.
+
+    HK is symmetric in the inner product uᵀKv, so that is the one that it uses.
+    """
+    d, Kr = np.zeros(len(r)), K(r)
+    p, Kp, size = r, Kr, float(r @ Kr)
+    enough = _ENOUGH**2 * size
+    for _ in range(_MOST_STEPS):
+        checkpoint()
+        Ap = H(Kp) + lam * p
+        if not (size > max(enough, 0) and (curvature := Kp @ Ap) > 0):
+            break
+        d += size / curvature * p
+        r = r - size / curvature * Ap
+        Kr = K(r)
+        before, size = size, float(r @ Kr)
+        p, Kp = r + size / before * p, Kr + size / before * Kp
+    return d
