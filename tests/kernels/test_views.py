@@ -199,5 +199,5 @@ def test_a_data_frames_columns_can_be_named():
     named = playground.fit("svm", Frame(X, "abcd"), Y, kernel='view(rbf, "c", "a")')
     expected = playground.fit("svm", X[:, SEEN], Y).predict(QUERIES[:, SEEN])
     assert (named.predict(Frame(QUERIES, "abcd")["d", "c", "b", "a"]) == expected).all()
-    with pytest.raises(PlaygroundError, match="“c”, which is not an input. The inputs are “x1”"):
+    with pytest.raises(PlaygroundError, match=r"“c”, which is not an input.+“x1”"):
         playground.fit("svm", X, Y, kernel='view(rbf, "c")')

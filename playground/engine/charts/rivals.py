@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from playground.core.marks import Bars, Note, Table
+from playground.core.marks import Bars, Detail, Note, Table
 from playground.core.messages import tr, tr_later
 from playground.core.progress import part
 from playground.core.text import shortened
@@ -61,5 +61,5 @@ class RivalsChart(Chart[Standings]):
         )
         note = tr("SVMs with the same C, centring and scaling, on each kernel and their even mix.")
         exported = {f"{role}_error": column for role, column in columns.items()}
-        details = table, Note(tr("The learned weights:")), *answer.weights
+        details: tuple[Detail, ...] = (table, Note(tr("The learned weights:")), *answer.weights)
         return Plot(None, note, details=details, columns={"kernel": answer.names, **exported})
