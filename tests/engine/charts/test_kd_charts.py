@@ -67,12 +67,13 @@ def test_the_counts_at_each_step_are_those_of_the_cells_on_the_canvas():
     assert 3 <= measured < 30
 
 
-def test_a_kernels_own_distance_has_no_tree():
-    def offered(kernel):
-        names = {chart.name for chart in charts_for(experiment_on(UNEVEN, "knn", kernel=kernel))}
+def test_the_search_is_offered_only_where_it_finds_the_fits_neighbours():
+    def offered(**settings):
+        names = {chart.name for chart in charts_for(experiment_on(UNEVEN, "knn", **settings))}
         return names & {"kd-tree", "kd-dimensions"}
 
-    assert len(offered("rbf")) == 2 and not offered("poly(degree=2)")
+    assert len(offered(kernel="rbf")) == 2 and not offered(kernel="poly(degree=2)")
+    assert offered(search="approximate") == {"kd-dimensions"}
 
 
 def test_the_saving_vanishes_with_noise_and_owes_nothing_to_test_rows():

@@ -107,7 +107,9 @@ class TreeChart(Chart[Trace]):
     }
 
     def applies(self, experiment: Experiment) -> bool:
-        return searches_points(experiment) and experiment.data.is_plane
+        """Not with approximate search, whose neighbours may be other than the tree's."""
+        on_plane = searches_points(experiment) and experiment.data.is_plane
+        return on_plane and not experiment.model.applies("effort")
 
     def question(self, experiment: Experiment) -> Experiment:
         return replace(experiment.training_key(), display=Display(query=experiment.display.query))
