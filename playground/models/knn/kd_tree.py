@@ -72,8 +72,10 @@ def search(points: Floats, root: Cell, x: Floats, k: int, p: float) -> Iterator[
             computed += len(measured)
             if measured.min() <= reach:
                 rows, d = np.append(rows, cell.rows), np.append(d, measured)
-                radius = np.sort(d)[k - 1] if len(d) >= k else np.inf
+                order = d.argsort(kind="stable")
+                radius = d[order[k - 1]] if len(d) >= k else np.inf
                 reach = radius * (1 + 8 * TIE)  # a point that ties with the k-th may take its place
-                rows, d = rows[d <= reach], d[d <= reach]
+                kept = order[d[order] <= reach]
+                rows, d = rows[kept], d[kept]
                 nearest = nearest_first(rows[None], d[None], noise=TIE * d[None])[0, :k]
         yield Step(cell, pruned, gap, radius, nearest, computed)
