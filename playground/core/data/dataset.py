@@ -14,7 +14,7 @@ from playground.core.data.kinds import Kind, kind_of
 from playground.core.data.photo import Photo
 from playground.core.data.recipe import MAX_DRAWN_CLASSES as MAX_DRAWN_CLASSES
 from playground.core.data.recipe import Recipe
-from playground.core.data.storage import MOST_AS_FLOATS, as_floats, blocks, byte_spreads, narrowed
+from playground.core.data.storage import MOST_AS_FLOATS, as_floats, byte_spreads, narrowed, same
 from playground.core.messages import tr_later
 from playground.core.task import Task
 
@@ -101,7 +101,7 @@ class Dataset:
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Dataset):
             return self is other
-        return all(_same(getattr(self, name), getattr(other, name)) for name in _VALUES_LAST)
+        return all(same(getattr(self, name), getattr(other, name)) for name in _VALUES_LAST)
 
     def __hash__(self) -> int:
         return hash((self.name, len(self)))
@@ -269,7 +269,7 @@ class Dataset:
     def has_rows_of(self, other: "Dataset") -> bool:
         """The same values, objects and classes, whatever their roles."""
         names = "codes", "objects", "values"
-        return all(_same(getattr(self, name), getattr(other, name)) for name in names)
+        return all(same(getattr(self, name), getattr(other, name)) for name in names)
 
     def rows(self, chosen: Ints | Mask) -> Self:
         return replace(
@@ -306,20 +306,6 @@ class Dataset:
 
 _FIELDS = [field.name for field in fields(Dataset)]
 _VALUES_LAST = sorted(_FIELDS, key=lambda name: name == "values")  # they take longest to compare
-
-
-def _same(a: object, b: object) -> bool:
-    if a is b:
-        return True
-    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
-        pairs = zip(blocks(a), blocks(b), strict=True) if a.size > MOST_AS_FLOATS else [(a, b)]
-        return a.shape == b.shape and all(same_cells(*pair).all() for pair in pairs)
-    return not (isinstance(a, np.ndarray) or isinstance(b, np.ndarray)) and a == b
-
-
-def same_cells(a: Array, b: Array) -> Mask:
-    """NaN is the same as NaN."""
-    return (a == b) | ((a != a) & (b != b)) if a.dtype.kind in "fO" else a == b
 
 
 def domains(values: Array) -> Floats:

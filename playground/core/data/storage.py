@@ -6,7 +6,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from playground.core.arrays import Array, Floats
+from playground.core.arrays import Array, Floats, Mask
 
 MOST_AS_FLOATS = 10_000_000  # cells
 _BLOCK = 256  # rows. So many squares of bytes add up exactly in float32
@@ -63,6 +63,20 @@ def narrowed(values: Array, dtype: np.dtype[Any]) -> Array:
 
 def blocks(values: Array) -> Iterator[Array]:
     return (values[start : start + _BLOCK] for start in range(0, len(values), _BLOCK))
+
+
+def same(a: object, b: object) -> bool:
+    if a is b:
+        return True
+    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
+        pairs = zip(blocks(a), blocks(b), strict=True) if a.size > MOST_AS_FLOATS else [(a, b)]
+        return a.shape == b.shape and all(same_cells(*pair).all() for pair in pairs)
+    return not (isinstance(a, np.ndarray) or isinstance(b, np.ndarray)) and a == b
+
+
+def same_cells(a: Array, b: Array) -> Mask:
+    """NaN is the same as NaN."""
+    return (a == b) | ((a != a) & (b != b)) if a.dtype.kind in "fO" else a == b
 
 
 def byte_spreads(values: Array) -> Floats:

@@ -7,9 +7,9 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from playground.core.arrays import Array, Ints, Mask
-from playground.core.data.dataset import Column, Dataset, Role, same_cells
+from playground.core.data.dataset import Column, Dataset, Role
 from playground.core.data.photo import Photo
-from playground.core.data.storage import blocks
+from playground.core.data.storage import blocks, same_cells
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.text import quoted
