@@ -10,6 +10,7 @@ from playground.core.arrays import Array
 from playground.core.data.dataset import Dataset, Grouping, Role
 from playground.core.data.kinds import Kind
 from playground.core.data.storage import stored
+from playground.core.data.targets import graded, with_values
 from playground.core.errors import PlaygroundError, check_limit
 from playground.core.messages import tr, tr_later, trn
 from playground.core.structures.objects import MAX_OBJECTS, parse_object
@@ -45,7 +46,7 @@ class Fitted:
         return [*self._trained.fit.warnings, *([hint.text] if hint else [])]
 
     def predict(self, points: Any) -> Array:
-        """Labels as they were given in y, values, cluster numbers, or principal coordinates."""
+        """Labels as they were given in y, values, scores, cluster numbers, or coordinates."""
         data = self._experiment.data
         if data.objects is not None:
             return self._named(self._trained.predict(_objects(points, data.kind)))
@@ -109,8 +110,6 @@ def fit(
     kernel = kind().updated({k: v for k, v in hyperparameters.items() if k == "kernel"}).used_kernel
     takes = kernel.takes if kernel else Kind.VECTORS
     inputs = _table(X) if takes is Kind.VECTORS else _objects(X, takes)
-    if kernel and takes is not Kind.VECTORS and kind.task is Task.REGRESSION:
-        raise PlaygroundError(" ".join([tr("Regression needs numbers."), kernel.purpose()]))
     given = y if _is_plain(y) else np.asarray(y, dtype=object)
     if kind.task.supervised and (
         given.shape not in ((len(inputs),), (len(inputs), 1))
@@ -128,8 +127,12 @@ def fit(
         raise PlaygroundError(tr("seed must be a whole number, 0 or more."))
 
     labels = None
-    if kind.task is Task.REGRESSION:
+    if kind.task.numeric and takes is not Kind.VECTORS:
+        data = Dataset.of_objects(list(inputs), np.zeros(len(inputs), int), Grouping.classes)
+        data = with_values(data, "y", _numbers(y, "y").ravel())
+    elif kind.task.numeric:
         data = Dataset.of(np.column_stack([inputs, _numbers(y, "y").ravel()]))
+        data = graded(data) if kind.task is Task.RANKING else data
     else:
         codes, names = np.zeros(len(inputs), int), Grouping.classes
         if kind.task is Task.CLASSIFICATION:

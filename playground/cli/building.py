@@ -5,9 +5,10 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from playground.core.data.dataset import Dataset
+from playground.core.data.dataset import Dataset, Role
 from playground.core.data.generators import CURVE, GENERATORS
 from playground.core.data.recipe import Recipe
+from playground.core.data.targets import graded
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.task import Task
@@ -21,6 +22,7 @@ from playground.files.importing.choosing import table_dataset
 from playground.files.importing.idx import is_idx, read_idx
 from playground.files.importing.photos import is_photo, read_photo
 from playground.files.importing.tu import read_tu
+from playground.files.rules import RULES
 from playground.files.samples import Sample, sample_named
 from playground.files.tables.reading import read_table
 from playground.files.tables.table import Reading, Table
@@ -50,6 +52,8 @@ def experiment_from(options: Namespace, kind: type[Model] | None = None) -> Expe
         raise PlaygroundError(tr("Choose a model with --model: {models}.", models=model_names()))
     else:
         data = _generated(options) or _dataset(options, kind.task)
+        if kind.task is Task.RANKING and data.recipe and data.recipe.is_curve:
+            data = graded(replace(data.rows(data.roles != Role.FRESH), recipe=None))
         if sample := _source(options)[0]:
             data = sample.marked(data)
         experiment = edits.start(data, kind, options.standardize)
@@ -68,7 +72,12 @@ def _saved(options: Namespace, kind: type[Model] | None) -> Experiment:
     has_data = tr_later("An experiment file has its own data, so --{option} does not apply.")
     _refuse_table_options(options, has_data)
     experiment = open_experiment(options.file)
-    if kind is not None and kind.task is Task.REGRESSION and len(experiment.data.used) < 2:
+    if kind is not None and kind.task is Task.RANKING and experiment.task is Task.REGRESSION:
+        experiment = edits.rank_targets(experiment)
+    elif kind is not None and kind.task is not Task.RANKING:
+        experiment = edits.leave_ranking(experiment, kind.task)
+    valued = experiment.data.objects is not None and experiment.data.columns
+    if kind and kind.task is Task.REGRESSION and len(experiment.data.used) < 2 and not valued:
         raise PlaygroundError(
             tr("{name} has no column of numbers to predict.", name=options.file.name)
         )
@@ -141,11 +150,13 @@ def _dataset(options: Namespace, task: Task) -> Dataset:
     if is_idx(path):
         _refuse_table_options(options, _NO_TABLE, but="test")
         return read_idx(path, task, test)
-    if os.path.isdir(path) or (sample and not sample.paths):
+    ruled = sample and sample.name in RULES and task.numeric and not (options.x or y or test)
+    if os.path.isdir(path) or (sample and not sample.paths) or ruled:
         _refuse_table_options(options, _NO_TABLE)
-        if task is Task.REGRESSION:
+        data = sample.dataset() if sample else read_tu(path)
+        if task is Task.REGRESSION and data.target_column(task) is None:
             raise PlaygroundError(tr("{name} has no column of numbers to predict.", name=path.name))
-        return sample.dataset() if sample else read_tu(path)
+        return data
     reading = Reading(options.sheet, options.separator, options.decimal, options.header)
     table = read_table(path, reading)
     x = _column_names(options.x, table)

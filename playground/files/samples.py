@@ -7,6 +7,7 @@ from pathlib import Path
 from playground.core.data.dataset import Dataset
 from playground.core.data.generators import TEXTBOOK
 from playground.core.data.recipe import Recipe
+from playground.core.data.targets import HILLS, hills
 from playground.core.messages import tr_later
 from playground.core.structures.grammar import draw_trees
 from playground.core.task import Task
@@ -18,6 +19,7 @@ from playground.files.importing.idx import is_idx, read_idx
 from playground.files.importing.photos import is_photo, read_photo
 from playground.files.importing.tu import read_tu
 from playground.files.resources import SAMPLE_DATA
+from playground.files.rules import RULES, with_rule
 from playground.files.tables.reading import read_table
 from playground.models import Model
 from playground.models.kmeans.model import KMeans
@@ -61,7 +63,9 @@ class Sample:
 
     @cache  # noqa: B019  (samples live as long as the program)
     def dataset(self) -> Dataset:
-        if not self.paths:
+        if self.title == HILLS:
+            data = hills()
+        elif not self.paths:
             data = Dataset.of_objects(*draw_trees(_TREES, seed=0))
         elif self.paths[0].is_dir():
             data = read_tu(self.paths[0])
@@ -72,7 +76,7 @@ class Sample:
         else:
             train, *test = map(read_table, self.paths)
             data = table_dataset(train, self.tasks[0], self.x, self.y, *test)
-        data = _with_its_sine(data) if self.name == TEXTBOOK else data
+        data = _with_its_sine(data) if self.name == TEXTBOOK else with_rule(self.name, data)
         return replace(self.marked(data), name=self.title, credit=self.credit).measured()
 
     def marked(self, data: Dataset) -> Dataset:
@@ -85,6 +89,8 @@ class Sample:
 
     def load(self, experiment: Experiment) -> Experiment:
         task = self.task_after(experiment.task)
+        if self.name in RULES and experiment.data.objects is not None and experiment.task.numeric:
+            task = experiment.task  # from one kind of object to the next
         share = self.test_share if task.supervised else 0.0
         loaded = edits.load(experiment, self.dataset(), task, share)
         return with_models(loaded, self.models)
@@ -113,7 +119,7 @@ def sample_named(name: str) -> Sample | None:
 PHOTO_MODEL = KMeans(k=8, restarts=1)  # what the window opens a picture with
 IMAGE_MODELS = KNN(k=7), KMeans(k=10, restarts=1), PCA(components=20)
 _TREES = 120
-_CURVE, _OBJECTS = (Task.REGRESSION,), (Task.CLASSIFICATION, Task.PROJECTION)
+_CURVE, _OBJECTS = (Task.REGRESSION,), (Task.CLASSIFICATION, Task.PROJECTION, Task.RANKING)
 _CLASSES = Task.CLASSIFICATION, Task.CLUSTERING, Task.PROJECTION
 
 SAMPLES = (
@@ -182,6 +188,17 @@ SAMPLES = (
         tr_later("Azzalini and Bowman (1990), Härdle (1991)"),
         (Task.CLUSTERING, Task.PROJECTION),
         ("eruptions", "waiting"),
+    ),
+    Sample(
+        "hills",
+        HILLS,
+        tr_later("Five grades, to put in order."),
+        tr_later("Graded by the height of two hills"),
+        (Task.RANKING,),
+        ("x₁", "x₂"),
+        "grade",
+        0.3,
+        files=(),
     ),
     Sample(
         "digits",

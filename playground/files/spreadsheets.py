@@ -47,8 +47,9 @@ def point_columns(report: Report) -> Columns:
         columns = list(zip((column.name for column in data.axes), data.points.T, strict=True))
     if data.objects is not None:
         columns = [(data.kind.value.removesuffix("s"), list(map(str, data.objects)))]
+        columns += zip((column.name for column in data.columns), data.values.T, strict=True)
     names = np.array([*data.classes, ""], object)
-    if task is Task.CLASSIFICATION or (task.is_spatial and data.labels.any()):
+    if data.learns_classes(task) or (not task.numeric and data.labels.any()):
         columns.append((data.groupings[data.grouping].name, names[data.labels]))
     roles = np.full(len(data), "left out", object)
     for role, rows in vars(report.split).items():

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from playground.core.data.dataset import Dataset
+from playground.core.data.targets import graded
 from playground.core.task import Task
 from playground.files.importing.numbers import dataset_from, default_columns, likely_task
 from playground.files.importing.objects import object_column, object_dataset
+from playground.files.importing.values import valued_columns, valued_objects, with_numbers
 from playground.files.tables.table import Table
 
 _SMALLEST_PICTURE = 8
@@ -23,8 +25,15 @@ def table_dataset(
 ) -> Dataset:
     """One input column of text holds strings or trees."""
     text = x[0] if len(x) == 1 and _is_text(table, x[0]) else None if x else object_column(table)
-    if text is not None and task is not Task.REGRESSION:
-        return object_dataset(table, text, y, test=test)
+    if task.numeric and not x and (valued := valued_columns(table, y)):
+        text, y = valued
+    if text is not None and task.numeric:
+        return valued_objects(table, text, y, test)
+    if text is not None:
+        data = object_dataset(table, text, y, test=test)
+        return with_numbers(data, table, data.groupings[0].name, test)
+    if task is Task.RANKING:
+        return graded(dataset_from(table, Task.REGRESSION, x, y, test))
     data = dataset_from(table, task, x, y, test)
     return replace(data, image_shape=_picture_shape(data))
 
@@ -41,7 +50,9 @@ def _picture_shape(data: Dataset) -> tuple[int, int] | None:
 def suggestion(table: Table, task: Task | None = None) -> tuple[Task, list[str], str | None]:
     """The task, inputs and target to offer first. Where it can, that is a plane to draw on."""
     text = object_column(table)
-    if text is not None and task is not Task.REGRESSION:
+    if (task.numeric if task else text is None) and (valued := valued_columns(table)):
+        return task or Task.REGRESSION, [valued[0]], valued[1]
+    if text is not None and not (task and task.numeric):
         others = [column.name for column in table.columns if column.name != text]
         return task or Task.CLASSIFICATION, [text], others[-1] if others else None
     task = task or likely_task(table)

@@ -3,6 +3,7 @@
 NAME_A.txt                an edge a row: two node numbers, counted from 1 over all graphs
 NAME_graph_indicator.txt  for each node, the number of its graph
 NAME_graph_labels.txt     for each graph, its class (optional)
+NAME_graph_attributes.txt for each graph, numbers, of which the first is its target (optional)
 NAME_node_labels.txt      for each node, its label (optional)
 NAME_node_names.txt       a word a row, to stand for labels 0, 1, … (optional; our addition)
 """
@@ -14,12 +15,14 @@ from pathlib import Path
 import numpy as np
 
 from playground.core.data.dataset import Dataset, Grouping
+from playground.core.data.targets import with_values
 from playground.core.errors import PlaygroundError, check_limit
 from playground.core.messages import tr, tr_later, trn
 from playground.core.progress import checkpoint
 from playground.core.structures.graphs import DANGLING_EDGE, Graph
 from playground.core.structures.objects import MAX_OBJECTS
 from playground.core.text import listed, quoted
+from playground.files.importing.values import graph_attributes
 from playground.files.tables.classes import MAX_CLASSES
 from playground.files.tables.reading import read_bytes
 from playground.files.tables.table import mistake_at
@@ -77,6 +80,8 @@ def read_tu(folder: Path) -> Dataset:
         len(loops),
     )
     data = Dataset.of_objects(objects, np.array(codes), classes, name)
+    if (path := folder / f"{name}_graph_attributes.txt").exists():
+        data = with_values(data, "attribute", graph_attributes(path.name, _lines(path), count))
     return replace(data, notes=(note,) if loops else ())
 
 

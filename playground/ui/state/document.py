@@ -152,7 +152,7 @@ class Document(QObject):
             self._take(ExperimentWork(found, file=file, backup=backup))
 
         if path.is_dir():
-            run(read_tu, lambda data: self._load(True, data, Task.CLASSIFICATION))
+            run(read_tu, self._load_graphs)
         elif is_experiment(path):
             run(open_experiment, take_experiment)
         elif kept:
@@ -188,6 +188,10 @@ class Document(QObject):
         load = partial(self._load, has_file)
         self.preview = Preview(self._window, self.tasks, table, read, load)
         self.preview.open()
+
+    def _load_graphs(self, data: Dataset) -> None:
+        valued = data.columns and not data.labels.any()
+        self._load(True, data, Task.REGRESSION if valued else Task.CLASSIFICATION)
 
     def _load_photo(self, has_file: bool, data: Dataset) -> None:
         self._load(has_file, data, Task.CLUSTERING, (PHOTO_MODEL,))
