@@ -208,7 +208,7 @@ def read_idx(path: Path, task: Task, test: Path | None = None) -> Dataset:
         names, image_shape = [*names, "label"], None
     grouping, codes = Grouping(), np.zeros(count, int)
     has_classes = not (np.isnan(labels).all() or _are_measurements(labels))
-    if task is Task.CLASSIFICATION or (has_classes and not task.supervised):
+    if task is not Task.REGRESSION and (task.supervised or has_classes):
         grouping, codes = _classes(name, labels)
     values = stored(values)
     data = Dataset.of(values, codes, columns=measured_columns(names, values[:trained]), name=name)

@@ -54,6 +54,7 @@ def test_either_file_finds_the_other(tmp_path, images, labels):
         data, task = open_idx(path)
         assert task is Task.CLASSIFICATION and data.name == images
         assert data.classes == ("2", "7", "10") and data.labels.tolist() == [2, 0, 0, 1]
+        assert read_idx(path, Task.RANKING).targets(Task.RANKING).tolist() == [10, 2, 2, 7]
 
 
 def test_emnist_is_turned_upright_and_the_window_takes_its_test_file(tmp_path):
