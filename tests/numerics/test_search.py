@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import playground
 from playground import PlaygroundError
+from playground.core.arrays import grid_nodes
 from playground.core.progress import Cancelled, watched_by
 from playground.models import Problem
 from playground.models.knn.algorithm import neighbours
@@ -184,9 +185,11 @@ def test_approximate_search_follows_the_seed_and_is_exact_with_every_cell():
 @pytest.mark.parametrize(("k", "effort"), [(1, 1), (4, 2), (30, 1)])
 def test_approximate_regions_are_its_predictions(metric, k, effort):
     fit = KNN(k=k, metric=metric, search="approximate", effort=effort).learn(blobs(120))
-    xs, ys = np.linspace(-3, 5, 90), np.linspace(-3, 5, 70)
+    xs, ys = np.linspace(-3, 5, 60), np.linspace(-3, 5, 50)
     regions = fit.regions(xs, ys)
     assert np.array_equal(regions, predicted_on_grid(fit, xs, ys))
+    nodes = grid_nodes(xs[::3], ys[::3])
+    assert np.array_equal(fit.neighbours(nodes), neighbours(nodes, fit.searcher, k))
     assert not np.array_equal(regions, fit.exact.regions(xs, ys))
 
 

@@ -30,6 +30,15 @@ class ApproximateFit(KNNFit):
     def largest_shared_k(self, inputs: Floats) -> int:
         return self.searcher.fewest_seen(self.mapped(np.asarray(inputs, float)))
 
+    def neighbours(self, inputs: Floats) -> Ints:
+        if self.points.shape[1] > 2:
+            return super().neighbours(inputs)
+        # On the plane exact search is the quicker, and the same wherever the cells hold its answer.
+        found = self.exact.neighbours(inputs)
+        differ = ~self.searcher.always_seen(self.mapped(inputs), np.zeros(len(inputs)), found)
+        found[differ] = super().neighbours(inputs[differ])
+        return found
+
     def _on_tiles(self, xs: Floats, ys: Floats) -> Ints:
         """The exact search's winner holds where the whole tile looks in its voters' cells."""
         found = self.exact._on_tiles(xs, ys)
@@ -38,7 +47,7 @@ class ApproximateFit(KNNFit):
         )
         middles, radii = self.mapped((low + high) / 2), np.hypot(*(high - low).T) / 2
         sure = np.flatnonzero(found != UNSURE)
-        for batch in batches(len(sure), self.k + len(self.searcher.cells)):
+        for batch in batches(len(sure), self.k):
             tiles = sure[batch]
             voters = self.exact.neighbours(middles[tiles])
             found[tiles[~self.searcher.always_seen(middles[tiles], radii[tiles], voters)]] = UNSURE

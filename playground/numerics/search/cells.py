@@ -103,11 +103,15 @@ class CellSearch:
 
     def always_seen(self, middles: Floats, radii: Floats, rows: Ints) -> Mask:
         """Whether every query within each circle looks at all its rows. It needs few columns."""
+        seen = np.ones(len(middles), bool)
         if self.effort >= len(self.cells):
-            return np.ones(len(middles), bool)
-        distances = np.sqrt(squared_distances(middles, self.cells.centres))
-        needed = np.take_along_axis(distances, self.cells.of_row[rows], axis=1).max(axis=1)
-        return needed + 2 * radii < np.sort(distances)[:, self.effort] * (1 - 1e-7)
+            return seen
+        for batch in batches(len(middles), 8 * len(self.cells)):
+            squares = squared_distances(middles[batch], self.cells.centres)
+            needed = np.take_along_axis(squares, self.cells.of_row[rows[batch]], axis=1).max(axis=1)
+            left_out = np.partition(squares, self.effort)[:, self.effort]
+            seen[batch] = np.sqrt(needed) + 2 * radii[batch] < np.sqrt(left_out) * (1 - 1e-7)
+        return seen
 
     def shortlists(self, queries: Floats, k: int) -> Iterator[tuple[Ints, Ints]]:
         """Groups of queries, and for each query the rows of the k nearest in its cells."""

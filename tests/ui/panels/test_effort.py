@@ -1,12 +1,10 @@
 """Approximate search and its chart, through the window."""
 
-from dataclasses import replace
-
 import pytest
 
 from playground.engine import edits
 from playground.engine.charts.search.effort import EffortChart
-from playground.engine.evaluate import evaluate
+from playground.engine.validation.cross_validation import validate
 from tests.support import experiment_on, sample, with_role
 
 
@@ -41,6 +39,6 @@ def test_while_the_test_error_is_hidden_it_asks_validation_points():
     *_, answer = chart.study(chart.question(hidden))
     columns = chart.plot(answer, hidden).columns
     assert "test_error" not in columns
-    assert columns["validation_error"][-1] == evaluate(replace(shown, fold=0)).error("validation")
+    assert columns["validation_error"][-1] == pytest.approx(validate(shown).error)
     earlier = next(chart.study(chart.question(shown)))
     assert chart.plot(earlier, hidden).figure is None

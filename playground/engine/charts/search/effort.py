@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
-from playground.core.errors import NeedsPoints
 from playground.core.marks import Axis, Curve, Dots, Figure, Key, Label, Mark, joined
 from playground.core.messages import tr, tr_later
 from playground.core.progress import part
@@ -18,9 +17,10 @@ from playground.engine import edits
 from playground.engine.charts import parts
 from playground.engine.charts.base import Chart, Place, Plot
 from playground.engine.evaluate import Report
-from playground.engine.experiment import Display, Experiment
+from playground.engine.experiment import Display, Experiment, Validation
 from playground.engine.headlines import ERROR_NAMES
 from playground.engine.training import Split, learn
+from playground.engine.validation.cross_validation import Folding
 from playground.engine.validation.sampling import sample_of
 from playground.models.knn.algorithm import count_votes, neighbours, winner
 from playground.models.knn.approximate import ApproximateFit
@@ -29,6 +29,7 @@ from playground.models.knn.model import KNN
 
 _EFFORTS = 1, 2, 4, 8, 12, 20, 32
 _MOST_QUERIES = 10_000
+_MOST_FOLDS = 20
 _LEAST_SECONDS = 0.03  # a quick search is repeated for this long, since some clocks are coarse
 _STYLES = {
     "found": MarkStyle(line=LineStyle("accent", 2.2), dots=DotStyle("accent", 6, shape="circle")),
@@ -48,8 +49,7 @@ class Trial:
 @dataclass(frozen=True, eq=False)
 class Trials:
     role: str  # of the queries: "test" or "validation"
-    queries: int
-    available: int
+    note: str
     exact: Trial
     approximate: tuple[Trial, ...]
 
@@ -64,20 +64,30 @@ class Trials:
         return min(self.approximate, key=lambda trial: abs(trial.effort - effort))
 
 
-def _timed(fit: KNNFit, queries: Floats) -> tuple[Ints, float]:
-    """The neighbours, and the microseconds for each query once the index is made."""
+def _splits(experiment: Experiment) -> tuple[str, list[tuple[Ints, Ints]], str]:
+    """The queries' role, the rows to search and those to ask, and how they differ from usual."""
+    if experiment.has_test_points and not experiment.display.hide_test:
+        split, note = Split.of(experiment), ""
+        asked = sample_of(experiment.data, split.test, _MOST_QUERIES)
+        if len(asked) < len(split.test):
+            note = tr("From {count:,} of the test points.", count=len(asked))
+        return "test", [(split.pool, asked)], note
+    folding, note = Folding.of(experiment), ""
+    if folding.count > _MOST_FOLDS:
+        folding = Folding.of(replace(experiment, validation=Validation()))
+        note = tr("Validation here is {method}.", method=folding.judge.label)
+    return "validation", [(train, held) for train, held in folding if len(held)], note
+
+
+def _timed(fit: KNNFit, queries: Floats, least: float) -> tuple[Ints, float]:
+    """The neighbours, and the seconds that they take once the index is made."""
     neighbours(queries[:1], fit.searcher, fit.k)
     # The thread's own clock stands still while this work gives way to other work.
     started, runs = time.thread_time(), 0
     while True:
         rows, runs = neighbours(queries, fit.searcher, fit.k), runs + 1
-        if (spent := time.thread_time() - started) >= _LEAST_SECONDS:
-            return rows, 1e6 * spent / runs / len(queries)
-
-
-def _share_found(rows: Ints, true: Ints) -> float:
-    both = np.sort(np.hstack([rows, true]))
-    return np.count_nonzero(np.diff(both) == 0) / true.size
+        if (spent := time.thread_time() - started) >= least:
+            return rows, spent / runs
 
 
 def _effort_of(experiment: Experiment) -> int:
@@ -98,34 +108,31 @@ class EffortChart(Chart[Trials]):
         return replace(super().question(experiment), model=model, display=display)
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[Trials]:
-        if question.has_test_points and not question.display.hide_test:
-            split = Split.of(question)
-            role, train, held = "test", split.pool, split.test
-        else:
-            split = Split.of(replace(question, fold=0))
-            role, train, held = "validation", split.train, split.validation
-        trained = learn(question, train).at(None)
-        if len(held) == 0:
-            raise NeedsPoints(tr("There are too few points to hold any out as queries."))
-        fit, data, rows = trained.fit, question.data, sample_of(question.data, held, _MOST_QUERIES)
-        assert isinstance(fit, ApproximateFit)
-        queries = fit.mapped(trained.scaler.apply(data.inputs(question.task)[rows]))
-
-        def trial(effort: int, found: Ints, microseconds: float) -> Trial:
-            voters = fit.labels[found]
-            classes = fit.classes[winner(voters, count_votes(voters, len(fit.classes)))]
-            error = float(np.mean(classes != data.targets(question.task)[rows]))
-            return Trial(effort, microseconds, error, _share_found(found, true))
-
-        efforts = sorted({min(effort, len(fit.searcher.cells)) for effort in _EFFORTS})
-        with part(0, len(efforts) + 1):
-            true, microseconds = _timed(fit.exact, queries)
-        answer = Trials(role, len(rows), len(held), trial(0, true, microseconds), ())
-        for index, effort in enumerate(efforts, start=1):
-            with part(index, len(efforts) + 1):
-                latest = trial(effort, *_timed(replace(fit, effort=effort), queries))
-            answer = replace(answer, approximate=(*answer.approximate, latest))
-            yield answer
+        role, splits, note = _splits(question)
+        sums: dict[int, Floats] = {}
+        for index, (train, held) in enumerate(splits):
+            with part(index, len(splits)):
+                trained = learn(question, train).at(None)
+            fit, data = trained.fit, question.data
+            assert isinstance(fit, ApproximateFit)
+            queries = fit.mapped(trained.scaler.apply(data.inputs(question.task)[held]))
+            if index == 0:
+                efforts = [0, *sorted({min(e, len(fit.searcher.cells)) for e in _EFFORTS})]
+            for step, effort in enumerate(efforts):
+                with part(index, len(splits)), part(step, len(efforts)):
+                    searching = replace(fit, effort=effort) if effort else fit.exact
+                    rows, seconds = _timed(searching, queries, _LEAST_SECONDS / len(splits))
+                if effort == 0:
+                    true = rows
+                voters = fit.labels[rows]
+                classes = fit.classes[winner(voters, count_votes(voters, len(fit.classes)))]
+                mistakes = np.count_nonzero(classes != data.targets(question.task)[held])
+                found = np.count_nonzero(np.diff(np.sort(np.hstack([rows, true]))) == 0) / fit.k
+                totals = np.array([len(held), 1e6 * seconds, mistakes, found])
+                sums[effort] = sums.get(effort, 0) + totals
+                exact, *others = (Trial(e, *(s[1:] / s[0]).tolist()) for e, s in sums.items())
+                if others:
+                    yield Trials(role, note, exact, tuple(others))
 
     def plot(self, answer: Trials, experiment: Experiment) -> Plot:
         if answer.role == "test" and experiment.display.hide_test:
@@ -158,10 +165,7 @@ class EffortChart(Chart[Trials]):
             f"{role}_error": [trial.error for trial in answer.every],
             "neighbours_found": [trial.found for trial in answer.every],
         }
-        note = _finding(answer, now)
-        if answer.queries < answer.available:
-            sizes = {"count": answer.queries, "total": answer.available}
-            note += " " + tr("From {count:,} of {total:,} queries.", **sizes)
+        note = f"{_finding(answer, now)} {answer.note}".strip()
         return Plot(figure, note, columns=columns, hint=tr("Click to set the effort."))
 
     def pointing(
@@ -219,7 +223,7 @@ def _labels(answer: Trials, found: Floats, across: Axis, up: Axis) -> Iterator[L
     for at, trial in enumerate(answer.approximate):
         if (np.abs(taken - shares[at]) > (0.2, 0.07)).any(axis=1).all():
             taken = np.vstack([taken, shares[at]])
-            yield Label("result", found[at], str(trial.effort), (0.9, 1.35))
+            yield Label("result", found[at], str(trial.effort), (0.9, 1.5))
 
 
 def _finding(answer: Trials, trial: Trial) -> str:
