@@ -41,12 +41,12 @@ class KernelFit(VoteFit):
         if isinstance(kernel, Sigmoid):
             # d² is no distance, but tanh has a slope of 1 at most. Adding 4 keeps it above 0.
             return found + 4, 2 * kernel.gamma * np.hypot(*self.points.T).max() * offsets
-        if kernel.has_views:  # it is no function of dot products, so no tile is settled by a bound
-            return found, np.full(len(middles), np.inf)
         own = kernel.diag(middles)
-        lengths = xs[:, None] ** 2 + ys**2
-        squares = kernel.of_dots(lengths, lengths, lengths) + own
-        squares -= 2 * kernel.of_dots((xs * x)[:, None] + ys * y, lengths, x**2 + y**2)
+        # Each node beside its tile's middle. Whole columns are quicker to work on than short rows.
+        planes = np.array(np.broadcast_arrays(xs[:, None], ys, x, y))
+        nodes, centres = np.split(planes.reshape(4, -1).T, 2, axis=1)
+        squares = kernel.diag(nodes) - 2 * kernel.paired(nodes, centres)
+        squares = squares.reshape(planes.shape[1:]) + own
         radius = 1.01 * np.sqrt(np.abs(squares).max(axis=(0, 1)) + 1e-12 * np.abs(own))
         # Far from the origin, dot products cannot tell a small tile's nodes apart.
         radius[(offsets < 1e-6 * np.hypot(x, y)) | (not kernel.valid)] = np.inf
