@@ -172,6 +172,12 @@ def test_each_pair_of_three_classes_has_its_own_sum(function, own, rival):
     assert f"“{'ABC'[own]}” against “{'ABC'[rival]}”" in plot.note
 
 
+def test_the_rankers_bumps_add_up_to_its_scores():
+    experiment, _, answer, _ = shown(experiment_on(THREE, "ranker"), "representer")
+    scores = evaluate(experiment).trained.regions(*answer.bumps.axes)
+    assert answer.bumps.total(answer.terms.last_step) == pytest.approx(scores, abs=1e-7)
+
+
 def test_terms_that_cancel_beyond_rounding_are_not_drawn():
     experiment = experiment_on(YEARS, "kernel-ridge", kernel="poly(degree=5, c=1)", lam=1e-3)
     experiment, chart, answer, plot = shown(experiment, "representer")

@@ -31,8 +31,12 @@ STYLES = {
         dots=DotStyle("ink", 22, filled=False, shape="circle", width=2.0), in_front=True
     ),
     "sum-fade": MarkStyle(field=FieldStyle((("paper", 1.0), ("paper", 0.0)), smooth=True)),
-    "above-zero": MarkStyle(field=FieldStyle((("accent", 0.0), ("accent", 0.5)), smooth=True)),
-    "below-zero": MarkStyle(field=FieldStyle((("muted", 0.0), ("muted", 0.5)), smooth=True)),
+    "above-zero": MarkStyle(
+        tr_later("Above 0"), field=FieldStyle((("accent", 0.0), ("accent", 0.5)), smooth=True)
+    ),
+    "below-zero": MarkStyle(
+        tr_later("Below 0"), field=FieldStyle((("muted", 0.0), ("muted", 0.5)), smooth=True)
+    ),
 }
 
 
