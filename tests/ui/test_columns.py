@@ -1,17 +1,21 @@
 """Choosing a table's columns, and a kernel's views of them."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QToolButton
 
+from playground.core.data.dataset import Dataset
 from playground.core.errors import PlaygroundError
 from playground.core.marks import Bars
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.edits.sources import choose_inputs, switch_task
 from playground.files.experiments.saving import restored, saved_form
-from tests.support import sample
+from tests.support import experiment_on
 from tests.ui.user import LEFT
 
 BILL, BODY = ["bill_length_mm", "bill_depth_mm"], ["flipper_length_mm", "body_mass_g"]
@@ -87,7 +91,7 @@ def test_the_classes_are_never_an_input(user):
 
 
 def test_pixels_come_back_in_their_order():
-    digits = sample("digits").load(edits.opening())
-    some = choose_inputs(digits, digits.data.used[300:310])
+    pictures = replace(Dataset.of(np.eye(9), np.arange(9) % 2), image_shape=(3, 3))
+    some = choose_inputs(experiment_on(pictures, "knn"), (4, 5, 7))
     assert not some.data.shows_images
-    assert edits.use_all_columns(some, True).data.used == digits.data.used
+    assert edits.use_all_columns(some, True).data.used == pictures.used
