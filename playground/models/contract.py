@@ -92,7 +92,7 @@ class Model(Settings, ABC):
 
     @property
     def takes_bytes(self) -> bool:
-        """Whether it learns from `stored_inputs`, so that a large table needs no copy in floats."""
+        """Whether a large table needs no copy in floats: it takes rows, or `stored_inputs`."""
         return False
 
     def check(self, problem: Problem) -> None:

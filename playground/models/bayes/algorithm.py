@@ -8,46 +8,57 @@ each class's density.
 """
 
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
-from playground.core.arrays import Floats
+from playground.core.arrays import Floats, batches
 from playground.core.progress import checkpoint
 from playground.numerics.gaussians import Gaussian, mean_of
 
 
 def naive_bayes(groups: list[Floats], epsilon: float) -> list[Gaussian]:
     """Σ_c is diagonal: within a class, the inputs are independent."""
-    overall = variances(np.vstack(groups))
+    overall = overall_variances(groups)
     scales = np.sqrt(overall)
     return [Gaussian.of(mean_of(x), variances(x) + epsilon * overall, scales) for x in groups]
 
 
 def lda(groups: list[Floats], s: float) -> list[Gaussian]:
     """All classes share one Σ, which makes the boundaries straight."""
-    offsets = np.vstack([x - mean_of(x) for x in groups])
-    pooled = shrunk_gaussian(offsets, s, variances(np.vstack(groups)))
+    S = reduce(np.add, map(scatter, groups)) / sum(map(len, groups))
+    pooled = shrunk_gaussian(mean_of(groups[0]), S, s, overall_variances(groups))
     return [replace(pooled, mean=mean_of(x)) for x in groups]
 
 
 def qda(groups: list[Floats], s: float) -> list[Gaussian]:
     """Each class has a Σ_c of its own."""
-    overall = variances(np.vstack(groups))
-    return [shrunk_gaussian(x, s, overall) for x in groups]
+    overall = overall_variances(groups)
+    return [shrunk_gaussian(mean_of(x), scatter(x) / len(x), s, overall) for x in groups]
 
 
 def variances(x: Floats) -> Floats:
     return np.square(x - mean_of(x)).mean(axis=0)
 
 
-def shrunk_gaussian(x: Floats, s: float, overall: Floats) -> Gaussian:
-    """Σ = (1 − s) S + s (tr S / D) I. `overall` is each input's variance over all classes."""
+def overall_variances(groups: list[Floats]) -> Floats:
+    """Each input's, over all classes. A few columns are joined at a time."""
+    blocks = batches(groups[0].shape[1], sum(map(len, groups)))
+    return np.concatenate([variances(np.vstack([x[:, j] for x in groups])) for j in blocks])
+
+
+def scatter(x: Floats) -> Floats:
+    """Σᵢ (xᵢ − μ)(xᵢ − μ)ᵀ."""
     checkpoint()
-    (n, d), mu = x.shape, mean_of(x)
-    offsets = x - mu
-    scatter = offsets.T @ offsets / n  # S
-    circle = s * np.trace(scatter) / d
-    return Gaussian.of(mu, (1 - s) * scatter + circle * np.eye(d), np.sqrt(overall + circle))
+    offsets = x - mean_of(x)
+    return offsets.T @ offsets
+
+
+def shrunk_gaussian(mu: Floats, S: Floats, s: float, overall: Floats) -> Gaussian:
+    """Σ = (1 − s) S + s (tr S / D) I. `overall` is each input's variance over all classes."""
+    d = len(mu)
+    circle = s * np.trace(S) / d
+    return Gaussian.of(mu, (1 - s) * S + circle * np.eye(d), np.sqrt(overall + circle))
 
 
 def log_joint(x: Floats, priors: Floats, densities: list[Gaussian]) -> Floats:

@@ -72,6 +72,10 @@ class Bayes(Model):
         (), Shares(tr_later("Priors"), tr_later("How likely each class is before x is seen."))
     )
 
+    @property
+    def takes_bytes(self) -> bool:
+        return True  # it converts one class at a time
+
     @abstractmethod
     def densities(self, groups: list[Floats]) -> list[Gaussian]: ...
 

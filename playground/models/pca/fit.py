@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core.arrays import Array, Floats, grid_nodes
+from playground.core.arrays import Array, Floats, batches, grid_nodes
 from playground.kernels import Kernel
 from playground.models.capabilities import Projection
 
@@ -34,9 +34,12 @@ class LinearPCAFit(PCAFit):
     def losses(self, inputs: Floats) -> Floats:
         if self.kept == len(self.mean):
             return np.zeros(len(inputs))  # nothing is lost, not even rounding
-        lost = inputs - self.mean
-        lost -= (lost @ self.axes[: self.kept].T) @ self.axes[: self.kept]
-        return np.einsum("ij,ij->i", lost, lost)
+        found = np.empty(len(inputs))
+        for rows in batches(*inputs.shape):
+            lost = inputs[rows] - self.mean
+            lost -= (lost @ self.axes[: self.kept].T) @ self.axes[: self.kept]
+            found[rows] = np.einsum("ij,ij->i", lost, lost)
+        return found
 
 
 @dataclass(frozen=True, eq=False)
