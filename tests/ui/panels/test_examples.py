@@ -1,7 +1,5 @@
 """The chart of examples and their neighbours."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
@@ -19,8 +17,8 @@ CHART = ExamplesChart()
 
 @pytest.fixture(scope="module")
 def digits():
-    whole = sample_named("digits").load(edits.opening())
-    return replace(whole, data=whole.data.rows(np.arange(0, 5000, 16)))
+    some = sample_named("mnist").dataset().rows(np.r_[:250, 60_000:60_060])
+    return edits.start(some, model_named("knn"))
 
 
 def answer_of(experiment, report=None, **display):
@@ -78,6 +76,10 @@ def test_paging_and_picking_in_the_window(user, digits):
     columns = user.choose("Examples", "Mistakes").plot.columns
     assert "Here are 1 to 6" in user.plot.note
     assert (columns["true"] != columns["prediction"]).all()
-    user.drag_on_chart((0.5, -0.5))
-    first = answer_of(digits, only_mistakes=True).rows[0, 0]
-    assert user.experiment.display.selected == (digits.data.ids[first],)
+    ids = digits.data.ids[answer_of(digits, only_mistakes=True).rows]
+    for stage in ("canvas", "chart"):  # a column for each example, and then a row
+        user.store.apply(lambda e, stage=stage: edits.set_display(e, stage=stage, selected=()))
+        marks = user.wait().window.chart.view.plot.figure.marks
+        box = [mark.box for mark in marks if mark.role == "picture"][8 + 2]
+        user.drag_on_chart(np.reshape(box, (2, 2)).mean(axis=1))
+        assert user.experiment.display.selected == (ids[1, 2],)

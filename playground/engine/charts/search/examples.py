@@ -35,12 +35,12 @@ from playground.engine.validation.metrics import judged_on
 from playground.models.knn.fit import VoteFit
 
 _PAGE = 6  # examples
+_PREDICTION = NEIGHBOURS + 1  # its place after the example and the neighbours
 # In units of a picture's side. A cell holds a picture, and its class at the right.
-_CELL, _ROW, _GAP, _HEAD, _FOOT = 1.5, 1.2, 0.3, 0.6, 0.5
-_INSET = 0.05  # of a card in its cell
-_LEFTS = np.array([0, *(_GAP + _CELL * np.arange(1, NEIGHBOURS + 1))])
-_VERDICT = _LEFTS[-1] + _CELL  # where the predictions' column starts
-_WIDTH = _VERDICT + 2.0
+_WIDE, _TALL, _INSET, _GAP, _HEADING = 1.5, 1.2, 0.05, 0.3, 0.6
+# For a narrow place there is a column for each example. That layout lies apart, from this x on,
+# so that a place on the chart tells which one is on show.
+_UPRIGHT = 100
 _STYLES = {
     "picture": MarkStyle(field=FieldStyle((("ink", 0.0), ("ink", 1.0)))),
     "voters": MarkStyle(line=LineStyle("accent", alpha=0.11)),
@@ -140,8 +140,8 @@ class ExamplesChart(Chart[Examples]):
         return Plot(_figure(answer), f"{answer.finding} {place}", actions, columns=_columns(answer))
 
     def rows_at(self, answer: Examples, x: float, y: float) -> tuple[int, ...]:
-        for (line, column), row in np.ndenumerate(answer.rows):
-            left, right, bottom, top = _cell(line, column)
+        for (line, place), row in np.ndenumerate(answer.rows):
+            left, right, bottom, top = _cell(line, place, upright=x >= _UPRIGHT)
             if left <= x <= right and bottom <= y <= top:
                 return (int(answer.data.ids[row]),)
         return ()
@@ -150,83 +150,107 @@ class ExamplesChart(Chart[Examples]):
         self, answer: Examples, ids: tuple[int, ...], place: Place | None = None
     ) -> tuple[list[Mark], str]:
         cells = np.argwhere(np.isin(answer.data.ids[answer.rows], ids)).tolist()
-        return [Curve("pointer", outline(_cell(i, j, _INSET))) for i, j in cells], ""
+        boxes = (_cell(i, j, upright) for i, j in cells for upright in (False, True))
+        return [Curve("pointer", outline(box)) for box in boxes], ""
 
     def pick(self, experiment: Experiment, answer: Examples, x: float, y: float) -> Experiment:
         return edits.select(experiment, *self.rows_at(answer, x, y))
 
 
-def _cell(line: int, column: int, inset: float = 0.0) -> Box:
-    left, top = _LEFTS[column], -line * _ROW
-    return left + inset, left + _CELL - inset, top - _ROW + inset, top - inset
+def _cell(line: int, place: int, upright: bool = False) -> Box:
+    """For this example's own picture (place 0), a neighbour, or the prediction."""
+    gaps = (place > 0) + (place == _PREDICTION)
+    left, top = place * _WIDE + gaps * _GAP, -line * _TALL
+    if upright:
+        left, top = _UPRIGHT + line * _WIDE, -place * _TALL - gaps * _HEADING
+    return left + _INSET, left + _WIDE - _INSET, top - _TALL + _INSET, top - _INSET
 
 
-def _figure(answer: Examples) -> Figure:
+def _figure(answer: Examples, upright: bool = False) -> Figure:
     """Its size is the same on every page."""
-    lines, neighbours = answer.rows.shape[0], answer.rows.shape[1] - 1
-    bottom, right = -lines * _ROW, _LEFTS[min(answer.k, neighbours)] + _CELL
-    voting = trn("{count:,} voter", "{count:,} voters", answer.k)
-    if answer.k > neighbours:
-        voting = tr("{shown} of the {count:,} voters", shown=neighbours, count=answer.k)
-    cards = [_cell(i, j, _INSET) for i, j in np.ndindex(answer.rows.shape)]
-    nearest = trn("{count:,} nearest neighbour", "{count:,} nearest neighbours", neighbours)
-    voters = [card for card in cards if _LEFTS[1] < card[0] < right]
-    foot = _LEFTS[1] + _INSET, right - _INSET, bottom - _FOOT, bottom - _INSET
+    lines, places = answer.rows.shape
+    cards = [_cell(i, j, upright) for i, j in np.ndindex(lines, places)]
+    voters = [card for index, card in enumerate(cards) if 0 < index % places <= answer.k]
     marks: list[Mark] = [
-        Boxes("voters", box_corners([*voters, foot])),
+        Boxes("voters", box_corners(voters)),
         Curve("edge", joined(np.array([outline(card) for card in cards]))),
-        _heading("result", voting, _LEFTS[1], right, bottom - (_FOOT + _INSET) / 2),
-        _heading("value", tr("Example"), 0, _CELL),
-        _heading("value", nearest, _LEFTS[1], _VERDICT),
-        _heading("value", tr("Prediction"), _VERDICT, _WIDTH),
+        *(_headings_between(answer) if upright else _headings_around(answer)),
+        *(mark for line in range(lines) for mark in _example(answer, line, upright)),
     ]
-    for line in range(lines):
-        marks += _row(answer, line)
-    low = -_PAGE * _ROW - _FOOT
+    _, right, bottom, _ = _cell(_PAGE - 1, _PREDICTION, upright)
+    across = Axis("", _cell(0, 0, upright)[0] - _GAP, right + _GAP, ())
+    up = Axis("", bottom - (_INSET if upright else _HEADING), _HEADING, ())
+
+    def turned(figure: Figure) -> Figure:
+        pointers = (mark for mark in figure.marks if mark.role == "pointer")
+        own = _figure(answer, upright=True)
+        return replace(own, marks=(*own.marks, *pointers))
+
     return Figure(
-        Axis("", 0, _WIDTH, ()),
-        Axis("", low, _HEAD, ()),
+        across,
+        up,
         tuple(marks),
         grid=False,
         framed=False,
-        tallest=(_HEAD - low) / _WIDTH,
+        tallest=(up.high - up.low) / (across.high - across.low),
         styles=_STYLES,
+        upright=None if upright else turned,
     )
 
 
-def _heading(role: str, text: str, left: float, right: float, y: float = _HEAD / 2) -> Label:
-    return Label(role, np.array([(left + right) / 2, y]), text, room=(right - left, 0.4))
+def _titles(answer: Examples) -> tuple[str, str]:
+    """Of the neighbours, and of those that vote."""
+    count = answer.rows.shape[1] - 1
+    nearest = trn("{count:,} nearest neighbour", "{count:,} nearest neighbours", count)
+    if answer.k > count:
+        return nearest, tr("{shown} of the {count:,} voters", shown=count, count=answer.k)
+    return nearest, trn("{count:,} voter", "{count:,} voters", answer.k)
 
 
-def _row(answer: Examples, line: int) -> Iterator[Mark]:
+def _headings_around(answer: Examples) -> Iterator[Mark]:
+    nearest, voting = _titles(answer)
+    spans = (tr("Example"), 0, 0), (nearest, 1, NEIGHBOURS)
+    for text, first, last in (*spans, (tr("Prediction"), _PREDICTION, _PREDICTION)):
+        box = _cell(0, first)[0] - _INSET, _cell(0, last)[1] + _INSET, 0, _HEADING
+        yield _written("value", text, box, 0.36)
+    _, right, bottom, _ = _cell(len(answer.rows) - 1, min(answer.k, NEIGHBOURS))
+    foot = _cell(0, 1)[0], right, bottom - _HEADING + _INSET, bottom - 2 * _INSET
+    yield Boxes("voters", box_corners([foot]))
+    yield _written("result", voting, foot, 0.36)
+
+
+def _headings_between(answer: Examples) -> Iterator[Mark]:
+    texts = tr("Example"), " · ".join(_titles(answer)), tr("Prediction")
+    for text, place in zip(texts, (0, 1, _PREDICTION), strict=True):
+        left, _, _, top = _cell(0, place, upright=True)
+        yield _written("value", text, (left, left + _PAGE * _WIDE, top, top + _HEADING), _HEADING)
+
+
+def _written(role: str, text: str, box: Box, height: float, bold: bool = False) -> Label:
+    middle = np.reshape(box, (2, 2)).mean(axis=1)
+    return Label(role, middle, text, room=(box[1] - box[0], height), bold=bold)
+
+
+def _example(answer: Examples, line: int, upright: bool) -> Iterator[Mark]:
     """The class of a neighbour stands out where it is not the example's."""
     data, rows, predicted = answer.data, answer.rows[line], answer.predictions[line]
-    true, top, middle = data.labels[rows[0]], -line * _ROW, -(line + 0.5) * _ROW
-    for left, row in zip(_LEFTS, rows, strict=False):
-        image, label = image_of(data, data.points[row]), data.labels[row]
+    true = data.labels[rows[0]]
+    for place, row in enumerate(rows):
+        left, right, bottom, top = _cell(line, place, upright)
+        image, differs = image_of(data, data.points[row]), bool(data.labels[row] != true)
         height, width = np.divide(image.shape, 2 * max(image.shape))
-        box = left + 0.58 - width, left + 0.58 + width, middle - height, middle + height
+        x, y = left + 0.53, (bottom + top) / 2
+        box = x - width, x + width, y - height, y + height
         yield Field("picture", np.where(image > 0, image, np.nan)[::-1], box)
-        yield Label(
-            "aside" if label == true else "alarm",
-            np.array([left + 1.23, middle - 0.24]),
-            shortened(data.classes[label], 6),
-            room=(0.4, 0.5),
-            bold=bool(label != true),
-        )
-    name = shortened(data.classes[predicted], 12)
-    if predicted != true:
-        yield Boxes(
-            "mistaken",
-            box_corners([(_VERDICT + _GAP / 2, _WIDTH, top - _ROW + _INSET, top - _INSET)]),
-        )
-    yield Label(
-        "value" if predicted == true else "mistake",
-        np.array([(_VERDICT + _GAP / 2 + _WIDTH) / 2, middle]),
-        f"{name} ✓" if predicted == true else f"{name} ✗",
-        room=(1.7, 0.8),
-        bold=bool(predicted != true),
-    )
+        name = shortened(data.classes[data.labels[row]], 6)
+        corner = right - 0.42, right - 0.02, bottom, y + 0.05
+        yield _written("alarm" if differs else "aside", name, corner, 0.5, differs)
+    name, box = shortened(data.classes[predicted], 12), _cell(line, _PREDICTION, upright)
+    if predicted == true:
+        yield _written("value", f"{name} ✓", box, 0.7)
+    else:
+        yield Boxes("mistaken", box_corners([box]))
+        yield _written("mistake", f"{name} ✗", box, 0.7, bold=True)
 
 
 def _columns(answer: Examples) -> dict[str, Any]:
