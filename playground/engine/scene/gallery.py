@@ -17,7 +17,7 @@ from playground.engine.scene.canvas import visible
 from playground.engine.scene.hover import links
 from playground.engine.scene.maps import Map, measuring_kernel
 from playground.engine.scene.points import shows_classes
-from playground.engine.scene.verdict import Verdict, verdict_of
+from playground.engine.scene.verdict import Verdict, in_order, outcome_text, verdict_of
 from playground.engine.training import FitAtStep, learn
 from playground.engine.validation.metrics import judged_on
 from playground.engine.validation.sampling import drawn
@@ -68,8 +68,8 @@ def _thing(data: Dataset, task: Task, item: Array) -> Object | Floats:
 def _card(report: Report, row: int) -> Card:
     data, task = report.experiment.data, report.experiment.task
     card = Card(_thing(data, task, data.inputs(task)[row]), id=int(data.ids[row]))
-    if task is Task.REGRESSION:
-        return replace(card, caption=number(data.targets(task)[row], 3))
+    if task.numeric:
+        return replace(card, caption=outcome_text(report, row))
     label = int(data.labels[row])
     if label >= 0 and (shows_classes(report.experiment) or data.labels.any()):
         group = label if shows_classes(report.experiment) else -1
@@ -107,6 +107,9 @@ def gallery_of(report: Report, map_: Map, query: Array | None = None) -> Gallery
     if report.trained is not None and experiment.task is Task.PROJECTION and data.shows_images:
         return _about(report, map_, data.points[sample[:1]], int(sample[0]))
     text = tr("Click one, here or on the map, to see its nearest neighbours.")
+    if report.trained is not None and experiment.task.numeric:
+        ordered, text = in_order(report, sample)
+        return Gallery(text, _cards(report, ordered))
     return Gallery(text if len(sample) else "", _cards(report, sample))
 
 

@@ -13,7 +13,6 @@ from playground.core.data.digits import as_mnist
 from playground.core.data.kinds import Kind
 from playground.core.messages import tr, tr_later
 from playground.core.structures.objects import parse_object
-from playground.core.task import Task
 from playground.core.text import quoted
 from playground.engine import edits
 from playground.engine.charts import chart_of
@@ -24,6 +23,7 @@ from playground.engine.photos import compresses
 from playground.engine.scene.gallery import Gallery, gallery_of
 from playground.ui.gallery import graph_editor
 from playground.ui.gallery.pad import Pad
+from playground.ui.gallery.value_box import ValueBox
 from playground.ui.gallery.view import GalleryView
 from playground.ui.plots.verdict_card import VerdictCard
 from playground.ui.state.store import Store
@@ -42,7 +42,7 @@ from playground.ui.widgets.staging import StageAction
 from playground.ui.workers.studies import StudyRunner
 
 _PROMPTS = {
-    Kind.STRINGS: tr_later("Type a string, and see it classified"),
+    Kind.STRINGS: tr_later("Type a string, and see what the model says"),
     Kind.TREES: tr_later("Type a tree, such as (S (NP cats) (VP sleep))"),
     Kind.GRAPHS: tr_later("Type a graph, such as C C O; 1-2 2-3"),
 }
@@ -81,7 +81,9 @@ class Inspector(QWidget):
         self.enlarge = StageAction(store, "gallery", tr("Enlarge the examples"), "F8")
         top = row(self.text, self._back, *self._pagers.values(), self.enlarge.button(), spacing=2)
         top.setStretch(0, 1)
-        self._typing = boxed(row(self.entry, self.node_label, self.add))
+        self.value = ValueBox()
+        self.value.returnPressed.connect(self._add)
+        self._typing = boxed(row(self.entry, self.node_label, self.value, self.add))
         self._drawing = boxed(column(self.pad, None))
         # The card takes the height that there is, and never asks for more.
         self._answer = boxed(column(self.card, None))
@@ -125,12 +127,13 @@ class Inspector(QWidget):
             data.shows_images and data.image_shape == _DIGIT_SHAPE and now.task.is_spatial
         )
         self._typing.setVisible(data.objects is not None)
+        self.value.follow(now)
         self.node_label.setVisible(data.kind is Kind.GRAPHS)
         self.entry.setPlaceholderText(tr(_PROMPTS.get(data.kind, "")))
         name = data.classes[self._store.brush.label][:14]
         self.add.setText(
             literal(tr("Add as {name}", name=quoted(name)))
-            if now.task is Task.CLASSIFICATION
+            if data.learns_classes(now.task)
             else tr("Add")
         )
         if data.kind is Kind.GRAPHS and data.objects is not None and before.origin != now.origin:
@@ -145,7 +148,7 @@ class Inspector(QWidget):
                 text = f"{self.node_label.currentText().strip() or 'C'};"
             new = _parsed(experiment.data.kind, text)
             grown = point_edits.add_points(experiment, new, brush.label, brush.test)
-            return edits.select(grown, int(grown.data.ids[-1]))
+            return edits.select(self.value.filled_in(grown), int(grown.data.ids[-1]))
 
         self._store.apply(added)
 
