@@ -168,7 +168,7 @@ def load_sample(name: str) -> Arrays:
         inputs = np.array([str(each) for each in data.objects], object)
     targets = data.targets(task)
     if task is Task.CLASSIFICATION:
-        whole = all(label.isdecimal() for label in data.classes)
+        whole = all(label.removeprefix("-").isdecimal() for label in data.classes)
         targets = np.array(data.classes).astype(int if whole else str)[targets]
     train, test = (data.complete(task) & (data.roles == role) for role in (Role.TRAIN, Role.TEST))
     y, y_test = (targets[rows] if task.supervised else None for rows in (train, test))

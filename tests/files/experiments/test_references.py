@@ -130,6 +130,7 @@ def test_python_gets_each_kind_of_sample():
     assert playground.load_sample("penguins").y[0] == "Adelie"
     assert playground.load_sample("motorcycle").X.shape == (133, 1)
     assert playground.load_sample("old_faithful").y is None
+    assert set(playground.load_sample("mutag").y) == {-1, 1}
     X, y, *_ = playground.load_sample("promoters")
     assert playground.fit("knn", X, y, k=1, kernel="spectrum(n=3)").predict(X[:1]) == y[0]
     with pytest.raises(PlaygroundError, match="mnist"):
