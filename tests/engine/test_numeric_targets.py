@@ -12,6 +12,7 @@ from playground.core.data.kinds import Kind
 from playground.core.errors import PlaygroundError
 from playground.core.task import Task
 from playground.engine import edits
+from playground.engine.charts.parts import name_of
 from playground.engine.edits import point_edits
 from playground.engine.evaluate import evaluate
 from playground.engine.summary import summary
@@ -125,3 +126,9 @@ def test_a_tables_target_becomes_the_grade_and_comes_back(figures, tmp_path):
 def test_the_command_line_ranks_every_kind_of_source(figures, source):
     found = figures(source, "--model", "ranker", "--cv", "3")
     assert found["train_error"] < 0.3 and found["cv_error"] < 0.5 and found["converged"]
+
+
+def test_the_penalty_and_a_kernels_decay_have_different_names():
+    experiment = edits.change_task(sample("trees").load(edits.opening()), Task.RANKING, None)
+    names = [name_of(slider) for slider, _ in experiment.model.numbers().values()]
+    assert names == ["λ", "regularisation"]

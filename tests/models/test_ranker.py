@@ -63,7 +63,8 @@ def test_with_the_linear_kernel_it_is_an_svm_on_the_differences(lam):
     both, signs = np.vstack([X[i] - X[j], X[j] - X[i]]), np.repeat([1, -1], len(i))
     peer = LinearSVC(C=1 / (2 * lam * len(i)), fit_intercept=False, dual=False, tol=1e-12)
     fit = playground.fit("ranker", X, GRADES, kernel="linear", lam=lam)
-    assert fit.predict(np.eye(2)) == pytest.approx(peer.fit(both, signs).coef_[0], rel=1e-5)
+    w = fit.predict(np.eye(2)) - fit.predict([0, 0])
+    assert w == pytest.approx(peer.fit(both, signs).coef_[0], rel=1e-5)
 
 
 def test_it_minimises_the_objective_over_the_listed_pairs():
@@ -78,8 +79,8 @@ def test_it_minimises_the_objective_over_the_listed_pairs():
     best = minimize(objective, np.zeros(40), jac=True, tol=1e-12)
     fit = playground.fit("ranker", X, GRADES, kernel="rbf(gamma=3)", lam=0.01)
     found = fit.summary()
-    assert fit.predict(X) == pytest.approx(L @ best.x, abs=1e-5)
-    assert K @ found["alpha"] == pytest.approx(fit.predict(X), abs=1e-8)
+    assert fit.predict(X) == pytest.approx((L - L.mean(axis=0)) @ best.x, abs=1e-5)
+    assert K @ found["alpha"] + found["intercept"] == pytest.approx(fit.predict(X), abs=1e-8)
     assert (found["objective"], found["pairs"]) == (pytest.approx(best.fun), len(i))
     assert found["train_error"] == pytest.approx(wrong(fit.predict(X), GRADES).mean())
 
@@ -169,5 +170,5 @@ def test_the_terms_that_are_charted_add_up_to_the_scores():
     trained = evaluate(ranking()).trained
     (terms,) = Ranker().kernel_sums(trained.fit, trained.learned.problem)
     K = trained.fit.kernel.matrix(X)
-    assert K @ terms.f.weights == pytest.approx(trained.predict(X), abs=1e-8)
+    assert K @ terms.f.weights + terms.f.bias == pytest.approx(trained.predict(X), abs=1e-8)
     assert terms.squared_norm == pytest.approx(terms.f.weights @ K @ terms.f.weights)

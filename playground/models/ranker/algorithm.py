@@ -3,7 +3,7 @@
     E(f) = (1/P) Σ max(0, 1 − (f(xᵢ) − f(xⱼ)))² + ½ λ‖f‖²
 
 The sum is over the P pairs with gᵢ > gⱼ, so only the order of the grades g counts. The best f is
-Σᵢ αᵢ k(x, xᵢ), with ‖f‖² = αᵀKα. There is no b, because it would cancel in every pair.
+Σᵢ αᵢ k(x, xᵢ) + b, with ‖f‖² = αᵀKα. Any b will do, because it cancels in every pair.
 
 E is quadratic for as long as the same pairs fall short of 1, so Newton's method needs few steps.
 """

@@ -35,7 +35,7 @@ class RankerDisplay(ModelDisplay[Ranker, RankerFit]):
     @classmethod
     def formulas(cls, model: Ranker) -> list[str]:
         return [
-            r"f(x) = \sum_i \alpha_i \, k(x, x_i)",
+            r"f(x) = \sum_i \alpha_i \, k(x, x_i) + b",
             rf"\min {model.loss_formula} + \frac{{\lambda}}{{2}} \|f\|^2",
             *kernel_formulas(model.kernel),
         ]
@@ -59,7 +59,8 @@ class RankerDisplay(ModelDisplay[Ranker, RankerFit]):
         fit = self.fit
         query = as_inputs(point, fit.inputs)
         (f,) = fit.predict(query)
-        return largest_terms(fit.kernel, query, fit.inputs, fit.alpha, f"f = {number(f)}")
+        verdict = f"f = {number(f)}, b = {number(fit.intercept)}"
+        return largest_terms(fit.kernel, query, fit.inputs, fit.alpha, verdict)
 
     def details(self) -> list[Detail]:
         fit = self.fit
@@ -72,12 +73,17 @@ class RankerDisplay(ModelDisplay[Ranker, RankerFit]):
             loss=number(fit.loss),
             norm=number(fit.squared_norm),
         )
-        return [Note(pairs), Note(cost)]
+        offset = tr("b = {b}, so that the training scores average 0.", b=number(fit.intercept, 6))
+        return [Note(pairs), Note(cost), Note(offset)]
 
     def summary(self) -> dict[str, Any]:
         (cost,) = self.model.kernel_sums(self.fit, self.problem)
-        pairs = pair_count(self.problem.targets)
-        return {"alpha": self.fit.alpha, "pairs": pairs, "objective": cost.objective}
+        return {
+            "alpha": self.fit.alpha,
+            "intercept": self.fit.intercept,
+            "pairs": pair_count(self.problem.targets),
+            "objective": cost.objective,
+        }
 
 
 def _arrows(lines: Floats, heights: Floats, grid: View) -> Floats:

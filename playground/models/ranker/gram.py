@@ -17,8 +17,11 @@ _MOST_DENSE, _MOST_INVALID, _MOST_RANK = 6000, 3000, 1200
 
 @dataclass(frozen=True, eq=False)
 class Gram:
-    matrix: Floats | None = None
-    # L, with LLᵀ for K. Beside a matrix, it is only the part of K with positive eigenvalues.
+    """Σ α = 0, so centring K in feature space moves all scores alike, and it saves digits."""
+
+    means: Floats  # of K's rows
+    matrix: Floats | None = None  # the centred K
+    # L, with LLᵀ for that. Beside a matrix, it is only the part with positive eigenvalues.
     factor: Floats | None = None
     warnings: tuple[str, ...] = ()
 
@@ -28,7 +31,8 @@ class Gram:
             rank = _MOST_RANK if len(x) > _MOST_DENSE else len(x) // 6
             rows = pivoted_cholesky(kernel.diag(x), lambda i: kernel.gram(x[i : i + 1], x)[0], rank)
             if rows is not None:
-                return cls(factor=rows[0])
+                middle = rows[0].mean(axis=0)
+                return cls(rows[0] @ middle, factor=rows[0] - middle)
         if len(x) > (most := _MOST_DENSE if kernel.valid else _MOST_INVALID):
             raise PlaygroundError(
                 tr(
@@ -38,21 +42,22 @@ class Gram:
                     count=len(x),
                 )
             )
-        return cls(kernel.matrix(x)) if kernel.valid else cls._positive(kernel.matrix(x))
+        matrix = kernel.matrix(x)
+        means = centre_gram(matrix)
+        return cls(means, matrix) if kernel.valid else cls._positive(means, matrix)
 
     @classmethod
-    def _positive(cls, matrix: Floats) -> "Gram":
+    def _positive(cls, means: Floats, matrix: Floats) -> "Gram":
         """Along an eigenvector with a negative eigenvalue, E would fall without end."""
-        centred, rounding = matrix.copy(), 1e-13 * len(matrix) * np.abs(matrix).max()
-        centre_gram(centred)
-        s, U = np.linalg.eigh(centred)
+        rounding = 1e-13 * len(matrix) * max(np.abs(matrix).max(), np.abs(means).max())
+        s, U = np.linalg.eigh(matrix)
         if s[0] >= -rounding:
-            return cls(matrix)
+            return cls(means, matrix)
         warning = tr(
             "This kernel is not positive semidefinite on these points, so α is kept to the "
             "eigenvectors of the centred K that have positive eigenvalues."
         )
-        return cls(matrix, U[:, s > rounding] * np.sqrt(s[s > rounding]), (warning,))
+        return cls(means, matrix, U[:, s > rounding] * np.sqrt(s[s > rounding]), (warning,))
 
     def times(self, v: Floats) -> Floats:
         if self.factor is not None:
@@ -60,9 +65,10 @@ class Gram:
         assert self.matrix is not None
         return self.matrix @ v
 
-    def finished(self, alpha: Floats) -> tuple[Floats, Floats]:
-        """α without any part that `times` left out, and Kα."""
-        if self.matrix is None or self.factor is None:
-            return alpha, self.times(alpha)
-        alpha = self.factor @ (alpha @ self.factor / np.square(self.factor).sum(axis=0))
-        return alpha, self.matrix @ alpha
+    def finished(self, alpha: Floats) -> tuple[Floats, float, Floats]:
+        """α without any part that `times` left out, the b that centres the scores, and those."""
+        if self.matrix is not None and self.factor is not None:
+            alpha = self.factor @ (alpha @ self.factor / np.square(self.factor).sum(axis=0))
+        alpha = alpha - alpha.mean()
+        centred = self.times(alpha) if self.matrix is None else self.matrix @ alpha
+        return alpha, -float(self.means @ alpha), centred

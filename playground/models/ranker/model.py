@@ -1,7 +1,7 @@
 """The kernel ranker: its settings and its fit."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -29,6 +29,7 @@ class RankerFit(Fit):
     kernel: Kernel
     inputs: Array
     alpha: Floats
+    intercept: float  # b, which changes no order. It gives the training scores a mean of 0
     scores: Floats  # f at those inputs
     loss: float
     squared_norm: float
@@ -41,11 +42,11 @@ class RankerFit(Fit):
     def predict(self, inputs: Array) -> Floats:
         if same_inputs(inputs, self.inputs):
             return self._rounded(self.scores)
-        return self._rounded(expand(self.kernel, inputs, self.inputs, self.alpha))
+        return self._rounded(expand(self.kernel, inputs, self.inputs, self.alpha) + self.intercept)
 
     def regions(self, xs: Floats, ys: Floats) -> Floats:
         (f,) = self.kernel.expand_on_grid(xs, ys, self.inputs, self.alpha[:, None])
-        return self._rounded(f)
+        return self._rounded(f + self.intercept)
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,10 @@ class Ranker(Representer, WarmStart):
         param = super().declaration(name)
         if name != "lam":
             return param
+        if isinstance(param, Number) and any(
+            slider.symbol == param.symbol for slider, _ in self.kernel.numbers().values()
+        ):
+            param = replace(param, symbol="")  # a kernel's decay is a λ too, so this goes by name
         return as_penalty(param, self.kernel.units, inputs=self.kernel.unit_inputs)
 
     def check(self, problem: Problem) -> None:
@@ -103,11 +108,12 @@ class Ranker(Representer, WarmStart):
             if (gap := self._gap(found, gram.times)) <= aim:
                 break
         warning = tr("The ranker did not converge. Raise λ, or standardise the inputs.")
-        alpha, scores = gram.finished(found.alpha)
+        alpha, intercept, scores = gram.finished(found.alpha)
         return RankerFit(
             kernel=self.kernel,
             inputs=problem.inputs,
             alpha=alpha,
+            intercept=intercept,
             scores=scores,
             loss=found.loss.value,
             squared_norm=max(float(found.alpha @ found.f), 0.0),
@@ -122,6 +128,6 @@ class Ranker(Representer, WarmStart):
 
     def kernel_sums(self, fit: Fit, problem: Problem) -> list[KernelSum]:
         assert isinstance(fit, RankerFit)
-        f = Expansion(np.arange(len(problem)), fit.alpha, 0.0)
+        f = Expansion(np.arange(len(problem)), fit.alpha, fit.intercept)
         objective = fit.loss + self.lam / 2 * fit.squared_norm
         return [KernelSum(self.kernel, f, fit.loss, fit.squared_norm, objective)]
