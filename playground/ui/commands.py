@@ -156,7 +156,11 @@ class Commands(QObject):
         add(tr("&Copy the canvas"), partial(copy, "canvas"), Keys.Copy)
         add(tr("Copy the c&hart"), lambda: copy(chart_of(store.experiment).name), "Ctrl+Shift+C")
         clipboard = QGuiApplication.clipboard()
-        add(tr("&Paste a table"), lambda: parts.document.take(clipboard.mimeData()), Keys.Paste)
+        add(
+            tr("&Paste a table or picture"),
+            lambda: parts.document.take(clipboard.mimeData()),
+            Keys.Paste,
+        )
         menu.addSeparator()
         add(tr("Re&name the class"), lambda: parts.classes.start_renaming(store.brush.label), "F2")
         clear = partial(store.apply, point_edits.clear)
