@@ -136,7 +136,7 @@ def class_keys(experiment: Experiment, report: Report | None) -> list[Key]:
     name = (data.target_column(experiment.task) or data.groupings[data.grouping]).name
     if (shades := grade_shades(experiment)) is not None:
         (lowest, first), *others = sorted(zip(shades.tolist(), data.classes, strict=True))
-        named = (lowest, f"{name} {first}"), *others
+        named = (lowest, tr("Grade {name}", name=first)), *others
         return [Key(text, "train", shade) for shade, text in named]
     if report and report.trained:
         low, high = (number(edge, 3) for edge in _bands(experiment))

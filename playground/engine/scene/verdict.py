@@ -106,7 +106,8 @@ def outcome_text(report: Report, row: int) -> str:
 def in_order(report: Report, rows: Ints) -> tuple[Ints, str]:
     """The rows as a gallery lists them, and the line that explains their captions."""
     data, task = report.experiment.data, report.experiment.task
-    name = (data.target_column(task) or data.groupings[data.grouping]).name
+    column = data.target_column(task)
+    name = column.name if column else tr("grade")
     if task is Task.REGRESSION:
         return rows, tr("Under each: {name}, true → predicted. Click one.", name=name)
     text = tr("Highest score first. Under each: {name} → score. Click one.", name=name)
