@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QSizePolicy, QSplitter, QWidget
 
+from playground.engine.charts import chart_of
 from playground.engine.photos import compresses
 from playground.ui.panels.inside import InsidePanel
 from playground.ui.panels.lesson import LessonPanel
@@ -94,7 +95,9 @@ class Workspace(QFrame):
         if staged == "gallery" and (experiment.data.is_plane or photo):
             staged = "canvas"
         modes = presenting, self.shows_sides, self.shows_tools, store.in_lesson
-        state = staged, photo, modes, store.focus, store.shows_maths, store.look.scale
+        # A chart that draws on the canvas has the steps and the numbers that go with its marks.
+        keeps_chart = presenting and store.focus is None and bool(chart_of(experiment).styles)
+        state = staged, photo, keeps_chart, modes, store.focus, store.shows_maths, store.look.scale
         if state == self._state:
             return
         self._state = state
@@ -107,7 +110,7 @@ class Workspace(QFrame):
             _put(place, traded[name])
         self._views.setSizes([520, 480] if staged == "canvas" else [700, 300])
         upper = store.offers("chart") or staged == "chart"
-        lower = store.offers("inside") or staged == "inside"
+        lower = (store.offers("inside") and not keeps_chart) or staged == "inside"
         self._stage.setVisible(staged != "gallery")
         self._upper.setVisible(upper)
         self._lower.setVisible(lower)
@@ -123,7 +126,7 @@ class Workspace(QFrame):
         sides = self.shows_sides and (store.in_lesson or not presenting)
         studied = (upper or lower) and sides and not (presenting and store.focus is None)
         # A redrawn picture has its own figures, and takes the room of that column.
-        studied = studied and not (photo and staged == "canvas")
+        studied = (studied or keeps_chart) and not (photo and staged == "canvas")
         p.scores.setVisible(not photo)
         in_strip = presenting or not sides
         p.scores.stack(not in_strip)

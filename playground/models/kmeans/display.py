@@ -29,7 +29,11 @@ class KMeansDisplay(ModelDisplay[KMeans, KMeansFit]):
 
     @classmethod
     def formulas(cls, model: KMeans) -> list[str]:
-        return [r"J = \sum_i \|x_i - \mu_{z_i}\|^2"]
+        return [
+            r"J = \sum_i \|x_i - \mu_{z_i}\|^2",
+            r"z_i = \arg\min_k \|x_i - \mu_k\|^2",
+            r"\mu_k = \frac{1}{N_k} \sum_{i : z_i = k} x_i",
+        ]
 
     def marks(self, view: View) -> list[Mark]:
         trails = self.fit.path[: self.fit.step // 2 + 1]

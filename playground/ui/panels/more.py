@@ -104,7 +104,7 @@ class MorePanel(QFrame):
         self.counts.setText(tr("Training: {train:,}. Test: {test:,}.", **counts))
         self.reshuffle.defaultAction().setEnabled(experiment.test_share > 0)
         for widget in (self.share, self.counts, self.reshuffle):
-            widget.setVisible(not compresses(experiment))
+            widget.setVisible(experiment.test_share > 0 or not compresses(experiment))
         _, knobs = recipe_knobs(store)
         self.recipe.show_knobs(knobs)
         self.recipe.setVisible(bool(knobs))
