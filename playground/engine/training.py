@@ -88,6 +88,7 @@ def problem_of(experiment: Experiment, rows: Ints) -> Problem:
     inputs, scales = data.inputs(task), experiment.scales_inputs
     # Standardising makes floats of bytes anyway.
     takes = data.stored_points.dtype == np.uint8 if scales else experiment.model.takes_bytes
+    takes |= len(rows) > experiment.model.max_points and not scales  # it will only refuse them
     as_stored = takes and task.is_spatial and len(rows) * len(data.used) > MOST_AS_FLOATS
     key = data, task, rows.tobytes(), scales, as_stored, experiment.seed
     if (problem := _shared.get(key)) is None:

@@ -85,8 +85,8 @@ def test_a_sample_is_named_wherever_its_error_shows(large):
     figures = summary(report, cross_validate=True)
     assert figures["train_error_sample"] == figures["cv_error_sample"] == SAMPLE
     assert figures["n_train"] == TRAIN
-    for warnings in figures["warnings"], sweep_summary(large, "k", [1, 3])["warnings"]:
-        assert sum("from a sample: 60 of 400" in text for text in warnings) == 2
+    assert sum("from a sample: 60 of 400" in text for text in figures["warnings"]) == 2
+    assert sweep_summary(large, "k", [1, 3])["warnings"] == ["Train and validation: samples of 60."]
     assert "sample" in headlines(report)["train"].source
     assert "sample" not in headlines(report)["test"].source
     assert "sample" in errors_line(report, sources=False)

@@ -172,6 +172,11 @@ class Folding:
             notes += sample_notes("validation", len(judged), len(held))
         return cls(pool, folds, count, judge, tuple(notes), judged)
 
+    @property
+    def sample_notes(self) -> tuple[str, ...]:
+        """Those of its notes that say that it judges only a sample."""
+        return sample_notes("validation", len(self.judged), int(np.sum(self.folds < self.count)))
+
     @cached_property
     def judged_folds(self) -> Ints:
         return self.folds[self.pool.searchsorted(self.judged)]
@@ -245,8 +250,7 @@ def validate(experiment: Experiment) -> Validated:
     if np.isnan(error):
         notes = _why_not(experiment, folding), *folding.notes
         return Validated(error, tr("fails on a fold"), notes)
-    sampled = len(folding.judged) < np.count_nonzero(folding.folds < folding.count)
-    sample = len(folding.judged) if sampled else 0
+    sample = len(folding.judged) if folding.sample_notes else 0
     return Validated(float(error), folding.judge.label, folding.notes, sample)
 
 

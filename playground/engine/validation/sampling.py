@@ -26,12 +26,15 @@ def sample_of(data: Dataset, rows: Ints, count: int) -> Ints:
     return rows[draws < np.partition(draws, count)[count]]
 
 
+def is_sampled(experiment: Experiment) -> bool:
+    data = experiment.data
+    count = int(np.count_nonzero(data.roles == Role.TRAIN))
+    return experiment.task.supervised and count > SAMPLE and count * len(data.used) > MOST_NUMBERS
+
+
 def scored(experiment: Experiment, rows: Ints) -> Ints:
     """Those of these training or validation rows that an error is worked out on."""
-    data = experiment.data
-    numbers = np.count_nonzero(data.roles == Role.TRAIN) * len(data.used)
-    sampled = experiment.task.supervised and numbers > MOST_NUMBERS
-    return sample_of(data, rows, SAMPLE) if sampled else rows
+    return sample_of(experiment.data, rows, SAMPLE) if is_sampled(experiment) else rows
 
 
 def sample_notes(role: str, count: int, total: int) -> tuple[str, ...]:

@@ -121,7 +121,7 @@ def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterato
     order = np.array(values, float) * (slider.flexibility or 1)
     rounding = rounding_of(experiment)
     judge, notes = (folding.judge, folding.notes) if folding else _judged_alone(experiment, split)
-    notes += sample_notes("train", len(scored(experiment, split.train)), len(split.train))
+    notes = _with_samples(experiment, split, folding) if folding else notes
     curves: dict[str, Floats] = {}
     for done, group in enumerate(groups, start=1):
         family = [variants[index] for index in group]
@@ -146,6 +146,15 @@ def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterato
             judge,
             notes,
         )
+
+
+def _with_samples(experiment: Experiment, split: Split, folding: Folding) -> tuple[str, ...]:
+    """The folding's notes. One short sentence stands for both samples, to fit under a chart."""
+    count = len(scored(experiment, split.train))
+    if not folding.sample_notes or count == len(split.train):
+        return folding.notes + sample_notes("train", count, len(split.train))
+    others = (note for note in folding.notes if note not in folding.sample_notes)
+    return tr("Train and validation: samples of {count:,}.", count=count), *others
 
 
 def _errors(
