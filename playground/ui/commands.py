@@ -230,9 +230,12 @@ class Commands(QObject):
         menu.aboutToShow.connect(show)
 
     def _advance(self, by: int) -> None:
-        """Outside a lesson, a clicker steps the player."""
-        lesson = self._parts.lesson
-        (lesson.advance if lesson.lesson else self._parts.player.step)(by)
+        """Outside a lesson, a clicker steps the chart, or else the player."""
+        parts = self._parts
+        if parts.lesson.lesson:
+            parts.lesson.advance(by)
+        elif not parts.chart.step(by):
+            parts.player.step(by)
 
     def _help(self, menu: QMenu) -> None:
         page = partial(show_page, self._window, self._store)

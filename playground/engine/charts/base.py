@@ -23,6 +23,7 @@ class Action:
     title: str
     edit: Edit | None  # None: not available yet
     hint: str = ""
+    way: int = 0  # 1 if a clicker's Page Down does it too, and −1 for Page Up
 
 
 @dataclass(frozen=True, eq=False)

@@ -135,6 +135,13 @@ class ChartPanel(QFrame):
         if edit := self.plot.actions[-1 - index].edit:
             self._store.apply(edit)
 
+    def step(self, way: int) -> bool:
+        """Takes a step, if the chart goes in steps. The result says whether it does."""
+        for action in self.plot.actions:
+            if action.way == way and action.edit and not self._runner.stale:
+                self._store.apply(action.edit)
+        return any(action.way for action in self.plot.actions)
+
     def _offer_choices(self) -> None:
         experiment = self._store.experiment
         chart = self._chart = chart_of(experiment)

@@ -220,11 +220,11 @@ def _actions(step: int, last: int) -> tuple[Action, ...]:
 
     if step == last:
         hint = tr("Build f on the canvas a term at a time, largest first")
-        return (Action(tr("Add up"), to(0) if last else None, hint),)
+        return (Action(tr("Add up"), to(0) if last else None, hint, 1),)
     return (
         Action(tr("All"), to(last), tr("Add all the other terms")),
-        Action(tr("Back"), to(step - 1) if step else None, tr("Take the latest term away")),
-        Action(tr("Next"), to(step + 1), tr("Add the next term")),
+        Action(tr("Back"), to(step - 1) if step else None, tr("Take the latest term away"), -1),
+        Action(tr("Next"), to(step + 1), tr("Add the next term"), 1),
     )
 
 

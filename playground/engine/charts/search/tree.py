@@ -144,10 +144,11 @@ class TreeChart(Chart[Trace]):
             "distances_computed": np.array([step.computed for step in steps]),
         }
         over = done > len(steps)
-        back = Action(tr("Back"), partial(_go, answer, done - 1) if done > 1 else None)
+        back = Action(tr("Back"), partial(_go, answer, done - 1) if done > 1 else None, way=-1)
         onward = Action(
             tr("Step through") if over else tr("Next"),
             partial(_go, answer, 1 if over else done + 1),
+            way=1,
         )
         units = tr("Distances are standardised.") if experiment.scales_inputs else ""
         hint = tr("Drag the query ✚ on the canvas.") if over else units
