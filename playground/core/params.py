@@ -128,7 +128,7 @@ class Number(Param):
         if self.scale == "ln":
             return 0.0 if position < first + 0.75 else math.exp(round(2 * position) / 2)
         value = float(f"{position:.3g}" if self.scale == "linear" else f"{math.exp(position):.2g}")
-        return round(value) if self.whole else value
+        return round(min(value, self.high)) if self.whole else value
 
     @property
     def ends(self) -> tuple[float, float]:

@@ -9,7 +9,7 @@ import tempfile
 if not os.environ.get("DISPLAY") and sys.platform == "linux":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from tests.benchmarks import engine, mnist, process, window
+from tests.benchmarks import engine, mnist, photos, process, window
 from tests.benchmarks.timing import print_table
 
 PARTS = {
@@ -20,6 +20,7 @@ PARTS = {
     "curve": window.curves,
     "digit": window.drawn_digit,
     "mnist": mnist.neighbour_search,
+    "photo": photos.redraws,
     "launch": process.launch,
     "memory": process.memory,
 }
