@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from playground.core.task import Task
+from playground.ui.editing.table import TableWindow
 from playground.ui.panels.inspector import Inspector
 
 
@@ -38,3 +39,8 @@ def test_a_typed_string_gets_a_value_and_a_rank(user):
     assert int(answer().split()[1]) < 74 / 4
     user.write("Its true value", "100").press("Add")
     assert user.experiment.data.targets(Task.RANKING)[106] == 100
+
+    table = user.keys("Ctrl+Shift+T").window.findChild(TableWindow).points
+    assert table.sheet.titles == ["input", "% g or c", "role"]
+    assert table.setData(table.index(106, 1), "99,5")
+    assert user.experiment.data.targets(Task.RANKING)[106] == 99.5

@@ -18,6 +18,7 @@ from playground.engine.charts.base import Answer, Chart, Option
 from playground.engine.experiment import Display, Experiment
 from playground.engine.headlines import ERROR_NAMES, error_text
 from playground.engine.validation.cross_validation import Judge
+from playground.engine.validation.sampling import is_sampled
 from playground.engine.validation.sweep import slider_of
 
 _MOST_DOTS = 25
@@ -159,7 +160,8 @@ def error_series(
     if held and held.log == up.log and not any(np.nanmin(c) > held.high for c in framed.values()):
         up = held
     marks = [mark for role, curve in shown.items() for mark in series(role, xs, curve)]
-    keys = [Key(tr(ERROR_NAMES[role]), role, line=True) for role in shown]
+    names = ERROR_NAMES | ({"train": tr_later("Train, sampled")} if is_sampled(experiment) else {})
+    keys = [Key(tr(names[role]), role, line=True) for role in shown]
     return up, marks, keys
 
 

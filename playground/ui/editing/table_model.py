@@ -5,15 +5,13 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QIcon
 
 from playground.core.arrays import Array
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.text import number
 from playground.ui.editing import cells
-from playground.ui.plots.look import DOTS
-from playground.ui.plots.symbols import sprite
+from playground.ui.panels.classes import class_icon
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import tip
 
@@ -87,7 +85,10 @@ class PointsModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _ROLES.DisplayRole) -> Any:
         sheet, look, row, column = self.sheet, self._store.look, index.row(), index.column()
-        listed, numeric = row < len(sheet.rows), column < sheet.numbers
+        listed, numeric = (
+            row < len(sheet.rows),
+            column < sheet.numbers or column == sheet.value_column,
+        )
         if role in (_ROLES.DisplayRole, _ROLES.EditRole):
             typed = str(self._draft.get(column, ""))
             text = sheet.texts(np.array([row]), column)[0] if listed else typed
@@ -99,7 +100,7 @@ class PointsModel(QAbstractTableModel):
             return look.theme.tint(look.theme.ink, 0.14)
         if role == _ROLES.DecorationRole and listed and column == sheet.class_column:
             label = int(sheet.data.labels[sheet.rows[row]])
-            return QIcon(sprite(look, DOTS["train"], label, 10, 2.0)) if label >= 0 else None
+            return class_icon(sheet.experiment, look, label, 10) if label >= 0 else None
         return None
 
     def setData(self, index: Index, value: Any, role: int = _ROLES.EditRole) -> bool:

@@ -126,7 +126,8 @@ class PointsView(QTableView):
         widths = []
         for at in range(inputs, len(sheet.titles)):
             symbol = 5 * _PAD // 2 * (at == sheet.class_column)
-            widest = max(measure(sheet.titles[at]), max(map(measure, sheet.options(at))) + symbol)
+            texts = sheet.options(at) or ["−0.00000"]  # the value of an object has none
+            widest = max(measure(sheet.titles[at]), max(map(measure, texts)) + symbol)
             widths.append(min(widest, measure("0" * 15)) + _PAD)
         each = max((self.viewport().width() - sum(widths)) // inputs, measure("−0.00000") + _PAD)
         for at, width in enumerate([each] * inputs + widths):

@@ -10,8 +10,9 @@ from playground.core.data.dataset import MAX_DRAWN_CLASSES
 from playground.core.messages import tr
 from playground.core.text import quoted
 from playground.engine.edits import point_edits
-from playground.engine.scene.canvas import grade_shades, styles
-from playground.ui.plots.look import dot_style
+from playground.engine.experiment import Experiment
+from playground.engine.scene.canvas import grade_shades, shades_targets, styles
+from playground.ui.plots.look import DOTS, Look, dot_style
 from playground.ui.plots.symbols import sprite
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
@@ -27,6 +28,16 @@ from playground.ui.widgets.basic import (
 
 _MOST_CHIPS = 10
 _BESIDE_NAME = 38  # pixels, for a chip's symbol and margins
+
+
+def class_icon(experiment: Experiment, look: Look, label: int, size: float) -> QIcon:
+    """The symbol that the class's points have. Of very many grades, none has its own."""
+    if not shades_targets(experiment):
+        return QIcon(sprite(look, DOTS["train"], label, size, 2.0))
+    if (shades := grade_shades(experiment)) is None:
+        return QIcon()
+    style = dot_style("train", styles(experiment))
+    return QIcon(sprite(look, style, int(shades[label]), size, 2.0))
 
 
 class Chip(QToolButton):
@@ -51,10 +62,7 @@ class Chip(QToolButton):
 
     def show_class(self, name: str, room: int) -> None:
         look = self._store.look
-        shades = grade_shades(self._store.experiment)
-        style = dot_style("train", {} if shades is None else styles(self._store.experiment))
-        group = self._index if shades is None else int(shades[self._index])
-        self.setIcon(QIcon(sprite(look, style, group, 12 * look.scale, 2.0)))
+        self.setIcon(class_icon(self._store.experiment, look, self._index, 12 * look.scale))
         self.setIconSize(QSize(18, 18) * look.scale)
         room = max(
             room - round(_BESIDE_NAME * look.scale), self.fontMetrics().horizontalAdvance("W")
