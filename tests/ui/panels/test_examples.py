@@ -73,6 +73,7 @@ def test_paging_and_picking_in_the_window(user, digits):
     user.wait().choose("Chart", "Neighbours of examples")
     assert "Here are 1 to 6" in user.plot.note
     assert "Here are 7 to 12" in user.press("Next").plot.note
+    assert "Here are 13 to 18" in user.keys("PgDown").plot.note
     columns = user.choose("Examples", "Mistakes").plot.columns
     assert "Here are 1 to 6" in user.plot.note
     assert (columns["true"] != columns["prediction"]).all()

@@ -134,8 +134,10 @@ class ExamplesChart(Chart[Examples]):
             partial(edits.set_display, chart_step=answer.page + step) for step in (-1, 1)
         )
         actions = (
-            Action(tr("Back"), earlier if first > 1 else None, tr("Earlier examples")),
-            Action(tr("Next"), later if last < answer.count else None, tr("Further examples")),
+            Action(tr("Back"), earlier if first > 1 else None, tr("Earlier examples"), way=-1),
+            Action(
+                tr("Next"), later if last < answer.count else None, tr("Further examples"), way=1
+            ),
         )
         return Plot(_figure(answer), f"{answer.finding} {place}", actions, columns=_columns(answer))
 
