@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication
 
+from playground.core.data.dataset import Dataset
 from playground.engine import edits
 from playground.engine.charts import CHARTS
 from playground.engine.edits.generated import FRESH_TEST_SIZE
@@ -18,6 +20,7 @@ from playground.ui.app import open_windows
 from playground.ui.export.formats import ExportRequest, export
 from playground.ui.export.sheets import CanvasSheets, frames_of, subjects
 from playground.ui.state.recovery import kept_work
+from tests.engine.test_photos import noise, opened
 from tests.support import experiment_on, points, with_test_rows
 from tests.ui.user import LEFT, PLAIN
 
@@ -163,7 +166,12 @@ def test_every_chart_exports_as_shapes_and_as_numbers(app, monkeypatch):
         for name in ("polynomial", "perceptron", "mkl", "kmeans", "pca", "lda")
     ]
     experiments.append(experiment_on(data, "polynomial", degree=1))
-    seen = set()
+    pictures = replace(Dataset.of(np.eye(9), np.arange(9) % 2), image_shape=(3, 3))
+    experiments.append(experiment_on(pictures, "knn"))
+    seen = {"distortion"}
+    photo = opened(noise(4, 4), 2)
+    assert export(photo, ExportRequest("csv", "distortion")).count(b"\n") > 1
+    assert b"<path" in export(photo, ExportRequest("svg", "distortion", 400, 300))
     for experiment in [*experiments, edits.load_generator(edits.opening(), "curse")]:
         for what in set(subjects(experiment)) - (seen - {"canvas"}):
             seen.add(what)

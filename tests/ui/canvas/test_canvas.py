@@ -77,7 +77,7 @@ def test_spraying_stops_at_the_release_and_only_the_latest_fit_shows(user):
     user.choose("Model", "Kernel perceptron").type("Epochs", 100).press("Spray").hold((0, 0))
     user.until(lambda: len(user.points) > 2005).release((0, 0))
     count = len(user.points)
-    user.wait().qtbot.wait(80)
+    user.until(lambda: user.window.fitter.idle).qtbot.wait(80)
     assert len(user.points) == count
     assert user.store.report.experiment is user.experiment
 
