@@ -10,11 +10,14 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask
 from playground.core.caching import cached_property
+from playground.core.data.columns import Column as Column
+from playground.core.data.columns import domains as domains
+from playground.core.data.columns import measured_columns as measured_columns
 from playground.core.data.kinds import Kind, kind_of
 from playground.core.data.photo import Photo
 from playground.core.data.recipe import MAX_DRAWN_CLASSES as MAX_DRAWN_CLASSES
 from playground.core.data.recipe import Recipe
-from playground.core.data.storage import MOST_AS_FLOATS, as_floats, byte_spreads, narrowed, same
+from playground.core.data.storage import MOST_AS_FLOATS, as_floats, narrowed, same
 from playground.core.messages import tr_later
 from playground.core.task import Task
 
@@ -28,17 +31,6 @@ class Role(IntEnum):
     HELD_OUT = 1  # set aside by the test share, and given back when that is lowered
     TEST = 2  # placed as a test point, or read from a test file
     FRESH = 3  # a generator's large test set, which cannot be edited
-
-
-@dataclass(frozen=True)
-class Column:
-    """A column of numbers. Its domain, from low to high, does not move when points do."""
-
-    name: str
-    low: float
-    high: float
-    # A table's columns are measured on its training rows, and then have their standard deviation.
-    spread: float | None = None
 
 
 @dataclass(frozen=True)
@@ -264,7 +256,7 @@ class Dataset:
         train = self.roles == Role.TRAIN
         if not train.any() or all(column.spread is None for column in self.columns):
             return self.columns
-        return measured_columns([column.name for column in self.columns], self.values[train])
+        return measured_columns(self.columns, self.values[train])
 
     def has_rows_of(self, other: "Dataset") -> bool:
         """The same values, objects and classes, whatever their roles."""
@@ -306,31 +298,3 @@ class Dataset:
 
 _FIELDS = [field.name for field in fields(Dataset)]
 _VALUES_LAST = sorted(_FIELDS, key=lambda name: name == "values")  # they take longest to compare
-
-
-def domains(values: Array) -> Floats:
-    """Each column's range, D × 2. It is widened if the values are all the same, or missing."""
-    values = values if len(values) else np.full((1, values.shape[1]), np.nan)
-    low, high = np.fmin.reduce(values).astype(float), np.fmax.reduce(values).astype(float)
-    low, high = np.nan_to_num(low), np.nan_to_num(high, nan=1.0)
-    pad = np.where(high > low, 0.0, np.maximum(0.5, np.abs(low) * 1e-3))
-    return np.column_stack([low - pad, high + pad])
-
-
-def measured_columns(names: Sequence[str], values: Array) -> tuple[Column, ...]:
-    ranges = domains(values).tolist()
-    if values.dtype == np.uint8:
-        spreads = byte_spreads(values).tolist()
-    else:
-        spreads = [_spread(column, *ends) for column, ends in zip(values.T, ranges, strict=True)]
-    found = zip(names, ranges, spreads, strict=True)
-    return tuple(Column(name, low, high, spread) for name, (low, high), spread in found)
-
-
-@np.errstate(all="ignore")
-def _spread(column: Array, low: float, high: float) -> float:
-    column = column.astype(float)
-    known, half = column[~np.isnan(column)], high / 2 - low / 2
-    varies = len(known) > 0 and known.min() < known.max()
-    # Dividing by the range first keeps the squares of tiny and huge numbers in range.
-    return float(np.std(known / half) * half) if varies else 0.0

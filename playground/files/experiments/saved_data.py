@@ -34,9 +34,21 @@ class PackedTable(Struct, forbid_unknown_fields=True):
     cells: bytes
 
 
+class SavedColumn(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A Column, without the fields that most columns do not need."""
+
+    name: str
+    low: float
+    high: float
+    spread: float | None = None
+    dates: bool = False
+    category: str = ""
+    levels: tuple[str, str] | None = None
+
+
 class SavedData(Struct, forbid_unknown_fields=True, omit_defaults=True):
     name: str
-    columns: Annotated[tuple[Column, ...], Meta(max_length=MAX_COLUMNS)]
+    columns: Annotated[tuple[SavedColumn, ...], Meta(max_length=MAX_COLUMNS)]
     used: tuple[Count, ...]
     groupings: Annotated[tuple[Grouping, ...], Meta(min_length=1, max_length=MAX_COLUMNS)]
     grouping: Count
@@ -64,6 +76,10 @@ def _plain(column: Array, packed: bool) -> list[float | None] | bytes:
     return list(column.astype(int).tolist() if whole else column.tolist())  # NaN becomes null
 
 
+def _saved_columns(columns: tuple[Column, ...]) -> tuple[SavedColumn, ...]:
+    return tuple(SavedColumn(**vars(column)) for column in columns)
+
+
 def save_data(data: Dataset) -> SavedData:
     reference, data = divided(data)
     values, type_, table = data.values, data.values.dtype.name, None
@@ -71,7 +87,7 @@ def save_data(data: Dataset) -> SavedData:
         values, table = values[:, :0], PackedTable(cast(_Type, type_), pack(values, type_))
     return SavedData(
         valid_text(data.name),
-        data.columns,
+        _saved_columns(data.columns),
         data.used,
         data.groupings,
         data.grouping,
@@ -122,7 +138,8 @@ def restore_data(saved: SavedData) -> Dataset:
         return _own_rows(saved)
     require(saved.objects is None, tr("It has no inputs, or two kinds."))
     source = source_of(saved.reference)
-    rest = _own_rows(structs.replace(saved, columns=saved.columns or source.columns))
+    columns = saved.columns or _saved_columns(source.columns)
+    rest = _own_rows(structs.replace(saved, columns=columns))
     return united(saved.reference, source, rest)
 
 
@@ -157,7 +174,7 @@ def _own_rows(saved: SavedData) -> Dataset:
         inputs = np.fromiter((parse_object(saved.kind, text) for text in objects), object, count)
     return Dataset(
         saved.name,
-        saved.columns,
+        tuple(Column(*structs.astuple(column)) for column in saved.columns),
         values,
         saved.groupings,
         np.array(saved.classes, int).T,
