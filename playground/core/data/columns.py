@@ -21,6 +21,7 @@ class Column:
     dates: bool = False  # whether it counts days since 1970-01-01, with times as fractions
     category: str = ""  # if it is an indicator: the name of the category
     levels: tuple[str, str] | None = None  # what 0 and 1 stand for. "" is any other level
+    aside: str = ""  # why a table's column is no default input, if it is not. Show it with `tr`
 
 
 def indicators(category: str, levels: Sequence[str], codes: Ints) -> tuple[list[Column], Floats]:

@@ -44,6 +44,7 @@ class SavedColumn(Struct, forbid_unknown_fields=True, omit_defaults=True):
     dates: bool = False
     category: str = ""
     levels: tuple[str, str] | None = None
+    aside: str = ""
 
 
 class SavedData(Struct, forbid_unknown_fields=True, omit_defaults=True):
