@@ -1,6 +1,6 @@
 """Puts the table together, with an account of all that is not in it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from playground.files.tables import cells
 from playground.files.tables.columns import RawColumn, decimal_marks
 from playground.files.tables.grid import SHARE_OF_WORK, Grid
 from playground.files.tables.layout import CUT_SHORT, Layout, lay_out
-from playground.files.tables.table import LeftOut, Reading, Table, TableColumn
+from playground.files.tables.table import LeftOut, Reading, Table, TableColumn, distinct_names
 
 _NO_NAME = ("", "Unnamed: 0")  # the second is what pandas calls its own index when it reads it
 
@@ -29,7 +29,7 @@ def assemble(
     places = [p for p, name in enumerate(given) if name or grid.kinds[layout.block[:, p]].any()]
     if not places:
         raise PlaygroundError(tr("{name} has no rows of data.", name=grid.name))
-    names = _distinct([" ".join(given[place].split()) for place in places])
+    names = distinct_names([" ".join(given[place].split()) for place in places])
     raw = [
         RawColumn(n, grid, layout.block[:, p], lines) for n, p in zip(names, places, strict=True)
     ]
@@ -64,23 +64,6 @@ def assemble(
         doubtful=frozenset(doubtful),
         asides=frozenset(asides),
     )
-
-
-def _distinct(names: list[str]) -> list[str]:
-    """Names for the columns that have none, or that have another's."""
-    taken, seen = set(names), Counter[str]()
-    distinct = []
-    for place, name in enumerate(names, 1):
-        stem = unique = name or f"column {place}"
-        if seen[stem] or (not name and stem in taken):
-            seen[stem] = seen[stem] or 1
-            while unique in taken:
-                seen[stem] += 1
-                unique = f"{stem} ({seen[stem]})"
-        seen[stem] = seen[stem] or 1
-        taken.add(unique)
-        distinct.append(unique)
-    return distinct
 
 
 def _is_aside(column: RawColumn, leads: bool) -> bool:

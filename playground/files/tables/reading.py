@@ -12,13 +12,13 @@ import charset_normalizer
 
 from playground.core.errors import PlaygroundError, check_limit
 from playground.core.messages import tr, tr_later
-from playground.core.text import valid_text
+from playground.core.text import quoted, valid_text
 from playground.files.tables import limits
 from playground.files.tables.assembly import assemble
 from playground.files.tables.grid import grid_of
 from playground.files.tables.separators import find_separator
 from playground.files.tables.splitting import split
-from playground.files.tables.table import Reading, Table
+from playground.files.tables.table import ENCODINGS, Reading, Table
 
 GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
@@ -43,7 +43,7 @@ def read_table(path: Path, reading: Reading = _AUTOMATIC) -> Table:
         from playground.files.tables.workbook import read_workbook
 
         return read_workbook(data, name, reading)
-    return parse_text(decode(data, name), name, reading)
+    return parse_text(decode(data, name, reading.encoding), name, reading)
 
 
 def start_of(path: Path) -> bytes:
@@ -82,7 +82,19 @@ def read_bytes(path: Path, most: int | None = None) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    if encoding:
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError as error:
+            raise PlaygroundError(
+                tr(
+                    "Line {line:,} of {name} is not in the encoding {encoding}: choose another.",
+                    line=data.count(b"\n", 0, error.start) + 1,
+                    name=name,
+                    encoding=quoted(tr(ENCODINGS[encoding])),
+                )
+            ) from None
     match = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
     ).best()

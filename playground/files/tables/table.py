@@ -1,18 +1,38 @@
 """A table as it was understood: named columns of text, some of which are numbers."""
 
 import unicodedata
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
-from playground.core.messages import tr
-from playground.core.text import listed, quoted
+from playground.core.messages import tr, tr_later
+from playground.core.text import exact, listed, quoted
 
 SEPARATORS = (",", ";", "\t", "|", " ")  # a space stands for any run of spaces and tabs
 DECIMALS = (".", ",")
+# Python's name for each encoding that can be chosen, and what it is for.
+ENCODINGS = {
+    "utf-8": tr_later("Unicode (UTF-8)"),
+    "cp1252": tr_later("Western European"),
+    "cp1250": tr_later("Central European"),
+    "cp1251": tr_later("Cyrillic"),
+    "cp1253": tr_later("Greek"),
+    "cp1254": tr_later("Turkish"),
+    "cp1257": tr_later("Baltic"),
+    "cp1255": tr_later("Hebrew"),
+    "cp1256": tr_later("Arabic"),
+    "cp932": tr_later("Japanese"),
+    "gb18030": tr_later("Chinese, simplified"),
+    "cp950": tr_later("Chinese, traditional"),
+    "cp949": tr_later("Korean"),
+    "mac-roman": tr_later("Mac Roman"),
+}
 
 
 @dataclass(frozen=True)
@@ -23,8 +43,17 @@ class Reading:
     separator: str | None = None  # one of SEPARATORS
     decimal: str | None = None  # one of DECIMALS
     header: bool | None = None
+    encoding: str | None = None  # one of ENCODINGS
 
     def __post_init__(self) -> None:
+        if self.encoding not in (None, *ENCODINGS):
+            raise PlaygroundError(
+                tr(
+                    "The encoding is one of {known}, not {given}.",
+                    known=", ".join(ENCODINGS),
+                    given=quoted(self.encoding),
+                )
+            )
         if self.separator not in (None, *SEPARATORS):
             raise PlaygroundError(
                 tr(
@@ -50,6 +79,18 @@ class LeftOut:
     why: str  # a few words marked with `tr_later`, such as "title" or "too many cells"
 
 
+@dataclass(frozen=True)
+class Declared:
+    """What the file itself says about a column. None where it says nothing."""
+
+    role: Literal["input", "target", "ignored", "identifier", "weight"] | None = None
+    kind: Literal["number", "category", "date", "text"] | None = None
+    levels: tuple[str, ...] = ()  # of a category, in the file's order
+
+
+_UNDECLARED = Declared()
+
+
 @dataclass(frozen=True, eq=False)
 class TableColumn:
     name: str
@@ -57,6 +98,20 @@ class TableColumn:
     numbers: Floats | None  # NaN where missing; None unless every other cell is a number
     # Why it is not a column of numbers, as a sentence that names the line and the cell.
     complaint: str = ""
+    declared: Declared = _UNDECLARED
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def texts_at(self, rows: Ints | slice) -> Array:
+        """Some rows' texts, without making a string of every number in the column."""
+        return self.texts[rows]
+
+    def followed_by(self, more: "TableColumn") -> "TableColumn":
+        numbers = None
+        if self.numbers is not None and more.numbers is not None:
+            numbers = np.concatenate([self.numbers, more.numbers])
+        return replace(self, texts=np.concatenate([self.texts, more.texts]), numbers=numbers)
 
     def require_numbers(self) -> Floats:
         if self.numbers is None:
@@ -84,7 +139,7 @@ class Table:
     asides: frozenset[str] = frozenset()  # row numbers and notes, never chosen by default
 
     def __len__(self) -> int:
-        return len(self.columns[0].texts)
+        return len(self.lines)
 
     @cached_property
     def _by_name(self) -> dict[str, TableColumn]:
@@ -116,6 +171,54 @@ class Table:
                 names=names,
             )
         )
+
+
+def number_column(name: str, numbers: Floats, declared: Declared = _UNDECLARED) -> TableColumn:
+    """Numbers that a file holds as such, with NaN where one is missing."""
+    texts = np.array(["" if np.isnan(value) else exact(value) for value in numbers], object)
+    if np.isinf(numbers).any():
+        complaint = tr(
+            "Row {row:,} of column {column} is not a finite number: correct it, or empty the cell.",
+            row=int(np.argmax(np.isinf(numbers))) + 1,
+            column=quoted(name),
+        )
+        return TableColumn(name, texts, None, complaint, replace(declared, kind="number"))
+    return TableColumn(name, texts, numbers, "", declared)
+
+
+def text_column(name: str, texts: Iterable[str], declared: Declared = _UNDECLARED) -> TableColumn:
+    """Labels, dates or free text, with "" where one is missing."""
+    complaint = tr("Column {column} holds text, not numbers.", column=quoted(name))
+    return TableColumn(name, np.array(list(texts), object), None, complaint, declared)
+
+
+def table_of(name: str, columns: Iterable[TableColumn], lines: Ints | None = None) -> Table:
+    """A table of ready-made columns of one length. Without `lines`, rows are counted from 1."""
+    columns = tuple(columns)
+    if not columns or not len(columns[0]):
+        raise PlaygroundError(tr("{name} has no rows of data.", name=name))
+    names = distinct_names([column.name for column in columns])
+    columns = tuple(replace(c, name=n) for c, n in zip(columns, names, strict=True))
+    doubtful = frozenset(c.name for c in columns if c.declared.kind == "number" and c.complaint)
+    lines = np.arange(1, len(columns[0]) + 1) if lines is None else lines
+    return Table(name, columns, lines, doubtful=doubtful)
+
+
+def distinct_names(names: list[str]) -> list[str]:
+    """Names for the columns that have none, or that have another's."""
+    taken, seen = set(names), Counter[str]()
+    distinct = []
+    for place, name in enumerate(names, 1):
+        stem = unique = name or f"column {place}"
+        if seen[stem] or (not name and stem in taken):
+            seen[stem] = seen[stem] or 1
+            while unique in taken:
+                seen[stem] += 1
+                unique = f"{stem} ({seen[stem]})"
+        seen[stem] = seen[stem] or 1
+        taken.add(unique)
+        distinct.append(unique)
+    return distinct
 
 
 def mistake_at(name: str, row: int, cause: str) -> PlaygroundError:
