@@ -13,9 +13,11 @@ from playground.core.structures.objects import Object
 from playground.core.task import Task
 from playground.core.text import number, quoted
 from playground.engine.evaluate import Report
+from playground.engine.experiment import Experiment
 from playground.engine.scene.canvas import visible
 from playground.engine.scene.hover import links
 from playground.engine.scene.maps import Map, measuring_kernel
+from playground.engine.scene.pair import pair_ids, picks_pair
 from playground.engine.scene.points import shows_classes
 from playground.engine.scene.verdict import Verdict, in_order, outcome_text, verdict_of
 from playground.engine.training import FitAtStep, learn
@@ -38,6 +40,7 @@ class Card:
     group: int = -1
     emphasis: Floats | None = None  # for each character or node, from 0 to 1
     leading: bool = False  # whether the other cards are about this one
+    marked: bool = False  # whether it is one of the pair that a chart is about
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +95,8 @@ def gallery_of(report: Report, map_: Map, query: Array | None = None) -> Gallery
     data, display = experiment.data, experiment.display
     if query is not None:
         return _about(report, map_, query, None)
+    if picks_pair(experiment) and len(pair := pair_ids(experiment)) == 2:
+        return _with_pair_marked(report, map_, data.ids.searchsorted(pair))
     usable = data.ids[data.usable(experiment.task)]
     rows = [int(data.ids.searchsorted(id_)) for id_ in display.selected if id_ in usable]
     if len(rows) == 2:
@@ -102,8 +107,7 @@ def gallery_of(report: Report, map_: Map, query: Array | None = None) -> Gallery
         return _cell(report, map_, *display.cell)
     if report.trained is not None and (centres := report.trained.handles()) is not None:
         return _centres(report, centres)
-    shown = np.flatnonzero(visible(experiment))
-    sample = shown[stable_order(data.ids[shown], 0)]
+    sample = _shuffled(experiment)
     if report.trained is not None and experiment.task is Task.PROJECTION and data.shows_images:
         return _about(report, map_, data.points[sample[:1]], int(sample[0]))
     text = tr("Click one, here or on the map, to see its nearest neighbours.")
@@ -111,6 +115,25 @@ def gallery_of(report: Report, map_: Map, query: Array | None = None) -> Gallery
         ordered, text = in_order(report, sample)
         return Gallery(text, _cards(report, ordered))
     return Gallery(text if len(sample) else "", _cards(report, sample))
+
+
+def _shuffled(experiment: Experiment) -> Ints:
+    shown = np.flatnonzero(visible(experiment))
+    return shown[stable_order(experiment.data.ids[shown], 0)]
+
+
+def _with_pair_marked(report: Report, map_: Map, pair: Ints) -> Gallery:
+    """The list holds still, so that the second click hits what it was aimed at."""
+    both = _overlap(report, map_, *pair.tolist())
+    marked = {
+        card.id: replace(card, caption=f"{name}: {card.caption}", leading=False, marked=True)
+        for name, card in zip("xz", both.cards, strict=True)
+    }
+    cards = [marked.get(card.id, card) for card in _cards(report, _shuffled(report.experiment))]
+    text = tr("Click two, for x and z.")
+    if report.experiment.data.objects is not None:
+        text = f"{text} {both.text}"
+    return Gallery(text, cards, _left_off(report, map_, pair))
 
 
 def _cell(report: Report, map_: Map, true: int, predicted: int) -> Gallery:

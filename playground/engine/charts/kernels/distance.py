@@ -7,18 +7,18 @@ from typing import ClassVar
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, stable_order
+from playground.core.arrays import Floats, Ints
 from playground.core.errors import NeedsPoints
 from playground.core.marks import Axis, Curve, Dots, Figure, Formula, Label, Mark, Note, segments
 from playground.core.messages import tr, tr_later
 from playground.core.styles import DotStyle, LineStyle, MarkStyle
 from playground.core.text import number
-from playground.engine import edits
 from playground.engine.charts.base import Place, Plot
 from playground.engine.charts.kernels.base import KernelChart, kernel_in_use, places_of, tags
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Display, Experiment
 from playground.engine.scene.maps import Map, map_of
+from playground.engine.scene.pair import PAIR_CHART, pair_ids, pick_for_pair
 from playground.engine.training import Split, problem_of
 
 _DEFINITION = r"d(x, z) = \|\phi(x) - \phi(z)\| = \sqrt{k(x, x) + k(z, z) - 2 k(x, z)}"
@@ -63,7 +63,7 @@ class DistanceAnswer:
 
 
 class DistanceChart(KernelChart[DistanceAnswer]):
-    name = "distance"
+    name = PAIR_CHART
     title = tr_later("Distance in feature space")
     styles: ClassVar = {
         "pair": MarkStyle(
@@ -79,10 +79,7 @@ class DistanceChart(KernelChart[DistanceAnswer]):
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[DistanceAnswer]:
         data, train = question.data, Split.of(question).train
-        usable = data.ids[data.usable(question.task)]
-        picked = [id_ for id_ in question.display.selected if id_ in usable]
-        spare = data.ids[train][stable_order(data.ids[train], 0)[:2]].tolist()
-        ids = np.array(list(dict.fromkeys([*picked, *spare]))[:2])
+        ids = pair_ids(question)
         if len(ids) < 2 or len(train) == 0:
             raise NeedsPoints(tr("A distance needs two points."))
         pair = data.inputs(question.task)[data.ids.searchsorted(ids)]
@@ -142,10 +139,7 @@ class DistanceChart(KernelChart[DistanceAnswer]):
         return [Curve("pair", xy), Dots("pair", xy), *tags(xy, "xz")]
 
     def pick_point(self, experiment: Experiment, answer: DistanceAnswer, id_: int) -> Experiment:
-        """The last two to be clicked are x and z."""
-        if id_ in answer.ids:
-            return edits.select(experiment, *answer.ids.tolist())
-        return edits.select(experiment, int(answer.ids[1]), id_)
+        return pick_for_pair(experiment, id_)
 
 
 def _root(squared: float) -> str:
