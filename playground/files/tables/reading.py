@@ -18,7 +18,7 @@ from playground.files.tables.assembly import assemble
 from playground.files.tables.grid import grid_of
 from playground.files.tables.separators import find_separator
 from playground.files.tables.splitting import split
-from playground.files.tables.table import ENCODINGS, Reading, Table
+from playground.files.tables.table import ENCODINGS, Reading, Table, UnknownEncoding
 
 GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
@@ -43,7 +43,9 @@ def read_table(path: Path, reading: Reading = _AUTOMATIC) -> Table:
         from playground.files.tables.workbook import read_workbook
 
         return read_workbook(data, name, reading)
-    return parse_text(decode(data, name, reading.encoding), name, reading)
+    text, encoding = decode(data, name, reading.encoding)
+    del data
+    return parse_text(text, name, replace(reading, encoding=encoding))
 
 
 def start_of(path: Path) -> bytes:
@@ -82,32 +84,33 @@ def read_bytes(path: Path, most: int | None = None) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    if encoding:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError as error:
-            raise PlaygroundError(
-                tr(
-                    "Line {line:,} of {name} is not in the encoding {encoding}: choose another.",
-                    line=data.count(b"\n", 0, error.start) + 1,
-                    name=name,
-                    encoding=quoted(tr(ENCODINGS[encoding])),
-                )
-            ) from None
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
-    text = "" if match is None else str(match)
-    start = text[:10_000]
-    if match is None or len(_CONTROL.findall(start)) > len(start) / 5:
-        raise PlaygroundError(
-            tr(
-                "{name} is not a text file, or its encoding is not known: save it as CSV in UTF-8.",
-                name=name,
-            )
+def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and its encoding: the one chosen, or else the one that was found."""
+    if encoding is None:
+        match = charset_normalizer.from_bytes(
+            data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+        ).best()
+        encoding = match.encoding.replace("_", "-") if match else None
+    start = data[:10_000].decode(encoding or "latin-1", "replace")
+    if len(_CONTROL.findall(start)) > len(start) / (5 if encoding else 20):
+        raise PlaygroundError(tr("{name} is not a text file: save it as CSV in UTF-8.", name=name))
+    if encoding is None:
+        unknown = tr_later(
+            "{name} is neither Unicode nor Western European text: "
+            "choose its encoding in the preview, or with --encoding."
         )
-    return text
+        raise UnknownEncoding(tr(unknown, name=name))
+    try:
+        return data.decode(encoding), encoding
+    except UnicodeDecodeError as error:
+        raise UnknownEncoding(
+            tr(
+                "Line {line:,} of {name} is not in the encoding {encoding}: choose another.",
+                line=data.count(b"\n", 0, error.start) + 1,
+                name=name,
+                encoding=quoted(tr(ENCODINGS[encoding])),
+            )
+        ) from None
 
 
 def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:

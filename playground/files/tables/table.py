@@ -19,6 +19,7 @@ DECIMALS = (".", ",")
 # Python's name for each encoding that can be chosen, and what it is for.
 ENCODINGS = {
     "utf-8": tr_later("Unicode (UTF-8)"),
+    "utf-16": tr_later("Unicode (UTF-16)"),
     "cp1252": tr_later("Western European"),
     "cp1250": tr_later("Central European"),
     "cp1251": tr_later("Cyrillic"),
@@ -33,6 +34,10 @@ ENCODINGS = {
     "cp949": tr_later("Korean"),
     "mac-roman": tr_later("Mac Roman"),
 }
+
+
+class UnknownEncoding(PlaygroundError):
+    """The bytes are not text in this encoding, but may be in another."""
 
 
 @dataclass(frozen=True)
@@ -137,6 +142,8 @@ class Table:
     # Columns that are meant as numbers but cannot be read so. Their complaints say why.
     doubtful: frozenset[str] = frozenset()
     asides: frozenset[str] = frozenset()  # row numbers and notes, never chosen by default
+    test: "Table | None" = None  # test rows that came in the same file
+    sparse: bool = False  # a column that it lacks holds zeros, as in LIBSVM
 
     def __len__(self) -> int:
         return len(self.lines)
