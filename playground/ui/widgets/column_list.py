@@ -1,36 +1,43 @@
 """A list of columns to tick, and a popup that offers one."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from playground.core.messages import tr
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column, configured, label, push_button, row, tip
 
 _TICKED, _CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked
-_MOST_ROWS, _WIDTH = 10, 250
+_MOST_ROWS, _WIDTH, _WIDTH_OF_REASONS = 10, 250, 160
 
 
-class _Rows(QListWidget):
-    """A click anywhere on a row ticks it, as Space does."""
+class _Rows(QTreeWidget):
+    """A click on a row ticks it, as Space does, unless it is in the row's `button` section."""
+
+    button_pressed = Signal(str)  # the row's name
 
     def __init__(self) -> None:
         super().__init__()
-        configured(self, accessibleName=tr("Inputs"), uniformItemSizes=True)
+        configured(self, accessibleName=tr("Inputs"), uniformRowHeights=True, headerHidden=True)
+        configured(self, rootIsDecorated=False, allColumnsShowFocus=True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-        self.itemPressed.connect(self._toggle)
-        self.itemDoubleClicked.connect(self._toggle)
+        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.button: int | None = None
+        self.itemPressed.connect(self._press)
+        self.itemDoubleClicked.connect(self._press)
 
-    def _toggle(self, item: QListWidgetItem) -> None:
-        item.setCheckState(_CLEAR if item.checkState() == _TICKED else _TICKED)
+    def _press(self, item: QTreeWidgetItem, section: int) -> None:
+        if section == self.button:
+            self.button_pressed.emit(item.text(0))
+        else:
+            item.setCheckState(0, _CLEAR if item.checkState(0) == _TICKED else _TICKED)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.currentItem():
-            self._toggle(self.currentItem())
+            self._press(self.currentItem(), 0)
         else:
             super().keyPressEvent(event)
 
@@ -44,39 +51,50 @@ class ColumnList(QWidget):
         super().__init__()
         self.rows = _Rows()
         self.rows.itemChanged.connect(self.changed)
-        self._search = configured(
+        self.items: dict[str, QTreeWidgetItem] = {}
+        self.search = configured(
             QLineEdit(placeholderText=tr("Find a column")), accessibleName=tr("Find a column")
         )
-        self._search.textChanged.connect(self._narrow)
-        self.setLayout(column(self._search, self.rows, spacing=4))
+        self.search.textChanged.connect(self._narrow)
+        self.setLayout(column(self.search, self.rows, spacing=4))
 
     def offer(self, names: Sequence[str], ticked: Collection[str]) -> None:
+        self.items = {name: QTreeWidgetItem([name]) for name in names}
+        for name, item in self.items.items():
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            item.setToolTip(0, tip(name))
+        self.show_ticks(ticked)
+        self.rows.clear()
+        self.rows.addTopLevelItems(list(self.items.values()))
+        self.rows.setCurrentIndex(self.rows.model().index(0, 0))
+        self.search.clear()
+        self.search.setVisible(len(names) > _MOST_ROWS)
+
+    def show_ticks(self, ticked: Collection[str]) -> None:
         chosen = set(ticked)
         with QSignalBlocker(self.rows):
-            self.rows.clear()
-            for name in names:
-                item = QListWidgetItem(name, self.rows)
-                item.setFlags(Qt.ItemFlag.ItemIsEnabled)
-                item.setToolTip(tip(name))
-                item.setCheckState(_TICKED if name in chosen else _CLEAR)
-        self.rows.setCurrentRow(0)
-        self._search.clear()
-        self._search.setVisible(len(names) > _MOST_ROWS)
+            for name, item in self.items.items():
+                item.setCheckState(0, _TICKED if name in chosen else _CLEAR)
 
-    def _items(self) -> list[QListWidgetItem]:
-        return [self.rows.item(index) for index in range(self.rows.count())]
+    def describe(self, name: str, section: int, text: str, faint: bool = True) -> None:
+        """Words beside a column's name."""
+        item, palette = self.items[name], self.palette()
+        with QSignalBlocker(self.rows):
+            item.setText(section, text)
+            item.setToolTip(section, tip(text))
+            item.setForeground(section, palette.placeholderText() if faint else palette.text())
 
     def _narrow(self, text: str) -> None:
-        for item in self._items():
-            item.setHidden(text.casefold() not in item.text().casefold())
+        for name, item in self.items.items():
+            item.setHidden(text.casefold() not in name.casefold())
 
     def ticked(self) -> list[str]:
-        return [item.text() for item in self._items() if item.checkState() == _TICKED]
+        return [name for name, item in self.items.items() if item.checkState(0) == _TICKED]
 
     def tick_shown(self, wanted: Callable[[str], bool]) -> None:
-        with QSignalBlocker(self.rows):
-            for item in (item for item in self._items() if not item.isHidden()):
-                item.setCheckState(_TICKED if wanted(item.text()) else _CLEAR)
+        hidden = [name for name in self.ticked() if self.items[name].isHidden()]
+        shown = [name for name, item in self.items.items() if not item.isHidden()]
+        self.show_ticks([*hidden, *filter(wanted, shown)])
         self.changed.emit()
 
 
@@ -104,7 +122,14 @@ class ColumnPopup(QFrame):
         parts = label(prompt, wrap=True), self.list, self._tally, row(every, none, None, self._done)
         self.setLayout(column(*parts, margin=10))
 
-    def open_at(self, anchor: QWidget, names: Sequence[str], ticked: Collection[str]) -> None:
+    def open_at(
+        self,
+        anchor: QWidget,
+        names: Sequence[str],
+        ticked: Collection[str],
+        reasons: Mapping[str, str] | None = None,
+    ) -> None:
+        """`reasons` say why some columns are not inputs by default."""
         self.setParent(anchor.window(), Qt.WindowType.Popup)
         self.list.offer(names, ticked)
         self._count()
@@ -112,7 +137,13 @@ class ColumnPopup(QFrame):
         self.ensurePolished()
         rows, room = self.list.rows, anchor.window().geometry()
         rows.setFixedHeight(min(len(names), _MOST_ROWS) * max(rows.sizeHintForRow(0), 0) + 6)
-        self.setFixedWidth(round(_WIDTH * self._store.look.scale))
+        scale = self._store.look.scale
+        self.setFixedWidth(round((_WIDTH + _WIDTH_OF_REASONS * bool(reasons)) * scale))
+        if reasons:
+            rows.setColumnCount(2)
+            rows.setColumnWidth(0, min(rows.sizeHintForColumn(0) + 12, self.width() // 2))
+            for name, reason in reasons.items():
+                self.list.describe(name, 1, reason)
         self.resize(self.width(), self.heightForWidth(self.width()))
         corner = anchor.mapToGlobal(QPoint(0, anchor.height()))
         self.move(corner.x(), max(min(corner.y(), room.bottom() - self.height()), room.top()))
@@ -120,7 +151,7 @@ class ColumnPopup(QFrame):
         rows.setFocus()
 
     def _count(self) -> None:
-        count, total = len(self.list.ticked()), self.list.rows.count()
+        count, total = len(self.list.ticked()), len(self.list.items)
         text = tr("{count:,} of {total:,} ticked.", count=count, total=total)
         if too_many := self._spare and count == total:
             text = tr("Leave at least one for the other view.")
