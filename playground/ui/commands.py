@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QToolButton
 
 from playground.core.messages import tr
+from playground.core.task import Task
 from playground.core.text import valid_text
 from playground.engine import edits
 from playground.engine.charts import chart_of
@@ -174,7 +175,8 @@ class Commands(QObject):
 
     def _start_blank(self) -> None:
         self._store.apply(edits.load_blank)
-        self._store.set_brush(tool="point", label=0, test=False)
+        label = self._store.brush.label if self._store.experiment.task is Task.RANKING else 0
+        self._store.set_brush(tool="point", label=label, test=False)
 
     def _view(self, menu: QMenu) -> None:
         parts, add = self._parts, partial(self._add, menu)
