@@ -51,7 +51,7 @@ class Preview(QDialog):
         titles = tr("Sheet"), tr("Separator"), tr("Decimal mark"), tr("Header")
         self.readings = {
             field.name: Chooser(title, partial(self._reread, field.name))
-            for field, title in zip(fields(Reading), titles, strict=True)
+            for field, title in zip(fields(Reading)[:4], titles, strict=True)
         }
         self.task = Chooser(tr("Task"), self._suggest)
         self.target = Chooser(tr("Target"), self._set_target)
