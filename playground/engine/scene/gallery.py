@@ -25,6 +25,7 @@ from playground.engine.validation.metrics import judged_on
 from playground.engine.validation.sampling import drawn
 from playground.kernels.overlap import shared
 from playground.models import Projection
+from playground.models.knn.fit import VoteFit
 
 NEIGHBOURS = 7
 _MOST_CARDS, _MOST_VALUES = 600, 12
@@ -115,6 +116,11 @@ def gallery_of(report: Report, map_: Map, query: Array | None = None) -> Gallery
         ordered, text = in_order(report, sample)
         return Gallery(text, _cards(report, ordered))
     return Gallery(text if len(sample) else "", _cards(report, sample))
+
+
+def before_the_fit(report: Report, most: int = 100) -> Gallery:
+    """The first examples, which need neither a fit nor a map."""
+    return Gallery("", _cards(report, _shuffled(report.experiment)[:most]))
 
 
 def _shuffled(experiment: Experiment) -> Ints:
@@ -212,6 +218,12 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
     if explanation and len(explanation.rows) and explanation.pulls is None:
         rows = trained.learned.rows[explanation.rows]
         text = tr("The first is followed by the neighbours that voted.")
+        if rows.tolist() == [row] and isinstance(fit, VoteFit):
+            wider = replace(fit, k=min(NEIGHBOURS, len(fit.labels)))
+            rows = trained.learned.rows[wider.neighbours(trained.scaler.apply(query))[0]]
+            text = tr(
+                "A training point is its own nearest, and votes alone. The next nearest follow."
+            )
     else:
         rows = _nearest(trained, query, row)
         text = tr("The first is followed by its nearest neighbours.")
