@@ -11,11 +11,13 @@ import numpy as np
 from playground.core.data.dataset import Role
 from playground.core.errors import TooManyPoints
 from playground.core.messages import tr
-from playground.core.text import number, quoted, shortened
+from playground.core.text import listed, number, quoted, shortened
 from playground.engine import edits
+from playground.engine.edits.settings import with_views_narrowed
 from playground.engine.experiment import Experiment, Pin
 from playground.engine.scales import uneven_inputs
-from playground.kernels.views import measured_together
+from playground.kernels import kernel_name
+from playground.kernels.views import measured_together, views_in
 
 _PROMPT_FIT = 6000  # training points
 _MOST_SHARE = 90  # per cent: the end of its slider
@@ -106,6 +108,28 @@ def _lose_fresh_rows(before: Experiment, after: Experiment) -> bool:
     return new.knows_truth(after.task) and Role.FRESH in new.roles
 
 
+def _narrowed_views(before: Experiment, after: Experiment) -> Notice | None:
+    old, new = before.model.used_kernel, after.model.used_kernel
+    if old is None or new is None or not old.has_views or after.data.objects is not None:
+        return None
+    left = with_views_narrowed(before.model, before.data, after.data)
+    names = after.scale.names
+    expected = (left.used_kernel or old).on_inputs(names)
+    if left == before.model or kernel_name(expected) != kernel_name(new):
+        return None
+    viewed = dict.fromkeys(name for view in views_in(old).values() for name in view.labels)
+    if not (lost := [quoted(name) for name in viewed if name not in names]):
+        return None
+    if new.has_views:
+        text = tr("The views no longer have {inputs}. Undo goes back.", inputs=listed(lost, 3))
+    else:
+        text = tr(
+            "The views' inputs are gone, so the kernel is now {kernel}. Undo goes back.",
+            kernel=shortened(kernel_name(new), 40),
+        )
+    return Notice("hint", text)
+
+
 def about_change(before: Experiment, after: Experiment) -> Notice | None:
     """What an edit did beyond what was asked."""
     model = after.model
@@ -113,6 +137,8 @@ def about_change(before: Experiment, after: Experiment) -> Notice | None:
     if new_axes and after.task is before.task and len(after.task_pins) < len(before.task_pins):
         text = tr("Pinned panes that do not suit these inputs were closed. Undo brings them back.")
         return Notice("hint", text)
+    if new_axes and (narrowed := _narrowed_views(before, after)):
+        return narrowed
     if after.pins != before.pins and after.fit_key() == before.fit_key() and not new_axes:
         new = [pin for pin in after.pins if pin not in before.pins]
         if new == [Pin.of(after)]:

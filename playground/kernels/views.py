@@ -13,7 +13,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.inputs import Inputs, indices_of
 from playground.core.messages import tr, tr_later
 from playground.core.text import quoted
-from playground.kernels.algebra import Combination, Place, inputs_at, is_outer, walk
+from playground.kernels.algebra import Combination, Place, Product, Sum, inputs_at, is_outer, walk
 from playground.kernels.base import Kernel
 
 
@@ -128,3 +128,30 @@ def with_input_renamed(kernel: Kernel, old: str, new: str) -> Kernel:
     if isinstance(kernel, View) and new not in kernel.inputs:
         return replace(kernel, inputs=tuple(new if each == old else each for each in kernel.inputs))
     return kernel
+
+
+def narrowed(kernel: Kernel, old: Sequence[str], new: Sequence[str]) -> Kernel | None:
+    """Its views without the inputs that are gone. A part with none left goes too, or all of it."""
+    if not isinstance(kernel, Combination) or not kernel.has_views:
+        return kernel
+    if isinstance(kernel, View):
+        inputs = _remaining(kernel.inputs, old, new)
+        before, now = kernel.on_inputs(old).labels, replace(kernel, inputs=inputs).on_inputs(new)
+        inner = narrowed(kernel.of[0], before, now.labels) if inputs else None
+        return inner and View((inner,), inputs)
+    parts = tuple(filter(None, (narrowed(part, old, new) for part in kernel.of)))
+    if isinstance(kernel, Sum | Product) and parts:
+        return replace(kernel, of=parts) if len(parts) > 1 else parts[0]
+    return replace(kernel, of=parts) if len(parts) == len(kernel.of) else None
+
+
+def _remaining(inputs: Inputs, old: Sequence[str], new: Sequence[str]) -> Inputs:
+    """A position follows its input when others are dropped. Else it takes whichever is there."""
+    positions = {name: position for position, name in enumerate(new, start=1)}
+    counted = dict(enumerate(old if set(new) < set(old) else new, start=1))
+    kept: dict[str, int | str] = {}
+    for each in inputs:
+        name = each if isinstance(each, str) else counted.get(each)
+        if name in positions:
+            kept.setdefault(name, each if isinstance(each, str) else positions[name])
+    return tuple(kept.values())

@@ -91,6 +91,10 @@ class KernelMixture(Model):
     """It weighs the terms of its kernel, so of the user's kernels only a sum suits it."""
 
     @abstractmethod
+    def symbols(self) -> list[str]:
+        """A short name for each of the kernels that it mixes."""
+
+    @abstractmethod
     def rivals(self) -> list[tuple[str, Model]]:
         """Simpler models that it ought to beat, with their names."""
 

@@ -20,10 +20,11 @@ from playground.engine import edits
 from playground.engine.edits.point_edits import rename_axis
 from playground.engine.edits.sources import choose_inputs
 from playground.engine.evaluate import evaluate
+from playground.engine.notices import about_change
 from playground.files.experiments.saving import restored, saved_form
 from playground.kernels import RBF, ExpressionError, View, kernel_formulas, parse_kernel
 from playground.models import all_models, model_named
-from tests.support import experiment_on, fit_of, predicted_on_grid, said, sample
+from tests.support import experiment_on, fit_of, predicted_on_grid, sample
 
 RNG = np.random.default_rng(0)
 X, QUERIES = RNG.normal(size=(60, 4)), RNG.normal(size=(30, 4))
@@ -145,22 +146,40 @@ def test_the_bill_outweighs_the_body_and_both_beat_either(standardize):
     assert bill > 2 * body > 0.2 and report.error("test") < 0.03
     rivals = experiment.model.rivals()[:2]
     assert [name for name, _ in rivals] == [
-        "t₁ bill_length_mm, bill_depth_mm (rbf)",
-        "t₂ flipper_length_mm, body_mass_g (rbf)",
+        "k₁ bill_length_mm, bill_depth_mm (rbf)",
+        "k₂ flipper_length_mm, body_mass_g (rbf)",
     ]
     for _, rival in rivals:
         assert evaluate(replace(experiment, model=rival)).error("test") > report.error("test")
 
 
-def test_a_view_outlives_the_loss_of_its_columns():
-    before = penguins("svm", 'view(rbf(gamma=0.5), "body_mass_g")')
-    fewer = choose_inputs(before, (0, 1))
-    told = "“body_mass_g”, which is not an input. The inputs are “bill_length_mm”, “bill_depth_mm”."
-    assert told in said(evaluate(fewer))
-    assert "The inputs are “petal_length”" in said(evaluate(sample("iris").load(before)))
-    back = choose_inputs(restored(saved_form(fewer)), (1, 3, 4))
-    assert back.model == before.model
-    assert evaluate(back).error("test") == evaluate(before).error("test")
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        (f"{BILL} + {BODY}", f'{BILL} + view(rbf, "body_mass_g")'),
+        ("view(rbf, 1, 2) + view(rbf, 3, 4)", "view(rbf, 1, 2) + view(rbf, 3)"),
+        ("view(view(rbf, 2, 3), 3, 4, 1)", "view(view(rbf, 1, 2), 3, 1)"),
+        ("linear + 2*view(rbf, 3)", "linear"),
+        ("view(poly, 3)", "rbf"),
+    ],
+)
+def test_a_dropped_column_leaves_the_views(text, left, standardize):
+    before = edits.pin(penguins("svm", text, standardize))
+    after = choose_inputs(before, np.delete(before.data.used, 2).tolist())
+    live, pinned = after.panes()
+    assert live.model.kernel == parse_kernel(left, live.scale)
+    assert pinned.model.kernel == parse_kernel(left, pinned.scale)
+    assert evaluate(after).trained and "Undo" in about_change(before, after).text
+
+
+def test_other_data_come_up_with_a_working_kernel():
+    before = penguins("mkl", f"{BILL} + {BODY}")
+    moons = edits.load_generator(before, "moons")
+    assert moons.model == model_named("mkl")()
+    assert "kernel is now sum(linear, poly, rbf)" in about_change(before, moons).text
+    away = edits.load_generator(edits.choose_model(before, model_named("knn")), "moons")
+    assert edits.choose_model(away, model_named("mkl")).model == moons.model
 
 
 def test_it_is_saved_as_typed_and_follows_a_new_name():

@@ -105,7 +105,7 @@ def test_the_bars_name_the_kernels_as_the_formulas_do():
     assert bars.rows == tuple(zip(["k₁ linear", "k₂ rbf(gamma=10)"], fit.stage.mu, strict=True))
     assert "multiples have no effect" in str(details)
     assert MKLDisplay.formulas(model)[-1].startswith(r"k_{2}(x, z) = \exp")
-    assert MKL("linear*rbf + linear").labels() == ["t₁ linear*rbf(gamma=10)", "t₂ linear"]
+    assert MKL("linear*rbf + linear").labels() == ["k₁,k₂ linear*rbf(gamma=10)", "k₃ linear"]
 
 
 def test_one_kernel_is_a_plain_svm_with_a_hint():

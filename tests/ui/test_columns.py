@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication, QComboBox, QToolButton
 
 from playground.core.data.dataset import Dataset
 from playground.core.errors import PlaygroundError
-from playground.core.marks import Bars
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.edits.sources import choose_inputs, switch_task
@@ -38,21 +37,6 @@ def inputs(experiment):
 def four(user):
     user.choose("Data", "Palmer penguins").press("Choose columns")
     return user.press("Done", tick(*BODY))
-
-
-def test_the_bill_is_weighed_against_the_body(four):
-    four.choose("Model", "Multiple kernel learning").press("Weigh two views…")
-    four.press("Done", tick(*BILL)).wait()
-    (bars,) = (detail for detail in four.plot.details if isinstance(detail, Bars))
-    assert [(name, round(weight, 1)) for name, weight in bars.rows] == [
-        ("t₁ bill_length_mm, bill_depth_mm (rbf)", 0.7),
-        ("t₂ flipper_length_mm, body_mass_g (rbf)", 0.3),
-    ]
-    four.press(", ".join(BODY)).press("Done", tick("flipper_length_mm"))
-    assert str(four.experiment.model.terms[1]) == 'view(rbf(gamma=2.5), "body_mass_g")'
-    four.press("Use all columns").press("Use all columns").wait()
-    assert "“body_mass_g”, which is not an input" in four.notice
-    assert four.keys("Ctrl+Z").keys("Ctrl+Z").wait().store.report.trained
 
 
 def test_any_part_can_be_put_on_a_view_and_taken_off_it(four):

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from playground.core.marks import Bars, Detail, Note, Table
 from playground.core.messages import tr, tr_later
 from playground.core.progress import part
-from playground.core.text import shortened
 from playground.engine.charts.base import Chart, Plot
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
@@ -21,6 +20,7 @@ class Standings:
     names: tuple[str, ...]
     errors: tuple[dict[str, float | None], ...]
     weights: tuple[Bars, ...] = ()
+    symbols: tuple[str, ...] = ()  # of the single kernels, which follow the first name
 
 
 class RivalsChart(Chart[Standings]):
@@ -32,7 +32,7 @@ class RivalsChart(Chart[Standings]):
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[Standings]:
         assert isinstance(question.model, KernelMixture)
-        field = [(tr("Learned weights"), question.model), *question.model.rivals()]
+        field = [(tr("Learned mix"), question.model), *question.model.rivals()]
         details = evaluate(question, report).require().display.details()
         weights = tuple(detail for detail in details if isinstance(detail, Bars))
         errors = []
@@ -44,7 +44,8 @@ class RivalsChart(Chart[Standings]):
             errors.append(
                 {"train": own.error("train"), "validation": validation, "test": own.error("test")}
             )
-            yield Standings(tuple(name for name, _ in field[: index + 1]), tuple(errors), weights)
+            names = tuple(name for name, _ in field[: index + 1])
+            yield Standings(names, tuple(errors), weights, tuple(question.model.symbols()))
 
     def plot(self, answer: Standings, experiment: Experiment) -> Plot:
         roles = [role for role in ERROR_NAMES if answer.errors[0][role] is not None]
@@ -54,12 +55,14 @@ class RivalsChart(Chart[Standings]):
             [NO_FIGURE if error is None else error_text(experiment.task, error) for error in column]
             for column in columns.values()
         )
-        names = [shortened(name, 70) for name in answer.names]
+        names = list(answer.names)
+        for index, symbol in zip(range(1, len(names)), answer.symbols, strict=False):
+            names[index] = tr("{kernel} alone", kernel=symbol)
         table = Table(
-            ("", *(tr(ERROR_NAMES[role]) for role in roles)),
+            (tr("Error"), *(tr(ERROR_NAMES[role]) for role in roles)),
             tuple(zip(names, *texts, strict=True)),
         )
         note = tr("SVMs with the same C, centring and scaling, on each kernel and their even mix.")
         exported = {f"{role}_error": column for role, column in columns.items()}
-        details: tuple[Detail, ...] = (table, Note(tr("The learned weights:")), *answer.weights)
+        details: tuple[Detail, ...] = (Note(tr("Learned weights")), *answer.weights, table)
         return Plot(None, note, details=details, columns={"kernel": answer.names, **exported})

@@ -5,7 +5,7 @@ from dataclasses import replace
 from playground.core.data.dataset import Dataset, Role
 from playground.core.data.targets import with_grades
 from playground.core.task import Task
-from playground.engine.edits.settings import choose_model, choose_task
+from playground.engine.edits.settings import choose_model, choose_task, in_new_units
 from playground.engine.edits.sources import choose_columns, load_example, switch_task
 from playground.engine.experiment import Experiment
 from playground.models import model_named
@@ -61,6 +61,8 @@ def leave_ranking(experiment: Experiment, task: Task) -> Experiment:
     experiment = replace(experiment, data=data)
     if task is not Task.REGRESSION or column in data.used:
         return experiment
+    # The target joins first, or the last input would be taken for it and leave the views.
+    used = (*data.used, column)
+    whole = in_new_units(experiment, replace(experiment, data=replace(data, used=used)))
     # This model takes any number of inputs, and the ranker's kernel.
-    regression = choose_model(experiment, model_named("kernel-ridge"))
-    return choose_columns(regression, (*data.used, column))
+    return choose_columns(choose_model(whole, model_named("kernel-ridge")), used)

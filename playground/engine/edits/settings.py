@@ -17,6 +17,7 @@ from playground.core.task import Task
 from playground.engine.experiment import Experiment
 from playground.kernels import USUAL_KERNELS, Sum, parse_kernel
 from playground.kernels.catalogue import USUAL_SUMS
+from playground.kernels.views import narrowed
 from playground.models import Handles, KernelMixture, Model, Threshold, models_for
 
 # What is put aside at size 1 keeps more digits than it gets back, so that it comes back the same.
@@ -36,8 +37,24 @@ def with_model(experiment: Experiment, model: Model) -> Experiment:
         model = model.set(
             "kernel", model.default("kernel") if kind is Kind.VECTORS else usual[kind]
         )
+    model = with_views_narrowed(model, experiment.data, experiment.data)
     scale = replace(experiment, model=model).scale
     return replace(experiment, model=model.rescaled(UNIT, scale))
+
+
+def with_views_narrowed(model: Model, old: Dataset, new: Dataset) -> Model:
+    """Views lose the inputs that are gone. If none is left, the model gets its usual kernel."""
+    if (kernel := model.used_kernel) is None or not kernel.has_views:
+        return model
+    before, now = ([c.name for c in data.input_columns(model.task)] for data in (old, new))
+    return model.set("kernel", narrowed(kernel, before, now) or model.default("kernel"))
+
+
+def _following_inputs(old: Experiment, new: Experiment) -> Model:
+    """The old model for the new inputs. A view that narrows keeps its settings relative to size."""
+    if with_views_narrowed(old.model, old.data, new.data) == old.model:
+        return old.model.rescaled(old.scale, new.scale)
+    return with_views_narrowed(at_unit_size(old), old.data, new.data).rescaled(UNIT, new.scale)
 
 
 def at_unit_size(experiment: Experiment) -> Model:
@@ -61,10 +78,11 @@ def without_handles(model: Model) -> Model:
 def in_new_units(old: Experiment, new: Experiment) -> Experiment:
     """The model and its pins, converted from the old inputs' size to the new ones'."""
     pins = tuple(
-        replace(pin, model=pin.model.rescaled(old.pinned(was).scale, new.pinned(pin).scale))
+        replace(pin, model=_following_inputs(old.pinned(was), new.pinned(pin)))
         for was, pin in zip(old.pins, new.pins, strict=True)
     )
-    return _afresh(replace(new, model=new.model.rescaled(old.scale, new.scale), pins=pins))
+    chosen = new.kernel and narrowed(new.kernel, old.scale.names, new.scale.names)
+    return _afresh(replace(new, model=_following_inputs(old, new), pins=pins, kernel=chosen))
 
 
 def with_new_defaults(old: Experiment, new: Experiment) -> Experiment:

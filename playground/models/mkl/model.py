@@ -1,6 +1,7 @@
 """Multiple kernel learning's settings, and the steps of its run."""
 
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import ClassVar
 
 import numpy as np
@@ -21,6 +22,7 @@ from playground.kernels import (
     View,
     kernel_name,
 )
+from playground.kernels.algebra import walk
 from playground.models.capabilities import Iterative, KernelMixture, Run, WarmStart
 from playground.models.contract import Fit, Model, Problem
 from playground.models.declarations import declare_c
@@ -62,11 +64,17 @@ class MKL(Iterative, KernelMixture, WarmStart, SoftMargin):
         """k₁, k₂, … are the basic kernels, so terms that are built from several need another."""
         return "t" if any(term.parts for term in self.terms) else "k"
 
+    def symbols(self) -> list[str]:
+        """Each term by the basic kernels in it, which are numbered as in the builder."""
+        numbers = count(1)
+        basic = ([k for _, k in walk(term) if not k.parts] for term in self.terms)
+        return [",".join(f"k{subscript(next(numbers))}" for _ in each) for each in basic]
+
     def labels(self) -> list[str]:
         """A view goes by its inputs, and its settings show only if they alone set it apart."""
         brief = [_brief(term) for term in self.terms]
         names = (b if brief.count(b) == 1 else t for b, t in zip(brief, self.terms, strict=True))
-        return [f"{self.letter}{subscript(m)} {name}" for m, name in enumerate(names, start=1)]
+        return [f"{symbol} {name}" for symbol, name in zip(self.symbols(), names, strict=True)]
 
     def rivals(self) -> list[tuple[str, Model]]:
         found = [*zip(self.labels(), self.terms, strict=True), (tr("Even mix"), self.kernel)]

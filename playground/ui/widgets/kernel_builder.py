@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
@@ -211,11 +211,14 @@ class KernelControl(Control):
 
         def weigh(names: list[str]) -> None:
             self._attempt(partial(building.against_the_rest, tuple(names), scale))
+            if len(scale.names) - len(names) > 1:  # once this popup has shut
+                second = tr("Now the second view. Untick what it should not see.")
+                QTimer.singleShot(0, self, partial(self.offer_view, (1,), self.chooser, second))
 
-        prompt = tr("Tick the inputs of one view. The rest make the other, and each gets an RBF.")
+        prompt = tr("Tick the inputs of the first view. Each view gets an RBF.")
         ColumnPopup(store, prompt, weigh, spare=True).open_at(self.views, scale.names, ())
 
-    def offer_view(self, place: Place, anchor: QWidget) -> None:
+    def offer_view(self, place: Place, anchor: QWidget, prompt: str = "") -> None:
         kernel, scale = self._kernel, self._store.experiment.scale
         part, offered = (
             part_at(kernel, place),
@@ -228,7 +231,7 @@ class KernelControl(Control):
                 inputs = tuple(names) if len(names) < len(offered) else ()
                 self._attempt(partial(building.viewing, kernel, place, inputs, scale))
 
-        prompt = tr("Tick the inputs that this kernel sees.")
+        prompt = prompt or tr("Tick the inputs that this kernel sees.")
         ColumnPopup(self._store, prompt, choose).open_at(anchor, offered, ticked)
 
     def take_knobs(self, knobs: Sequence[Knob], scale: Scale) -> list[Knob]:
