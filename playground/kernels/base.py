@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -34,6 +34,15 @@ def declare_order(
     """A degree, length or depth: a whole number that makes the kernel more flexible as it grows."""
     number = Number(label, help, *slider, symbol, True, limits=(slider[0], limit), flexibility=1)
     return declare(default, number)
+
+
+class Feature(NamedTuple):
+    """One entry of φ, for two inputs."""
+
+    name: str
+    x: float
+    z: float
+    is_text: bool = False  # whether the name is a piece of the inputs, spaces and all
 
 
 @dataclass(frozen=True)
@@ -79,6 +88,10 @@ class Kernel(Settings):
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
         """For kernels on vectors: k(x, z) from x·z, x·x and z·z, which broadcast together."""
         raise NotImplementedError
+
+    def features(self, x: Any, z: Any) -> list[Feature] | None:
+        """φ(x) and φ(z) written out, if they can be. Entries that are 0 in both may be missing."""
+        return None
 
     def latex(self, tag: str = "") -> str:
         """The right-hand side of k(x, z) = …, with `tag` after the symbol of each setting."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from playground.core.data.kinds import Kind
 from playground.core.messages import tr, tr_later, trn
 from playground.core.structures.graphs import Graph
 from playground.core.structures.objects import MAX_OBJECTS
-from playground.kernels.base import declare_order
+from playground.core.text import subscript
+from playground.kernels.base import Feature, declare_order
 from playground.kernels.objects import ObjectKernel, dots_of_counts, ways
 
 
@@ -133,6 +135,20 @@ class WeisfeilerLehman(ObjectKernel):
 
     def credit(self, x: Graph, z: Graph) -> Floats:
         return self._partners(x, z).sum(axis=0)
+
+    def features(self, x: Graph, z: Graph) -> list[Feature]:
+        """A colour that both have is named by a node's last colour and those of its neighbours."""
+        own, theirs = _colour_counts(x, self.depth), _colour_counts(z, self.depth)
+        rounds = _colours(x, self.depth)
+        symbols = dict(zip(rounds[0], x.labels, strict=True))
+        names, labels = dict(symbols), len(symbols)
+        for last, colours in pairwise(rounds):
+            for node, colour in enumerate(colours):
+                if colour in theirs and colour not in symbols:
+                    around = sorted(symbols[last[n]] for n in np.flatnonzero(x.adjacency[node]))
+                    symbols[colour] = f"c{subscript(len(symbols) - labels + 1)}"
+                    names[colour] = f"{symbols[colour]} = {symbols[last[node]]}({' '.join(around)})"
+        return [Feature(names.get(c, ""), own[c], theirs[c]) for c in own | theirs]
 
     def _partners(self, x: Graph, z: Graph) -> Floats:
         """Rounds × nodes of x: how many nodes of z have the same colour."""

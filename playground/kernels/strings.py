@@ -15,7 +15,7 @@ from playground.core.params import Number, declare
 from playground.core.progress import checkpoint
 from playground.core.structures.objects import MAX_OBJECTS
 from playground.core.text import listed, number
-from playground.kernels.base import declare_order
+from playground.kernels.base import Feature, declare_order
 from playground.kernels.objects import ObjectKernel, dots_of_counts, ways
 
 
@@ -43,6 +43,10 @@ class Spectrum(ObjectKernel):
 
     def row(self, x: str, others: Sequence[str]) -> Floats:
         return dots_of_counts(_substrings(x, self.n), [_substrings(z, self.n) for z in others])
+
+    def features(self, x: str, z: str) -> list[Feature]:
+        own, theirs = _substrings(x, self.n), _substrings(z, self.n)
+        return [Feature(u, own[u], theirs[u], is_text=True) for u in sorted(own | theirs)]
 
     def credit(self, x: str, z: str) -> Floats:
         credit, theirs = np.zeros(len(x)), _substrings(z, self.n)

@@ -1,14 +1,20 @@
 """Kernels on vectors."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import numpy as np
 
 from playground.core.arrays import Floats, batches, squared_distances
 from playground.core.messages import tr_later
 from playground.core.params import Number, declare
-from playground.kernels.base import Kernel, declare_order
+from playground.core.text import number, subscript
+from playground.kernels.base import Feature, Kernel, declare_order
+
+_MOST_FEATURES = 15  # that are written out
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,9 @@ class Linear(Kernel):
 
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
         return dots
+
+    def features(self, x: Floats, z: Floats) -> list[Feature] | None:
+        return Poly(degree=1, c=0).features(x, z)
 
     def latex(self, tag: str = "") -> str:
         return r"x \cdot z"
@@ -42,6 +51,12 @@ def _power(base: Floats, degree: int) -> Floats:
     if degree % 2:
         result *= base
     return result
+
+
+def _monomial(weight: float, powers: Counter[int]) -> str:
+    root = "" if weight == 1 else f"√{number(weight)} "
+    raised = {i: str(power).translate(_RAISED) * (power > 1) for i, power in powers.items()}
+    return (root + "".join(f"x{subscript(i + 1)}{up}" for i, up in raised.items())).strip() or "1"
 
 
 @dataclass(frozen=True)
@@ -79,6 +94,26 @@ class Poly(Kernel):
 
     def of_dots(self, dots: Floats, left: Floats, right: Floats) -> Floats:
         return _power(dots + self.c, self.degree)
+
+    def dimension(self, width: int) -> int:
+        """The number of monomials in so many inputs: of degree d, or up to d with an offset."""
+        return math.comb(width + bool(self.c) + self.degree - 1, self.degree)
+
+    def features(self, x: Floats, z: Floats) -> list[Feature] | None:
+        """Each monomial, times the root of its coefficient in the multinomial theorem."""
+        if self.dimension(len(x)) > _MOST_FEATURES:
+            return None
+        found = []
+        for degree in range(0 if self.c else self.degree, self.degree + 1):
+            for factors in combinations_with_replacement(range(len(x)), degree):
+                powers, rest = Counter(factors), self.degree - degree
+                ways = math.perm(self.degree, degree) / math.prod(
+                    map(math.factorial, powers.values())
+                )
+                weight = ways * np.float64(self.c) ** rest
+                values = (float(np.sqrt(weight) * each[list(factors)].prod()) for each in (x, z))
+                found.append(Feature(_monomial(weight, powers), next(values), next(values)))
+        return found
 
     def latex(self, tag: str = "") -> str:
         return rf"(x \cdot z + c{tag})^{{d{tag}}}"

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QToolButton
 
 from playground.core.task import Task
 from playground.ui.editing.table import TableWindow
@@ -15,6 +16,7 @@ def test_the_ranker_is_a_card_and_takes_points_of_a_chosen_grade(user):
     user.keys("4").click((1.2, 0.9)).drag((1.2, 0.9), (1.2, -0.9)).wait()
     assert user.experiment.data.targets(Task.RANKING)[-1] == 4
     assert user.points[-1] == pytest.approx([1.2, -0.9], abs=0.02)
+    assert user.find(QToolButton, "Regression: Ranking").isChecked()
     graded = user.points
 
     user.choose("Model", "Kernel ridge regression").wait()

@@ -41,10 +41,11 @@ class ChartLayer:
             return figure
         styles = self.chart.styles
         drawn = {m.role for m in self.marks if not isinstance(m, Curve | Dots) or len(m.xy)}
+        given = {mark.role for mark in self.marks}
         keys = [
             replace(own_key(role, style), off=role in hidden)
             for role, style in styles.items()
-            if style.switch or (style.legend and role in drawn)
+            if (style.switch and role in given) or (style.legend and role in drawn)
         ]
         shown = [mark for mark in self.marks if mark.role not in hidden]
         front = {role for role, style in styles.items() if style.in_front} | {"tag"}
@@ -56,5 +57,8 @@ class ChartLayer:
             *figure.marks[at:],
             *(mark for mark in shown if mark.role in front),
         )
-        legend = (*figure.legend, *(key for key in keys if switches or not key.off))
+        # A crowded legend folds its end away, so these go straight after the points' entries.
+        keys = [key for key in keys if switches or not key.off]
+        at = next((i for i, key in enumerate(figure.legend) if key.line), len(figure.legend))
+        legend = (*figure.legend[:at], *keys, *figure.legend[at:])
         return replace(figure, marks=marks, legend=legend, styles={**figure.styles, **styles})

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QFrame, QMenuBar, QSizePolicy, QToolButton
 
+from playground.core.messages import tr
 from playground.core.task import TABS, Task
 from playground.ui.state.store import Store
 from playground.ui.state.tasks import Tasks
@@ -46,7 +47,12 @@ class TopBar(QFrame):
             button.setVisible(self._store.can_undo or self._store.can_redo)
 
     def _refresh(self) -> None:
-        current = self._store.experiment.task.tab
+        chosen = self._store.experiment.task
+        current = chosen.tab
         self.tasks[current].defaultAction().setChecked(True)
         for task, button in self.tasks.items():
             button.defaultAction().setEnabled(task is current or self._store.offers("tasks"))
+            text = task.label
+            if task is current and task is not chosen:
+                text = tr("{tab}: {task}", tab=task.label, task=chosen.label)
+            button.defaultAction().setText(text)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import rbf_kernel
 
-from playground.core.marks import Formula, Label, Note, Table
+from playground.core.marks import Curve, Formula, Label, Note, Table
 from playground.engine import edits
 from playground.engine.charts import chart_of
 from playground.engine.charts.expansions.terms import MOST_TERMS
@@ -182,3 +182,15 @@ def test_terms_that_cancel_beyond_rounding_are_not_drawn():
     experiment = experiment_on(YEARS, "kernel-ridge", kernel="poly(degree=5, c=1)", lam=1e-3)
     experiment, chart, answer, plot = shown(experiment, "representer")
     assert not chart.on_canvas(answer, experiment) and "too large to add up" in plot.note
+
+
+def test_the_plane_has_one_ring_at_most_and_every_line_has_a_key():
+    experiment, chart, answer, plot = shown(experiment_on(TWO, "svm"), "representer")
+    assert not any(isinstance(mark, Curve) for mark in chart.on_canvas(answer, experiment))
+    assert plot.figure.right.label.startswith("‖f‖²")
+    assert plot.figure.right.log == ("log scale" in plot.figure.right.label)
+    marks = chart.on_canvas(answer, edits.set_display(experiment, chart_step=3))
+    curves = {mark.role: mark.xy for mark in marks if isinstance(mark, Curve)}
+    assert len(curves) == 2 and all(chart.styles[role].legend for role in curves)
+    radii = np.hypot(*(curves["term-ring"] - answer.bumps.centres[2]).T)
+    assert np.nanmean(radii) == pytest.approx((np.log(2) / 10) ** 0.5, rel=0.02)

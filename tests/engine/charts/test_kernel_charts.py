@@ -9,13 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics.pairwise import sigmoid_kernel
 
+from playground.core.data.dataset import Dataset
+from playground.core.data.kinds import Kind
 from playground.core.marks import Label
+from playground.core.structures.objects import parse_object
 from playground.engine import edits
 from playground.engine.charts.kernels.distance import DistanceAnswer
 from playground.engine.gram import Gram
 from playground.kernels import parse_kernel
 from tests.engine.charts.test_charts import charted
-from tests.support import experiment_on, points, with_test_rows
+from tests.support import experiment_on, points, sample, with_test_rows
 
 CLOUD = np.random.default_rng(3).uniform(-1, 1, (40, 2))
 
@@ -91,3 +94,60 @@ def test_the_numbers_on_show_give_the_distance_on_show(apart):
 def test_values_that_no_vectors_have_get_no_triangle():
     assert DistanceAnswer(np.arange(2), 1, 1, 1.2, None, None).corners() is None
     assert DistanceAnswer(np.arange(2), -0.1, 1, 0, None, None).corners() is None
+
+
+def test_the_counts_behind_a_normalised_value_are_on_show():
+    data = Dataset.of_objects(["abab", "babb", "cc"], np.array([0, 1, 0]), ("A", "B"), "")
+    experiment = experiment_on(data, "svm", kernel="normalize(spectrum(n=2))")
+    _, answer, plot = charted(experiment, "distance", selected=(0, 1))
+    assert answer.features.rows == (
+        ("ab", "2", "1", "2", "4", "1"),
+        ("ba", "1", "1", "1", "1", "1"),
+        ("bb", "0", "1", "0", "0", "1"),
+        ("Sum", "", "", "3", "5", "3"),
+    )
+    assert "k(x, z) = 3/√(5·3) = 0.775" in texts(plot)
+    assert "x is “abab”, and z is “babb”. The kernel is normalised" in plot.note
+
+
+def test_a_long_table_still_adds_up():
+    _, answer, _ = charted(experiment_on(sample("promoters").dataset(), "svm"), "distance")
+    *rows, total = (list(map(float, row[3:])) for row in answer.features.rows)
+    assert np.sum(rows, axis=0).tolist() == total == list(answer.unnormalised)
+
+
+@pytest.mark.parametrize("text", ["linear", "poly(degree=2, c=0)", "poly(degree=4, c=0.7)"])
+def test_the_monomials_give_the_kernel_and_the_rank(text):
+    kernel = parse_kernel(text)
+    phi = np.array([feature[1:3] for feature in kernel.features(*CLOUD[:2])])
+    assert phi.T @ phi == pytest.approx(kernel.matrix(CLOUD[:2]))
+    *_, plot = charted(with_kernel(text), "gram")
+    assert (
+        f"n = 40, and φ has dimension {np.linalg.matrix_rank(kernel.matrix(CLOUD))}." in plot.note
+    )
+
+
+def test_features_have_the_textbooks_names():
+    monomials = parse_kernel("poly(degree=2, c=1)").features(*CLOUD[:2])
+    assert [f.name for f in monomials] == ["1", "√2 x₁", "√2 x₂", "x₁²", "√2 x₁x₂", "x₂²"]
+    x, z = (parse_object(Kind.GRAPHS, text) for text in ("C C O; 1-2 2-3", "C O; 1-2"))
+    shared = [f[:3] for f in parse_kernel("wl(depth=1)").features(x, z) if f.x and f.z]
+    assert shared == [("C", 2, 1), ("O", 1, 1), ("c₁ = O(C)", 1, 1)]
+
+
+def test_the_sigmoids_triangle_claims_no_feature_map():
+    experiment = with_kernel("sigmoid(gamma=1, c=0)", np.array([[1, 0], [0, 1], [1, 1]]))
+    *_, plot = charted(experiment, "distance", selected=(0, 1))
+    assert "u" in texts(plot) and "φ(x)" not in texts(plot) and "no φ gives" in plot.note
+
+
+def test_the_chosen_points_stay_if_a_c_on_them_will_do():
+    xy = np.array([[1, 0], [2, 0], [0, 1], [3, 3], [9, 9]])
+    experiment = with_kernel("sigmoid(gamma=1, c=0)", xy)
+    *_, plot = charted(experiment, "quadratic-form", coefficients=((0, 1.0), (1, 1.0)))
+    ids, c = map(
+        np.array, zip(*plot.actions[-1].edit(experiment).display.coefficients, strict=True)
+    )
+    assert ids.tolist() == [0, 1] and c @ sigmoid_kernel(xy[:2], gamma=1, coef0=0) @ c < 0
+    *_, plot = charted(experiment, "quadratic-form", coefficients=((0, 1.0), (2, 1.0)))
+    assert "takes others" in plot.note

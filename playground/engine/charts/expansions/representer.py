@@ -108,10 +108,9 @@ class RepresenterChart(parts.OverOneKnob[Representation]):
     def plot(self, answer: Representation, experiment: Experiment) -> Plot:
         model, curves, step = _model(experiment), answer.curves, _step(answer, experiment)
         figures = _figures(answer.whole, model)
-        if step < answer.terms.last_step:
-            note = _step_note(answer, step)
-        else:
-            note = " ".join([figures, *answer.remarks])
+        at_rest = step == answer.terms.last_step
+        on_plane = answer.bumps is not None and answer.bumps.grid is not None
+        note = " ".join([figures, *answer.remarks]) if at_rest else _step_note(answer, step)
         columns = {
             model.penalty or "step": curves.values,
             "loss": curves.losses,
@@ -123,6 +122,7 @@ class RepresenterChart(parts.OverOneKnob[Representation]):
             _actions(step, answer.terms.last_step) if answer.bumps else (),
             _details(answer, model),
             columns,
+            tr("Point at a point to shade its term.") if at_rest and on_plane else "",
         )
 
     def pick(
@@ -157,11 +157,12 @@ class RepresenterChart(parts.OverOneKnob[Representation]):
     ) -> list[Mark]:
         if answer.bumps is None or active_guess(experiment):  # they would give the fit away
             return []
-        if "bump" in experiment.display.hidden:  # all goes, but for the legend's switch
-            return [Curve("bump", np.empty((0, 2)))]
-        return answer.bumps.marks(
-            _step(answer, experiment), pointed_index(answer.terms.ids, pointed)
-        )
+        switch = Curve(answer.bumps.switch, np.empty((0, 2)))
+        if switch.role in experiment.display.hidden:  # all goes, but for the legend's switch
+            return [switch]
+        step, pointed_term = _step(answer, experiment), pointed_index(answer.terms.ids, pointed)
+        marks = answer.bumps.marks(step, pointed_term)
+        return [switch, *marks] if switch.role == "any-sum" else marks
 
 
 def _adds_up(bumps: Bumps, trained: FitAtStep) -> bool:
@@ -207,7 +208,7 @@ def _step_note(answer: Representation, step: int) -> str:
     if step == 0:
         return tr("The sum starts at b = {b}.", b=number(answer.whole.f.bias))
     return tr(
-        "Term {step} of {count:,} adds {weight} k(x, xᵢ), at the ringed point.",
+        "Term {step} of {count:,} adds {weight} k(x, xᵢ), at the circled point.",
         step=step,
         count=len(answer.terms),
         weight=number(answer.terms.weights[step - 1]),
@@ -257,7 +258,8 @@ def _figure(answer: Representation, experiment: Experiment) -> Figure:
     curves, whole, penalty = answer.curves, answer.whole, _model(experiment).penalty
     xs = np.append(curves.values, answer.at)
     losses = np.append(curves.losses, whole.loss)
-    norms = np.sqrt(np.append(curves.squared_norms, whole.squared_norm))
+    norms = np.append(curves.squared_norms, whole.squared_norm)
+    norms[norms < 0] = np.nan  # an invalid kernel
     if penalty:
         slider = slider_of(experiment, penalty)
         xs = parts.positions(slider, xs)
@@ -268,10 +270,11 @@ def _figure(answer: Representation, experiment: Experiment) -> Figure:
         across = replace(parts.spanning(tr("step"), 0, xs.max(), log=False), whole=True)
     top = 1.08 * losses[np.isfinite(losses)].max(initial=0) or 1.0
     up = Axis(tr("loss L"), -0.02 * top, top)
-    name = "‖f‖" if whole.kernel.valid else f"√({_model(experiment).norm_text})"
+    name = "‖f‖²" if whole.kernel.valid else _model(experiment).norm_text
     known = norms[np.isfinite(norms) & (norms > 0)]
     high = known.max(initial=0) or 1.0
-    if penalty and len(known) and high > 30 * known.min():
+    if penalty and len(known) and high > 1000 * known.min():
+        name = tr("{name}, log scale", name=name)
         right = parts.spanning(name, known.min(), high, log=True)
         shares = np.log(np.where(norms > 0, norms, np.nan) / right.low) / np.log(
             right.high / right.low

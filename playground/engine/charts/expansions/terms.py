@@ -21,6 +21,15 @@ MOST_TERMS = 50  # that are drawn one by one. The rest are added in a last step
 _PROBES = 200
 STYLES = {
     "bump": MarkStyle(switch=tr_later("Terms"), line=LineStyle("warning", 1.2, 0.75)),
+    # On the plane the switch is the shading: in the first two classes' colours, or else in grey.
+    "sum": MarkStyle(switch=tr_later("Shade: f")),
+    "any-sum": MarkStyle(
+        switch=tr_later("Shade: f"), field=FieldStyle((("muted", 0.0), ("muted", 0.5)))
+    ),
+    "partial-boundary": MarkStyle(
+        tr_later("Sum so far = 0"), line=LineStyle("ink", 2.2, dashes=(3, 1.5))
+    ),
+    "term-ring": MarkStyle(tr_later("Latest term, half height"), line=LineStyle("muted", 2.4)),
     "other-terms": MarkStyle(
         tr_later("All other terms"), line=LineStyle("warning", 1.6, 1, (1, 2))
     ),
@@ -123,15 +132,10 @@ class Bumps:
         sums = self.kernel.expand(self.points[:_PROBES], self.points, self.terms.weights[:, None])
         return 1.5 * float(np.abs(sums + self.bias).max()) or 1.0
 
-    @cached_property
-    def rings(self) -> list[Curve]:
-        """On the plane, each term is outlined at half of its height, as thick as it is large."""
-        sizes = np.abs(self.terms.weights) / np.abs(self.terms.weights).max(initial=0)
-        thinned = self._thinning * (0.4 + 0.6 * sizes)
-        return [
-            self._ring("bump", i, values, thinned[i])
-            for i, values in enumerate(self.steps[:MOST_TERMS])
-        ]
+    @property
+    def switch(self) -> str:
+        """The role whose entry in the legend switches all its marks."""
+        return "bump" if self.grid is None else "sum" if self.sides == (1, 0) else "any-sum"
 
     @property
     def _thinning(self) -> float:
@@ -146,13 +150,9 @@ class Bumps:
         xs, ys = self.axes
         return level_lines(xs, ys, values, [level])
 
-    def _ring(self, role: str, i: int, values: Floats, weight: float = 1.0) -> Curve:
-        group = int(self.targets[i]) if self.sides else None
-        return Curve(role, self._level(values, self._height(i) / 2), group, weight)
-
     def prepared(self) -> "Bumps":
         """With the slow parts worked out, so that drawing only picks from them."""
-        _ = self.steps, self.grid and (self.scale, self.rings)
+        _ = self.steps, self.grid and self.scale
         return self
 
     def total(self, step: int) -> Floats:
@@ -167,9 +167,11 @@ class Bumps:
         marks = draw(step, midway, pointed)
         if one is None:
             return marks
-        values = self._term(one)
-        bump = self._ring("one-bump", one, values) if self.grid else self._line("one-bump", values)
-        return [*marks, bump, Dots("bump-centre", self.centres[one, None])]
+        if self.grid is None:
+            marks.append(self._line("one-bump", self._term(one)))
+        elif pointed is None:
+            marks.append(Curve("term-ring", self._level(self._term(one), self._height(one) / 2)))
+        return [*marks, Dots("bump-centre", self.centres[one, None])]
 
     def _term(self, i: int) -> Floats:
         return self.steps[i] if i < MOST_TERMS else self.values(slice(i, i + 1))
@@ -192,9 +194,9 @@ class Bumps:
         if pointed is not None:
             return self._shaded(self._term(pointed), abs(self._height(pointed)) or 1.0)
         total = self.total(step)
-        marks = [*self._shaded(total, self.scale), *self.rings[:step]]
+        marks = self._shaded(total, self.scale)
         if midway and len(self.sides) == 2:
-            marks.append(Curve("partial-sum", self._level(total, 0.0)))
+            marks.append(Curve("partial-boundary", self._level(total, 0.0)))
         return marks
 
     def _shaded(self, values: Floats, scale: float) -> list[Mark]:

@@ -12,6 +12,7 @@ from playground.core.text import number, shortened, subscript
 from playground.engine import edits
 from playground.engine.charts.base import Place, Plot
 from playground.engine.charts.kernels.base import KernelChart, kernel_in_use, sampled
+from playground.engine.charts.kernels.features import dimension
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.gram import Gram
@@ -30,6 +31,7 @@ class GramAnswer:
     ids: Ints  # in the matrix's order
     blocks: list[tuple[str, int]]  # each class's name, and its number of rows
     total: int
+    dimension: float | None = None  # of φ
 
 
 class GramChart(KernelChart[GramAnswer]):
@@ -49,8 +51,10 @@ class GramChart(KernelChart[GramAnswer]):
             classes, counts = np.unique(labels, return_counts=True)
             names = [data.classes[label] if label >= 0 else "" for label in classes]
             blocks = list(zip(names, counts.tolist(), strict=True))
-        gram = Gram.of(kernel_in_use(question, report), problem.inputs[chosen])
-        yield GramAnswer(gram, problem.ids[chosen], blocks, len(rows))
+        kernel = kernel_in_use(question, report)
+        gram = Gram.of(kernel, problem.inputs[chosen])
+        entries = dimension(kernel, problem.inputs)
+        yield GramAnswer(gram, problem.ids[chosen], blocks, len(rows), entries)
 
     def plot(self, answer: GramAnswer, experiment: Experiment) -> Plot:
         gram, count = answer.gram, len(answer.ids)
@@ -88,6 +92,8 @@ class GramChart(KernelChart[GramAnswer]):
         )
         if isinstance(experiment.model, KernelMixture):
             note = f"{tr('With the learned weights.')} {note}"
+        if answer.dimension is not None:
+            note += " " + _sizes(answer.total, answer.dimension)
         if answer.total > count:
             note += " " + tr(
                 "Shows {count} of the {total:,} points.", count=count, total=answer.total
@@ -132,6 +138,11 @@ class GramChart(KernelChart[GramAnswer]):
         if experiment.data.is_plane:
             return experiment
         return edits.select(experiment, *self.rows_at(answer, x, y))
+
+
+def _sizes(count: int, entries: float) -> str:
+    shown = f"{entries:,}" if entries < 1e9 else number(float(entries), 3)
+    return tr("n = {count:,}, and φ has dimension {entries}.", count=count, entries=shown)
 
 
 def _eigenvalue_marks(gram: Gram, box: Box, columns: int) -> list[Mark]:

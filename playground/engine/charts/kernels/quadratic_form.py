@@ -58,6 +58,7 @@ class FormAnswer:
     counterexample: Coefficients | None
     searched: int  # how many points were searched for one
     map: Map | None
+    takes_others: bool = False  # whether the counterexample needs other points than these
 
     def c(self, experiment: Experiment) -> Floats:
         given = dict(zip(self.ids.tolist(), _AT_FIRST, strict=False))
@@ -84,16 +85,19 @@ class QuadraticFormChart(KernelChart[FormAnswer]):
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[FormAnswer]:
         problem = problem_of(question, Split.of(question).train)
         kernel, rows = kernel_in_use(question, report), sampled(problem)
-        found = Gram.of(kernel, problem.inputs[rows]).counterexample()
         place = {id_: row for row, id_ in enumerate(problem.ids.tolist())}
         chosen = [place[id_] for id_, _ in question.display.coefficients if id_ in place]
         chosen = chosen or stable_order(problem.ids, 0)[: len(_AT_FIRST)].tolist()
+        own = Gram.of(kernel, problem.inputs[chosen])
+        found = others = None
+        if (among_own := own.counterexample()) is not None:
+            c = np.zeros(len(chosen))
+            c[among_own[0]] = among_own[1]
+            found = _paired(problem.ids[chosen], c)
+        elif (others := Gram.of(kernel, problem.inputs[rows]).counterexample()) is not None:
+            found = _paired(problem.ids[rows[others[0]]], others[1])
         yield FormAnswer(
-            problem.ids[chosen],
-            kernel.matrix(problem.inputs[chosen]),
-            found and _paired(problem.ids[rows[found[0]]], found[1]),
-            len(rows),
-            map_of(question),
+            problem.ids[chosen], own.matrix, found, len(rows), map_of(question), others is not None
         )
 
     def plot(self, answer: FormAnswer, experiment: Experiment) -> Plot:
@@ -130,7 +134,7 @@ class QuadraticFormChart(KernelChart[FormAnswer]):
             ),
         )
         columns = {"c": c} | {f"k{subscript(j + 1)}": k for j, k in enumerate(answer.matrix.T)}
-        hint = tr("Drag a bar. Click a point to add it.")
+        hint = tr("Drag a bar. Click a training point to give it a c.")
         return Plot(figure, _finding(answer, value), actions, _working(answer, c), columns, hint)
 
     def on_canvas(
@@ -183,8 +187,10 @@ def _by_sign(c: Floats) -> list[tuple[str, Mask]]:
 def _finding(answer: FormAnswer, value: float) -> str:
     if value < 0:
         return tr("Below 0, so this is no kernel: cᵀKc would be a squared length.")
+    if answer.takes_others:
+        return tr("No c on these points will do, so “Make it negative” takes others.")
     if answer.counterexample:
-        return tr("Some other c makes it negative.")
+        return tr("Another c on these points makes it negative.")
     return tr("No c on {count:,} training points makes it negative.", count=answer.searched)
 
 
