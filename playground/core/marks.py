@@ -148,6 +148,7 @@ class Axis:
     ends: tuple[str, str] = ("", "")  # words for its low and high end
     log: bool = False  # its limits and ticks, and the marks along it, are plain values either way
     may_log: bool = False  # whether the user can switch that, with `Display.log_scale`
+    dates: bool = False  # whether its values are days since 1970-01-01
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from playground.core.marks import Detail, Formula, Note, Table
 from playground.core.messages import tr
 from playground.core.task import Task
 from playground.core.text import number
+from playground.core.variables import meanings
 from playground.engine import edits
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice, fewer_points, hints, lost_truth, uneven_spreads
@@ -135,7 +136,8 @@ def report_of(experiment: Experiment, split: Split, trained: FitAtStep) -> Repor
             notices.append(Notice("warning", tr("The test error is too large to compute.")))
     formulas = _formulas(experiment)
     ahead = len(formulas) if len(formulas) <= 3 else 2  # many would push the figures out of sight
-    details = (*formulas[:ahead], *trained.display.details(), *formulas[ahead:])
+    units = map(Note, meanings(experiment.data.axes)[:_MOST_INPUTS_LISTED])
+    details = (*formulas[:ahead], *units, *trained.display.details(), *formulas[ahead:])
     details += tuple(map(Note, view_legend(experiment.model.used_kernel)))
     details += _standardising(trained.learned.problem)
     notices += hints(experiment)

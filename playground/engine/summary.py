@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from playground.core.arrays import Floats
+from playground.core.data.columns import Column
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.task import Task
@@ -30,6 +31,7 @@ def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
         "model": experiment.model.name,
         "hyperparameters": experiment.model.plain(),
         "inputs": [column.name for column in data.input_columns(task)],
+        **_units(experiment),
         "n_train": len(train),
         "n_test": len(report.split.test),
         "test_sources": report.split.test_sources(data),
@@ -48,6 +50,26 @@ def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
         "warnings": list(dict.fromkeys([*warnings, *validated.notes])),
     }
     return dict(strict(figures))
+
+
+def _units(experiment: Experiment) -> dict[str, Any]:
+    """What the numbers of dates and categories stand for, if there are any."""
+    data, task = experiment.data, experiment.task
+    inputs = [_unit(column) for column in data.input_columns(task)]
+    target = data.target_column(task)
+    units = {
+        "input_units": inputs if any(inputs) else None,
+        "target_unit": target and _unit(target),
+    }
+    return {key: unit for key, unit in units.items() if unit}
+
+
+def _unit(column: Column) -> str | None:
+    """The same in every language."""
+    if column.levels is None:
+        return "days since 1970-01-01" if column.dates else None
+    zero, one = column.levels
+    return f"1 for {one}, 0 for {zero}" if zero else f"1 for {one}, else 0"
 
 
 def _input_means(trained: FitAtStep) -> Floats:

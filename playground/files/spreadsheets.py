@@ -9,11 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from playground.core.data.dataset import Role
+from playground.core.arrays import Array, Floats
+from playground.core.data.dataset import Column, Role
+from playground.core.dates import date_texts
 from playground.core.errors import PlaygroundError
 from playground.core.marks import Curve
 from playground.core.messages import tr
 from playground.core.task import Task
+from playground.core.variables import Variable, variables
 from playground.engine.evaluate import Report
 from playground.engine.scene.picture import Picture
 from playground.files.tables.limits import MAX_CELLS
@@ -39,15 +42,25 @@ def as_csv(columns: Columns) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
+def _written(variable: Variable, points: Floats) -> tuple[str, Iterable[Any]]:
+    numbers = variable.of(points)
+    return variable.name, numbers if variable.is_plain else variable.texts(numbers)
+
+
+def _computed(column: Column | None, values: Array) -> Array:
+    """Values in a column's unit. They may lie between levels, so only dates become text."""
+    return np.array(date_texts(values.astype(float)), object) if column and column.dates else values
+
+
 def point_columns(report: Report) -> Columns:
     """Every row, with what the fit on show predicts for it."""
     data, task = report.experiment.data, report.experiment.task
     columns: list[tuple[str, Iterable[Any]]] = [("id", data.ids)]
     if data.points.size <= MAX_CELLS:  # more would take gigabytes, and could not be opened again
-        columns = list(zip((column.name for column in data.axes), data.points.T, strict=True))
+        columns = [_written(each, data.points) for each in variables(data.axes, data.columns)]
     if data.objects is not None:
         columns = [(data.kind.value.removesuffix("s"), list(map(str, data.objects)))]
-        columns += zip((column.name for column in data.columns), data.values.T, strict=True)
+        columns += (_written(each, data.values) for each in variables(data.columns))
     names = np.array([*data.classes, ""], object)
     if data.learns_classes(task) or (not task.numeric and data.labels.any()):
         columns.append((data.groupings[data.grouping].name, names[data.labels]))
@@ -64,7 +77,8 @@ def point_columns(report: Report) -> Columns:
             found[score.rows] = named.reshape(-1, width)
         components = [f"component {n + 1}" for n in range(width)]
         titles = components if task is Task.PROJECTION else ["prediction"]
-        columns += zip(titles, found.T, strict=True)
+        target = data.target_column(task) if task is Task.REGRESSION else None
+        columns += zip(titles, (_computed(target, each) for each in found.T), strict=True)
     kept = (data.roles != Role.FRESH) | data.usable(task)
     return [(name, np.asarray(values, object)[kept]) for name, values in columns]
 
@@ -79,6 +93,6 @@ def curve_columns(picture: Picture) -> Columns:
     roles = np.repeat([curve.role for curve in curves], [len(curve.xy) + 1 for curve in curves])
     drawn = ~np.isnan(xy).any(axis=1)
     pieces = np.cumsum(drawn & ~np.roll(drawn, 1))
-    across, up = (column.name for column in picture.report.experiment.data.axes)
-    named = ("curve", roles), ("piece", pieces), (across, xy[:, 0]), (up, xy[:, 1])
+    axes = zip(picture.report.experiment.data.axes, xy.T, strict=True)
+    named = ("curve", roles), ("piece", pieces), *((c.name, _computed(c, x)) for c, x in axes)
     return [(name, values[drawn]) for name, values in named]

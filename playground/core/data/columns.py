@@ -23,6 +23,16 @@ class Column:
     levels: tuple[str, str] | None = None  # what 0 and 1 stand for. "" is any other level
     aside: str = ""  # why a table's column is no default input, if it is not. Show it with `tr`
 
+    @property
+    def title(self) -> str:
+        """What stands over its values, where levels are shown by name."""
+        return self.category or self.name
+
+    def retitled(self, title: str) -> "Column":
+        if self.levels is None:
+            return replace(self, name=title)
+        return replace(self, name=f"{title} = {self.levels[1]}", category=title)
+
 
 def indicators(category: str, levels: Sequence[str], codes: Ints) -> tuple[list[Column], Floats]:
     """A category as inputs: one 0/1 column for two levels, or else one for each level.
@@ -31,13 +41,23 @@ def indicators(category: str, levels: Sequence[str], codes: Ints) -> tuple[list[
     """
     first = int(len(levels) == 2)
     zero = levels[0] if first else ""
-    columns = [
-        Column(f"{category} = {level}", category=category, levels=(zero, level))
-        for level in levels[first:]
-    ]
+    columns = [Column("", levels=(zero, level)).retitled(category) for level in levels[first:]]
     values = (codes[:, None] == np.arange(first, len(levels))).astype(float)
     values[codes < 0] = np.nan
     return columns, values
+
+
+def with_one_level(columns: Sequence[Column], used: Sequence[int], rows: Array) -> Array:
+    """Makes the indicators that are not in use agree with those that are, after these changed."""
+    for category in {columns[at].category for at in used} - {""}:
+        own = [at for at, column in enumerate(columns) if column.category == category]
+        if hidden := [at for at in own if at not in used]:
+            shown = rows[:, [at for at in own if at in used]].sum(axis=1)
+            rows[np.ix_(shown == 1, hidden)] = 0
+            # A point that left its level has one of the others, but nothing says which.
+            left = rows[:, own].sum(axis=1) == 0
+            rows[np.ix_(left, hidden)] = np.nan if len(hidden) > 1 else 1
+    return rows
 
 
 def domains(values: Array) -> Floats:

@@ -13,6 +13,7 @@ from playground.core.caching import cached_property
 from playground.core.data.columns import Column as Column
 from playground.core.data.columns import domains as domains
 from playground.core.data.columns import measured_columns as measured_columns
+from playground.core.data.columns import with_one_level
 from playground.core.data.kinds import Kind, kind_of
 from playground.core.data.photo import Photo
 from playground.core.data.recipe import MAX_DRAWN_CLASSES as MAX_DRAWN_CLASSES
@@ -293,6 +294,7 @@ class Dataset:
         points = narrowed(points, self.values.dtype)
         values = self.values.astype(np.result_type(self.values, points))
         values[rows[:, None], self.used] = points
+        values[rows] = with_one_level(self.columns, self.used, values[rows])
         return replace(self, values=values)
 
 

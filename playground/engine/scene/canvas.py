@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, Mask
-from playground.core.data.dataset import Role
+from playground.core.data.dataset import Column, Role
 from playground.core.marks import (
     Axis,
     Box,
@@ -23,6 +23,7 @@ from playground.core.marks import (
 from playground.core.messages import tr, trn
 from playground.core.styles import DotStyle, MarkStyle
 from playground.core.task import Task
+from playground.core.text import shortened
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.guess.rules import active_guess, withheld_layers
@@ -36,6 +37,7 @@ from playground.engine.validation.sampling import drawn, is_large
 from playground.models import Classifier, display_of
 
 _MOST_RESIDUALS = 2000
+_LONGEST_LEVEL = 20  # characters
 _FEW = 100  # training points, which cannot bury a curve
 # Roles that are hidden along with a layer.
 _GO_WITH = {
@@ -175,10 +177,17 @@ def _curve(report: Report, trained: FitAtStep, view: View) -> list[Mark]:
     return [Curve("residual", residuals), curve] if few else [curve]
 
 
-def _axis_names(experiment: Experiment) -> tuple[str, str]:
+def _axis_of(column: Column, low: float, high: float) -> Axis:
+    if column.levels is None:
+        return Axis(column.name, low, high, dates=column.dates)
+    names = (shortened(level or tr("other"), _LONGEST_LEVEL) for level in column.levels)
+    return Axis(column.title, low, high, tuple(zip((0.0, 1.0), names, strict=True)))
+
+
+def _axes(experiment: Experiment, box: Box) -> tuple[Axis, Axis]:
     data, task = experiment.data, experiment.task
     if data.is_plane:
-        return data.axes[0].name, data.axes[1].name
+        return _axis_of(data.axes[0], *box[:2]), _axis_of(data.axes[1], *box[2:])
     count = len(data.input_columns(task))
     if data.objects is not None:
         across = tr("A map: kernel PCA")
@@ -191,14 +200,13 @@ def _axis_names(experiment: Experiment) -> tuple[str, str]:
         )
     else:
         across = trn("A map: PCA of {count:,} input", "A map: PCA of {count:,} inputs", count)
-    return across, tr("PC 2")
+    return Axis(across, *box[:2]), Axis(tr("PC 2"), *box[2:])
 
 
 def canvas_figure(
     experiment: Experiment, box: Box, marks: Sequence[Mark], switches: bool = False
 ) -> Figure:
     """Its legend has what is drawn and, with `switches`, all that could be."""
-    across, up = _axis_names(experiment)
     own = styles(experiment)
     depths = {"fresh": -2, "resample": -1, "boundary": 1, "guess": 2}
     if any(isinstance(m, Dots) and m.role == "train" and len(m.xy) > _FEW for m in marks):
@@ -211,11 +219,12 @@ def canvas_figure(
     legend = [key for key in layer_keys(experiment, own, roles) if switches or key.role in roles]
     # Where colour means class or target, the legend must not suggest that it means anything else.
     task = experiment.task
-    if task is Task.CLASSIFICATION or any(map(_has_groups, shown)):
+    if task is Task.CLASSIFICATION or (
+        any(map(_has_groups, shown)) and not shades_targets(experiment)
+    ):
         points = "train", "test", "fresh"
         legend = [replace(k, role=f"any-{k.role}") if k.role in points else k for k in legend]
-    axes = Axis(across, *box[:2]), Axis(up, *box[2:])
-    return Figure(*axes, tuple(shown), tuple(legend), styles=own)
+    return Figure(*_axes(experiment, box), tuple(shown), tuple(legend), styles=own)
 
 
 def _has_groups(mark: Mark) -> bool:

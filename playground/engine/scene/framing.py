@@ -12,7 +12,7 @@ from playground.engine.scene.canvas import positions, visible
 from playground.engine.scene.maps import Map
 from playground.engine.training import LARGEST, Split
 
-_MARGIN = 0.05
+_MARGIN, _BESIDE_LEVELS = 0.05, 0.4
 
 
 def home_box(experiment: Experiment, with_domain: bool = True, map_: Map | None = None) -> Box:
@@ -32,10 +32,12 @@ def home_box(experiment: Experiment, with_domain: bool = True, map_: Map | None 
         points = np.vstack([points, _room(experiment, len(points))])
     points = np.clip(points, -LARGEST, LARGEST)
     low, high = points.min(axis=0), points.max(axis=0)
+    named = np.array([bool(c.levels) for c in data.axes] if data.is_plane else [False, False])
+    low, high = np.where(named, 0, low), np.where(named, 1, high)  # also a level with no points
     least = np.maximum(np.abs(low) * 1e-9, 1 / LARGEST)
     # A curve swings beyond its points, most of all where there are few.
     swings = experiment.task is Task.REGRESSION and experiment.data.is_plane and len(points) < 100
-    margins = np.array([_MARGIN, 4 * _MARGIN if swings else _MARGIN])
+    margins = np.where(named, _BESIDE_LEVELS, [_MARGIN, 4 * _MARGIN if swings else _MARGIN])
     pad = np.where(high - low > least, margins * (high - low), np.maximum(least, 0.5))
     (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
     return left, right, bottom, top

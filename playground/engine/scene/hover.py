@@ -4,6 +4,7 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.marks import (
+    Box,
     Curve,
     Dots,
     Field,
@@ -14,20 +15,25 @@ from playground.core.marks import (
 from playground.core.task import Task
 from playground.engine.evaluate import Report
 from playground.engine.scene.canvas import as_model_sees, in_data_units, positions
+from playground.engine.scene.snapping import snapped
 from playground.engine.scene.verdict import Verdict, verdict_of
 
 
 @np.errstate(all="ignore")
-def explain(report: Report, xy: Floats) -> tuple[Verdict | None, list[Mark]]:
+def explain(
+    report: Report, xy: Floats, box: Box | None = None
+) -> tuple[Verdict | None, list[Mark]]:
     """What the fit predicts at a place on the canvas, and marks that show why."""
     experiment, trained = report.experiment, report.trained
     if trained is None or not experiment.data.is_plane:
         return None, []
-    query = xy[:1] if experiment.task is Task.REGRESSION else xy
+    query = xy
+    if experiment.task is Task.REGRESSION:  # at the very date or level that the card names
+        query = snapped(experiment.data, xy[None], box)[0, :1]
     explanation = trained.display.explain(trained.scaler.apply(query))
     marks: list[Mark] = []
     if experiment.task is Task.REGRESSION:
-        xy = np.array([xy[0], trained.predict(query[None])[0]])
+        xy = np.array([query[0], trained.predict(query[None])[0]])
         marks.append(Dots("probe", xy[None]))
     if explanation is not None:
         points = positions(experiment)[trained.learned.rows[explanation.rows]]

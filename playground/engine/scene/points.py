@@ -13,7 +13,7 @@ from playground.core.marks import (
 )
 from playground.core.messages import tr
 from playground.core.task import Task
-from playground.core.text import number
+from playground.core.variables import estimate_text
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.scene.canvas import grade_shades, positions, shades_targets, visible
@@ -133,13 +133,14 @@ def class_keys(experiment: Experiment, report: Report | None) -> list[Key]:
         return [Key(data.classes[label], "train", label) for label in present]
     if not shades_targets(experiment):
         return []
-    name = (data.target_column(experiment.task) or data.groupings[data.grouping]).name
+    column = data.target_column(experiment.task)
+    name = (column or data.groupings[data.grouping]).name
     if (shades := grade_shades(experiment)) is not None:
         (lowest, first), *others = sorted(zip(shades.tolist(), data.classes, strict=True))
         named = (lowest, tr("Grade {name}", name=first)), *others
         return [Key(text, "train", shade) for shade, text in named]
     if report and report.trained:
-        low, high = (number(edge, 3) for edge in _bands(experiment))
+        low, high = (estimate_text(column, edge) for edge in _bands(experiment))
         texts = (
             tr("{target} up to {low}", target=name, low=low),
             tr("up to {high}", high=high),

@@ -8,6 +8,7 @@ from playground.core.arrays import Array, Floats, Ints
 from playground.core.messages import tr, trn
 from playground.core.task import Task
 from playground.core.text import listed, number, subscript
+from playground.core.variables import estimate_text, variables
 from playground.engine.evaluate import Report
 from playground.engine.training import FitAtStep
 from playground.models import Classifier
@@ -66,18 +67,18 @@ def _answer(trained: FitAtStep, query: Array, why: Explanation) -> Verdict:
         )
         return Verdict(tr("Rank {rank:,}", rank=rank), remark=remark)
     if (target := data.target_column(experiment.task)) is not None:
-        answer = f"{target.name} = {number(value, 3)}"
+        answer = tr("Fit: {value}", value=estimate_text(target, value))
         if not data.is_plane:
-            return Verdict(answer)
-        return Verdict(
-            answer, remark=tr("at {name} = {x}", name=data.axes[0].name, x=number(query[0, 0], 3))
-        )
+            return Verdict(answer, remark=tr("predicted {target}", target=target.name))
+        (x,) = variables(data.axes[:1], data.columns)
+        where = {"target": target.name, "name": x.name, "x": x.brief(query[0])}
+        return Verdict(answer, remark=tr("predicted {target} at {name} = {x}", **where))
     if experiment.task is Task.PROJECTION:
         first, *others = (f"z{subscript(j + 1)} = {number(z, 3)}" for j, z in enumerate(value))
         return Verdict(first, remark=listed(others, _MOST_COORDINATES))
     if (centres := trained.handles()) is None:
         return Verdict(tr("Cluster {number}", number=value + 1), int(value))
-    place = listed(number(x, 3) for x in centres[value]) if data.is_plane else ""
+    place = listed(map(estimate_text, data.axes, centres[value])) if data.is_plane else ""
     remark = tr("at ({place})", place=place) if place else ""
     return Verdict(tr("Centre {mu}", mu=f"μ{subscript(value + 1)}"), int(value), remark=remark)
 
@@ -96,11 +97,15 @@ def outcome_text(report: Report, row: int) -> str:
     """A row's number or grade, and what the fit makes of it."""
     data, task = report.experiment.data, report.experiment.task
     named = data.learns_classes(task) and data.groupings[data.grouping].numbers is None
-    target = data.classes[data.labels[row]] if named else number(data.targets(task)[row], 3)
+    column = data.target_column(task)
+    target = estimate_text(column, data.targets(task)[row])
+    target = data.classes[data.labels[row]] if named else target
     (value,) = _predictions(report, np.array([row]))
     if np.isnan(value):
         return target
-    return f"{target} → {'f ' * (task is Task.RANKING)}{number(value, 3)}"
+    if task is Task.RANKING:
+        return f"{target} → f {number(value, 3)}"
+    return f"{target} → {estimate_text(column, value)}"
 
 
 def in_order(report: Report, rows: Ints) -> tuple[Ints, str]:
@@ -109,8 +114,8 @@ def in_order(report: Report, rows: Ints) -> tuple[Ints, str]:
     column = data.target_column(task)
     name = column.name if column else tr("grade")
     if task is Task.REGRESSION:
-        return rows, tr("Under each: {name}, true → predicted. Click one.", name=name)
-    text = tr("Highest score first. Under each: {name} → score. Click one.", name=name)
+        return rows, tr("Each shows its {name}: true → predicted. Click one.", name=name)
+    text = tr("Each shows its {name} → its score f, highest f first. Click one.", name=name)
     return rows[np.argsort(-_predictions(report, rows), kind="stable")], text
 
 

@@ -157,6 +157,10 @@ def _own_rows(saved: SavedData) -> Dataset:
     require(all(math.isfinite(c.high - c.low) for c in saved.columns), tr("A domain is too wide."))
     spreads = [column.spread for column in saved.columns if column.spread is not None]
     require(all(0 <= spread < math.inf for spread in spreads), tr("A column's spread is negative."))
+    told = (
+        bool(c.category) == bool(c.levels) and not (c.dates and c.levels) for c in saved.columns
+    )
+    require(all(told), tr("An indicator needs a category and its levels, and holds no dates."))
     used = set(saved.used)
     require(
         len(used) == len(saved.used) and used <= set(range(width)), tr("It uses a wrong column.")

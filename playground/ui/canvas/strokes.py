@@ -16,6 +16,7 @@ from playground.engine.edits import point_edits
 from playground.engine.experiment import Experiment, Pin
 from playground.engine.scene.canvas import positions, visible
 from playground.engine.scene.panes import halves_of
+from playground.engine.scene.snapping import snapped
 from playground.ui.plots.frame import Frame
 from playground.ui.state.store import Store
 
@@ -72,6 +73,10 @@ class ToolContext:
         inside = np.clip(pixel, (area.left(), area.top()), (area.right(), area.bottom()))
         return self.frame().to_data(inside)
 
+    def snapped(self, xy: Floats) -> Floats:
+        """Where points that are put at these places come to lie."""
+        return snapped(self.store.experiment.data, xy, self.frame().box)
+
     def _near(self, xy: Floats, pixel: Floats, radius: float) -> Ints:
         distances = np.hypot(*(self.frame().to_pixels(xy) - pixel).T)
         near = np.flatnonzero(distances <= radius * self.store.look.scale)
@@ -118,7 +123,8 @@ class ToolContext:
         test = points == "test" or (brush.test and points != "train")
         if (role := "test" if test else "train") in self.pane.display.hidden:
             self.store.apply(edits.show_layer, role, True)
-        self.edit_points(point_edits.add_points, self.to_data(pixels), brush.label, test)
+        xy = self.snapped(self.to_data(pixels))
+        self.edit_points(point_edits.add_points, xy, brush.label, test)
 
 
 class Stroke:

@@ -33,12 +33,13 @@ class PlacePoint(Drag):
             self.context.place(pixel[None])
         experiment, row = self.context.store.experiment, rows[0] if len(rows) else -1
         self._id = int(experiment.data.ids[row])
-        self.grab(positions(experiment)[row])
+        # A new point may have snapped to a place beside the mouse, which still leads it.
+        self.grab(positions(experiment)[row] if len(rows) else self.context.to_data(pixel))
         if len(rows):
             self.context.store.apply(self.context.store.chart_layer.pick_point, self._id)
 
     def carry_to(self, xy: Floats) -> None:
-        self.context.edit_points(point_edits.move_point, self._id, xy)
+        self.context.edit_points(point_edits.move_point, self._id, *self.context.snapped(xy[None]))
 
 
 class PlaceHandle(Drag):

@@ -210,7 +210,8 @@ class CanvasView(PlotView):
             return
 
         def work() -> Iterator[_Answer]:
-            verdict, marks = (None, []) if place is None else explain(picture.report, place)
+            box = picture.view.box if picture.view else None
+            verdict, marks = (None, []) if place is None else explain(picture.report, place, box)
             fields = [
                 similarity(picture.report, xy, picture.view) for xy in centres if picture.view
             ]

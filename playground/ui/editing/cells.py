@@ -11,9 +11,11 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.data.dataset import Dataset, Role, measured_columns
+from playground.core.dates import read_date
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
-from playground.core.text import exact, quoted
+from playground.core.text import exact, listed, quoted
+from playground.core.variables import Variable, variables
 from playground.engine.edits import point_edits
 from playground.engine.edits.settings import with_new_defaults
 from playground.engine.experiment import Experiment
@@ -43,10 +45,35 @@ class Sheet:
     def ids(self) -> Ints:
         return self.data.ids[self.rows]
 
+    @cached_property
+    def variables(self) -> list[Variable]:
+        return variables(self.data.axes, self.data.columns)
+
     @property
     def numbers(self) -> int:
-        """How many columns, from the first, hold numbers."""
-        return len(self.data.used)
+        """How many columns, from the first, hold numbers, dates or levels."""
+        return len(self.variables)
+
+    def is_plain(self, column: int) -> bool:
+        """Whether it shows its values as numbers."""
+        if column < self.numbers:
+            return self.variables[column].is_plain
+        return column == self.value_column
+
+    def read(self, column: int, text: str) -> float:
+        """A variable's number, from what was typed."""
+        variable = self.variables[column]
+        if variable.is_plain or not text.strip():
+            return read_number(text)
+        if variable.dates:
+            return read_date(text)
+        if text not in variable.levels:
+            mistake = tr_later("{column} has no level {text}. It has {levels}.")
+            levels = listed(map(quoted, variable.levels))
+            raise PlaygroundError(
+                tr(mistake, column=quoted(variable.name), text=quoted(text), levels=levels)
+            )
+        return variable.levels.index(text)
 
     @property
     def class_column(self) -> int | None:
@@ -64,12 +91,14 @@ class Sheet:
 
     @cached_property
     def titles(self) -> list[str]:
-        inputs = [column.name for column in self.data.axes] or [tr("input")]
+        inputs = [variable.name for variable in self.variables] or [tr("input")]
         inputs += [column.name for column in self.data.columns] * (self.value_column is not None)
         classed = self.data.learns_classes(self.experiment.task)
         return [*inputs, *[self.data.groupings[self.data.grouping].name] * classed, tr("role")]
 
     def options(self, column: int) -> list[str]:
+        if column < self.numbers:
+            return self.variables[column].levels
         if column == self.role_column:
             return list(map(tr, ROLE_NAMES))
         return list(self.data.classes) if column == self.class_column else []
@@ -77,9 +106,11 @@ class Sheet:
     def texts(self, places: Ints, column: int) -> list[str]:
         """In full, so that they read back as they are."""
         data, rows = self.data, self.rows[places]
-        if column < self.numbers or column == self.value_column:
-            values = data.points[rows, column] if self.numbers else data.values[rows, -1]
-            return ["" if math.isnan(x) else exact(x) for x in values.tolist()]
+        if column < self.numbers:
+            variable = self.variables[column]
+            return variable.texts(variable.of(data.stored_points[rows]).astype(float))
+        if column == self.value_column:
+            return ["" if math.isnan(x) else exact(x) for x in data.values[rows, -1].tolist()]
         if options := self.options(column):
             is_role = column == self.role_column
             codes = data.roles[rows] != Role.TRAIN if is_role else data.labels[rows]
@@ -142,12 +173,12 @@ def write(
     if not sheet.numbers and (0 in block or old < count):
         raise PlaygroundError(tr("Strings, trees and graphs are added and changed under the map."))
 
-    xy = np.full((count, sheet.numbers), np.nan)
+    xy = np.full((count, len(sheet.data.used)), np.nan)
     xy[:old] = sheet.data.points[rows]
-    for column in range(sheet.numbers):
+    for column, variable in enumerate(sheet.variables):
         if column in block:
             _check_size(block[column])
-            xy[:, column] = block[column]
+            xy[:, variable.places] = variable.as_columns(block[column])
         elif old < count:
             missing = quoted(sheet.titles[column])
             raise PlaygroundError(tr("New rows also need a value for {column}.", column=missing))
@@ -180,5 +211,5 @@ def _in_own_units(experiment: Experiment) -> Experiment:
     train = data.roles == Role.TRAIN
     if data.recipe or not train.any() or np.all((low <= data.points) & (data.points <= high)):
         return experiment
-    columns = measured_columns([column.name for column in data.columns], data.values[train])
+    columns = measured_columns(data.columns, data.values[train])
     return with_new_defaults(experiment, replace(experiment, data=replace(data, columns=columns)))

@@ -11,6 +11,7 @@ from playground.core.arrays import Floats
 from playground.engine import edits
 from playground.engine.edits import point_edits
 from playground.engine.experiment import Experiment
+from playground.engine.scene.snapping import steps
 from playground.ui.canvas.strokes import ToolContext
 from playground.ui.editing.lasso import can_move
 from playground.ui.state.store import Store
@@ -77,5 +78,8 @@ class GroupKeys:
     def _nudge(self, pixels: Floats) -> None:
         store = self._context.store
         data, ids = store.experiment.data, store.selection
-        xy = data.points[data.ids.searchsorted(ids)] + pixels / self._context.frame().stretch
+        frame = self._context.frame()
+        shift = pixels / frame.stretch
+        shift = np.sign(shift) * np.maximum(np.abs(shift), steps(data, frame.box))
+        xy = self._context.snapped(data.points[data.ids.searchsorted(ids)] + shift)
         store.edit_points(point_edits.move_points, ids, xy, run=self._run)

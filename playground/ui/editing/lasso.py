@@ -72,7 +72,8 @@ class MoveGroup(Drag):
         self.grab(self._held)
 
     def carry_to(self, xy: Floats) -> None:
-        self.context.edit_points(point_edits.move_points, self._ids, self._places + xy - self._held)
+        places = self.context.snapped(self._places + xy - self._held)
+        self.context.edit_points(point_edits.move_points, self._ids, places)
 
 
 def box_around(pixels: Floats, store: Store) -> QRectF:

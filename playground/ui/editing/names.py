@@ -28,7 +28,7 @@ class AxisNameBox(QLineEdit):
         experiment, room = self._store.experiment, self._parent.size()
         self._axis = axis
         self._space = experiment.space
-        name = experiment.data.axes[axis].name
+        name = experiment.data.axes[axis].title
         self.setMaxLength(max(_LONGEST, len(name)))
         self.setText(name)
         self.selectAll()

@@ -34,11 +34,17 @@ def read_block(sheet: Sheet, text: str, row: int, column: int) -> dict[int, Arra
     if not (table.reading.header and whole):
         named = dict(enumerate(table.columns, column))
         _check_width(table, text, len(sheet.titles) - column)
-    return {at: _values(table, each, at < sheet.numbers) for at, each in named.items()}
+    return {at: _values(sheet, at, table, each) for at, each in named.items()}
 
 
-def _is_number(text: str) -> bool:
-    return cells.meaning(cells.tidy(text))[0] == cells.NUMBER
+def _is_value(sheet: Sheet, column: int, text: str) -> bool:
+    if sheet.is_plain(column):
+        return cells.meaning(cells.tidy(text))[0] == cells.NUMBER
+    try:
+        sheet.read(column, text)
+    except PlaygroundError:
+        return False
+    return True
 
 
 def _table(sheet: Sheet, text: str, row: int, column: int) -> Table:
@@ -46,7 +52,7 @@ def _table(sheet: Sheet, text: str, row: int, column: int) -> Table:
     lines = [line for line in text.splitlines() if line.strip()]
     if column < sheet.numbers:
         # "0,5" is one number, but for a new point, which needs two.
-        single = row < len(sheet.rows) and all(map(_is_number, lines))
+        single = row < len(sheet.rows) and all(_is_value(sheet, column, line) for line in lines)
     else:
         single = not any(mark in text for mark in ";,") or lines[0] in sheet.options(column)
     separator = "\t" if single or "\t" in text.strip() else ";" if ";" in lines[0] else None
@@ -56,7 +62,8 @@ def _table(sheet: Sheet, text: str, row: int, column: int) -> Table:
         table = parse_text(text, name, reading)
         names = [each.name for each in table.columns]
         over_numbers = names[: max(sheet.numbers - column, 0)]
-        titled = bool(over_numbers) and not any(map(_is_number, over_numbers))
+        values = (_is_value(sheet, at, name) for at, name in enumerate(over_numbers, column))
+        titled = bool(over_numbers) and not any(values)
         if not table.reading.header or titled or set(names) <= set(sheet.titles):
             return table
     return parse_text(text, name, replace(reading, header=False))
@@ -82,9 +89,12 @@ def _empty_cell(line: int) -> PlaygroundError:
     return PlaygroundError(tr("Line {line:,} has a cell with no value.", line=line))
 
 
-def _values(table: Table, column: TableColumn, numeric: bool) -> Array:
+def _values(sheet: Sheet, at: int, table: Table, column: TableColumn) -> Array:
+    numeric = at < sheet.numbers and sheet.is_plain(at)
     values = column.require_numbers() if numeric else column.texts
     missing = np.isnan(values) if numeric else values == ""
     if missing.any():
         raise _empty_cell(table.lines[missing.argmax()])
+    if at < sheet.numbers and not numeric:
+        return np.array([sheet.read(at, text) for text in values], float)
     return values

@@ -128,7 +128,8 @@ class TableWindow(QWidget):
         if section < self.points.sheet.numbers:
             header = self.view.horizontalHeader()
             across = header.sectionViewportPosition(section) + header.sectionSize(section) // 2
-            self._name.open_at(section, header.mapTo(self, QPoint(across, header.height() // 2)))
+            axis = self.points.sheet.variables[section].places[0]
+            self._name.open_at(axis, header.mapTo(self, QPoint(across, header.height() // 2)))
 
     def copy(self) -> None:
         """The selected cells, or else all. The whole table goes with its headings."""

@@ -85,13 +85,9 @@ class PointsModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _ROLES.DisplayRole) -> Any:
         sheet, look, row, column = self.sheet, self._store.look, index.row(), index.column()
-        listed, numeric = (
-            row < len(sheet.rows),
-            column < sheet.numbers or column == sheet.value_column,
-        )
+        listed, numeric = row < len(sheet.rows), sheet.is_plain(column)
         if role in (_ROLES.DisplayRole, _ROLES.EditRole):
-            typed = str(self._draft.get(column, ""))
-            text = sheet.texts(np.array([row]), column)[0] if listed else typed
+            text = sheet.texts(np.array([row]), column)[0] if listed else self._drafted(column)
             rounded = numeric and text and role == _ROLES.DisplayRole
             return number(float(text), _DIGITS) if rounded else text
         if role == _ROLES.TextAlignmentRole and numeric:
@@ -103,6 +99,12 @@ class PointsModel(QAbstractTableModel):
             return class_icon(sheet.experiment, look, label, 10) if label >= 0 else None
         return None
 
+    def _drafted(self, column: int) -> str:
+        if column < self.sheet.numbers:
+            value = np.array([self._draft.get(column, np.nan)], float)
+            return self.sheet.variables[column].texts(value)[0]
+        return str(self._draft.get(column, ""))
+
     def setData(self, index: Index, value: Any, role: int = _ROLES.EditRole) -> bool:
         row, column = index.row(), index.column()
         if value == self.data(index, _ROLES.EditRole):
@@ -110,7 +112,7 @@ class PointsModel(QAbstractTableModel):
 
         def typed() -> Mapping[int, Array]:
             numeric = column < self.sheet.numbers
-            given = {column: cells.read_number(value) if numeric else value}
+            given = {column: self.sheet.read(column, value) if numeric else value}
             if row == len(self.sheet.rows):
                 self._draft |= given
                 if not set(self._draft) >= set(range(self.sheet.numbers)):

@@ -117,21 +117,26 @@ class PointsView(QTableView):
         """Words take what they need, and numbers the rest, but never less than they need."""
         sheet, measure = self._points.sheet, self.fontMetrics().horizontalAdvance
         digits = measure("0" * len(str(self._points.rowCount())))
-        state = sheet.titles, sheet.data.classes, self.viewport().width(), digits
+        state = sheet.titles, sheet.data.axes, sheet.data.classes, self.viewport().width(), digits
         if state == self._sized:
             return
         self._sized = state
         self.verticalHeader().setFixedWidth(digits + _PAD)
         inputs = max(sheet.numbers, 1)
         widths = []
-        for at in range(inputs, len(sheet.titles)):
-            symbol = 5 * _PAD // 2 * (at == sheet.class_column)
-            texts = sheet.options(at) or ["−0.00000"]  # the value of an object has none
-            widest = max(measure(sheet.titles[at]), max(map(measure, texts)) + symbol)
-            widths.append(min(widest, measure("0" * 15)) + _PAD)
-        each = max((self.viewport().width() - sum(widths)) // inputs, measure("−0.00000") + _PAD)
-        for at, width in enumerate([each] * inputs + widths):
-            self.setColumnWidth(at, width)
+        for at, title in enumerate(sheet.titles):
+            if options := sheet.options(at):
+                symbol = 5 * _PAD // 2 * (at == sheet.class_column)
+                widest = max(measure(title), max(map(measure, options)) + symbol)
+                widths.append(min(widest, measure("0" * 15)) + _PAD)
+            elif at < sheet.numbers and sheet.variables[at].dates:
+                some = sheet.texts(np.arange(min(len(sheet.rows), 100)), at)
+                widths.append(max(map(measure, ["0000-00-00", *some])) + _PAD)
+            else:
+                widths.append(measure("−0.00000") + _PAD)
+        spare = max(self.viewport().width() - sum(widths), 0) // inputs
+        for at, width in enumerate(widths):
+            self.setColumnWidth(at, width + spare * (at < inputs))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

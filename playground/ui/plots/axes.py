@@ -10,7 +10,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QLinearGradient, QPainter
 
 from playground.core.arrays import Floats
+from playground.core.dates import date_text, date_ticks
 from playground.core.marks import Axis
+from playground.core.messages import tr
 from playground.core.styles import FieldStyle
 from playground.core.text import number
 from playground.ui.plots.frame import from_view, to_view
@@ -22,6 +24,7 @@ Ticks = list[tuple[float, str]]
 # In heights of the text. Numbers have a fixed room, so that the plot never shifts with them.
 _NUMBERS = {"left": 2.45, "right": 2.1, "bottom": 1.0}
 _NAMES, _TITLE, _GAP, _BAR, _LINE = 5.5, 1.25, 0.25, 0.6, 0.85
+_BETWEEN_DATES = 2.0
 _SMALL, _SMALLEST = 0.75, 0.6  # of the usual size of type
 
 
@@ -43,10 +46,11 @@ class FittingAxis(pg.AxisItem):
         self.setLogMode(axis.log)
         self.setTickDensity((1.55 if self._upright else 1.35) / look.scale**0.5)
         self.label.setFont(look.font)
-        title = look.metrics.elidedText(printable(axis.label), Qt.TextElideMode.ElideRight, length)
-        if (html.escape(title), look.theme.ink) != (self.labelText, self.labelStyle.get("color")):
-            self.setLabel(html.escape(title), color=look.theme.ink)
+        self._title_room = length
+        title = self._write_title()
         self._room = _NUMBERS[self.orientation] * look.em * (axis.ticks != ())
+        if axis.dates and self._upright:
+            self._room = look.metrics.horizontalAdvance("0000-00-00") + 1
         if named and axis.ticks:
             at = np.array([place for place, _ in axis.ticks]) * length / (axis.high - axis.low)
             if max(self._scales(at, axis.ticks)) < _SMALL:
@@ -58,6 +62,27 @@ class FittingAxis(pg.AxisItem):
         crowded = 2 * widest + look.metrics.horizontalAdvance(title) + look.em > length
         lines = _TITLE * bool(axis.label or widest) + bool(axis.label and widest and crowded)
         return math.ceil(self._room + (_GAP + _BAR * bool(bar) + lines) * look.em)
+
+    def _write_title(self) -> str:
+        look, (low, high), title = self._look, self.range, printable(self._axis.label)
+        if self._axis.dates and title and math.ceil(low) > high:  # no tick names the day
+            title = tr("{name} ({date})", date=date_text(math.floor(low)), name=title)
+        title = look.metrics.elidedText(title, Qt.TextElideMode.ElideRight, self._title_room)
+        if (html.escape(title), look.theme.ink) != (self.labelText, self.labelStyle.get("color")):
+            self.setLabel(html.escape(title), color=look.theme.ink)
+            self.resizeEvent()  # which centres it
+        return title
+
+    def setRange(self, low: float, high: float) -> None:
+        super().setRange(low, high)
+        if self._axis.dates:
+            self._write_title()
+
+    def _days_needed(self, characters: int) -> float:
+        """From one date's label to the next."""
+        look, (low, high) = self._look, self.range
+        label = look.em if self._upright else look.metrics.horizontalAdvance("0" * characters)
+        return float((label + _BETWEEN_DATES * look.em) * (high - low) / self._length)
 
     def tickSpacing(self, low: float, high: float, length: float) -> list[tuple[float, float]]:
         ((step, _),) = super().tickSpacing(low, high, length)
@@ -76,6 +101,8 @@ class FittingAxis(pg.AxisItem):
     def ticks(self) -> Ticks:
         """Those in view, by their plain values."""
         low, high = self.range
+        if self._axis.dates:
+            return date_ticks(low, high, self._days_needed)
         ticks = self._axis.ticks
         if ticks is None:
             ((step, places),) = self.tickValues(low, high, self._length)

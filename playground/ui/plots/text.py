@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QFont, QTransform
+from PySide6.QtGui import QColor, QFont, QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsSimpleTextItem
 
 from playground.core.marks import Label
@@ -30,7 +31,15 @@ def _sized(look: Look, factor: float) -> Look:
 class LabelItem(QGraphicsSimpleTextItem):
     """One line of plain text, which keeps its size in a zoom."""
 
+    _backing: QColor | None = None
+
+    def paint(self, painter: QPainter, *args: Any) -> None:
+        if self._backing is not None:
+            painter.fillRect(self.boundingRect(), self._backing)
+        super().paint(painter, *args)
+
     def display(self, label: Label, frame: Frame, look: Look, styles: Styles) -> None:
+        self._backing = look.colour("paper", alpha=0.85) if label.role == "tag" else None
         self.setFlag(self.GraphicsItemFlag.ItemIgnoresTransformations)
         if label.room is not None:
             width, height = np.abs(frame.stretch * label.room)

@@ -14,6 +14,7 @@ from playground.ui.state.store import Store
 
 # In heights of the text.
 _PAD, _ANSWER, _SYMBOL, _ROW, _BAR, _NAME, _MATHS = 0.65, 2.0, 1.7, 1.25, 5.0, 8.0, 20.0
+_LONGEST_ANSWER = 28.0  # room for a date and its time
 _ENLARGED, _PRESENTED = 1.08, 1.3
 _ALIGN = Qt.AlignmentFlag
 _WRAPPED = Qt.TextFlag.TextWordWrap
@@ -70,7 +71,7 @@ class VerdictCard(QWidget):
     def _size(self, most: int, maths: bool) -> QSize:
         verdict, metrics, em = self.verdict, self._look.metrics, self._look.em
         answer = QFontMetricsF(self._large()).horizontalAdvance(verdict.answer) + 2
-        width = min(answer + _SYMBOL * em * (verdict.group >= 0), _MATHS * em)
+        width = min(answer + _SYMBOL * em * (verdict.group >= 0), _LONGEST_ANSWER * em)
         width = 2 * em * math.ceil(width / (2 * em))  # in steps, or it would jitter with its digits
         if verdict.bars:
             width = max(width, sum(self._columns()) + _BAR * em)

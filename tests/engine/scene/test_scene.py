@@ -73,7 +73,9 @@ def test_the_curve_passes_through_the_points_and_residuals_join_them_to_it():
     (residuals,) = with_role(backdrop(report, view_of(experiment)), "residual")
     ends = residuals.xy.reshape(3, 3, 2)[:, :2]
     np.testing.assert_allclose(ends, [[[0, 0], [0, 1]], [[1, 3], [1, 1]], [[2, 0], [2, 1]]])
-    assert explain(report, np.array([0.5, 9]))[0] == Verdict("x2 = 1", remark="at x1 = 0.5")
+    assert explain(report, np.array([0.5, 9]))[0] == Verdict(
+        "Fit: 1", remark="predicted x2 at x1 = 0.5"
+    )
     report = evaluate(edits.set_knob(experiment, "degree", 2))
     (curve,) = with_role(backdrop(report, view_of(experiment)), "fit")
     assert all(xy in curve.xy.tolist() for xy in experiment.data.points.tolist())
