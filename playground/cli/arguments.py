@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import argparse
+import codecs
 import re
 from argparse import ArgumentTypeError
 from contextlib import suppress
@@ -12,6 +13,7 @@ from playground.cli import commands
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, trn
 from playground.engine.experiment import Validation
+from playground.files.tables.table import ENCODINGS
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "space": " "}
 _MARKS = _SEPARATORS | {"point": "."}
@@ -106,8 +108,16 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help=tr("a data file, an experiment, or the name of a sample or a generator"),
     )
-    add("--x", metavar="COL[,COL…]", help=tr("input columns (default: the other numeric ones)"))
-    add("--y", metavar="COL", help=tr("target or class column (default: the last)"))
+    add(
+        "--x",
+        metavar="COL[,COL…]",
+        help=tr("input columns (default: the other columns of numbers)"),
+    )
+    add(
+        "--y",
+        metavar="COL",
+        help=tr("target or class column (default: the one that suits the model)"),
+    )
     add(
         "--standardize",
         action="store_true",
@@ -116,6 +126,10 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help=tr("of a workbook"))
     add("--separator", type=_mark, metavar="MARK", help=tr("comma, semicolon, tab, bar or space"))
     add("--decimal", type=_mark, metavar="MARK", help=tr("point or comma"))
+    encodings = tr("of a text file: {names}", names=", ".join(ENCODINGS))
+    add("--encoding", type=_encoding, metavar="NAME", help=encodings)
+    orders = tr("how to read a date such as 01/02/2024")
+    add("--dates", choices=["day-first", "month-first"], help=orders)
     add(
         "--header",
         action=argparse.BooleanOptionalAction,
@@ -153,6 +167,13 @@ def _add_experiment_options(parser: argparse.ArgumentParser) -> None:
 
 def _mark(text: str) -> str:
     return _MARKS.get(text.lower(), text)
+
+
+def _encoding(text: str) -> str:
+    """Any of an encoding's names will do, such as windows-1250 for cp1250."""
+    with suppress(LookupError, ValueError):
+        text = codecs.lookup(text).name
+    return {"iso8859-1": "cp1252", "shift_jis": "cp932", "gbk": "gb18030"}.get(text, text)
 
 
 def _size(text: str) -> tuple[int, int]:

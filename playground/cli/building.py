@@ -2,11 +2,13 @@
 
 import os
 from argparse import Namespace
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from playground.core.data.dataset import Dataset, Role
 from playground.core.data.generators import CURVE, GENERATORS
+from playground.core.data.kinds import Kind
 from playground.core.data.recipe import Recipe
 from playground.core.data.targets import graded
 from playground.core.errors import PlaygroundError
@@ -26,9 +28,10 @@ from playground.files.rules import RULES
 from playground.files.samples import Sample, sample_named
 from playground.files.tables.reading import read_table
 from playground.files.tables.table import Reading, Table
+from playground.kernels.expressions import parse_kernel
 from playground.models import Model, model_named, model_names
 
-_OF_TABLES = "x", "y", "test", "sheet", "separator", "decimal", "header"
+_OF_TABLES = "x", "y", "test", "sheet", "separator", "decimal", "header", "encoding", "dates"
 _NO_TABLE = tr_later("{name} is not a table, so --{option} does not apply.")
 _OF_RECIPES = {
     "truth": "formula",
@@ -157,7 +160,9 @@ def _dataset(options: Namespace, task: Task) -> Dataset:
         if task is Task.REGRESSION and data.target_column(task) is None:
             raise PlaygroundError(tr("{name} has no column of numbers to predict.", name=path.name))
         return data
-    reading = Reading(options.sheet, options.separator, options.decimal, options.header)
+    reading = Reading(
+        options.sheet, options.separator, options.decimal, options.header, options.encoding
+    )
     table = read_table(path, reading)
     x = _column_names(options.x, table)
     if sample is not None:
@@ -170,7 +175,17 @@ def _dataset(options: Namespace, task: Task) -> Dataset:
         raise PlaygroundError(
             tr("{name} is a table, so its test file must be one too.", name=table.name)
         )
-    return table_dataset(table, task, x, y, read_table(test, reading) if test else None)
+    day_first = None if options.dates is None else options.dates == "day-first"
+    test_table = read_table(test, reading) if test else None
+    return table_dataset(table, task, x, y, test_table, day_first, _wants_objects(options))
+
+
+def _wants_objects(options: Namespace) -> bool:
+    """Whether the kernel takes strings or trees. A mistake in it is reported when it is set."""
+    with suppress(PlaygroundError):
+        if text := getattr(options, "kernel", None) or _settings(options.set).get("kernel"):
+            return parse_kernel(text).takes is not Kind.VECTORS
+    return False
 
 
 def _column_names(text: str | None, table: Table) -> list[str]:

@@ -75,7 +75,7 @@ class Sample:
             data = read_idx(self.paths[0], self.tasks[0], self.paths[1])
         else:
             train, *test = map(read_table, self.paths)
-            data = table_dataset(train, self.tasks[0], self.x, self.y, *test)
+            data = table_dataset(train, self.tasks[0], self.x, self.y, next(iter(test), None))
         data = _with_its_sine(data) if self.name == TEXTBOOK else with_rule(self.name, data)
         return replace(self.marked(data), name=self.title, credit=self.credit).measured()
 

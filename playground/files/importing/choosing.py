@@ -7,24 +7,39 @@ from dataclasses import replace
 from playground.core.data.dataset import Dataset
 from playground.core.data.targets import graded
 from playground.core.task import Task
-from playground.files.importing.numbers import dataset_from, default_columns, likely_task
-from playground.files.importing.objects import object_column, object_dataset
+from playground.files.importing.defaults import default_columns, likely_task
+from playground.files.importing.encoding import is_category, is_date
+from playground.files.importing.numbers import dataset_from
+from playground.files.importing.objects import class_column, object_column, object_dataset
+from playground.files.importing.roles import profiles
 from playground.files.importing.values import valued_columns, valued_objects, with_numbers
 from playground.files.tables.table import Table
 
 _SMALLEST_PICTURE = 8
 
 
-def _is_text(table: Table, name: str) -> bool:
+def _holds_objects(table: Table, name: str, wanted: bool) -> bool:
     column = table.column(name)
-    return column.numbers is None and column.name not in table.doubtful
+    if column.numbers is not None or column.name in table.doubtful:
+        return False
+    recurs = profiles(table)[column.name].levels <= len(table) / 2
+    labels = is_category(table, column) and recurs and not column.texts[0].startswith("(")
+    return wanted or not (labels or is_date(table, column))
 
 
 def table_dataset(
-    table: Table, task: Task, x: Sequence[str] = (), y: str | None = None, test: Table | None = None
+    table: Table,
+    task: Task,
+    x: Sequence[str] = (),
+    y: str | None = None,
+    test: Table | None = None,
+    day_first: bool | None = None,
+    objects: bool = False,
 ) -> Dataset:
-    """One input column of text holds strings or trees."""
-    text = x[0] if len(x) == 1 and _is_text(table, x[0]) else None if x else object_column(table)
+    """One input column of free text holds strings or trees. With `objects`, any of text does."""
+    text = None if x else object_column(table)
+    if len(x) == 1 and _holds_objects(table, x[0], objects):
+        text = x[0]
     if task.numeric and not x and (valued := valued_columns(table, y)):
         text, y = valued
     if text is not None and task.numeric:
@@ -33,8 +48,8 @@ def table_dataset(
         data = object_dataset(table, text, y, test=test)
         return with_numbers(data, table, data.groupings[0].name, test)
     if task is Task.RANKING:
-        return graded(dataset_from(table, Task.REGRESSION, x, y, test))
-    data = dataset_from(table, task, x, y, test)
+        return graded(dataset_from(table, task, x, y, test, day_first))
+    data = dataset_from(table, task, x, y, test, day_first)
     return replace(data, image_shape=_picture_shape(data))
 
 
@@ -42,6 +57,8 @@ def _picture_shape(data: Dataset) -> tuple[int, int] | None:
     """A square number of inputs that share one scale, from a blank 0, are pixels."""
     side = math.isqrt(len(data.used))
     if side < _SMALLEST_PICTURE or side * side != len(data.used):
+        return None
+    if any(column.category for column in data.axes):
         return None
     blank = (data.points == 0).mean()
     return (side, side) if blank > 0.25 and not (data.points < 0).any() else None
@@ -53,8 +70,8 @@ def suggestion(table: Table, task: Task | None = None) -> tuple[Task, list[str],
     if (task.numeric if task else text is None) and (valued := valued_columns(table)):
         return task or Task.REGRESSION, [valued[0]], valued[1]
     if text is not None and not (task and task.numeric):
-        others = [column.name for column in table.columns if column.name != text]
-        return task or Task.CLASSIFICATION, [text], others[-1] if others else None
+        classes = class_column(table, table.column(text))
+        return task or Task.CLASSIFICATION, [text], classes.name if classes else None
     task = task or likely_task(table)
     inputs, target = default_columns(table, task)
     if len(inputs) < _SMALLEST_PICTURE**2:

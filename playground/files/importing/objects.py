@@ -11,32 +11,37 @@ from playground.core.messages import tr, tr_later, trn
 from playground.core.progress import checkpoint
 from playground.core.structures.objects import MAX_OBJECTS, Object, parse_object
 from playground.core.text import listed, quoted
-from playground.files.importing.numbers import INPUT_AND_TARGET, labels_column, stacked
+from playground.files.importing import names
+from playground.files.importing.defaults import INPUT_AND_TARGET
+from playground.files.importing.numbers import labels_column, stacked
+from playground.files.importing.roles import FAULTY, ColumnRole, profiles
 from playground.files.tables.classes import LIKELY_CLASSES, MAX_CLASSES, classes_of
 from playground.files.tables.table import Table, TableColumn, mistake_at
 
-_CLASS_HEADINGS = ("label", "class", "target", "category")
+_CLASS_HEADINGS = names.CLASSES | {"target", "category", "categoria"}
+_LEARNED_FROM = ColumnRole.MEASUREMENT, ColumnRole.CATEGORY, ColumnRole.DATE
 
 
 def object_column(table: Table) -> str | None:
     """The column of strings or trees, unless the table looks like one of measurements."""
-    column = _likeliest(table)
-    if column is None or table.doubtful:
+    column, found = _likeliest(table), profiles(table)
+    if column is None or any(profile.aside == FAULTY for profile in found.values()):
         return None
-    cells = _cells(column)
     if _kind_of(column) is Kind.TREES:
         return column.name
+    others = [c for c in table.columns if c is not column and found[c.name].role in _LEARNED_FROM]
+    measured = [other for other in others if other.numbers is not None and not _counts_rows(other)]
+    if len(measured) > 1 or not all(map(_has_classes, measured)):
+        return None
+    # Beside other things to learn from, names, codes and remarks are not the input.
+    remarks = names.words(column.name)[-1] in names.REMARKS
+    if len(others) > 1 and (found[column.name].role is not ColumnRole.TEXT or remarks):
+        return None
+    cells = _cells(column)
     # Numbers with a stray word among them, and the names of classes, are not strings to learn from.
     if _share([any(map(str.isalpha, cell.strip("0123456789eE.,+-"))) for cell in cells]) <= 0.5:
         return None
-    if len(set(cells)) <= min(len(cells) / 2, LIKELY_CLASSES):
-        return None
-    measured = [
-        other
-        for other in table.columns
-        if other.numbers is not None and not other.is_empty and not _counts_rows(other)
-    ]
-    return column.name if len(measured) <= 1 and all(map(_has_classes, measured)) else None
+    return None if len(set(cells)) <= min(len(cells) / 2, LIKELY_CLASSES) else column.name
 
 
 def object_dataset(
@@ -62,7 +67,7 @@ def object_dataset(
     strings = tr_later("There are {count:,} strings; the limit is {limit:,}.")
     check_limit(count, MAX_OBJECTS, trees if kind is Kind.TREES else strings)
     objects = [item for source in sources for item in _objects(source, column.name, kind)]
-    labels = labels or _class_column(table, column)
+    labels = labels or class_column(table, column)
     grouping, codes = Grouping(), np.zeros(count, int)
     notes = [note for source in sources for note in source.notes]
     if labels is not None:
@@ -96,7 +101,8 @@ def _objects(table: Table, name: str, kind: Kind) -> list[Object]:
 
 
 def _cells(column: TableColumn) -> list[str]:
-    return [text for text in column.texts if text]
+    """Past the limit on objects, more rows tell nothing more."""
+    return [text for text in column.texts_at(slice(MAX_OBJECTS + 1)) if text]
 
 
 def _share(answers: list[bool]) -> float:
@@ -112,13 +118,17 @@ def _kind_of(column: TableColumn) -> Kind:
 def _likeliest(table: Table, besides: TableColumn | None = None) -> TableColumn | None:
     """A column of trees; else of varied text; and of several such, that with the most text."""
 
-    def rank(column: TableColumn) -> tuple[bool, bool, bool, int]:
+    def rank(column: TableColumn) -> tuple[bool, bool, bool, bool, int]:
         cells = _cells(column)
         varied = len(set(cells)) > len(cells) / 2
         not_classes = column.name.lower() not in _CLASS_HEADINGS
-        return _kind_of(column) is Kind.TREES, not_classes, varied, sum(map(len, set(cells)))
+        not_id = found[column.name].role is not ColumnRole.IDENTIFIER
+        trees = _kind_of(column) is Kind.TREES
+        return trees, not_classes, varied, not_id, sum(map(len, set(cells)))
 
+    found = profiles(table)
     filled = [c for c in table.columns if c is not besides and not c.is_empty]
+    filled = [c for c in filled if found[c.name].role is not ColumnRole.DATE]
     texts = [c for c in filled if c.numbers is None and c.name not in table.doubtful]
     return max(texts, key=rank, default=None)
 
@@ -133,12 +143,14 @@ def _has_classes(column: TableColumn) -> bool:
     return whole and 0 < len(set(cells)) <= min(LIKELY_CLASSES, max(2, len(cells) - 1))
 
 
-def _class_column(table: Table, inputs: TableColumn) -> TableColumn | None:
+def class_column(table: Table, inputs: TableColumn) -> TableColumn | None:
     """The last column that is headed as classes; else that looks like them; else that could be."""
     others = [
         column
         for column in reversed(table.columns)
-        if column is not inputs and 0 < len(set(_cells(column))) <= MAX_CLASSES
+        if column is not inputs
+        and profiles(table)[column.name].role not in (ColumnRole.IDENTIFIER, ColumnRole.DATE)
+        and 0 < len(set(_cells(column))) <= MAX_CLASSES
     ]
 
     def rank(column: TableColumn) -> tuple[bool, bool]:

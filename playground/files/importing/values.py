@@ -12,29 +12,37 @@ from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.task import Task
 from playground.core.text import quoted
-from playground.files.importing.numbers import default_columns, stacked
+from playground.files.importing.defaults import default_columns
+from playground.files.importing.numbers import stacked
 from playground.files.importing.objects import object_column, object_dataset
+from playground.files.importing.roles import ColumnRole, profiles
 from playground.files.tables.classes import LIKELY_CLASSES
-from playground.files.tables.table import Table, mistake_at
+from playground.files.tables.table import Table, TableColumn, mistake_at
 
 
 def valued_columns(table: Table, y: str | None = None) -> tuple[str, str] | None:
     """The column of objects and that of their values, if the table has no other measurements."""
-    numeric = [c for c in table.columns if c.numbers is not None and not c.is_empty]
+    numeric = _numeric(table)
     if y is None and not numeric:
         return None
     target = numeric[-1] if y is None else table.column(y)
-    if any(column is not target and column.name not in table.asides for column in numeric):
+    if any(column is not target for column in numeric):
         return None
     others = tuple(column for column in table.columns if column is not target)
+    if any(profiles(table)[column.name].role is ColumnRole.DATE for column in others):
+        return None
     text = object_column(replace(table, columns=others))
     return None if text is None else (text, target.name)
 
 
+def _numeric(table: Table) -> list[TableColumn]:
+    numeric = [c for c in table.columns if c.numbers is not None and not c.is_empty]
+    return [c for c in numeric if profiles(table)[c.name].role is not ColumnRole.IDENTIFIER]
+
+
 def valued_objects(table: Table, x: str, y: str | None, test: Table | None) -> Dataset:
     """`x` names the column of objects. By default, the last of numbers has their values."""
-    numeric = [c.name for c in table.columns if c.numbers is not None and not c.is_empty]
-    y = default_columns(table, Task.REGRESSION, [x], y or next(reversed(numeric), None))[1]
+    y = default_columns(table, Task.REGRESSION, [x], y)[1]
     assert y is not None
     for source in (table, test or table):
         source.column(y).require_numbers()

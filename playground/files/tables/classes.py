@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def looks_like_classes(column: TableColumn) -> bool:
     if column.numbers is None:
         return 0 < len(set(column.texts.tolist()) - {""}) <= LIKELY_CLASSES
     values = np.unique(column.numbers[~np.isnan(column.numbers)])
-    few = 0 < len(values) <= min(LIKELY_CLASSES, max(2, len(column.texts) // 3))
+    few = 0 < len(values) <= min(LIKELY_CLASSES, max(2, len(column) // 3))
     return few and not np.any(values % 1)
 
 
@@ -47,7 +48,8 @@ def classes_of(column: TableColumn) -> tuple[Grouping, Ints, list[str]]:
     Numbers sort as numbers, and 1 and 1.0 are one class.
     """
     texts = column.texts.tolist()
-    counts = Counter(text for text in texts if text)
+    counts = Counter(texts)
+    del counts[""]
     notes = []
     if column.numbers is None:
         name_of = _spellings(counts)
@@ -66,6 +68,8 @@ def classes_of(column: TableColumn) -> tuple[Grouping, Ints, list[str]]:
         name_of = {text: text if as_written else exact(value_of[text] + 0.0) for text in counts}
         in_order = sorted(counts, key=lambda text: (value_of[text], text))
         names = list(dict.fromkeys(name_of[text] for text in in_order))
+    if declared := {level: place for place, level in enumerate(column.declared.levels)}:
+        names.sort(key=lambda name: declared.get(name, len(declared)))
     too_many = tr_later(
         "{column} has {count:,} different values: too many for classes. "
         "The limit is {limit:,}. Choose another column, or a regression model."
@@ -75,6 +79,14 @@ def classes_of(column: TableColumn) -> tuple[Grouping, Ints, list[str]]:
     code_of = {text: place[name] for text, name in name_of.items()} | {"": -1}
     codes = np.fromiter(map(code_of.__getitem__, texts), int, len(texts))
     return Grouping(column.name, tuple(names) or Grouping.classes), codes, notes
+
+
+def codes_among(column: TableColumn, classes: Sequence[str]) -> Ints:
+    """Each row's place among known classes: −1 where missing, and one past the last if new."""
+    place = {_folded(name): code for code, name in enumerate(classes)}
+    texts = column.texts.tolist()
+    code_of = {text: place.get(_folded(text), len(classes)) if text else -1 for text in set(texts)}
+    return np.fromiter(map(code_of.__getitem__, texts), int, len(texts))
 
 
 def _spellings(counts: Counter[str]) -> dict[str, str]:

@@ -1,11 +1,14 @@
 """From a plain CSV file to a data set."""
 
+import re
+
 import pytest
 
 from playground import PlaygroundError
 from playground.core.data.dataset import Role
 from playground.core.task import Task
-from playground.files.importing.numbers import dataset_from, default_columns, likely_task
+from playground.files.importing.defaults import default_columns, likely_task
+from playground.files.importing.numbers import dataset_from
 from playground.files.tables.reading import read_table
 
 
@@ -75,14 +78,22 @@ def test_a_bad_choice_of_columns_is_named(table, x, y, cause):
     ],
 )
 @pytest.mark.parametrize("line", [2, 3, 5])
-def test_a_doubtful_column_is_neither_dropped_nor_taken_as_classes(
+def test_a_doubtful_column_stops_the_fit_if_chosen_and_is_named_if_not(
     table, task, place, cell, cause, line
 ):
     rows = [["a", "b", "c"], *([str(n), str(n + 1), str(n % 2)] for n in range(4))]
     rows[line - 1][place] = cell
     read = table(*map(";".join, rows))
-    with pytest.raises(PlaygroundError, match=f"line {line} .*“{cell}”.*{cause}"):
-        dataset_from(read, task)
+    complaint = f"line {line} .*“{cell}”.*{cause}"
+    with pytest.raises(PlaygroundError, match=complaint):
+        dataset_from(read, task, ["a", "b"] if task.supervised else ["a", "b", "c"])
+    if place == 2 and task.supervised:  # no other column is predicted in its place
+        with pytest.raises(PlaygroundError, match=complaint):
+            dataset_from(read, task)
+    else:
+        data = dataset_from(read, task)
+        assert rows[0][place] not in [column.name for column in data.columns]
+        assert re.search(complaint, " ".join(data.notes))
 
 
 def test_a_doubtful_column_that_is_not_chosen_is_no_obstacle(table):
