@@ -83,11 +83,13 @@ def variables(columns: Sequence[Column], among: Sequence[Column] = ()) -> list[V
     ]
 
 
-def estimate_text(column: Column | None, value: float, digits: int = 3) -> str:
+def estimate_text(column: Column | None, value: float) -> str:
     """A computed value in the column's unit, such as a prediction."""
     if column and column.dates and np.isfinite(value):
         return date_text(value, column.high - column.low)
-    return number(value, digits)
+    if column and column.levels and round(value, 9) in (0, 1):
+        return column.levels[round(value)] or tr("other")
+    return number(value, 3)
 
 
 def meanings(columns: Sequence[Column]) -> list[str]:

@@ -31,6 +31,7 @@ def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
         "model": experiment.model.name,
         "hyperparameters": experiment.model.plain(),
         "inputs": [column.name for column in data.input_columns(task)],
+        "target": _target_name(experiment),
         **_units(experiment),
         "n_train": len(train),
         "n_test": len(report.split.test),
@@ -50,6 +51,14 @@ def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
         "warnings": list(dict.fromkeys([*warnings, *validated.notes])),
     }
     return dict(strict(figures))
+
+
+def _target_name(experiment: Experiment) -> str | None:
+    data, task = experiment.data, experiment.task
+    if data.learns_classes(task):
+        return data.groupings[data.grouping].name
+    column = data.target_column(task)
+    return column.name if column else None
 
 
 def _units(experiment: Experiment) -> dict[str, Any]:

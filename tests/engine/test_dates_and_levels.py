@@ -50,6 +50,7 @@ def test_the_json_and_the_notes_give_back_a_prediction():
     assert "As a number, date counts days since 1970-01-01: 2024-03-01 is 19783." in notes(
         experiment
     )
+    assert found["target"] == "sales"
     low, high = found["domain"]
     y = np.polyval(found["weights"][::-1], (19788 - low) / (high - low))
     assert y == pytest.approx(50 + 10 * np.sin(np.pi / 3), abs=1e-3)
@@ -124,6 +125,14 @@ def test_a_point_never_has_two_levels():
     moved = point_edits.move_points(one, np.arange(3), np.array([[1, 0], [0, 0], [0, 0.0]]))
     expected = [[0, 1, 0], [np.nan, 0, np.nan], [0, 0, 1]]
     np.testing.assert_array_equal(moved.data.values[:3, :3], expected)
+
+
+def test_a_centre_on_a_level_names_it():
+    levels = on_levels().data
+    experiment = loaded(levels.columns, levels.values * (1, 0) + (0, 3), task=Task.CLUSTERING)
+    report = evaluate(replace(experiment, model=experiment.model.set("k", 2)))
+    assert explain(report, np.array([0.1, 3]))[0].remark == "at (female, 3)"
+    assert summary(report)["target"] is None
 
 
 def test_both_levels_stay_in_view():
