@@ -35,7 +35,7 @@ def test_a_typed_string_gets_a_value_and_a_rank(user):
         gallery = inspector._runner.answer
         return gallery.verdict.answer if gallery and gallery.verdict else ""
 
-    user.until(lambda: answer().startswith("% g or c = ") and float(answer().split()[-1]) > 50)
+    user.until(lambda: answer().startswith("Fit: ") and float(answer().split()[-1]) > 50)
     assert "type its true" in user.press("Add").notice
     user.choose("Model", "Kernel ranker").until(lambda: answer().startswith("Rank "))
     assert int(answer().split()[1]) < 74 / 4

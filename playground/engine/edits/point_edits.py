@@ -180,19 +180,23 @@ def _in_every_pane(experiment: Experiment, change: Callable[[Dataset], Dataset])
 def rename_axis(experiment: Experiment, axis: int, name: str) -> Experiment:
     """`axis` counts the used columns."""
     live, name = experiment.data, " ".join(name.split())
-    old = live.axes[axis].name
+    old = live.axes[axis].title
     if not name or name == old:
         return experiment
-    if name in [c.name for c in live.columns] + [g.name for g in live.groupings]:
+    if name in [c.title for c in live.columns] + [g.name for g in live.groupings]:
         raise PlaygroundError(tr("Another column is already called {name}.", name=quoted(name)))
 
     def renamed(data: Dataset) -> Dataset:
-        columns = tuple(replace(c, name=name) if c.name == old else c for c in data.columns)
+        columns = tuple(c.retitled(name) if c.title == old else c for c in data.columns)
         # A column that also holds the classes is known by its name, and kept from the inputs.
         groupings = tuple(replace(g, name=name) if g.name == old else g for g in data.groupings)
         return replace(data, columns=columns, groupings=groupings)
 
-    return with_views_renamed(_in_every_pane(experiment, renamed), old, name)
+    changed = _in_every_pane(experiment, renamed)
+    for was, now in zip(live.columns, changed.data.columns, strict=True):
+        if was.name != now.name:
+            changed = with_views_renamed(changed, was.name, now.name)
+    return changed
 
 
 def rename_class(experiment: Experiment, label: int, name: str) -> Experiment:

@@ -127,7 +127,9 @@ def _begun(experiment: Experiment, name: str) -> tuple[Experiment, Recipe]:
         hand_made = data.hand_made if recipe else data.ids >= FIRST_PLACED_ID
         plane = replace(
             data,
-            columns=tuple(replace(column, spread=None) for column in data.axes),
+            columns=tuple(
+                replace(column, spread=None, category="", levels=None) for column in data.axes
+            ),
             values=data.points,
             groupings=(data.groupings[data.grouping],),
             codes=data.labels[:, None],
