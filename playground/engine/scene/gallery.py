@@ -12,6 +12,7 @@ from playground.core.messages import tr
 from playground.core.structures.objects import Object
 from playground.core.task import Task
 from playground.core.text import number, quoted
+from playground.core.variables import variables
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.scene.canvas import visible
@@ -64,9 +65,9 @@ def _thing(data: Dataset, task: Task, item: Array) -> Object | Floats:
         return item
     if data.shows_images and len(item) == len(data.used):
         return image_of(data, item)
-    names = [column.name for column in data.input_columns(task)][:_MOST_VALUES]
-    pairs = [f"{name} {number(value, 3)}" for name, value in zip(names, item, strict=False)]
-    return ", ".join(pairs) + (", …" if len(item) > _MOST_VALUES else "")
+    shown = variables(data.input_columns(task), data.columns)
+    pairs = [f"{each.name} {each.brief(item)}" for each in shown[:_MOST_VALUES]]
+    return ", ".join(pairs) + (", …" if len(shown) > _MOST_VALUES else "")
 
 
 def _card(report: Report, row: int) -> Card:
@@ -135,10 +136,13 @@ def _with_pair_marked(report: Report, map_: Map, pair: Ints) -> Gallery:
         card.id: replace(card, caption=f"{name}: {card.caption}", leading=False, marked=True)
         for name, card in zip("xz", both.cards, strict=True)
     }
-    cards = [marked.get(card.id, card) for card in _cards(report, _shuffled(report.experiment))]
-    text = tr("Click two, for x and z.")
-    if report.experiment.data.objects is not None:
-        text = f"{text} {both.text}"
+    data, rows = report.experiment.data, _shuffled(report.experiment)
+    # Training rows lead, because the pair starts as the first two of them.
+    rows = rows[np.argsort(data.roles[rows] != Role.TRAIN, kind="stable")]
+    cards = [marked.get(card.id, card) for card in _cards(report, rows)]
+    text = (
+        tr("Click two, for x and z.") if data.objects is None else f"{tr('Click two.')} {both.text}"
+    )
     return Gallery(text, cards, _left_off(report, map_, pair))
 
 

@@ -193,4 +193,5 @@ def test_the_plane_has_one_ring_at_most_and_every_line_has_a_key():
     curves = {mark.role: mark.xy for mark in marks if isinstance(mark, Curve)}
     assert len(curves) == 2 and all(chart.styles[role].legend for role in curves)
     radii = np.hypot(*(curves["term-ring"] - answer.bumps.centres[2]).T)
-    assert np.nanmean(radii) == pytest.approx((np.log(2) / 10) ** 0.5, rel=0.02)
+    half = (np.log(2) / experiment.model.kernel.gamma) ** 0.5
+    assert radii[~np.isnan(radii)] == pytest.approx(half, rel=0.02)

@@ -37,7 +37,7 @@ from playground.kernels import Normalized
 
 _DEFINITION = r"d(x, z) = \|\phi(x) - \phi(z)\| = \sqrt{k(x, x) + k(z, z) - 2 k(x, z)}"
 _WIDTH, _LINE = 2.7, 0.27  # of the figure and of a line of its text. The longer vector is 1 long
-_TABLE_WIDTH = 4.4
+_TABLE_WIDTH = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -222,7 +222,9 @@ def _finding(answer: DistanceAnswer, experiment: Experiment) -> str:
             x, z = quoted(x), quoted(z)
         said.append(tr("x is {x}, and z is {z}.", x=x, z=z))
     if answer.unnormalised is not None:
-        said.append(tr("The kernel is normalised: each φ is divided by its length."))
+        said.append(tr("The kernel is normalised."))
+        if staged and answer.features is not None:
+            said.append(tr("The table has each φ before it is divided by its length."))
     return " ".join([*said, _beside_inputs(answer, experiment)]).strip()
 
 

@@ -14,7 +14,7 @@ from playground.kernels.base import Feature
 from playground.kernels.strings import Spectrum
 
 _MOST_ROWS = 15  # between the heading and the sums
-_EDGES = 0.46, 0.58, 0.76, 0.88, 1.0  # the right ends of the columns of numbers
+_EDGES = 0.28, 0.42, 0.56, 0.72, 0.86, 1.0  # the right ends of the columns, as shares of the width
 
 
 def feature_table(features: Sequence[Feature]) -> Table:
@@ -39,26 +39,26 @@ def feature_table(features: Sequence[Feature]) -> Table:
 
 def _row(feature: Feature) -> tuple[str, ...]:
     name = shortened(feature.name.replace(" ", "␣") if feature.is_text else feature.name, 26)
-    return name, number(feature.x), number(feature.z), *_sums([feature])
+    return name, number(feature.x, 3), number(feature.z, 3), *_sums([feature])
 
 
 def _sums(features: Sequence[Feature]) -> list[str]:
     products = np.reshape([(f.x * f.z, f.x**2, f.z**2) for f in features], (-1, 3))
-    return [number(total) for total in products.sum(axis=0).tolist()]
+    return [number(total, 3) for total in products.sum(axis=0).tolist()]
 
 
 def table_marks(table: Table, left: float, right: float, bottom: float, top: float) -> list[Mark]:
     rows, width = (table.header, *table.rows), right - left
     line = (top - bottom) / max(len(rows), 10)
-    rooms = width * np.diff([0, 0.34, *_EDGES])
+    rooms = width * np.diff([0, *_EDGES])
     marks: list[Mark] = []
     for index, cells in enumerate(rows):
         y, role = top - (index + 0.5) * line, "value" if index else "aside"
         for column, text in enumerate(cells):
-            x = left + width * (_EDGES[column - 1] if column else 0)
+            x = left + width * (_EDGES[column] if column else 0)
             room, last = (0.92 * rooms[column], line), index == len(rows) - 1
             anchor = float(column > 0), 0.5
-            marks.append(Label(role, np.array([x, y]), text, anchor, room, size=1.3, bold=last))
+            marks.append(Label(role, np.array([x, y]), text, anchor, room, size=1.1, bold=last))
     starts = np.array([[left, top - line], [left, top - (len(rows) - 1) * line]])
     return [*marks, Curve("noise", segments(starts, starts + np.array([width, 0])))]
 
