@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
@@ -65,10 +66,15 @@ def open_windows(path: Path | None = None, lesson: Lesson | None = None) -> list
 
 
 def run(path: Path | None = None, lesson: Lesson | None = None) -> int:
+    return run_windows(lambda: open_windows(path, lesson))
+
+
+def run_windows(opened: Callable[[], list[Window]]) -> int:
+    """Until they are all closed."""
     app = prepare()
     start_logging()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    windows = open_windows(path, lesson)
+    windows = opened()
     for window in windows:
         # On a projector there is no room for the usual size and a title bar too.
         room = window.screen().availableSize()

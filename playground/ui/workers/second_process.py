@@ -20,6 +20,7 @@ from typing import Any
 import numpy as np
 
 from playground.core import messages
+from playground.core.processes import start_module
 from playground.core.progress import Cancelled, watched_by
 
 Study = Callable[[], Iterable[Any]]
@@ -49,14 +50,7 @@ class SecondProcess:
     """Requests and replies are pickled, over its standard input and output."""
 
     def __init__(self) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self._process = start_module(__name__, stderr=subprocess.DEVNULL)
         self._in_turn = ThreadPoolExecutor(1)
         self._started = self.submit(tuple, 1.0)
         atexit.register(self.close)

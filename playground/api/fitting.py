@@ -1,0 +1,61 @@
+"""`playground.fit` and `playground.show`."""
+
+import warnings
+from typing import Any
+
+from playground.api.building import Built, build, model_of, target_of
+from playground.api.fitted import Fitted
+from playground.api.showing import open_window
+from playground.api.targets import likely_task
+from playground.core.task import Task
+
+# For `show` without a model. They take any number of inputs.
+_USUAL = {Task.CLUSTERING: "kmeans", Task.CLASSIFICATION: "knn", Task.REGRESSION: "kernel-ridge"}
+
+
+def fit(
+    model: str,
+    X: Any,
+    y: Any = None,
+    *,
+    columns: Any = None,
+    standardize: bool = False,
+    seed: int = 0,
+    **hyperparameters: Any,
+) -> Fitted:
+    """Fit the named model to X (N × D) and, unless it clusters or projects, y (N).
+
+    X may be a data frame, and y the name of one of its columns. `columns` names the inputs; by
+    default they are its numbers, without identifiers and constants. With a kernel for strings,
+    trees or graphs, X is a list of their texts.
+    """
+    built = build(model_of(model), X, y, columns, standardize, seed, hyperparameters)
+    _warn(built)
+    return Fitted(*built)
+
+
+def show(
+    X: Any,
+    y: Any = None,
+    model: str | None = None,
+    *,
+    columns: Any = None,
+    standardize: bool = False,
+    seed: int = 0,
+    block: bool | None = None,
+    **hyperparameters: Any,
+) -> None:
+    """Open the window on these data. The arguments are those of `fit`.
+
+    Unless `block` says otherwise, a script waits until the window is closed, and a prompt or a
+    notebook goes on at once.
+    """
+    kind = model_of(_USUAL[likely_task(target_of(X, y)[0])] if model is None else model)
+    built = build(kind, X, y, columns, standardize, seed, hyperparameters)
+    _warn(built)
+    open_window(built.experiment, block)
+
+
+def _warn(built: Built) -> None:
+    for note in built.experiment.data.notes:
+        warnings.warn(note, stacklevel=3)
