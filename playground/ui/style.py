@@ -84,10 +84,10 @@ def style_sheet(theme: Theme, size: int) -> str:
     QPushButton#wrapped {{ padding: 0; }}
     QPushButton#corner {{ padding: 0 5px; font-size: {small}px; }}
     QPushButton:pressed, QPushButton:checked {{ background: {chosen}; }}
-    QListWidget::item {{ padding: 2px; }}
-    QCheckBox::indicator, QListWidget::indicator {{ width: {size}px; height: {size}px;
+    QListWidget::item, QTreeWidget::item {{ padding: 2px; }}
+    QCheckBox::indicator, QTreeWidget::indicator {{ width: {size}px; height: {size}px;
         border-radius: 3px; border: 1px solid {theme.muted}; background: {theme.paper}; }}
-    QCheckBox::indicator:checked, QListWidget::indicator:checked {{ background: {LIGHT.accent};
+    QCheckBox::indicator:checked, QTreeWidget::indicator:checked {{ background: {LIGHT.accent};
         border-color: {LIGHT.accent}; image: url("{tick}"); }}
     QCheckBox::indicator:focus {{ border-color: {theme.ink}; }}
     QCheckBox::indicator:disabled {{ border-color: {theme.line}; }}
