@@ -1,7 +1,7 @@
 """Settings, declared once. Sliders, `--set`, file checks, sweeps and tests derive from it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
@@ -195,7 +195,8 @@ class Shares(Param):
     def parse(self, value: Any, name: str = "") -> tuple[float, ...]:
         try:
             given = value.split(",") if isinstance(value, str) and value else value
-            shares = tuple(float(share) for share in given)
+            unordered = isinstance(given, Mapping | Set)
+            shares = (math.nan,) if unordered else tuple(float(share) for share in given)
         except (TypeError, ValueError):
             shares = (math.nan,)
         if not all(0 < share < 1e100 for share in shares):
