@@ -124,6 +124,10 @@ class Logistic(Iterative):
         bent = Settings.with_defaults_of(self.set("degree", 2), before.set("degree", 2), old, new)
         return bent.set("degree", self.degree)
 
+    @property
+    def takes_bytes(self) -> bool:
+        return True  # its features are a copy already, and it refuses a larger table unread
+
     def check(self, problem: Problem) -> None:
         super().check(problem)
         features = math.comb(problem.inputs.shape[1] + self.degree, self.degree) - 1
