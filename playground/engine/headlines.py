@@ -100,11 +100,15 @@ def _headline(role: str, report: Report) -> Headline:
     if score.sampled_from:
         source = tr("sampled from {count:,}", count=score.sampled_from)
     return Headline(
-        tr("This fold") if one_fold else tr(_TITLES[role]),
+        _qualified(tr("This fold") if one_fold else tr(_TITLES[role]), experiment),
         _figure(experiment, score.error),
         footnote,
         source,
     )
+
+
+def _qualified(title: str, experiment: Experiment) -> str:
+    return tr("{error}, approx.", error=title) if experiment.model.approximations else title
 
 
 def _pairs_footnote(error: float, grades: Floats) -> str:
@@ -117,7 +121,8 @@ def _pairs_footnote(error: float, grades: Floats) -> str:
 def validation_headline(experiment: Experiment, validated: Validated | None) -> Headline:
     known = validated is not None and not math.isnan(validated.error)
     value = _figure(experiment, validated.error) if validated and known else NO_FIGURE
-    return Headline(tr("Validation"), value, validated.method if validated else "")
+    title = _qualified(tr("Validation"), experiment)
+    return Headline(title, value, validated.method if validated else "")
 
 
 def errors_line(report: Report, points: str = "together", sources: bool = True) -> str:
@@ -151,7 +156,10 @@ def title_of(experiment: Experiment, beside: Sequence[Experiment] = ()) -> str:
     usual = [text for key, text in own.items() if key not in plain]
     points = _points_traits(experiment.data, [other.data for other in beside])
     named = [*(telling or usual[: 1 if points else None]), *points]
-    return f"{tr(model.title)}: {', '.join(named)}" if named else tr(model.title)
+    name = tr(model.title)
+    if model.approximations:
+        name = tr("{model} (approximate)", model=name)
+    return f"{name}: {', '.join(named)}" if named else name
 
 
 def _differing(own: dict[str, str], others: Sequence[dict[str, str]]) -> list[str]:
@@ -189,6 +197,8 @@ def _traits(experiment: Experiment, digits: int) -> dict[str, str]:
     """What sets its fit apart, in a few words each."""
     found = {}
     for knob in experiment.model.knobs():
+        if isinstance(knob.param, Choice) and knob.path in experiment.model.approximations:
+            continue  # the model's name says so
         if isinstance(knob.value, Kernel):
             found[knob.path] = tr("{name} kernel", name=kernel_name(knob.value))
         elif isinstance(knob.param, Number):

@@ -95,6 +95,11 @@ class Model(Settings, ABC):
         """Whether a large table needs no copy in floats: it takes rows, or `stored_inputs`."""
         return False
 
+    @property
+    def approximations(self) -> tuple[str, ...]:
+        """The settings that now trade the exact answer for speed. They are never out of sight."""
+        return ()
+
     def check(self, problem: Problem) -> None:
         """Raise an error that says why, if this model cannot learn from the problem."""
         if len(problem) == 0:

@@ -118,6 +118,10 @@ class KNN(VotingModel, WarmStart):
     def takes_bytes(self) -> bool:
         return self.kernel == Linear()
 
+    @property
+    def approximations(self) -> tuple[str, ...]:
+        return ("search", "effort") if self.applies("effort") else ()
+
     def check(self, problem: Problem) -> None:
         # The linear kernel cannot overflow, and to try it on every row would copy the table.
         super().check(replace(problem, inputs=problem.inputs[:1]) if self.takes_bytes else problem)

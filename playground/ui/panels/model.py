@@ -26,6 +26,7 @@ def main_knobs(store: Store) -> list[Knob]:
         for knob in offered_knobs(store)
         if store.focus is not None
         or knob.path.split(".")[0] == "kernel"
+        or knob.path in store.experiment.model.approximations
         or (isinstance(knob.param, Number) and knob.param.flexibility)
     ]
 

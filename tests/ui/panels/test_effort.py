@@ -4,6 +4,7 @@ import pytest
 
 from playground.engine import edits
 from playground.engine.charts.search.effort import EffortChart
+from playground.engine.headlines import title_of
 from playground.engine.validation.cross_validation import validate
 from tests.support import experiment_on, sample, with_role
 
@@ -31,6 +32,25 @@ def test_a_click_sets_the_effort_and_the_chart_agrees_with_the_scores(user):
         columns["microseconds_per_query"]
     )
     assert user.choose("Search", "Exact").plot.note.startswith("Exact search")
+
+
+def test_approximate_search_is_in_plain_sight_and_one_click_ends_it(user):
+    exact = experiment_on(sample("ripley").dataset(), "knn", k=5)
+    window = user.window
+    window.store.apply(lambda _: exact)
+    figure = user.choose("Chart", "Approximate search").plot.figure
+    assert "effort 1" in [mark.text for mark in with_role(figure.marks, "result")]
+    (line,) = with_role(figure.marks, "exact")
+    assert len(set(line.xy[:, 0])) == 1  # a level line could be read on either axis
+    user.drag_on_chart(with_role(figure.marks, "found")[-1].xy[0]).wait()
+    assert all(window.model.form.control(name).isVisible() for name in ("search", "effort"))
+    assert all("approx." in tile.headline.title for tile in window.scores.tiles.values())
+    assert title_of(user.experiment) == "k nearest neighbours (approximate): k = 5, effort = 1"
+    assert "(approximate)" in title_of(user.experiment, [exact, user.experiment])
+    user.press("Use exact search").wait()
+    assert user.experiment.model.search == "exact"
+    assert window.scores.tiles["test"].headline.title == "Test error"
+    assert "k-means deals" in user.press("Enlarge to read more").plot.note
 
 
 def test_while_the_test_error_is_hidden_it_asks_validation_points():

@@ -8,17 +8,16 @@ from typing import Any
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
-from playground.core.marks import Axis, Curve, Dots, Figure, Key, Label, Mark, joined
+from playground.core.marks import Axis, Curve, Dots, Figure, Key, Label, Mark, Note
 from playground.core.messages import tr, tr_later
 from playground.core.progress import part
 from playground.core.styles import DotStyle, LineStyle, MarkStyle
 from playground.core.text import number, percent
 from playground.engine import edits
 from playground.engine.charts import parts
-from playground.engine.charts.base import Chart, Place, Plot
+from playground.engine.charts.base import Action, Chart, Place, Plot
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Display, Experiment, Validation
-from playground.engine.headlines import ERROR_NAMES
 from playground.engine.training import Split, learn
 from playground.engine.validation.cross_validation import Folding
 from playground.engine.validation.sampling import sample_of
@@ -31,6 +30,11 @@ _EFFORTS = 1, 2, 4, 8, 12, 20, 32
 _MOST_QUERIES = 10_000
 _MOST_FOLDS = 20
 _LEAST_SECONDS = 0.03  # a quick search is repeated for this long, since some clocks are coarse
+_ERRORS = {"test": tr_later("Test error"), "validation": tr_later("Validation error")}
+_METHOD = tr_later(
+    "k-means deals the training points into cells, and a query searches only the nearest cells. "
+    "The effort is how many. Fewer are quicker, but may miss a true neighbour."
+)
 _STYLES = {
     "found": MarkStyle(line=LineStyle("accent", 2.2), dots=DotStyle("accent", 6, shape="circle")),
     "exact": MarkStyle(line=LineStyle("ink", 1.2, 0.8, dashes=(4, 3))),
@@ -140,10 +144,9 @@ class EffortChart(Chart[Trials]):
         role, now = answer.role, answer.at(_effort_of(experiment))
         across, up, right = _axes(answer)
         errors, found = _places(answer)
-        x, y = errors[-1]
-        cross = joined(np.array([[[across.low, y], [across.high, y]], [[x, up.low], [x, up.high]]]))
+        x = answer.exact.microseconds
         marks: list[Mark] = [
-            Curve("exact", cross),
+            Curve("exact", np.array([[x, up.low], [x, up.high]])),
             *parts.series(role, *errors[:-1].T),
             Curve("found", found[:-1]),
             Dots("found", found),
@@ -154,9 +157,9 @@ class EffortChart(Chart[Trials]):
             marks.append(Dots("now", np.array([errors[at], found[at]])))
         marks += _labels(answer, found, across, up)
         keys = (
-            Key(tr(ERROR_NAMES[role]), role, line=True),
-            Key(tr("Found"), "found", line=True),
-            Key(tr("Exact"), "exact", line=True),
+            Key(tr(_ERRORS[role]), role, line=True),
+            Key(tr("Neighbours found"), "found", line=True),
+            Key(tr("Exact search"), "exact", line=True),
         )
         figure = Figure(across, up, tuple(marks), keys, right=right, styles=_STYLES)
         columns = {
@@ -166,7 +169,12 @@ class EffortChart(Chart[Trials]):
             "neighbours_found": [trial.found for trial in answer.every],
         }
         note = f"{_finding(answer, now)} {answer.note}".strip()
-        return Plot(figure, note, columns=columns, hint=tr("Click to set the effort."))
+        back = Action(tr("Use exact search"), _exactly if _effort_of(experiment) else None)
+        if experiment.display.stage == "chart":  # a page of details would take the plot's room
+            hint = tr("Click to set the effort.")
+            return Plot(figure, f"{note} {tr(_METHOD)}", (back,), (), columns, hint)
+        hint = tr("Click to set the effort: how many cells of points it searches.")
+        return Plot(figure, note, (back,), (Note(tr(_METHOD)),), columns, hint)
 
     def pointing(
         self, answer: Trials, ids: tuple[int, ...], place: Place | None = None
@@ -180,7 +188,11 @@ class EffortChart(Chart[Trials]):
     def pick(self, experiment: Experiment, answer: Trials, x: float, y: float) -> Experiment:
         if effort := answer.every[_nearest(answer, x, y)].effort:
             return edits.with_settings(experiment, {"search": "approximate", "effort": effort})
-        return edits.set_knob(experiment, "search", "exact")
+        return _exactly(experiment)
+
+
+def _exactly(experiment: Experiment) -> Experiment:
+    return edits.set_knob(experiment, "search", "exact")
 
 
 def _axes(answer: Trials) -> tuple[Axis, Axis, Axis]:
@@ -218,12 +230,16 @@ def _nearest(answer: Trials, x: float, y: float) -> int:
 
 
 def _labels(answer: Trials, found: Floats, across: Axis, up: Axis) -> Iterator[Label]:
-    """Each effort over its dot, where there is room."""
+    """Each effort over its dot, where there is room. The first says what they are."""
     shares, taken = _shares(found, across, up), np.empty((0, 2))
     for at, trial in enumerate(answer.approximate):
         if (np.abs(taken - shares[at]) > (0.2, 0.07)).any(axis=1).all():
             taken = np.vstack([taken, shares[at]])
-            yield Label("result", found[at], str(trial.effort), (0.9, 1.5))
+            if at == 0:
+                anchor = -0.15 if shares[at, 0] < 0.5 else 1.15, 0.2
+                yield Label("result", found[at], tr("effort {count}", count=trial.effort), anchor)
+            else:
+                yield Label("result", found[at], str(trial.effort), (0.9, 1.5))
 
 
 def _finding(answer: Trials, trial: Trial) -> str:
@@ -231,7 +247,8 @@ def _finding(answer: Trials, trial: Trial) -> str:
     if trial.effort == 0:
         return tr("Exact search takes {time} µs a query, with {error} error.", **figures)
     return tr(
-        "Effort {effort} finds {found} in {ratio}× the exact search's time, with {error} error.",
+        "Effort {effort} finds {found} of the neighbours in {ratio}× the exact search's time, "
+        "with {error} error.",
         effort=trial.effort,
         found=percent(trial.found),
         ratio=number(trial.microseconds / answer.exact.microseconds, 2),
