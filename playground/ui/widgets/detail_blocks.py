@@ -96,15 +96,15 @@ class Column:
         longest = [(cells[0], *sorted(cells, key=len)[-4:]) for cells in columns]  # to be measured
 
         def widths(size: int, stretch: int) -> list[int]:
+            gap = size * stretch**2 // 100**2  # far wider than a space, in condensed type too
             return [
-                self.face(size, stretch, n == table.emphasis).widest(cells) + bool(n) * size // 2
+                self.face(size, stretch, n == table.emphasis).widest(cells) + bool(n) * gap
                 for n, cells in enumerate(longest)
             ]
 
         for type_ in (usual, *smaller, (least, _CONDENSED)):
             if sum(wanted := widths(*type_)) <= self.room:
-                tight = type_ != usual or sum(wanted) + len(wanted) * self.size // 2 > self.room
-                return [self._band(table, dict(enumerate(wanted)), type_, tight)]
+                return [self._band(table, dict(enumerate(wanted)), type_, type_ != usual)]
         type_ = max(least, round(0.92 * self.size)), 100
         names, *others = widths(*type_)
         bands = [{0: names * (names <= self.room // 3)}]

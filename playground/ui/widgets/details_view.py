@@ -1,7 +1,7 @@
 """Formulas, notes, tables and bars as a page. It is painted directly, to keep up with a drag."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
 
@@ -31,6 +31,7 @@ class _Format:
     size: int  # of the type, in pixels
     columns: int = 1
     split: int = 0  # how many details the first of two columns holds
+    uneven: bool = False  # whether the first is as narrow as can be, for a wide table in the second
 
 
 class _Page(QWidget):
@@ -130,13 +131,19 @@ class DetailsView(QScrollArea):
         for size in range(most, least - 1, -1):
             formats = [_Format(size)]
             if len(self.details) > 1 and width >= _TWO_COLUMNS * size:
-                formats.append(self._in_two_columns(size))
+                even = self._in_two_columns(size)
+                formats += even, replace(even, uneven=True)
             for each in formats:
                 placed = self._placed(each)
                 fits = QRect(0, 0, width, self.height()).contains(QRect(QPoint(), _extent(placed)))
                 if fits and not any(block.squeezed for _, block in placed):
                     return each
-        return min(formats, key=lambda each: _extent(self._placed(each)).height())
+        return min(formats, key=self._faults)
+
+    def _faults(self, format_: _Format) -> tuple[int, int]:
+        """How far it scrolls, and then how much of it is squeezed."""
+        placed = self._placed(format_)
+        return max(_extent(placed).height(), self.height()), sum(b.squeezed for _, b in placed)
 
     def _column(self, size: int, count: int) -> Column:
         room = (self._width - (count - 1) * _GUTTER * size - self._is_roomy * size) // count
@@ -156,8 +163,17 @@ class DetailsView(QScrollArea):
         size, split = format_.size, format_.split
         column = self._column(size, format_.columns)
         groups = [self.details[:split], self.details[split:]] if split else [self.details]
-        columns = [[b for detail in group for b in column.blocks(detail)] for group in groups]
-        widths = [max([column.width, *(block.width for block in each)]) for each in columns]
+        shapes = [column] * len(groups)
+        if format_.uneven:
+            narrow = min(_NARROWEST * size, column.room)
+            shapes = [
+                replace(column, width=narrow, room=narrow),
+                replace(column, room=2 * column.room - narrow),
+            ]
+        columns, widths = [], []
+        for shape, group in zip(shapes, groups, strict=True):
+            columns.append([block for detail in group for block in shape.blocks(detail)])
+            widths.append(max([shape.width, *(block.width for block in columns[-1])]))
         roomy = self._is_roomy
         gap = round(size * (0.7 if roomy else 0.5))
         x = max(0, self._width - sum(widths) - (len(widths) - 1) * _GUTTER * size) // 2

@@ -107,13 +107,16 @@ class DesignChart(Chart[Design]):
             phi, curves = basis_at(trained, x), basis_at(trained, samples)
             details = normal_equations(phi, t, w, model.penalties)
         if isinstance(trained.display, BasisDisplay):
-            details.insert(1, Note(f"Φₙⱼ = φⱼ(xₙ), {trained.display.basis_text()}"))
+            details.insert(2, Note(f"Φₙⱼ = φⱼ(xₙ), {trained.display.basis_text()}"))
         facts = {"rows": len(x), "columns": len(w), "equation": equation_text(model.penalties)}
         if model.penalised or len(np.unique(x)) >= len(w):
-            note = tr("Φ is {rows:,} × {columns}, and w solves {equation}.", **facts)
+            note = tr(
+                "Φ is {rows:,} × {columns}, and w solves the normal equations, {equation}.", **facts
+            )
         else:
             note = tr(
-                "Φ is {rows:,} × {columns}: many w solve {equation}, and this is the shortest.",
+                "Φ is {rows:,} × {columns}: many w solve the normal equations, {equation}, "
+                "and this is the shortest.",
                 **facts,
             )
         ids, y = question.data.ids[rows], trained.predict(x[:, None])
@@ -142,7 +145,7 @@ class DesignChart(Chart[Design]):
         note = answer.note
         if rows > _MOST_SHADED_ROWS:
             note += " " + tr("{count} evenly spaced rows are shaded.", count=_MOST_SHADED_ROWS)
-        hint = tr("Point at a cell.") if staged else tr("Point at a cell, or enlarge for the sums.")
+        hint = tr("Point at a cell.")
         table = {f"phi{j}": column for j, column in enumerate(answer.phi.T)}
         return Plot(figure, note, details=answer.details, columns=table, hint=hint)
 

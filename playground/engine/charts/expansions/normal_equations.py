@@ -24,14 +24,15 @@ def equation_text(penalties: Floats) -> str:
 
 
 def normal_equations(phi: Floats, t: Floats, w: Floats, penalties: Floats) -> list[Detail]:
+    name = Note(tr("The normal equations:"))
     if not (term := penalty_term(penalties)):
-        return [Formula(r"\Phi^T \Phi w = \Phi^T t"), *_worked(phi, t, w, penalties)]
+        return [name, Formula(r"\Phi^T \Phi w = \Phi^T t"), *_worked(phi, t, w, penalties)]
     unit = "I" if penalties.all() else "I'"
     said = f"λ = {number(penalties.max(), 6)}."
     if term != "λI":
         said += " " + tr("I′ is I with its first 1 set to 0, because w₀ has no penalty.")
     formula = Formula(rf"(\Phi^T \Phi + \lambda {unit}) w = \Phi^T t")
-    return [formula, Note(said), *_worked(phi, t, w, penalties)]
+    return [name, formula, Note(said), *_worked(phi, t, w, penalties)]
 
 
 def _worked(phi: Floats, t: Floats, w: Floats, penalties: Floats) -> list[Detail]:
@@ -47,9 +48,11 @@ def _worked(phi: Floats, t: Floats, w: Floats, penalties: Floats) -> list[Detail
         return [Note(tr("These weights all but cancel, so the sums need too many digits to show."))]
     digits = _DIGITS + math.ceil(math.log10(cancelled))
     places = _DIGITS + math.ceil(math.log10(max(np.abs(w).sum() / sizes.min(), 1)))
+    least = np.abs(right[right != 0]).min(initial=1)
+    totals = _aligned(right, _DIGITS - 1 - math.floor(math.log10(least)), _DIGITS)
+    cells = _aligned(left.ravel(), places, 15)
     rows = tuple(
-        ("", *(number(round(value, places), 15) for value in row), "=", number(total, _DIGITS))
-        for row, total in zip(left.tolist(), right, strict=True)
+        ("", *cells[i * len(w) : (i + 1) * len(w)], "=", total) for i, total in enumerate(totals)
     )
     term = penalty_term(penalties)
     header = (
@@ -58,5 +61,14 @@ def _worked(phi: Floats, t: Floats, w: Floats, penalties: Floats) -> list[Detail
         "",
         "Φᵀt",
     )
-    solution = ("w", *(number(weight, digits) for weight in w), "", "")
-    return [Table(header, (*rows, solution))]
+    weights = ", ".join(f"w{subscript(j)} = {number(each, digits)}" for j, each in enumerate(w))
+    return [Note(tr("Solution: {weights}", weights=weights)), Table(header, rows)]
+
+
+def _aligned(values: Floats, places: int, digits: int) -> list[str]:
+    """With the same decimals, so that their points line up. Too long for that, to `digits`."""
+    rounded = [round(value, places) + 0.0 for value in values.tolist()]
+    places = next(n for n in range(places + 1) if all(round(v, n) == v for v in rounded))
+    if places > _MOST_DIGITS or max(map(abs, rounded)) >= 10**_MOST_DIGITS:
+        return [number(value, digits) for value in rounded]
+    return [f"{value:.{places}f}".replace("-", "−") for value in rounded]
