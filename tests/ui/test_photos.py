@@ -51,7 +51,8 @@ def test_a_dropped_picture_is_redrawn_follows_k_and_is_saved(user, tmp_path):
         assert not part.isVisible()
     user.type("Clusters", 2)
     assert on_screen(user) == [BANDS.tolist(), AVERAGED]
-    assert {"2 colours", "100", "50.0", "95.3 %", "Now: 384 × 1 + 2 × 24 = 432"} <= words(user)
+    assert {"2 colours", "100", "50.0", "95.3 %", "8,784 bits"} <= words(user)
+    assert "Now: 384 × 1 + 2 × 24 = 432 bits" in words(user)
 
     (before,) = marks(user, "centre")
     user.drag_over(window.stage.photo, QPoint(100, 100), QPoint(160, 100))

@@ -87,9 +87,11 @@ class _Grid(NamedTuple):
 
 
 def _largest_grid(count: int, shape: float, width: float, height: float) -> _Grid:
-    """`shape` is a picture's height over its width."""
+    """`shape` is a picture's height over its width. A few pictures leave no cell empty."""
     grids = []
     for columns in range(1, count + 1):
+        if count % columns and count <= _MOST_WITH_CARDS + 1:
+            continue
         rows = -(-count // columns)
         across, down = (width + _GAP) / columns - _GAP, (height + _GAP) / rows - _GAP - _HEADING
         each = max(min(across, down / shape), 1)
@@ -128,6 +130,7 @@ def photo_figure(
     height: float,
     live: int = 0,
     yaw: float = USUAL_YAW,
+    on_paper: bool = False,
 ) -> Figure:
     """The cards are about the `live` pane. `pixels` are the colours to show in the cube."""
     shown = panes[live]
@@ -140,8 +143,8 @@ def photo_figure(
     size = tr("{width:,} × {height:,} pixels", width=columns, height=rows)
     marks = [*_picture(shown.original, tr("Original"), size, cells[0], grid.width)]
     for pane, cell in zip(panes, cells[1:], strict=True):
-        title = trn("{count:,} colour", "{count:,} colours", len(pane.palette))
-        if len(panes) > 1 and pane is shown:
+        title = _name(pane)
+        if len(panes) > 1 and pane is shown and not on_paper:
             title = tr("Live · {title}", title=title)
         remark = _remark(pane, with_figures=len(panes) > 1 or not cards)
         marks += _picture(pane.redrawn, title, remark, cell, grid.width)
@@ -150,17 +153,28 @@ def photo_figure(
         learned = len(shown.trained.learned.rows)
         note = trn("fitted on {count:,} pixel", "fitted on {count:,} pixels", learned)
         note = tr("a quick draft") if shown.trained.learned.draft else note
+        whose = _name(shown) if len(panes) > 1 else ""
+        note = whose if whose and not shown.trained.learned.draft else note
         marks += [
             Boxes("card", box_corners([card.box for card in cards])),
             *_heading(tr("Colour space"), note, cube),
             *cube_marks(pixels, shown.palette, cube.below(_HEADING).box, yaw),
-            *_heading(tr("Palette"), tr("per cent of the pixels"), palette),
+            *_heading(_of(tr("Palette"), whose), tr("per cent of the pixels"), palette),
             *_palette(shown, palette.below(_HEADING)),
-            *_figures(shown, figures),
+            *_figures(shown, whose, figures),
         ]
     axes = Axis("", 0, width, ()), Axis("", 0, height, ())
     styles = _STYLES | _centre_styles(len(shown.palette))
     return Figure(*axes, tuple(marks), grid=False, framed=False, styles=styles)
+
+
+def _name(pane: Compression) -> str:
+    return trn("{count:,} colour", "{count:,} colours", len(pane.palette))
+
+
+def _of(title: str, whose: str) -> str:
+    """Beside several pictures, a card says which it is about."""
+    return f"{title} · {whose}" if whose else title
 
 
 def _remark(pane: Compression, with_figures: bool) -> str:
@@ -213,7 +227,7 @@ def _palette(pane: Compression, room: Room) -> Iterator[Mark]:
     yield Boxes("swatch", box_corners(swatches), pane.palette)
 
 
-def _figures(pane: Compression, room: Room) -> Iterator[Label]:
+def _figures(pane: Compression, whose: str, room: Room) -> Iterator[Label]:
     count, measured = pane.pixel_count, pane.original.size // 3
     where = trn("over its {count:,} pixel", "over all {count:,} pixels", count)
     if measured < count:
@@ -221,21 +235,26 @@ def _figures(pane: Compression, room: Room) -> Iterator[Label]:
     costs = {"count": count, "each": pane.bits_a_pixel, "full": BITS_A_COLOUR}
     distortion = [tr("mean squared distance to the true colour,"), where]
     bits = [
-        tr("Before: {count:,} × {full} = {bits:,}", bits=pane.original_bits, **costs),
+        tr("Before: {count:,} × {full} = {bits:,} bits", bits=pane.original_bits, **costs),
         tr(
-            "Now: {count:,} × {each} + {k} × {full} = {bits:,}",
+            "Now: {count:,} × {each} + {k} × {full} = {bits:,} bits",
             k=len(pane.palette),
             bits=pane.bits,
             **costs,
         ),
     ]
+    spared = f"{pane.original_bits - pane.bits:,}".replace("-", "−")
     blocks = (
-        (tr("Distortion"), error_text(Task.CLUSTERING, pane.distortion), distortion),
-        (tr("Bits saved"), saving(pane), bits),
+        (tr("Distortion"), error_text(Task.CLUSTERING, pane.distortion), "", distortion),
+        (tr("Bits saved"), saving(pane), tr("{count} bits", count=spared), bits),
     )
-    for (title, value, lines), cell in zip(blocks, room.cells(2, 1, 8), strict=True):
+    for (title, value, amount, lines), cell in zip(blocks, room.cells(2, 1, 8), strict=True):
         large = min(cell.height - _LINE * (len(lines) + 1), 50)
-        yield cell.line("value", title, 1.17)
-        yield cell.below(_LINE)._replace(height=large).line("result", value, 3.0)
+        yield cell.line("value", _of(title, whose), 1.17)
+        figure = cell.below(_LINE)._replace(height=large)
+        yield figure._replace(width=cell.width * (0.56 if amount else 1)).line("result", value, 3.0)
+        if amount:
+            beside = figure._replace(left=cell.left + 0.58 * cell.width, width=0.42 * cell.width)
+            yield beside.below(0.4 * large).line("value", amount)
         for index, text in enumerate(lines, 1):
             yield cell.below(large + index * _LINE).line("aside", text)

@@ -21,6 +21,13 @@ _TRAIL = MarkStyle(
 _CROSS = DotStyle("muted", 21, shape="cross", width=1.8, edge="ink")
 
 
+def _cost(objective: float, digits: int) -> str:
+    """A large J is written out, so that one step's can be compared with the next's."""
+    return (
+        f"J = {objective:,.0f}" if 1e5 <= objective < 1e15 else f"J = {number(objective, digits)}"
+    )
+
+
 class KMeansDisplay(ModelDisplay[KMeans, KMeansFit]):
     styles: ClassVar = {
         "trail": _TRAIL,
@@ -64,7 +71,7 @@ class KMeansDisplay(ModelDisplay[KMeans, KMeansFit]):
                         empty,
                     )
                 )
-        return " ".join([*said, f"J = {number(fit.objective, 6)}"])
+        return " ".join([*said, _cost(fit.objective, 6)])
 
     def summary(self) -> dict[str, Any]:
         centres = self.problem.scaler.undo(self.fit.centres)
@@ -84,7 +91,7 @@ class KMeansDisplay(ModelDisplay[KMeans, KMeansFit]):
             for index, (centre, size) in enumerate(zip(centres, sizes, strict=True))
         )
         header = tr("Centre"), *self.problem.input_names[shown], tr("Points")
-        cost = f"J = {number(self.fit.objective, 8)}"
+        cost = _cost(self.fit.objective, 8)
         if self.problem.scaler.mean is not None:
             cost = tr("{cost}, on the standardised inputs", cost=cost)
         return [Note(cost), Table(header, rows)]

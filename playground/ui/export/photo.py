@@ -25,7 +25,7 @@ def with_photo(sheet: Sheet, experiment: Experiment, room: QRectF, repeats: bool
     panes = [compress(evaluate(experiment.panes()[index]).require()) for index in order]
     rect = QRectF(room.toRect())
     size = rect.width(), rect.height()
-    figure = photo_figure(panes, experiment.data.points, *size, order.index(0))
+    figure = photo_figure(panes, experiment.data.points, *size, order.index(0), on_paper=True)
     return replace(sheet, figures=[Placed(figure, rect), *sheet.figures])
 
 
