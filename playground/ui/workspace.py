@@ -172,7 +172,7 @@ class Workspace(QFrame):
         )
         middle = width - left * self.left.isVisibleTo(self) - right * self.right.isVisibleTo(self)
         self._body.setSizes([left, middle - 2 * self._body.handleWidth(), right])
-        self._upper.setMaximumHeight(round(1.6 * right))
+        self._upper.setMaximumHeight(round((2.2 if self._store.presenting else 1.6) * right))
 
 
 def _put(layout: QBoxLayout, widget: QWidget, index: int = 0, stretch: int = 0) -> None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from playground.core.messages import tr
 from playground.core.params import Number
@@ -41,6 +42,14 @@ class CompareMenu(QMenu):
         self._after_spreads = self.addSeparator()
         self.addActions([self._apart, self._stop])
         self.aboutToShow.connect(self._refresh)
+        self.aboutToHide.connect(self._leave_button)
+
+    def _leave_button(self) -> None:
+        """Qt does not tell a button that the mouse left it by way of its menu."""
+        for button in self.menuAction().associatedObjects():
+            if isinstance(button, QToolButton):
+                button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+                button.update()
 
     def _action(self, title: str, edit: Callable[..., Experiment], *args: object) -> QAction:
         action = QAction(title, self)

@@ -55,10 +55,9 @@ def paint_card(painter: QPainter, card: Card, rect: QRectF, look: Look) -> None:
             square = rect.adjusted(1, 1, -1, -height - 1)
             painter.drawImage(square, bitmap(levels(thing), ramp(look, FIELDS["pixels"])))
     _caption(painter, card, caption, look, centred=not isinstance(thing, str))
-    if card.leading or not isinstance(thing, str):
-        painter.setPen(
-            QPen(look.colour("accent" if card.leading else "line"), 1 + card.leading / 2)
-        )
+    framed = card.leading or card.marked
+    if framed or not isinstance(thing, str):
+        painter.setPen(QPen(look.colour("accent" if framed else "line"), 1 + framed / 2))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(rect, 3, 3)
     painter.restore()

@@ -13,6 +13,7 @@ from playground.core.structures.graphs import Graph
 from playground.core.structures.trees import Tree
 from playground.engine import edits
 from playground.engine.scene.gallery import Card
+from playground.engine.scene.pair import pick_for_pair, picks_pair
 from playground.ui.gallery.cards import graph_frame, paint_card, text_height
 from playground.ui.gallery.graph_editor import GraphEditor
 from playground.ui.plots.frame import as_array
@@ -105,11 +106,16 @@ class GalleryView(QWidget):
             if not self._has_pairs:
                 columns, rows = _grid(len(self.cards), width, height / 1.2)
                 fits = min((width + _GAP) / columns, (height + _GAP) / rows - caption) - _GAP
+                in_a_row = min((width + _GAP) / len(self.cards) - _GAP, height - caption)
+                fits = in_a_row if in_a_row >= max(side, 0.8 * fits) else fits
                 side = max(side, min(fits, _LARGEST * look.scale))
             cell = side + _GAP, side + caption + _GAP
             # An even number keeps pairs together.
             columns = max(2, int((width + _GAP + 0.01) / cell[0]))
             columns -= columns % 2 * self._has_pairs
+            rows = -(-len(self.cards) // columns)
+            if not self._has_pairs and rows * cell[1] <= height + _GAP + 0.01:
+                columns = -(-len(self.cards) // rows)  # even rows leave no card alone on the last
         place = 0
         for index, card in enumerate(cards):
             if self._has_pairs and index and cards[index - 1].leading and not card.leading:
@@ -153,7 +159,9 @@ class GalleryView(QWidget):
 
     def _pick(self, card: Card) -> None:
         """Beside a chosen string, tree or graph, picking another compares the two."""
-        if card.id is not None:
+        if card.id is not None and picks_pair(self._store.experiment):
+            self._store.apply(pick_for_pair, card.id)
+        elif card.id is not None:
             experiment = self._store.experiment
             compares = experiment.data.objects is not None and self._has_subject
             self._store.apply(edits.select, *experiment.display.selected[:compares], card.id)

@@ -5,9 +5,10 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QProgressBar
 
+from playground.core.marks import Formula
 from playground.core.messages import tr
 from playground.engine import edits
 from playground.engine.charts import Plot, chart_of, charts_for
@@ -33,6 +34,7 @@ from playground.ui.workers.worker import Worker, single_shot
 _MOST_OPTIONS = 2
 _MOST_ACTIONS = 3
 _FRAME_WAIT_MS = 30
+_NOTE_HEIGHTS = 2.5, 9  # the least and the most, in heights of its type
 
 
 class ChartPanel(QFrame):
@@ -57,16 +59,19 @@ class ChartPanel(QFrame):
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.progress.setAccessibleName(tr("Progress of the chart"))
         keeping_place(self.progress)
-        self.note = FittedLabel("footnote")
+        self.note = FittedLabel("help")
+        self._note_fitted_for: object = None
         self.buttons = [push_button("", partial(self._act, i)) for i in range(_MOST_ACTIONS)]
 
         self.enlarge = StageAction(store, "chart", tr("Enlarge the chart"), "F6")
+        self.cue = configured(push_button("", self.enlarge.trigger), objectName="corner")
         top = row(self.chooser, self.enlarge.button(), spacing=2)
         top.setStretch(0, 1)
         bottom = row(
             *self._options, None, *self.buttons[:0:-1], keeping_place(self.buttons[0]), spacing=4
         )
         layout = column(top, self.view, self.page, self.progress, self.note, bottom, spacing=1)
+        layout.insertWidget(layout.count() - 1, self.cue, alignment=Qt.AlignmentFlag.AlignLeft)
         layout.setStretchFactor(self.view, 5)
         layout.setStretchFactor(self.page, 2)
         layout.setContentsMargins(8, 6, 6, 6)
@@ -77,6 +82,7 @@ class ChartPanel(QFrame):
         store.reported.connect(self._ask)
         store.gesture_ended.connect(self._refresh)
         store.pointed_changed.connect(self._show_plot)
+        store.look_changed.connect(self._fit_note)
         runner.updated.connect(self._take_answer)
         runner.worker.progressed.connect(lambda done: self.progress.setValue(round(1000 * done)))
         self._offer_choices()
@@ -91,6 +97,25 @@ class ChartPanel(QFrame):
         self._place = None
         self._show_plot()
         self._offer_choices()
+
+    def resizeEvent(self, event: QEvent) -> None:
+        self._fit_note()
+
+    def _fit_note(self) -> None:
+        """It grows to hold its text, and stays so while the chart does, to keep the plot still."""
+        store, note = self._store, self.note
+        name = "" if store.presenting or store.experiment.display.stage == "chart" else "help"
+        if name != note.objectName():
+            configured(note, objectName=name).style().polish(note)
+        note.ensurePolished()
+        size, width = note.font().pixelSize(), self.width() - 14
+        least, most = (round(size * each) for each in _NOTE_HEIGHTS)
+        if self._note_fitted_for == (self._plotted_topic, size, width):
+            least = note.minimumHeight()
+        self._note_fitted_for = self._plotted_topic, size, width
+        text = f"{self.plot.note} {self.plot.hint}" if self.plot.figure or self.plot.details else ""
+        needed = note.fontMetrics().boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text)
+        note.setFixedHeight(max(least, min(needed.height(), most)))
 
     def _set_display(self, field: str, value: Any) -> None:
         self._store.apply(
@@ -116,7 +141,11 @@ class ChartPanel(QFrame):
 
     def _show_plot(self) -> None:
         """The plot, with whatever it has to say about the points under the mouse."""
-        plot, answer = self.plot, self._runner.answer
+        # The mouse may leave in the middle of an edit, while the answer is still another chart's.
+        plot, answer = (
+            self.plot,
+            self._runner.answer if self._topic == self._plotted_topic else None,
+        )
         figure, note = plot.figure, f"{plot.note} {plot.hint}".strip()
         store, chart = self._store, self._chart
         if figure is not None and answer is not None and (store.pointed or self._place):
@@ -202,6 +231,8 @@ class ChartPanel(QFrame):
         if self._topic != self._plotted_topic:
             self._plotted_topic = self._topic
             self._most_keys = 0
+            for button in self.buttons:
+                button.setMinimumWidth(0)
         self._drawn, self._answer = state, runner.answer
         if runner.answer is None:
             self.plot = Plot(note=runner.notice.text if runner.notice else "")
@@ -218,9 +249,16 @@ class ChartPanel(QFrame):
         self.page.setVisible(paged)
         self.view.setVisible(plot.figure is not None or not paged)
         self.page.show_details(plot.details if has_room else ())
+        self.cue.setVisible(bool(plot.details) and not has_room)
+        worked = any(isinstance(detail, Formula) for detail in plot.details)
+        self.cue.setText(tr("Enlarge for the formulas") if worked else tr("Enlarge to read more"))
+        if not holds:
+            self._fit_note()
         self._show_plot()
         for button, action in zip_longest(self.buttons, reversed(plot.actions)):
             button.setVisible(action is not None)
             if action is not None:
                 configured(button, text=action.title, toolTip=tip(action.hint))
+                # A shorter title would take the button from under the pointer.
+                button.setMinimumWidth(max(button.minimumWidth(), button.sizeHint().width()))
                 button.setEnabled(action.edit is not None and not runner.stale)

@@ -18,9 +18,11 @@ from playground.engine import edits
 from playground.engine.charts import chart_of
 from playground.engine.charts.search.examples import ExamplesChart
 from playground.engine.edits import point_edits
+from playground.engine.evaluate import unfitted
 from playground.engine.experiment import Experiment
+from playground.engine.notices import Notice
 from playground.engine.photos import compresses
-from playground.engine.scene.gallery import Gallery, gallery_of
+from playground.engine.scene.gallery import Gallery, before_the_fit, gallery_of
 from playground.ui.gallery import graph_editor
 from playground.ui.gallery.pad import Pad
 from playground.ui.gallery.value_box import ValueBox
@@ -70,6 +72,11 @@ class Inspector(QWidget):
             "", self._add, tr("Make it a point of the class chosen above the map")
         )
         self._back = push_button(tr("Clear"), self._clear, tr("Back to the examples"))
+        self._neighbours = push_button(
+            tr("Neighbours"),
+            partial(store.apply, _with_examples_chart),
+            tr("Several examples at once, each beside its nearest neighbours"),
+        )
         self._pagers = {
             -1: icon_button(
                 store, tr("Earlier examples"), "chevron-left", partial(self.view.turn, -1)
@@ -79,7 +86,8 @@ class Inspector(QWidget):
             ),
         }
         self.enlarge = StageAction(store, "gallery", tr("Enlarge the examples"), "F8")
-        top = row(self.text, self._back, *self._pagers.values(), self.enlarge.button(), spacing=2)
+        buttons = self._back, self._neighbours, *self._pagers.values(), self.enlarge.button()
+        top = row(self.text, *buttons, spacing=2)
         top.setStretch(0, 1)
         self.value = ValueBox()
         self.value.returnPressed.connect(self._add)
@@ -119,10 +127,14 @@ class Inspector(QWidget):
         replaced = now.display.stage == "chart" and isinstance(chart_of(now), ExamplesChart)
         applies = not (data.is_plane or compresses(now))
         self.setVisible(applies and not replaced)
+        self._neighbours.setVisible(self._store.offers("chart") and ExamplesChart().applies(now))
         chosen = [(each.origin, each.display.selected, each.display.cell) for each in (before, now)]
         self.enlarge.setEnabled(applies)
         if chosen[0] != chosen[1]:
             self._forget_query()
+        if before.origin != now.origin:
+            self._ask()
+            self._show()
         self._drawing.setVisible(
             data.shows_images and data.image_shape == _DIGIT_SHAPE and now.task.is_spatial
         )
@@ -171,8 +183,15 @@ class Inspector(QWidget):
         self._runner.expect(report.experiment.origin, (report, text, sum(map(len, strokes))))
         self._runner.ask(study)
 
+    def _meanwhile(self) -> Gallery:
+        """Pictures need not wait for the first fit, which may take seconds."""
+        experiment = self._store.experiment
+        if self._runner.notice or not experiment.data.shows_images:
+            return Gallery()
+        return before_the_fit(unfitted(experiment, Notice("hint", tr("Fitting…"))))
+
     def _show(self) -> None:
-        notice, gallery = self._runner.notice, self._runner.answer or Gallery()
+        notice, gallery = self._runner.notice, self._runner.answer or self._meanwhile()
         display, text = self._store.experiment.display, notice.text if notice else gallery.text
         tried = bool(self.pad.strokes or self.entry.text())
         if self.view.editor.graph is not None and not tried:
@@ -199,6 +218,10 @@ class Inspector(QWidget):
     def _enable_pagers(self) -> None:
         for pages, button in self._pagers.items():
             button.defaultAction().setEnabled(self.view.can_turn(pages))
+
+
+def _with_examples_chart(experiment: Experiment) -> Experiment:
+    return edits.set_display(experiment, chart=ExamplesChart.name, stage="chart", chart_step=None)
 
 
 def _parsed(kind: Kind, text: str) -> Array:

@@ -13,6 +13,9 @@ from playground.ui.state.store import Store
 from playground.ui.widgets.basic import FittedLabel, configured, push_button, row, tip
 from playground.ui.workers.file_tasks import FileTasks
 from playground.ui.workers.fitter import Fitter
+from playground.ui.workers.worker import single_shot
+
+_NEWS_MS = 8000
 
 
 class NoticeBar(QFrame):
@@ -25,6 +28,10 @@ class NoticeBar(QFrame):
         self._jobs: list[FileTasks | Fitter] = [*file_tasks, fitter]
         self._posted: Notice | None = None
         self._remedied: Notice | None = None
+        self._presenting = store.presenting
+        self._old = False  # whether the posted notice has had its time in front of an audience
+        self.expiry = single_shot(self, _NEWS_MS)
+        self.expiry.timeout.connect(self._expire)
         self.text = FittedLabel()
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.remedy = push_button("", self._apply_remedy)
@@ -53,8 +60,17 @@ class NoticeBar(QFrame):
         self._refresh()
 
     def _post(self, notice: Notice) -> None:
-        self._posted = notice
+        self._posted, self._old = notice, False
+        self.expiry.start()
         self._refresh()
+
+    def _expire(self) -> None:
+        """Mere news goes. An offer waits, out of an audience's sight, and a problem stays."""
+        if self._posted and self._posted.kind == "hint":
+            self._old = True
+            if not self._posted.remedy:
+                self._forget()
+            self._refresh()
 
     def _forget(self) -> None:
         self._posted = None
@@ -79,10 +95,11 @@ class NoticeBar(QFrame):
         store, job = self._store, self._slow_job()
         slow = job is not None
         self.setFixedHeight(round(34 * store.look.scale))
-        notices = (
-            [self._posted] if self._posted else list(store.report.notices if store.report else ())
-        )
-        notices = [] if slow and not (self._posted and self._posted.kind == "error") else notices
+        self._old |= store.presenting and not self._presenting
+        self._presenting = store.presenting
+        posted = None if self._old and store.presenting else self._posted
+        notices = [posted] if posted else list(store.report.notices if store.report else ())
+        notices = [] if slow and not (posted and posted.kind == "error") else notices
         # Where there are several, the one that has a remedy is likely the cause of the others.
         self._remedied = next((notice for notice in notices if notice.remedy), None)
         first = self._remedied or next(iter(notices), None)
@@ -106,7 +123,7 @@ class NoticeBar(QFrame):
         self.cancel.setVisible(slow)
         # An audience needs no advice.
         fitted = store.report is not None and store.report.trained is not None
-        urgent = slow or self._posted is not None or (first is not None and not fitted)
+        urgent = slow or posted is not None or (first is not None and not fitted)
         warned = first is not None and first.kind != "hint"
         self.setVisible(urgent or warned or not store.presenting)
         kind = first.kind if first else ""
