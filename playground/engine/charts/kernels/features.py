@@ -31,7 +31,7 @@ def feature_table(features: Sequence[Feature]) -> Table:
             (tr("{count:,} in x only", count=len(only_x)), only_x),
             (tr("{count:,} in z only", count=len(only_z)), only_z),
         )
-        rows = [_row(f) for f in shared[:listed]]
+        rows = [_row(f) for f in sorted(shared[:listed], key=features.index)]
         rows += [(name, "…", "…", *_sums(group)) for name, group in rest if group]
     header = tr("Feature"), "φ(x)", "φ(z)", "φ(x)φ(z)", "φ(x)²", "φ(z)²"
     return Table(header, (*rows, (tr("Sum"), "", "", *_sums(features))))
@@ -50,15 +50,16 @@ def _sums(features: Sequence[Feature]) -> list[str]:
 def table_marks(table: Table, left: float, right: float, bottom: float, top: float) -> list[Mark]:
     rows, width = (table.header, *table.rows), right - left
     line = (top - bottom) / max(len(rows), 10)
+    height = min(line, width / 30)  # so that long numbers fit in the same type as short ones
     rooms = width * np.diff([0, *_EDGES])
     marks: list[Mark] = []
     for index, cells in enumerate(rows):
         y, role = top - (index + 0.5) * line, "value" if index else "aside"
         for column, text in enumerate(cells):
             x = left + width * (_EDGES[column] if column else 0)
-            room, last = (0.92 * rooms[column], line), index == len(rows) - 1
+            room, last = (0.92 * rooms[column], height), index == len(rows) - 1
             anchor = float(column > 0), 0.5
-            marks.append(Label(role, np.array([x, y]), text, anchor, room, size=1.1, bold=last))
+            marks.append(Label(role, np.array([x, y]), text, anchor, room, bold=last))
     starts = np.array([[left, top - line], [left, top - (len(rows) - 1) * line]])
     return [*marks, Curve("noise", segments(starts, starts + np.array([width, 0])))]
 

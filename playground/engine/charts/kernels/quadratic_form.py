@@ -134,7 +134,7 @@ class QuadraticFormChart(KernelChart[FormAnswer]):
             ),
         )
         columns = {"c": c} | {f"k{subscript(j + 1)}": k for j, k in enumerate(answer.matrix.T)}
-        hint = tr("Drag a bar. Click a training point to give it a c.")
+        hint = tr("Drag a bar, or click a point to give it a c.")
         return Plot(figure, _finding(answer, value), actions, _working(answer, c), columns, hint)
 
     def on_canvas(
