@@ -24,15 +24,14 @@ def assemble(
 ) -> Table:
     """`reading` has the sheet and separator in use. `text_of` gives a row as the file has it."""
     layout = lay_out(grid, reading.header, reading.separator == " ", ends_abruptly)
-    lines = grid.lines[layout.rows]
-    given = layout.names or [""] * layout.block.shape[1]
-    places = [p for p, name in enumerate(given) if name or grid.kinds[layout.block[:, p]].any()]
+    given = layout.names or [""] * layout.width
+    places = [
+        p for p, name in enumerate(given) if name or grid.kinds[grid.at(layout.rows, p)].any()
+    ]
     if not places:
         raise PlaygroundError(tr("{name} has no rows of data.", name=grid.name))
     names = distinct_names([" ".join(given[place].split()) for place in places])
-    raw = [
-        RawColumn(n, grid, layout.block[:, p], lines) for n, p in zip(names, places, strict=True)
-    ]
+    raw = [RawColumn(n, grid, layout.rows, p) for n, p in zip(names, places, strict=True)]
     marks = decimal_marks(raw, reading.separator, reading.decimal)
 
     columns: list[TableColumn] = []
@@ -41,10 +40,10 @@ def assemble(
         checkpoint(SHARE_OF_WORK + (1 - SHARE_OF_WORK) * len(columns) / len(raw))
     doubtful = {c.name for c, r in zip(columns, raw, strict=True) if r.is_numeric and c.complaint}
     if layout.fault:
-        columns = [replace(column, numbers=None, complaint=layout.fault) for column in columns]
+        columns = [TableColumn(column.name, column.texts, None, layout.fault) for column in columns]
         doubtful = set(names)
 
-    unnamed = [c for c, p in zip(raw, places, strict=True) if layout.names and given[p] in _NO_NAME]
+    unnamed = [column for column in raw if layout.names and given[column.place] in _NO_NAME]
     asides = [column.name for column in unnamed if _is_aside(column, column is raw[0])]
     left_out = tuple(
         LeftOut(int(grid.lines[row]), text_of(row), why) for row, why in layout.reasons.items()
@@ -53,7 +52,7 @@ def assemble(
     return Table(
         grid.name,
         tuple(columns),
-        lines,
+        grid.lines[layout.rows].astype(int),
         replace(
             reading,
             decimal=in_use.pop() if len(in_use) == 1 else None,
@@ -74,7 +73,7 @@ def _is_aside(column: RawColumn, leads: bool) -> bool:
     if not leads or not np.isfinite(values).all():
         return False
     return bool(
-        values.min() in (0, 1) and not np.any(values % 1) and len(set(values)) == len(values)
+        values.min() in (0, 1) and not np.any(values % 1) and len(np.unique(values)) == len(values)
     )
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core.arrays import Array, Floats, Ints, Mask
+from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.messages import tr, tr_later
 from playground.core.text import quoted
-from playground.files.tables import cells
+from playground.files.tables import cells, shapes
 from playground.files.tables.grid import Grid
 from playground.files.tables.table import TableColumn
 
@@ -24,54 +24,60 @@ class RawColumn:
 
     name: str
     grid: Grid
-    entries: Ints
-    lines: Ints
+    rows: Ints
+    place: int
+
+    def entries(self, rows: Ints | slice = slice(None)) -> Ints:
+        return self.grid.at(self.rows[rows], self.place)
+
+    def texts(self, rows: Ints | slice = slice(None)) -> Array:
+        return self.grid.texts(self.entries(rows))
+
+    @cached_property
+    def marks(self) -> Ints:
+        return self.grid.marks[self.entries()]
 
     @cached_property
     def kinds(self) -> Ints:
-        return self.grid.kinds[self.entries]
+        return self.grid.kinds[self.entries()]
 
     @cached_property
     def is_numeric(self) -> bool:
         """Whether it is meant as numbers: half its values are, or the rest are like "<0.1"."""
         numbers = np.count_nonzero(self.kinds >= cells.NUMBER)
-        words = self.grid.texts[self.entries[self.kinds == cells.TEXT]]
-        return bool(numbers and (numbers >= len(words) or all(w[0] in "<>≤≥~≈" for w in words)))
+        words = np.flatnonzero(self.kinds == cells.TEXT)
+        if not numbers or numbers >= len(words):
+            return bool(numbers)
+        return all(word[0] in "<>≤≥~≈" for word in self.texts(words))
 
     @cached_property
     def own_mark(self) -> str | None:
         """The decimal mark that more of its cells need. "1,234" and "12" need neither."""
-        if not self.is_numeric:
+        points, commas = np.sum(self.marks == shapes.POINT), np.sum(self.marks == shapes.COMMA)
+        if not self.is_numeric or not points + commas:
             return None
-        points, commas = ~np.isnan(self.values(".")), ~np.isnan(self.values(","))
-        if np.array_equal(points, commas):
-            return None
-        return "." if points.sum() >= commas.sum() else ","
+        return "." if points >= commas else ","
 
     @cached_property
     def units(self) -> dict[str, int]:
         """Each unit that its cells carry, with the first row that has it."""
         units: dict[str, int] = {}
-        for row in np.flatnonzero(self.kinds == cells.MEASURE).tolist():
-            units.setdefault(cells.without_unit(self._text(row))[1], row)
+        rows = np.flatnonzero(self.kinds == cells.MEASURE)
+        for row, text in zip(rows.tolist(), self.texts(rows), strict=True):
+            units.setdefault(cells.without_unit(text)[1], row)
         return units
 
     def values(self, mark: str) -> Floats:
-        return (self.grid.with_point if mark == "." else self.grid.with_comma)[self.entries]
-
-    def two_valued(self) -> Mask:
-        point, comma = self.values("."), self.values(",")
-        return (point < comma) | (point > comma)
+        return self.grid.values(self.entries(), mark)
 
     def read(self, mark: str | None) -> TableColumn:
-        texts = self.grid.texts[self.entries]
         if not self.is_numeric:
-            return self._as_text(texts)
-        texts[self.kinds == cells.MARK] = ""
-        complaint = next(self._complaints(mark), "")
-        return TableColumn(
-            self.name, texts, None if complaint else self.values(mark or "."), complaint
-        )
+            return self._as_text(self.texts())
+        values = self.values(mark or ".")
+        if complaint := next(self._complaints(values, mark), ""):
+            texts = np.where(self.kinds == cells.MARK, "", self.texts())
+            return TableColumn(self.name, texts, None, complaint)
+        return TableColumn(self.name, self.texts, values)
 
     def _as_text(self, texts: Array) -> TableColumn:
         marked = np.flatnonzero(self.kinds == cells.MARK)
@@ -89,8 +95,7 @@ class RawColumn:
         complaint = self._about(written[0], tr("It is not a number."))
         return TableColumn(self.name, texts, None, complaint)
 
-    def _complaints(self, mark: str | None) -> Iterator[str]:
-        values = self.values(mark or ".")
+    def _complaints(self, values: Floats, mark: str | None) -> Iterator[str]:
         for row in np.flatnonzero(self.kinds == cells.TEXT).tolist():
             yield self._about(row, tr("It is not a number: correct it, or empty the cell."))
         for row in np.flatnonzero(np.isinf(values)).tolist():
@@ -107,18 +112,16 @@ class RawColumn:
             for row in [first] if len(bare) >= measured else [*others, *bare[:1]]:
                 yield self._about(row, tr("It differs in unit from other rows: write them alike."))
         if mark is None:
-            for row in np.flatnonzero(self.two_valued()).tolist():
+            for row in np.flatnonzero(self.marks >= shapes.MAYBE_POINT).tolist():
                 small, large = sorted((values[row], self.values(",")[row]), key=abs)
                 doubt = tr("It may mean {large:g} or {small:g}.", large=large, small=small)
                 yield self._about(row, doubt, tr(_CHOOSE))
 
-    def _text(self, row: int) -> str:
-        return self.grid.texts[self.entries[row]]
-
     def _about(self, row: int, *sentences: str) -> str:
         where = tr_later("On line {line:,} of {name}, column {column} holds {cell}.")
-        cell, column = quoted(self._text(row)), quoted(self.name)
-        place = tr(where, line=self.lines[row], name=self.grid.name, column=column, cell=cell)
+        cell, column = quoted(self.texts(np.array([row]))[0]), quoted(self.name)
+        line = self.grid.lines[self.rows[row]]
+        place = tr(where, line=line, name=self.grid.name, column=column, cell=cell)
         return " ".join([place, *sentences])
 
 
@@ -138,5 +141,8 @@ def _mark_of_others(column: RawColumn, separator: str | None, shared: str | None
     if shared or not column.is_numeric or separator not in (",", " "):
         return shared
     # Programs write these two kinds of file, and do not group thousands with points.
-    unsure = column.entries[column.two_valued()]
-    return "." if len(unsure) and all("." in text for text in column.grid.texts[unsure]) else None
+    return (
+        "."
+        if shapes.MAYBE_POINT in column.marks and shapes.MAYBE_COMMA not in column.marks
+        else None
+    )

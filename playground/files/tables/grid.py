@@ -1,130 +1,129 @@
 """Every cell of a file in arrays, so that a question about all the rows is one numpy call."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
-from playground.core.errors import PlaygroundError, check_limit
-from playground.core.messages import tr, tr_later
+from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.core.progress import checkpoint
 from playground.core.text import exact
-from playground.files.tables import cells
-from playground.files.tables.limits import MAX_CELL_LENGTH, check_size
+from playground.files.tables import cells, limits, shapes
 
 # A line number and its cells. A float is a number that a workbook holds as such.
 Row = tuple[int, Sequence[str | float]]
 
 SHARE_OF_WORK = 0.9  # of reading a table, for the progress bar
 _BATCH = 50_000  # cells
-_LONG_CELL = tr_later("{name} has a cell of more than {limit:,} characters, which is the limit.")
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Cells are indices into a vocabulary, in which entry 0 is the blank cell.
-
-    A value that recurs is stored and parsed once a batch: images have few different values.
-    """
+    """Cells are numbered row after row. Cell 0 is blank, and stands for those that a row lacks."""
 
     name: str
-    texts: Array  # the vocabulary: str
-    kinds: Ints  # its kinds, as in `cells`
-    with_point: Floats  # its values if the decimal mark is a point
-    with_comma: Floats
-    entries: Ints  # all the cells, row after row
-    starts: Ints  # where each row begins among them. Blank rows are not kept
-    lengths: Ints  # how many cells each row has
-    filled: Ints  # how many of them are not blank
+    data: Array  # the cells in UTF-8, each followed by `shapes.END`
+    # One entry a cell.
+    bounds: Ints  # where it begins in `data`
+    kinds: Ints  # as in `cells`
+    marks: Ints  # as in `shapes`
+    numbers: Floats
+    # One entry a row. Blank rows are not kept.
+    starts: Ints  # its first cell
+    lengths: Ints
+    filled: Ints  # how many of its cells are not blank
     extents: Ints  # the place of the last of those, counted from 1
     lines: Ints
-    blanks_above: Ints  # blank rows between each row and the one before
+    blanks_above: Ints
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    def row(self, index: int) -> Ints:
-        return self.entries[self.starts[index] : self.starts[index] + self.lengths[index]]
+    def at(self, rows: Ints | slice | int, places: Ints | int) -> Ints:
+        """The cells in one row or one column, or in a block if `rows` is N × 1."""
+        return (self.starts[rows] + places) * (places < self.lengths[rows])
 
-    def words(self, index: int) -> list[str]:
-        return list(self.texts[self.row(index)])
+    def texts(self, entries: Ints) -> Array:
+        first = self.bounds[entries.ravel()]
+        sizes = self.bounds[entries.ravel() + 1] - first
+        shifts = np.repeat(first - np.cumsum(sizes, dtype=np.int32) + sizes, sizes)
+        written = self.data[shifts + np.arange(len(shifts), dtype=np.int32)].tobytes()
+        parts = written.split(shapes.END)[:-1]
+        tidied = {part: shapes.text_of(part) for part in set(parts)}
+        return np.fromiter(map(tidied.__getitem__, parts), object).reshape(entries.shape)
 
-    def block(self, width: int) -> Ints:
-        """Rows × `width` entries, with short rows padded and long ones cut."""
-        check_size(self.name, cells=len(self) * width)
-        block = np.zeros((len(self), width), np.int32, order="F")
-        for place in range(width):
-            reached = self.lengths > place
-            block[reached, place] = self.entries[self.starts[reached] + place]
-        return block
+    def words(self, row: int) -> list[str]:
+        bounds = self.bounds[self.starts[row] :]
+        written = self.data[bounds[0] : bounds[self.lengths[row]] - 1].tobytes()
+        return [shapes.text_of(part) for part in written.split(shapes.END)]
+
+    def values(self, entries: Ints, mark: str) -> Floats:
+        return shapes.with_mark(self.numbers[entries], self.marks[entries], mark)
 
 
-def grid_of(rows: Iterable[Row], line_count: int, name: str) -> Grid:
-    texts, meanings = [""], [np.array([cells.meaning("")])]
-    entries: list[Ints] = []
-    line_list: list[int] = []
-    length_list: list[int] = []
+def grid_of(rows: Iterable[Row], line_count: int, name: str, only_text: bool = False) -> Grid:
+    """`only_text` promises that no cell is a float or holds a carriage return."""
+    # Byte arrays grow in place, where joining the batches would hold each of them twice.
+    data, stores = bytearray(), [bytearray() for _ in range(8)]
+    types = (np.int32, np.int8, np.int8, float, np.int32, np.int32, np.int32, np.int32)
     total = 0
-    for batch in _batches(rows):
-        sizes = [len(row) for _, row in batch]
-        total += sum(sizes)
-        check_size(name, columns=max(sizes), cells=total)
-        index: dict[str | float, int] = defaultdict(count(len(texts)).__next__)
-        flat = chain.from_iterable(row for _, row in batch)
-        entries.append(np.fromiter(map(index.__getitem__, flat), np.int32, sum(sizes)))
-        words, meant = _understood(list(index))
-        check_limit(max(map(len, words)), MAX_CELL_LENGTH, _LONG_CELL, name=name)
-        texts += words
-        meanings.append(meant)
-        line_list += [line for line, _ in batch]
-        length_list += sizes
-        checkpoint(SHARE_OF_WORK * line_list[-1] / line_count)
+    for lines, lengths, batch in _batches(rows):
+        total += len(batch)
+        limits.check_size(name, columns=max(lengths), cells=total - 1)
+        written = "\r".join(batch if only_text else map(_text, batch)) + "\r"
+        encoded = written.encode(errors="surrogatepass")
+        limits.check_bytes(name, len(data) + len(encoded), limits.MAX_WORKBOOK_BYTES, unpacked=True)
+        sizes, kinds, marks, numbers = shapes.understood(encoded, name)
+        if not only_text:
+            marks[[not isinstance(cell, str) for cell in batch]] = shapes.NEITHER
+        starts = np.cumsum(lengths) - lengths
+        used = kinds != cells.BLANK
+        filled = np.add.reduceat(used, starts, dtype=np.int32)
+        extents = np.maximum.reduceat(np.arange(1, len(used) + 1) * used, starts) - starts
+        found = (
+            np.cumsum(sizes) + len(data),
+            kinds,
+            marks,
+            numbers,
+            lengths,
+            filled,
+            extents,
+            lines,
+        )
+        for store, dtype, part in zip(stores, types, found, strict=True):
+            store += np.asarray(part, dtype).tobytes()
+        data += encoded
+        checkpoint(SHARE_OF_WORK * lines[-1] / line_count)
 
-    kinds, with_point, with_comma = np.concatenate(meanings).T
-    if not kinds.any():
-        raise PlaygroundError(tr("{name} is empty.", name=name))
-    kinds, every, lengths = kinds.astype(np.int8), np.concatenate(entries), np.array(length_list)
-    starts = np.cumsum(lengths) - lengths
-    used = kinds[every] != cells.BLANK
-    filled = np.add.reduceat(used, starts, dtype=np.int32)
-    ends = np.maximum.reduceat(np.arange(1, total + 1, dtype=np.int32) * used, starts)
+    stores[0][:0] = bytes(4)  # the first cell begins at 0
+    arrays = [np.frombuffer(store, dtype) for store, dtype in zip(stores, types, strict=True)]
+    bounds, kinds, marks, numbers, counts, filled, extents, line_numbers = arrays
     kept = np.flatnonzero(filled)
-    return Grid(
-        name,
-        np.array(texts, object),
-        kinds,
-        with_point,
-        with_comma,
-        every,
-        starts[kept],
-        lengths[kept],
-        filled[kept],
-        (ends - starts)[kept],
-        np.array(line_list)[kept],
-        np.diff(kept, prepend=-1) - 1,
-    )
+    if not len(kept):
+        raise PlaygroundError(tr("{name} is empty.", name=name))
+    by_cell = np.frombuffer(data, np.uint8), bounds, kinds, marks, numbers
+    by_row = np.cumsum(counts, dtype=np.int32) - counts, counts, filled, extents, line_numbers
+    first, count, filled, extents, line_numbers = (part[kept] for part in by_row)
+    blanks = np.diff(kept, prepend=0) - 1
+    return Grid(name, *by_cell, first, count, filled, extents, line_numbers, blanks)
 
 
-def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    batch: list[Row] = []
-    size = 0
+def _batches(rows: Iterable[Row]) -> Iterator[tuple[list[int], list[int], list[Any]]]:
+    """The lines and lengths of some rows, and all their cells. A line 0 holds the blank cell."""
+    lines, lengths = [0], [1]
+    batch: list[str | float] = [""]
     for line, row in rows:
-        batch.append((line, row or ("",)))
-        size += len(row) + 1
-        if size >= _BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+        if len(batch) >= _BATCH:
+            yield lines, lengths, batch
+            lines, lengths, batch = [], [], []
+        lines.append(line)
+        lengths.append(len(row) or 1)
+        batch += row or ("",)
+    yield lines, lengths, batch
 
 
-def _understood(distinct: list[str | float]) -> tuple[list[str], Floats]:
-    words = [cells.tidy(c) if isinstance(c, str) else exact(c) for c in distinct]
-    meanings = (
-        cells.meaning(word) if isinstance(cell, str) else (cells.NUMBER, cell, cell)
-        for cell, word in zip(distinct, words, strict=True)
-    )
-    return words, np.fromiter(chain.from_iterable(meanings), float).reshape(-1, 3)
+def _text(cell: str | float) -> str:
+    return cell.replace("\r\n", "\n").replace("\r", "\n") if isinstance(cell, str) else exact(cell)

@@ -131,7 +131,7 @@ def _best_header(survey: Survey, rows: list[int]) -> int:
         paragraph.pop()
 
     def merit(row: int) -> tuple[int, bool]:
-        names = set(survey.grid.texts[survey.block[row, survey.used]]) - {""}
+        names = set(survey.texts(row, np.flatnonzero(survey.used))) - {""}
         return len(names), survey.grid.lengths[row] == survey.width
 
     # Above two columns of numbers, details come in pairs too, and the header is the last pair.
@@ -143,31 +143,28 @@ def _numbers_are_names(survey: Survey, row: int) -> bool:
     """Whether the row's numbers head their columns, as years, wavelengths or 0, 1, 2 do."""
     grid = survey.grid
     places = np.flatnonzero(survey.numeric & (survey.kinds[row] == cells.NUMBER))
-    names = grid.with_point[survey.block[row, places]]
-    below = survey.block[row + 1 : row + 200, places]
+    names = grid.values(grid.at(row, places), ".")
+    below = grid.at(np.arange(row + 1, min(row + 200, len(grid)))[:, None], places)
     in_order = np.all(names[1:] > names[:-1]) or np.all(names[1:] < names[:-1])
     if not len(names) or not len(below) or not in_order:
         return False
-    whole = all(text.isdigit() for text in grid.texts[survey.block[row, places]])
+    whole = all(text.isdigit() for text in survey.texts(row, places))
     if survey.strays[row]:
         return whole or len(names) > 2
     if not whole or len(names) < 2:
         return False
-    values = np.where(
-        np.isnan(grid.with_point[below]), grid.with_comma[below], grid.with_point[below]
-    )
-    values = values[np.isfinite(values)]
+    values = grid.numbers[below][np.isfinite(grid.numbers[below])]
     if names.min() >= 1800 and names.max() <= 2100:
         return bool(np.sum((values >= 1700) & (values <= 2200)) < len(values) / 4)
     # pandas numbers the columns that have no names, and writes whole data as "1.0".
     counts_up = np.array_equal(names, np.arange(len(names))) and len(names) > 2
-    written = grid.texts[below].ravel()
-    return counts_up and all("." in text for text in written if text)
+    return counts_up and all("." in text for text in grid.texts(below).ravel() if text)
 
 
 def _recurs_below(survey: Survey, row: int) -> bool:
     """Whether a row of text is data: a header's names do not come again as labels."""
-    texts = survey.grid.texts[survey.block[row : row + 5000]]
+    rows = np.arange(row, min(row + 5000, len(survey.grid)))
+    texts = survey.texts(rows[:, None], np.arange(survey.width))
     same = (texts[1:] == texts[0]) & (texts[0] != "")
     repeated_header = (texts[1:] == texts[0]).all(axis=1)
     return bool(same[~repeated_header].any())

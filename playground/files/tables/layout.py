@@ -12,6 +12,7 @@ from playground.core.messages import tr, tr_later, trn
 from playground.files.tables import cells
 from playground.files.tables.grid import Grid
 from playground.files.tables.headers import find_header, header_words, is_units
+from playground.files.tables.limits import check_size
 from playground.files.tables.survey import Survey
 
 # Reasons stay untranslated until they are shown. These are the ones that code asks about.
@@ -36,7 +37,7 @@ _REMARK = re.compile(r"[*©†(]|(?:sources?|notes?|fuente|fonte|quelle)\b|[^:]+
 class Layout:
     names: list[str] | None  # one a column, "" where the header gives none
     rows: Ints  # the grid's rows that are data
-    block: Ints  # their entries, rows × columns
+    width: int
     reasons: dict[int, str]  # for each row that is left out
     fault: str  # why no column can be trusted, if that is so
 
@@ -69,9 +70,9 @@ def lay_out(grid: Grid, headed: bool | None, aligned: bool, ends_abruptly: bool)
         names = names and names + [""] * (width - len(names))
     if not len(rows):
         raise PlaygroundError(tr("{name} has no rows of data.", name=grid.name))
-    block = survey.block[:, :width] if width <= survey.width else grid.block(width)
+    check_size(grid.name, cells=len(rows) * width)
     reasons = {int(row): why[row] for row in np.flatnonzero((why != "") & (why != _HEADER))}
-    return Layout(names, rows, np.asfortranarray(block[rows]), reasons, fault)
+    return Layout(names, rows, width, reasons, fault)
 
 
 def _names(survey: Survey, header: int, aligned: bool) -> list[str]:
@@ -79,10 +80,10 @@ def _names(survey: Survey, header: int, aligned: bool) -> list[str]:
     body = np.flatnonzero(survey.like_data & (np.arange(len(grid)) > header))
     if len(names) == survey.width - 1 and len(body) > 1 and survey.used[-1]:
         # R gives the column of row names no cell in the header.
-        labels = grid.texts[survey.block[body, 0]].tolist()
+        labels = survey.texts(body, 0).tolist()
         numbered = labels == [str(number + 1) for number in range(len(labels))]
         named = not survey.numeric[0] and len(set(labels)) == len(labels)
-        whole = all(text.isdigit() for text in grid.texts[survey.block[body, -1]])
+        whole = all(text.isdigit() for text in survey.texts(body, survey.width - 1))
         if (numbered or named) and (aligned or not whole):
             return ["", *names]
     return names
@@ -98,10 +99,10 @@ def _mark_below_header(survey: Survey, header: int, why: Array) -> None:
         why[row] = tr_later("units")
     words = grid.words(header)
     place = next(place for place, word in enumerate(words) if word)
-    if place < survey.width:
-        for row in np.flatnonzero(grid.texts[survey.block[:, place]] == words[place]).tolist():
-            if row > header and grid.words(row) == words:
-                why[row] = tr_later("repeated header")
+    alike = np.flatnonzero((survey.kinds == survey.kinds[header]).all(axis=1))
+    for row in alike[survey.texts(alike, place) == words[place]].tolist():
+        if row > header and grid.words(row) == words:
+            why[row] = tr_later("repeated header")
 
 
 def _mark_summaries(survey: Survey, why: Array) -> None:
@@ -109,14 +110,21 @@ def _mark_summaries(survey: Survey, why: Array) -> None:
     rows = np.flatnonzero(why == "")
     if not survey.numeric.any() or not len(rows):
         return
-    places = np.argmax(survey.kinds[rows] == cells.TEXT, axis=1)
-    worded = survey.kinds[rows, places] == cells.TEXT
-    labels = survey.grid.texts[survey.block[rows, places]]
+    is_text = survey.kinds == cells.TEXT
+    worded = is_text.any(axis=1)[rows]
+    places = np.zeros(len(rows), int)
+    places[worded] = np.argmax(is_text[rows[worded]], axis=1)
+    labels = np.full(len(rows), "", object)
+    labels[worded] = survey.texts(rows[worded], places[worded])
     counts = Counter(labels[worded])
     totals = {label for label in counts if _TOTAL.fullmatch(label)}
     statistics = {label for label in counts if _STATISTIC.fullmatch(label)}
+    if not totals and not statistics:
+        return
     at_end = True
-    for index in range(len(rows) - 1, -1, -1) if totals or statistics else ():
+    for index in range(len(rows) - 1, -1, -1):
+        if not at_end and labels[index] not in totals and labels[index] not in statistics:
+            continue
         label, row = labels[index], rows[index]
         leading = survey.numeric[places[index]] and places[index] == survey.first
         misplaced = leading or label.lower().startswith("sub")
@@ -164,17 +172,16 @@ def _is_gappy(survey: Survey, row: int) -> bool:
 
 def _mark_notes(survey: Survey, why: Array) -> None:
     """Lines with one cell of text, unless that is a label whose values are missing."""
-    labels = survey.grid.texts[survey.block[:, survey.first]]
     worded = survey.kinds[:, : survey.first + 1].max(axis=1) == cells.TEXT
     rows = np.flatnonzero((why == "") & survey.lone & worded)
     if not len(rows):
         return
     data = np.flatnonzero((why == "") & ~survey.lone)
-    known = set(labels[data])
+    known = set(survey.texts(data[survey.kinds[data, survey.first] == cells.TEXT], survey.first))
     for row in rows.tolist():
         unpadded = survey.grid.lengths[row] == 1
         odd = unpadded or survey.numeric[survey.first] or _REMARK.match(survey.opening(row))
-        if odd and labels[row] not in known:
+        if odd and survey.opening(row) not in known:
             why[row] = tr_later("footer") if len(data) and row > data[-1] else tr_later("note")
 
 
@@ -204,14 +211,14 @@ def _mark_bare_total(survey: Survey, why: Array) -> None:
     if len(places) < (2 if survey.full[rows[-1]] else 1):
         return
 
-    def adds_up(values: Array) -> bool:
+    def adds_up(place: int, mark: str) -> bool:
+        values = survey.grid.values(survey.grid.at(rows, place), mark)
         known = values[:-1][np.isfinite(values[:-1]) & (values[:-1] != 0)]
         return len(known) >= 5 and bool(abs(known.sum() - values[-1]) < 1e-9 * abs(values[-1]))
 
     with np.errstate(over="ignore", invalid="ignore"):
-        for values in (survey.grid.with_point, survey.grid.with_comma):
-            if all(adds_up(values[survey.block[rows, place]]) for place in places):
-                why[rows[-1]] = tr_later("total")
+        if any(all(adds_up(place, mark) for place in places) for mark in ".,"):
+            why[rows[-1]] = tr_later("total")
 
 
 def _fault(survey: Survey, why: Array, width: int) -> str:

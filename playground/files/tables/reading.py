@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import charset_normalizer
+import numpy as np
 
 from playground.core.errors import PlaygroundError, check_limit
 from playground.core.messages import tr, tr_later
@@ -116,7 +117,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, st
 def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:
     limits.check_bytes(name, len(text), limits.MAX_BYTES)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if not text.strip():
+    if not text or text.isspace():
         raise PlaygroundError(tr("{name} is empty.", name=name))
     if _DOCUMENT.match(text):
         raise PlaygroundError(
@@ -126,8 +127,9 @@ def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:
     limits.check_size(name, lines=line_count)
 
     lines = text.split("\n")[:line_count]
+    lengths = np.fromiter(map(len, lines), np.int32)
     too_long = tr_later("{name} has a line of more than {limit:,} characters, which is the limit.")
-    check_limit(max(map(len, lines)), limits.MAX_LINE_LENGTH, too_long, name=name)
+    check_limit(int(lengths.max()), limits.MAX_LINE_LENGTH, too_long, name=name)
     separator = reading.separator
     if hint := _EXCEL_HINT.fullmatch(lines[0]):
         separator, lines[0] = separator or hint[1], ""
@@ -136,10 +138,15 @@ def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:
         # Refuse now what is plainly too large. The exact count comes as the rows are read.
         cells = min(line_count * width, text.count(separator or "\n"))
         limits.check_size(name, columns=width, cells=cells)
-    grid = grid_of(split(lines, separator, name), line_count, name)
-    return assemble(
-        grid,
-        replace(reading, sheet=None, separator=separator),
-        lambda row: lines[grid.lines[row] - 1],
-        ends_abruptly=bool(lines[-1].strip()) and not text.endswith("\n"),
+    abrupt = bool(lines[-1].strip()) and not text.endswith("\n")
+    grid = grid_of(
+        split(lines, separator, name if abrupt else ""), line_count, name, only_text=True
     )
+    del lines  # they take more memory than the text
+    ends = np.cumsum(lengths + 1) - 1
+
+    def text_of(row: int) -> str:
+        line = grid.lines[row] - 1
+        return text[ends[line] - lengths[line] : ends[line]]
+
+    return assemble(grid, replace(reading, sheet=None, separator=separator), text_of, abrupt)

@@ -19,10 +19,6 @@ _PHRASE = re.compile(rf"{_QUOTED}(?![^ \t])|[^ \t]+(?: [^ \t]+)*")
 _NO_SEPARATOR = "\x1f"
 
 
-class UnclosedQuote(PlaygroundError):
-    """The text ends inside a quoted cell."""
-
-
 def sample_of(lines: list[str]) -> list[str]:
     """The first lines that say something about the table's shape."""
     written = (line for line in lines if line.strip())
@@ -33,14 +29,20 @@ def sample_of(lines: list[str]) -> list[str]:
     return sample[: max(5, 100_000 // longest)]
 
 
-def split(lines: list[str], separator: str | None, name: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the number of the line on which it begins. None splits nothing."""
+def split(
+    lines: list[str], separator: str | None, cut: str = ""
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row with the number of the line on which it begins. None splits nothing.
+
+    `cut` is the file's name if its last line has no end, so that it may have been cut short.
+    """
     if separator == " ":
         return _aligned(lines)
-    return _delimited(lines, separator or _NO_SEPARATOR, name)
+    # Tab-separated text and sentences are often written with no quoting at all.
+    return _delimited(lines, separator or _NO_SEPARATOR, "" if separator in ("\t", None) else cut)
 
 
-def _delimited(lines: list[str], separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
+def _delimited(lines: list[str], separator: str, cut: str) -> Iterator[tuple[int, list[str]]]:
     done = 0
     while done < len(lines):
         first = done
@@ -51,14 +53,16 @@ def _delimited(lines: list[str], separator: str, name: str) -> Iterator[tuple[in
                 yield done + 1, row
                 done = first + reader.line_num
         except csv.Error as error:
-            # Tab-separated text is often written with no quoting at all.
-            if "end of data" in str(error) and separator != "\t":
-                raise UnclosedQuote(
+            # If the file ends with a whole row, the quotation mark is only a stray one.
+            before = lines[done].partition('"')[0].count(separator)
+            stray = done + 1 < len(lines) and lines[-1].count(separator) >= before
+            if cut and "end of data" in str(error) and not stray:
+                raise PlaygroundError(
                     tr(
                         "Line {line:,} of {name} opens a quotation mark that is never "
                         "closed: the file may have been cut short.",
                         line=done + 1,
-                        name=name,
+                        name=cut,
                     )
                 ) from None
             # A lenient reader would swallow the lines up to the next quotation mark.
@@ -86,7 +90,8 @@ def _aligned(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
     pattern, width = _commonest_shape(sample)
     spans = _spans(sample, pattern, width)
     for number, line in enumerate(lines, 1):
-        row = pattern.findall(line)
+        simple = pattern is _WORD and line.isascii() and '"' not in line
+        row = line.split() if simple else pattern.findall(line)
         if row and len(row) != width and not line.lstrip().startswith(COMMENT_SIGNS):
             other = (_PHRASE if pattern is _WORD else _WORD).findall(line)
             row = other if len(other) == width else _placed(line, spans) or row

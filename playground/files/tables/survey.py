@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 
-from playground.core.arrays import Ints, Mask
+from playground.core.arrays import Array, Ints, Mask
 from playground.core.caching import cached_property
 from playground.files.tables import cells
 from playground.files.tables.grid import Grid
+from playground.files.tables.limits import check_size
 from playground.files.tables.splitting import COMMENT_SIGNS
 
 _RULE = re.compile(r"[-=_+:| ]*[-=_]{3}[-=_+:| ]*|:-+:?|-+:")
@@ -18,14 +19,16 @@ class Survey:
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        opening = grid.entries[grid.starts]
-        self.signed = np.array([text.startswith(COMMENT_SIGNS) for text in grid.texts[opening]])
-        self.signed &= grid.kinds[opening] == cells.TEXT
+        worded = np.flatnonzero(grid.kinds[grid.starts] == cells.TEXT)
+        self.signed = np.zeros(len(grid), bool)
+        self.signed[worded] = [text.startswith(COMMENT_SIGNS) for text in self.texts(worded, 0)]
         # Where most rows begin with "#", those are colours or tags.
         voters = ~self.signed if np.sum(~self.signed) > 1 else np.ones(len(grid), bool)
-        self.width = _commonest(grid.lengths[voters], np.minimum(grid.filled[voters], 3))
-        self.block = grid.block(self.width)
-        self.kinds = grid.kinds[self.block]
+        # The smallest wins a tie, so that one long row does not widen a tiny table.
+        votes = np.bincount(grid.lengths[voters], np.minimum(grid.filled[voters], 3))
+        self.width = int(np.argmax(votes))
+        check_size(grid.name, cells=len(grid) * self.width)
+        self.kinds = np.array([grid.kinds[grid.at(slice(None), p)] for p in range(self.width)]).T
         is_number, is_text = self.kinds >= cells.NUMBER, self.kinds == cells.TEXT
 
         # Titles and footers lie outside the stretch of rows that have numbers.
@@ -34,9 +37,11 @@ class Survey:
         core = voters.copy()
         if enough:
             core[: counted[0]] = core[counted[-1] + 1 :] = False
-        numbers, texts = is_number[core].sum(axis=0), is_text[core].sum(axis=0)
+        numbers, texts = (
+            np.sum(mask, axis=0, where=core[:, None]) for mask in (is_number, is_text)
+        )
         self.numeric: Mask = (numbers >= np.maximum(texts, 1)) & enough
-        present = (self.kinds[core] != cells.BLANK).sum(axis=0)
+        present = np.sum(self.kinds != cells.BLANK, axis=0, where=core[:, None])
         self.used: Mask = present >= max(1, present.max() / 4)
         self.first = int(np.argmax(self.used))
 
@@ -60,7 +65,7 @@ class Survey:
             fits &= self.numbers > 0
         comments = self.signed.copy()
         for row in np.flatnonzero(self.signed & fits).tolist():
-            sign = self.grid.texts[self.block[row, 0]].partition(" ")[0]
+            sign = self.opening(row).partition(" ")[0]
             comments[row] = sign in COMMENT_SIGNS or sign.startswith("```")
         return comments
 
@@ -68,9 +73,9 @@ class Survey:
     def rules(self) -> Mask:
         """Rows of dashes, drawn under a header or around a table."""
         rules = np.zeros(len(self.grid), bool)
-        opening = self.grid.texts[self.block[:, self.first]]
-        for row in np.flatnonzero(self.numbers == 0).tolist():
-            if opening[row][:1] in "-=_+:":
+        rows = np.flatnonzero(self.numbers == 0)
+        for row, opening in zip(rows.tolist(), self.texts(rows, self.first), strict=True):
+            if opening[:1] in "-=_+:":
                 words = [word for word in self.grid.words(row) if word]
                 rules[row] = all(len(word) < 1000 and _RULE.fullmatch(word) for word in words)
         return rules
@@ -80,11 +85,9 @@ class Survey:
         fits = self.numbers > self.strays if self.numeric.any() else ~self.lone
         return fits & ~self.comments & ~self.rules
 
+    def texts(self, rows: Ints | int, places: Ints | int) -> Array:
+        return self.grid.texts(self.grid.at(rows, places))
+
     def opening(self, row: int) -> str:
         """The row's first cell that is not blank."""
         return next(word for word in self.grid.words(row) if word)
-
-
-def _commonest(values: Ints, weights: Ints) -> int:
-    """The smallest wins a tie, so that one long row does not widen a tiny table."""
-    return int(np.argmax(np.bincount(values, weights)))

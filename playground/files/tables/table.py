@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -99,24 +100,32 @@ _UNDECLARED = Declared()
 @dataclass(frozen=True, eq=False)
 class TableColumn:
     name: str
-    texts: Array  # of str; "" where the value is missing
+    # The texts, or for a column of numbers a function from rows to their texts.
+    written: Array | Callable[[Ints | slice], Array]
     numbers: Floats | None  # NaN where missing; None unless every other cell is a number
     # Why it is not a column of numbers, as a sentence that names the line and the cell.
     complaint: str = ""
     declared: Declared = _UNDECLARED
 
     def __len__(self) -> int:
-        return len(self.texts)
+        return len(self.texts if self.numbers is None else self.numbers)
+
+    @cached_property
+    def texts(self) -> Array:
+        """Strings, with "" where the value is missing."""
+        return self.texts_at(slice(None))
 
     def texts_at(self, rows: Ints | slice) -> Array:
         """Some rows' texts, without making a string of every number in the column."""
-        return self.texts[rows]
+        if not callable(self.written):
+            return self.written[rows]
+        return np.where(np.isnan(self.require_numbers()[rows]), "", self.written(rows))
 
     def followed_by(self, more: "TableColumn") -> "TableColumn":
-        numbers = None
-        if self.numbers is not None and more.numbers is not None:
-            numbers = np.concatenate([self.numbers, more.numbers])
-        return replace(self, texts=np.concatenate([self.texts, more.texts]), numbers=numbers)
+        if self.numbers is None or more.numbers is None:
+            return replace(self, written=np.concatenate([self.texts, more.texts]), numbers=None)
+        numbers = np.concatenate([self.numbers, more.numbers])
+        return replace(self, written=partial(_joined, self, more), numbers=numbers)
 
     def require_numbers(self) -> Floats:
         if self.numbers is None:
@@ -182,15 +191,23 @@ class Table:
 
 def number_column(name: str, numbers: Floats, declared: Declared = _UNDECLARED) -> TableColumn:
     """Numbers that a file holds as such, with NaN where one is missing."""
-    texts = np.array(["" if np.isnan(value) else exact(value) for value in numbers], object)
+    column = TableColumn(name, partial(_spelled, numbers), numbers, "", declared)
     if np.isinf(numbers).any():
         complaint = tr(
             "Row {row:,} of column {column} is not a finite number: correct it, or empty the cell.",
             row=int(np.argmax(np.isinf(numbers))) + 1,
             column=quoted(name),
         )
-        return TableColumn(name, texts, None, complaint, replace(declared, kind="number"))
-    return TableColumn(name, texts, numbers, "", declared)
+        return TableColumn(name, column.texts, None, complaint, replace(declared, kind="number"))
+    return column
+
+
+def _spelled(numbers: Floats, rows: Ints | slice) -> Array:
+    return np.array([exact(value) for value in numbers[rows].tolist()], object)
+
+
+def _joined(first: TableColumn, second: TableColumn, rows: Ints | slice) -> Array:
+    return np.concatenate([first.texts, second.texts])[rows]
 
 
 def text_column(name: str, texts: Iterable[str], declared: Declared = _UNDECLARED) -> TableColumn:
