@@ -9,7 +9,7 @@ import tempfile
 if not os.environ.get("DISPLAY") and sys.platform == "linux":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from tests.benchmarks import engine, mnist, photos, process, window
+from tests.benchmarks import engine, mnist, photos, process, tables, window
 from tests.benchmarks.timing import print_table
 
 PARTS = {
@@ -21,6 +21,7 @@ PARTS = {
     "digit": window.drawn_digit,
     "mnist": mnist.neighbour_search,
     "photo": photos.redraws,
+    "tables": tables.reads,
     "launch": process.launch,
     "memory": process.memory,
 }

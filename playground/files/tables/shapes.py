@@ -12,7 +12,7 @@ from itertools import count
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints
+from playground.core.arrays import Floats, Ints, Mask
 from playground.core.errors import check_limit
 from playground.core.messages import tr_later
 from playground.files.tables import cells
@@ -24,7 +24,7 @@ NEITHER, POINT, COMMA, MAYBE_POINT, MAYBE_COMMA = range(5)
 
 # A 2 is valid wherever any digit is, as in "m2", but for the 0 of "#DIV/0!".
 _TO_SHAPE = bytes.maketrans(b"0123456789", b"2" * 10)
-_PLAIN = re.compile(rb" *[-+]?2*+[.,]?2*+(?:[eE][-+]?2+)? *")
+_PLAIN = re.compile(rb" *[-+]?2*+[.,]?(?P<fraction>2*+)(?P<exponent>[eE][-+]?2+)? *")
 _LONG_CELL = tr_later("{name} has a cell of more than {limit:,} characters, which is the limit.")
 
 
@@ -45,9 +45,13 @@ def understood(data: bytes, name: str) -> tuple[Ints, Ints, Ints, Floats]:
     sizes = np.array([len(shape) + 1 for shape in index])[codes]
     kinds, marks = kinds.astype(np.int8)[codes], marks.astype(np.int8)[codes]
 
-    numbers, plain = np.full(len(codes), np.nan), plain[codes]
-    digits = data if plain.all() else np.frombuffer(data, np.uint8)[plain.repeat(sizes)].tobytes()
-    numbers[plain] = np.fromstring(digits.replace(b",", b"."), sep=" ")
+    numbers = np.full(len(codes), np.nan)
+    scales = np.array([_scale(shape) for shape in index]) * plain
+    if (short := (scales != 0)[codes]).any():
+        digits = _only(data, sizes, short).translate(None, b"-+.,")
+        numbers[short] = np.fromstring(digits, np.int64, sep=" ") / scales[codes[short]]
+    if (long := (plain & (scales == 0))[codes]).any():
+        numbers[long] = np.fromstring(_only(data, sizes, long).replace(b",", b"."), sep=" ")
     # A first digit of 0, as in "0.125", shows that the mark does not group thousands.
     unsure = np.flatnonzero(marks >= MAYBE_POINT)
     least = 10 ** np.floor(np.log10(abs(examples[codes[unsure]])))
@@ -58,6 +62,21 @@ def understood(data: bytes, name: str) -> tuple[Ints, Ints, Ints, Floats]:
         meanings = np.array([judged(parts[place]) for place in places.tolist()])
         kinds[places], marks[places], numbers[places] = meanings.T
     return sizes, kinds, marks, numbers
+
+
+def _scale(shape: bytes) -> int:
+    """What divides a plain number's digits to give its value, or 0 if that would not be exact.
+
+    Whole numbers are converted several times faster than fractions.
+    """
+    found = _PLAIN.fullmatch(shape)
+    if not found or found["exponent"] or shape.count(b"2") > 15:
+        return 0
+    return (-1 if b"-" in shape else 1) * 10 ** len(found["fraction"])
+
+
+def _only(data: bytes, sizes: Ints, wanted: Mask) -> bytes:
+    return data if wanted.all() else np.frombuffer(data, np.uint8)[wanted.repeat(sizes)].tobytes()
 
 
 def _judged(cell: bytes) -> tuple[int, int, float]:
