@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from playground.core.messages import tr, tr_later
 from playground.core.text import quoted, valid_text
 from playground.files.tables import limits
 from playground.files.tables.assembly import assemble
-from playground.files.tables.grid import grid_of
+from playground.files.tables.grid import Row, grid_of
 from playground.files.tables.separators import find_separator
 from playground.files.tables.splitting import split
 from playground.files.tables.table import ENCODINGS, Reading, Table, UnknownEncoding
@@ -139,10 +140,8 @@ def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:
         cells = min(line_count * width, text.count(separator or "\n"))
         limits.check_size(name, columns=width, cells=cells)
     abrupt = bool(lines[-1].strip()) and not text.endswith("\n")
-    grid = grid_of(
-        split(lines, separator, name if abrupt else ""), line_count, name, only_text=True
-    )
-    del lines  # they take more memory than the text
+    rows = split(lines, separator, name if abrupt else "")
+    grid = grid_of(_releasing(rows, lines), line_count, name, only_text=True)
     ends = np.cumsum(lengths + 1) - 1
 
     def text_of(row: int) -> str:
@@ -150,3 +149,10 @@ def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:
         return text[ends[line] - lengths[line] : ends[line]]
 
     return assemble(grid, replace(reading, sheet=None, separator=separator), text_of, abrupt)
+
+
+def _releasing(rows: Iterable[Row], lines: list[str]) -> Iterator[Row]:
+    """Empties each line once it is split: together they take more memory than the text."""
+    for row in rows:
+        lines[row[0] - 1] = ""
+        yield row
