@@ -80,9 +80,10 @@ def _above_numbers(survey: Survey) -> tuple[int | None, int]:
             break
         start = row
     above = [row for row in above if row < start]
-    if above and survey.grid.filled[above[-1]] > 1 and not survey.after_gap[start]:
-        return above[-1], start
-    return None, start
+    if not above or survey.grid.filled[above[-1]] < 2 or survey.after_gap[start]:
+        return None, start
+    # A short line with numbers, such as "178,13,red,white", gives the table's size.
+    return None if survey.numbers[above[-1]] else above[-1], start
 
 
 def _first_data_row(survey: Survey) -> int:

@@ -217,7 +217,7 @@ def _mark_bare_total(survey: Survey, why: Array) -> None:
         return len(known) >= 5 and bool(abs(known.sum() - values[-1]) < 1e-9 * abs(values[-1]))
 
     with np.errstate(over="ignore", invalid="ignore"):
-        if any(all(adds_up(place, mark) for place in places) for mark in ".,"):
+        if any(all(adds_up(place, mark) for place in places.tolist()) for mark in ".,"):
             why[rows[-1]] = tr_later("total")
 
 

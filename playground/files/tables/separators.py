@@ -11,6 +11,7 @@ from playground.files.tables.splitting import sample_of, split
 # Spaces and commas also stand inside cells, so they must do better to win.
 _PRIOR = {"\t": 1.0, ";": 0.99, "|": 0.98, ",": 0.97, " ": 0.8}
 _BADLY_SPLIT = re.compile(r'[;\t|]|^[",]|,$|[0-9],[-0-9,"]|^[-+.,0-9eE?]+(?: +[-+.,0-9eE?]+)+$')
+_WORD = re.compile(r"(?<!\S)\W*+[^\W\d]")
 _SENTENCE_END = re.compile(r"[^\W\d][.!?…]+[\"'”’)]?$")
 _NOT_PUNCTUATION = re.compile(r"[\t|]|[,;](?![ \"'”’]|[0-9]{3}|$)|   ")
 _CELLS_JUDGED = 20  # of each row
@@ -58,7 +59,7 @@ def _is_prose(sample: list[str], separator: str) -> bool:
     """Whether the lines are sentences under one name, and the separator is their punctuation."""
     header, *rows = (row for _, row in split(sample, separator))
     lines = [line.strip() for line in sample[1:]]
-    wordy = [len(line.split()) > 2 and not _NOT_PUNCTUATION.search(line) for line in lines]
+    wordy = [len(_WORD.findall(line)) > 2 and not _NOT_PUNCTUATION.search(line) for line in lines]
     if not rows or fmean(wordy) <= 0.5 or len(header) > (3 if separator == " " else 1):
         return False
     # R gives the column of row names no cell in the header.

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from playground import PlaygroundError
 from playground.core.task import Task
-from playground.files.importing.numbers import dataset_from, likely_task
+from playground.files.importing.defaults import likely_task
+from playground.files.importing.numbers import dataset_from
 from playground.files.tables.reading import parse_text
 from playground.files.tables.table import DECIMALS, SEPARATORS, Reading
 
