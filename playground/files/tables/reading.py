@@ -17,12 +17,13 @@ from playground.core.messages import tr, tr_later
 from playground.core.text import quoted, valid_text
 from playground.files.tables import limits
 from playground.files.tables.assembly import assemble
+from playground.files.tables.formats import read_format, read_text_format
 from playground.files.tables.grid import Row, grid_of
 from playground.files.tables.separators import find_separator
 from playground.files.tables.splitting import split
 from playground.files.tables.table import ENCODINGS, Reading, Table, UnknownEncoding
 
-GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+GZIP = b"\x1f\x8b"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _DOCUMENT = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"|\s*+<(?:!doctype|html|\?xml)|%PDF-', re.IGNORECASE)
 _EXCEL_HINT = re.compile(r'"?sep=([,;\t|])"?[,;\t|]*', re.IGNORECASE)
@@ -33,18 +34,8 @@ def read_table(path: Path, reading: Reading = _AUTOMATIC) -> Table:
     """The contents decide what kind of file it is, whatever its name says."""
     data = read_bytes(path)
     name = valid_text(path.name)
-    if data.startswith(_OLD_OFFICE):
-        raise PlaygroundError(
-            tr(
-                "{name} is an old or password-protected workbook: save it as plain xlsx or CSV.",
-                name=path.name,
-            )
-        )
-    if data.startswith(_ZIP):
-        # Imported here to keep the parser off the way to the first paint.
-        from playground.files.tables.workbook import read_workbook
-
-        return read_workbook(data, name, reading)
+    if (table := read_format(data, name, reading)) is not None:
+        return table
     text, encoding = decode(data, name, reading.encoding)
     del data
     return parse_text(text, name, replace(reading, encoding=encoding))
@@ -120,6 +111,8 @@ def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
         raise PlaygroundError(tr("{name} is empty.", name=name))
+    if (table := read_text_format(text, name, reading)) is not None:
+        return table
     if _DOCUMENT.match(text):
         raise PlaygroundError(
             tr("{name} holds JSON, XML, a web page or a PDF, not a table.", name=name)

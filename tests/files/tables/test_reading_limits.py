@@ -28,7 +28,7 @@ PACKED = gzip.compress(b"x,y\n" + b"".join(b"%d,%d\n" % (n, n * n) for n in rang
         (PACKED[:100] + bytes(50) + PACKED[150:], "damaged"),
         (gzip.compress(PACKED), "more than once"),
         (b'x,y\n1,a\n2,"b', "Line 3 .* never closed"),
-        (b"\xd0\xcf\x11\xe0" + bytes(100), "save it as plain xlsx"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), "damaged workbook"),
         (b'{\n "x": [1, 2],\n "y": [3, 4]\n}', "not a table"),
         (b"<!DOCTYPE html>\n<p>404, not found</p>", "not a table"),
         (b"x\n" + b"1\n" * limits.MAX_LINES, "1,000,000 rows"),
