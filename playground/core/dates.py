@@ -1,24 +1,16 @@
 """Dates as numbers: days since 1970-01-01, with the time as a fraction, and no time zone."""
 
-import re
 from collections.abc import Callable
-from contextlib import suppress
-from datetime import datetime
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats
-from playground.core.errors import PlaygroundError
-from playground.core.messages import tr
-from playground.core.text import exact, quoted
+from playground.core.text import exact
 
 FIRST_DAY, LAST_DAY = -719_162, 2_932_896  # of the years 1 to 9999
 _DAY = 86_400_000  # milliseconds
 MONTH = 31.0  # a step of this many days stands for a month
 _SHOWN = {"D": _DAY, "m": 60_000, "s": 1000, "ms": 1}
-_WRITTEN = re.compile(
-    r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?:[ T](\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?)?)?)?"
-)
 # Each unit's milliseconds, and its label's characters. A time may stand beside midnight's date.
 _UNITS = {
     "ms": (1, 12),
@@ -81,19 +73,6 @@ def rounded(days: Floats, step: float) -> Floats:
         return days_of(_moments(days + 15).astype("datetime64[M]"))
     steps = round(1 / step)
     return np.round(days * steps) / steps
-
-
-def read_date(text: str) -> float:
-    """A year, a month, a day or a time, written as `date_texts` would."""
-    with suppress(ValueError):  # such as 30 February
-        if found := _WRITTEN.fullmatch(text.strip()):
-            year, month, day, hour, minute = (int(part or 0) for part in found.groups()[:5])
-            month, day = (month if found[2] else 1), (day if found[3] else 1)
-            second, micro = divmod(round(float(found[6] or 0) * 1e6), 10**6)
-            moment = np.datetime64(datetime(year, month, day, hour, minute, second, micro))
-            return float(days_of(np.array(moment)))
-    text = tr("{text} is not a date such as 2024-03-15 or 2024-03-15 14:30.", text=quoted(text))
-    raise PlaygroundError(text)
 
 
 def date_ticks(low: float, high: float, least: Callable[[int], float]) -> list[tuple[float, str]]:

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from playground.core.dates import date_texts, date_ticks, days_of, read_date
-from playground.core.errors import PlaygroundError
+from playground.core.dates import date_texts, date_ticks, days_of
 
 EPOCH = datetime(1970, 1, 1)
 
@@ -20,19 +19,16 @@ def test_a_moment_reads_back_and_counts_days_as_python_does(moment):
     days = days_of(np.array([moment], "datetime64[ms]"))
     assert days[0] == pytest.approx((moment - EPOCH) / timedelta(days=1), rel=1e-15)
     (text,) = date_texts(days)
-    assert datetime.fromisoformat(text) == moment and read_date(text) == days[0]
+    assert datetime.fromisoformat(text) == moment
 
 
 def test_texts_have_as_much_of_the_time_as_any_needs():
     assert date_texts(np.array([-1, np.nan, 1e30])) == ["1969-12-31", "", "1e+30"]
     assert date_texts(np.array([0, -0.25])) == ["1970-01-01 00:00", "1969-12-31 18:00"]
-    assert [read_date(text) for text in ("1971", "1970-2", " 1970/1/3 6:00")] == [365, 31, 2.25]
 
 
-@pytest.mark.parametrize("text", ["2023-02-29", "2024-00-01", "03/04/2024", "19783", "today", ""])
-def test_what_is_no_date_is_refused(text):
-    with pytest.raises(PlaygroundError, match="is not a date"):
-        read_date(text)
+def read_date(text):
+    return float(days_of(np.array(np.datetime64(text))))
 
 
 def ticks(low, high, characters=80):

@@ -11,7 +11,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.data.dataset import Dataset, Role, measured_columns
-from playground.core.dates import read_date
+from playground.core.dates import date_text
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.text import exact, listed, quoted
@@ -20,6 +20,7 @@ from playground.engine.edits import point_edits
 from playground.engine.edits.settings import with_new_defaults
 from playground.engine.experiment import Experiment
 from playground.engine.training import LARGEST
+from playground.files.importing.dates import day_of
 from playground.files.tables import cells
 
 ROLE_NAMES = tr_later("train"), tr_later("test")
@@ -141,6 +142,20 @@ def read_number(text: str) -> float:
     value = comma if math.isnan(point) else point
     _check_size(np.array(value))
     return value
+
+
+def read_date(text: str) -> float:
+    """In any spelling that a table may have, unless the day and the month could be swapped."""
+    readings = (day_of(text.strip(), day_first) for day_first in (True, False))
+    days = sorted({day for day in readings if not math.isnan(day)})
+    if len(days) > 1:
+        doubt = tr_later("{text} may mean {early} or {late}. Write one of those.")
+        early, late = map(date_text, days)
+        raise PlaygroundError(tr(doubt, text=quoted(text), early=early, late=late))
+    if not days:
+        mistake = tr_later("{text} is not a date such as 2024-03-15 or 2024-03-15 14:30.")
+        raise PlaygroundError(tr(mistake, text=quoted(text)))
+    return days[0]
 
 
 def _check_size(values: Floats) -> None:

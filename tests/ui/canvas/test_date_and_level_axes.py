@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from playground.core.errors import PlaygroundError
-from playground.ui.editing.cells import Sheet, write
+from playground.ui.editing.cells import Sheet, read_date, write
 from playground.ui.editing.pasting import read_block
 from playground.ui.editing.table_model import PointsModel
 from playground.ui.state.store import Store
@@ -62,6 +62,16 @@ def test_the_table_shows_and_takes_dates_and_levels(qtbot):
     assert model.sheet.options(0) == list(ISLANDS) and model.data(model.index(2, 0)) == "Torgersen"
     assert model.setData(model.index(2, 0), "Dream")
     assert store.experiment.data.points[2].tolist() == [0, 1, 0, 22]
+
+
+def test_a_date_is_typed_in_any_spelling_that_leaves_no_doubt():
+    texts = "1970-2", " 1970/1/3 6:00", "13/01/1970", "Jan 5, 1970", "1/1/1971"
+    assert list(map(read_date, texts)) == [31, 2.25, 12, 4, 365]
+    with pytest.raises(PlaygroundError, match="may mean 2024-03-04 or 2024-04-03"):
+        read_date("03/04/2024")
+    for text in ("2023-02-29", "2024-00-01", "19783", "today"):
+        with pytest.raises(PlaygroundError, match="is not a date"):
+            read_date(text)
 
 
 def pasted(experiment, text, row):
