@@ -154,6 +154,8 @@ def _load(matrix: memoryview, header: bytes, order: str, name: str) -> Array:
     values = scipy.io.loadmat(file).popitem()[1]
     if scipy.sparse.issparse(values):
         values.check_format(full_check=True)
+        if (values.indptr[1:] < values.indptr[:-1]).any():  # which that check can miss
+            raise ValueError(values.indptr)
         return values.toarray()
     if values.dtype == object:
         return np.array([_cell(cell) for cell in values.flat], object).reshape(values.shape)
