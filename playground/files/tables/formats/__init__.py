@@ -1,7 +1,7 @@
 """Files that say more than a grid of text does. See docs/table-formats.md.
 
-The contents tell the format. Readers that need a library are imported once their format is
-seen, to keep them off the way to the first paint.
+The contents tell the format. The readers are imported when they are needed, to keep them off the
+way to the first paint.
 """
 
 import re
@@ -9,7 +9,6 @@ from dataclasses import replace
 
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
-from playground.files.tables.formats import arff, libsvm, orange, records
 from playground.files.tables.table import Reading, Table
 
 _ZIP, _OLD_OFFICE, _NPY = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x93NUMPY"
@@ -43,6 +42,8 @@ def read_format(data: bytes, name: str, reading: Reading) -> Table | None:
 
 def read_text_format(text: str, name: str, reading: Reading) -> Table | None:
     """The table in ARFF, Orange, LIBSVM or JSON text, or None if it is none of them."""
+    from playground.files.tables.formats import arff, libsvm, orange, records
+
     for module in (arff, records, libsvm, orange):
         if module.is_start(text[:_START]):
             table = module.read(text, name)
