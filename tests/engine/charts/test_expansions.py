@@ -59,10 +59,11 @@ def test_the_shown_weights_satisfy_the_shown_equations(data, standardize, model,
         experiment_on(data, model, standardize, **settings), "design"
     )
     (table,) = (detail for detail in plot.details if isinstance(detail, Table))
-    *rows, solution = table.rows
+    rows = table.rows
     left = np.array([[read(cell) for cell in row[1:-2]] for row in rows])
     right = np.array([read(row[-1]) for row in rows])
-    w = np.array([read(cell) for cell in solution[1:-2]])
+    (solution,) = (d.text for d in plot.details if isinstance(d, Note) and "Solution" in d.text)
+    w = np.array([read(each.split(" = ")[1]) for each in solution.split(", ")])
     assert left @ w == pytest.approx(right, rel=2e-3, abs=1e-5)
 
     phi = np.column_stack(list(plot.columns.values()))
@@ -72,7 +73,7 @@ def test_the_shown_weights_satisfy_the_shown_equations(data, standardize, model,
     assert left == pytest.approx(phi.T @ phi + penalty, abs=1e-4)
     assert right == pytest.approx(phi.T @ t, rel=1e-3, abs=1e-9)
     assert phi @ answer.w == pytest.approx(report.trained.predict(x[:, None]))
-    assert (rf"\lambda {unit})" in plot.details[0].latex) == (unit is not None)
+    assert (rf"\lambda {unit})" in plot.details[1].latex) == (unit is not None)
     assert ("shortest" in plot.note) == (unit is None and len(x) < len(w))
     if "shortest" in plot.note:
         assert w == pytest.approx(np.linalg.pinv(phi) @ t, rel=1e-3, abs=1e-9)
