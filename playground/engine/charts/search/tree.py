@@ -28,6 +28,7 @@ from playground.core.marks import (
 from playground.core.messages import tr, tr_later, trn
 from playground.core.styles import Colour, DotStyle, FieldStyle, LineStyle, MarkStyle
 from playground.core.text import number, percent
+from playground.core.variables import estimate_text
 from playground.engine import edits
 from playground.engine.charts import parts
 from playground.engine.charts.base import Action, Chart, Place, Plot
@@ -261,9 +262,11 @@ def _sentence(trace: Trace, index: int, experiment: Experiment) -> str:
             r=number(step.radius, digits),
         )
     if cell.halves:
+        column = experiment.data.axes[cell.axis]
+        cut = trace.scaler.undo(cell.halves[1].low)[cell.axis]
         where = {
-            "name": experiment.data.axes[cell.axis].name,
-            "cut": number(trace.scaler.undo(cell.halves[1].low)[cell.axis]),
+            "name": column.name,
+            "cut": estimate_text(column, cut) if column.dates else number(cut),
         }
         if step.gap > 0 and math.isfinite(step.radius):
             return tr(
