@@ -1,6 +1,6 @@
 """Changes to where the data come from, and to which of their columns are in use."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -138,6 +138,8 @@ def suits(data: Dataset, task: Task) -> bool:
         return bool(has_classes)
     if data.objects is not None:
         return True
+    if task is Task.REGRESSION and data.used[-1] not in axis_columns(data):
+        return False  # its category's other indicators would give it away
     if data.recipe is not None and not data.hand_made[train].all():
         return data.recipe.is_curve == (task is Task.REGRESSION)
     # Classes that were drawn lie about the plane, and a table's columns may well be related.
@@ -183,27 +185,46 @@ def draw_more(experiment: Experiment) -> Experiment:
     return set_recipe(experiment, "size", min(2 * recipe.size, MAX_GENERATED))
 
 
-def class_column(data: Dataset) -> int | None:
-    """The column of numbers that holds the classes too, if there is one."""
-    labels = data.groupings[data.grouping].name
-    return next((index for index, c in enumerate(data.columns) if c.name == labels), None)
+def named_columns(data: Dataset, indices: Iterable[int]) -> dict[str, list[int]]:
+    """These columns by their names in the table, where a category's indicators are one."""
+    named: dict[str, list[int]] = {}
+    for index in indices:
+        column = data.columns[index]
+        named.setdefault(column.category or column.name, []).append(index)
+    return named
+
+
+def _each_name(data: Dataset) -> dict[str, list[int]]:
+    return named_columns(data, range(len(data.columns)))
+
+
+def class_columns(data: Dataset) -> list[int]:
+    """The columns of numbers, or the indicators, that hold the classes too."""
+    return _each_name(data).get(data.groupings[data.grouping].name, [])
+
+
+def axis_columns(data: Dataset) -> list[int]:
+    """Those that can stand alone. One indicator of several is only part of its category."""
+    return [indices[0] for indices in _each_name(data).values() if len(indices) == 1]
 
 
 def _refuse_leak(data: Dataset, task: Task, used: tuple[int, ...]) -> None:
-    classes = class_column(data) if data.learns_classes(task) else None
-    target = used[-1] if task is Task.REGRESSION else classes
-    if target is not None and target in used[: len(used) - (task is Task.REGRESSION)]:
-        name = quoted(data.columns[target].name)
+    if task is Task.REGRESSION:
+        inputs, target = used[:-1], list(used[-1:])
+    else:
+        inputs, target = used, class_columns(data) if data.learns_classes(task) else []
+    if leaks := named_columns(data, set(inputs) & set(target)):
+        name = quoted(next(iter(leaks)))
         raise PlaygroundError(tr("{column} cannot be both an input and the target.", column=name))
 
 
 def without_class_input(experiment: Experiment) -> Experiment:
     """A column that has become the classes stops being an input. In a plane, another steps in."""
     data, task = experiment.data, experiment.task
-    if not data.learns_classes(task) or (leak := class_column(data)) not in data.used:
+    if not data.learns_classes(task) or not (leaks := set(class_columns(data)) & set(data.used)):
         return experiment
-    others = tuple(index for index in all_columns(data, task) if index != leak)
-    return choose_columns(experiment, others[: max(len(data.used) - 1, 2)] or data.used)
+    others = tuple(index for index in all_columns(data, task) if index not in leaks)
+    return choose_columns(experiment, others[: max(len(data.used) - len(leaks), 2)] or data.used)
 
 
 def choose_columns(experiment: Experiment, used: tuple[int, ...]) -> Experiment:
@@ -213,10 +234,17 @@ def choose_columns(experiment: Experiment, used: tuple[int, ...]) -> Experiment:
     return set_standardize(chosen, True) if uneven_inputs(chosen.data, task) else chosen
 
 
+def spare_columns(data: Dataset, task: Task) -> list[int]:
+    """Those that could be inputs, and are not. The classes are no input, even as numbers."""
+    taken = {*data.used, *(class_columns(data) if data.learns_classes(task) else [])}
+    return [index for index in range(len(data.columns)) if index not in taken]
+
+
 def all_columns(data: Dataset, task: Task) -> tuple[int, ...]:
-    """Those in use first, but the target last. The classes are no input, even as numbers."""
-    taken = {*data.used, None if task is Task.REGRESSION else class_column(data)}
-    others = [index for index in range(len(data.columns)) if index not in taken]
+    """Those in use, then the other default inputs, but the target last."""
+    classes = [] if task is Task.REGRESSION else class_columns(data)
+    spare = (index for index in spare_columns(data, task) if index not in classes)
+    others = [index for index in spare if not data.columns[index].aside]
     split = len(data.used) - (task is Task.REGRESSION)
     return (*data.used[:split], *others, *data.used[split:])
 
@@ -232,11 +260,13 @@ def choose_inputs(experiment: Experiment, inputs: Collection[int]) -> Experiment
 
 
 def use_all_columns(experiment: Experiment, on: bool) -> Experiment:
-    used, task = experiment.data.used, experiment.task
+    task = experiment.task
     if on and experiment.data.image_shape and task is not Task.REGRESSION:  # pixels have an order
         return choose_inputs(experiment, all_columns(experiment.data, task))
-    plane = (used[0], used[-1]) if task is Task.REGRESSION else used[:2]
-    return choose_columns(experiment, all_columns(experiment.data, task) if on else plane)
+    every, alone = all_columns(experiment.data, task), set(axis_columns(experiment.data))
+    axes = tuple(index for index in every if index in alone)
+    plane = (axes[0], axes[-1]) if task is Task.REGRESSION and len(axes) > 1 else axes[:2]
+    return choose_columns(experiment, plane if len(plane) == 2 and not on else every)
 
 
 def choose_grouping(experiment: Experiment, grouping: int) -> Experiment:

@@ -1,6 +1,6 @@
 """Where the points come from: the data set, its main settings, and its truth."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QSpacerItem, QWidget
@@ -9,8 +9,15 @@ from playground.core.data.dataset import FIRST_PLACED_ID, Dataset
 from playground.core.messages import tr, trn
 from playground.core.params import Knob
 from playground.core.task import Task
+from playground.core.text import listed, shortened
 from playground.engine import edits
-from playground.engine.edits.sources import choose_inputs, class_column
+from playground.engine.edits.sources import (
+    axis_columns,
+    choose_inputs,
+    class_columns,
+    named_columns,
+    spare_columns,
+)
 from playground.engine.experiment import Experiment
 from playground.ui.state.store import Store
 from playground.ui.truth.actions import TruthActions, has_own_truth, holds_truth_tool, invitation
@@ -32,6 +39,7 @@ from playground.ui.widgets.form import KnobForm
 
 # It is at least this high, so that the model's controls keep their places.
 _HEIGHT = 180
+_MOST_NAMED = 4
 _MAIN, _OTHERS = ("extra", "size", "noise"), ("outliers", "label_noise")
 
 
@@ -62,6 +70,12 @@ def _keys(experiment: Experiment) -> Iterator[str]:
         yield tr("Press B to paint the truth.")
 
 
+def _reasons(data: Dataset, indices: Iterable[int]) -> dict[str, str]:
+    """Why some of these columns are no default inputs, by name."""
+    asides = [index for index in indices if data.columns[index].aside]
+    return {name: tr(data.columns[at[0]].aside) for name, at in named_columns(data, asides).items()}
+
+
 class DataPanel(QFrame):
     def __init__(self, store: Store, picker: QWidget) -> None:
         super().__init__()
@@ -83,6 +97,7 @@ class DataPanel(QFrame):
         self.every.clicked.connect(lambda on: store.apply(edits.use_all_columns, on))
         self.some = push_button("", self._offer_columns, tr("Use any set of the table's columns"))
         self.some.setAccessibleName(tr("Choose columns"))
+        self.left_out = label(name="help", wrap=True)
         self.remarks = label(name="help", wrap=True)
         self.truth = TruthEditor(store)
         self.another = tool_button(TruthActions.of(store).another, text=True)
@@ -91,7 +106,8 @@ class DataPanel(QFrame):
         self._why = label(name="help", wrap=True)
         self._invitation = boxed(column(self.invite, self._why, spacing=4))
         drawn = self._invitation, self.truth, self.recipe, self.another, self._key
-        parts = picker, *drawn, self._columns, self.every, self.some, self.remarks, None
+        columns = self._columns, self.every, self.some, self.left_out
+        parts = picker, *drawn, *columns, self.remarks, None
         self._strut = QSpacerItem(0, 0)
         layout = row(column(*parts, spacing=4), spacing=0, margin=10)
         layout.addItem(self._strut)
@@ -117,26 +133,28 @@ class DataPanel(QFrame):
 
     def _offer_columns(self) -> None:
         data, task = self._store.experiment.data, self._store.experiment.task
-        target = data.used[-1] if task is Task.REGRESSION else None
-        offered = sorted(set(edits.all_columns(data, task)) - {target})
-        places = {data.columns[index].name: index for index in offered}
+        inputs = data.used[: len(data.input_columns(task))]
+        offered = sorted([*inputs, *spare_columns(data, task)])
+        places = named_columns(data, offered)
 
         def choose(names: list[str]) -> None:
-            self._store.apply(choose_inputs, [places[name] for name in names])
+            self._store.apply(choose_inputs, [at for name in names for at in places[name]])
 
         popup = ColumnPopup(self._store, tr("Tick the columns to use as inputs."), choose)
-        popup.open_at(self.some, list(places), [each.name for each in data.input_columns(task)])
+        popup.open_at(self.some, list(places), named_columns(data, inputs), _reasons(data, offered))
 
     def _show_columns(self, data: Dataset, task: Task, table: bool) -> None:
         choice = table and data.objects is None and data.photo is None
-        width = len(edits.all_columns(data, task)) if choice else 0
-        count = len(data.used)
+        width = len(named_columns(data, edits.all_columns(data, task))) if choice else 0
+        count = len(named_columns(data, data.used))
+        spare = spare_columns(data, task) if choice else []
         self.every.setVisible(width > 2 and not data.shows_images)
         self.every.setText(tr("Use all {count} columns", count=width))
         self.every.setChecked(count == width)
-        self.some.setVisible(width > 2 or count < width)
+        self.some.setVisible(width > 2 or bool(spare) or (choice and len(data.used) > count))
         some = tr("{count:,} of {total:,} columns…", count=count, total=width)
         self.some.setText(tr("Choose columns…") if data.is_plane or count == width else some)
+        self._show_left_out({} if data.credit or data.shows_images else _reasons(data, spare))
         shown = {
             self.across: data.is_plane,
             self.up: data.is_plane,
@@ -146,13 +164,28 @@ class DataPanel(QFrame):
         shown[self.classes] &= data.image_shape is None
         self._columns.setVisible(width > 0 and any(shown.values()))
         if width and any(shown.values()):
-            classes = class_column(data) if data.learns_classes(task) else None
-            names = [(at, each.name) for at, each in enumerate(data.columns) if at != classes]
+            classes = class_columns(data) if data.learns_classes(task) else []
+            axes = sorted({*axis_columns(data), *data.used} - set(classes))
+            names = [(at, data.columns[at].name) for at in axes]
             for chooser, axis in ((self.across, 0), (self.up, -1), (self.target, -1)):
                 chooser.offer(names, data.used[axis])
             self.classes.offer(enumerate(g.name for g in data.groupings), data.grouping)
             for chooser, applies in shown.items():
                 self._form.setRowVisible(chooser, applies)
+
+    def _show_left_out(self, reasons: dict[str, str]) -> None:
+        names = listed((shortened(name, 20) for name in reasons), _MOST_NAMED)
+        text = tr(
+            "Left out: {names}. “Choose columns” says why, and brings them back.", names=names
+        )
+        if len(reasons) == 1:
+            text = tr(
+                "Left out: {name} ({reason}). “Choose columns” brings it back.",
+                name=names,
+                reason=next(iter(reasons.values())),
+            )
+        self.left_out.setText(text)
+        self.left_out.setVisible(bool(reasons))
 
     def _refresh(self) -> None:
         store = self._store
