@@ -30,6 +30,7 @@ from playground.ui.export.formats import (
     print_on,
 )
 from playground.ui.export.sheets import BOTH, CANVAS, FEATURES, motions, subjects
+from playground.ui.state.document import last_folder
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
 from playground.ui.widgets.basic import (
@@ -63,7 +64,7 @@ class Exporter(QDialog):
         super().__init__(parent)
         self._store, self._viewport, self._request = store, viewport, ExportRequest()
         self.file_tasks, self.previews = FileTasks(store), FileTasks(store)
-        self._folder = Path()
+        self._folder: Path | None = None  # that of the last export
         self._size_typed = False
         self._origin = store.experiment.origin  # of the work that the title and caption are about
         titles = {"format": tr("Format"), "what": tr("What"), "over": tr("Run through")}
@@ -210,7 +211,8 @@ class Exporter(QDialog):
         self._write("redrawn", "png", redrawn_png)
 
     def _write(self, name: str, format_: str, contents: Callable[[Experiment], bytes]) -> None:
-        experiment, suggested = self._store.experiment, self._folder / f"{name}.{format_}"
+        experiment = self._store.experiment
+        suggested = (self._folder or last_folder()) / f"{name}.{format_}"
         if (path := ask_where_to_save(self, tr("Export"), suggested, f".{format_}")) is not None:
             self._folder = path.parent
             self.accept()

@@ -16,7 +16,7 @@ from playground.files.work import Copy, Work, dated_name, stamp_of
 from playground.lessons.lesson import MAX_STEPS, SUFFIX, Lesson, Step, open_lesson, save_lesson
 from playground.ui.dialogs.sizing import resize_for_text
 from playground.ui.dialogs.step_form import StepForm
-from playground.ui.state.document import Document, remember
+from playground.ui.state.document import Document, last_folder, remember
 from playground.ui.state.history import History
 from playground.ui.state.recovery import kept_work
 from playground.ui.widgets.basic import (
@@ -224,7 +224,7 @@ class LessonEditor(QDialog):
         self._set_steps(self.steps[:index] + self.steps[index + 1 :], index)
 
     def _save(self) -> None:
-        name = self.work.file.path if self.work.file else Path(f"lesson{SUFFIX}")
+        name = self.work.file.path if self.work.file else last_folder() / f"lesson{SUFFIX}"
         if (path := ask_where_to_save(self, tr("Save the lesson"), name, SUFFIX)) is None:
             return
         try:

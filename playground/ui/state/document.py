@@ -27,11 +27,12 @@ from playground.files.importing.photos import is_photo, photo_dataset, read_phot
 from playground.files.importing.tu import read_tu
 from playground.files.samples import IMAGE_MODELS, PHOTO_MODEL, with_models
 from playground.files.tables.reading import parse_text, read_table
-from playground.files.tables.table import Reading, Table
+from playground.files.tables.table import Reading, Table, UnknownEncoding
 from playground.files.work import Copy, ExperimentWork, path_to_save, stamp_of
 from playground.lessons.lesson import is_lesson, open_lesson
 from playground.models import Model
-from playground.ui.dialogs.preview import Preview
+from playground.ui.dialogs.preview.choice import Choice, first_choice
+from playground.ui.dialogs.preview.dialog import Preview
 from playground.ui.state.recovery import Keeper, home_of, kept_work
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
@@ -40,7 +41,8 @@ from playground.ui.workers.file_tasks import FileTasks
 
 _MOST_RECENT = 8
 _PATTERNS = (
-    "*.playground *.lesson *.csv *.tsv *.txt *.dat *.data *.gz *.xlsx "
+    "*.playground *.lesson *.csv *.tsv *.txt *.dat *.data *.gz *.xlsx *.xls *.ods "
+    "*.arff *.tab *.libsvm *.svm *.svmlight *.json *.jsonl *.ndjson *.npy *.npz *.mat "
     "*.png *.jpg *.jpeg *-ubyte *.idx"
 )
 
@@ -50,10 +52,24 @@ def recent_files() -> list[Path]:
     return [Path(name if isinstance(name, str) else os.fsdecode(name.data())) for name in stored]
 
 
+def last_folder() -> Path:
+    """Where a file was last opened or saved, of the folders that are still there."""
+    folders = (path.parent for path in recent_files())
+    return next(filter(os.path.isdir, folders), Path())
+
+
 def remember(path: Path) -> None:
     """As bytes, since Qt's strings cannot hold a name that is not UTF-8."""
     paths = list(dict.fromkeys([path.absolute(), *recent_files()]))[:_MOST_RECENT]
     app_settings().setValue("recent", [QByteArray(os.fsencode(each)) for each in paths])
+
+
+def _table_in(path: Path) -> Choice | None:
+    """None if the user must first choose its encoding."""
+    try:
+        return first_choice(read_table(path))
+    except UnknownEncoding:
+        return None
 
 
 def _pasted_photo(image: QImage) -> Dataset:
@@ -122,7 +138,7 @@ class Document(QObject):
         self._failing = bool(failure)
 
     def choose_file(self) -> None:
-        folder = next((str(path.parent) for path in recent_files()), "")
+        folder = str(last_folder())
         filters = tr(
             "Experiments, lessons, tables and pictures ({known});;All files (*)", known=_PATTERNS
         )
@@ -164,7 +180,8 @@ class Document(QObject):
         elif is_idx(path):
             run(open_idx, lambda found: self._load(True, found[0], found[1], IMAGE_MODELS))
         else:
-            run(read_table, partial(self._preview, True, partial(read_table, path)))
+            read = partial(read_table, path)
+            run(_table_in, partial(self._preview, valid_text(path.name), True, read))
 
     def accepts(self, mime: QMimeData) -> bool:
         return mime.hasText() or mime.hasImage() or any(url.isLocalFile() for url in mime.urls())
@@ -178,15 +195,23 @@ class Document(QObject):
             pasted = partial(_pasted_photo, QImage(mime.imageData()))
             self.tasks.run(tr("Reading…"), pasted, partial(self._load_photo, False))
         else:
-            read = partial(parse_text, mime.text(), tr("Clipboard"))
-            self.tasks.run(tr("Reading…"), read, partial(self._preview, False, read))
+            name = tr("Clipboard")
+            read = partial(parse_text, mime.text(), name)
+            show = partial(self._preview, name, False, read)
+            self.tasks.run(tr("Reading…"), lambda: first_choice(read()), show)
 
-    def _preview(self, has_file: bool, read: Callable[[Reading], Table], table: Table) -> None:
+    def _preview(
+        self, name: str, has_file: bool, read: Callable[[Reading], Table], choice: Choice | None
+    ) -> None:
         if self.preview is not None:
             self.preview.close()
             self.preview.deleteLater()
         load = partial(self._load, has_file)
-        self.preview = Preview(self._window, self.tasks, table, read, load)
+        self.preview = Preview(self._window, self.store, self.tasks, read, load)
+        if choice is None:
+            self.preview.ask_for_encoding(name)
+        else:
+            self.preview.take(choice)
         self.preview.open()
 
     def _load_graphs(self, data: Dataset) -> None:
@@ -253,7 +278,7 @@ class Document(QObject):
 
     def save_as(self) -> None:
         file, data = self.work.file, self.store.experiment.data
-        name = file.path if file else Path(Path(data.name).stem + SUFFIX)
+        name = file.path if file else last_folder() / (Path(data.name).stem + SUFFIX)
         if path := ask_where_to_save(self._window, tr("Save the experiment"), name, SUFFIX):
             self.save_to(path)
 

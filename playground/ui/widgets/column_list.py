@@ -36,8 +36,8 @@ class _Rows(QTreeWidget):
             item.setCheckState(0, _CLEAR if item.checkState(0) == _TICKED else _TICKED)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space and self.currentItem():
-            self._press(self.currentItem(), 0)
+        if event.key() == Qt.Key.Key_Space and (item := self.currentItem()):
+            self._press(item, 0)
         else:
             super().keyPressEvent(event)
 

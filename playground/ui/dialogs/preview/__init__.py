@@ -1,0 +1,1 @@
+"""The dialog that shows how a table was understood, before it opens."""
