@@ -42,7 +42,11 @@ def usual_columns(
     others = [at for at in every if at not in copies]
     reasons = dict.fromkeys(copies, tr("the target"))
     if len(others) > 1 and len(frame):
+        # No file has these, so the roles would misname them.
+        unfit = {"c": tr("complex numbers"), "m": tr("durations")}
+        kinds = {at: frame.values(at).dtype.kind for at in others}
         reasons |= _set_aside(frame, others, supervised)
+        reasons |= {at: unfit[kind] for at, kind in kinds.items() if kind in unfit}
     each = [
         tr("{column} ({why})", column=quoted(frame.labels[at]), why=why)
         for at, why in sorted(reasons.items())

@@ -72,7 +72,8 @@ def frame_of(given: Any, name: str) -> Frame | None:
     if is_pandas(given, "DataFrame"):
         return Frame(name, list(given.columns), [each for _, each in given.items()], given.index)
     if isinstance(given, Mapping):
-        return Frame(name, list(given), [v if np.ndim(v) else [v] for v in given.values()])
+        columns = [v if np.iterable(v) and not isinstance(v, str) else [v] for v in given.values()]
+        return Frame(name, list(given), columns)
     if isinstance(given, np.ndarray | np.void) and (fields := given.dtype.names):
         return Frame(name, list(fields), [given[field].ravel() for field in fields])
     if isinstance(given, list | tuple) and given and all(map(is_labelled, given)):

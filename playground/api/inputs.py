@@ -94,12 +94,10 @@ class Inputs:
         return False
 
     def _rows(self, points: Any, name: str) -> Array:
-        array = array_of(points, name)
+        array = np.atleast_1d(array_of(points, name))
         if array.size == 0:
             return np.empty((0, len(self.labels)))
         if array.ndim == 1:
-            if array.dtype == object and any(map(np.ndim, array)):
-                numbers(array, name)  # which says that the rows are of unequal length
             return array[:, None] if len(self.used) == 1 else array[None]
         if array.ndim != 2:
             raise self._wrong_width(name)

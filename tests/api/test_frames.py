@@ -225,3 +225,25 @@ def test_a_column_of_texts_is_found_by_name():
     assert fit.predict(frame).tolist() == fit.predict(frame["word"]).tolist() == [0, 0, 1, 1]
     with refused("one column of texts"):
         playground.fit("svm", frame, [0, 0, 1, 1], kernel="spectrum")
+
+
+def test_columns_that_cannot_be_inputs_block_nothing_unless_they_are_chosen():
+    frame = FRAME.assign(z=1j * FRAME["a"], wait=pd.to_timedelta(range(150), "D"))
+    with pytest.warns(UserWarning, match=r"“z” \(complex numbers\), “wait” \(durations\)"):
+        assert playground.fit("lda", frame, Y).inputs == ["a", "b", "c"]
+    with refused("X.loc[0, 'wait'] is a duration"):
+        playground.fit("lda", frame, Y, columns=["a", "wait"])
+    with refused("equal length"):
+        playground.fit("kmeans", {"a": [[1], [2, 3], 4]})
+
+
+def test_centres_in_a_frame_are_matched_by_name():
+    def centres(start):
+        return playground.fit("kmeans", FRAME, init="manual", centers=start).summary()["centers"]
+
+    assert centres(FRAME.iloc[:3, ::-1]) == centres(X[:3])
+
+
+def test_one_value_is_one_point():
+    fit = playground.fit("polynomial", DAYS, range(8), degree=1)
+    assert fit.predict(pd.Timestamp("2024-02-01")) == pytest.approx([22])
