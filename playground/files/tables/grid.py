@@ -1,5 +1,6 @@
 """Every cell of a file in arrays, so that a question about all the rows is one numpy call."""
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -66,49 +67,38 @@ class Grid:
 
 def grid_of(rows: Iterable[Row], line_count: int, name: str, only_text: bool = False) -> Grid:
     """`only_text` promises that no cell is a float or holds a carriage return."""
-    # Byte arrays grow in place, where joining the batches would hold each of them twice.
-    data, stores = bytearray(), [bytearray() for _ in range(8)]
-    types = (np.int32, np.int8, np.int8, float, np.int32, np.int32, np.int32, np.int32)
-    total = 0
+    # These grow in place, where joining the batches would hold each of them twice.
+    data, by_row = bytearray(), array("i")
+    by_cell: list[array[Any]] = [array("i", [0]), array("b"), array("b"), array("d")]
     for lines, lengths, batch in _batches(rows):
-        total += len(batch)
-        limits.check_size(name, columns=max(lengths), cells=total - 1)
+        before = len(by_cell[1])
+        limits.check_size(name, columns=max(lengths), cells=before + len(batch) - 1)
         written = "\r".join(batch if only_text else map(_text, batch)) + "\r"
         encoded = written.encode(errors="surrogatepass")
         limits.check_bytes(name, len(data) + len(encoded), limits.MAX_WORKBOOK_BYTES, unpacked=True)
         sizes, kinds, marks, numbers = shapes.understood(encoded, name)
         if not only_text:
             marks[[not isinstance(cell, str) for cell in batch]] = shapes.NEITHER
+        ends = len(data) + np.cumsum(sizes)
+        for store, part in zip(by_cell, (ends, kinds, marks, numbers), strict=True):
+            store.frombytes(part.astype(store.typecode).tobytes())
+        data += encoded
+
         starts = np.cumsum(lengths) - lengths
         used = kinds != cells.BLANK
         filled = np.add.reduceat(used, starts, dtype=np.int32)
         extents = np.maximum.reduceat(np.arange(1, len(used) + 1) * used, starts) - starts
-        found = (
-            np.cumsum(sizes) + len(data),
-            kinds,
-            marks,
-            numbers,
-            lengths,
-            filled,
-            extents,
-            lines,
-        )
-        for store, dtype, part in zip(stores, types, found, strict=True):
-            store += np.asarray(part, dtype).tobytes()
-        data += encoded
+        found = np.array([before + starts, lengths, filled, extents, lines], np.int32)
+        by_row.frombytes(found.T.tobytes())
         checkpoint(SHARE_OF_WORK * lines[-1] / line_count)
 
-    stores[0][:0] = bytes(4)  # the first cell begins at 0
-    arrays = [np.frombuffer(store, dtype) for store, dtype in zip(stores, types, strict=True)]
-    bounds, kinds, marks, numbers, counts, filled, extents, line_numbers = arrays
-    kept = np.flatnonzero(filled)
+    every_row = np.asarray(by_row).reshape(-1, 5).T
+    kept = np.flatnonzero(every_row[2])
     if not len(kept):
         raise PlaygroundError(tr("{name} is empty.", name=name))
-    by_cell = np.frombuffer(data, np.uint8), bounds, kinds, marks, numbers
-    by_row = np.cumsum(counts, dtype=np.int32) - counts, counts, filled, extents, line_numbers
-    first, count, filled, extents, line_numbers = (part[kept] for part in by_row)
-    blanks = np.diff(kept, prepend=0) - 1
-    return Grid(name, *by_cell, first, count, filled, extents, line_numbers, blanks)
+    arrays = [*map(np.asarray, (data, *by_cell)), *(part[kept] for part in every_row)]
+    arrays.append(np.diff(kept, prepend=0) - 1)  # the blank rows above each
+    return Grid(name, *arrays)
 
 
 def _batches(rows: Iterable[Row]) -> Iterator[tuple[list[int], list[int], list[Any]]]:

@@ -13,6 +13,8 @@ MAX_COLUMNS = 5_000
 MAX_CELLS = 20_000_000
 MAX_CELL_LENGTH = 100_000  # characters
 MAX_LINE_LENGTH = 1_000_000
+LONG_CELL = tr_later("{name} has a cell of more than {limit:,} characters, which is the limit.")
+LONG_LINE = tr_later("{name} has a line of more than {limit:,} characters, which is the limit.")
 
 
 def check_size(name: str, lines: int = 0, columns: int = 0, cells: int = 0) -> None:

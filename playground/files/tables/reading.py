@@ -77,33 +77,35 @@ def read_bytes(path: Path, most: int | None = None) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
+def decode(data: bytes, name: str, chosen: str | None = None) -> tuple[str, str]:
     """The text, and its encoding: the one chosen, or else the one that was found."""
-    if encoding is None:
-        match = charset_normalizer.from_bytes(
-            data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-        ).best()
-        encoding = match.encoding.replace("_", "-") if match else None
-    start = data[:10_000].decode(encoding or "latin-1", "replace")
-    if len(_CONTROL.findall(start)) > len(start) / (5 if encoding else 20):
+    if chosen:
+        try:
+            text = data.decode(chosen)
+            line = 1 if _controls(text) > 0.2 else 0
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+        if not line:
+            return text, chosen
+        wrong = tr_later("Line {line:,} of {name} is not in the encoding {label}: choose another.")
+        raise UnknownEncoding(tr(wrong, line=line, name=name, label=quoted(tr(ENCODINGS[chosen]))))
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+    ).best()
+    if match is not None and _controls(str(match)) <= 0.2:
+        return str(match), match.encoding.replace("_", "-")
+    if _controls(data[:10_000].decode("latin-1")) > 0.05:
         raise PlaygroundError(tr("{name} is not a text file: save it as CSV in UTF-8.", name=name))
-    if encoding is None:
-        unknown = tr_later(
-            "{name} is neither Unicode nor Western European text: "
-            "choose its encoding in the preview, or with --encoding."
-        )
-        raise UnknownEncoding(tr(unknown, name=name))
-    try:
-        return data.decode(encoding), encoding
-    except UnicodeDecodeError as error:
-        raise UnknownEncoding(
-            tr(
-                "Line {line:,} of {name} is not in the encoding {encoding}: choose another.",
-                line=data.count(b"\n", 0, error.start) + 1,
-                name=name,
-                encoding=quoted(tr(ENCODINGS[encoding])),
-            )
-        ) from None
+    unknown = tr_later(
+        "{name} is neither Unicode nor Western European text: "
+        "choose its encoding in the preview, or with --encoding."
+    )
+    raise UnknownEncoding(tr(unknown, name=name))
+
+
+def _controls(text: str) -> float:
+    """The share of control characters at the start."""
+    return len(_CONTROL.findall(text[:10_000])) / (len(text[:10_000]) or 1)
 
 
 def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:
@@ -122,8 +124,7 @@ def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:
 
     lines = text.split("\n")[:line_count]
     lengths = np.fromiter(map(len, lines), np.int32)
-    too_long = tr_later("{name} has a line of more than {limit:,} characters, which is the limit.")
-    check_limit(int(lengths.max()), limits.MAX_LINE_LENGTH, too_long, name=name)
+    check_limit(int(lengths.max()), limits.MAX_LINE_LENGTH, limits.LONG_LINE, name=name)
     separator = reading.separator
     if hint := _EXCEL_HINT.fullmatch(lines[0]):
         separator, lines[0] = separator or hint[1], ""

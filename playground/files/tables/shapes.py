@@ -14,9 +14,8 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints, Mask
 from playground.core.errors import check_limit
-from playground.core.messages import tr_later
 from playground.files.tables import cells
-from playground.files.tables.limits import MAX_CELL_LENGTH
+from playground.files.tables.limits import LONG_CELL, MAX_CELL_LENGTH
 
 END = b"\r"  # follows each cell
 # The decimal mark that a number shows. In "1.234" and "1,234" it may group thousands instead.
@@ -25,7 +24,6 @@ NEITHER, POINT, COMMA, MAYBE_POINT, MAYBE_COMMA = range(5)
 # A 2 is valid wherever any digit is, as in "m2", but for the 0 of "#DIV/0!".
 _TO_SHAPE = bytes.maketrans(b"0123456789", b"2" * 10)
 _PLAIN = re.compile(rb" *[-+]?2*+[.,]?(?P<fraction>2*+)(?P<exponent>[eE][-+]?2+)? *")
-_LONG_CELL = tr_later("{name} has a cell of more than {limit:,} characters, which is the limit.")
 
 
 def text_of(cell: bytes) -> str:
@@ -37,7 +35,7 @@ def understood(data: bytes, name: str) -> tuple[Ints, Ints, Ints, Floats]:
     index: dict[bytes, int] = defaultdict(count().__next__)
     codes = np.fromiter(map(index.__getitem__, data.translate(_TO_SHAPE).split(END)[:-1]), int)
     longest = max(len(text_of(shape)) for shape in index)
-    check_limit(longest, MAX_CELL_LENGTH, _LONG_CELL, name=name)
+    check_limit(longest, MAX_CELL_LENGTH, LONG_CELL, name=name)
     kinds, marks, examples = np.array([_judged(shape) for shape in index]).T
     is_number = kinds >= cells.NUMBER
     plain = is_number & [bool(_PLAIN.fullmatch(shape)) for shape in index]

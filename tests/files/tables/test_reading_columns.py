@@ -103,6 +103,9 @@ def test_an_encoding_that_is_not_found_or_not_offered_says_what_to_choose(tmp_pa
     path.write_bytes("x,town\n1,Ťapešovo\n".encode("cp1250"))
     with pytest.raises(UnknownEncoding, match="--encoding"):
         read_table(path)
+    path.write_bytes("x,y\n1,2\n".encode("utf-16"))
+    with pytest.raises(UnknownEncoding, match="Cyrillic"):
+        read_table(path, Reading(encoding="cp1251"))
     with pytest.raises(PlaygroundError, match="cp1250"):
         Reading(encoding="rot13")
 
