@@ -108,7 +108,7 @@ class ChartPanel(QFrame):
         if name != note.objectName():
             configured(note, objectName=name).style().polish(note)
         note.ensurePolished()
-        size, width = note.font().pixelSize(), self.width() - 14
+        size, width = note.fontInfo().pixelSize(), self.width() - 14
         least, most = (round(size * each) for each in _NOTE_HEIGHTS)
         if self._note_fitted_for == (self._plotted_topic, size, width):
             least = note.minimumHeight()
