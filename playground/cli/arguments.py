@@ -13,7 +13,6 @@ from playground.cli import commands
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, trn
 from playground.engine.experiment import Validation
-from playground.files.tables.table import ENCODINGS
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "space": " "}
 _MARKS = _SEPARATORS | {"point": "."}
@@ -126,7 +125,7 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help=tr("of a workbook"))
     add("--separator", type=_mark, metavar="MARK", help=tr("comma, semicolon, tab, bar or space"))
     add("--decimal", type=_mark, metavar="MARK", help=tr("point or comma"))
-    encodings = tr("of a text file: {names}", names=", ".join(ENCODINGS))
+    encodings = tr("of a text file, such as utf-8, cp1250 or cp1251")
     add("--encoding", type=_encoding, metavar="NAME", help=encodings)
     orders = tr("how to read a date such as 01/02/2024")
     add("--dates", choices=["day-first", "month-first"], help=orders)

@@ -21,6 +21,7 @@ from playground.engine.edits.sources import with_recipe, without_class_input
 from playground.engine.experiment import Experiment
 from playground.files.experiments.saving import is_experiment, open_experiment
 from playground.files.importing.choosing import table_dataset
+from playground.files.importing.defaults import NoGoodGuess
 from playground.files.importing.idx import is_idx, read_idx
 from playground.files.importing.photos import is_photo, read_photo
 from playground.files.importing.tu import read_tu
@@ -54,7 +55,7 @@ def experiment_from(options: Namespace, kind: type[Model] | None = None) -> Expe
     elif kind is None:
         raise PlaygroundError(tr("Choose a model with --model: {models}.", models=model_names()))
     else:
-        data = _generated(options) or _dataset(options, kind.task)
+        data = _generated(options) or _dataset(options, kind)
         if kind.task is Task.RANKING and data.recipe and data.recipe.is_curve:
             data = graded(replace(data.rows(data.roles != Role.FRESH), recipe=None))
         if sample := _source(options)[0]:
@@ -141,8 +142,8 @@ def _source(options: Namespace) -> tuple[Sample | None, Path, Path | None]:
     return sample, path, options.test or next(iter(tests), None)
 
 
-def _dataset(options: Namespace, task: Task) -> Dataset:
-    (sample, path, test), y = _source(options), options.y
+def _dataset(options: Namespace, kind: type[Model]) -> Dataset:
+    (sample, path, test), y, task = _source(options), options.y, kind.task
     if is_photo(path):
         _refuse_table_options(options, _NO_TABLE)
         if task.supervised:
@@ -177,7 +178,12 @@ def _dataset(options: Namespace, task: Task) -> Dataset:
         )
     day_first = None if options.dates is None else options.dates == "day-first"
     test_table = read_table(test, reading) if test else None
-    return table_dataset(table, task, x, y, test_table, day_first, _wants_objects(options))
+    data = table_dataset(table, task, x, y, test_table, day_first, _wants_objects(options))
+    if kind.one_input and not x and len(inputs := data.input_columns(task)) > 1:
+        cause = tr_later("This model takes one input column, and {name} has several for {target}.")
+        names = list(dict.fromkeys(column.category or column.name for column in inputs))
+        raise NoGoodGuess(tr(cause, name=table.name, target=quoted(data.axes[-1].name)), names)
+    return data
 
 
 def _wants_objects(options: Namespace) -> bool:

@@ -22,7 +22,8 @@ from playground.engine.experiment import Experiment
 from playground.engine.gram import Gram
 from playground.engine.summary import summary, sweep_summary
 from playground.engine.training import Split, problem_of
-from playground.files.experiments.saving import is_experiment, open_experiment, save_experiment
+from playground.files.experiments.replacing import save_without_harm
+from playground.files.experiments.saving import is_experiment, open_experiment
 from playground.files.samples import SAMPLES
 from playground.files.tables.reading import read_bytes
 from playground.files.writing import write_whole
@@ -52,15 +53,7 @@ def window(options: Namespace) -> int:
 
 def _save(experiment: Experiment, options: Namespace) -> None:
     if options.save is not None:
-        # A mistyped name must not overwrite the user's data.
-        if os.path.isfile(options.save) and not is_experiment(options.save):
-            raise PlaygroundError(
-                tr(
-                    "{path} exists and is not an experiment. Choose another name.",
-                    path=options.save,
-                )
-            )
-        save_experiment(experiment, options.save)
+        save_without_harm(experiment, options.save)
 
 
 def fit(options: Namespace) -> None:

@@ -11,9 +11,10 @@ from playground.files.importing.defaults import default_columns, likely_task
 from playground.files.importing.encoding import is_category, is_date
 from playground.files.importing.numbers import dataset_from
 from playground.files.importing.objects import class_column, object_column, object_dataset
-from playground.files.importing.roles import profiles
+from playground.files.importing.roles import ColumnRole, has_pixels, profiles
 from playground.files.importing.values import valued_columns, valued_objects, with_numbers
-from playground.files.tables.table import Table
+from playground.files.tables.formats.pairing import paired
+from playground.files.tables.table import Table, TableColumn
 
 _SMALLEST_PICTURE = 8
 
@@ -37,6 +38,7 @@ def table_dataset(
     objects: bool = False,
 ) -> Dataset:
     """One input column of free text holds strings or trees. With `objects`, any of text does."""
+    table, test = paired(table, test)
     text = None if x else object_column(table)
     if len(x) == 1 and _holds_objects(table, x[0], objects):
         text = x[0]
@@ -64,6 +66,10 @@ def _picture_shape(data: Dataset) -> tuple[int, int] | None:
     return (side, side) if blank > 0.25 and not (data.points < 0).any() else None
 
 
+def _is_timeline(table: Table, column: TableColumn) -> bool:
+    return is_date(table, column) and profiles(table)[column.name].levels == len(table)
+
+
 def suggestion(table: Table, task: Task | None = None) -> tuple[Task, list[str], str | None]:
     """The task, inputs and target to offer first. Where it can, that is a plane to draw on."""
     text = object_column(table)
@@ -74,6 +80,13 @@ def suggestion(table: Table, task: Task | None = None) -> tuple[Task, list[str],
         return task or Task.CLASSIFICATION, [text], classes.name if classes else None
     task = task or likely_task(table)
     inputs, target = default_columns(table, task)
-    if len(inputs) < _SMALLEST_PICTURE**2:
+    if len(inputs) < _SMALLEST_PICTURE**2 and not (task.is_spatial and has_pixels(table)):
+        found = profiles(table)
+        inputs.sort(
+            key=lambda name: (found[name].levels < 2, found[name].role is ColumnRole.CATEGORY)
+        )
+        first = table.columns[0]
+        if task is Task.REGRESSION and len(inputs) > 1 and _is_timeline(table, first):
+            inputs = [first.name]
         inputs = inputs[: 2 if task.is_spatial else 1]
     return task, inputs, target

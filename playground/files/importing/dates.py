@@ -70,7 +70,7 @@ def day_of(text: str, day_first: bool) -> float:
     if not 4 <= len(text) <= 50:
         return np.nan
     with suppress(ValueError, OverflowError):
-        moment = datetime.fromisoformat(text)
+        moment = datetime.fromisoformat(text.replace(" W", "-W"))
         moment = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
         return (moment - _EPOCH) / _DAY
     text, time = _without_time(plain(text))

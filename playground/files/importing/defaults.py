@@ -51,27 +51,36 @@ def default_columns(
 
 def likely_task(table: Table) -> Task:
     """Classification if the table seems to have been made for it, else regression if it can be."""
-    columns = _usable(table)
+    columns, found = _usable(table), profiles(table)
     numeric = [column for column in columns if _is_number(table, column)]
     if declared := _declared(columns):
-        is_class = profiles(table)[declared.name].role is ColumnRole.CATEGORY
-        return (
-            Task.CLASSIFICATION
-            if is_class and declared.declared.kind != "number"
-            else Task.REGRESSION
-        )
-    if (classes := _class_column(table, columns)) and len(columns) > 2:
-        amount = _named(table, numeric, names.TARGETS | names.AMOUNTS)
-        leads = classes is columns[0] and (is_unnamed(classes) or not amount)
-        stands_out = not amount and (classes is columns[-1] or leads)
-        if stands_out or _named(table, [classes], names.CLASSES | names.TARGETS):
-            return Task.CLASSIFICATION
-    if len(columns) > 1 and not numeric:
+        coded = found[declared.name].role is ColumnRole.CATEGORY
+        is_class = declared not in numeric or (coded and declared.declared.kind is None)
+        return Task.CLASSIFICATION if is_class else Task.REGRESSION
+    if (classes := _class_column(table, columns)) and _is_made_for(table, classes, numeric):
         return Task.CLASSIFICATION
-    dated = any(profiles(table)[column.name].role is ColumnRole.DATE for column in columns)
-    return (
-        Task.REGRESSION if len(numeric) + dated > 1 or columns[-1:] == numeric else Task.CLUSTERING
-    )
+    dated = any(found[column.name].role is ColumnRole.DATE for column in columns)
+    predicts = numeric and (len(numeric) > 1 or dated or numeric[0] is columns[-1])
+    return Task.REGRESSION if predicts and len(columns) > 1 else Task.CLUSTERING
+
+
+def _is_made_for(table: Table, classes: TableColumn, numeric: list[TableColumn]) -> bool:
+    """Whether the classes, sooner than a number, are what the table is there to predict."""
+    columns, found = _usable(table), profiles(table)
+    measured = [
+        c for c in numeric if c is not classes and found[c.name].role is not ColumnRole.DATE
+    ]
+    if len(measured) < 2:  # too few for a plane
+        return len(columns) > 1 and (not numeric or (classes is columns[-1] and len(columns) > 2))
+    if _is_called(classes, names.CLASSES | names.TARGETS):
+        return True
+    if classes is columns[-1] and found[classes.name].levels == 2:
+        return not _is_called(classes, names.TRAITS)
+    if _named(table, measured, names.TARGETS) or _amount_by_name(measured):
+        return classes is columns[-1] and classes.numbers is None
+    few = is_unnamed(classes) or found[classes.name].levels <= LIKELY_CLASSES
+    leads = classes is columns[0] and few and (classes.numbers is None or len(measured) > 2)
+    return leads or classes is columns[-1]
 
 
 def left_out_columns(table: Table, inputs: Sequence[str], target: str | None) -> dict[str, str]:
@@ -168,21 +177,36 @@ def _amount_column(table: Table, task: Task, columns: list[TableColumn]) -> Tabl
     amounts = [c for c in numeric if found[c.name].role is not ColumnRole.DATE]
     if named := _declared(numeric) or _named(table, amounts, names.TARGETS):
         return named
-    if task is Task.REGRESSION:  # grades, which ranking takes, do look like classes
-        graded = [
-            c for c in amounts if found[c.name].levels > 2 and not _is_called(c, names.TRAITS)
-        ]
-        graded = [c for c in graded if why_aside(table, c) != _THE_CLASSES]
-        amounts = graded if len(graded) > 1 else amounts
-    named = _named(table, amounts, names.AMOUNTS) if len(numeric) > 2 else None
-    return named or next(reversed(amounts), None)
+    if task is Task.REGRESSION:  # the grades that ranking takes do look like classes
+        likely = [column for column in amounts if _may_be_amount(table, column)]
+        amounts = likely if len(likely) > 1 else amounts
+        amounts = [c for c in amounts if not roles.counts_rows(c)] or amounts
+    named = _amount_by_name(amounts) if len(numeric) > 2 else None
+    # Years are predicted only from a table that has nothing else.
+    return named or next(reversed(amounts), None) or next(reversed(numeric[1:]), None)
+
+
+def _may_be_amount(table: Table, column: TableColumn) -> bool:
+    """A few whole values are classes or a setting, unless they are marks out of ten or the like."""
+    profile, words = profiles(table)[column.name], names.words(column.name)
+    if profile.aside == roles.FAULTY or profile.fractions:
+        return True
+    if profile.levels <= 2 or why_aside(table, column) == _THE_CLASSES:
+        return False
+    few = profile.levels <= LIKELY_CLASSES and len(table) >= roles.MANY_ROWS
+    return not few or is_unnamed(column) or len(column.name) < 3 or words[-1] in names.MARKS
+
+
+def _amount_by_name(columns: list[TableColumn]) -> TableColumn | None:
+    return next((c for c in reversed(columns) if names.words(c.name)[-1] in names.AMOUNTS), None)
 
 
 def _class_column(table: Table, columns: list[TableColumn]) -> TableColumn | None:
     """The one that is declared or named so; else the category that stands last, first or alone."""
     found = profiles(table)
     possible = [c for c in columns if _may_be_classes(table, c)]
-    if named := _declared(possible) or _named(table, possible, names.CLASSES | names.TARGETS):
+    surest = _named(table, possible, names.OUTCOMES | names.TARGETS - {"y"})
+    if named := _declared(possible) or surest or _named(table, possible, names.CLASSES | {"y"}):
         return named
     every = [c for c in possible if found[c.name].role is ColumnRole.CATEGORY]
     every = [c for c in every if c.declared.role != "input"]
@@ -194,7 +218,8 @@ def _class_column(table: Table, columns: list[TableColumn]) -> TableColumn | Non
         return last
     hinted = [c for c in categories if names.KINDS.intersection(names.words(c.name))]
     worded = [c for c in categories if c.numbers is None]
-    for few in (hinted, [first] if first in categories else [], worded, categories):
+    binary = [c for c in categories if found[c.name].levels == 2 and not is_unnamed(c)]
+    for few in (hinted, [first] if first in categories else [], worded, binary):
         if len(few) == 1:
             return few[0]
     return None
@@ -204,10 +229,9 @@ def _may_be_classes(table: Table, column: TableColumn) -> bool:
     profile = profiles(table)[column.name]
     if profile.role is ColumnRole.CATEGORY:
         return profile.levels <= MAX_CLASSES
-    whole = column.numbers is None or not np.any(np.nan_to_num(column.numbers) % 1)
     labelled = _is_called(column, names.CLASSES) and profile.levels <= len(table) / 2
     few = profile.levels <= LIKELY_CLASSES and profile.role is not ColumnRole.DATE
-    return whole and (labelled or few)
+    return (labelled or few) and not profile.fractions
 
 
 def _few_classes(table: Table, columns: list[TableColumn]) -> TableColumn | None:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 
 def plain(text: str) -> str:
@@ -10,10 +11,11 @@ def plain(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def words(name: str) -> list[str]:
+@lru_cache(maxsize=10_000)
+def words(name: str) -> tuple[str, ...]:
     """Those of "PassengerId" are passenger and id. Units in brackets do not count."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=.)[(\[].*", " ", name)
-    return re.findall(r"[^\W_]+|#", plain(spaced)) or [""]
+    return tuple(re.findall(r"[^\W_]+|#", plain(spaced))) or ("",)
 
 
 def _set(text: str) -> frozenset[str]:
@@ -22,13 +24,17 @@ def _set(text: str) -> frozenset[str]:
 
 # A first or last word that makes an identifier, even if its values recur.
 IDENTIFIERS = _set("id uuid guid rowid rownames identifier identificador identificativo")
-# A last word that makes one if its values hardly recur.
-NUMBERINGS = _set(
-    "# no nr num number index idx row key code serial ticket zip zipcode postcode phone isbn name "
-    "obs observation case record sample subject patient participant respondent student customer "
-    "numero nro indice fila codigo clave nombre caso muestra sujeto paciente alumno estudiante "
-    "cliente dni matricula riga codice nome campione soggetto paziente studente matricola"
+# What is numbered. "Patient" and "patient no" are identifiers, also with several rows each.
+SUBJECTS = _set(
+    "case record sample subject patient participant respondent student customer caso muestra "
+    "sujeto paciente alumno estudiante cliente campione soggetto paziente studente"
 )
+NUMBER = _set("# no nr num number code numero nro codigo codice")
+# A last word that makes an identifier if its values hardly recur.
+NUMBERINGS = _set(
+    "index idx row key serial ticket zip zipcode postcode phone isbn name obs observation "
+    "indice fila clave nombre dni matricula riga nome matricola"
+).union(SUBJECTS, NUMBER)
 REMARKS = _set(
     "remark remarks note notes comment comments description observaciones notas comentario "
     "comentarios descripcion osservazioni commento commenti descrizione annotazioni"
@@ -36,25 +42,27 @@ REMARKS = _set(
 YEARS = _set("year yr ano anio anno")
 DATES = _set("date day fecha dia data giorno")
 # These count 1, 2, 3 … and are still what the other columns depend on.
-_COUNTS = _set(
-    "x t n k time hour hours minute minutes second seconds days week month quarter period age step "
-    "epoch iteration trial degree size tiempo hora horas semana mes edad tempo ora ore settimana "
-    "mese eta"
-)
-STEPS = YEARS | DATES | _COUNTS
-# Whole names of a target: of any task, of classification, and of regression.
+# Amounts that may count 1, 2, 3 … or take a few values, and still neither name rows nor classes.
+STEPS = _set(
+    "time hour hours minute minutes second seconds days week month quarter period age step dose "
+    "epoch iteration trial degree size count total temperature tiempo hora horas semana mes edad "
+    "dosis tempo ora ore settimana mese eta"
+).union(YEARS, DATES)
+# Whole names of a target: of any task, and of classification.
 TARGETS = _set("y target response output outcome objetivo respuesta salida obiettivo risposta")
-CLASSES = _set(
-    "class classes label labels species diagnosis survived churn cultivar variety "
-    "clase etiqueta especie diagnostico variedad classe etichetta specie diagnosi varieta"
+OUTCOMES = _set("label labels diagnosis survived churn etiqueta diagnostico etichetta diagnosi")
+CLASSES = OUTCOMES | _set(
+    "class classes species cultivar variety clase especie variedad classe specie varieta"
 )
+# Last words of what a regression often predicts.
 AMOUNTS = _set(
-    "price sales salary wage demand charges mpg medv yield score "
+    "price sales sold salary wage demand charges profit revenue mpg medv yield "
     "precio ventas salario demanda prezzo vendite stipendio domanda"
 )
+MARKS = _set("quality grade rating score mark calidad nota calificacion qualita voto punteggio")
 # Words that only hint at classes, and words for categories that describe a row and seldom are.
 KINDS = CLASSES | _set(
     "target type category group kind result status quality grade default "
     "tipo categoria grupo resultado estado calidad gruppo risultato esito stato qualita"
 )
-TRAITS = _set("sex gender month weekday day fold split sexo genero mes sesso genere mese")
+TRAITS = _set("sex gender race weekday fold split sexo genero sesso genere")

@@ -15,7 +15,7 @@ from playground.files.tables.classes import LIKELY_CLASSES, mixes_labels
 from playground.files.tables.table import Table, TableColumn
 
 _SAMPLE = 200  # cells that are enough to tell dates, codes and sentences
-_MANY_ROWS = 30  # so many rows do not count 1, 2, 3 … by chance
+MANY_ROWS = 30  # so many rows do not count 1, 2, 3 … by chance
 _FEWEST_PIXELS = 16
 _SERIAL = re.compile(r"\S*\d\S*")
 
@@ -47,6 +47,7 @@ class Profile:
     aside: str = ""  # why it is no default input, if it is not. `reason` translates it
     levels: int = 0  # how many different values it has
     two_ways: bool = False  # whether its days and months could be either way round
+    fractions: bool = False  # whether it holds numbers that are not whole
 
     @property
     def reason(self) -> str:
@@ -70,6 +71,12 @@ def has_pixels(table: Table) -> bool:
     if len(numeric) < _FEWEST_PIXELS:
         return False
     return bool(np.mean(np.equal(numeric, 0)) > 0.25 and np.mean(np.less(numeric, 0)) < 0.01)
+
+
+def counts_rows(column: TableColumn) -> bool:
+    """Whether it goes up by one all down a long table."""
+    numbers = column.numbers
+    return numbers is not None and len(numbers) >= MANY_ROWS and bool(np.all(np.diff(numbers) == 1))
 
 
 def is_unnamed(column: TableColumn) -> bool:
@@ -98,26 +105,37 @@ def _profile(table: Table, column: TableColumn, pixels: bool) -> Profile:
 def _of_numbers(table: Table, column: TableColumn, numbers: Floats, pixels: bool) -> Profile:
     known = numbers[~np.isnan(numbers)]
     values, words = np.unique(known), names.words(column.name)
-    whole, levels = not np.any(values % 1), len(values)
+    levels = len(values)
     aside = SPARSE if 2 * len(known) < len(numbers) else ""
     if column.name in table.asides:
         return Profile(ColumnRole.TEXT if aside else ColumnRole.IDENTIFIER, aside or IDENTIFIES)
-    if levels == 1 and len(known) > 2 and not pixels:
+    pixel = pixels and any(map(str.isdigit, column.name))
+    if levels == 1 and len(known) > 2 and not pixel:
         return Profile(ColumnRole.CONSTANT, UNVARYING, levels)
     if column.declared.kind == "category":
         return Profile(ColumnRole.CATEGORY, aside or A_CATEGORY, levels)
-    if whole and (_is_named_id(column, levels, len(known)) or _numbers_rows(table, column, values)):
+    at_edge = column is table.columns[0] or column is table.columns[-1]
+    fractions = bool(np.any(values != np.floor(values)))
+    if fractions or (pixel and (levels == 1 or not at_edge)):
+        return Profile(ColumnRole.MEASUREMENT, aside, levels, fractions=fractions)
+    if _is_named_id(table, column, levels, len(known)) or _numbers_rows(table, column, values):
         return Profile(ColumnRole.IDENTIFIER, IDENTIFIES, levels)
-    packed = whole and values[0] > 1e7 and values[-1] < 1e8  # such as 20240131
+    packed = values[0] > 1e7 and values[-1] < 1e8  # such as 20240131
     if packed and names.DATES & set(words) and (date := _as_date(column, _sample(column), levels)):
         return date
-    if whole and words[-1] in names.YEARS and values[0] > 1000 and values[-1] < 2200:
-        return Profile(ColumnRole.DATE, aside, levels)
-    inner = column is not table.columns[0] and column is not table.columns[-1]
-    pixel = pixels and (levels == 1 or (inner and any(map(str.isdigit, column.name))))
-    if whole and not pixel and _are_codes(known, values):
-        return Profile(ColumnRole.CATEGORY, aside, levels)
-    return Profile(ColumnRole.MEASUREMENT, aside, levels)
+    if _are_years(column, values):
+        # A few years among many measurements only say when those were taken.
+        seasons = levels < 5 < len(table.columns) and len(table) >= MANY_ROWS
+        return Profile(ColumnRole.DATE, A_DATE if seasons else aside, levels)
+    codes = _are_codes(known, values) and (levels == 2 or words[-1] not in names.STEPS)
+    return Profile(ColumnRole.CATEGORY if codes else ColumnRole.MEASUREMENT, aside, levels)
+
+
+def _are_years(column: TableColumn, values: Floats) -> bool:
+    words = names.words(column.name)
+    if (words[-1] in names.YEARS and len(words) < 3) or words[0] in names.YEARS:
+        return bool(values[0] > 1000 and values[-1] < 2200)
+    return bool(len(column) >= MANY_ROWS and values[0] >= 1900 and values[-1] < 2050)
 
 
 def _are_codes(known: Floats, values: Floats) -> bool:
@@ -136,37 +154,40 @@ def _is_run(values: Floats) -> bool:
     return bool(values[-1] == values[0] + len(values) - 1)
 
 
-def _is_named_id(column: TableColumn, levels: int, count: int) -> bool:
+def _is_named_id(table: Table, column: TableColumn, levels: int, count: int) -> bool:
     words = names.words(column.name)
     if names.IDENTIFIERS.intersection((words[0], words[-1])):
-        # "class_id" holds classes.
-        return not names.KINDS.intersection(words) or levels == count
-    glued = re.fullmatch(r"id\w{4,}|\w{3,}id", words[-1]) and levels == count >= _MANY_ROWS
-    named = words[-1] in names.NUMBERINGS and not {"mass", "atomic", "price"}.intersection(words)
-    return bool(glued) or (named and levels >= 0.9 * count and _is_counted(column))
-
-
-def _is_counted(column: TableColumn) -> bool:
-    """Whether numbers could have been handed out, unlike a price index or a number of visits."""
+        return not names.KINDS.intersection(words) or levels == count  # "class_id" holds classes
     if column.numbers is None:
-        return True
-    return bool(
-        np.all(np.diff(column.numbers) > 0) or np.nanmin(column.numbers) >= 1000
-    ) or _is_run(np.unique(column.numbers))
+        return words[-1] in names.NUMBERINGS and levels >= 0.9 * count
+    if len(table.columns) < 3 or {"mass", "atomic", "price"}.intersection(words):
+        return False
+    if words[0] in names.SUBJECTS and names.NUMBER.issuperset(words[1:]):
+        return levels > 2
+    named = words[-1] in names.NUMBERINGS or re.fullmatch(r"id\w{4,}|\w{3,}id", words[-1])
+    return bool(named) and levels >= 0.9 * count and _is_handed_out(column.numbers)
+
+
+def _is_handed_out(numbers: Floats) -> bool:
+    """Whether they rise, are long or leave no gap, unlike an index of heat or of prices."""
+    rising = np.all(np.diff(numbers) > 0)
+    return bool(rising or np.nanmin(numbers) >= 1000) or _is_run(np.unique(numbers))
 
 
 def _numbers_rows(table: Table, column: TableColumn, values: Floats) -> bool:
-    """Whether the first column is a numbering by its values alone. Beside one other, it is x."""
+    """Whether it is a numbering by its values alone. Beside one other, it is x."""
     count, others = len(table), len(table.columns) - 1
-    if column is not table.columns[0] or others < 2:
+    inner = column is not table.columns[-1] and counts_rows(column)
+    if others < 2 or not (column is table.columns[0] or inner):
         return False
     counts = len(values) == count and values[0] in (0, 1) and _is_run(values)
     if not is_unnamed(column):
-        stems = {word.rstrip("0123456789") for word in names.words(column.name)}
-        return counts and count >= _MANY_ROWS and not names.STEPS & stems
+        is_axis = re.fullmatch(r"[a-zA-Z]\d*", column.name) and column.name != "X"  # R's row names
+        is_step = names.STEPS.intersection(names.words(column.name))
+        return counts and count >= MANY_ROWS and not is_axis and not is_step
     # Long numbers that are not round are codes, as a hospital gives its samples.
     coded = values[0] >= 10_000 and len(values) >= 0.9 * count and np.mean(values % 10 == 0) < 0.3
-    return (counts and count >= 6) or bool(coded and count >= _MANY_ROWS and others > 3)
+    return (counts and count >= 6) or bool(coded and count >= MANY_ROWS and others > 3)
 
 
 def _of_texts(table: Table, column: TableColumn) -> Profile:
@@ -181,7 +202,7 @@ def _of_texts(table: Table, column: TableColumn) -> Profile:
         return Profile(ColumnRole.CONSTANT, SPARSE if sparse else UNVARYING, levels)
     if kind != "category" and (date := _as_date(column, sample, levels)):
         return date
-    if kind != "category" and _is_named_id(column, levels, len(filled)):
+    if kind != "category" and _is_named_id(table, column, levels, len(filled)):
         return Profile(ColumnRole.IDENTIFIER, IDENTIFIES, levels)
     if column.name in table.doubtful and not mixes_labels(column):
         # One odd cell is a slip in a measurement. Many, with letters and digits, are codes.
