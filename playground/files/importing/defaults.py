@@ -71,7 +71,8 @@ def _is_made_for(table: Table, classes: TableColumn, numeric: list[TableColumn])
         c for c in numeric if c is not classes and found[c.name].role is not ColumnRole.DATE
     ]
     if len(measured) < 2:  # too few for a plane
-        return len(columns) > 1 and (not numeric or (classes is columns[-1] and len(columns) > 2))
+        closes = classes is columns[-1] and (len(columns) > 2 or classes.numbers is None)
+        return len(columns) > 1 and (closes or not numeric)
     if _is_called(classes, names.CLASSES | names.TARGETS):
         return True
     if classes is columns[-1] and found[classes.name].levels == 2:
@@ -191,7 +192,7 @@ def _may_be_amount(table: Table, column: TableColumn) -> bool:
     profile, words = profiles(table)[column.name], names.words(column.name)
     if profile.aside == roles.FAULTY or profile.fractions:
         return True
-    if profile.levels <= 2 or why_aside(table, column) == _THE_CLASSES:
+    if profile.levels <= 2 or words[0] in names.DATES or why_aside(table, column) == _THE_CLASSES:
         return False
     few = profile.levels <= LIKELY_CLASSES and len(table) >= roles.MANY_ROWS
     return not few or is_unnamed(column) or len(column.name) < 3 or words[-1] in names.MARKS
@@ -229,7 +230,7 @@ def _may_be_classes(table: Table, column: TableColumn) -> bool:
     profile = profiles(table)[column.name]
     if profile.role is ColumnRole.CATEGORY:
         return profile.levels <= MAX_CLASSES
-    labelled = _is_called(column, names.CLASSES) and profile.levels <= len(table) / 2
+    labelled = _is_called(column, names.CLASSES) and profile.levels <= min(100, len(table) / 2)
     few = profile.levels <= LIKELY_CLASSES and profile.role is not ColumnRole.DATE
     return (labelled or few) and not profile.fractions
 

@@ -62,7 +62,8 @@ def _indicators(column: TableColumn, own: TableColumn) -> tuple[list[Column], Fl
     )
     limit = min(MAX_LEVELS, MAX_CELLS // len(own))
     check_limit(len(set(own.texts.tolist()) - {""}), limit, too_many, column=quoted(own.name))
-    levels = classes_of(own)[0].classes
+    declared = {level: place for place, level in enumerate(own.declared.levels)}
+    levels = sorted(classes_of(own)[0].classes, key=lambda level: declared.get(level, len(own)))
     codes = codes_among(column, levels)
     if len(levels) == 2:
         codes[codes == 2] = -1

@@ -49,7 +49,10 @@ STEPS = _set(
     "dosis tempo ora ore settimana mese eta"
 ).union(YEARS, DATES)
 # Whole names of a target: of any task, and of classification.
-TARGETS = _set("y target response output outcome objetivo respuesta salida obiettivo risposta")
+TARGETS = _set(
+    "y target response output outcome result objetivo respuesta salida resultado "
+    "obiettivo risposta risultato esito"
+)
 OUTCOMES = _set("label labels diagnosis survived churn etiqueta diagnostico etichetta diagnosi")
 CLASSES = OUTCOMES | _set(
     "class classes species cultivar variety clase especie variedad classe specie varieta"
@@ -62,7 +65,7 @@ AMOUNTS = _set(
 MARKS = _set("quality grade rating score mark calidad nota calificacion qualita voto punteggio")
 # Words that only hint at classes, and words for categories that describe a row and seldom are.
 KINDS = CLASSES | _set(
-    "target type category group kind result status quality grade default "
-    "tipo categoria grupo resultado estado calidad gruppo risultato esito stato qualita"
+    "target result died passed type category group kind status quality grade default "
+    "tipo categoria grupo estado calidad gruppo stato qualita"
 )
 TRAITS = _set("sex gender race weekday fold split sexo genero sesso genere")

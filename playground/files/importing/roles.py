@@ -116,6 +116,8 @@ def _of_numbers(table: Table, column: TableColumn, numbers: Floats, pixels: bool
         return Profile(ColumnRole.CATEGORY, aside or A_CATEGORY, levels)
     at_edge = column is table.columns[0] or column is table.columns[-1]
     fractions = bool(np.any(values != np.floor(values)))
+    if len(words) == 1 and words[0] in names.IDENTIFIERS:  # also such as 1.1, 1.2
+        return Profile(ColumnRole.IDENTIFIER, IDENTIFIES, levels, fractions=fractions)
     if fractions or (pixel and (levels == 1 or not at_edge)):
         return Profile(ColumnRole.MEASUREMENT, aside, levels, fractions=fractions)
     if _is_named_id(table, column, levels, len(known)) or _numbers_rows(table, column, values):

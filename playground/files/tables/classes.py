@@ -68,8 +68,6 @@ def classes_of(column: TableColumn) -> tuple[Grouping, Ints, list[str]]:
         name_of = {text: text if as_written else exact(value_of[text] + 0.0) for text in counts}
         in_order = sorted(counts, key=lambda text: (value_of[text], text))
         names = list(dict.fromkeys(name_of[text] for text in in_order))
-    if declared := {level: place for place, level in enumerate(column.declared.levels)}:
-        names.sort(key=lambda name: declared.get(name, len(declared)))
     too_many = tr_later(
         "{column} has {count:,} different values: too many for classes. "
         "The limit is {limit:,}. Choose another column, or a regression model."
