@@ -88,6 +88,13 @@ def test_a_missing_target_is_asked_for_in_the_windows_words(user, previewing):
     assert not preview.accept_button.isEnabled() and preview.scatter.figure is None
 
 
+def test_without_a_good_guess_the_candidates_are_listed(user, previewing):
+    preview = previewing("a,b,c\n1.5,2.1,3.3\n2.2,3.1,4.7\n5.1,1.1,2.9\n1.7,3.3,8.1\n")
+    user.choose("Task", "Classification", preview).wait()
+    assert preview.status.text().endswith("another task, or one of “a”, “b”, “c”.")
+    assert not preview.accept_button.isEnabled()
+
+
 def test_dates_that_could_be_either_way_round_are_asked_about(user, previewing):
     preview = previewing(
         "day,level\n" + "".join(f"0{n}/0{n % 3 + 1}/2023,{n}.5\n" for n in range(1, 9))

@@ -137,7 +137,11 @@ def _ask_for_target(choice: Choice) -> str:
     role = ColumnRole.MEASUREMENT if choice.task.numeric else ColumnRole.CATEGORY
     if names := choice.with_role(role):
         return tr("Choose the target. It could be {names}.", names=listed(map(quoted, names), 6))
-    return tr("No column looks like a target for this task. Choose one, or another task.")
+    names = [name for name in choice.profiles if name not in choice.reasons] or [*choice.profiles]
+    return tr(
+        "No column looks like a target for this task. Choose another task, or one of {names}.",
+        names=listed(map(quoted, names), 6),
+    )
 
 
 def _require_columns(choice: Choice) -> None:
