@@ -17,7 +17,7 @@ from playground.files.tables.formats.rows import (
     numbered_lines,
     table_of_rows,
 )
-from playground.files.tables.table import Declared, Table
+from playground.files.tables.table import Declared, Table, TableColumn
 
 _START = re.compile(r"(?:\s++|%.*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -34,6 +34,7 @@ _FIELDS = {"yy": "%y", "MMM": "%b", "MMMM": "%B", "EEEE": "%A"} | {
     letter: f"%{code}" for letter, code in zip("yMdDHhmsSaEZXz", "YmdjHIMSfpazzZ", strict=True)
 }
 _TARGET_NAMES = ("class", "target")
+_MOST_LEVELS = 50  # of a default input: each becomes a column
 
 
 def is_start(text: str) -> bool:
@@ -48,7 +49,22 @@ def read(text: str, name: str) -> Table:
     weighted = any(_WEIGHT.search(line) and line[0] != "@" for line in braced)
     rows = _rows(lines, attributes, weighted, name)
     weight = Attribute("weight", Declared("weight", "number"), _number)
-    return table_of_rows(name, [*attributes, weight] if weighted else attributes, rows)
+    table = table_of_rows(name, [*attributes, weight] if weighted else attributes, rows)
+    # A last attribute that is numeric may be no target, and then a category could be the class.
+    targets = [attribute for attribute in attributes if attribute.declared.role == "target"]
+    if any(a.declared.levels or a.name.casefold() in _TARGET_NAMES for a in targets):
+        return replace(table, columns=tuple(map(_as_input, table.columns)))
+    return table
+
+
+def _as_input(column: TableColumn) -> TableColumn:
+    """Weka learns from categories too. Those with gaps would cost rows, and names tell nothing."""
+    if column.declared.role or column.declared.kind != "category":
+        return column
+    seen = set(column.texts)
+    if "" in seen or not 2 <= len(seen) <= min(_MOST_LEVELS, len(column) / 2):
+        return column
+    return replace(column, declared=replace(column.declared, role="input"))
 
 
 def _uncommented(line: str) -> str:

@@ -65,6 +65,12 @@ def test_sparse_arff_rows_omit_zeros_and_first_levels(read, values):
     assert roles(table) == [None, "target", "weight"]
 
 
+def test_arff_categories_are_inputs_unless_they_are_names_or_have_gaps(read):
+    head = "".join(f"@attribute {name} {{a,b,c,d}}\n" for name in ("name", "gaps", "fur", "kind"))
+    table = read(f"@relation r\n{head}@data\na,a,a,a\nb,?,a,a\nc,b,b,b\nd,b,b,b\n")
+    assert roles(table) == [None, None, "input", "target"]
+
+
 def test_keel_names_its_output(read):
     table = read(HEAD.replace("@data", "@inputs b\n@outputs a\n@data") + "1,no\n")
     assert roles(table) == ["target", None]
