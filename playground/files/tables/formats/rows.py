@@ -22,8 +22,6 @@ from playground.files.tables.table import (
     text_column,
 )
 
-_LONG_LINE = tr_later("{name} has a line of more than {limit:,} characters, which is the limit.")
-_LONG_CELL = tr_later("{name} has a cell of more than {limit:,} characters, which is the limit.")
 _NOT_AS_DECLARED = tr_later(
     "On line {line:,} of {name}, column {column} holds {cell}, which its declared type rules out."
 )
@@ -42,7 +40,7 @@ class Attribute:
 def numbered_lines(text: str, name: str) -> Iterator[tuple[int, str]]:
     limits.check_size(name, lines=text.count("\n", 0, -1) + 1)
     lines = text.split("\n")
-    check_limit(max(map(len, lines)), limits.MAX_LINE_LENGTH, _LONG_LINE, name=name)
+    check_limit(max(map(len, lines)), limits.MAX_LINE_LENGTH, limits.LONG_LINE, name=name)
     for number, line in enumerate(lines, 1):
         if number % 100 == 0:
             checkpoint(number / len(lines))
@@ -91,7 +89,7 @@ def column_of(
         numbers = np.array([math.nan if value == "" else value for value in values])
         return number_column(name, numbers, declared)
     tidy = {value: _text(value) for value in set(values)}
-    check_limit(max(map(len, tidy.values())), limits.MAX_CELL_LENGTH, _LONG_CELL, name=file)
+    check_limit(max(map(len, tidy.values())), limits.MAX_CELL_LENGTH, limits.LONG_CELL, name=file)
     texts = [tidy[value] for value in values]
     meanings = {text: cells.meaning(text) for text in ("", *tidy.values())}
     numeric = {text for text, (kind, x, _) in meanings.items() if kind == cells.NUMBER and x == x}
