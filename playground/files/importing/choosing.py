@@ -85,7 +85,7 @@ def suggestion(table: Table, task: Task | None = None) -> tuple[Task, list[str],
         inputs.sort(
             key=lambda name: (found[name].levels < 2, found[name].role is ColumnRole.CATEGORY)
         )
-        first = table.columns[0]
+        first = next(c for c in table.columns if found[c.name].role is not ColumnRole.IDENTIFIER)
         if task is Task.REGRESSION and len(inputs) > 1 and _is_timeline(table, first):
             inputs = [first.name]
         inputs = inputs[: 2 if task.is_spatial else 1]

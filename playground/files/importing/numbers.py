@@ -14,7 +14,6 @@ from playground.core.progress import checkpoint
 from playground.core.task import Task
 from playground.core.text import quoted
 from playground.files.importing.defaults import default_columns, left_out_notes, why_aside
-from playground.files.importing.defaults import likely_task as likely_task
 from playground.files.importing.encoding import encoded, is_category, is_date
 from playground.files.importing.roles import ColumnRole, profiles
 from playground.files.tables.classes import (

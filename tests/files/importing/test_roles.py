@@ -118,6 +118,11 @@ def test_blank_pixels_stay_inputs(first):
     assert (data.image_shape, data.classes) == ((8, 8), ("1", "2", "3"))
 
 
+def test_a_table_of_several_series_opens_on_its_dates():
+    table = made({"id": COUNT, "day": DAYS, "low": A, "high": B, "close": C})
+    assert suggestion(table) == (Task.REGRESSION, ["day"], "close")
+
+
 def test_classes_are_not_clustered_and_are_kept_for_later():
     data = table_dataset(made({"a": A, "label": THREE, "b": B, "sex": SEX}), Task.CLUSTERING)
     assert [column.name for column in data.axes] == ["a", "b"]
