@@ -32,6 +32,7 @@ from playground.models.capabilities import (
 )
 from playground.models.classifiers import Classifier, Threshold
 from playground.models.contract import Fit, Model, Problem
+from playground.models.diagram import Diagram, Highlight
 from playground.models.display import Explanation, ModelDisplay
 from playground.models.registry import (
     algorithm_source,
@@ -46,10 +47,12 @@ from playground.models.registry import (
 
 __all__ = [
     "Classifier",
+    "Diagram",
     "Explanation",
     "Fit",
     "HandleFit",
     "Handles",
+    "Highlight",
     "Iterative",
     "KernelMixture",
     "LinearFit",

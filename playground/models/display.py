@@ -11,6 +11,7 @@ from playground.core.marks import Detail, Mark, View
 from playground.core.styles import MarkStyle
 from playground.kernels import Kernel
 from playground.models.contract import Fit, Model, Problem
+from playground.models.diagram import Diagram
 
 AModel = TypeVar("AModel", bound=Model)
 AFit = TypeVar("AFit", bound=Fit)
@@ -39,6 +40,8 @@ class ModelDisplay(Generic[AModel, AFit]):
 
     # The look and the legend of each role that its marks and flagged rows have.
     styles: ClassVar[Mapping[str, MarkStyle]] = {}
+    # The name of its `diagram` among the charts, if it has one.
+    diagram_title: ClassVar[str] = ""
 
     @classmethod
     def styles_for(cls, model: AModel) -> Mapping[str, MarkStyle]:
@@ -53,6 +56,10 @@ class ModelDisplay(Generic[AModel, AFit]):
     def marks(self, view: View) -> list[Mark]:
         """What it adds to the canvas, beyond the curve or regions that every fit gets."""
         return []
+
+    def diagram(self, view: View | None) -> Diagram:
+        """`view` is the canvas around the points, or None where they do not lie in a plane."""
+        raise NotImplementedError
 
     def kernel(self) -> Kernel | None:
         """The one that the fit really uses."""

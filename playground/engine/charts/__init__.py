@@ -7,6 +7,7 @@ from playground.engine.charts.base import Action, Chart, Option, Plot
 from playground.engine.charts.bias_variance import BiasVarianceChart
 from playground.engine.charts.classes import ConfusionChart, RocChart
 from playground.engine.charts.complexity import ComplexityChart
+from playground.engine.charts.diagram import DiagramChart
 from playground.engine.charts.dimensions import DimensionChart
 from playground.engine.charts.heat_map import HeatMapChart
 from playground.engine.charts.learning_curve import LearningChart
@@ -27,6 +28,7 @@ CHARTS: tuple[Chart[Any], ...] = (
     RivalsChart(),
     VarianceChart(),
     ComplexityChart(),
+    DiagramChart(),
     ObjectiveChart(),
     HeatMapChart(),
     LearningChart(),

@@ -9,6 +9,7 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.marks import Axis, Detail, Figure, Mark
+from playground.core.messages import tr
 from playground.core.styles import MarkStyle
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
@@ -65,6 +66,9 @@ class Chart(ABC, Generic[Answer]):
     def applies(self, experiment: Experiment) -> bool:
         return True
 
+    def title_for(self, experiment: Experiment) -> str:
+        return tr(self.title)
+
     def options(self, experiment: Experiment) -> list[Option]:
         return []
 
@@ -91,6 +95,10 @@ class Chart(ABC, Generic[Answer]):
         self, answer: Answer, ids: tuple[int, ...], place: Place | None = None
     ) -> tuple[list[Mark], str]:
         """How it points at these points, or at its own place under the mouse: marks, and words."""
+        return [], ""
+
+    def following(self, answer: Answer, xy: Place) -> tuple[list[Mark], str]:
+        """Likewise for the place under the mouse on the canvas, if it declares `styles`."""
         return [], ""
 
     def pick(self, experiment: Experiment, answer: Answer, x: float, y: float) -> Experiment:

@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints, Mask
 from playground.core.data.dataset import Column, Role
+from playground.core.data.scaler import Scaler
 from playground.core.marks import (
     Axis,
     Box,
@@ -124,7 +125,7 @@ def backdrop(report: Report, view: View) -> tuple[Mark, ...]:
     with np.errstate(all="ignore"):
         marks += truth_marks(experiment, view)
         if trained is not None and experiment.data.is_plane:
-            own = in_data_units(trained, trained.display.marks(as_model_sees(trained, view)))
+            own = in_data_units(trained.scaler, trained.display.marks(as_model_sees(trained, view)))
             if experiment.task is Task.REGRESSION:
                 marks += [*own, *_curve(report, trained, view)]
             elif experiment.task in (Task.PROJECTION, Task.RANKING):
@@ -154,8 +155,8 @@ def as_model_sees(trained: FitAtStep, view: View) -> View:
     return replace(view, box=(left, right, bottom, top))
 
 
-def in_data_units(trained: FitAtStep, marks: Sequence[Mark]) -> list[Mark]:
-    undo = trained.scaler.undo
+def in_data_units(scaler: Scaler, marks: Sequence[Mark]) -> list[Mark]:
+    undo = scaler.undo
 
     def restored(mark: Mark) -> Mark:
         if isinstance(mark, Regions | Field):

@@ -37,7 +37,7 @@ def explain(
         marks.append(Dots("probe", xy[None]))
     if explanation is not None:
         points = positions(experiment)[trained.learned.rows[explanation.rows]]
-        own = in_data_units(trained, explanation.marks)
+        own = in_data_units(trained.scaler, explanation.marks)
         marks = [*own, *links(xy, points, explanation.pulls), *marks]
     return verdict_of(trained, query[None], explanation), marks
 

@@ -202,6 +202,8 @@ class CanvasView(PlotView):
         asks = asks and not (self._is_guessing or "fit" in withheld_layers(self.experiment))
         inside = mouse is not None and self.frame().area.contains(*mouse)
         place = self.frame().to_data(mouse) if asks and inside and mouse is not None else None
+        if self._index == 0:
+            store.move_pointer(None if place is None else (float(place[0]), float(place[1])))
         shades = len(store.pointed) == 1 and shows(self.experiment, "similarity")
         centres = self._pointed() if shades else np.empty((0, 2))
         if picture is None or (place is None and not len(centres)):

@@ -38,7 +38,7 @@ _CANVAS_SHARE = 0.6
 def subjects(experiment: Experiment) -> dict[str, str]:
     """What can be drawn, by name."""
     found = {CANVAS: tr("Canvas"), BOTH: tr("Canvas and chart")} | {
-        chart.name: tr(chart.title) for chart in charts_for(experiment)
+        chart.name: chart.title_for(experiment) for chart in charts_for(experiment)
     }
     return found | ({FEATURES: tr("Feature space")} if FEATURES in dict(layers(experiment)) else {})
 
@@ -92,7 +92,7 @@ def _both(
     first = QRectF(room.topLeft(), QSizeF(*share * room.size().toTuple()))
     room.setTopLeft(first.topRight() if share[0] < 1 else first.bottomLeft())
     chart = chart_of(experiment)
-    title = tr(chart.title)
+    title = chart.title_for(experiment)
     if len(panes := experiment.panes()) > 1:  # it is about the live one
         title = f"{title} · {title_of(experiment, panes)}"
     sheet = _with_chart(Sheet(size, [], texts), experiment, chart.name, title, room)

@@ -83,6 +83,7 @@ class ChartPanel(QFrame):
         store.gesture_ended.connect(self._refresh)
         store.pointed_changed.connect(self._show_plot)
         store.look_changed.connect(self._fit_note)
+        store.pointer_moved.connect(lambda: self._chart.styles and self._show_plot())
         runner.updated.connect(self._take_answer)
         runner.worker.progressed.connect(lambda done: self.progress.setValue(round(1000 * done)))
         self._offer_choices()
@@ -148,8 +149,10 @@ class ChartPanel(QFrame):
         )
         figure, note = plot.figure, f"{plot.note} {plot.hint}".strip()
         store, chart = self._store, self._chart
-        if figure is not None and answer is not None and (store.pointed or self._place):
-            marks, text = chart.pointing(answer, store.pointed, self._place)
+        if figure is not None and answer is not None:
+            marks, text = chart.following(answer, store.pointer) if store.pointer else ([], "")
+            if not marks and (store.pointed or self._place):
+                marks, text = chart.pointing(answer, store.pointed, self._place)
             figure, note = replace(figure, marks=(*figure.marks, *marks)), text or note
         if chart.styles and answer is not None and not self._runner.stale:
             layer = ChartLayer.of(chart, answer, store.experiment, store.pointed, self._place)
@@ -176,7 +179,9 @@ class ChartPanel(QFrame):
         chart = self._chart = chart_of(experiment)
         data = experiment.data
         options = chart.options(experiment)
-        self.chooser.offer(((c.name, tr(c.title)) for c in charts_for(experiment)), chart.name)
+        self.chooser.offer(
+            ((c.name, c.title_for(experiment)) for c in charts_for(experiment)), chart.name
+        )
         # The chart that nobody has asked about keeps its further controls out of the way.
         display = experiment.display
         detailed = bool(display.chart) or display.stage == "chart" or self._pointed_at

@@ -12,6 +12,7 @@ from playground.core.arrays import Ints
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.text import valid_text
+from playground.engine.charts.base import Place
 from playground.engine.charts.layer import ChartLayer
 from playground.engine.edits.point_edits import carried_on
 from playground.engine.evaluate import Report, unfitted
@@ -46,6 +47,7 @@ class Store(QObject):
     look_changed = Signal()
     notice_posted = Signal(object)  # a Notice about something that the user just tried
     pointed_changed = Signal()
+    pointer_moved = Signal()
     chart_layer_changed = Signal()
     selection_changed = Signal()
     table_changed = Signal()  # whether it is open
@@ -60,6 +62,7 @@ class Store(QObject):
         self.pictures: list[Picture] = []  # of the experiment's panes, as far as they are fitted
         self.pointed: tuple[int, ...] = ()  # the ids of the points that the mouse is on, anywhere
         self.selection: Ints = np.empty(0, int)  # ascending ids, from the lasso or the table
+        self.pointer: Place | None = None  # where the mouse is on the live canvas
         self.chart_layer = ChartLayer()
         self.shows_table = False
         self.brush = Brush()
@@ -209,6 +212,11 @@ class Store(QObject):
         if ids != self.pointed:
             self.pointed = ids
             self.pointed_changed.emit()
+
+    def move_pointer(self, xy: Place | None) -> None:
+        if xy != self.pointer:
+            self.pointer = xy
+            self.pointer_moved.emit()
 
     def show_chart_layer(self, layer: ChartLayer) -> None:
         before, self.chart_layer = self.chart_layer, layer
