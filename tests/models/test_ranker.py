@@ -16,7 +16,7 @@ from playground.core.marks import View
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.charts import charts_for
-from playground.engine.charts.learning_curve import learning_curve
+from playground.engine.charts.errors.learning_curve import learning_curve
 from playground.engine.edits import point_edits
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Validation

@@ -4,13 +4,13 @@ from typing import Any
 
 from playground.engine.charts import expansions, kernels, pictures
 from playground.engine.charts.base import Action, Chart, Option, Plot
-from playground.engine.charts.bias_variance import BiasVarianceChart
 from playground.engine.charts.classes import ConfusionChart, RocChart
-from playground.engine.charts.complexity import ComplexityChart
 from playground.engine.charts.diagram import DiagramChart
 from playground.engine.charts.dimensions import DimensionChart
-from playground.engine.charts.heat_map import HeatMapChart
-from playground.engine.charts.learning_curve import LearningChart
+from playground.engine.charts.errors.bias_variance import BiasVarianceChart
+from playground.engine.charts.errors.complexity import ComplexityChart
+from playground.engine.charts.errors.heat_map import HeatMapChart
+from playground.engine.charts.errors.learning_curve import LearningChart
 from playground.engine.charts.rivals import RivalsChart
 from playground.engine.charts.search import effort, examples, tree
 from playground.engine.charts.steps import EarlyStoppingChart, ObjectiveChart

@@ -83,7 +83,7 @@ class ChartPanel(QFrame):
         store.gesture_ended.connect(self._refresh)
         store.pointed_changed.connect(self._show_plot)
         store.look_changed.connect(self._fit_note)
-        store.pointer_moved.connect(lambda: self._chart.styles and self._show_plot())
+        store.pointer_moved.connect(self._follow_pointer)
         runner.updated.connect(self._take_answer)
         runner.worker.progressed.connect(lambda done: self.progress.setValue(round(1000 * done)))
         self._offer_choices()
@@ -139,6 +139,10 @@ class ChartPanel(QFrame):
                 self._store.point_at(rows)
             elif self._chart.styles:
                 self._show_plot()
+
+    def _follow_pointer(self) -> None:
+        if self._chart.styles:
+            self._show_plot()
 
     def _show_plot(self) -> None:
         """The plot, with whatever it has to say about the points under the mouse."""

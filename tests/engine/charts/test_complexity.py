@@ -8,8 +8,8 @@ import pytest
 
 from playground.core.data.recipe import Recipe
 from playground.engine import edits
-from playground.engine.charts.complexity import ComplexityChart
-from playground.engine.charts.learning_curve import LearningChart
+from playground.engine.charts.errors.complexity import ComplexityChart
+from playground.engine.charts.errors.learning_curve import LearningChart
 from playground.engine.edits.generated import generate
 from playground.engine.experiment import Validation
 from playground.engine.floors import irreducible_error

@@ -5,7 +5,7 @@ import threading
 import numpy as np
 
 from playground.core.progress import checkpoint
-from playground.engine.charts.complexity import ComplexityChart
+from playground.engine.charts.errors.complexity import ComplexityChart
 
 
 def test_dragging_the_marker_moves_the_slider_as_one_undo_step(user):

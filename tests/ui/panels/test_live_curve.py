@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from playground.core.progress import checkpoint
-from playground.engine.charts.complexity import ComplexityChart
+from playground.engine.charts.errors.complexity import ComplexityChart
 from playground.models import all_models
 from playground.ui.workers import studies
 from playground.ui.workers.second_process import SecondProcess

@@ -1,0 +1,1 @@
+"""Charts of the errors of many fits."""

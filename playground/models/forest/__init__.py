@@ -1,0 +1,3 @@
+"""Random forests."""
+
+MODELS: dict[type, type] = {}

@@ -1,0 +1,3 @@
+"""Gaussian processes."""
+
+MODELS: dict[type, type] = {}

@@ -1,0 +1,3 @@
+"""k nearest neighbours, for curves."""
+
+MODELS: dict[type, type] = {}

@@ -1,0 +1,3 @@
+"""Small neural networks."""
+
+MODELS: dict[type, type] = {}

@@ -1,0 +1,3 @@
+"""Decision trees."""
+
+MODELS: dict[type, type] = {}
