@@ -75,6 +75,10 @@ class Model(Settings, ABC):
     learns_scales: ClassVar[bool] = False
     # Whether standardising would change nothing, so that it is better left out.
     scale_free: ClassVar[bool] = False
+    # Whether it assigns every place, and not just its training points, so that regions are true.
+    has_regions: ClassVar[bool] = True
+    # Settings that show without a click on More, though they have no `flexibility`.
+    in_sight: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
     def learn(self, problem: Problem) -> Fit:
