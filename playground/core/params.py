@@ -13,7 +13,7 @@ from playground.core.inputs import Inputs
 from playground.core.messages import tr, tr_later
 from playground.core.text import listed, number, quoted
 
-Measure = Literal["reach", "spread", "detail"]
+Measure = Literal["reach", "spread", "detail", "target", "scatter"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,9 @@ class Scale:
     spread: float = 1.0  # their standard deviation, which penalties follow
     # The spread, shrunk by how far they are from 0. A polynomial kernel's bends are this faint.
     detail: float = 1.0
+    # A regression's targets: their standard deviation, and how much of it looks like noise.
+    target: float = field(default=1.0, kw_only=True)
+    scatter: float = field(default=1.0, kw_only=True)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -208,6 +211,36 @@ class Shares(Param):
 
     def show(self, value: tuple[float, ...]) -> str:
         return " : ".join(number(share, 2) for share in value) or tr("from the data")
+
+
+@dataclass(frozen=True)
+class Counts(Param):
+    """A short list of whole numbers, such as the units in each layer."""
+
+    longest: int
+    most: int
+
+    def parse(self, value: Any, name: str = "") -> tuple[int, ...]:
+        given = value.replace(",", " ").split() if isinstance(value, str) else value
+        each = Number(self.label, self.help, 1, self.most, whole=True)
+        try:
+            counts = tuple(map(each.parse, np.atleast_1d(np.array(given, object))))
+        except PlaygroundError:
+            counts = ()
+        if not 1 <= len(counts) <= self.longest:
+            message = tr_later(
+                "{name} must be up to {longest} whole numbers from 1 to {most}, "
+                "such as 8,8, not {given}."
+            )
+            limits = {"longest": self.longest, "most": self.most}
+            raise PlaygroundError(tr(message, name=name, given=quoted(value), **limits))
+        return counts
+
+    def plain(self, value: tuple[int, ...]) -> str:
+        return self.show(value)
+
+    def show(self, value: tuple[int, ...]) -> str:
+        return ",".join(map(str, value))
 
 
 def declare(default: Any, param: Param) -> Any:
