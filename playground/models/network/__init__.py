@@ -1,3 +1,6 @@
 """Small neural networks."""
 
-MODELS: dict[type, type] = {}
+from playground.models.network.display import ClassesDisplay, CurveDisplay
+from playground.models.network.model import NetworkClassifier, NetworkRegression
+
+MODELS = {NetworkClassifier: ClassesDisplay, NetworkRegression: CurveDisplay}

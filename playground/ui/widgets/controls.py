@@ -179,6 +179,31 @@ class ChoiceControl(Control):
         self.chooser.offer(self._options.items(), value)
 
 
+class TextControl(Control):
+    """For a value that is typed."""
+
+    def __init__(self, param: Param, store: Store, setter: Setter) -> None:
+        super().__init__()
+        self._param, self._store, self._set = param, store, setter
+        self._shown = ""
+        self.box = configured(QLineEdit(), accessibleName=tr(param.label))
+        self.box.editingFinished.connect(self._take_typed)
+        line = row(label(tr(param.label)), self.box, spacing=8)
+        self.setLayout(column(line, label(tr(param.help), "help", wrap=True), spacing=1))
+
+    def show_value(self, value: Any) -> None:
+        self._shown = self._param.show(value)
+        self.box.setText(self._shown)
+
+    def _take_typed(self) -> None:
+        try:
+            self._set(self._param.parse(self.box.text(), tr(self._param.label)))
+        except PlaygroundError as mistake:
+            self._store.refuse(str(mistake))
+        self.box.setText(self._shown)
+        self.box.clearFocus()  # or it would keep the keys for undo and the player
+
+
 class SwitchControl(Control):
     def __init__(self, param: Switch, setter: Setter) -> None:
         super().__init__()

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from playground.core.params import UNIT, Choice, Knob, Number, Param, Scale, Shares, Switch
+from playground.core.params import UNIT, Choice, Counts, Knob, Number, Param, Scale, Shares, Switch
 from playground.kernels import KernelParam
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column
@@ -16,6 +16,7 @@ from playground.ui.widgets.controls import (
     NumberControl,
     SharesControl,
     SwitchControl,
+    TextControl,
 )
 from playground.ui.widgets.kernel_builder import KernelControl
 
@@ -76,6 +77,8 @@ class KnobForm(QWidget):
                 return SwitchControl(param, setter)
             case Shares():
                 return SharesControl(param, self._store, setter)
+            case Counts():
+                return TextControl(param, self._store, setter)
             case KernelParam():
                 new_form = partial(KnobForm, self._store, self._set, compact=True)
                 return KernelControl(param, self._store, setter, new_form)
