@@ -225,6 +225,8 @@ def carried_on(experiment: Experiment, shown: Report | None) -> Experiment:
     if experiment.step is None or shown is None or shown.trained is None:
         return experiment
     handles = shown.trained.handles()
-    if handles is None or shown.experiment.model != experiment.model:
+    # A step that is not on show yet must not be taken back.
+    behind = (shown.experiment.model, shown.experiment.step) != (experiment.model, experiment.step)
+    if handles is None or behind:
         return experiment
     return set_handles(experiment, handles, step=min(shown.trained.step, 1))

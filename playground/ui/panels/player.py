@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from playground.core.messages import tr
+from playground.engine.experiment import Experiment
 from playground.engine.scene.timeline import Timeline, has_timeline
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
@@ -26,12 +27,19 @@ from playground.ui.widgets.basic import (
 _SLOWEST_MS, _FASTEST_MS, _WHOLE_RUN_MS = 700, 40, 20_000
 
 
+def _place(experiment: Experiment) -> tuple[object, ...]:
+    """Which run is on show, and where in it, whatever the points."""
+    return experiment.model, experiment.step, experiment.fold
+
+
 class Player(QFrame):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
         self._run: object | None = None  # while it plays: what makes that one undo step
         self._timeline = Timeline()
+        self._known = store.experiment
+        self._held = False  # whether the hand has hold of the run itself, and not of its points
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         add = self._action
@@ -51,6 +59,8 @@ class Player(QFrame):
         self.stack(True)
 
         store.adjusted.connect(self._follow)
+        store.changed.connect(self._notice_hand)
+        store.gesture_ended.connect(self._let_go)
         store.reported.connect(self._refresh)
         store.look_changed.connect(self._show_play_icon)
         store.history_moved.connect(self.pause)
@@ -91,9 +101,26 @@ class Player(QFrame):
         return self._timeline.now(self._store.experiment)
 
     def _show(self, step: int) -> None:
-        self._store.apply(self._timeline.go, step, run=self._run)
+        # Steps that are taken during a drag undo with it.
+        self._store.apply(
+            self._go_unnoticed, step, run=None if self._store.in_gesture else self._run
+        )
         if step >= self._end:
             self.pause()
+
+    def _go_unnoticed(self, experiment: Experiment, step: int) -> Experiment:
+        self._known = self._timeline.go(experiment, step)
+        return self._known
+
+    def _notice_hand(self) -> None:
+        """Dragging a centre, or along a chart of steps, says where the run is to be."""
+        before, now = self._known, self._store.experiment
+        self._known = now
+        moved = _place(before) != _place(now)
+        self._held |= self._store.in_gesture and moved and before.data is now.data
+
+    def _let_go(self) -> None:
+        self._held = False
 
     def _go(self, step: int) -> None:
         self.pause()
@@ -122,10 +149,13 @@ class Player(QFrame):
             self._show_play_icon()
 
     def _tick(self) -> None:
-        store = self._store
-        # It waits for the hand to let go, and for the last step to be on show.
-        if not store.in_gesture and store.report and store.report.experiment is store.experiment:
-            self._show(self._now + 1)
+        """It waits for the last step to be on show, though the points may have moved since."""
+        report, now = self._store.report, self._store.experiment
+        if report is None or self._held:
+            return
+        shown = report.experiment
+        if shown is now or (self._store.in_gesture and _place(shown) == _place(now)):
+            self._show(self._now + max(self._end * _FASTEST_MS // _WHOLE_RUN_MS, 1))
 
     def _follow(self) -> None:
         experiment = self._store.experiment
