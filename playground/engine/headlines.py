@@ -16,7 +16,7 @@ from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.validation.cross_validation import Validated
 from playground.kernels import Kernel, Linear, kernel_name
-from playground.models import Randomised
+from playground.models import Randomised, Unsupervised
 from playground.numerics.pairs import pair_count
 
 NO_FIGURE = "–"
@@ -57,7 +57,8 @@ def error_text(task: Task, error: float) -> str:
         return NO_FIGURE if math.isnan(error) else percent(error)
     rounded = float(f"{error:.3g}")
     # Zeros at the end are digits too: 0.250, not 0.25.
-    return f"{rounded:#.3g}" if 1e-4 <= rounded < 100 else number(rounded, 3)
+    text = f"{rounded:#.3g}" if 1e-4 <= abs(rounded) < 100 else number(rounded, 3)
+    return text.replace("-", "−")
 
 
 def headlines(report: Report | None) -> dict[str, Headline]:
@@ -90,10 +91,10 @@ def _headline(role: str, report: Report) -> Headline:
         footnote = _pairs_footnote(score.error, experiment.data.targets(task)[score.rows])
     elif task is Task.REGRESSION:
         footnote = tr("RMS of {count:,}", count=count)
-    elif task is Task.CLUSTERING:
-        footnote = tr("J per point, of {count:,}", count=count)
     else:
-        footnote = tr("mean distance², of {count:,}", count=count)
+        fit_type = experiment.model.fit_type
+        assert issubclass(fit_type, Unsupervised)
+        footnote = tr("{loss}, of {count:,}", loss=tr(fit_type.loss_name), count=count)
     one_fold = role == "validation" and experiment.fold is not None
     sources = report.split.test_sources(experiment.data) if role == "test" else []
     source = " + ".join(tr(_SOURCES[name]) for name in sources)

@@ -41,7 +41,7 @@ class Measure:
 
     def text(self, value: float, task: Task) -> str:
         if self.form == "error":
-            return error_text(task, 0 if value < 1e-12 else value)
+            return error_text(task, 0 if abs(value) < 1e-12 else value)
         if self.form == "share":
             return percent(value)
         return f"{value:,.0f}" if abs(value) >= 1000 else number(value, 3)
@@ -65,6 +65,7 @@ MEASURES = {
         tr_later("irreducible error"), lambda r: irreducible_error(r.experiment), "error"
     ),
     "objective": Measure(tr_later("objective {symbol}"), lambda r: summary(r)["objective"]),
+    "log_likelihood": Measure(tr_later("log-likelihood"), lambda r: summary(r)["log_likelihood"]),
     "points": Measure(tr_later("training points"), lambda r: len(r.split.train)),
     "steps": Measure(tr_later("steps"), lambda r: r.require().learned.run.last),
     "largest_weight": Measure(

@@ -19,7 +19,7 @@ from playground.core.progress import checkpoint
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
 from playground.engine.validation.folds import folds_of
-from playground.engine.validation.sampling import is_large
+from playground.engine.validation.sampling import drawn, is_large
 from playground.models import (
     Classifier,
     Fit,
@@ -34,6 +34,7 @@ from playground.models import (
     WarmStart,
     display_of,
 )
+from playground.models.capabilities import Density, SoftClusters, log_volume
 from playground.numerics.pairs import pair_losses
 
 # Beyond these, squares of the numbers leave the range of floating point.
@@ -42,6 +43,11 @@ _BLOCK = 2500  # rows of a large data set that are predicted at a time
 
 # Large problems that are still in use. Fits on the same rows share one, and what was built on it.
 _shared: WeakValueDictionary[object, Problem] = WeakValueDictionary()
+
+
+def is_validated(experiment: Experiment) -> bool:
+    """Whether held-out error can choose between settings. More centres always lower a distance."""
+    return experiment.task.supervised or experiment.model.offers(Density)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +64,7 @@ class Split:
         trains = experiment.data.roles == Role.TRAIN
         pool, test = np.flatnonzero(usable & trains), np.flatnonzero(usable & ~trains)
         fold = 0 if experiment.validation.method == "holdout" else experiment.fold
-        if fold is None or len(pool) < 2 or not experiment.task.validated:
+        if fold is None or len(pool) < 2 or not is_validated(experiment):
             return cls(pool, test, pool[:0])
         folds = folds_of(experiment, pool)
         held = folds == min(fold, folds.max())
@@ -215,12 +221,38 @@ class FitAtStep:
     def handles(self) -> Floats | None:
         return self.scaler.undo(self.fit.handles()) if isinstance(self.fit, HandleFit) else None
 
+    @property
+    def _loss_offset(self) -> float:
+        """A density is given in the data's own units, so that fits on any scale compare."""
+        return log_volume(self.scaler) if isinstance(self.fit, Density) else 0.0
+
+    def judged(self, inputs: Array) -> Array:
+        """What `losses` takes: predictions, or where there are no targets the losses themselves."""
+        if self.learned.experiment.task.supervised:
+            return self.predict(inputs)
+        assert isinstance(self.fit, Unsupervised)
+        return self.fit.losses(self.scaler.apply(inputs)) + self._loss_offset
+
+    @cached_property
+    def soft_colours(self) -> tuple[Ints, Floats] | None:
+        """The rows that are drawn, and each cluster's share in them (rows × K), if it is soft."""
+        if not isinstance(self.fit, SoftClusters):
+            return None
+        data, task = self.learned.experiment.data, self.learned.experiment.task
+        rows = np.flatnonzero(data.usable(task) & drawn(data))
+        inputs, own = self.scaler.apply(data.inputs(task)[rows]), np.isin(rows, self.learned.rows)
+        shares = self.fit.fitted_responsibilities(inputs)
+        if not own.all():
+            shares[:, ~own] = self.fit.responsibilities(inputs[~own])
+        return rows, shares.T
+
     def outcome(self, rows: Ints) -> tuple[Array, Floats]:
         """The prediction and the loss for each of these rows of the data set."""
         data, task = self.learned.experiment.data, self.learned.experiment.task
         if not task.supervised and np.array_equal(rows, self.learned.rows):
             assert isinstance(self.fit, Unsupervised)  # `register` sees to it
-            return self.fit.fitted(self.learned.problem.inputs)
+            outputs, each = self.fit.fitted(self.learned.problem.inputs)
+            return outputs, each + self._loss_offset
         if task is Task.RANKING:  # its pairs reach from block to block
             return self._outcome(rows)
         predictions, each = zip(*map(self._outcome, blocks(data, rows)), strict=True)
@@ -233,7 +265,7 @@ class FitAtStep:
             predictions = self.fit.predict(inputs)
             return predictions, losses(task, predictions, data.targets(task)[rows])
         assert isinstance(self.fit, Unsupervised)
-        return self.fit.predict(inputs), self.fit.losses(inputs)
+        return self.fit.predict(inputs), self.fit.losses(inputs) + self._loss_offset
 
 
 def blocks(data: Dataset, rows: Ints) -> Iterator[Ints]:
@@ -245,6 +277,8 @@ def blocks(data: Dataset, rows: Ints) -> Iterator[Ints]:
 
 
 def losses(task: Task, predictions: Array, targets: Array) -> Floats:
+    if not task.supervised:
+        return predictions
     if task is Task.RANKING:
         return pair_losses(predictions, targets)
     if task is Task.REGRESSION:
@@ -253,6 +287,6 @@ def losses(task: Task, predictions: Array, targets: Array) -> Floats:
 
 
 def error_of(task: Task, each: Floats) -> float:
-    """E_RMS, the share of wrong points or pairs, or the mean squared distance. NaN without rows."""
+    """E_RMS, the share of wrong points or pairs, or the fit's own mean loss. NaN without rows."""
     mean = float(each.mean()) if len(each) else np.nan
     return mean**0.5 if task is Task.REGRESSION else mean

@@ -11,6 +11,8 @@ from typing import ClassVar, Self
 import numpy as np
 
 from playground.core.arrays import Array, Floats
+from playground.core.data.scaler import Scaler
+from playground.core.messages import tr_later
 from playground.models.contract import Fit, Model, Problem
 
 
@@ -87,6 +89,15 @@ class Handles(Model):
         """The points that the user gave it to start from."""
 
 
+class Counterpart(Model):
+    """It is best understood beside another model, which one click puts there."""
+
+    counterpart_title: ClassVar[str]  # the label of that button
+
+    @abstractmethod
+    def counterpart(self) -> Model: ...
+
+
 class KernelMixture(Model):
     """It weighs the terms of its kernel, so of the user's kernels only a sum suits it."""
 
@@ -139,17 +150,47 @@ class LinearFit(Weighted):
 class Unsupervised(Fit):
     """A fit without targets has to say what its error is."""
 
+    # What the mean of its losses is called: under a score, and on a chart's axis.
+    loss_name: ClassVar[str] = tr_later("mean distance²")
+    loss_title: ClassVar[str] = tr_later("mean distance²")
+
     @abstractmethod
     def losses(self, inputs: Array) -> Floats:
-        """Each input's squared distance to what stands for it."""
+        """For each input, how badly it is fitted: its squared distance to what stands for it."""
 
     def fitted(self, inputs: Array) -> tuple[Array, Floats]:
         """The training rows' outputs and losses. In the middle of a run they may lag behind."""
         return self.predict(inputs), self.losses(inputs)
 
 
+class Density(Unsupervised):
+    """Its losses are −ln p(x), which may be negative. Held-out points can choose its settings."""
+
+    loss_name = tr_later("mean −ln p(x)")
+    loss_title = tr_later("−log-likelihood per point")
+
+
+def log_volume(scaler: Scaler) -> float:
+    """What −ln p gains on the way back from the scaler's units."""
+    return 0.0 if scaler.spread is None else float(np.log(scaler.spread).sum())
+
+
+class SoftClusters(Unsupervised):
+    """Each input belongs to every cluster in part."""
+
+    @abstractmethod
+    def responsibilities(self, inputs: Floats) -> Floats:
+        """Each cluster's share in each input, K × N."""
+
+    def fitted_responsibilities(self, inputs: Floats) -> Floats:
+        """Those of the training rows. In the middle of a run they may lag behind."""
+        return self.responsibilities(inputs)
+
+
 class Projection(Unsupervised):
     """Its `predict` gives each input's coordinates, and its model has a `components` setting."""
+
+    loss_title = tr_later("reconstruction error")
 
     # The share of the training rows' variance along each axis, kept or not, largest first.
     spectrum: Floats

@@ -20,13 +20,12 @@ from playground.engine.headlines import ERROR_NAMES, error_text
 from playground.engine.validation.cross_validation import Judge
 from playground.engine.validation.sampling import is_sampled
 from playground.engine.validation.sweep import slider_of
+from playground.models.capabilities import Density, Unsupervised
 
 _MOST_DOTS = 25
 _ERROR_LABELS = {
     Task.REGRESSION: tr_later("RMS error"),
     Task.CLASSIFICATION: tr_later("error (%)"),
-    Task.CLUSTERING: tr_later("J per point"),
-    Task.PROJECTION: tr_later("reconstruction error"),
     Task.RANKING: tr_later("wrong pairs (%)"),
 }
 
@@ -118,6 +117,25 @@ def error_axis(
     return replace(spanning(label, float(low), float(high), log=True), may_log=True)
 
 
+def error_label(experiment: Experiment) -> str:
+    fit_type = experiment.model.fit_type
+    if issubclass(fit_type, Unsupervised):
+        return tr(fit_type.loss_title)
+    return tr(_ERROR_LABELS[experiment.task])
+
+
+def _likelihood_axis(label: str, curves: Mapping[str, Floats]) -> Axis:
+    """A log-likelihood has no natural zero and is a logarithm already. Held out, it can explode."""
+    known = {role: finite for role, c in curves.items() if len(finite := c[np.isfinite(c)])}
+    if not known:
+        return Axis(label, 0, 1)
+    low, highest = min(c.min() for c in known.values()), max(c.max() for c in known.values())
+    needed = max(c.max() if role == "train" else c.min() for role, c in known.items())
+    high = min(highest, needed + max(0.5 * (needed - low), 0.5))
+    room = 0.06 * (high - low) or 0.5
+    return Axis(label, float(low - room), float(high + room))
+
+
 def ceiling(curves: Mapping[str, Floats], at_least: float = 0.0) -> float:
     """A top for the axis that shows the curves, but does not follow one that explodes.
 
@@ -155,8 +173,12 @@ def error_series(
     worst_fit = np.nan_to_num(shown.get("train", np.zeros(1)), posinf=0).max()
     floors = {"noise": np.array([floor * error_scale(experiment.task)])} if floor else {}
     framed = shown | floors
-    top = ceiling(framed, at_least=100 if shares else 1.6 * worst_fit)
-    up = error_axis(experiment, tr(_ERROR_LABELS[experiment.task]), framed, top)
+    if experiment.model.offers(Density):
+        up = _likelihood_axis(error_label(experiment), shown)
+        held = held if held and all(np.nanmin(c) >= held.low for c in shown.values()) else None
+    else:
+        top = ceiling(framed, at_least=100 if shares else 1.6 * worst_fit)
+        up = error_axis(experiment, error_label(experiment), framed, top)
     if held and held.log == up.log and not any(np.nanmin(c) > held.high for c in framed.values()):
         up = held
     marks = [mark for role, curve in shown.items() for mark in series(role, xs, curve)]

@@ -10,6 +10,7 @@ from playground.engine.edits.showing import set_display
 from playground.engine.edits.sources import set_recipe
 from playground.engine.edits.spread_values import recipe_values, setting_values
 from playground.engine.experiment import Experiment, Pin
+from playground.models.capabilities import Counterpart
 
 MAX_PINS = 4
 
@@ -32,11 +33,28 @@ def pin(experiment: Experiment, with_points: bool = False) -> Experiment:
     if new in experiment.pins:
         raise PlaygroundError(tr("These settings are pinned already. Change one, then pin again."))
     row = [each for each in _row(experiment) if not (each and _is_live(experiment, each))]
+    _check_room(row)
+    return _with_row(experiment, [*(each or new for each in row), None])
+
+
+def _check_room(row: Sequence[Pin | None]) -> None:
     if len(row) > MAX_PINS:
         raise PlaygroundError(
             tr("Up to {most} settings can be pinned. Close one first.", most=MAX_PINS)
         )
-    return _with_row(experiment, [*(each or new for each in row), None])
+
+
+def counterpart_pin(experiment: Experiment) -> Pin:
+    assert isinstance(experiment.model, Counterpart)
+    return Pin(experiment.model.counterpart(), experiment.standardize, seed=experiment.seed)
+
+
+def pin_counterpart(experiment: Experiment) -> Experiment:
+    """On the same points, in place of any pane of that model that shares them."""
+    new = counterpart_pin(experiment)
+    row = [e for e in _row(experiment) if not e or e.points or type(e.model) is not type(new.model)]
+    _check_room(row)
+    return set_display(_with_row(experiment, [new, *row]), stage="canvas")
 
 
 def _is_live(experiment: Experiment, pin: Pin) -> bool:

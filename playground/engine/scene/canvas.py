@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, Mask
+from playground.core.arrays import Floats, Ints, Mask, grid_nodes
 from playground.core.data.dataset import Column, Role
 from playground.core.data.scaler import Scaler
 from playground.core.marks import (
@@ -36,6 +36,7 @@ from playground.engine.scene.truth import truth_marks
 from playground.engine.training import FitAtStep
 from playground.engine.validation.sampling import drawn, is_large
 from playground.models import Classifier, display_of
+from playground.models.capabilities import SoftClusters
 
 _MOST_RESIDUALS = 2000
 _LONGEST_LEVEL = 20  # characters
@@ -141,11 +142,15 @@ def _tints(report: Report, trained: FitAtStep, groups: Ints, view: View) -> list
     """The regions' colours, which fade where the winning class is less probable."""
     fit = trained.fit
     unguessed = replace(report.experiment, guess=None)  # the backdrop outlasts a guess
-    if not isinstance(fit, Classifier) or not shows(unguessed, "posterior"):
+    if not isinstance(fit, Classifier | SoftClusters) or not shows(unguessed, "posterior"):
         return [Regions("regions", groups, view.box)]
     coarse = as_model_sees(trained, view.at_most(min(view.width * view.height // 9, 60_000)))
-    surest = fit.score_grid(coarse.xs, coarse.ys).max(axis=0)
-    doubt = (1 - surest) / (1 - 1 / len(fit.classes))
+    if isinstance(fit, Classifier):
+        shares = fit.score_grid(coarse.xs, coarse.ys)
+    else:
+        shares = fit.responsibilities(grid_nodes(coarse.xs, coarse.ys))
+        shares = shares.reshape(-1, coarse.height, coarse.width)
+    doubt = (1 - shares.max(axis=0)) / (1 - 1 / max(len(shares), 2))
     return [Regions("posterior", groups, view.box), Field("doubt", doubt, view.box)]
 
 

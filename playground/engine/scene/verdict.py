@@ -12,6 +12,7 @@ from playground.core.variables import estimate_text, variables
 from playground.engine.evaluate import Report
 from playground.engine.training import FitAtStep
 from playground.models import Classifier
+from playground.models.capabilities import SoftClusters
 from playground.models.display import Explanation
 
 _MOST_BARS, _MOST_COORDINATES = 4, 3
@@ -38,6 +39,10 @@ def class_name(name: str) -> str:
     """Alone, a number would read as a count, and a letter as a symbol."""
     is_word = len(name) > 1 and any(letter.isalpha() for letter in name)
     return name if is_word else tr("Class {name}", name=name)
+
+
+def _cluster_name(cluster: int) -> str:
+    return tr("Cluster {number}", number=cluster + 1)
 
 
 def verdict_of(trained: FitAtStep, query: Array, explanation: Explanation | None) -> Verdict:
@@ -76,8 +81,16 @@ def _answer(trained: FitAtStep, query: Array, why: Explanation) -> Verdict:
     if experiment.task is Task.PROJECTION:
         first, *others = (f"z{subscript(j + 1)} = {number(z, 3)}" for j, z in enumerate(value))
         return Verdict(first, remark=listed(others, _MOST_COORDINATES))
+    if isinstance(trained.fit, SoftClusters):
+        shares = trained.fit.responsibilities(trained.scaler.apply(query))[:, 0]
+        likeliest = np.argsort(-shares, kind="stable")[:_MOST_BARS]
+        bars = tuple(
+            Bar(_cluster_name(c), c, float(shares[c]), _probability(shares[c]))
+            for c in (range(len(shares)) if len(shares) <= _MOST_BARS else likeliest.tolist())
+        )
+        return Verdict(_cluster_name(value), int(value), bars)
     if (centres := trained.handles()) is None:
-        return Verdict(tr("Cluster {number}", number=value + 1), int(value))
+        return Verdict(_cluster_name(value), int(value))
     place = listed(map(estimate_text, data.axes, centres[value])) if data.is_plane else ""
     remark = tr("at ({place})", place=place) if place else ""
     return Verdict(tr("Centre {mu}", mu=f"μ{subscript(value + 1)}"), int(value), remark=remark)

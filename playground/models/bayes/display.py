@@ -1,23 +1,21 @@
 """Priors and class densities, as the canvas and the panels show them."""
 
-import math
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.caching import cached_property
-from playground.core.marks import Curve, Detail, Mark, Note, Table, View, joined
+from playground.core.marks import Curve, Detail, Mark, Note, Table, View
 from playground.core.messages import tr, tr_later
 from playground.core.styles import LineStyle, MarkStyle
 from playground.core.text import number
 from playground.models.bayes.model import LDA, Bayes, BayesFit, NaiveBayes
+from playground.models.ellipses import density_text, ellipses, in_data_units, shape_texts
 from playground.models.posteriors import PosteriorDisplay
 from playground.numerics.gaussians import Gaussian
 
 _MOST_EXPLAINED, _MOST_ROWS = 4, 20
-_CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 73)).view(float).reshape(-1, 2)
 _DENSITY = MarkStyle(
     tr_later("Class density"), tr_later("Class densities"), LineStyle("ink", 1.5, 0.9)
 )
@@ -41,17 +39,11 @@ class BayesDisplay(PosteriorDisplay[Bayes, BayesFit]):
 
     @cached_property
     def _densities(self) -> list[Gaussian]:
-        """In the data's units."""
-        scaler = self.problem.scaler
-        spread = 1.0 if scaler.spread is None else scaler.spread
-        return [
-            replace(d, mean=scaler.undo(d.mean), scales=d.scales * spread)
-            for d in self.fit.densities
-        ]
+        return [in_data_units(d, self.problem.scaler) for d in self.fit.densities]
 
     def marks(self, view: View) -> list[Mark]:
         return [
-            Curve("density", joined(d.mean + np.array([_CIRCLE, 2 * _CIRCLE]) @ d.root), int(c))
+            Curve("density", ellipses(d), int(c))
             for c, d in zip(self.fit.classes, self.fit.densities, strict=True)
         ]
 
@@ -73,7 +65,7 @@ class BayesDisplay(PosteriorDisplay[Bayes, BayesFit]):
         rows = list(zip(self.names[:_MOST_ROWS], map(number, self.fit.priors), strict=False))
         if self.problem.inputs.shape[1] != 2:
             return [Table(header, tuple(rows))]
-        shapes = tuple((*row, *_shape(d)) for row, d in zip(rows, self._densities, strict=False))
+        shapes = tuple((*row, *shape_texts(d)) for row, d in zip(rows, self._densities, strict=False))
         return [
             Table((*header, "μ", "σ", "ρ"), shapes),
             Note(tr("The ellipses lie 1 and 2 standard deviations from each mean.")),
@@ -83,24 +75,8 @@ class BayesDisplay(PosteriorDisplay[Bayes, BayesFit]):
         x = self.problem.scaler.undo(point[None])
         products = [
             f"“{self.names[c]}” {number(self.fit.priors[c], 3)} × "
-            f"{_from_log(self._densities[c].log_density(x)[0])} ({percents[c]})"
+            f"{density_text(self._densities[c].log_density(x)[0])} ({percents[c]})"
             for c in np.argsort(-a, kind="stable")[:_MOST_EXPLAINED]
         ]
         more = "; …" if len(a) > _MOST_EXPLAINED else ""
         return tr("Prior × likelihood: {products}", products="; ".join(products) + more)
-
-
-def _shape(density: Gaussian) -> tuple[str, str, str]:
-    """μ, σ and ρ on a plane. A thin ellipse, or one far from the origin, needs more digits."""
-    sigma = np.hypot(*density.root)
-    unit = np.where(sigma > 0, sigma, np.inf)
-    rho = round(float(np.dot(*(density.root / unit).T)), 14)
-    ratio = max(*np.abs(density.mean) / unit, 1) / max(1 - rho**2, 1e-13)
-    digits = min(4 + int(math.log10(ratio)), 16)
-    mean, spread = (", ".join(number(v, digits) for v in pair) for pair in (density.mean, sigma))
-    return mean, spread, number(rho, digits)
-
-
-def _from_log(log: float) -> str:
-    """exp(log) as text, also where floating point cannot hold it."""
-    return number(math.exp(log), 3) if abs(log) < 700 else f"exp({number(log, 5)})"

@@ -18,7 +18,7 @@ _TRAIL = MarkStyle(
     line=LineStyle("ink", 2.0),
     dots=DotStyle("ink", 7, shape="circle", edge="ink"),
 )
-_CROSS = DotStyle("muted", 21, shape="cross", width=1.8, edge="ink")
+CROSS = DotStyle("muted", 21, shape="cross", width=1.8, edge="ink")
 
 
 def _cost(objective: float, digits: int) -> str:
@@ -31,7 +31,7 @@ def _cost(objective: float, digits: int) -> str:
 class KMeansDisplay(ModelDisplay[KMeans, KMeansFit]):
     styles: ClassVar = {
         "trail": _TRAIL,
-        "handle": MarkStyle(switch=tr_later("Centre"), dots=_CROSS, in_front=True),
+        "handle": MarkStyle(switch=tr_later("Centre"), dots=CROSS, in_front=True),
     }
 
     @classmethod

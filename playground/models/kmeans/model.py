@@ -38,6 +38,8 @@ _MOST_NARROW = 16  # columns. Wider inputs are too large to copy, and gain littl
 class KMeansFit(Codebook, HandleFit):
     """Step 0 is the start. Odd steps assign, and even steps update."""
 
+    loss_name = loss_title = tr_later("J per point")
+
     inputs: Floats
     path: Floats  # the start, then the centres after each update of the whole run
     costs: Floats  # J after each of its half-steps
@@ -156,7 +158,7 @@ class KMeans(Iterative, Randomised, Handles, WarmStart):
 
     def run(self, problem: Problem) -> Run:
         x = _by_columns(problem.inputs)
-        k = min(self.k, _distinct_points(x, enough=self.k))
+        k, warnings = possible_clusters(x, self.k)
         attempts = range(1 if self.init == "manual" else self.restarts)
         rngs = (np.random.default_rng([problem.seed, attempt]) for attempt in attempts)
         history = _best_run(x, np.array([self._start(problem, x, k, rng) for rng in rngs]))
@@ -166,19 +168,10 @@ class KMeans(Iterative, Randomised, Handles, WarmStart):
         # Numbered by where they end, so that clusters keep their colours during a drag.
         order = np.arange(k) if self.init == "manual" else np.lexsort(path[-1].T[::-1])
 
-        warnings = []
-        if k < self.k:
-            text = trn(
-                "There is one distinct point, so k = {k} gives {count:,} cluster.",
-                "There are {count:,} distinct points, so k = {k} gives {count:,} clusters.",
-                k,
-                k=self.k,
-            )
-            warnings.append(text)
         if not converged:
-            warnings.append(tr("k-means was still moving after {most} rounds.", most=MAX_ROUNDS))
+            warnings += (tr("k-means was still moving after {most} rounds.", most=MAX_ROUNDS),)
         first = KMeansFit(
-            x, path[:, order], costs, order.argsort(), 0, converged=converged, warnings=(*warnings,)
+            x, path[:, order], costs, order.argsort(), 0, converged=converged, warnings=warnings
         )
         objective = np.column_stack([np.arange(1, len(costs) + 1), costs])
         return Run(lambda step: replace(first, step=step), len(costs), objective)
@@ -203,14 +196,33 @@ class KMeans(Iterative, Randomised, Handles, WarmStart):
             return x[rng.choice(len(x), k, replace=False)]
         if not self.placed_handles():
             return plus_plus(x, x[[rng.integers(len(x))]], k, rng)
-        if len(self.centers[0]) != x.shape[1]:
-            text = trn(
-                "Each centre needs {count:,} coordinate.",
-                "Each centre needs {count:,} coordinates.",
-                x.shape[1],
-            )
-            raise PlaygroundError(text)
-        return plus_plus(x, problem.scaler.apply(np.array(self.centers[:k])), k, rng)
+        return plus_plus(x, placed_centres(problem, self.centers[:k]), k, rng)
+
+
+def placed_centres(problem: Problem, places: tuple[tuple[float, ...], ...]) -> Floats:
+    """From the data's units to those of the problem's inputs."""
+    width = problem.inputs.shape[1]
+    if places and len(places[0]) != width:
+        text = trn(
+            "Each centre needs {count:,} coordinate.",
+            "Each centre needs {count:,} coordinates.",
+            width,
+        )
+        raise PlaygroundError(text)
+    return problem.scaler.apply(np.reshape(places, (-1, width)).astype(float))
+
+
+def possible_clusters(x: Floats, k: int) -> tuple[int, tuple[str, ...]]:
+    """k, or fewer with a warning."""
+    if (count := _distinct_points(x, enough=k)) >= k:
+        return k, ()
+    text = trn(
+        "There is one distinct point, so k = {k} gives {count:,} cluster.",
+        "There are {count:,} distinct points, so k = {k} gives {count:,} clusters.",
+        count,
+        k=k,
+    )
+    return count, (text,)
 
 
 def _by_columns(x: Floats) -> Floats:

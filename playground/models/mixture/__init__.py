@@ -1,3 +1,6 @@
-"""Gaussian mixtures."""
+"""The Gaussian mixture."""
 
-MODELS: dict[type, type] = {}
+from playground.models.mixture.display import MixtureDisplay
+from playground.models.mixture.model import Mixture
+
+MODELS = {Mixture: MixtureDisplay}

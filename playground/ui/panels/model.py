@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QFrame, QWidget
 from playground.core.messages import tr
 from playground.core.params import Knob, Number
 from playground.engine import edits
+from playground.engine.edits.comparing import counterpart_pin, pin_counterpart
 from playground.engine.validation.ranges import suited_knobs
 from playground.models import Randomised
+from playground.models.capabilities import Counterpart
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column, configured, push_button
 from playground.ui.widgets.form import KnobForm
@@ -39,7 +41,8 @@ class ModelPanel(QFrame):
         self.picker = picker
         self.form = KnobForm(store, partial(store.apply, edits.set_knob))
         self.reseed = push_button("", partial(store.apply, edits.reseed))
-        self.setLayout(column(picker, self.form, self.reseed, spacing=8, margin=10))
+        self.beside = push_button("", partial(store.apply, pin_counterpart))
+        self.setLayout(column(picker, self.form, self.reseed, self.beside, spacing=8, margin=10))
         store.adjusted.connect(self._refresh)
         self._refresh()
 
@@ -53,4 +56,8 @@ class ModelPanel(QFrame):
         self.picker.setEnabled(store.offers("model"))
         self.reseed.setText(tr(model.reseed_title) if isinstance(model, Randomised) else "")
         self.reseed.setVisible(isinstance(model, Randomised) and store.offers("settings", "seed"))
+        self.beside.setVisible(isinstance(model, Counterpart) and store.offers("model"))
+        if isinstance(model, Counterpart):
+            self.beside.setText(tr(model.counterpart_title))
+            self.beside.setEnabled(counterpart_pin(store.experiment) not in store.experiment.pins)
         self.setVisible(bool(knobs) or store.offers("model", "seed"))

@@ -1,0 +1,78 @@
+"""Where EM begins: k-means++ means, equal weights, and widths that reach the nearest points."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints, stable_uniform
+from playground.core.progress import checkpoint
+from playground.models.kmeans.algorithm import lloyd
+from playground.numerics.centres import distances
+from playground.numerics.mixtures import Components
+
+_LLOYD_ROUNDS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Starts:
+    x: Floats
+    ids: Ints
+    seed: int
+    k: int
+    placed: Floats  # the means that the user gave, if any
+    whole: Components  # one Gaussian, fitted to all the points
+    floor: float  # the least variance
+
+    def of(self, attempts: Ints) -> Components:
+        """A mixture for each attempt.
+
+        Where ellipses can tilt, odd attempts measure distance by the shape of the whole cloud.
+        That parts long clusters that lie side by side, which round ones would cut across.
+        """
+        count, d, whole = len(attempts), self.x.shape[1], self.whole[0]
+        means, variances = np.empty((2, count, self.k, d))
+        axes = None if whole.axes is None else np.tile(np.eye(d), (count, self.k, 1, 1))
+        tilted = (attempts % 2 == 1) & (axes is not None)
+        if not tilted.all():
+            means[~tilted], variances[~tilted] = self._round(self.x, attempts[~tilted])
+        if axes is not None and whole.axes is not None and tilted.any():
+            deviations = np.sqrt(whole.variances)
+            found, widths = self._round(self.x @ (whole.axes / deviations), attempts[tilted])
+            means[tilted] = found * deviations @ whole.axes.T
+            variances[tilted], axes[tilted] = widths * whole.variances, whole.axes
+        weights = np.full((count, self.k), 1 / self.k)
+        return Components(weights, means, axes, np.maximum(variances, self.floor), variances)
+
+    def _round(self, x: Floats, attempts: Ints) -> tuple[Floats, Floats]:
+        """Means, and a variance for each: that of its nearest points and of one typical point."""
+        d, means = x.shape[1], self._plus_plus(x, attempts)
+        if d > 2 and len(self.placed) == 0:  # among many inputs, EM stays near its start
+            *_, (_, means) = islice(lloyd(x, means), 2 * _LLOYD_ROUNDS)
+        d2 = distances(means.reshape(-1, d), x).reshape(len(attempts), self.k, -1) / d
+        least = d2.min(axis=1, keepdims=True)
+        own = d2 == least
+        variances = ((own * least).sum(axis=2) + least.mean(axis=2)) / (own.sum(axis=2) + 1)
+        return means, variances[..., None]
+
+    def _plus_plus(self, x: Floats, attempts: Ints) -> Floats:
+        """Greedy k-means++ after the placed means, attempts × K × D.
+
+        The row with the largest D² / wait is drawn with odds D². Its waits follow its id, so a
+        point that moves seldom changes which others are drawn.
+        """
+        count, given = len(attempts), len(self.placed)
+        means = np.empty((count, self.k, x.shape[1]))
+        means[:, :given] = self.placed
+        d2 = np.tile(distances(self.placed, x).min(axis=0) if given else np.inf, (count, 1))
+        trials = np.arange(2 + int(np.log(self.k)))
+        for at in range(given, self.k):
+            checkpoint()
+            draws = (attempts[:, None] * 256 + at) * 8 + trials
+            waits = -np.log(stable_uniform((self.ids << 21) + draws[..., None], self.seed))
+            drawn = (d2[:, None] / waits).argmax(axis=2) if at else waits[:, :1].argmin(axis=2)
+            after = distances(x[drawn.ravel()], x).reshape(*drawn.shape, -1)
+            np.minimum(d2[:, None], after, out=after)
+            best = np.arange(count), after.sum(axis=2).argmin(axis=1)
+            means[:, at], d2 = x[drawn[best]], after[best]
+        return means
