@@ -32,7 +32,8 @@ class Run:
 class Iterative(Model):
     """It learns in steps, which the player shows."""
 
-    objective: ClassVar[str] = ""  # the symbol of what no step raises, if there is such a thing
+    objective: ClassVar[str] = ""  # the symbol of what learning lowers, if there is such a thing
+    monotone: ClassVar[bool] = True  # whether no step can raise it
     # If two kinds of step take turns: the legend's entries for odd steps and for even ones.
     phases: ClassVar[tuple[str, ...]] = ()
 

@@ -122,6 +122,7 @@ def visible(experiment: Experiment) -> Mask:
 def backdrop(report: Report, view: View) -> tuple[Mark, ...]:
     """What the fit draws in a view. This is the slow part of a picture."""
     experiment, trained = report.experiment, report.trained
+    has_regions = experiment.model.has_regions
     marks: list[Mark] = []
     with np.errstate(all="ignore"):
         marks += truth_marks(experiment, view)
@@ -129,7 +130,7 @@ def backdrop(report: Report, view: View) -> tuple[Mark, ...]:
             own = in_data_units(trained.scaler, trained.display.marks(as_model_sees(trained, view)))
             if experiment.task is Task.REGRESSION:
                 marks += [*own, *_curve(report, trained, view)]
-            elif experiment.task in (Task.PROJECTION, Task.RANKING):
+            elif experiment.task in (Task.PROJECTION, Task.RANKING) or not has_regions:
                 marks += own
             else:
                 groups = trained.regions(view.xs, view.ys)

@@ -58,11 +58,12 @@ def point_marks(
                 [report.experiment.data.labels[judged.rows], judged.predictions]
             )
             carry(lit, judged.rows, np.all(pairs == experiment.display.cell, axis=1))
+        begun = report.trained.step > 0 or report.trained.learned.run.last == 0
         for name, score in report.scores.items():
             if task is Task.CLASSIFICATION:
                 if name != "test" or not experiment.display.hide_test:
                     carry(wrong, score.rows, score.losses > 0)
-            elif task is Task.CLUSTERING and (report.trained.step > 0 or report.draft):
+            elif task is Task.CLUSTERING and begun:
                 carry(groups, score.rows, score.predictions)
         trained_on = report.trained.learned.rows
         if (importance := display.importance()) is not None and importance.max() > 0:

@@ -65,7 +65,9 @@ class BayesDisplay(PosteriorDisplay[Bayes, BayesFit]):
         rows = list(zip(self.names[:_MOST_ROWS], map(number, self.fit.priors), strict=False))
         if self.problem.inputs.shape[1] != 2:
             return [Table(header, tuple(rows))]
-        shapes = tuple((*row, *shape_texts(d)) for row, d in zip(rows, self._densities, strict=False))
+        shapes = tuple(
+            (*row, *shape_texts(d)) for row, d in zip(rows, self._densities, strict=False)
+        )
         return [
             Table((*header, "μ", "σ", "ρ"), shapes),
             Note(tr("The ellipses lie 1 and 2 standard deviations from each mean.")),

@@ -29,6 +29,7 @@ def main_knobs(store: Store) -> list[Knob]:
         if store.focus is not None
         or knob.path.split(".")[0] == "kernel"
         or knob.path in store.experiment.model.approximations
+        or knob.path in store.experiment.model.in_sight
         or (isinstance(knob.param, Number) and knob.param.flexibility)
     ]
 
