@@ -11,6 +11,7 @@ from playground.engine.charts.errors.bias_variance import BiasVarianceChart
 from playground.engine.charts.errors.complexity import ComplexityChart
 from playground.engine.charts.errors.heat_map import HeatMapChart
 from playground.engine.charts.errors.learning_curve import LearningChart
+from playground.engine.charts.none import NoChart
 from playground.engine.charts.rivals import RivalsChart
 from playground.engine.charts.search import effort, examples, tree
 from playground.engine.charts.steps import EarlyStoppingChart, ObjectiveChart
@@ -44,12 +45,13 @@ CHARTS: tuple[Chart[Any], ...] = (
     *expansions.CHARTS,
     *kernels.CHARTS,
 )
+_NO_CHART = NoChart()
 
 
 def charts_for(experiment: Experiment) -> list[Chart[Any]]:
-    return [chart for chart in CHARTS if chart.applies(experiment)]
+    return [chart for chart in CHARTS if chart.applies(experiment)] or [_NO_CHART]
 
 
 def chart_of(experiment: Experiment) -> Chart[Any]:
     wanted = sorted(CHARTS, key=lambda chart: chart.name != experiment.display.chart)
-    return next(chart for chart in wanted if chart.applies(experiment))
+    return next((chart for chart in wanted if chart.applies(experiment)), _NO_CHART)
