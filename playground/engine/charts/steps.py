@@ -22,6 +22,7 @@ from playground.engine.validation.cross_validation import Folding, Judge
 from playground.engine.validation.sampling import sample_notes, scored
 from playground.engine.validation.sweep import best_of
 from playground.models import Iterative
+from playground.models.capabilities import Density
 
 _MOST_STEPS = 80
 
@@ -51,12 +52,16 @@ class ObjectiveChart(Chart[Floats]):
         assert isinstance(model, Iterative)
         low, high = min(0.0, answer[:, 1].min()), max(0.0, answer[:, 1].max())
         up = Axis(model.objective, 1.1 * low, 1.1 * high or 1.0)
+        if model.offers(Density):  # a log-likelihood has no natural zero
+            up = parts.spanning(model.objective, answer[:, 1].min(), answer[:, 1].max(), False)
         marks: list[Mark] = [*parts.marker(_now(experiment, last), up), Curve("total", answer)]
         phases = list(zip(model.phases, ("assign", "update"), (1, 0), strict=False))
         marks += [Dots(role, answer[answer[:, 0] % 2 == odd]) for _, role, odd in phases]
         legend = tuple(Key(tr(text), role) for text, role, _ in phases)
         figure = Figure(Axis(tr("step"), -0.5, last + 0.5, whole=True), up, tuple(marks), legend)
         note = tr("No step can raise {objective}.", objective=model.objective)
+        if not model.monotone:
+            note = tr("A step that is too long can raise {objective}.", objective=model.objective)
         return Plot(figure, note, columns={"step": answer[:, 0], "objective": answer[:, 1]})
 
     def pick(self, experiment: Experiment, answer: Floats, x: float, y: float) -> Experiment:

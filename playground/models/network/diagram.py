@@ -1,11 +1,11 @@
 """The network as a picture: a column for each layer, a tile for each unit, and the loss below."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from playground.core.arrays import Floats, grid_nodes
+from playground.core.arrays import Floats, Ints, grid_nodes
 from playground.core.marks import (
     Axis,
     Box,
@@ -34,13 +34,24 @@ _LOSS: Box = (0.46, 0.97, 0.02, 0.12)
 _THICKNESSES, _HEAVY = 6, 4.0  # a weight of this size or more gets the thickest line
 _ALONG = np.linspace(0, 1, 13)
 
-_SIGNED = FieldStyle((("warning", 1.0), ("paper", 1.0), ("accent", 1.0)), smooth=True)
+
+def _signed(strength: float) -> FieldStyle:
+    return FieldStyle((("warning", strength), ("paper", strength), ("accent", strength)), True)
+
+
+def _grey(strength: float) -> FieldStyle:
+    return FieldStyle((("muted", 0.0), ("muted", strength)), True)
+
+
+# On the canvas they are paler, so that the points stand out.
 CANVAS_STYLES = {
-    "response": MarkStyle(field=_SIGNED, line=LineStyle("warning", 3.0)),
-    "probability": MarkStyle(field=FieldStyle((("paper", 1.0), ("muted", 1.0)), smooth=True)),
+    "cover": MarkStyle(field=FieldStyle((("paper", 1.0), ("paper", 1.0)))),
+    "response": MarkStyle(field=_signed(0.45), line=LineStyle("warning", 3.0)),
+    "probability": MarkStyle(field=_grey(0.5)),
 }
 _STYLES = {
-    **CANVAS_STYLES,
+    "response": MarkStyle(field=_signed(0.85), line=LineStyle("ink", 1.5)),
+    "probability": MarkStyle(field=_grey(1.0)),
     "positive": MarkStyle(line=LineStyle("accent", 1.0, 0.6)),
     "negative": MarkStyle(line=LineStyle("warning", 1.0, 0.6)),
     "lit-positive": MarkStyle(line=LineStyle("accent", 1.6)),
@@ -57,7 +68,7 @@ class Unit:
     box: Box
     text: str
     large: tuple[Mark, ...]  # its response, for the canvas
-    wires: Floats  # the indices of the weights into it and out of it
+    wires: Ints  # the indices of the weights into it and out of it
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -148,7 +159,7 @@ def _picture(values: Floats, role: str, box: Box, view: View | None) -> Mark:
         across = np.repeat(np.linspace(0, 1, _BINS + 1), 2)[1:-1]
         return Curve("trace", _into(box, across, np.repeat(0.9 * counts / counts.max(), 2)))
     if len(values) == view.width:
-        return Curve("trace", _into(box, np.linspace(0, 1, len(values)), 0.08 + 0.84 * shares))
+        return Curve(role, _into(box, np.linspace(0, 1, len(values)), 0.08 + 0.84 * shares))
     return Field(role, shares.reshape(view.height, view.width), box)
 
 
@@ -234,7 +245,8 @@ def network_diagram(fit: NetworkFit, problem: Problem, view: View | None) -> Net
                 marks.append(Label("value", np.array([x, box[2]]), text, (0.5, 0), under, 1))
             large: tuple[Mark, ...] = ()
             if view is not None and (classes or k < last):
-                large = (replace(_picture(values, role, view.box, view), role=role),)
+                cover = [Field("cover", np.ones((1, 1)), view.box)] if classes else []
+                large = *cover, _picture(values, role, view.box, view)
             own = ((layer == k) & (to == j)) | ((layer == k + 1) & (source == j))
             units.append(Unit(box, _about(fit, k, j, name, values), large, np.flatnonzero(own)))
     plain = [box for boxes in (columns[:-1] if classes else columns) for box in boxes]
@@ -246,7 +258,7 @@ def network_diagram(fit: NetworkFit, problem: Problem, view: View | None) -> Net
     else:
         note = tr("Blue is positive, and amber negative. Point at a unit to see it large.")
     return NetworkDiagram(
-        Figure(side, side, tuple(marks), framed=False, styles=_STYLES),
+        Figure(side, side, tuple(marks), grid=False, framed=False, styles=_STYLES),
         note,
         {"layer": layer, "unit": to + 1, "from": source + 1, "weight": weights},
         units=units,

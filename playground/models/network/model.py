@@ -14,7 +14,7 @@ from playground.core.arrays import Array, Floats
 from playground.core.data.scaler import Scaler
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
-from playground.core.params import Choice, Counts, Knob, Number, declare
+from playground.core.params import Choice, Knob, Number, declare
 from playground.core.progress import checkpoint
 from playground.core.task import Task
 from playground.core.text import number
@@ -22,6 +22,7 @@ from playground.models.capabilities import Iterative, Randomised, Run, SharedSwe
 from playground.models.contract import Problem
 from playground.models.network import algorithm
 from playground.models.network.algorithm import Loss, adam, backpropagate, layers_in
+from playground.models.network.counts import Counts
 from playground.models.network.fit import ClassesFit, CurveFit, NetworkFit
 
 _MOST_LAYERS, _MOST_UNITS = 6, 256
@@ -118,7 +119,7 @@ class Network(Iterative, Randomised, SharedSweep):
     lam: float = declare(
         math.exp(-3),
         Number(
-            tr_later("Weight decay"),
+            tr_later("Decay"),
             tr_later("Penalises large weights."),
             math.exp(-8),
             math.exp(3),
@@ -132,12 +133,12 @@ class Network(Iterative, Randomised, SharedSweep):
         300,
         Number(
             tr_later("Epochs"),
-            tr_later("Passes through the training points."),
+            tr_later("Passes through the points."),
             1,
             2000,
             whole=True,
             scale="log",
-            limits=(1, 10_000),
+            limits=(1, 5000),
             flexibility=1,
         ),
     )
@@ -197,7 +198,9 @@ class Network(Iterative, Randomised, SharedSweep):
         objective = partial(backpropagate, layers_in(w, sizes), self.activation, loss, x, t)
         path, losses = np.empty((self.epochs + 1, len(w)), w.dtype), np.empty(self.epochs + 1)
         with np.errstate(all="ignore"):
-            for epoch, error in zip(range(len(path)), adam(w, objective, decay, self.rate)):
+            for epoch, error in zip(
+                range(len(path)), adam(w, objective, decay, self.rate), strict=False
+            ):
                 checkpoint(epoch / len(path))
                 if not math.isfinite(error):
                     raise PlaygroundError(self._diverged())

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from playground.core.params import UNIT, Choice, Counts, Knob, Number, Param, Scale, Shares, Switch
+from playground.core.params import UNIT, Choice, Knob, Number, Param, Scale, Shares, Switch, Typed
 from playground.kernels import KernelParam
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column
@@ -77,7 +77,7 @@ class KnobForm(QWidget):
                 return SwitchControl(param, setter)
             case Shares():
                 return SharesControl(param, self._store, setter)
-            case Counts():
+            case Typed():
                 return TextControl(param, self._store, setter)
             case KernelParam():
                 new_form = partial(KnobForm, self._store, self._set, compact=True)
