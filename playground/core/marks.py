@@ -49,6 +49,18 @@ class Curve:
 
 
 @dataclass(frozen=True, eq=False)
+class Band:
+    """The area between two curves, in the last colour of its role's FieldStyle."""
+
+    role: str
+    xy: Floats  # 2n × 2: along the lower curve, and back along the upper
+
+    @classmethod
+    def between(cls, role: str, xs: Floats, low: Floats, high: Floats) -> "Band":
+        return cls(role, np.column_stack([np.append(xs, xs[::-1]), np.append(low, high[::-1])]))
+
+
+@dataclass(frozen=True, eq=False)
 class Dots:
     """A symbol at each row of xy. `groups` gives each the shape and colour of a class."""
 
@@ -114,7 +126,7 @@ class Raster:
     pixels: Array  # rows × columns × 3 bytes
 
 
-Mark = Curve | Dots | Label | Regions | Field | Boxes | ColouredDots | Raster
+Mark = Curve | Band | Dots | Label | Regions | Field | Boxes | ColouredDots | Raster
 
 
 def outline(box: Box) -> Floats:

@@ -1,10 +1,12 @@
-"""The size of a data set's inputs, which defaults and sliders follow. Test rows have no say."""
+"""The size of inputs and targets, which defaults and sliders follow. Test rows have no say."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from playground.core.data.dataset import Column, Dataset
+import numpy as np
+
+from playground.core.data.dataset import Column, Dataset, Role
 from playground.core.errors import PlaygroundError
 from playground.core.inputs import Inputs, indices_of
 from playground.core.params import UNIT, Scale
@@ -16,6 +18,10 @@ _UNEVEN = 8
 _STANDARD_REACH = 2.0
 # Solvers slow down if a penalty follows an input that is narrower than this share of the widest.
 _LEAST_SPREAD = 1 / 300
+# The share of the targets' spread that is taken for noise, where it cannot be measured.
+_USUAL_NOISE = 0.35
+# Noise is measured within so many stretches of the input, on up to so many rows.
+_STRETCHES, _MOST_ROWS = 16, 2000
 
 
 def _varying(data: Dataset, task: Task) -> list[Column]:
@@ -52,7 +58,34 @@ class MeasuredScale(Scale):
 
 
 def scale_of(data: Dataset, task: Task, standardised: bool) -> Scale:
-    return _measured(data.input_columns(task), standardised) if data.objects is None else UNIT
+    scale = _measured(data.input_columns(task), standardised) if data.objects is None else UNIT
+    if task is not Task.REGRESSION or (target := data.target_column(task)) is None:
+        return scale
+    spread = target.spread or _reach(target) / 2
+    share = _noise_share(data, target.spread) if target.spread and data.is_plane else _USUAL_NOISE
+    return replace(scale, target=_rounded(spread), scatter=_rounded(spread * share))
+
+
+@np.errstate(all="ignore")
+def _noise_share(data: Dataset, spread: float) -> float:
+    """How far targets scatter within short stretches of the input, as a share of their spread.
+
+    It goes in steps of √2, so that a dragged point seldom changes it.
+    """
+    rows = np.flatnonzero(data.roles == Role.TRAIN)
+    points, across = data.points[rows[:: len(rows) // _MOST_ROWS + 1]], data.axes[0]
+    places = (points - [across.low, data.axes[1].low]) / [2 * _reach(across), spread]
+    x, t = places[np.isfinite(places).all(axis=1)].T
+    stretch = (x * _STRETCHES).clip(0, _STRETCHES - 1).astype(int)
+    counts = np.bincount(stretch)
+    if (freedom := len(t) - np.count_nonzero(counts)) < _STRETCHES / 2:
+        return _USUAL_NOISE
+    variance = np.square(t - (np.bincount(stretch, t) / counts)[stretch]).sum() / freedom
+    return float(2 ** (np.log2(variance).round().clip(-8, 0) / 2))
+
+
+def _rounded(size: float) -> float:
+    return float(f"{min(max(size, 1e-100), 1e100):.14g}")
 
 
 def _measured(inputs: tuple[Column, ...], standardised: bool) -> Scale:
@@ -68,7 +101,7 @@ def _measured(inputs: tuple[Column, ...], standardised: bool) -> Scale:
     spread = max(_narrow(spreads), _LEAST_SPREAD * max(spreads))
     nearness = 1.0 if standardised else min(_reach(c) / max(-c.low, c.high) for c in columns)
     sizes = reach, spread, spread * nearness
-    reach, spread, detail = (float(f"{min(max(size, 1e-100), 1e100):.14g}") for size in sizes)
+    reach, spread, detail = map(_rounded, sizes)
     return MeasuredScale(reach, spread, detail, inputs, standardised)
 
 

@@ -1,9 +1,10 @@
 """Errors against one hyperparameter or two, for any model."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from playground.core.arrays import Floats, Ints, batches, squared_distances, sta
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.params import Number, Scale
-from playground.core.progress import part
+from playground.core.progress import checkpoint, part
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.experiment import Experiment
-from playground.engine.training import Split, error_of, learn
+from playground.engine.training import Split, error_of, learn, problem_of
 from playground.engine.validation.cross_validation import (
     Folding,
     Judge,
@@ -26,9 +27,11 @@ from playground.engine.validation.cross_validation import (
     validation_errors,
 )
 from playground.engine.validation.sampling import sample_notes, scored
-from playground.models import Model
+from playground.models import Model, Problem
+from playground.models.regressors import Evidence
 
 SILHOUETTE_SAMPLE = 2000
+EVIDENCE = "log_marginal_likelihood"  # the further curve of a model whose fits have one
 _SHARED_STOPS, _PLAIN_STOPS = 50, 21
 
 
@@ -167,11 +170,24 @@ def _errors(
     with part(1, 2):
         validation = validation_errors(experiment, family, folding)
     targets = data.targets(task)[rows]
-    return {
+    found = {
         "train": errors(task, predicted[:, :count], targets[:count]),
         "test": errors(task, predicted[:, count:], targets[count:]),
         "validation": validation,
     }
+    if experiment.model.offers(Evidence):
+        found[EVIDENCE] = _evidence(family, problem_of(experiment, split.train))
+    return found
+
+
+def _evidence(family: Sequence[Model], problem: Problem) -> Floats:
+    found = np.full(len(family), np.nan)
+    for index, model in enumerate(family):
+        checkpoint()
+        with suppress(PlaygroundError):
+            model.check(problem)
+            found[index] = cast(Evidence, model.learn(problem)).log_marginal_likelihood()
+    return found
 
 
 def _unsupervised_figures(experiment: Experiment, split: Split) -> dict[str, Floats]:

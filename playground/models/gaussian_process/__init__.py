@@ -1,3 +1,6 @@
-"""Gaussian processes."""
+"""Gaussian process regression."""
 
-MODELS: dict[type, type] = {}
+from playground.models.gaussian_process.display import GaussianProcessDisplay
+from playground.models.gaussian_process.model import GaussianProcess
+
+MODELS = {GaussianProcess: GaussianProcessDisplay}

@@ -61,7 +61,7 @@ def thin_factors(kernel: Kernel, x: Array, lam: float) -> Factors | None:
     """Without the N × N matrix, for this λ and all larger ones. None if the rank is too high."""
     if not keeps_digits(kernel, x, lam) and (factors := _polynomial_factors(kernel, x)):
         return factors
-    if len(x) <= _FEW or not (cholesky := _cholesky(kernel, x, min(_MOST_RANK, len(x) // 3))):
+    if len(x) <= _FEW or not (cholesky := low_rank(kernel, x, min(_MOST_RANK, len(x) // 3))):
         return None
     L = cholesky[0]
     U, sigma, _ = np.linalg.svd(L - L.mean(axis=0), full_matrices=False)
@@ -74,7 +74,8 @@ def _floor(features: Floats) -> float:
     return max(_RESOLUTION * np.square(features).sum(), 1e-200)
 
 
-def _cholesky(kernel: Kernel, x: Array, most: int) -> tuple[Floats, list[int]] | None:
+def low_rank(kernel: Kernel, x: Array, most: int) -> tuple[Floats, list[int]] | None:
+    """L with K = LLᵀ, and the rows that span K. None if it takes more than `most`."""
     if not kernel.valid:
         return None
     by_column = np.asfortranarray(x)
@@ -104,7 +105,7 @@ def _polynomial_factors(kernel: Kernel, x: Array) -> Factors | None:
     degree = polynomial.trim().degree()
     if degree == 0 or math.comb(x.shape[1] + degree, degree) > _MOST_RANK:
         return None
-    if not (cholesky := _cholesky(rest, x, _MOST_RANK) if rest else (x[:, :0], [])):
+    if not (cholesky := low_rank(rest, x, _MOST_RANK) if rest else (x[:, :0], [])):
         return None
     L = cholesky[0]
     phi = polynomial_features(polynomial.trim().coef, x)

@@ -86,7 +86,7 @@ class KernelRidge(SharedSweep, WarmStart, Representer):
         factors = thin_factors(self.kernel, x, self.lam)
         if factors or not keeps_digits(self.kernel, x, self.lam):
             return self._fit(problem, factors or dense_factors(self.kernel, x))
-        mean, t = _centred(problem.targets)
+        mean, t = centred(problem.targets)
         gram = whole_gram(self.kernel, x)
         alpha, b = solve(gram, t, self.lam)
         curve = RidgeCurve(mean + b, self.kernel, x, alpha)
@@ -94,7 +94,7 @@ class KernelRidge(SharedSweep, WarmStart, Representer):
         return KernelRidgeFit(x, alpha, sums + curve.constant, curve, float(alpha @ sums))
 
     def _fit(self, problem: Problem, factors: Factors) -> KernelRidgeFit:
-        mean, t = _centred(problem.targets)
+        mean, t = centred(problem.targets)
         spectrum = factors.spectrum
         fitted = spectrum.fitted(t, self.lam)
         warnings = []
@@ -146,7 +146,7 @@ class KernelRidge(SharedSweep, WarmStart, Representer):
 
     def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
         spectrum = self._factors(problem, values).spectrum
-        t = _centred(problem.targets)[1]
+        t = centred(problem.targets)[1]
         found = problem.targets - np.array([spectrum.leave_one_out(t, lam) for lam in values])
         found[[spectrum.hides(lam) for lam in values]] = np.nan
         return np.where(np.isfinite(found), found, np.nan)
@@ -163,7 +163,7 @@ class KernelRidge(SharedSweep, WarmStart, Representer):
         return thin_factors(self.kernel, x, min(lams)) or dense_factors(self.kernel, x)
 
 
-def _centred(t: Floats) -> tuple[float, Floats]:
+def centred(t: Floats) -> tuple[float, Floats]:
     """The mean, and t less it. Going by way of one target leaves exactly 0 if all are equal."""
     shift = np.mean(t - t[0])
     return t[0] + shift, t - t[0] - shift
@@ -172,7 +172,7 @@ def _centred(t: Floats) -> tuple[float, Floats]:
 def _curve(problem: Problem, factors: Factors, lam: float | Floats) -> RidgeCurve:
     x = problem.inputs
     spectrum = factors.spectrum
-    mean, t = _centred(problem.targets)
+    mean, t = centred(problem.targets)
     alpha = spectrum.alpha(t, lam)
     constant = mean - factors.means @ alpha
     if polynomial := factors.polynomials:

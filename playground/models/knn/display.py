@@ -19,7 +19,7 @@ from playground.models.knn.model import KNN
 AVoteFit = TypeVar("AVoteFit", bound=VoteFit)
 
 VOTE = r"\hat{y}(x) = \arg\max_c \sum_{i \in N_k(x)} [y_i = c]"
-_DISTANCES = {
+DISTANCES = {
     "euclidean": r"d(x, z) = \sqrt{\sum_j (x_j - z_j)^2}",
     "manhattan": r"d(x, z) = \sum_j |x_j - z_j|",
     "chebyshev": r"d(x, z) = \max_j |x_j - z_j|",
@@ -67,7 +67,7 @@ class KNNDisplay(VoteDisplay[KNN, VoteFit]):
     @classmethod
     def formulas(cls, model: KNN) -> list[str]:
         if model.applies("metric"):
-            return [VOTE, _DISTANCES[model.metric]]
+            return [VOTE, DISTANCES[model.metric]]
         return [VOTE, "d(x, z)^2 = k(x, x) + k(z, z) - 2 k(x, z)", *kernel_formulas(model.kernel)]
 
     def details(self) -> list[Detail]:

@@ -10,6 +10,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints, batches
 from playground.core.caching import cached_property
 from playground.models.classifiers import Classifier, classes_at
+from playground.models.contract import Fit
 from playground.models.knn.algorithm import count_votes, distance, neighbours, winner
 from playground.numerics.neighbours import Search, Searcher, kd_tree
 from playground.numerics.search.index import Index, index_of, pays
@@ -112,7 +113,11 @@ class VoteFit(Classifier):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class KNNFit(VoteFit):
+class NearestFit(Fit):
+    """It keeps the training points, and finds the k nearest."""
+
+    k: int
+    points: Array
     p: float = 2.0  # of the Minkowski distance
 
     def mapped(self, inputs: Floats) -> Floats:
@@ -132,16 +137,19 @@ class KNNFit(VoteFit):
         """The search that finds its neighbours."""
         return index_of(self.mapped(self.points), self.p) if pays(self.points) else self.search
 
-    @cached_property
-    def _class_trees(self) -> list[Any]:
-        labels = self.labels[self.search.rows]
-        return [kd_tree(self.search.points[labels == c]) for c in range(len(self.classes))]
-
     def neighbours(self, inputs: Floats) -> Ints:
         queries, searcher = self.mapped(np.asarray(inputs, float)), self.searcher
         if isinstance(searcher, Index):
             return searcher.remembered(queries, self.k, lambda x: neighbours(x, searcher, self.k))
         return neighbours(queries, searcher, self.k)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class KNNFit(NearestFit, VoteFit):
+    @cached_property
+    def _class_trees(self) -> list[Any]:
+        labels = self.labels[self.search.rows]
+        return [kd_tree(self.search.points[labels == c]) for c in range(len(self.classes))]
 
     def class_distances(self, xs: Floats, ys: Floats, depth: int) -> tuple[Floats, Floats]:
         across = xs.min(axis=0), xs.max(axis=0)

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
-from playground.core.errors import NeedsPoints, PlaygroundError
+from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.params import Choice, Number, declare
 from playground.core.task import Task
@@ -19,14 +19,9 @@ from playground.models.knn.approximate import ApproximateFit
 from playground.models.knn.drag import after_move
 from playground.models.knn.fit import KNNFit, VoteFit
 from playground.models.knn.kernel_fit import KernelFit, simplest
+from playground.models.knn.shared import POWERS, check_k, declare_k, declare_metric, without_selves
 
-_METRICS = {
-    "euclidean": tr_later("Euclidean"),
-    "manhattan": tr_later("Manhattan"),
-    "chebyshev": tr_later("Chebyshev"),
-}
 _SEARCHES = {"exact": tr_later("Exact"), "approximate": tr_later("Approximate")}
-_P = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf}
 
 
 @dataclass(frozen=True)
@@ -37,31 +32,11 @@ class VotingModel(SharedSweep):
     max_points = 200_000
     shared = "k"
 
-    k: int = declare(
-        3,
-        Number(
-            tr_later("Neighbours"),
-            tr_later("More voters give a smoother boundary."),
-            1,
-            50,
-            "k",
-            whole=True,
-            limits=(1, 2000),
-            flexibility=-1,
-        ),
-    )
+    k: int = declare_k(tr_later("More voters give a smoother boundary."))
 
     def fit_fields(self, problem: Problem) -> dict[str, Any]:
         """The fields that every `VoteFit` has."""
-        if self.k > len(problem):
-            raise NeedsPoints(
-                tr(
-                    "k = {k} needs {k} training points, and there are {count}. "
-                    "Lower k, or add points.",
-                    k=self.k,
-                    count=len(problem),
-                )
-            )
+        check_k(self.k, problem)
         classes, labels = np.unique(problem.targets, return_inverse=True)
         points = problem.stored_inputs
         return {"k": self.k, "points": points, "classes": classes, "labels": labels}
@@ -83,9 +58,7 @@ class KNN(VotingModel, WarmStart):
     description = tr_later("The k nearest training points vote.")
     fit_type = KNNFit
 
-    metric: str = declare(
-        "euclidean", Choice(tr_later("Distance"), tr_later("What “near” means."), _METRICS)
-    )
+    metric: str = declare_metric()
     kernel: Kernel = declare(
         Linear(), KernelParam(tr_later("Kernel"), tr_later("Linear gives the plain distance."))
     )
@@ -160,7 +133,7 @@ class KNN(VotingModel, WarmStart):
             )
         if (kernel := simplest(self.kernel)) != Linear():
             return KernelFit(**fields, kernel=kernel)
-        fields["p"] = _P[self.metric] if self.applies("metric") else 2.0
+        fields["p"] = POWERS[self.metric] if self.applies("metric") else 2.0
         if self.applies("effort"):
             return ApproximateFit(**fields, effort=self.effort, ids=problem.ids, seed=problem.seed)
         return KNNFit(**fields)
@@ -175,9 +148,7 @@ class KNN(VotingModel, WarmStart):
         if self.applies("effort"):  # without a point, the cells are different
             return super().leave_one_out(values, problem)
         rows = self._nearest_rows(max(values) + 1, problem, problem.stored_inputs)
-        others = rows != np.arange(len(rows))[:, None]
-        others[others.all(axis=1), -1] = False  # its own copies crowded it out
-        return _winners_for(values, problem.targets[rows[others].reshape(len(rows), -1)])
+        return _winners_for(values, problem.targets[without_selves(rows)])
 
 
 def _winners_for(ks: Sequence[float], voters: Ints) -> Floats:

@@ -1,3 +1,6 @@
-"""k nearest neighbours, for curves."""
+"""k nearest neighbours, for numbers."""
 
-MODELS: dict[type, type] = {}
+from playground.models.knn_regression.display import KNNRegressionDisplay
+from playground.models.knn_regression.model import KNNRegression
+
+MODELS = {KNNRegression: KNNRegressionDisplay}

@@ -1,4 +1,4 @@
-"""Regions and fields: as images, or traced into shapes for SVG and PDF."""
+"""Regions and fields: as images, or traced into shapes for SVG and PDF. Bands, as shapes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,13 +13,14 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap,
 from PySide6.QtWidgets import QGraphicsPixmapItem
 
 from playground.core.arrays import Array, Floats, Mask
-from playground.core.marks import Box, Field, Regions, View
+from playground.core.marks import Band, Box, Field, Regions, View
 from playground.core.styles import FieldStyle
 from playground.ui.plots.frame import Frame, corners
 from playground.ui.plots.lines import InPixels
 from playground.ui.plots.look import Look, Styles, field_style, tint_of
 
 _LEVELS, _BANDS = 255, 32
+_MARGIN = 2e4  # pixels
 _MOST_PIXELS = 1e5  # across an image. Qt fails on one that a zoom has stretched further
 
 
@@ -100,6 +101,22 @@ class ShapesItem(InPixels, pg.GraphicsObject):
             painter.fillPath(path, colour)
             if colour.alpha() == 255:  # an outline closes the seams
                 painter.strokePath(path, QPen(colour, 0.3))
+
+
+class BandItem(ShapesItem):
+    def display(self, band: Band, frame: Frame, look: Look, styles: Styles) -> None:  # type: ignore[override]
+        self.prepareGeometryChange()
+        self.bounds = frame.bounds
+        across, up = frame.offsets(band.xy).T
+        # Qt fills a path wrongly if it reaches far outside.
+        outline = across.clip(-_MARGIN, _MARGIN), up.clip(-_MARGIN, _MARGIN)
+        name, alpha = field_style(band.role, styles).stops[-1]
+        path = pg.arrayToQPath(*(each[~np.isnan(up)] for each in outline))
+        self._fills = [(path, look.colour(name, alpha=alpha))]
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        super().paint(painter)
 
 
 def _fills(

@@ -144,6 +144,7 @@ DOTS = {
     "grip": DotStyle("accent", 12, shape="diamond"),
     "knob": DotStyle("accent", 16, width=2.0),
     "best": DotStyle("warning", 14, shape="star", edge="ink"),
+    "peak": DotStyle("ink", 9, shape="circle"),
     **{f"{role}-point": DotStyle(role, 5, shape="circle", width=0.5) for role in _ERRORS},
     "assign": DotStyle("ink", 8),
     "knot": DotStyle("paper", 10, shape="square", edge="truth", width=2.0),

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QGraphicsItem
 from playground.core.arrays import Floats
 from playground.core.marks import (
     Axis,
+    Band,
     Box,
     Boxes,
     ColouredDots,
@@ -27,7 +28,7 @@ from playground.core.marks import (
     Regions,
     segments,
 )
-from playground.ui.plots.areas import AreaItem, Shapes, ShapesItem
+from playground.ui.plots.areas import AreaItem, BandItem, Shapes, ShapesItem
 from playground.ui.plots.axes import FittingAxis
 from playground.ui.plots.colours import BoxesItem, ColouredDotsItem, RasterItem
 from playground.ui.plots.frame import Frame, corners, to_view
@@ -37,7 +38,7 @@ from playground.ui.plots.look import Look, field_style
 from playground.ui.plots.symbols import DotsItem
 from playground.ui.plots.text import ROW, LabelItem
 
-_AREAS = {Regions: AreaItem, Field: AreaItem, Shapes: ShapesItem}
+_AREAS = {Regions: AreaItem, Field: AreaItem, Shapes: ShapesItem, Band: BandItem}
 _ITEMS: dict[type, Any] = {
     Curve: CurveItem,
     Dots: DotsItem,

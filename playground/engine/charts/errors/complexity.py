@@ -19,7 +19,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.floors import irreducible_error
 from playground.engine.headlines import error_text
 from playground.engine.validation.ranges import interpolation_threshold, suited
-from playground.engine.validation.sweep import Sweep, stops_of, sweep
+from playground.engine.validation.sweep import EVIDENCE, Sweep, best_of, stops_of, sweep
 
 
 class ComplexityChart(parts.OverOneKnob[Sweep]):
@@ -77,28 +77,64 @@ class ComplexityChart(parts.OverOneKnob[Sweep]):
         edit = None if value is None else partial(edits.set_knob, path=answer.path, value=value)
         hint = tr("Choose by {method}, never by test error", method=answer.judge.label)
         note = " ".join([_finding(answer, experiment), *answer.notes]).strip()
-        return Plot(figure, note, (Action(tr("Pick best"), edit, hint),), columns=columns)
+        plot = Plot(figure, note, (Action(tr("Pick best"), edit, hint),), columns=columns)
+        return _with_evidence(plot, answer, xs) if EVIDENCE in answer.curves else plot
+
+
+def _setting(answer: Sweep, index: int) -> str:
+    slider = answer.slider
+    return f"{parts.name_of(slider)} = {slider.show(slider.parse(answer.values[index]))}"
 
 
 def _finding(answer: Sweep, experiment: Experiment) -> str:
     if answer.best is None:
         return tr("There are too few points to tell which is best.") if answer.complete else ""
-    slider = answer.slider
-    where = f"{parts.name_of(slider)} = {slider.show(slider.parse(answer.values[answer.best]))}"
     if "silhouette" in answer.curves:
         figure = number(answer.curves["silhouette"][answer.best], 3)
     else:
         figure = error_text(experiment.task, answer.curves["validation"][answer.best])
-    return parts.best_note(answer.judge, figure, where)
+    return parts.best_note(answer.judge, figure, _setting(answer, answer.best))
 
 
 def _with_silhouette(figure: Figure, answer: Sweep, xs: Floats) -> Figure:
-    """On a scale of its own, at the right."""
     values = answer.curves["silhouette"]
     right = Axis(tr("silhouette"), -1 if np.any(values < 0) else 0, 1)
-    heights = parts.along(figure.y, (values - right.low) / (right.high - right.low))
+    best = None if answer.best is None else ("best", answer.best)
+    return _with_second_scale(figure, right, tr("Silhouette"), np.column_stack([xs, values]), best)
+
+
+def _with_evidence(plot: Plot, answer: Sweep, xs: Floats) -> Plot:
+    """The marginal likelihood, which chooses a setting without holding any point out."""
+    values = answer.curves[EVIDENCE]
+    if not len(known := values[np.isfinite(values)]):
+        return plot
+    top = known.max()
+    # It plunges where the model is sure and wrong, and would flatten the peak if all of it showed.
+    depth = min(top - known.min(), max(2 * (top - np.quantile(known, 0.6)), 5)) or 1.0
+    right = Axis(tr("ln p(t)"), top - 1.05 * depth, top + 0.1 * depth)
+    peak = best_of(-values, answer.values * (answer.slider.flexibility or 1))
+    best = ("peak", peak) if answer.complete and peak is not None else None
+    xy = np.column_stack([xs, values])
+    figure = _with_second_scale(plot.figure, right, tr("Marginal likelihood"), xy, best)
+    edit, note = None, plot.note
+    if best is not None:
+        edit = partial(edits.set_knob, path=answer.path, value=answer.values[peak])
+        note = f"{note} {tr('Most likely: {setting}.', setting=_setting(answer, best[1]))}"
+    action = Action(tr("Most likely"), edit, tr("Choose by the marginal likelihood"))
+    columns = {**plot.columns, EVIDENCE: values}
+    return replace(plot, figure=figure, note=note, actions=(*plot.actions, action), columns=columns)
+
+
+def _with_second_scale(
+    figure: Figure, right: Axis, name: str, xy: Floats, best: tuple[str, int] | None
+) -> Figure:
+    """A curve on a scale of its own, at the right. `best` is a role, and the row that it marks."""
+    xs, values = xy.T
+    shares = (values - right.low) / (right.high - right.low)
+    heights = parts.along(figure.y, shares.clip(-20, 20))
     marks = parts.series("total", xs, heights)
-    if answer.best is not None:
-        marks.append(Dots("best", np.array([[xs[answer.best], heights[answer.best]]])))
-    legend = (*figure.legend, Key(tr("Silhouette"), "total", line=True))
+    if best is not None:
+        role, row = best
+        marks.append(Dots(role, np.array([[xs[row], heights[row]]])))
+    legend = (*figure.legend, Key(name, "total", line=True))
     return replace(figure, marks=(*figure.marks, *marks), legend=legend, right=right)

@@ -1,0 +1,30 @@
+"""k-NN regression: the prediction at x is the mean target of the k training points nearest to x.
+
+    y(x) = (1 / k) Σ_{i ∈ N_k(x)} tᵢ
+
+Nothing is learned. N_k(x) is found just as for classes, in knn/algorithm.py.
+"""
+
+import numpy as np
+
+from playground.core.arrays import Floats, Ints
+
+
+def average(t: Floats, neighbours: Ints) -> Floats:
+    """y at Q queries. `neighbours` is Q × k training rows."""
+    return t[neighbours].mean(axis=1)
+
+
+def running_averages(t: Floats, neighbours: Ints) -> Floats:
+    """y for k = 1, 2, … all at once, Q × k. The neighbours come nearest first."""
+    return t[neighbours].cumsum(axis=1) / np.arange(1, neighbours.shape[1] + 1)
+
+
+def jumps(x: Floats, k: int) -> Floats:
+    """Where y can change, on one input.
+
+    The neighbours are k points in a row. Moving right, the first gives way to the next one beyond
+    them, halfway between the two.
+    """
+    x = np.sort(x)
+    return (x[:-k] + x[k:]) / 2
