@@ -79,6 +79,7 @@ class Label:
     room: tuple[float, float] | None = None  # a width and height that its type is sized to
     size: float | None = None  # relative to the usual type. With a room, it may be less
     bold: bool = False
+    least: float = 0.0  # if its room makes it smaller than this, it is left out until a zoom
 
 
 @dataclass(frozen=True, eq=False)

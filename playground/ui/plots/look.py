@@ -122,6 +122,7 @@ LABELS = {
     "alarm": "warning",
     "result": "accent",
     "mistake": "mistake",
+    "collapse": "mistake",
 }
 
 DOTS = {

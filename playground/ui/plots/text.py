@@ -41,14 +41,16 @@ class LabelItem(QGraphicsSimpleTextItem):
     def display(self, label: Label, frame: Frame, look: Look, styles: Styles) -> None:
         self._backing = look.colour("paper", alpha=0.85) if label.role == "tag" else None
         self.setFlag(self.GraphicsItemFlag.ItemIgnoresTransformations)
+        text = label.text
         if label.room is not None:
             width, height = np.abs(frame.stretch * label.room)
             width /= _BOLD_WIDTH if label.bold else 1
             fits = min(width / (look.metrics.horizontalAdvance(label.text) + 1), height / look.em)
+            text = text if fits >= label.least else ""
             look = _sized(look, round(min(fits, label.size or _MOST_ENLARGED), 2))
         elif label.size is not None:
             look = _sized(look, label.size)
-        self.write(label.text, look, LABELS.get(label.role, "ink"), label.anchor, label.bold)
+        self.write(text, look, LABELS.get(label.role, "ink"), label.anchor, label.bold)
         self.setPos(*to_view(label.xy, frame.log))
 
     def write(
