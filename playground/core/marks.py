@@ -68,6 +68,7 @@ class Dots:
     xy: Floats
     groups: Ints | None = None
     sizes: Floats | None = None  # relative to the role's usual size
+    shares: Floats | None = None  # n × groups: each takes this blend of their colours instead
 
 
 @dataclass(frozen=True, eq=False)

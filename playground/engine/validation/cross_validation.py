@@ -17,7 +17,7 @@ from playground.core.progress import checkpoint, part
 from playground.core.task import Task
 from playground.core.text import quoted
 from playground.engine.experiment import Experiment
-from playground.engine.training import Split, learn, losses, problem_of
+from playground.engine.training import Split, is_validated, learn, losses, problem_of
 from playground.engine.validation.folds import folds_of
 from playground.engine.validation.sampling import sample_notes, scored
 from playground.models import Model, Problem, SharedSweep
@@ -65,7 +65,7 @@ def predictions(
 ) -> Floats:
     """What each model of a family predicts (models × queries) after learning from these rows.
 
-    NaN for a model that declines them.
+    NaN for a model that declines them. A density gives −ln p of each query.
     """
     problem, first = problem_of(experiment, rows), family[0]
     found = np.full((len(family), len(queries)), np.nan)
@@ -84,7 +84,7 @@ def predictions(
         checkpoint()
         with suppress(PlaygroundError):
             learned = learn(replace(experiment, model=family[index]), rows, problem)
-            found[index] = learned.at(experiment.step, experiment.threshold).predict(queries)
+            found[index] = learned.at(experiment.step, experiment.threshold).judged(queries)
     return found
 
 
@@ -240,7 +240,7 @@ class Validated:
 @np.errstate(all="ignore")
 def validate(experiment: Experiment) -> Validated:
     """The validation error of the experiment's own settings. If it is NaN, a note says why."""
-    if not experiment.task.validated:
+    if not is_validated(experiment):
         return Validated(np.nan, "", (tr("Cross-validation needs a target to predict."),))
     try:
         folding = Folding.of(experiment)

@@ -43,7 +43,7 @@ def suited(experiment: Experiment, path: str, slider: Number) -> Number:
         top = min(max(past, _LEAST_TOP), slider.bounds[1])
     elif experiment.task is Task.CLUSTERING:
         top = min(slider.high, len(pool))
-    elif experiment.task.validated and slider.flexibility < 0:
+    elif experiment.task.supervised and slider.flexibility < 0:
         # A count that stiffens a model is a count of points, and each fold must have so many.
         plenty = len(pool) > _PLENTY * slider.high  # and slow to deal
         held = 0 if plenty else int(np.bincount(folds_of(experiment, pool)).max())

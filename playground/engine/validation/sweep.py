@@ -16,7 +16,7 @@ from playground.core.progress import checkpoint, part
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.experiment import Experiment
-from playground.engine.training import Split, error_of, learn, problem_of
+from playground.engine.training import Split, error_of, is_validated, learn, problem_of
 from playground.engine.validation.cross_validation import (
     Folding,
     Judge,
@@ -120,7 +120,7 @@ def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterato
     split, slider = Split.of(experiment), slider_of(experiment, path)
     plan = _Plan(experiment.model, experiment.scale, path, tuple(values), experiment)
     variants, groups = _models_of(plan)
-    folding = Folding.of(experiment) if experiment.task.validated else None
+    folding = Folding.of(experiment) if is_validated(experiment) else None
     order = np.array(values, float) * (slider.flexibility or 1)
     rounding = rounding_of(experiment)
     judge, notes = (folding.judge, folding.notes) if folding else _judged_alone(experiment, split)

@@ -32,8 +32,7 @@ def check_k(k: int, problem: Problem) -> None:
     if k > len(problem):
         raise NeedsPoints(
             tr(
-                "k = {k} needs {k} training points, and there are {count}. "
-                "Lower k, or add points.",
+                "k = {k} needs {k} training points, and there are {count}. Lower k, or add points.",
                 k=k,
                 count=len(problem),
             )

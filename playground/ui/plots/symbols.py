@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
+from playground.core.arrays import Floats, Ints
 from playground.core.marks import Dots
 from playground.core.styles import DotStyle
 from playground.ui.plots.frame import Frame
@@ -38,6 +39,7 @@ _SHAPES = {
 _CLASS_SHAPES = [*_SHAPES][:-1]  # the cross is for centres
 _CROWD = 5000
 _FAINTEST = 0.5
+_BLEND_STEPS = 10  # so that a few bitmaps serve all the points
 
 
 @cache
@@ -55,9 +57,16 @@ def _outline(shape: str) -> QPainterPath:
 
 
 def paint_symbol(
-    painter: QPainter, look: Look, style: DotStyle, group: int, size: float, *places: QPointF
+    painter: QPainter,
+    look: Look,
+    style: DotStyle,
+    group: int,
+    size: float,
+    *places: QPointF,
+    rgb: int = 0,
 ) -> None:
-    colour = look.colour(style.colour, None if style.shades else group)
+    """`rgb`, unless it is 0, takes the place of the group's colour."""
+    colour = QColor(rgb) if rgb else look.colour(style.colour, None if style.shades else group)
     if style.shades and group >= 0:
         colour = look.theme.tint(colour, style.shades[group])
     colour.setAlphaF(style.alpha**look.theme.faintness)
@@ -75,15 +84,25 @@ def paint_symbol(
 
 
 @lru_cache(maxsize=1024)
-def sprite(look: Look, style: DotStyle, group: int, size: float, ratio: float) -> QPixmap:
+def sprite(
+    look: Look, style: DotStyle, group: int, size: float, ratio: float, rgb: int = 0
+) -> QPixmap:
     """The symbol in the middle of a bitmap with `ratio` pixels to the unit."""
     half = math.ceil((0.78 * size + style.width * look.scale) * ratio)
     pixmap = QPixmap(2 * half, 2 * half)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.scale(ratio, ratio)
-        paint_symbol(painter, look, style, group, size, QPointF(half, half) / ratio)
+        paint_symbol(painter, look, style, group, size, QPointF(half, half) / ratio, rgb=rgb)
     return pixmap
+
+
+def _blends(shares: Floats, look: Look) -> Ints:
+    """Each row's mix of the groups' colours, as 0xRRGGBB. It is 0 for a row without shares."""
+    palette = [look.theme.group(group).getRgb()[:3] for group in range(shares.shape[1])]
+    parts = np.rint(_BLEND_STEPS * shares / shares.max(axis=1, keepdims=True).clip(1e-9))
+    mixed = np.rint(parts @ palette / parts.sum(axis=1, keepdims=True).clip(1)).astype(int)
+    return np.asarray(mixed @ [1 << 16, 1 << 8, 1])
 
 
 class DotsItem(InPixels, pg.GraphicsObject):
@@ -107,6 +126,8 @@ class DotsItem(InPixels, pg.GraphicsObject):
         if len(rows) > _CROWD:  # one of each kind on a pixel is enough
             pixels = (size + x[rows]).astype(int) << 16 | (size - y[rows]).astype(int)
             rows = np.sort(rows[np.unique(kinds[rows] << 32 | pixels, return_index=True)[1]])
+        if dots.shares is not None:
+            kinds |= _blends(dots.shares, look) << 32
         rows = rows[kinds[rows].argsort(kind="stable")]
         kinds, pixels = kinds[rows], np.array([x[rows], y[rows]]) * look.ratio
         starts = [0, *((kinds[1:] != kinds[:-1]).nonzero()[0] + 1).tolist()] if len(rows) else []
@@ -118,11 +139,12 @@ class DotsItem(InPixels, pg.GraphicsObject):
         self.enter_pixels(painter)
         painter.scale(1 / look.ratio, 1 / look.ratio)
         for kind, pixels in self._runs:
-            symbol = look, self._style, kind // 1024 - 1, kind % 1024 / 2
+            rgb, plain = divmod(kind, 1 << 32)
+            symbol = look, self._style, plain // 1024 - 1, plain % 1024 / 2
             if look.vector:
-                paint_symbol(painter, *symbol, *map(QPointF, *pixels.tolist()))
+                paint_symbol(painter, *symbol, *map(QPointF, *pixels.tolist()), rgb=rgb)
                 continue
-            bitmap, draw = sprite(*symbol, look.ratio), painter.drawPixmap
+            bitmap, draw = sprite(*symbol, look.ratio, rgb), painter.drawPixmap
             xs, ys = (pixels.round() - bitmap.width() // 2).astype(int).tolist()
             for x, y in zip(xs, ys, strict=True):
                 draw(x, y, bitmap)

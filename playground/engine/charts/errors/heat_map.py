@@ -19,6 +19,7 @@ from playground.engine.charts.base import Action, Chart, Option, Plot
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Display, Experiment
 from playground.engine.headlines import error_text
+from playground.engine.training import is_validated
 from playground.engine.validation.cross_validation import Folding, Judge
 from playground.engine.validation.sweep import (
     best_of,
@@ -98,7 +99,7 @@ class HeatMapChart(Chart[HeatMap]):
         return Side.of(experiment, knobs[first]), Side.of(experiment, knobs[second])
 
     def applies(self, experiment: Experiment) -> bool:
-        return experiment.task.validated and len(self._knobs(experiment)) >= 2
+        return is_validated(experiment) and len(self._knobs(experiment)) >= 2
 
     def options(self, experiment: Experiment) -> list[Option]:
         across, up = self._sides(experiment)
@@ -136,7 +137,9 @@ class HeatMapChart(Chart[HeatMap]):
         # Errors that explode share the darkest colour, or all the others would look alike.
         if task is Task.REGRESSION and len(known):
             high = min(high, max(3 * low, float(np.quantile(known, 0.3))))
-        high = max(high, low + 1e-6 * (low or 1))
+        elif not task.supervised:  # a log-likelihood
+            high = min(high, low + 1)
+        high = max(high, low + 1e-6 * abs(low or 1))
         x_axis, y_axis = across.axis(), up.axis()
         knobs = self._knobs(experiment)
         x, y = across.index(knobs[across.path].value), up.index(knobs[up.path].value)
@@ -157,7 +160,7 @@ class HeatMapChart(Chart[HeatMap]):
                 answer.judge, error_text(task, answer.errors[row, column]), where
             )
         label = tr("validation RMS") if task is Task.REGRESSION else tr("validation error (%)")
-        bar = Axis(label, low, high)
+        bar = Axis(label if task.supervised else parts.error_label(experiment), low, high)
         if np.any(known > high):
             ticks = [(at, number(at, 2)) for at in (low, (low + high) / 2)]
             bar = replace(bar, ticks=(*ticks, (high, f"≥ {number(high, 2)}")))

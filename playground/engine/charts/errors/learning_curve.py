@@ -18,7 +18,7 @@ from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment, Validation
 from playground.engine.floors import irreducible_error
 from playground.engine.headlines import ERROR_NAMES
-from playground.engine.training import Split
+from playground.engine.training import Split, is_validated
 from playground.engine.validation.cross_validation import Folding, errors, predictions
 from playground.engine.validation.sampling import sample_notes, scored
 
@@ -76,7 +76,7 @@ class LearningChart(Chart[LearningCurve]):
     title = tr_later("Learning curve")
 
     def applies(self, experiment: Experiment) -> bool:
-        return experiment.task.validated
+        return is_validated(experiment)
 
     def study(self, question: Experiment, report: Report | None = None) -> Iterator[LearningCurve]:
         return learning_curve(question)
