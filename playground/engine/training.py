@@ -234,6 +234,7 @@ class FitAtStep:
         return self.fit.losses(self.scaler.apply(inputs)) + self._loss_offset
 
     @cached_property
+    @np.errstate(all="ignore")
     def soft_colours(self) -> tuple[Ints, Floats] | None:
         """The rows that are drawn, and each cluster's share in them (rows × K), if it is soft."""
         if not isinstance(self.fit, SoftClusters):

@@ -24,6 +24,7 @@ from playground.files.tables.reading import read_table
 from playground.models import Model
 from playground.models.kmeans.model import KMeans
 from playground.models.knn.model import KNN
+from playground.models.mixture.model import Mixture
 from playground.models.pca.model import PCA
 
 
@@ -117,7 +118,9 @@ def sample_named(name: str) -> Sample | None:
 
 
 PHOTO_MODEL = KMeans(k=8, restarts=1)  # what the window opens a picture with
-IMAGE_MODELS = KNN(k=7), KMeans(k=10, restarts=1), PCA(components=20)
+PHOTO_MODELS = PHOTO_MODEL, Mixture(k=8, covariance="spherical", restarts=1)
+_IMAGE_MIXTURE = Mixture(k=10, covariance="spherical", restarts=1)
+IMAGE_MODELS = KNN(k=7), KMeans(k=10, restarts=1), _IMAGE_MIXTURE, PCA(components=20)
 _TREES = 120
 _CURVE, _OBJECTS = (Task.REGRESSION,), (Task.CLASSIFICATION, Task.PROJECTION, Task.RANKING)
 _CLASSES = Task.CLASSIFICATION, Task.CLUSTERING, Task.PROJECTION
@@ -229,7 +232,7 @@ SAMPLES = (
         tr_later("danielbuechele on Flickr (CC BY 2.0)"),
         (Task.CLUSTERING,),
         files=("pagoda.jpg",),
-        models=(PHOTO_MODEL,),
+        models=PHOTO_MODELS,
         referred_to=True,
     ),
     Sample(

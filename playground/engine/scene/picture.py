@@ -35,6 +35,8 @@ def picture_of(
         if known is None or known.trained is not report.trained:
             known = compress(report.trained) if report.trained else None
         return Picture(report, compression=known)
+    if report.trained is not None:
+        _ = report.trained.soft_colours  # here, so that drawing the points runs no model
     if not experiment.data.is_plane:
         return Picture(report, map=map_of(experiment, earlier.map if earlier else None))
     guess = guess_picture(report, view)

@@ -5,13 +5,17 @@ from itertools import islice
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, stable_uniform
+from playground.core.arrays import Floats, Ints, squared_distances, stable_order, stable_uniform
+from playground.core.caching import cached_property
 from playground.core.progress import checkpoint
 from playground.models.kmeans.algorithm import lloyd
 from playground.numerics.centres import distances
 from playground.numerics.mixtures import Components
 
 _LLOYD_ROUNDS = 10
+_SAMPLE, _REFINEMENTS = 120, 5
+_CLOSE = 0.2  # the share of all pairs of points
+_THINNEST = 0.005  # of the widest variance
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,22 +31,35 @@ class Starts:
     def of(self, attempts: Ints) -> Components:
         """A mixture for each attempt.
 
-        Where ellipses can tilt, odd attempts measure distance by the shape of the whole cloud.
+        Where ellipses can tilt, odd attempts measure distance by the shape of neighbourhoods.
         That parts long clusters that lie side by side, which round ones would cut across.
         """
-        count, d, whole = len(attempts), self.x.shape[1], self.whole[0]
+        count, d, full = len(attempts), self.x.shape[1], self.whole.axes is not None
         means, variances = np.empty((2, count, self.k, d))
-        axes = None if whole.axes is None else np.tile(np.eye(d), (count, self.k, 1, 1))
-        tilted = (attempts % 2 == 1) & (axes is not None)
+        axes = np.tile(np.eye(d), (count, self.k, 1, 1)) if full else None
+        tilted = (attempts % 2 == 1) & full
         if not tilted.all():
             means[~tilted], variances[~tilted] = self._round(self.x, attempts[~tilted])
-        if axes is not None and whole.axes is not None and tilted.any():
-            deviations = np.sqrt(whole.variances)
-            found, widths = self._round(self.x @ (whole.axes / deviations), attempts[tilted])
-            means[tilted] = found * deviations @ whole.axes.T
-            variances[tilted], axes[tilted] = widths * whole.variances, whole.axes
+        if axes is not None and tilted.any():
+            shape, along = self._neighbourhood
+            found, widths = self._round(self.x @ (along / np.sqrt(shape)), attempts[tilted])
+            means[tilted] = found * np.sqrt(shape) @ along.T
+            variances[tilted], axes[tilted] = widths * shape, along
         weights = np.full((count, self.k), 1 / self.k)
         return Components(weights, means, axes, np.maximum(variances, self.floor), variances)
+
+    @cached_property
+    def _neighbourhood(self) -> tuple[Floats, Floats]:
+        """The variances and axes of the steps between close points, closeness going by those."""
+        x = self.x[stable_order(self.ids, self.seed)[:_SAMPLE]]
+        shape, along = np.ones(x.shape[1]), np.eye(x.shape[1])
+        for _ in range(_REFINEMENTS):
+            z = x @ (along / np.sqrt(shape))
+            d2, rank = squared_distances(z, z), int(_CLOSE * len(x) ** 2)
+            close = (d2 <= np.partition(d2, rank, axis=None)[rank]).astype(float)
+            shape, along = np.linalg.eigh(x.T @ (close.sum(axis=1)[:, None] * x - close @ x))
+            shape = np.maximum(shape / (shape.max() or 1), _THINNEST)
+        return shape, along
 
     def _round(self, x: Floats, attempts: Ints) -> tuple[Floats, Floats]:
         """Means, and a variance for each: that of its nearest points and of one typical point."""

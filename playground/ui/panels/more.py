@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame
 from playground.core.messages import tr, tr_later
 from playground.core.params import Knob, Number
 from playground.engine import edits
+from playground.engine.training import is_validated
 from playground.engine.photos import compresses
 from playground.engine.training import Split
 from playground.ui.panels.data import edits_truth, recipe_knobs
@@ -112,7 +113,7 @@ class MorePanel(QFrame):
         self.another.setVisible(built_in)
         self.reshape.setVisible(built_in and store.focus is None and SKETCH.applies(experiment))
 
-        self._validation.setVisible(experiment.task.validated and store.offers("validation"))
+        self._validation.setVisible(is_validated(experiment) and store.offers("validation"))
         self.validation.show_knobs(experiment.validation.knobs())
         self.walk.setEnabled(experiment.validation.method != "holdout")
         self.walk.setChecked(experiment.fold is not None)

@@ -21,6 +21,7 @@ from playground.core.messages import tr
 from playground.engine import edits
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import ERROR_NAMES, Headline, headlines, validation_headline
+from playground.engine.training import is_validated
 from playground.engine.validation.cross_validation import validation_study
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
@@ -175,12 +176,12 @@ class ScorePanel(QFrame):
         if experiment.fold is not None or experiment.validation.method == "holdout":
             return None
         question = experiment.fit_key()
-        return question if experiment.task.validated and self._validates else None
+        return question if is_validated(experiment) and self._validates else None
 
     def _follow(self) -> None:
         experiment, question = self._store.experiment, self._question()
         self._validator.expect((experiment.task, experiment.origin, question is None), question)
-        applies = experiment.task.validated or not self._store.presenting
+        applies = is_validated(experiment) or not self._store.presenting
         self.tiles["validation"].setVisible(applies and self._validates)
         if experiment.display.hide_test != self._eye_shut:
             self._show_eye()
@@ -213,7 +214,7 @@ class ScorePanel(QFrame):
                 stale |= validator.stale
                 notes = validator.answer.notes if validator.answer else ()
                 self.tiles[role].setToolTip(tip(" ".join(notes)))
-            elif role == "validation" and not self._store.experiment.task.validated:
+            elif role == "validation" and not is_validated(self._store.experiment):
                 headline = replace(headline, footnote=tr("needs a target"))
             self.tiles[role].show_headline(headline, stale)
         tested = report is not None and "test" in report.scores

@@ -70,7 +70,7 @@ def advice(report: Report) -> str:
         return _first_step(experiment.task)
     if experiment.data.recipe is None and (experiment.data.ids < FIRST_PLACED_ID).any():
         return tr("Points from a truth drawn here will replace these. Undo brings them back.")
-    if not has_own_truth(experiment) or not experiment.task.validated:
+    if not has_own_truth(experiment) or not experiment.task.supervised:
         return ""
     if experiment.task is Task.CLASSIFICATION and (text := _second_class(report)):
         return text
