@@ -98,7 +98,7 @@ class Sample:
 
 
 def with_models(experiment: Experiment, models: tuple[Model, ...]) -> Experiment:
-    """Each becomes its task's model. The task stays."""
+    """The last for each task becomes its model. The task stays."""
     task = experiment.task
     for model in sorted(models, key=lambda model: model.task is task):
         experiment = replace(edits.choose_model(experiment, type(model)), model=model, kernel=None)
@@ -118,9 +118,9 @@ def sample_named(name: str) -> Sample | None:
 
 
 PHOTO_MODEL = KMeans(k=8, restarts=1)  # what the window opens a picture with
-PHOTO_MODELS = PHOTO_MODEL, Mixture(k=8, covariance="spherical", restarts=1)
+PHOTO_MODELS = Mixture(k=8, covariance="spherical", restarts=1), PHOTO_MODEL
 _IMAGE_MIXTURE = Mixture(k=10, covariance="spherical", restarts=1)
-IMAGE_MODELS = KNN(k=7), KMeans(k=10, restarts=1), _IMAGE_MIXTURE, PCA(components=20)
+IMAGE_MODELS = KNN(k=7), _IMAGE_MIXTURE, KMeans(k=10, restarts=1), PCA(components=20)
 _TREES = 120
 _CURVE, _OBJECTS = (Task.REGRESSION,), (Task.CLASSIFICATION, Task.PROJECTION, Task.RANKING)
 _CLASSES = Task.CLASSIFICATION, Task.CLUSTERING, Task.PROJECTION

@@ -37,6 +37,7 @@ from playground.engine.training import FitAtStep
 from playground.engine.validation.sampling import drawn, is_large
 from playground.models import Classifier, display_of
 from playground.models.capabilities import SoftClusters
+from playground.models.regressors import Stepwise
 
 _MOST_RESIDUALS = 2000
 _LONGEST_LEVEL = 20  # characters
@@ -177,11 +178,22 @@ def _curve(report: Report, trained: FitAtStep, view: View) -> list[Mark]:
     train = report.scores["train"]
     points = report.experiment.data.points[train.rows]
     few = len(points) <= _MOST_RESIDUALS
-    # With the points' own x among its samples, even a wild curve is seen to pass where it does.
-    x = np.union1d(view.xs, points[:, 0] if len(points) <= 200 else [])
-    curve = Curve("fit", np.column_stack([x, trained.predict(x[:, None])]))
+    curve = Curve("fit", _line(trained, view, points))
     residuals = segments(points, np.column_stack([points[:, 0], train.predictions]))
     return [Curve("residual", residuals), curve] if few else [curve]
+
+
+def _line(trained: FitAtStep, view: View, points: Floats) -> Floats:
+    if isinstance(trained.fit, Stepwise):
+        left, right = view.box[:2]
+        jumps = trained.scaler.undo(trained.fit.jumps()[:, None])
+        edges = np.union1d(jumps.clip(left, right), [left, right])
+        if len(edges) <= 4 * view.width:  # more could not be told apart
+            levels = trained.predict((edges[:-1, None] + edges[1:, None]) / 2)
+            return np.column_stack([edges.repeat(2)[1:-1], levels.repeat(2)])
+    # With the points' own x among its samples, even a wild curve is seen to pass where it does.
+    x = np.union1d(view.xs, points[:, 0] if len(points) <= 200 else [])
+    return np.column_stack([x, trained.predict(x[:, None])])
 
 
 def _axis_of(column: Column, low: float, high: float) -> Axis:

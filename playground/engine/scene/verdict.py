@@ -14,6 +14,7 @@ from playground.engine.training import FitAtStep
 from playground.models import Classifier
 from playground.models.capabilities import SoftClusters
 from playground.models.display import Explanation
+from playground.models.regressors import Z_95, Uncertain
 
 _MOST_BARS, _MOST_COORDINATES = 4, 3
 
@@ -73,6 +74,12 @@ def _answer(trained: FitAtStep, query: Array, why: Explanation) -> Verdict:
         return Verdict(tr("Rank {rank:,}", rank=rank), remark=remark)
     if (target := data.target_column(experiment.task)) is not None:
         answer = tr("Fit: {value}", value=estimate_text(target, value))
+        if isinstance(trained.fit, Uncertain):
+            (std,) = trained.fit.std(trained.scaler.apply(query))
+            if np.isfinite(std):
+                shown = {"value": estimate_text(target, value), "margin": number(Z_95 * std, 2)}
+                in_days = tr("Fit: {value} ± {margin} days", **shown)
+                answer = in_days if target.dates else tr("Fit: {value} ± {margin}", **shown)
         if not data.is_plane:
             return Verdict(answer, remark=tr("predicted {target}", target=target.name))
         (x,) = variables(data.axes[:1], data.columns)

@@ -31,9 +31,9 @@ from playground.numerics.mixtures import Components
 
 MAX_ROUNDS = 500
 MOST_FULL = 100  # inputs
-# Gains in ln L for each point. A start is judged once a round gains less than the first. A run
-# ends below the last, or, after so many rounds, below the second.
-_ROUGH, _SLOW, _STILL, _PATIENCE = 1e-3, 1e-4, 1e-7, 30
+# EM stops once a round adds less to ln L for each point: the first in its early rounds, and the
+# second later. Starts are judged sooner than the best of them is finished.
+_TO_JUDGE, _TO_FINISH, _EARLY_ROUNDS = (1e-4, 1e-3), (1e-7, 1e-4), 30
 _UNUSED = 0.01  # points
 
 History = list[tuple[Components, Floats]]
@@ -174,7 +174,7 @@ class Mixture(Iterative, Randomised, Handles, Counterpart):
         for done, (mixture, log) in enumerate(em(starts.x, start, self.covariance, starts.floor)):
             yield mixture, log
             gain = (log - before).max() / len(starts.x)
-            if done == MAX_ROUNDS or not gain >= (early if done < _PATIENCE else late):
+            if done == MAX_ROUNDS or not gain >= (early if done < _EARLY_ROUNDS else late):
                 return
             before = log
 
@@ -186,8 +186,8 @@ class Mixture(Iterative, Randomised, Handles, Counterpart):
             checkpoint(some.start / count)
             begun = starts.of(np.arange(count)[some])
             if count == 1:
-                return list(self._rounds(starts, begun[0], _STILL, _SLOW))
-            for ends, logs in self._rounds(starts, begun, _ROUGH, _ROUGH):  # noqa: B007
+                return list(self._rounds(starts, begun[0], *_TO_FINISH))
+            for ends, logs in self._rounds(starts, begun, *_TO_JUDGE):  # noqa: B007
                 pass
             collapsed = flat_directions(ends).max(axis=1) > usual
             # A later start must win by more than rounding, or the picture would flicker.
@@ -197,7 +197,7 @@ class Mixture(Iterative, Randomised, Handles, Counterpart):
         for collapses, _, start in sorted(tried, key=lambda run: run[:2]):
             if collapses and first:
                 break
-            history = list(self._rounds(starts, start, _STILL, _SLOW))
+            history = list(self._rounds(starts, start, *_TO_FINISH))
             if flat_directions(history[-1][0]).max() <= usual:
                 return history
             first = first or history

@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QFrame
 from playground.core.messages import tr, tr_later
 from playground.core.params import Knob, Number
 from playground.engine import edits
-from playground.engine.training import is_validated
 from playground.engine.photos import compresses
-from playground.engine.training import Split
+from playground.engine.training import Split, is_validated
 from playground.ui.panels.data import edits_truth, recipe_knobs
 from playground.ui.panels.model import main_knobs, offered_knobs
 from playground.ui.state.store import Store
