@@ -1,6 +1,5 @@
 """From the arguments of `fit` and `show` to an experiment."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from playground.api.choosing import chosen_columns, usual_columns
 from playground.api.frames import Frame, frame_of, name_of, numbered_frame
 from playground.api.inputs import Inputs, objects_of
+from playground.api.models import Chosen
 from playground.api.settings import plain_settings
 from playground.api.targets import check_pairing, classes, target_array
 from playground.api.values import array_of, is_pandas, numbers
@@ -25,7 +25,6 @@ from playground.core.text import valid_text
 from playground.engine import edits
 from playground.engine.experiment import Experiment
 from playground.files.tables.table import distinct_names
-from playground.models import Model, model_named
 
 
 class Built(NamedTuple):
@@ -34,20 +33,30 @@ class Built(NamedTuple):
     labels: Array | None  # of the classes, as y had them
 
 
-def model_of(model: str) -> type[Model]:
-    """The one place where the `model` argument is read."""
-    return model_named(model)
+def with_rows(experiment: Experiment, ids: Any, domain: Any) -> Experiment:
+    """With the ids that seed each row's draws, and the inputs' fixed ranges, as in the window."""
+    data = experiment.data
+    if ids is not None:
+        ids = numbers(ids, "ids")
+        if ids.shape != (len(data),) or np.any(ids % 1) or np.any(np.diff(ids, prepend=-1) <= 0):
+            raise PlaygroundError(
+                tr("ids must be a whole number for each row, from 0 up and ascending.")
+            )
+        data = replace(data, ids=ids.astype(int))
+    if domain is not None:
+        ends, inputs = numbers(domain, "domain"), data.input_columns(experiment.task)
+        if ends.shape != (len(inputs), 2) or np.any(ends[:, 0] >= ends[:, 1]):
+            raise PlaygroundError(tr("domain must be a low and a high end for each input."))
+        fixed = [
+            replace(column, low=low, high=high, spread=None)
+            for column, (low, high) in zip(inputs, ends.tolist(), strict=True)
+        ]
+        data = replace(data, columns=(*fixed, *data.columns[len(fixed) :]))
+    return replace(experiment, data=data)
 
 
-def build(
-    kind: type[Model],
-    X: Any,
-    y: Any,
-    columns: Any,
-    standardize: bool,
-    seed: int,
-    settings: Mapping[str, Any],
-) -> Built:
+def build(chosen: Chosen, X: Any, y: Any, columns: Any, standardize: bool) -> Built:
+    kind, settings, seed = chosen
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise PlaygroundError(tr("seed must be a whole number, 0 or more."))
     model = kind().updated({k: v for k, v in settings.items() if k == "kernel"})

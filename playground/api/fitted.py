@@ -26,7 +26,8 @@ from playground.engine.summary import summary
 from playground.engine.training import FitAtStep, Split, TrainingRun, learn, problem_of
 from playground.engine.validation.sampling import is_large
 from playground.files.experiments.replacing import save_without_harm
-from playground.models import Classifier, Model, Run, all_models
+from playground.models import Classifier, Model, Run, Threshold, Unsupervised, all_models
+from playground.models.codebooks import Codebook
 
 
 def _has_probabilities(kind: type[Model]) -> bool:
@@ -36,10 +37,17 @@ def _has_probabilities(kind: type[Model]) -> bool:
 class Fitted:
     """A finished fit."""
 
-    def __init__(self, experiment: Experiment, inputs: Inputs, labels: Array | None) -> None:
+    def __init__(
+        self,
+        experiment: Experiment,
+        inputs: Inputs,
+        labels: Array | None,
+        learned: TrainingRun | None = None,
+    ) -> None:
         self._experiment, self._inputs, self._labels = experiment, inputs, labels
         with np.errstate(all="ignore"):
-            self._trained = learn(experiment, Split.of(experiment).train).at(None)
+            learned = learned or learn(experiment, Split.of(experiment).train)
+            self._trained = learned.at(experiment.step, experiment.threshold)
             self._fit = self._trained.fit
 
     def __getstate__(self) -> dict[str, Any]:
@@ -51,7 +59,7 @@ class Fitted:
         vars(self).update(state)
         experiment, rows = self._experiment, Split.of(self._experiment).train
         run = TrainingRun(experiment, rows, problem_of(experiment, rows), Run.of(self._fit))
-        self._trained = FitAtStep(run, 0)
+        self._trained = FitAtStep(run, 0, experiment.threshold)
 
     @property
     def converged(self) -> bool:
@@ -88,7 +96,7 @@ class Fitted:
             others = listed(kind.name for kind in all_models() if _has_probabilities(kind))
             text = tr_later("{model} gives no probabilities. These models do: {others}.")
             raise PlaygroundError(tr(text, model=self._experiment.model.name, others=others))
-        return self._fit.scores(self._trained.scaler.apply(self._inputs.encode(points))).T
+        return self._fit.scores(self._seen(points)).T
 
     @np.errstate(all="ignore")
     def regions(self, xs: ArrayLike, ys: ArrayLike) -> Array:
@@ -101,6 +109,46 @@ class Fitted:
             )
         across, up = map(_axis, (xs, ys), ("xs", "ys"), self._columns)
         return self._named(self._trained.regions(across, up))
+
+    def at_step(self, step: int) -> "Fitted":
+        """The fit after so many steps of its run, as the player shows it."""
+        if not isinstance(step, int | np.integer) or step < 0:
+            raise PlaygroundError(tr("step must be a whole number, 0 or more."))
+        return self._with(step=int(step))
+
+    def with_threshold(
+        self, label: Any, value: float, *, log_odds: float | None = None
+    ) -> "Fitted":
+        """It predicts `label` wherever that class's probability, or its lead, reaches `value`."""
+        labels = [] if self._labels is None else self._labels.tolist()
+        if not isinstance(self._fit, Classifier) or label not in labels:
+            raise PlaygroundError(
+                tr("A threshold needs a classifier with scores, and one of its labels.")
+            )
+        return self._with(threshold=Threshold(labels.index(label), float(value), log_odds))
+
+    def _with(self, **changes: Any) -> "Fitted":
+        run = self._trained.learned  # once pickled it holds one step only, and must be made again
+        experiment = replace(self._experiment, **changes)
+        return Fitted(experiment, self._inputs, self._labels, run if run.run.last else None)
+
+    @np.errstate(all="ignore")
+    def losses(self, points: Any = None) -> Floats:
+        """Without targets: each point's error. By default those of the training rows."""
+        if not isinstance(self._fit, Unsupervised):
+            raise PlaygroundError(tr("Only clusters and projections have losses without targets."))
+        if points is None:
+            return self._trained.outcome(self._trained.learned.rows)[1]
+        return self._fit.losses(self._seen(points))
+
+    def quantize(self, points: Any) -> Floats:
+        """Each point replaced by the centre of its cluster."""
+        if not isinstance(self._fit, Codebook):
+            raise PlaygroundError(tr("This model has no centres."))
+        return self._trained.scaler.undo(self._fit.codebook())[self._fit.encode(self._seen(points))]
+
+    def _seen(self, points: Any) -> Array:
+        return self._trained.scaler.apply(self._inputs.encode(points))
 
     @np.errstate(all="ignore")
     def summary(self) -> dict[str, Any]:

@@ -3,8 +3,9 @@
 import warnings
 from typing import Any
 
-from playground.api.building import Built, build, model_of, target_of
+from playground.api.building import Built, build, target_of, with_rows
 from playground.api.fitted import Fitted
+from playground.api.models import model_of
 from playground.api.showing import open_window
 from playground.api.targets import likely_task
 from playground.core.task import Task
@@ -14,22 +15,27 @@ _USUAL = {Task.CLUSTERING: "kmeans", Task.CLASSIFICATION: "knn", Task.REGRESSION
 
 
 def fit(
-    model: str,
+    model: Any,
     X: Any,
     y: Any = None,
     *,
     columns: Any = None,
     standardize: bool = False,
-    seed: int = 0,
+    seed: int | None = None,
+    ids: Any = None,
+    domain: Any = None,
     **hyperparameters: Any,
 ) -> Fitted:
-    """Fit the named model to X (N × D) and, unless it clusters or projects, y (N).
+    """Fit a model to X (N × D) and, unless it clusters or projects, y (N).
+
+    The model is a name, or a scikit-learn estimator, which is copied and never changed.
 
     X may be a data frame, and y the name of one of its columns. `columns` names the inputs; by
     default they are its numbers, without identifiers and constants. With a kernel for strings,
     trees or graphs, X is a list of their texts.
     """
-    built = build(model_of(model), X, y, columns, standardize, seed, hyperparameters)
+    built = build(model_of(model, hyperparameters, seed), X, y, columns, standardize)
+    built = built._replace(experiment=with_rows(built.experiment, ids, domain))
     _warn(built)
     return Fitted(*built)
 
@@ -37,11 +43,11 @@ def fit(
 def show(
     X: Any,
     y: Any = None,
-    model: str | None = None,
+    model: Any = None,
     *,
     columns: Any = None,
     standardize: bool = False,
-    seed: int = 0,
+    seed: int | None = None,
     block: bool | None = None,
     **hyperparameters: Any,
 ) -> None:
@@ -50,8 +56,8 @@ def show(
     Unless `block` says otherwise, a script waits until the window is closed, and a prompt or a
     notebook goes on at once.
     """
-    kind = model_of(_USUAL[likely_task(target_of(X, y)[0])] if model is None else model)
-    built = build(kind, X, y, columns, standardize, seed, hyperparameters)
+    model = _USUAL[likely_task(target_of(X, y)[0])] if model is None else model
+    built = build(model_of(model, hyperparameters, seed), X, y, columns, standardize)
     _warn(built)
     open_window(built.experiment, block)
 

@@ -31,7 +31,9 @@ class VarianceChart(Chart[Floats]):
         yield fit.spectrum
 
     def plot(self, answer: Floats, experiment: Experiment) -> Plot:
-        kept = min(int(experiment.model.numbers()["components"][1]), len(answer))
+        path = _components(experiment)
+        wanted = experiment.model.numbers()[path][1] if path else len(answer)
+        kept = int(wanted) if 1 <= wanted < len(answer) else len(answer)
         shares = 100 * answer[: max(_MOST, kept)]
         at, up = np.arange(1.0, len(shares) + 1), Axis(tr("variance (%)"), 0, 105)
         bars = segments(np.column_stack([at, 0 * at]), np.column_stack([at, shares]))
@@ -52,4 +54,11 @@ class VarianceChart(Chart[Floats]):
         return Plot(figure, note, columns=columns)
 
     def pick(self, experiment: Experiment, answer: Floats, x: float, y: float) -> Experiment:
-        return edits.set_knob(experiment, "components", max(1, min(round(x), len(answer))))
+        path, count = _components(experiment), max(1, min(round(x), len(answer)))
+        return edits.set_knob(experiment, path, count) if path else experiment
+
+
+def _components(experiment: Experiment) -> str | None:
+    """The setting that counts them, if there is one."""
+    counts = (path for path, (slider, _) in experiment.model.numbers().items() if slider.whole)
+    return next((path for path in counts if path.endswith("components")), None)

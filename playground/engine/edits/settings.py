@@ -65,7 +65,7 @@ def suited(data: Dataset, task: Task) -> list[type[Model]]:
     """The task's models that can take this kind and number of inputs."""
     if data.objects is not None:
         kinds = [] if task is Task.REGRESSION and not data.columns else models_for(task)
-        return [kind for kind in kinds if "kernel" in kind.params()]
+        return [kind for kind in kinds if kind().used_kernel is not None]
     width = 0 if data.shows_images and task is Task.REGRESSION else len(data.input_columns(task))
     return [kind for kind in models_for(task) if width == 1 or (width and not kind.one_input)]
 

@@ -1,0 +1,211 @@
+"""Makes a class of model from an estimator."""
+
+import hashlib
+import inspect
+import re
+import uuid
+from collections import Counter
+from dataclasses import make_dataclass, replace
+from typing import Any
+from weakref import WeakValueDictionary
+
+from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, tr_later
+from playground.core.params import Number, Param, declare
+from playground.core.task import Task
+from playground.models.capabilities import Randomised
+from playground.models.estimators import fits
+from playground.models.estimators.calling import calling
+from playground.models.estimators.declaring import Parameter, declaration, parameters
+from playground.models.estimators.display import EstimatorDisplay
+from playground.models.estimators.known import HARDLY_RANDOM, KERNELS_USING, USUAL
+from playground.models.estimators.model import PREFIX, EstimatorModel, classifier_fit_type
+from playground.models.estimators.params import Quantity
+
+_IN_SIGHT = 3
+_TASKS = {
+    "classifier": Task.CLASSIFICATION,
+    "regressor": Task.REGRESSION,
+    "clusterer": Task.CLUSTERING,
+    "density_estimator": Task.CLUSTERING,  # a mixture
+}
+_FIT_TYPES = {
+    Task.REGRESSION: fits.EstimatorFit,
+    Task.CLUSTERING: fits.ClusterFit,
+    Task.PROJECTION: fits.ProjectionFit,
+}
+_TAKEN = {*dir(EstimatorModel), *dir(Randomised), "name", "title", "task", "template", "paths"}
+
+# By token, so that a model that was pickled comes back as one of the same class.
+_made: WeakValueDictionary[str, type[EstimatorModel]] = WeakValueDictionary()
+
+
+def is_estimator(candidate: object) -> bool:
+    """An instance or a class."""
+    return all(callable(getattr(candidate, name, None)) for name in ("fit", "get_params"))
+
+
+def task_of(estimator: Any) -> Task | None:
+    from sklearn.utils import get_tags
+
+    tagged = hasattr(estimator, "__sklearn_tags__")
+    kind = get_tags(estimator).estimator_type if tagged else None
+    task = _TASKS.get(kind or getattr(estimator, "_estimator_type", ""))
+    if task is None and hasattr(estimator, "fit_transform"):
+        return Task.PROJECTION
+    return task if hasattr(estimator, "predict") or hasattr(estimator, "fit_predict") else None
+
+
+def copy_of(estimator: Any) -> Any:
+    """An unfitted one that is ours to change. A class gives one with its defaults."""
+    from sklearn.base import clone
+
+    try:
+        return estimator() if inspect.isclass(estimator) else clone(estimator)
+    except (TypeError, RuntimeError, AttributeError) as failure:
+        text = tr_later("The estimator could not be made or copied: {cause}")
+        raise PlaygroundError(tr(text, cause=" ".join(str(failure).split()))) from failure
+
+
+def model_of_estimator(estimator: Any, name: str | None = None) -> type[EstimatorModel]:
+    """For an instance or a class. The model's defaults are the estimator's present values."""
+    template = copy_of(estimator)
+    with calling(template):
+        for part in (template, *template.get_params().values()):
+            if hasattr(part, "_parameter_constraints") and not inspect.isclass(part):
+                part._validate_params()
+        return _kind(uuid.uuid4().hex, template, name or _name(template))
+
+
+def _kind(token: str, template: Any, name: str) -> type[EstimatorModel]:
+    if (task := task_of(template)) is None:
+        text = tr_later(
+            "{name} is no classifier, regressor, clusterer or projection. A class of your own "
+            "says which it is by inheriting first from a mixin, such as ClassifierMixin."
+        )
+        raise PlaygroundError(tr(text, name=type(template).__name__))
+    declared, title = _declared(template), _title(template)
+    own = {path: f"{path}_" if path in _TAKEN else path for path in declared}
+    random = any(
+        each.name == "random_state" and type(each.owner).__name__ not in HARDLY_RANDOM
+        for each in parameters(template)
+    )
+
+    def reduce(model: EstimatorModel, protocol: int) -> Any:
+        if type(model) is not kind:
+            return object.__reduce_ex__(model, protocol)
+        return _restored, (token, template, name, model.plain())
+
+    namespace = {
+        "__module__": __name__,
+        "__reduce_ex__": reduce,
+        "name": name,
+        "title": title,
+        "description": _description(template),
+        "task": task,
+        "fit_type": _FIT_TYPES.get(task) or classifier_fit_type(template),
+        "max_points": 200_000,
+        "has_regions": task is not Task.CLUSTERING or hasattr(template, "predict"),
+        "in_sight": tuple(own[path] for path in _in_sight(declared)),
+        "reseed_title": tr_later("New seed"),
+        "template": template,
+        "paths": {setting: path for path, setting in own.items()},
+        "display_type": EstimatorDisplay,
+    }
+    fields = [(own[path], Any, declare(value, param)) for path, (param, value) in declared.items()]
+    bases = (EstimatorModel, Randomised) if random else (EstimatorModel,)
+    kind = make_dataclass(
+        type(template).__name__, fields, bases=bases, namespace=namespace, frozen=True
+    )
+    _made[token] = kind
+    return kind
+
+
+def _restored(token: str, template: Any, name: str, settings: dict[str, Any]) -> EstimatorModel:
+    return (_made.get(token) or _kind(token, template, name))(**settings)
+
+
+def _declared(estimator: Any) -> dict[str, tuple[Param, Any]]:
+    """By path, those that matter most first. Only the first few say that they bend the model."""
+    every = sorted(parameters(estimator), key=_rank)
+    counts, found = Counter(each.name for each in every), {}
+    for each in every:
+        if (pair := declaration(each, each.name if counts[each.name] == 1 else each.path)) is None:
+            continue
+        param, value = pair
+        if isinstance(param, Number):
+            late = len(_sliders(found)) >= _IN_SIGHT
+            param = replace(param, flexibility=0) if late else param
+        found[each.path] = param, value
+    return found
+
+
+def _rank(parameter: Parameter) -> int:
+    """A name that we do not know comes after those that we do, and before the minor ones."""
+    if parameter.name in USUAL and parameter.usual is not None:
+        return list(USUAL).index(parameter.name)
+    return (
+        len(USUAL)
+        + type(parameter.owner).__module__.startswith("sklearn.")
+        + (parameter.usual is not None)
+    )
+
+
+def _sliders(declared: dict[str, tuple[Param, Any]]) -> list[str]:
+    """Their paths. Those that only some kernels use take no place from the others."""
+    return [
+        path
+        for path, (param, _) in declared.items()
+        if isinstance(param, Number)
+        and not (path.rpartition("__")[2] in KERNELS_USING and _kernel_beside(path) in declared)
+    ]
+
+
+def _kernel_beside(path: str) -> str:
+    return "".join(path.rpartition("__")[:2]) + "kernel"
+
+
+def _in_sight(declared: dict[str, tuple[Param, Any]]) -> list[str]:
+    first = _sliders(declared)[:_IN_SIGHT]
+    known = [path for path in first if path.rpartition("__")[2] in USUAL]
+    return [*(known or first), *(path for path in declared if path == _kernel_beside(path))]
+
+
+def _title(estimator: Any) -> str:
+    return type(fits.last_step(estimator)).__name__
+
+
+def _description(estimator: Any) -> str:
+    if hasattr(estimator, "steps"):
+        return " → ".join(type(step).__name__ for _, step in estimator.steps)
+    return " ".join((type(estimator).__doc__ or "").strip().split("\n\n")[0].split())
+
+
+def _name(estimator: Any) -> str:
+    """A saved file has only this and the settings, so whatever else differs must change it."""
+    kind, fixed = type(estimator), _fixed(estimator)
+    bare = all(p.default is not p.empty for p in inspect.signature(kind).parameters.values())
+    if bare and fixed == _fixed(kind()):
+        return PREFIX + kind.__name__ if kind.__module__.startswith("sklearn.") else kind.__name__
+    return f"{_title(estimator)}-{hashlib.sha256(repr(fixed).encode()).hexdigest()[:6]}"
+
+
+def _fixed(estimator: Any) -> list[tuple[str, Any]]:
+    """All that the values of its settings do not say."""
+    found = []
+    for each in parameters(estimator):
+        param, _ = declaration(each, "") or (None, None)
+        if isinstance(param, Quantity):
+            found.append((each.path, repr((param.whole, param.layers))))
+        elif param is None:
+            found.append((each.path, _text(each.value)))
+    return found
+
+
+def _text(value: Any) -> str:
+    """The parameters of nested estimators are listed by themselves."""
+    if hasattr(value, "get_params"):
+        return type(value).__name__
+    if isinstance(value, list | tuple):
+        return repr([_text(item) for item in value])
+    return re.sub(r" at 0x\w+", "", repr(value))
