@@ -27,11 +27,14 @@ from playground.engine.training import FitAtStep, Split, TrainingRun, learn, pro
 from playground.engine.validation.sampling import is_large
 from playground.files.experiments.replacing import save_without_harm
 from playground.models import Classifier, Model, Run, Threshold, Unsupervised, all_models
+from playground.models.capabilities import SoftClusters
 from playground.models.codebooks import Codebook
+from playground.models.regressors import Uncertain
 
 
 def _has_probabilities(kind: type[Model]) -> bool:
-    return issubclass(kind.fit_type, Classifier) and kind.fit_type.probabilistic
+    scored = issubclass(kind.fit_type, Classifier) and kind.fit_type.probabilistic
+    return scored or kind.offers(SoftClusters)
 
 
 class Fitted:
@@ -85,13 +88,25 @@ class Fitted:
         return self._experiment.data.input_columns(self._experiment.task)
 
     @np.errstate(all="ignore")
-    def predict(self, points: Any) -> Array:
-        """Labels as they were given in y, values, scores, cluster numbers, or coordinates."""
-        return self._named(self._trained.predict(self._inputs.encode(points)))
+    def predict(self, points: Any, *, return_std: bool = False) -> Any:
+        """Labels as they were given in y, values, scores, cluster numbers, or coordinates.
+
+        With `return_std`, a pair: those, and the standard deviation of the function there.
+        """
+        inputs = self._seen(points)
+        predictions = self._named(self._fit.predict(inputs))
+        if not return_std:
+            return predictions
+        if not isinstance(self._fit, Uncertain):
+            name = self._experiment.model.name
+            raise PlaygroundError(tr("{model} gives no standard deviation.", model=name))
+        return predictions, self._fit.std(inputs)
 
     @np.errstate(all="ignore")
     def predict_proba(self, points: Any) -> Floats:
-        """Each point's probability of each of `classes`, shape (N, len(classes))."""
+        """Each point's probability of each of `classes`, shape (N, len(classes)); or cluster."""
+        if isinstance(self._fit, SoftClusters):
+            return self._fit.responsibilities(self._seen(points)).T
         if not (isinstance(self._fit, Classifier) and self._fit.probabilistic):
             others = listed(kind.name for kind in all_models() if _has_probabilities(kind))
             text = tr_later("{model} gives no probabilities. These models do: {others}.")
@@ -139,7 +154,7 @@ class Fitted:
             raise PlaygroundError(tr("Only clusters and projections have losses without targets."))
         if points is None:
             return self._trained.outcome(self._trained.learned.rows)[1]
-        return self._fit.losses(self._seen(points))
+        return self._trained.judged(self._inputs.encode(points))
 
     def quantize(self, points: Any) -> Floats:
         """Each point replaced by the centre of its cluster."""

@@ -7,6 +7,7 @@ from typing import ClassVar, cast
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, grid_nodes
+from playground.core.data.columns import Column
 from playground.core.data.kinds import Kind, kind_of
 from playground.core.data.scaler import Scaler
 from playground.core.data.storage import AsFloats
@@ -30,6 +31,9 @@ class Problem:
     input_names: tuple[str, ...] = ()
     scaler: Scaler = field(default_factory=Scaler)
     stored: Array | None = None  # the array behind inputs that only read as floats
+    # For wording alone: what the inputs' numbers stand for, and the target's if it has any.
+    columns: tuple[Column, ...] = ()
+    target: Column | None = None
 
     @property
     def stored_inputs(self) -> Array:

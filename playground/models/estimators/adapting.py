@@ -16,7 +16,7 @@ from playground.core.task import Task
 from playground.models.capabilities import Randomised
 from playground.models.estimators import fits
 from playground.models.estimators.calling import calling
-from playground.models.estimators.declaring import Parameter, declaration, parameters
+from playground.models.estimators.declaring import declaration, parameters
 from playground.models.estimators.display import EstimatorDisplay
 from playground.models.estimators.known import HARDLY_RANDOM, KERNELS_USING, USUAL
 from playground.models.estimators.model import PREFIX, EstimatorModel, classifier_fit_type
@@ -84,7 +84,7 @@ def _kind(token: str, template: Any, name: str) -> type[EstimatorModel]:
             "says which it is by inheriting first from a mixin, such as ClassifierMixin."
         )
         raise PlaygroundError(tr(text, name=type(template).__name__))
-    declared, title = _declared(template), _title(template)
+    declared, in_sight = _declared(template)
     own = {path: f"{path}_" if path in _TAKEN else path for path in declared}
     random = any(
         each.name == "random_state" and type(each.owner).__name__ not in HARDLY_RANDOM
@@ -100,13 +100,13 @@ def _kind(token: str, template: Any, name: str) -> type[EstimatorModel]:
         "__module__": __name__,
         "__reduce_ex__": reduce,
         "name": name,
-        "title": title,
+        "title": _title(template),
         "description": _description(template),
         "task": task,
         "fit_type": _FIT_TYPES.get(task) or classifier_fit_type(template),
         "max_points": 200_000,
         "has_regions": task is not Task.CLUSTERING or hasattr(template, "predict"),
-        "in_sight": tuple(own[path] for path in _in_sight(declared)),
+        "in_sight": tuple(own[path] for path in in_sight),
         "reseed_title": tr_later("New seed"),
         "template": template,
         "paths": {setting: path for path, setting in own.items()},
@@ -125,50 +125,24 @@ def _restored(token: str, template: Any, name: str, settings: dict[str, Any]) ->
     return (_made.get(token) or _kind(token, template, name))(**settings)
 
 
-def _declared(estimator: Any) -> dict[str, tuple[Param, Any]]:
-    """By path, those that matter most first. Only the first few say that they bend the model."""
-    every = sorted(parameters(estimator), key=_rank)
-    counts, found = Counter(each.name for each in every), {}
+def _declared(estimator: Any) -> tuple[dict[str, tuple[Param, Any]], list[str]]:
+    """The settings by path, those that matter most first; and the paths of those in sight."""
+    every = sorted(parameters(estimator), key=lambda each: each.rank)
+    counts, found, in_sight, room = Counter(each.name for each in every), {}, [], _IN_SIGHT
     for each in every:
         if (pair := declaration(each, each.name if counts[each.name] == 1 else each.path)) is None:
             continue
         param, value = pair
-        if isinstance(param, Number):
-            late = len(_sliders(found)) >= _IN_SIGHT
-            param = replace(param, flexibility=0) if late else param
+        if isinstance(param, Number) and each.rank <= len(USUAL) and room:
+            in_sight.append(each.path)
+            # Those that only some kernels use take no room from the others.
+            room -= not (each.name in KERNELS_USING and hasattr(each.owner, "kernel"))
+        elif isinstance(param, Number):
+            param = replace(param, flexibility=0)
+        elif each.name == "kernel":
+            in_sight.append(each.path)
         found[each.path] = param, value
-    return found
-
-
-def _rank(parameter: Parameter) -> int:
-    """A name that we do not know comes after those that we do, and before the minor ones."""
-    if parameter.name in USUAL and parameter.usual is not None:
-        return list(USUAL).index(parameter.name)
-    return (
-        len(USUAL)
-        + type(parameter.owner).__module__.startswith("sklearn.")
-        + (parameter.usual is not None)
-    )
-
-
-def _sliders(declared: dict[str, tuple[Param, Any]]) -> list[str]:
-    """Their paths. Those that only some kernels use take no place from the others."""
-    return [
-        path
-        for path, (param, _) in declared.items()
-        if isinstance(param, Number)
-        and not (path.rpartition("__")[2] in KERNELS_USING and _kernel_beside(path) in declared)
-    ]
-
-
-def _kernel_beside(path: str) -> str:
-    return "".join(path.rpartition("__")[:2]) + "kernel"
-
-
-def _in_sight(declared: dict[str, tuple[Param, Any]]) -> list[str]:
-    first = _sliders(declared)[:_IN_SIGHT]
-    known = [path for path in first if path.rpartition("__")[2] in USUAL]
-    return [*(known or first), *(path for path in declared if path == _kernel_beside(path))]
+    return found, in_sight
 
 
 def _title(estimator: Any) -> str:

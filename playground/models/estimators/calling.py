@@ -69,7 +69,8 @@ def said_by(estimator: Any, message: object) -> str:
 
 def _explained(estimator: Any, failure: Exception) -> str:
     """With the place, if it is in a class of the user's own."""
-    kinds = map(type, [estimator, *estimator.get_params().values()])
+    parts = estimator.get_params().values() if hasattr(estimator, "get_params") else ()
+    kinds = map(type, [estimator, *parts])
     own = {
         function.__code__.co_filename
         for kind in kinds

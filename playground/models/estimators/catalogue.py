@@ -15,7 +15,7 @@ from playground.models.estimators.model import PREFIX
 from playground.models.registry import all_models, register
 
 # These need several targets, an inner estimator or a table of another kind than points.
-_UNSUITED = "MultiTask", "FeatureAgglomeration", "SelfTraining", "Frozen"
+_UNSUITED = "MultiTask", "FeatureAgglomeration", "SelfTraining", "Frozen", "PLSSVD"
 
 
 def installed() -> bool:
@@ -43,8 +43,8 @@ def _tasks() -> dict[str, Task | None]:
 
     for name, kind in classes.items():
         try:
-            estimator = copy_of(kind)
-            with calling(estimator):
+            with calling(None):
+                estimator = copy_of(kind)
                 task, needs_y = task_of(estimator), get_tags(estimator).target_tags.required
         except PlaygroundError:
             continue

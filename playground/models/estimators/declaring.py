@@ -23,6 +23,7 @@ class Parameter(NamedTuple):
     path: str  # as `set_params` takes it
     owner: Any
     value: Any
+    searched: bool = False  # whether a search around it chooses its value
 
     @property
     def name(self) -> str:
@@ -30,24 +31,43 @@ class Parameter(NamedTuple):
 
     @property
     def usual(self) -> Usual | None:
-        if type(self.owner).__module__.startswith(OTHER_MEANINGS.get(self.name, ())):
+        kind = type(self.owner)
+        if {*kind.__module__.split("."), kind.__name__} & {*OTHER_MEANINGS.get(self.name, ())}:
             return None
         return USUAL.get(self.name) or MINOR.get(self.name)
+
+    @property
+    def rank(self) -> int:
+        """Lowest for those that matter most: the usual ones, and then a user's own."""
+        if self.name in USUAL and self.usual is not None:
+            return list(USUAL).index(self.name)
+        is_own = self.usual is None and not type(self.owner).__module__.startswith("sklearn.")
+        return len(USUAL) + (not is_own)
 
 
 def parameters(estimator: Any) -> Iterator[Parameter]:
     """Nested ones too, but no plumbing."""
     every = estimator.get_params()
+    searched = set(_searched(every))
     for path, value in every.items():
-        parameter = Parameter(path, every.get(path.rpartition("__")[0], estimator), value)
+        owner = every.get(path.rpartition("__")[0], estimator)
+        parameter = Parameter(path, owner, value, path in searched)
         if parameter.name not in PLUMBING:
             yield parameter
+
+
+def _searched(every: dict[str, Any]) -> Iterator[str]:
+    for path, grids in every.items():
+        owner, nested, name = path.rpartition("__")
+        if name in ("param_grid", "param_distributions"):
+            for grid in grids if isinstance(grids, list) else [grids]:
+                yield from (f"{owner}{nested}estimator__{key}" for key in grid)
 
 
 def declaration(parameter: Parameter, label: str) -> tuple[Param, Any] | None:
     """Its setting and that one's default. None if no control could show its value."""
     name, value = parameter.name, parameter.value
-    if name == "random_state" or not parameter.path.isidentifier():
+    if name == "random_state" or parameter.searched or not parameter.path.isidentifier():
         return None
     rules = getattr(parameter.owner, "_parameter_constraints", {}).get(name, [])
     rules = rules if isinstance(rules, list) else []

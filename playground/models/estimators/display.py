@@ -10,6 +10,7 @@ from playground.core.marks import Curve, Detail, Dots, Mark, Note, View, segment
 from playground.core.messages import tr, tr_later, trn
 from playground.core.styles import DotStyle, LineStyle, MarkStyle
 from playground.core.task import Task
+from playground.core.text import listed
 from playground.models.display import ModelDisplay
 from playground.models.estimators.fits import (
     NOISE,
@@ -71,6 +72,9 @@ class EstimatorDisplay(ModelDisplay[EstimatorModel, EstimatorFit]):
 
     def _remarks(self) -> list[str]:
         fit, remarks = self.fit, []
+        if chosen := getattr(last_step(fit.estimator), "best_params_", None):
+            values = listed(f"{name} = {value}" for name, value in chosen.items())
+            remarks.append(tr("Its search chose {values}.", values=values))
         if isinstance(fit, ClusterFit):
             found, noise = len(fit.clusters), int(np.sum(fit.labels == NOISE))
             remarks.append(

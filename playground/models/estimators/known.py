@@ -59,11 +59,16 @@ MINOR = {
     "power": Usual(0, 3),
     "tol": Usual(1e-8, 0.1, True),
 }
-# Where a name has another meaning than its usual one, by the start of the estimator's module.
+# Where a name has another meaning than its usual one, or no effect: modules or classes.
 OTHER_MEANINGS = {
-    "eps": ("sklearn.linear_model", "sklearn.random_projection"),
-    "alpha": ("sklearn.ensemble", "sklearn.semi_supervised", "sklearn.cluster"),
-    "min_samples": ("sklearn.linear_model",),
+    "eps": ("linear_model", "random_projection", "manifold", "OPTICS"),
+    "alpha": ("ensemble", "semi_supervised", "cluster", "KernelPCA", "Perceptron"),
+    "min_samples": ("linear_model",),
+    "n_components": ("SpectralClustering", "LinearDiscriminantAnalysis"),
+    "learning_rate": ("TSNE",),
+    "radius": ("Isomap",),
+    "gamma": ("SpectralEmbedding",),
+    "n_neighbors": ("SpectralClustering", "semi_supervised"),
 }
 # The kernels that a parameter has an effect with.
 KERNELS_USING = {
