@@ -39,6 +39,7 @@ def point_marks(
         groups, count = _shades(experiment)
         sizes *= 0.75 + 0.65 * groups / max(count - 1, 1) if task is Task.RANKING else 1
     held, lit = np.zeros(len(data), bool), np.zeros(len(data), bool)
+    shares = None
     flags = {"selected": np.isin(data.ids, experiment.display.selected)} if map_ else {}
     if report is not None and report.trained is not None:
         display, old_ids = report.trained.display, report.experiment.data.ids
@@ -65,6 +66,9 @@ def point_marks(
                     carry(wrong, score.rows, score.losses > 0)
             elif task is Task.CLUSTERING and begun:
                 carry(groups, score.rows, score.predictions)
+        if begun and (soft := report.trained.soft_colours) is not None:
+            shares = np.zeros((len(data), soft[1].shape[1]))
+            carry(shares, *soft)
         trained_on = report.trained.learned.rows
         if (importance := display.importance()) is not None and importance.max() > 0:
             carry(sizes, trained_on, 0.8 + 0.9 * np.sqrt(importance / max(importance.max(), 4)))
@@ -81,7 +85,8 @@ def point_marks(
     def add(role: str, which: Mask, sized: Floats | None, grouped: bool = False) -> None:
         if len(rows := (which & shown).nonzero()[0]):
             own = groups[rows] if grouped else None
-            marks.append(Dots(role, xy[rows], own, None if sized is None else sized[rows]))
+            blend = shares[rows] if grouped and shares is not None else None
+            marks.append(Dots(role, xy[rows], own, None if sized is None else sized[rows], blend))
 
     alone = experiment.display.points == "test"
     if task is Task.CLASSIFICATION and not alone:
