@@ -137,6 +137,9 @@ def errors_line(report: Report, points: str = "together", sources: bool = True) 
         text = tr(_ALONE[role], error=line.value) if role == points else text
         named = line.source and (sources or report.scores[role].sampled_from)
         parts.append(f"{text} ({line.source})" if named else text)
+    fit_type = report.experiment.model.fit_type
+    if parts and report.experiment.task is Task.CLUSTERING and issubclass(fit_type, Unsupervised):
+        parts.append(tr(fit_type.loss_name))  # panes side by side may have different measures
     return " · ".join(parts)
 
 
@@ -154,6 +157,14 @@ def title_of(experiment: Experiment, beside: Sequence[Experiment] = ()) -> str:
         for knob in model.knobs()
         if knob.value == knob.default and (isinstance(knob.param, Choice) or knob.value == Linear())
     }
+    if len(same_kind) < len(beside):  # and beside other models, so do minor numbers
+        plain |= {
+            knob.path
+            for knob in model.knobs()
+            if isinstance(knob.param, Number)
+            and knob.value == knob.default
+            and not knob.param.flexibility
+        }
     usual = [text for key, text in own.items() if key not in plain]
     points = _points_traits(experiment.data, [other.data for other in beside])
     named = [*(telling or usual[: 1 if points else None]), *points]

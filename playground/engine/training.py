@@ -128,6 +128,8 @@ def _problem(experiment: Experiment, rows: Ints, inputs: Array) -> Problem:
         data.classes,
         tuple(column.name for column in columns),
         scaler,
+        columns=columns,
+        target=data.target_column(task),
     )
 
 
@@ -252,8 +254,8 @@ class FitAtStep:
         data, task = self.learned.experiment.data, self.learned.experiment.task
         if not task.supervised and np.array_equal(rows, self.learned.rows):
             assert isinstance(self.fit, Unsupervised)  # `register` sees to it
-            outputs, each = self.fit.fitted(self.learned.problem.inputs)
-            return outputs, each + self._loss_offset
+            outputs, own = self.fit.fitted(self.learned.problem.inputs)
+            return outputs, own + self._loss_offset
         if task is Task.RANKING:  # its pairs reach from block to block
             return self._outcome(rows)
         predictions, each = zip(*map(self._outcome, blocks(data, rows)), strict=True)

@@ -34,6 +34,7 @@ class Iterative(Model):
 
     objective: ClassVar[str] = ""  # the symbol of what learning lowers, if there is such a thing
     monotone: ClassVar[bool] = True  # whether no step can raise it
+    steps_overfit: ClassVar[bool] = True  # whether more steps make it more flexible
     # If two kinds of step take turns: the legend's entries for odd steps and for even ones.
     phases: ClassVar[tuple[str, ...]] = ()
 

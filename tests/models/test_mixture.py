@@ -63,17 +63,19 @@ def test_old_faithful(standardize, seed):
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("width", [1, 2, 9])
 def test_from_the_same_start_it_goes_where_scikit_learn_does(shape, width):
-    x = np.random.default_rng(width).normal(size=(150, width))
-    x[:60] += 2
+    x = np.random.default_rng(width).normal(size=(600, width))
+    x[:240] += 2
     weights, ones = np.full(3, 1 / 3), np.ones((3, width))
     axes = np.tile(np.eye(width), (3, 1, 1)) if shape == "full" else None
     precisions = {"spherical": ones[:, 0], "diagonal": ones, "full": axes}[shape]
-    start = {"weights_init": weights, "means_init": x[::50], "precisions_init": precisions}
+    start = {"weights_init": weights, "means_init": x[::200], "precisions_init": precisions}
     theirs = GaussianMixture(
         3, covariance_type=shape.removesuffix("onal"), reg_covar=0, tol=0, max_iter=12, **start
     ).set_params(init_params="random")
     theirs.fit(x)
-    *_, (ours, log) = islice(em(x, Components(weights, x[::50], axes, ones, ones), shape, 1e-9), 13)
+    *_, (ours, log) = islice(
+        em(x, Components(weights, x[::200], axes, ones, ones), shape, 1e-9), 13
+    )
     np.testing.assert_allclose(ours.means, theirs.means_, atol=1e-9)
     np.testing.assert_allclose(ours.weights, theirs.weights_, atol=1e-9)
     assert log == pytest.approx(theirs.score(x) * len(x), rel=1e-10)
@@ -153,6 +155,11 @@ def test_a_mean_on_a_lone_point_collapses_as_far_as_the_least_width():
     thinner = summary(evaluate(edits.set_knob(experiment, "min_width", 1e-4)))
     assert thinner["log_likelihood"] - figures["log_likelihood"] == pytest.approx(np.log(100))
     assert not said(evaluate(edits.set_step(experiment, 1)))
+
+
+def test_a_plateau_is_not_taken_for_the_end():
+    figures = playground.fit("mixture", FAITHFUL, means=[[2, 85], [4.5, 55]]).summary()
+    assert figures["log_likelihood"] == pytest.approx(-1130.264, abs=5e-4)
 
 
 def test_a_mean_far_from_every_point_is_reported():

@@ -43,7 +43,7 @@ def class_name(name: str) -> str:
 
 
 def _cluster_name(cluster: int) -> str:
-    return tr("Cluster {number}", number=cluster + 1)
+    return tr("Noise") if cluster < 0 else tr("Cluster {number}", number=cluster + 1)
 
 
 def verdict_of(trained: FitAtStep, query: Array, explanation: Explanation | None) -> Verdict:

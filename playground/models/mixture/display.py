@@ -68,7 +68,7 @@ class MixtureDisplay(ModelDisplay[Mixture, MixtureFit]):
 
     @property
     def _likelihood(self) -> str:
-        return f"ln L = {self.fit.log_likelihood:,.3f}".replace("-", "−")
+        return f"ln L = {self.fit.log_likelihood:,.3f}".replace("-", "−").replace(" ", "\u00a0")
 
     def caption(self) -> str:
         if self.fit.step == 0:

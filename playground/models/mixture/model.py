@@ -34,6 +34,7 @@ MOST_FULL = 100  # inputs
 # EM stops once a round adds less to ln L for each point: the first in its early rounds, and the
 # second later. Starts are judged sooner than the best of them is finished.
 _TO_JUDGE, _TO_FINISH, _EARLY_ROUNDS = (1e-4, 1e-3), (1e-7, 1e-4), 30
+_BY_HAND = 1e-8, 1e-6  # such a start may have a long plateau to cross
 _UNUSED = 0.01  # points
 
 History = list[tuple[Components, Floats]]
@@ -169,14 +170,15 @@ class Mixture(Iterative, Randomised, Handles, Counterpart):
     def _rounds(
         self, starts: Starts, start: Components, early: float, late: float
     ) -> Iterator[tuple[Components, Floats]]:
-        """Until no run gains as much as `early` for each point, or later on as much as `late`."""
-        before: Floats | float = -np.inf
+        """Until no run gains `early` for each point or, later and while gains shrink, `late`."""
+        before, gained = np.array(-np.inf), np.inf
         for done, (mixture, log) in enumerate(em(starts.x, start, self.covariance, starts.floor)):
             yield mixture, log
             gain = (log - before).max() / len(starts.x)
-            if done == MAX_ROUNDS or not gain >= (early if done < _EARLY_ROUNDS else late):
+            enough = early if done < _EARLY_ROUNDS or gain > gained else late
+            if done == MAX_ROUNDS or not gain >= enough:
                 return
-            before = log
+            before, gained = log, gain
 
     def _best_run(self, starts: Starts) -> History:
         """A collapse makes any run the likeliest, so one without is preferred."""
@@ -186,7 +188,8 @@ class Mixture(Iterative, Randomised, Handles, Counterpart):
             checkpoint(some.start / count)
             begun = starts.of(np.arange(count)[some])
             if count == 1:
-                return list(self._rounds(starts, begun[0], *_TO_FINISH))
+                gains = _BY_HAND if self.means else _TO_FINISH
+                return list(self._rounds(starts, begun[0], *gains))
             for ends, logs in self._rounds(starts, begun, *_TO_JUDGE):  # noqa: B007
                 pass
             collapsed = flat_directions(ends).max(axis=1) > usual

@@ -17,7 +17,7 @@ def mixture(user):
 def test_one_click_puts_k_means_beside_it(mixture):
     assert "–" not in mixture.errors[:2]  # validation needs no test share
     mixture.press("Compare with k-means").wait()
-    assert not mixture.window.model_panel.beside.isEnabled()
+    assert not mixture.window.model.beside.isEnabled()
     live, pinned = mixture.type("Components", 2).press("Compare with k-means").experiment.panes()
     assert isinstance(live.model, Mixture) and isinstance(pinned.model, KMeans)
     assert pinned.model.k == 2 and pinned.data is live.data
