@@ -34,7 +34,7 @@ def model_of(model: Any, settings: Mapping[str, Any], seed: int | None) -> Chose
     states = {p: every[p] for p in _named(every, "random_state") if every[p] is not None}
     # Its own seed becomes the experiment's, which is saved. One that is given takes its place.
     if seed is None and len(set(states.values())) == 1:
-        seed = next((s for s in states.values() if isinstance(s, int | np.integer)), None)
+        seed = next((int(s) for s in states.values() if isinstance(s, int | np.integer)), None)
     if seed is not None:
         estimator.set_params(**dict.fromkeys(states))
     return Chosen(model_of_estimator(estimator), {}, 0 if seed is None else seed)

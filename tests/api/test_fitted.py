@@ -12,6 +12,7 @@ from playground.engine.evaluate import evaluate
 from playground.engine.summary import summary
 from playground.files.experiments.saving import open_experiment
 from playground.models import all_models
+from playground.models.capabilities import SoftClusters
 from tests.trial_models import ROOT
 
 RNG = np.random.default_rng(0)
@@ -59,6 +60,10 @@ def test_every_fit_can_be_pickled_saved_and_printed(kind, tmp_path):
         shares = fit.predict_proba(points)
         assert shares.sum(axis=1) == pytest.approx(np.ones(20))
         assert (shares[range(20), fit.classes.searchsorted(expected)] == shares.max(axis=1)).all()
+    elif kind.offers(SoftClusters):
+        shares = fit.predict_proba(points)
+        assert shares.sum(axis=1) == pytest.approx(np.ones(20))
+        assert (shares.argmax(axis=1) == expected).all()
     else:
         with pytest.raises(PlaygroundError, match=f"{kind.name} gives no probabilities.*logistic"):
             fit.predict_proba(points)

@@ -13,6 +13,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.params import Number, Param, declare
 from playground.core.task import Task
+from playground.core.text import shortened
 from playground.models.capabilities import Randomised
 from playground.models.estimators import fits
 from playground.models.estimators.calling import calling
@@ -74,7 +75,10 @@ def model_of_estimator(estimator: Any, name: str | None = None) -> type[Estimato
         for part in (template, *template.get_params().values()):
             if hasattr(part, "_parameter_constraints") and not inspect.isclass(part):
                 part._validate_params()
-        return _kind(uuid.uuid4().hex, template, name or _name(template))
+        alias = _name(template)
+        kind = _kind(uuid.uuid4().hex, template, name or alias)
+    kind.alias = alias
+    return kind
 
 
 def _kind(token: str, template: Any, name: str) -> type[EstimatorModel]:
@@ -101,9 +105,9 @@ def _kind(token: str, template: Any, name: str) -> type[EstimatorModel]:
         "__reduce_ex__": reduce,
         "name": name,
         "title": _title(template),
-        "description": _description(template),
+        "description": description(template),
         "task": task,
-        "fit_type": _FIT_TYPES.get(task) or classifier_fit_type(template),
+        "fit_type": _fit_type(template, task),
         "max_points": 200_000,
         "has_regions": task is not Task.CLUSTERING or hasattr(template, "predict"),
         "in_sight": tuple(own[path] for path in in_sight),
@@ -119,6 +123,15 @@ def _kind(token: str, template: Any, name: str) -> type[EstimatorModel]:
     )
     _made[token] = kind
     return kind
+
+
+def _fit_type(estimator: Any, task: Task) -> type[fits.EstimatorFit]:
+    if task is Task.CLASSIFICATION:  # its settings decide which kind of score it has
+        return fits.LabelFit if classifier_fit_type(estimator) is fits.LabelFit else fits.ScoreFit
+    is_mixture = hasattr(estimator, "predict_proba") and hasattr(estimator, "score_samples")
+    # In a pipeline, its density would be that of other inputs.
+    plain = not hasattr(estimator, "steps")
+    return fits.MixtureFit if task is Task.CLUSTERING and is_mixture and plain else _FIT_TYPES[task]
 
 
 def _restored(token: str, template: Any, name: str, settings: dict[str, Any]) -> EstimatorModel:
@@ -149,10 +162,11 @@ def _title(estimator: Any) -> str:
     return type(fits.last_step(estimator)).__name__
 
 
-def _description(estimator: Any) -> str:
+def description(estimator: Any) -> str:
     if hasattr(estimator, "steps"):
         return " → ".join(type(step).__name__ for _, step in estimator.steps)
-    return " ".join((type(estimator).__doc__ or "").strip().split("\n\n")[0].split())
+    first = (estimator.__doc__ or "").strip().split("\n\n")[0]
+    return shortened(" ".join(first.split()), 120)
 
 
 def _name(estimator: Any) -> str:

@@ -9,7 +9,7 @@ from playground.core.messages import tr
 from playground.core.task import Task
 from playground.core.text import quoted
 from playground.models.contract import Model
-from playground.models.estimators.adapting import copy_of, model_of_estimator, task_of
+from playground.models.estimators.adapting import copy_of, description, model_of_estimator, task_of
 from playground.models.estimators.calling import calling
 from playground.models.estimators.model import PREFIX
 from playground.models.registry import all_models, register
@@ -31,9 +31,9 @@ def _classes() -> dict[str, Any]:
     return dict(all_estimators())
 
 
-def estimator_names(task: Task) -> list[str]:
-    """Those for the task that need no arguments. The first call takes a second or so."""
-    return [name for name, own in _tasks().items() if own is task]
+def estimators_for(task: Task) -> dict[str, str]:
+    """Those that need no arguments, each with its description. The first call is slow."""
+    return {name: description(_classes()[name]) for name, own in _tasks().items() if own is task}
 
 
 @cache

@@ -7,8 +7,8 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, batches, grid_nodes, squared_distances
 from playground.core.errors import PlaygroundError
-from playground.core.messages import tr
-from playground.models.capabilities import Projection, Unsupervised
+from playground.core.messages import tr, tr_later
+from playground.models.capabilities import Density, Projection, SoftClusters, Unsupervised
 from playground.models.classifiers import Classifier
 from playground.models.contract import Fit
 from playground.models.estimators.calling import calling
@@ -102,6 +102,8 @@ class ProbabilityFit(ScoreFit):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ClusterFit(EstimatorFit, Unsupervised):
+    loss_name = loss_title = tr_later("J per point")
+
     inputs: Floats
     labels: Ints
 
@@ -142,6 +144,17 @@ class ClusterFit(EstimatorFit, Unsupervised):
         if (stray := ~np.isin(labels, clusters)).any():
             own[stray] = squared_distances(inputs[stray], centres).argmin(axis=1)
         return np.square(inputs - centres[own]).sum(axis=1)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MixtureFit(ClusterFit, Density, SoftClusters):
+    loss_name, loss_title = Density.loss_name, Density.loss_title
+
+    def responsibilities(self, inputs: Floats) -> Floats:
+        return self.ask("predict_proba", inputs).T
+
+    def _losses(self, inputs: Floats, labels: Ints) -> Floats:
+        return -self.ask("score_samples", inputs)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -23,6 +23,7 @@ _LABEL_PARAMETERS = "class_weight", "constant", "pos_label", "outlier_label"
 class EstimatorModel(Model):
     template: ClassVar[Any]  # our own copy, never fitted
     paths: ClassVar[Mapping[str, str]]  # each setting's name in `set_params`
+    alias: ClassVar[str]  # its name in a file that was saved from Python
     display_type: ClassVar[type[ModelDisplay[Any, Any]]]
 
     @property
@@ -88,7 +89,8 @@ class EstimatorModel(Model):
                 estimator.fit(x)
                 labels = estimator.predict(x)
             labels = np.maximum(np.asarray(labels, int).reshape(len(x)), fits.NOISE)
-            return fits.ClusterFit(estimator=estimator, inputs=problem.inputs, labels=labels)
+            found = fits.MixtureFit if self.offers(fits.MixtureFit) else fits.ClusterFit
+            return found(estimator=estimator, inputs=problem.inputs, labels=labels)
         if self.task is Task.REGRESSION:
             estimator.fit(x, np.array(problem.targets))
             return fits.EstimatorFit(estimator=estimator)
