@@ -38,11 +38,10 @@ class EstimatorChooser(QDialog):
         self.search.textChanged.connect(self._filter)
         self.names.currentTextChanged.connect(self._describe)
         self.names.itemDoubleClicked.connect(self._use)
-        self.finished.connect(self.tasks.cancel)
+        self.finished.connect(self.tasks.worker.close)
+        self.finished.connect(self.deleteLater)
 
     def start(self) -> None:
-        self._about = None
-        self.search.clear()
         self._filter()
         self.about.setText(tr("Loading scikit-learn…"))
         work = partial(estimators.estimators_for, self._store.experiment.task.tab)
@@ -94,5 +93,4 @@ class EstimatorChooser(QDialog):
 
 
 def choose_estimator(parent: QWidget, store: Store) -> None:
-    window = parent.window()
-    (window.findChild(EstimatorChooser) or EstimatorChooser(window, store)).start()
+    EstimatorChooser(parent.window(), store).start()
