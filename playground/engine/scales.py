@@ -20,8 +20,9 @@ _STANDARD_REACH = 2.0
 _LEAST_SPREAD = 1 / 300
 # The share of the targets' spread that is taken for noise, where it cannot be measured.
 _USUAL_NOISE = 0.35
-# Noise is measured within so many stretches of the input, on up to so many rows.
+# Noise is measured within up to so many stretches of the input, on up to so many rows.
 _STRETCHES, _MOST_ROWS = 16, 2000
+_LEAST_FREEDOM = 5
 
 
 def _varying(data: Dataset, task: Task) -> list[Column]:
@@ -76,9 +77,10 @@ def _noise_share(data: Dataset, spread: float) -> float:
     points, across = data.points[rows[:: len(rows) // _MOST_ROWS + 1]], data.axes[0]
     places = (points - [across.low, data.axes[1].low]) / [2 * _reach(across), spread]
     x, t = places[np.isfinite(places).all(axis=1)].T
-    stretch = (x * _STRETCHES).clip(0, _STRETCHES - 1).astype(int)
+    count = min(_STRETCHES, len(t) // 3 + 1)
+    stretch = (x * count).clip(0, count - 1).astype(int)
     counts = np.bincount(stretch)
-    if (freedom := len(t) - np.count_nonzero(counts)) < _STRETCHES / 2:
+    if (freedom := len(t) - np.count_nonzero(counts)) < _LEAST_FREEDOM:
         return _USUAL_NOISE
     variance = np.square(t - (np.bincount(stretch, t) / counts)[stretch]).sum() / freedom
     return float(2 ** (np.log2(variance).round().clip(-8, 0) / 2))

@@ -29,7 +29,7 @@ def _shade(alpha: float) -> FieldStyle:
 
 class GaussianProcessDisplay(ModelDisplay[GaussianProcess, Posterior]):
     styles: ClassVar = {
-        "curve-band": MarkStyle(switch=tr_later("95 % of f"), field=_shade(0.2)),
+        "curve-band": MarkStyle(switch=tr_later("95 % of f"), field=_shade(0.22)),
         "target-band": MarkStyle(switch=tr_later("95 % of t"), field=_shade(0.09)),
         "sample": MarkStyle(switch=tr_later("Samples"), line=LineStyle("accent", 1.0, 0.6)),
     }
@@ -44,7 +44,7 @@ class GaussianProcessDisplay(ModelDisplay[GaussianProcess, Posterior]):
             r"y(x) = \bar{t} + \sum_i \alpha_i \, k(x, x_i)",
             r"\alpha = s^2 C^{-1} (t - \bar{t}), \quad C = s^2 K + \sigma^2 I",
             r"\mathrm{var}[f(x)] = s^2 k(x, x) - s^4 k_x^T C^{-1} k_x",
-            r"\mathrm{var}[t] = \mathrm{var}[f(x)] + \sigma^2",
+            r"\mathrm{var}[t] = \mathrm{var}[f(x)] + \sigma^2, \quad (k_x)_i = k(x, x_i)",
             r"\ln p(t) = \ln \mathcal{N}(t \mid \bar{t}, C)",
             *kernel_formulas(model.kernel),
         ]
@@ -91,8 +91,8 @@ class GaussianProcessDisplay(ModelDisplay[GaussianProcess, Posterior]):
             notes += (
                 tr("Log marginal likelihood: ln p(t) = {value}.", value=number(evidence, 6)),
                 tr(
-                    "If the prior and the noise are right, the curve f lies in the dark band with "
-                    "95 % probability at each x, and a new target t in the pale one."
+                    "If the prior and the noise are right, the curve f lies in the inner band with "
+                    "95 % probability at each x, and a new target t in the outer one."
                 ),
             )
         return [Note(text) for text in notes]

@@ -23,7 +23,8 @@ from playground.models.kernel_ridge.model import centred
 from playground.numerics.covariances import Covariance, Spectral, Triangular
 
 _FEW = 300  # up to so many points, all of K is as quick as a few of its rows
-_MOST_DENSE = 5000
+# Points, where all of K is needed. Work cannot stop while K is factored.
+_MOST_TRIANGULAR, _MOST_SPECTRAL = 5000, 3000
 _MOST_RANK = 250
 _RESOLUTION = 1e-13  # a smaller share of a sum is lost in its rounding
 
@@ -61,7 +62,7 @@ class GaussianProcess(SharedSweep, Representer):
         1.0,
         Number(
             tr_later("Noise"),
-            tr_later("The standard deviation of the targets about the curve."),
+            tr_later("The targets' standard deviation about the curve."),
             0.01,
             20,
             symbol="σ",
@@ -76,7 +77,7 @@ class GaussianProcess(SharedSweep, Representer):
         1.2,
         _Signal(
             tr_later("Signal"),
-            tr_later("How far curves stray from the mean. The prior covariance is s² k(x, z)."),
+            tr_later("Scales the prior: its covariance is s² times the kernel."),
             0.03,
             30,
             symbol="s",
@@ -135,14 +136,15 @@ class GaussianProcess(SharedSweep, Representer):
         U, sigma, _ = np.linalg.svd(factor[0], full_matrices=False)
         return Spectral(sigma**2, U, lam)
 
-    def _gram(self, problem: Problem) -> Floats:
-        self.check_count(problem, _MOST_DENSE)
-        return self.kernel.matrix(problem.inputs)
+    def _spectral(self, problem: Problem, lam: float) -> Spectral:
+        self.check_count(problem, _MOST_SPECTRAL)
+        return Spectral(*np.linalg.eigh(self.kernel.matrix(problem.inputs)), lam)
 
     def _dense(self, problem: Problem, lam: float) -> Covariance:
-        K = self._gram(problem)
         if not self.kernel.valid:
-            return Spectral(*np.linalg.eigh(K), lam)
+            return self._spectral(problem, lam)
+        self.check_count(problem, _MOST_TRIANGULAR)
+        K = self.kernel.matrix(problem.inputs)
         floor = _RESOLUTION * K.diagonal()
         C = Triangular.of(K, lam)
         if C is None or np.any(np.square(C.L.diagonal()) <= floor):
@@ -168,7 +170,7 @@ class GaussianProcess(SharedSweep, Representer):
         """C for each noise that is safe to solve by, with its place among them."""
         x, lams = problem.inputs, [self._lam(noise) for noise in noises]
         if safe := [at for at, lam in enumerate(lams) if keeps_digits(self.kernel, x, lam)]:
-            C = self._thin(x, 0) or Spectral(*np.linalg.eigh(self._gram(problem)), 0)
+            C = self._thin(x, 0) or self._spectral(problem, 0)
             yield from ((at, replace(C, v=lams[at])) for at in safe)
 
     def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:

@@ -116,6 +116,7 @@ def _with_evidence(plot: Plot, answer: Sweep, xs: Floats) -> Plot:
     best = ("peak", peak) if answer.complete and peak is not None else None
     xy = np.column_stack([xs, values])
     figure = _with_second_scale(plot.figure, right, tr("Marginal likelihood"), xy, best)
+    figure = replace(figure, upright=_without_titles)
     edit, note = None, plot.note
     if best is not None:
         edit = partial(edits.set_knob, path=answer.path, value=answer.values[peak])
@@ -123,6 +124,15 @@ def _with_evidence(plot: Plot, answer: Sweep, xs: Floats) -> Plot:
     action = Action(tr("Most likely"), edit, tr("Choose by the marginal likelihood"))
     columns = {**plot.columns, EVIDENCE: values}
     return replace(plot, figure=figure, note=note, actions=(*plot.actions, action), columns=columns)
+
+
+def _without_titles(figure: Figure) -> Figure:
+    """The legend takes over from the upright axes' titles, to leave the curves some width."""
+    assert figure.right is not None
+    *others, last = figure.legend
+    legend = (*others, replace(last, text=tr("Likelihood →")))
+    y, right = (replace(axis, label="") for axis in (figure.y, figure.right))
+    return replace(figure, y=y, right=right, legend=legend)
 
 
 def _with_second_scale(
