@@ -139,7 +139,7 @@ def test_draws_have_the_posterior_mean_and_covariance():
 @pytest.mark.parametrize("standardize", [False, True])
 def test_samples_hold_still_in_a_drag_and_a_pan(standardize):
     experiment = experiment_on(points(CRASH), GP, standardize)
-    view = View((-20, 80, -200, 200), 50, 50)
+    view = View((-20.2, 80.2, -200, 200), 50, 50)
     before = marks_of(experiment, "sample", view)
     assert np.nanstd(before.reshape(3, -1, 2)[:, 0, 1]) > 5
     moved = point_edits.move_point(experiment, experiment.data.ids[60], CRASH[60] + [0.1, 1])

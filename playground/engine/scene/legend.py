@@ -49,7 +49,7 @@ def layer_keys(
             if experiment.truth is not None:
                 keys.append(_key(tr("True curve"), "truth", line=True))
             keys.append(_key(tr("Residuals"), "residual", line=True))
-        elif task not in (Task.PROJECTION, Task.RANKING):
+        elif task not in (Task.PROJECTION, Task.RANKING) and experiment.model.has_regions:
             keys.append(_key(tr("Boundary"), "boundary", line=True))
         if task is not Task.REGRESSION and experiment.truth is not None:
             bayes = task is Task.CLASSIFICATION

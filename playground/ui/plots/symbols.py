@@ -99,7 +99,7 @@ def sprite(
 
 def _blends(shares: Floats, look: Look) -> Ints:
     """Each row's mix of the groups' colours, as 0xRRGGBB. It is 0 for a row without shares."""
-    palette = [look.theme.group(group).getRgb()[:3] for group in range(shares.shape[1])]
+    palette = np.array([look.theme.group(g).getRgb() for g in range(shares.shape[1])])[:, :3]
     parts = np.rint(_BLEND_STEPS * shares / shares.max(axis=1, keepdims=True).clip(1e-9))
     mixed = np.rint(parts @ palette / parts.sum(axis=1, keepdims=True).clip(1)).astype(int)
     return np.asarray(mixed @ [1 << 16, 1 << 8, 1])

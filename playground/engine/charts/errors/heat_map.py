@@ -160,7 +160,7 @@ class HeatMapChart(Chart[HeatMap]):
                 answer.judge, error_text(task, answer.errors[row, column]), where
             )
         label = tr("validation RMS") if task is Task.REGRESSION else tr("validation error (%)")
-        bar = Axis(label if task.supervised else parts.error_label(experiment), low, high)
+        bar = Axis(label if task.supervised else tr("validation −ln p(x)"), low, high)
         if np.any(known > high):
             ticks = [(at, number(at, 2)) for at in (low, (low + high) / 2)]
             bar = replace(bar, ticks=(*ticks, (high, f"≥ {number(high, 2)}")))
