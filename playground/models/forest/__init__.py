@@ -1,3 +1,6 @@
-"""Random forests."""
+"""Random forests, for classes and curves."""
 
-MODELS: dict[type, type] = {}
+from playground.models.forest.display import ForestDisplay
+from playground.models.forest.model import Forest, RegressionForest
+
+MODELS = {Forest: ForestDisplay, RegressionForest: ForestDisplay}

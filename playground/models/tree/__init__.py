@@ -1,3 +1,6 @@
-"""Decision trees."""
+"""Decision trees, for classes and curves."""
 
-MODELS: dict[type, type] = {}
+from playground.models.tree.display import TreeDisplay
+from playground.models.tree.model import DecisionTree, RegressionTree
+
+MODELS = {DecisionTree: TreeDisplay, RegressionTree: TreeDisplay}
