@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QGuiApplication, QImage, QPageLayout, QPixmap
+from PySide6.QtGui import QFontDatabase, QGuiApplication, QImage, QPageLayout, QPixmap
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from playground.core.messages import tr, tr_later, trn
+from playground.core.text import shortened
 from playground.engine.charts import chart_of
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import title_of
@@ -18,6 +19,7 @@ from playground.engine.notices import Notice
 from playground.engine.photos import compresses
 from playground.engine.photos.compression import redrawn_png
 from playground.engine.scene.panes import on_show
+from playground.files import scripts
 from playground.files.writing import write_whole
 from playground.ui.export.formats import (
     CURVES,
@@ -52,9 +54,21 @@ _FORMATS = {
     "pdf": tr_later("PDF (vector)"),
     "gif": tr_later("GIF animation"),
     "csv": tr_later("CSV numbers"),
+    "py": tr_later("Python script"),
+    "ipynb": tr_later("Jupyter notebook"),
 }
+_AS_TEXT = "csv", "py"  # what Copy puts on the clipboard as text
 _PREVIEW = QSize(560, 420)
 _TYPING_MS = 350  # the preview waits for a pause
+
+
+def _saver(contents: Callable[[Experiment], bytes]) -> Callable[[Experiment, Path], None]:
+    return lambda experiment, path: write_whole(path, contents(experiment))
+
+
+def _glimpse(script: bytes) -> str:
+    """A packed array's one line is too long to lay out."""
+    return "\n".join(shortened(line, 120) for line in script.decode().split("\n"))
 
 
 class Exporter(QDialog):
@@ -94,6 +108,11 @@ class Exporter(QDialog):
             label(wrap=True, name="card"), alignment=Qt.AlignmentFlag.AlignCenter
         )
         self.preview.setFixedSize(_PREVIEW + QSize(4, 4))
+        self.code = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+        configured(self.code, accessibleName=tr("Code"), visible=False)
+        family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+        self.code.setStyleSheet(f'QPlainTextEdit {{ font: 12px "{family}"; }}')
+        self.code.setFixedSize(self.preview.size())
         self._copy = push_button(tr("Copy"), self._copy_chosen, tr("To the clipboard"))
         save = push_button(tr("Save…"), self._save)
         save.setObjectName("primary")
@@ -101,7 +120,8 @@ class Exporter(QDialog):
         left = column(self._form, None)
         left.addStrut(320)
         buttons = row(push_button(tr("Close"), self.reject), None, self._print, self._copy, save)
-        self.setLayout(column(row(left, self.preview, spacing=12), buttons, spacing=12, margin=12))
+        above = row(left, self.preview, self.code, spacing=12)
+        self.setLayout(column(above, buttons, spacing=12, margin=12))
         self.setWindowTitle(tr("Export"))
 
     def start(self) -> None:
@@ -160,16 +180,23 @@ class Exporter(QDialog):
             box.setValue(getattr(request, name))
             box.blockSignals(False)
         self._form.setRowVisible(self.choosers["over"], request.format == "gif")
-        for field in (self._size, self.title, self.caption):
+        is_script = request.format in scripts.FORMATS
+        self._form.setRowVisible(self.choosers["what"], not is_script)
+        self._form.setRowVisible(self._size, request.format != "csv" and not is_script)
+        for field in (self.title, self.caption):
             self._form.setRowVisible(field, request.format != "csv")
-        several = request.what == CANVAS and len(on_show(experiment)) > 1
+        several = request.what == CANVAS and len(on_show(experiment)) > 1 and not is_script
         self.title.setPlaceholderText(
             tr("Optional, above the panes") if several else title_of(experiment)
         )
-        self._print.setEnabled(request.format not in ("gif", "csv"))
-        self._copy.setEnabled(request.format != "gif")
+        self._print.setEnabled(request.format not in ("gif", "csv") and not is_script)
+        self._copy.setEnabled(request.format not in ("gif", "ipynb"))
         if not (self.title.hasFocus() or self.caption.hasFocus()):  # it would blink at each word
-            self.preview.setText(tr("Drawing…"))
+            self._show_preview(tr("Checking the script…") if is_script else tr("Drawing…"))
+        if is_script:
+            code = partial(export, experiment, replace(request, format="py"))
+            self.previews.run("", lambda: _glimpse(code()), self._show_code, self._show_preview)
+            return
         ratio = self.devicePixelRatioF()
 
         def draw() -> QImage | str:
@@ -183,9 +210,16 @@ class Exporter(QDialog):
             sheet = replace(request, width=size.width(), height=size.height()).sheet(experiment)
             return image_of(sheet, size.width(), size.height())
 
-        self.previews.run("", draw, self._show_preview, self.preview.setText)
+        self.previews.run("", draw, self._show_preview, self._show_preview)
+
+    def _show_code(self, code: str) -> None:
+        self.code.setPlainText(code)
+        self.preview.hide()
+        self.code.show()
 
     def _show_preview(self, preview: QImage | str) -> None:
+        self.code.hide()
+        self.preview.show()
         if isinstance(preview, str):
             self.preview.setText(preview)
         else:
@@ -205,19 +239,25 @@ class Exporter(QDialog):
 
     def _save(self) -> None:
         request = self._request
-        self._write(request.what, request.format, partial(export, request=request))
+        if request.format in scripts.FORMATS:
+            # The file dialog asks before it replaces anything.
+            words = {"title": request.title, "caption": request.caption}
+            save = partial(scripts.save_script, **words, force=True)
+            self._write("experiment", request.format, save)
+        else:
+            self._write(request.what, request.format, _saver(partial(export, request=request)))
 
     def save_redrawn(self) -> None:
-        self._write("redrawn", "png", redrawn_png)
+        self._write("redrawn", "png", _saver(redrawn_png))
 
-    def _write(self, name: str, format_: str, contents: Callable[[Experiment], bytes]) -> None:
+    def _write(self, name: str, format_: str, save: Callable[[Experiment, Path], None]) -> None:
         experiment = self._store.experiment
         suggested = (self._folder or last_folder()) / f"{name}.{format_}"
         if (path := ask_where_to_save(self, tr("Export"), suggested, f".{format_}")) is not None:
             self._folder = path.parent
             self.accept()
             self._run(
-                lambda: write_whole(path, contents(experiment)),
+                partial(save, experiment, path),
                 lambda _: None,
                 tr("Wrote {name}.", name=path.name),
             )
@@ -260,10 +300,10 @@ class Exporter(QDialog):
         experiment, clipboard = self._store.experiment, QGuiApplication.clipboard()
 
         def put(data: bytes) -> None:
-            if request.format == "csv":
+            if request.format in _AS_TEXT:
                 clipboard.setText(data.decode("utf-8-sig"))
             else:
                 clipboard.setImage(QImage.fromData(data))
 
-        request = request if request.format == "csv" else replace(request, format="png")
+        request = request if request.format in _AS_TEXT else replace(request, format="png")
         self._run(lambda: export(experiment, request), put, tr("Copied to the clipboard."))

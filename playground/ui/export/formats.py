@@ -1,4 +1,4 @@
-"""An experiment as the bytes of a PNG, SVG, PDF, GIF or CSV file."""
+"""An experiment as the bytes of a PNG, SVG, PDF, GIF or CSV file, or of a script."""
 
 import io
 import sys
@@ -19,6 +19,7 @@ from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.photos import compresses
 from playground.engine.scene.panes import on_show
+from playground.files import scripts
 from playground.files.spreadsheets import as_csv, curve_columns, point_columns
 from playground.ui.export.canvas import CanvasSheets
 from playground.ui.export.page import Words
@@ -77,6 +78,8 @@ def start_without_a_display() -> None:
 
 
 def export(experiment: Experiment, request: ExportRequest) -> bytes:
+    if request.format in scripts.FORMATS:
+        return scripts.script_of(experiment, request.format, request.title, request.caption)
     if request.format == "csv":
         return _csv(experiment, request)
     largest = LARGEST_GIF if request.format == "gif" else LARGEST
