@@ -70,7 +70,9 @@ def assigned(name: str, values: Array | list[str]) -> str:
     with np.errstate(invalid="ignore"):
         narrow = values.astype(np.uint8, copy=False)
     if narrow is not values and np.array_equal(narrow, values):
-        return f"{name} = {_packed(narrow)}.astype({'float' if values.dtype.kind == 'f' else 'int'})"
+        return (
+            f"{name} = {_packed(narrow)}.astype({'float' if values.dtype.kind == 'f' else 'int'})"
+        )
     return f"{name} = {_packed(values)}"
 
 

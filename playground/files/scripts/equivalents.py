@@ -9,7 +9,8 @@ import numpy as np
 
 from playground.core.inputs import indices_of
 from playground.core.messages import tr
-from playground.files.scripts.writing import Code, bracketed, call, literal
+from playground.files.scripts.data import assigned
+from playground.files.scripts.writing import Code, call, literal
 from playground.kernels import RBF, Kernel, Linear, Poly, Product, Scaled, Sigmoid, Sum, View
 from playground.models import Problem
 
@@ -179,11 +180,44 @@ def _kmeans(model: Any, fit: Any, problem: Problem) -> Candidates:
     if start.size <= 1000:
         yield Equivalent(
             [call("KMeans", n_clusters=len(start), init=Code("start"), n_init=1, tol=0)],
-            bracketed("start = np.array([", map(literal, start.tolist()), "])", fill=True),
+            assigned("start", start),
             tr("The centres start where they did in the run that the app kept."),
             "{last}.transform({seen}).min(axis=1) ** 2",
             "cluster_centers_",
         )
+
+
+def _mixture(model: Any, fit: Any, problem: Problem) -> Candidates:
+    start, spread = fit.path[0], fit.units.spread
+    precisions = 1 / (start.variances * spread**2)
+    if start.axes is not None:
+        scaled = start.axes / spread[:, None]
+        precisions = (scaled / start.variances[:, None]) @ scaled.swapaxes(1, 2)
+    if precisions.size > 150 or len(fit.path) < 3 or len(fit.collapsed):
+        return
+    arrays = {
+        "weights": start.weights,
+        "means": fit.units.undo(start.means),
+        "precisions": precisions[:, 0] if model.covariance == "spherical" else precisions,
+    }
+    # scikit-learn takes one more step after the gain that stops it.
+    gain = np.diff(fit.log_likelihoods)[-2] / len(problem)
+    settings = {
+        "n_components": len(start.weights),
+        "covariance_type": model.covariance.replace("diagonal", "diag"),
+        **{f"{name}_init": Code(name) for name in arrays},
+        "reg_covar": 0,
+        "tol": float(f"{1.001 * gain:.4g}"),
+        "max_iter": 1000,
+    }
+    in_units = "" if problem.scaler.spread is None else " + np.log(model[0].scale_).sum()"
+    yield Equivalent(
+        [call("GaussianMixture", **settings)],
+        "\n".join(assigned(name, values) for name, values in arrays.items()),
+        tr("EM starts and stops where it did in the run that the app kept."),
+        f"-model.score_samples(X){in_units}",
+        "means_",
+    )
 
 
 def _pca(model: Any, fit: Any, problem: Problem) -> Candidates:
@@ -209,5 +243,6 @@ EQUIVALENTS: dict[str, Callable[[Any, Any, Problem], Candidates]] = {
     "qda": _qda,
     "logistic": _logistic,
     "kmeans": _kmeans,
+    "mixture": _mixture,
     "pca": _pca,
 }

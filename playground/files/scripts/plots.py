@@ -109,7 +109,7 @@ class _Plot:
         return [_LEGEND] * (len(self.parts) > 1)
 
     def _contours(self, values: str, label: str) -> str:
-        field = f'ax.contourf(xs, ys, {values}.reshape(xs.shape), 20, alpha=0.4, zorder=0)'
+        field = f"ax.contourf(xs, ys, {values}.reshape(xs.shape), 20, alpha=0.4, zorder=0)"
         return f"field = {field}\nfig.colorbar(field, label={literal(label)})"
 
     def regression(self) -> list[str]:

@@ -23,6 +23,7 @@ from playground.files.scripts.writing import (
     bracketed,
     call,
     comment,
+    folded,
     literal,
 )
 from playground.kernels import Kernel, View
@@ -93,7 +94,9 @@ def _with_scikit_learn(equivalent: Equivalent, trained: FitAtStep) -> Refit:
     steps = ["StandardScaler()"] * scaled + equivalent.steps
     lines = [comment(equivalent.note), equivalent.setup]
     piped = len(steps) > 1
-    lines.append(bracketed("model = make_pipeline(", steps, ")") if piped else f"model = {steps[0]}")
+    lines.append(
+        bracketed("model = make_pipeline(", steps, ")") if piped else f"model = {steps[0]}"
+    )
     if threshold := _threshold_of(trained):
         settings = {"threshold": threshold.value, "pos_label": threshold.positive}
         given = arguments([Code("model")], settings)
@@ -102,7 +105,7 @@ def _with_scikit_learn(equivalent: Equivalent, trained: FitAtStep) -> Refit:
     last, seen = ("model[-1]", "model[:-1].transform(X)") if piped else ("model", "X")
     quantized = f"{last}.{equivalent.centres}[model.predict(pixels)]"
     return Refit(
-        "\n".join(filter(None, lines)),
+        folded("\n".join(filter(None, lines))),
         scikit_learn=True,
         outputs="model.transform" if task is Task.PROJECTION else "model.predict",
         losses=equivalent.losses.format(last=last, seen=seen),

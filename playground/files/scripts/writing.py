@@ -3,6 +3,7 @@
 import ast
 import inspect
 import math
+import re
 import sys
 import textwrap
 from collections.abc import Iterable, Mapping
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 
 WIDTH = 100
+_LONG_CALL = re.compile(r"(model = | +(?:\w+=)?)([A-Z]\w*\(.+\))(,?)")
 _IMPORTS = {
     "base64": "import base64",
     "io": "import io",
@@ -116,6 +118,23 @@ def bracketed(start: str, items: Iterable[str], end: str, fill: bool = False) ->
         else:
             lines.append(f"    {item},")
     return "\n".join([start, *lines, end])
+
+
+def folded(code: str) -> str:
+    """With each call that is too long for its line broken at its arguments."""
+    lines = []
+    for line in code.split("\n"):
+        indent, found = line[: len(line) - len(line.lstrip())], _LONG_CALL.fullmatch(line)
+        if len(line) <= WIDTH or not found:
+            lines.append(line)
+            continue
+        start, whole, end = found.groups()
+        node = ast.parse(whole, mode="eval").body
+        assert isinstance(node, ast.Call)
+        given = [ast.get_source_segment(whole, each) for each in (*node.args, *node.keywords)]
+        inner = folded("\n".join(f"{indent}    {each}," for each in given))
+        lines += [f"{start}{ast.unparse(node.func)}(", inner, f"{indent}){end}"]
+    return "\n".join(lines)
 
 
 def comment(*sentences: str) -> str:
