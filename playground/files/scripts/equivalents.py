@@ -28,6 +28,7 @@ class Equivalent:
     # Without targets: the losses of the rows X. {last} is the last step, and {seen} its input.
     losses: str = ""
     centres: str = ""  # the last step's attribute that holds its codebook
+    has_band: bool = False  # whether `predict` takes return_std
 
 
 Candidates = Iterator[Equivalent]
@@ -85,12 +86,21 @@ def _gram(kernel: Kernel, columns: str = "") -> str | None:
         return call(f"pairwise.{name}_kernel", Code(f"A{columns}"), Code(f"B{columns}"), **settings)
     if isinstance(kernel, View):
         return _gram(kernel.of[0], f"{columns}[:, {indices_of(kernel.inputs, kernel.names)}]")
-    parts = [_gram(part, columns) or "" for part in kernel.parts]
-    if not isinstance(kernel, Sum | Product | Scaled) or not all(parts):
+    return _combined(kernel, [_gram(part, columns) for part in kernel.parts])
+
+
+def _as_factor(text: str) -> str:
+    return f"({text})" if " + " in text else text
+
+
+def _combined(kernel: Kernel, texts: list[str | None]) -> str | None:
+    """A sum, product or multiple, if each of its parts has a text."""
+    parts = list(filter(None, texts))
+    if not isinstance(kernel, Sum | Product | Scaled) or len(parts) < len(texts):
         return None
     if isinstance(kernel, Sum):
         return " + ".join(parts)
-    factors = [f"({text})" if " + " in text else text for text in parts]
+    factors = list(map(_as_factor, parts))
     return " * ".join([literal(kernel.weight), *factors] if isinstance(kernel, Scaled) else factors)
 
 
@@ -117,6 +127,29 @@ def _kernel_ridge(model: Any, fit: Any, problem: Problem) -> Candidates:
             "with a free intercept, which KernelRidge lacks."
         )
         yield Equivalent([call("KernelPCA", **settings), _least_squares(model.lam)], note=note)
+
+
+def _covariance(kernel: Kernel) -> str | None:
+    match kernel:
+        case Linear():
+            return "kernels.DotProduct(0)"
+        case RBF() if kernel.gamma > 0:
+            return call("kernels.RBF", length_scale=(2 * kernel.gamma) ** -0.5)
+        case Poly():
+            return f"{call('kernels.DotProduct', kernel.c**0.5)} ** {kernel.degree}"
+    return _combined(kernel, [_covariance(part) for part in kernel.parts])
+
+
+def _gaussian_process(model: Any, fit: Any, problem: Problem) -> Candidates:
+    if len(problem) <= _MOST_FOR_GRAM and (kernel := _covariance(model.kernel)):
+        settings = {"alpha": Code("(noise / spread) ** 2"), "optimizer": None, "normalize_y": True}
+        yield Equivalent(
+            [call("GaussianProcessRegressor", Code("prior"), **settings)],
+            f"signal, noise, spread = {model.signal!r}, {model.noise!r}, y_train.std()\n"
+            f"prior = (signal / spread) ** 2 * {_as_factor(kernel)}",
+            tr("normalize_y takes off the targets' mean, and divides them by their spread."),
+            has_band=True,
+        )
 
 
 def _knn(model: Any, fit: Any, problem: Problem) -> Candidates:
@@ -233,6 +266,7 @@ EQUIVALENTS: dict[str, Callable[[Any, Any, Problem], Candidates]] = {
     "polynomial": _polynomial,
     "rbf": _rbf,
     "kernel-ridge": _kernel_ridge,
+    "gaussian-process": _gaussian_process,
     "svm": _svm,
     "knn": _knn,
     "knn-regression": _knn_regression,

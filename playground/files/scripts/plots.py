@@ -20,6 +20,8 @@ _TRAIN, _VALIDATION = 'edgecolors="black", lw=0.5', 's=45, marker="D", edgecolor
 _CURVE = """ax.autoscale(False)
 xs = np.linspace(*ax.get_xlim(), 500)
 ax.plot(xs, model.predict(xs[:, None]), color="black", label={label}, zorder=4)"""
+_BAND = """mean, std = model.predict(xs[:, None], return_std=True)
+ax.fill_between(xs, mean - 1.96 * std, mean + 1.96 * std, alpha=0.2, lw=0, label={label})"""
 _GRID = """ax.autoscale(False)
 xs, ys = np.meshgrid(np.linspace(*ax.get_xlim(), 250), np.linspace(*ax.get_ylim(), 250))
 grid = np.column_stack([xs.ravel(), ys.ravel()])"""
@@ -76,6 +78,7 @@ class _Plot:
         data, task = report.experiment.data, report.experiment.task
         self.report, self.data, self.parts, self.outputs = report, data, parts, refit.outputs
         self.inputs = data.input_columns(task) if data.objects is None else ()
+        self.has_band = refit.has_band
         self.target = data.target_column(task)
 
     def _points(self, across: str, up: str, colour: str = "") -> list[str]:
@@ -117,7 +120,8 @@ class _Plot:
         if len(self.inputs) == 1:
             points = self._points("{X}[:, 0]", "{y}")
             curve = _CURVE.format(label=literal(tr("Fit")))
-            return [*points, *self._axes(self.inputs[0], self.target), curve, _LEGEND]
+            band = [_BAND.format(label=literal(tr("95 % of f")))] * self.has_band
+            return [*points, *self._axes(self.inputs[0], self.target), curve, *band, _LEGEND]
         return [
             *self._points("{y}", "model.predict({X})"),
             'ax.axline((y_train.mean(), y_train.mean()), slope=1, color="black", lw=1)',

@@ -43,6 +43,7 @@ class Refit:
     losses: str = "model.losses(X)"
     train_losses: str = ""  # if `losses` would not give them
     quantized: str = "model.quantize(pixels)"
+    has_band: bool = False
     found: dict[str, str] = field(default_factory=dict)  # names to import, and their modules
 
 
@@ -107,6 +108,7 @@ def _with_scikit_learn(equivalent: Equivalent, trained: FitAtStep) -> Refit:
     return Refit(
         folded("\n".join(filter(None, lines))),
         scikit_learn=True,
+        has_band=equivalent.has_band,
         outputs="model.transform" if task is Task.PROJECTION else "model.predict",
         losses=equivalent.losses.format(last=last, seen=seen),
         quantized=f"model[0].inverse_transform({quantized})" if scaled else quantized,

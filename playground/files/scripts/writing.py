@@ -25,7 +25,6 @@ _IMPORTS = {
 }
 _SCIKIT_LEARN = {
     "cluster": "KMeans",
-    "compose": "TransformedTargetRegressor",
     "decomposition": "KernelPCA PCA",
     "discriminant_analysis": "LinearDiscriminantAnalysis QuadraticDiscriminantAnalysis",
     "gaussian_process": "GaussianProcessRegressor kernels",

@@ -83,6 +83,7 @@ def test_every_model_gives_the_apps_numbers(run, kind):
         ("rbf", {"lam": 0.01}, "Ridge("),
         ("kernel-ridge", {}, "KernelPCA("),
         ("svm", {"kernel": '0.3 * view(rbf, "x2") * (linear + rbf)'}, "SVC("),
+        ("gaussian-process", {"kernel": "rbf + 0.1 * poly"}, "GaussianProcessRegressor("),
         ("knn", {"k": 4}, "KNeighborsClassifier("),
         ("logistic", {"degree": 2}, "LogisticRegression("),
         ("naive-bayes", {"priors": (1, 2, 3), "smoothing": 0.5}, "GaussianNB("),
@@ -141,7 +142,7 @@ def test_other_widths_and_no_test_rows(run, model, width):
 @pytest.mark.parametrize("name", ["trees", "mutag", "spam"])
 def test_objects(run, name):
     data = sample(name).dataset()
-    run(experiment_on(with_test_rows(data.rows(np.arange(0, len(data), 6)), [1, 2]), "svm"))
+    run(experiment_on(with_test_rows(data.rows(np.arange(0, len(data), 7)), [1, 2]), "svm"))
 
 
 def test_dates_categories_and_missing_values(run):
