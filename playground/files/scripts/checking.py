@@ -49,7 +49,7 @@ def _measure(report: Report, refit: Refit) -> str:
         note, body = _SUPERVISED[task]
         return f"{comment(tr(note))}\ndef error(X, y):\n    {body}"
     assert isinstance(fit, Unsupervised)
-    note = comment(tr("The error is the {measure}.", measure=tr(fit.loss_name)))
+    note = comment(tr("The error is the {measure}.", measure=tr(fit.loss_title)))
     return f"{note}\ndef error(X):\n    return np.mean({refit.losses})"
 
 

@@ -58,7 +58,7 @@ def parts_of(report: Report) -> list[Part]:
 
 def assigned(name: str, values: Array | list[str]) -> str:
     """Written out if that is short, and otherwise packed."""
-    plain = values.tolist() if isinstance(values, np.ndarray) and values.size < 2000 else values
+    plain = values.tolist() if isinstance(values, np.ndarray) and _is_small(values) else values
     if isinstance(plain, list):
         start, end = ("[", "]") if plain is values else ("np.array([", "])")
         text = bracketed(f"{name} = {start}", map(literal, plain), end, fill=True)
@@ -74,6 +74,10 @@ def assigned(name: str, values: Array | list[str]) -> str:
             f"{name} = {_packed(narrow)}.astype({'float' if values.dtype.kind == 'f' else 'int'})"
         )
     return f"{name} = {_packed(values)}"
+
+
+def _is_small(values: Array) -> bool:
+    return len(values) <= 400 and values.size <= 2000
 
 
 def _packed(values: Array) -> str:

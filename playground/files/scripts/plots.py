@@ -17,13 +17,15 @@ _NAMES = {
     "test": tr_later("Test"),
 }
 _TRAIN, _VALIDATION = 'edgecolors="black", lw=0.5', 's=45, marker="D", edgecolors="black"'
-_CURVE = """ax.autoscale(False)
-xs = np.linspace(*ax.get_xlim(), 500)
+_CURVE = """left, right, bottom, top = ax.axis()
+ax.autoscale(False)
+xs = np.linspace(left, right, 500)
 ax.plot(xs, model.predict(xs[:, None]), color="black", label={label}, zorder=4)"""
 _BAND = """mean, std = model.predict(xs[:, None], return_std=True)
 ax.fill_between(xs, mean - 1.96 * std, mean + 1.96 * std, alpha=0.2, lw=0, label={label})"""
-_GRID = """ax.autoscale(False)
-xs, ys = np.meshgrid(np.linspace(*ax.get_xlim(), 250), np.linspace(*ax.get_ylim(), 250))
+_GRID = """left, right, bottom, top = ax.axis()
+ax.autoscale(False)
+xs, ys = np.meshgrid(np.linspace(left, right, 250), np.linspace(bottom, top, 250))
 grid = np.column_stack([xs.ravel(), ys.ravel()])"""
 _REGIONS = "ax.pcolormesh(xs, ys, colours(model.predict(grid).reshape(xs.shape), 0.2), zorder=0)"
 _LEGEND = 'fig.legend(loc="outside right center")'
@@ -163,6 +165,8 @@ class _Plot:
     def clustering(self) -> list[str]:
         count = max(int(score.predictions.max()) for score in self.report.scores.values()) + 1
         colours = _colours(max(count, getattr(self.report.experiment.model, "k", 0)))
+        if any(score.predictions.min() < 0 for score in self.report.scores.values()):
+            colours += '.with_extremes(under="lightgrey")'  # for rows in no cluster
         colour = "c=colours(model.predict({X}))"
         if len(self.inputs) == 2:
             return [colours, *self._plane(colour), _REGIONS, *self._legend()]
@@ -185,7 +189,7 @@ class _Plot:
         first, second = _components()
         if len(self.inputs) == 2:
             field = self._contours(f"{self.outputs}(grid)[:, 0]", first)
-            return [*self._plane(), field, 'ax.set_aspect("equal")', *self._legend()]
+            return [*self._plane(), field, *self._legend()]
         across, up = (f"{self.outputs}({{X}})[:, {axis}]" for axis in (0, 1))
         if self.report.scores["train"].predictions.shape[1] > 1:
             return [*self._points(across, up), *self._axes(first, second), *self._legend()]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from itertools import product
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -28,7 +28,9 @@ from playground.files.scripts.writing import (
 )
 from playground.kernels import Kernel, View
 from playground.kernels.algebra import Combination
-from playground.models import Threshold
+from playground.models import Model, Threshold
+from playground.models.estimators import EstimatorModel
+from playground.models.regressors import Uncertain
 
 _MOST_FOR_SCIKIT_LEARN = 2_000_000  # training numbers
 
@@ -51,13 +53,14 @@ def refits(trained: FitAtStep) -> Iterator[Refit]:
     experiment, problem = trained.learned.experiment, trained.learned.problem
     model, found = experiment.model, dict[str, str]()
     subject, equivalents = literal(model.name), iter(list[Equivalent]())
-    if hasattr(model, "estimator"):
+    if _is_estimator(model):
+        # The fit's own has its seed, and class numbers in place of labels.
+        estimator = getattr(trained.fit, "estimator", None)
         try:
-            subject = literal(model.estimator(experiment.seed), found)
+            subject = literal(model.estimator() if estimator is None else estimator, found)
         except Unwritable:
             return
-        if experiment.task.supervised:
-            equivalents = iter([Equivalent([subject])])
+        equivalents = iter([Equivalent([subject])])
     elif model.name in EQUIVALENTS:
         equivalents = EQUIVALENTS[model.name](model, trained.fit, problem)
 
@@ -65,6 +68,8 @@ def refits(trained: FitAtStep) -> Iterator[Refit]:
         why = tr("scikit-learn cannot stop at the step that the app showed, so this uses the app.")
     elif not found and model.name not in EQUIVALENTS:
         why = tr("scikit-learn has no model that learns just like this one, so this uses the app.")
+    elif found and not experiment.task.supervised:
+        why = tr("An estimator has no error without targets, so the app fits and measures it.")
     elif is_large(experiment.data) or problem.inputs.size > _MOST_FOR_SCIKIT_LEARN:
         why = tr("This uses the app: the rows are too many to check scikit-learn's numbers on.")
     elif find_spec("sklearn") is None:
@@ -79,6 +84,11 @@ def refits(trained: FitAtStep) -> Iterator[Refit]:
                 yield replace(_with_scikit_learn(each, trained), found=found)
     for refit in _with_playground(trained, subject, why):
         yield replace(refit, found=found)
+
+
+def _is_estimator(model: Model) -> TypeGuard[EstimatorModel]:
+    """One in a plug-in file goes by its name instead."""
+    return isinstance(model, EstimatorModel) and not getattr(model, "plugin_file", None)
 
 
 def _data_of(task: Task) -> list[Code]:
@@ -118,9 +128,10 @@ def _with_scikit_learn(equivalent: Equivalent, trained: FitAtStep) -> Refit:
 def _with_playground(trained: FitAtStep, subject: str, why: str) -> Iterator[Refit]:
     """First without the rows' ids and the inputs' domain, which few models look at."""
     experiment, problem = trained.learned.experiment, trained.learned.problem
-    settings = {} if hasattr(experiment.model, "estimator") else _settings(trained)
+    model = experiment.model
+    settings = {} if _is_estimator(model) else _settings(trained)
     settings |= {"standardize": True} if experiment.scales_inputs else {}
-    settings |= {"seed": experiment.seed} if experiment.seed else {}
+    settings |= {"seed": experiment.seed} if experiment.seed and not _is_estimator(model) else {}
     after = []
     if trained.step < trained.learned.run.last:
         after.append(f"model = {call('model.at_step', trained.step)}")
@@ -135,6 +146,7 @@ def _with_playground(trained: FitAtStep, subject: str, why: str) -> Iterator[Ref
     domain: list[dict[str, Any]] = [{}]
     if experiment.data.objects is None and experiment.data.axes[0].spread is None:
         domain.append({"domain": problem.domain.tolist()})
+    has_band = isinstance(trained.fit, Uncertain)
     ways = [a | b for a, b in product(ids, domain)]
     for more in ways[-1:] if is_large(experiment.data) else ways:  # those are not tried
         lines = [comment(why)]
@@ -143,7 +155,7 @@ def _with_playground(trained: FitAtStep, subject: str, why: str) -> Iterator[Ref
             lines.insert(1, assigned("ids", problem.ids) + "\n")
         given = arguments([Code(subject), *_data_of(experiment.task)], settings | more)
         lines += [bracketed("model = playground.fit(", given, ")", fill=True), *after]
-        yield Refit("\n".join(lines), train_losses="model.losses()")
+        yield Refit("\n".join(lines), train_losses="model.losses()", has_band=has_band)
 
 
 def _settings(trained: FitAtStep) -> dict[str, Any]:

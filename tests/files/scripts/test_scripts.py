@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 from matplotlib import pyplot
+from matplotlib.collections import PathCollection
 from matplotlib.text import Text
 
 from playground.cli import main
@@ -52,6 +53,9 @@ def run(monkeypatch, capsys):
         scores = evaluate(experiment).scores
         assert printed == {labels[name]: f"{each.error:.4f}" for name, each in scores.items()}
         assert "model" in names
+        for dots in names["fig"].axes[0].collections:
+            if isinstance(dots, PathCollection):
+                assert all(names["ax"].viewLim.contains(*xy) for xy in dots.get_offsets())
         return code.decode(), names
 
     return run
@@ -99,7 +103,8 @@ def test_scikit_learn_is_used_where_it_matches(run, model, settings, expected):
 
 def test_without_scikit_learn_it_uses_the_app_and_says_why(run, monkeypatch):
     monkeypatch.setattr("playground.files.scripts.refitting.find_spec", lambda name: None)
-    code, _ = run(edits.with_settings(edits.opening(), {"degree": 9, "lam": 1e-3}))
+    sine = edits.load_generator(edits.opening(), "sine")
+    code, _ = run(edits.with_settings(sine, {"degree": 9, "lam": 1e-3}))
     assert "domain=[[0.0, 1.0]]" in code and "was not installed" in code
 
 
