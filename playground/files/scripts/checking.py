@@ -35,9 +35,9 @@ _SUPERVISED = {
     Task.RANKING: (
         tr_later("The share of pairs of unequal grades in the wrong order. A tie is wrong."),
         "scores = model.predict(X)\n"
-        "    wrong = sum(np.sum(scores[y < grade] >= score) for score, grade in zip(scores, y))\n"
+        "    wrong = np.array([np.sum(scores[y < grade] >= s) for s, grade in zip(scores, y)])\n"
         "    pairs = sum(np.sum(y < grade) for grade in y)\n"
-        "    return wrong / pairs if pairs else np.nan",
+        "    return np.mean(wrong * (len(y) / pairs)) if pairs else np.nan",
     ),
 }
 _catching = threading.Lock()  # the warning filters belong to the whole process
@@ -115,7 +115,7 @@ def _agrees(report: Report, parts: list[Part], refit: Refit) -> bool:
     train = parts[0].X
     if isinstance(train, list) or train.shape[1] > 2:
         return True
-    axes = [np.linspace(*ends, 41)[1:-1] + 1e-3 * np.ptp(ends) for ends in domains(train)]
+    axes = [np.linspace(a, b, 41)[1:-1] + 1e-3 * (b - a) for a, b in domains(train)]
     grid = grid_nodes(*axes) if len(axes) == 2 else axes[0][:, None]
     return _share_alike(outputs(grid), report.require().predict(grid), task) >= 0.99
 

@@ -20,6 +20,7 @@ from playground.files.writing import write_whole
 
 FORMATS = "py", "ipynb"
 _MARK = "ml_playground_checksum"
+_NOT_RUN: dict[str, object] = {"execution_count": None, "outputs": []}
 _FIRST_LINE = "# Exported from ML Playground. Checksum: {}\n"  # the same in every language
 # A script of one of these names would be imported in the library's place.
 _TAKEN = "playground", "numpy", "matplotlib", "sklearn", "scipy", "base64", "json", "random"
@@ -82,7 +83,7 @@ def _notebook(sections: dict[str, str]) -> str:
         for kind, text in (("markdown", f"## {heading}" if heading else ""), ("code", code)):
             if text:
                 cell = {"cell_type": kind, "id": f"cell-{len(cells)}", "metadata": {}}
-                run = {"execution_count": None, "outputs": []} if kind == "code" else {}
+                run = _NOT_RUN if kind == "code" else {}
                 cells.append({**cell, **run, "source": text.splitlines(keepends=True)})
                 texts.append(text)
     metadata = {

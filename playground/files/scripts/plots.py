@@ -108,14 +108,17 @@ class _Plot:
         return [f"ax.set(xlabel={names[0]}, ylabel={names[1]})", *dated]
 
     def _plane(self, colour: str = "") -> list[str]:
-        return [*self._points("{X}[:, 0]", "{X}[:, 1]", colour), *self._axes(*self.inputs), _GRID]
+        return [*self._points("{X}[:, 0]", "{X}[:, 1]", colour), *self._axes(*self.inputs)]
+
+    def _regions(self) -> list[str]:
+        return [_GRID, _REGIONS] * self.report.experiment.model.has_regions
 
     def _legend(self) -> list[str]:
         return [_LEGEND] * (len(self.parts) > 1)
 
     def _contours(self, values: str, label: str) -> str:
         field = f"ax.contourf(xs, ys, {values}.reshape(xs.shape), 20, alpha=0.4, zorder=0)"
-        return f"field = {field}\nfig.colorbar(field, label={literal(label)})"
+        return f"{_GRID}\nfield = {field}\nfig.colorbar(field, label={literal(label)})"
 
     def regression(self) -> list[str]:
         assert self.target is not None
@@ -136,7 +139,7 @@ class _Plot:
         if len(self.inputs) == 2:
             columns = f", ncols={count // 18 + 1}" if count >= 18 else ""
             legend = _CLASS_LEGEND.format(columns=columns)
-            return [_colours(count), *self._plane("c=colours({y})"), _REGIONS, legend]
+            return [_colours(count), *self._plane("c=colours({y})"), *self._regions(), legend]
         part = self.parts[-1].name
         label = {
             "train": tr("Training rows"),
@@ -169,7 +172,7 @@ class _Plot:
             colours += '.with_extremes(under="lightgrey")'  # for rows in no cluster
         colour = "c=colours(model.predict({X}))"
         if len(self.inputs) == 2:
-            return [colours, *self._plane(colour), _REGIONS, *self._legend()]
+            return [colours, *self._plane(colour), *self._regions(), *self._legend()]
         if len(self.inputs) < 2:
             return [
                 "clusters, sizes = np.unique(model.predict(X_train), return_counts=True)",

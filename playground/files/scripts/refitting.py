@@ -146,10 +146,13 @@ def _with_playground(trained: FitAtStep, subject: str, why: str) -> Iterator[Ref
     domain: list[dict[str, Any]] = [{}]
     if experiment.data.objects is None and experiment.data.axes[0].spread is None:
         domain.append({"domain": problem.domain.tolist()})
+    own = type(model).__module__.startswith("playground.models.") or _is_estimator(model)
+    found_there = own or getattr(model, "plugin_file", None)
+    elsewhere = [] if found_there else [tr("The model must be installed where this runs.")]
     has_band = isinstance(trained.fit, Uncertain)
     ways = [a | b for a, b in product(ids, domain)]
     for more in ways[-1:] if is_large(experiment.data) else ways:  # those are not tried
-        lines = [comment(why)]
+        lines = [comment(why, *elsewhere)]
         if "ids" in more:
             lines = [comment(tr("Each row's id seeds its random draws.")), *lines]
             lines.insert(1, assigned("ids", problem.ids) + "\n")

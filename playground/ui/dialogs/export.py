@@ -241,8 +241,9 @@ class Exporter(QDialog):
         request = self._request
         if request.format in scripts.FORMATS:
             # The file dialog asks before it replaces anything.
-            words = {"title": request.title, "caption": request.caption}
-            save = partial(scripts.save_script, **words, force=True)
+            save = partial(
+                scripts.save_script, title=request.title, caption=request.caption, force=True
+            )
             self._write("experiment", request.format, save)
         else:
             self._write(request.what, request.format, _saver(partial(export, request=request)))
