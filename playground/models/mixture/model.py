@@ -88,6 +88,7 @@ class Mixture(Iterative, Randomised, Handles, Counterpart):
             1,
             scale="log",
             limits=(1e-5, 10),
+            landmarks=(0.001, 0.03, 0.2, 0.6),
         ),
     )
     restarts: int = declare(

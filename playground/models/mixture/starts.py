@@ -15,6 +15,7 @@ from playground.numerics.mixtures import Components
 _LLOYD_ROUNDS = 10
 _SAMPLE, _REFINEMENTS = 120, 5
 _CLOSE = 0.2  # the share of all pairs of points
+_NARROW = 0.1  # of the squared distance to the next point
 _THINNEST = 0.005  # of the widest variance
 
 
@@ -70,6 +71,12 @@ class Starts:
         least = d2.min(axis=1, keepdims=True)
         own = d2 == least
         variances = ((own * least).sum(axis=2) + least.mean(axis=2)) / (own.sum(axis=2) + 1)
+        if len(self.placed) and d <= 2 and len(x) > 1:
+            # A mean that was put right on a lone point is meant for that point alone.
+            first, second = np.moveaxis(np.partition(d2, 1, axis=2)[..., :2], 2, 0)
+            lone = (first < _NARROW * second) & (d * second > least.mean(axis=2))
+            lone[:, len(self.placed) :] = False
+            variances = np.where(lone, np.minimum(variances, _NARROW * second), variances)
         return means, variances[..., None]
 
     def _plus_plus(self, x: Floats, attempts: Ints) -> Floats:

@@ -15,7 +15,8 @@ def mixture(user):
 
 
 def test_one_click_puts_k_means_beside_it(mixture):
-    assert "–" not in mixture.errors[:2]  # validation needs no test share
+    validation = mixture.window.scores.tiles["validation"].headline  # it needs no test share
+    assert float(mixture.errors[0]) < float(validation.value)
     mixture.press("Compare with k-means").wait()
     assert not mixture.window.model.beside.isEnabled()
     live, pinned = mixture.type("Components", 2).press("Compare with k-means").experiment.panes()
