@@ -140,7 +140,9 @@ class EarlyStoppingChart(Chart[StepErrors]):
             where = tr("step {step}", step=step)
             note = parts.best_note(answer.judge, error_text(experiment.task, error), where)
         pad = max(0.5, 0.03 * last)
-        across = Axis(tr("step"), -pad, last + pad, whole=True, ends=parts.fit_ends(1))
+        assert isinstance(experiment.model, Iterative)
+        ends = parts.fit_ends(int(experiment.model.steps_overfit))
+        across = Axis(tr("step"), -pad, last + pad, whole=True, ends=ends)
         figure = Figure(
             across, up, (*parts.marker(_now(experiment, last), up), *marks), tuple(keys)
         )

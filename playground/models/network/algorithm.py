@@ -14,13 +14,13 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from playground.core.arrays import Floats
+from playground.core.arrays import Array, Floats
 
 Layer = tuple[Floats, Floats]  # W and b
 Loss = Callable[[Floats, Floats], tuple[float, Floats]]  # a, t → Σₙ Eₙ, ∂Eₙ/∂a
 
 # h(a), and its slope in terms of z = h(a).
-ACTIVATIONS: dict[str, tuple[Callable[[Floats], Floats], Callable[[Floats], Floats]]] = {
+ACTIVATIONS: dict[str, tuple[Callable[[Floats], Floats], Callable[[Floats], Array]]] = {
     "tanh": (np.tanh, lambda z: 1 - z * z),
     "relu": (lambda a: np.maximum(a, 0), lambda z: z > 0),
     "sigmoid": (lambda a: (1 + np.tanh(a / 2)) / 2, lambda z: z * (1 - z)),

@@ -22,7 +22,7 @@ class Counts(Typed):
         given = value.replace(",", " ").split() if isinstance(value, str) else value
         each = Number(self.label, self.help, 1, self.most, whole=True)
         try:
-            counts = tuple(map(each.parse, np.atleast_1d(np.array(given, object))))
+            counts = tuple(int(each.parse(n)) for n in np.atleast_1d(np.array(given, object)))
         except PlaygroundError:
             counts = ()
         if not 1 <= len(counts) <= self.longest:

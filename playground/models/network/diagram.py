@@ -9,6 +9,7 @@ from playground.core.arrays import Floats, Ints, grid_nodes
 from playground.core.marks import (
     Axis,
     Box,
+    Boxes,
     Curve,
     Dots,
     Field,
@@ -57,6 +58,7 @@ _STYLES = {
     "lit-positive": MarkStyle(line=LineStyle("accent", 1.6)),
     "lit-negative": MarkStyle(line=LineStyle("warning", 1.6)),
     "tile": MarkStyle(line=LineStyle("muted", 1.0)),
+    "count": MarkStyle(line=LineStyle("muted", 1.0, 0.8)),
     "trace": MarkStyle(line=LineStyle("ink", 1.5)),
     "ahead": MarkStyle(line=LineStyle("muted", 1.0, 0.4)),
     "spot": MarkStyle(dots=DotStyle("ink", 6, shape="circle")),
@@ -157,7 +159,8 @@ def _picture(values: Floats, role: str, box: Box, view: View | None) -> Mark:
     if view is None:
         counts = np.histogram(shares, _BINS, (0, 1))[0]
         across = np.repeat(np.linspace(0, 1, _BINS + 1), 2)[1:-1]
-        return Curve("trace", _into(box, across, np.repeat(0.9 * counts / counts.max(), 2)))
+        up = np.outer(counts / counts.max(), [0, 0.9]).ravel()
+        return Boxes("count", _into(box, across, up))
     if len(values) == view.width:
         return Curve(role, _into(box, np.linspace(0, 1, len(values)), 0.08 + 0.84 * shares))
     return Field(role, shares.reshape(view.height, view.width), box)
@@ -180,7 +183,8 @@ def _heading(k: int, sizes: list[int]) -> str:
         return trn("Input", "Inputs", sizes[k])
     if k == len(sizes) - 1:
         return trn("Output", "Outputs", sizes[k])
-    return trn("{count} unit", "{count} units", sizes[k])
+    crowded = len(sizes) > 4
+    return str(sizes[k]) if crowded else trn("{count} unit", "{count} units", sizes[k])
 
 
 def _about(fit: NetworkFit, k: int, j: int, name: str, values: Floats) -> str:
@@ -253,7 +257,11 @@ def network_diagram(fit: NetworkFit, problem: Problem, view: View | None) -> Net
     marks += [Curve("tile", joined(np.array([outline(box) for box in plain]))), *_loss_marks(fit)]
 
     side = Axis("", 0, 1)
-    if view is None:
+    if view is not None and not classes:
+        note = tr(
+            "Blue weights are positive, and amber negative. Point at a unit to see its shape."
+        )
+    elif view is None:
         note = tr("Blue weights are positive, and amber negative. A tile is a unit's histogram.")
     else:
         note = tr("Blue is positive, and amber negative. Point at a unit to see it large.")

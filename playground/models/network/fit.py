@@ -14,6 +14,10 @@ from playground.models.posteriors import Posterior, finite
 _BLOCK, _FEW_NODES = 4, 10_000
 
 
+def single(values: Array) -> Array:
+    return np.ascontiguousarray(values, np.float32)
+
+
 def _change(grid: Array) -> Array:
     """The range of the values at each node and its eight neighbours."""
     padded = np.pad(grid, 1, "edge")
@@ -54,8 +58,8 @@ class ClassesFit(NetworkFit, Posterior):
 
     def activation_grid(self, xs: Floats, ys: Floats) -> Floats:
         """In single precision, where tanh is many times faster. It only shades and guides."""
-        layers = [(w.astype(np.float32), b.astype(np.float32)) for w, b in self.layers]
-        x = self.scaler.apply(grid_nodes(xs, ys)).clip(-1e20, 1e20).T.astype(np.float32, "C")
+        layers = [(single(w), single(b)) for w, b in self.layers]
+        x = single(self.scaler.apply(grid_nodes(xs, ys)).clip(-1e20, 1e20).T)
         parts = [forward(layers, self.activation, x[:, at])[-1] for at in self._batches(x.shape[1])]
         return finite(np.hstack(parts).astype(float)).reshape(-1, len(ys), len(xs))
 

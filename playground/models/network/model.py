@@ -23,7 +23,7 @@ from playground.models.contract import Problem
 from playground.models.network import algorithm
 from playground.models.network.algorithm import Loss, adam, backpropagate, layers_in
 from playground.models.network.counts import Counts
-from playground.models.network.fit import ClassesFit, CurveFit, NetworkFit
+from playground.models.network.fit import ClassesFit, CurveFit, NetworkFit, single
 
 _MOST_LAYERS, _MOST_UNITS = 6, 256
 _MOST_NUMBERS = 40_000_000  # in the inputs, and in the weights of all epochs
@@ -60,7 +60,7 @@ def _scaler(inputs: Floats) -> Scaler:
 
 def _start(sizes: Sequence[int], seed: int) -> Floats:
     """Random weights. They depend on no point, and a wider layer keeps those of a narrower one."""
-    w = np.zeros(sum(units * (inputs + 1) for inputs, units in pairwise(sizes)), np.float32)
+    w: Array = np.zeros(sum(units * (inputs + 1) for inputs, units in pairwise(sizes)), np.float32)
     for k, (weights, biases) in enumerate(layers_in(w, sizes)):
         for unit in range(len(weights)):
             draws = np.random.default_rng([seed, k, unit]).standard_normal(sizes[k] + 1)
@@ -175,7 +175,7 @@ class Network(Iterative, Randomised, SharedSweep):
         scaler = _scaler(problem.inputs)
         sizes = problem.inputs.shape[1], *self.layers, len(t)
         # Single precision is twice as fast, and ample for steps of this size.
-        x, t = (np.ascontiguousarray(a, np.float32) for a in (scaler.apply(problem.inputs).T, t))
+        x, t = single(scaler.apply(problem.inputs).T), single(t)
         path, losses = self._train(_start(sizes, problem.seed), sizes, loss, x, t)
         outcome = partial(make_fit, activation=self.activation, scaler=scaler, losses=losses)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QElapsedTimer, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
@@ -25,6 +25,8 @@ from playground.ui.widgets.basic import (
 )
 
 _SLOWEST_MS, _FASTEST_MS, _WHOLE_RUN_MS = 700, 40, 20_000
+# A run of more steps plays by the clock, and skips those that there is no time to draw.
+_MANY_STEPS, _LONGEST_SKIP_MS = 200, 250
 
 
 def _place(experiment: Experiment) -> tuple[object, ...]:
@@ -40,6 +42,7 @@ class Player(QFrame):
         self._timeline = Timeline()
         self._known = store.experiment
         self._held = False  # whether the hand has hold of the run itself, and not of its points
+        self._since_step = QElapsedTimer()
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         add = self._action
@@ -134,7 +137,9 @@ class Player(QFrame):
             self.pause()
         elif self._end > 0:
             self._run = object()
-            self._timer.start(min(max(_WHOLE_RUN_MS // self._end, _FASTEST_MS), _SLOWEST_MS))
+            each = min(_WHOLE_RUN_MS // self._end, _SLOWEST_MS)
+            self._timer.start(_FASTEST_MS if self._end > _MANY_STEPS else each)
+            self._since_step.start()
             self._show_play_icon()
             self._show(0 if self._now == self._end else self._now + 1)
 
@@ -155,7 +160,12 @@ class Player(QFrame):
             return
         shown = report.experiment
         if shown is now or (self._store.in_gesture and _place(shown) == _place(now)):
-            self._show(self._now + max(self._end * _FASTEST_MS // _WHOLE_RUN_MS, 1))
+            self._show(self._now + self._steps_due())
+
+    def _steps_due(self) -> int:
+        passed = min(self._since_step.restart(), _LONGEST_SKIP_MS)
+        each = min(_WHOLE_RUN_MS / max(self._end, 1), _FASTEST_MS)
+        return max(round(passed / each), 1) if self._end > _MANY_STEPS else 1
 
     def _follow(self) -> None:
         experiment = self._store.experiment

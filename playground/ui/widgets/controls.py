@@ -91,7 +91,9 @@ class NumberControl(Control):
         self.slider = Slider(name, store, lambda index: setter(self._stops[index]))
         self.box = _ValueBox(name, self._step, "00000" if param.whole else "0.0e−00")
         self.box.editingFinished.connect(self._take_typed)
-        symbol = param.symbol.replace(" ", "\N{NO-BREAK SPACE}")
+        symbol = (
+            "" if param.symbol == param.label else param.symbol.replace(" ", "\N{NO-BREAK SPACE}")
+        )
         title = label(f"{tr(param.label)} {symbol}".strip(), wrap=True)
         parts = [] if compact else [label(tr(param.help), "help", wrap=True)]
         top = row(title, self.box, spacing=2)

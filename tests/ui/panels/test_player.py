@@ -95,3 +95,18 @@ def test_each_perceptron_step_rings_the_mistake_that_it_corrects(user):
         assert np.array_equal(wrong.xy, corrected.xy)
     (train,), alpha = user.marks("train"), user.store.report.trained.fit.alpha
     assert train.sizes[alpha > 0].min() > train.sizes[alpha == 0].max()
+
+
+def test_playing_waits_while_a_centre_is_held_but_not_a_point(kmeans):
+    player = kmeans.press("To the start").window.player
+    kmeans.hold(centres(kmeans)[1]).move((0.8, -0.7)).wait()
+    player.start()
+    held = kmeans.move((0.8, -0.6)).wait().experiment
+    player._tick()
+    assert kmeans.experiment is held
+    kmeans.release((0.8, -0.6)).wait()
+    kmeans.hold(kmeans.points[np.argmax(kmeans.points[:, 0])]).move((-0.9, 0.8)).wait()
+    step = kmeans.experiment.step
+    player._tick()
+    assert kmeans.experiment.step == step + 1
+    kmeans.release((-0.9, 0.8))
