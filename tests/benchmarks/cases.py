@@ -4,11 +4,15 @@ from dataclasses import dataclass, field, replace
 
 from sklearn.cluster import KMeans
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.mixture import GaussianMixture
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier, NeighborhoodComponentsAnalysis
+from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 from playground.core.data.dataset import Role
 from playground.core.data.recipe import Recipe
@@ -46,6 +50,19 @@ class Case:
             "qda": QuadraticDiscriminantAnalysis,
             "logistic": lambda: LogisticRegression(C=1 / own.lam),
             "kmeans": lambda: KMeans(own.k, n_init=own.restarts, random_state=0),
+            "mixture": lambda: GaussianMixture(own.k, n_init=own.restarts, random_state=0),
+            "tree": lambda: DecisionTreeClassifier(max_depth=own.depth),
+            "forest": lambda: RandomForestClassifier(own.trees, max_depth=own.depth),
+            "network": lambda: MLPClassifier(
+                own.layers,
+                own.activation,
+                alpha=own.lam,
+                batch_size=len(data),
+                learning_rate_init=own.rate,
+                max_iter=own.epochs,
+                n_iter_no_change=own.epochs,
+                random_state=0,
+            ),
         }
         if (data.roles == Role.TRAIN).sum() <= 2000:  # it holds several N × N matrices
             makers["nca"] = lambda: make_pipeline(

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from playground.engine import edits
+from playground.engine.training import is_validated
 from playground.files.samples import sample_named
 from playground.ui.app import prepare
 from playground.ui.window import Window
@@ -121,7 +122,7 @@ def curves(options):
         updates, started = Updates(window), time.perf_counter()
         frames = dragged(window, watch, 6 * FRAMES)[0]
         seconds = time.perf_counter() - started
-        validated = window.store.experiment.task.validated
+        validated = is_validated(window.store.experiment)
         shut(window)
         aim = 10 if case.model in ("polynomial", "rbf", "knn", "kmeans") else 2
         for what, times in list(updates.times.items())[: 1 + validated]:
