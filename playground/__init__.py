@@ -2,5 +2,18 @@
 
 from playground.api import Fitted, fit, load_sample, show
 from playground.core.errors import PlaygroundError
+from playground.plugins import Classifier, Clusterer, Regressor, choice, load_plugin, slider
 
-__all__ = ["Fitted", "PlaygroundError", "fit", "load_sample", "show"]
+__all__ = [
+    "Classifier",
+    "Clusterer",
+    "Fitted",
+    "PlaygroundError",
+    "Regressor",
+    "choice",
+    "fit",
+    "load_plugin",
+    "load_sample",
+    "show",
+    "slider",
+]

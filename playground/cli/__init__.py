@@ -5,16 +5,19 @@ import sys
 from collections.abc import Sequence
 
 from playground.cli.arguments import parse
+from playground.cli.plugins import load_plugins
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
+from playground.plugins import NeverReturned
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         options = parse(sys.argv[1:] if argv is None else list(argv))
+        load_plugins(options)
         status = options.run(options)
         sys.stdout.flush()
-    except PlaygroundError as mistake:
+    except (PlaygroundError, NeverReturned) as mistake:
         return _fail(str(mistake))
     except KeyboardInterrupt:
         return 130

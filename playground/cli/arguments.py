@@ -74,8 +74,13 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
     for each in (fit, sweep, gram, listing):
         each.add_argument("--json", action="store_true", help=tr("print JSON in place of a table"))
-    if argv and argv[0] in subparsers.choices:
-        return parser.parse_args(_with_truth_joined(argv))
+    for each in subparsers.choices.values():
+        _add_plugin_option(each)
+    at = 0
+    while argv[at:] and argv[at].partition("=")[0] == "--plugin":  # it may precede the command
+        at += 1 if "=" in argv[at] else 2
+    if argv[at:] and argv[at] in subparsers.choices:
+        return parser.parse_args(_with_truth_joined([argv[at], *argv[:at], *argv[at + 1 :]]))
 
     summaries = [f"  {name:8}{sub.description}" for name, sub in subparsers.choices.items()]
     window = _Parser(
@@ -87,8 +92,14 @@ def parse(argv: list[str]) -> argparse.Namespace:
     add = window.add_argument
     add("file", nargs="?", type=Path, metavar="FILE", help=tr("an experiment or a data file"))
     add("--lesson", metavar="NAME", help=tr("see “playground list lessons”"))
+    _add_plugin_option(window)
     window.set_defaults(run=commands.window)
     return window.parse_args(argv)
+
+
+def _add_plugin_option(parser: argparse.ArgumentParser) -> None:
+    purpose = tr("run this file, and offer its models")
+    parser.add_argument("--plugin", action="append", default=[], metavar="FILE.py", help=purpose)
 
 
 def _with_truth_joined(argv: list[str]) -> list[str]:

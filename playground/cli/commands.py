@@ -48,7 +48,7 @@ def window(options: Namespace) -> int:
         )
     from playground.ui.app import run  # the other commands must not load Qt
 
-    return run(options.file, lesson)
+    return run(options.file, lesson, options.plugin_files)
 
 
 def _save(experiment: Experiment, options: Namespace) -> None:

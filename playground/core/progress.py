@@ -1,5 +1,6 @@
 """How long computations report progress and get cancelled, without knowing who runs them."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -7,6 +8,7 @@ from contextvars import ContextVar
 Watcher = Callable[[float | None], None]
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+_delegated: ContextVar[float] = ContextVar("delegated", default=0.0)
 
 
 class Cancelled(BaseException):
@@ -36,3 +38,12 @@ def part(index: int, count: int) -> Iterator[None]:
     outer(index / count)
     with watched_by(lambda done: outer(None if done is None else (index + done) / count)):
         yield
+
+
+def work_time() -> float:
+    """The seconds that this thread has worked, or has had another work for it."""
+    return time.thread_time() + _delegated.get()
+
+
+def add_work_time(seconds: float) -> None:
+    _delegated.set(_delegated.get() + seconds)

@@ -44,6 +44,7 @@ class Report:
     details: tuple[Detail, ...] = ()
     notices: tuple[Notice, ...] = ()
     cancelled: bool = False
+    timed_out: bool = False  # the same fit is not tried again
 
     @property
     def draft(self) -> bool:

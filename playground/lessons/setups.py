@@ -19,7 +19,8 @@ from playground.engine.experiment import Experiment, Stage
 from playground.files.experiments.saved_data import Count
 from playground.files.experiments.saving import Setting
 from playground.files.samples import sample_named
-from playground.models import Threshold, model_named
+from playground.models import Threshold, all_models
+from playground.plugins import model_or_missing, task_of
 
 Changes = dict[str, Setting]
 
@@ -57,8 +58,13 @@ def _with_split(experiment: Experiment) -> Experiment:
     return edits.set_test_share(plain, _TEST_SHARE if plain.task is Task.CLASSIFICATION else 0.0)
 
 
+def _with_model(experiment: Experiment, name: str) -> Experiment:
+    return edits.choose_model(experiment, model_or_missing(name, task_of(name, experiment.task)))
+
+
 def _loaded(name: str, model: str) -> Experiment:
-    fresh = edits.choose_model(edits.opening(), model_named(model)) if model else edits.opening()
+    known = any(kind.name == model for kind in all_models())
+    fresh = _with_model(edits.opening(), model) if known else edits.opening()
     if name in GENERATORS:
         loaded = edits.load_generator(fresh, name)
         return loaded if loaded.task is Task.REGRESSION else _with_split(loaded)
@@ -81,7 +87,7 @@ def set_up(experiment: Experiment, setup: Setup) -> Experiment:
         Choice("", "", dict.fromkeys(_OF_RECIPE, "")).parse(name, "recipe")
         experiment = edits.set_recipe(experiment, name, value)
     if setup.model:
-        experiment = edits.choose_model(experiment, model_named(setup.model))
+        experiment = _with_model(experiment, setup.model)
     for x, y, label in setup.points:
         experiment = point_edits.add_points(experiment, np.array([[x, y]]), label)
     if setup.test_share is not None:

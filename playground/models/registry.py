@@ -28,19 +28,20 @@ def unregister(kind: type[Model]) -> None:
 
 
 def all_models() -> list[type[Model]]:
+    """A copy, since a plug-in may come or go while a worker reads it."""
     return list(_displays)
 
 
 def models_for(task: Task) -> list[type[Model]]:
-    return [kind for kind in _displays if kind.task is task]
+    return [kind for kind in all_models() if kind.task is task]
 
 
 def model_names() -> str:
-    return listed((kind.name for kind in _displays), most=len(_displays))
+    return listed((kind.name for kind in all_models()), most=len(_displays))
 
 
 def model_named(name: str) -> type[Model]:
-    for kind in _displays:
+    for kind in all_models():
         if kind.name == name:
             return kind
     raise PlaygroundError(
@@ -57,4 +58,5 @@ def algorithm_source(kind: type[Model]) -> tuple[str, str]:
 
 def display_of(model: Model) -> type[ModelDisplay[Any, Any]]:
     """A subclass of a registered model is shown as that one is."""
-    return next((_displays[kind] for kind in type(model).mro() if kind in _displays), ModelDisplay)
+    own = getattr(model, "display_type", ModelDisplay)
+    return next(filter(None, map(_displays.get, type(model).mro())), own)

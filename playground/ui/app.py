@@ -4,7 +4,7 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
@@ -65,12 +65,14 @@ def open_windows(path: Path | None = None, lesson: Lesson | None = None) -> list
     return windows
 
 
-def run(path: Path | None = None, lesson: Lesson | None = None) -> int:
-    return run_windows(lambda: open_windows(path, lesson))
+def run(path: Path | None = None, lesson: Lesson | None = None, plugins: Sequence[Path] = ()) -> int:
+    return run_windows(lambda: open_windows(path, lesson), plugins, not (path or lesson))
 
 
-def run_windows(opened: Callable[[], list[Window]]) -> int:
-    """Until they are all closed."""
+def run_windows(
+    opened: Callable[[], list[Window]], plugins: Sequence[Path] = (), choose: bool = False
+) -> int:
+    """Until they are all closed. `choose` shows the first plug-in's model."""
     app = prepare()
     start_logging()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -81,6 +83,7 @@ def run_windows(opened: Callable[[], list[Window]]) -> int:
         if room.width() < window.width() or room.height() < window.height() + _TITLE_BAR:
             window.showMaximized()
     report_faults_in(windows[-1])
+    windows[-1].plugins.start(plugins, choose)
     for window in windows:
         app.aboutToQuit.connect(window.stop)
     gc.freeze()  # what exists now lives on, so collections need not walk through it

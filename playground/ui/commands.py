@@ -31,6 +31,7 @@ from playground.ui.panels.scores import ScorePanel
 from playground.ui.pickers.lessons import LessonPicker
 from playground.ui.plots.layers import LayersMenu
 from playground.ui.state.document import Document, recent_files
+from playground.ui.state.plugins import Plugins
 from playground.ui.state.recovery import SETTINGS, kept_work
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
@@ -49,6 +50,7 @@ class Parts(Protocol):
 
     store: Store
     document: Document
+    plugins: Plugins
     exporter: Exporter
     viewport: Viewport
     lesson: LessonPanel
@@ -135,6 +137,9 @@ class Commands(QObject):
         self.redrawn.setIconText(tr("Save picture"))
         self.redrawn.setToolTip(tr("Save the redrawn picture at full size, as a PNG"))
         add(tr("&Print…"), parts.exporter.print_figure, Keys.Print)
+        menu.addSeparator()
+        add(tr("&New plug-in…"), parts.plugins.write_template)
+        add(tr("&Load a plug-in…"), parts.plugins.choose_file)
         menu.addSeparator()
         add(tr("&Quit"), QApplication.closeAllWindows, "Ctrl+Q")
 

@@ -11,6 +11,7 @@ from PySide6.QtCore import QStandardPaths
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.engine.notices import Notice
+from playground.plugins import NeverReturned
 
 log = logging.getLogger("playground")
 
@@ -36,7 +37,7 @@ def start_logging() -> None:
 
 
 def notice_of(failure: BaseException) -> Notice:
-    if isinstance(failure, PlaygroundError):
+    if isinstance(failure, PlaygroundError | NeverReturned):
         return Notice("error", str(failure))
     log.error("Unexpected exception", exc_info=failure)
     cause = " ".join(f"{type(failure).__name__}: {failure}".split())[:90]

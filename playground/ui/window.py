@@ -40,6 +40,7 @@ from playground.ui.pickers.data import DataPicker
 from playground.ui.pickers.lessons import LessonPicker
 from playground.ui.pickers.models import ModelPicker
 from playground.ui.state.document import Document
+from playground.ui.state.plugins import Plugins
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
 from playground.ui.style import palette, style_sheet
@@ -72,7 +73,8 @@ class Window(QMainWindow):
         self.exporter.file_tasks.must_finish = True
         self.document = Document(self, store, self.file_tasks)
         self.resamples = Resamples(store, self.fitter)
-        file_tasks = self.file_tasks, self.exporter.file_tasks
+        self.plugins = Plugins(self, store)
+        file_tasks = self.file_tasks, self.exporter.file_tasks, self.plugins.tasks
         self._workers = [
             each.worker for each in (*file_tasks, self.exporter.previews, self.resamples)
         ]
@@ -81,7 +83,7 @@ class Window(QMainWindow):
         self.lesson = LessonPanel(store, self.file_tasks, self._runner())
         self.lessons = LessonPicker(self, store, self.lesson)
         self.data = DataPanel(store, DataPicker(store, self.file_tasks, self.document.choose_file))
-        self.model = ModelPanel(store, ModelPicker(store))
+        self.model = ModelPanel(store, ModelPicker(store, self.plugins))
         self.player = Player(store)
         self.more = MorePanel(store)
         self.classes = ClassBar(store)
@@ -206,6 +208,7 @@ class Window(QMainWindow):
 
     def stop(self) -> None:
         self.player.pause()
+        self.plugins.stop()
         self.document.keeper.stop()
         for worker in (*self._workers, self.fitter.worker, *self.fitter.hover_workers):
             worker.close()

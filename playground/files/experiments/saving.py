@@ -22,7 +22,8 @@ from playground.files.tables.limits import MEGABYTE
 from playground.files.tables.reading import read_bytes
 from playground.files.writing import write_whole
 from playground.kernels import parse_kernel
-from playground.models import Model, Threshold, model_named
+from playground.models import Model, Threshold
+from playground.plugins import is_built_in, model_or_missing, restored_model, task_of
 
 SUFFIX, FORMAT, VERSION = ".playground", "ml-playground experiment", 2
 # Room for any table that opens, with its test table: a saved number takes up to 11 bytes.
@@ -45,13 +46,20 @@ class Header(Struct):
 class SavedModel(Struct, forbid_unknown_fields=True):
     name: str
     settings: dict[str, Setting] = {}
+    task: Task | UnsetType = UNSET  # of a model that is not built in, and so may be missing
 
     @classmethod
     def of(cls, model: Model) -> "SavedModel":
-        return cls(model.name, model.plain())
+        return cls(model.name, model.plain(), UNSET if is_built_in(type(model)) else model.task)
 
-    def restored(self) -> Model:
-        kind = model_named(self.name)
+    def kind(self, likely: Task) -> type[Model]:
+        """`likely` is the task of an unknown model, if the file does not say."""
+        return model_or_missing(self.name, self.task or task_of(self.name, likely))
+
+    def restored(self, likely: Task = Task.CLASSIFICATION) -> Model:
+        kind = self.kind(likely)
+        if not is_built_in(kind):  # a plug-in's settings may have changed since
+            return restored_model(kind, self.settings)
         known = set(self.settings) <= set(kind.params())
         require(known, tr("{model} has an unknown setting.", model=self.name))
         return kind(**self.settings)
@@ -104,11 +112,11 @@ def _saved_pin(pin: Pin) -> SavedPin:
     return SavedPin(SavedModel.of(pin.model), **_fields(pin, _OF_PIN), points=points)
 
 
-def _restored_pin(saved: SavedPin) -> Pin:
+def _restored_pin(saved: SavedPin, task: Task) -> Pin:
     own, points = saved.points, None
     if isinstance(own, SavedPoints):
         points = PinnedPoints(saved_data.restore_data(own.data), **_fields(own, _OF_POINTS))
-    return Pin(saved.model.restored(), **_fields(saved, _OF_PIN), points=points)
+    return Pin(saved.model.restored(task), **_fields(saved, _OF_PIN), points=points)
 
 
 def saved_form(experiment: Experiment) -> SavedExperiment:
@@ -123,16 +131,19 @@ def saved_form(experiment: Experiment) -> SavedExperiment:
 
 
 def restored(saved: SavedExperiment) -> Experiment:
-    pins = [_restored_pin(pin) for pin in saved.pins]
+    data = saved_data.restore_data(saved.data)
+    has_curve = len(data.used) > 1 and not data.labels.any()
+    model = saved.model.restored(Task.REGRESSION if has_curve else Task.CLASSIFICATION)
+    pins = [_restored_pin(pin, model.task) for pin in saved.pins]
     experiment = Experiment(
         **_fields(saved, _OF_EXPERIMENT),
-        data=saved_data.restore_data(saved.data),
-        model=saved.model.restored(),
+        data=data,
+        model=model,
         pins=tuple(pins),
-        remembered_models=tuple(model.restored() for model in saved.shelf),
+        remembered_models=tuple(each.restored(model.task) for each in saved.shelf),
         kernel=None if saved.kernel is None else parse_kernel(saved.kernel),
     )
-    data, display = experiment.data, experiment.display
+    display = experiment.display
     named = [(label, data) for label in (*(display.cell or ()), max(display.positive, 0))]
     for pane in (experiment, *map(experiment.pinned, pins)):
         named += [(pane.threshold.positive, pane.data)] if pane.threshold else []

@@ -4,13 +4,16 @@ import io
 import keyword
 import tokenize
 from collections.abc import Iterator
+from contextlib import suppress
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from playground.core.messages import tr
-from playground.models import algorithm_source
+from playground.core.text import valid_text
+from playground.models import Model, algorithm_source
+from playground.plugins import MissingModel, source_of
 from playground.ui.dialogs.sizing import resize_for_text
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column, configured, label, push_button, row
@@ -22,7 +25,10 @@ _MARGIN, _SCROLL_BAR = 10, 12
 def _coloured(source: str) -> Iterator[tuple[tokenize.TokenInfo, str]]:
     """The tokens that stand out, each with the name of its colour in the theme."""
     before = ""
-    for token in tokenize.generate_tokens(io.StringIO(source).readline):
+    tokens: list[tokenize.TokenInfo] = []
+    with suppress(tokenize.TokenError, SyntaxError):  # a plug-in may be half written
+        tokens.extend(tokenize.generate_tokens(io.StringIO(source).readline))
+    for token in tokens:
         if token.type == tokenize.COMMENT:
             yield token, "muted"
         elif "STRING" in tokenize.tok_name[token.type]:
@@ -32,6 +38,17 @@ def _coloured(source: str) -> Iterator[tuple[tokenize.TokenInfo, str]]:
         elif before in ("def", "class"):
             yield token, "test"
         before = token.string
+
+
+def _source_of(kind: type[Model]) -> tuple[str, str]:
+    """A line about the code, and the code."""
+    if own := source_of(kind):
+        name, text = valid_text(own.path.name), own.text
+    elif issubclass(kind, MissingModel):
+        return tr(kind.description), ""
+    else:
+        name, text = algorithm_source(kind)
+    return tr("This is {file}, the very code that runs.", file=name), text
 
 
 class AlgorithmViewer(QDialog):
@@ -64,9 +81,9 @@ class AlgorithmViewer(QDialog):
     def _follow(self) -> None:
         if self.isVisible():
             kind = type(self._store.experiment.model)
-            name, source = algorithm_source(kind)
+            heading, source = _source_of(kind)
             self.setWindowTitle(tr("The algorithm: {model}", model=tr(kind.title)))
-            self.heading.setText(tr("This is {file}, the very code that runs.", file=name))
+            self.heading.setText(heading)
             if source != self.page.toPlainText():
                 self.page.setPlainText(source)
                 self._highlight()

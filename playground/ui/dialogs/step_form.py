@@ -23,7 +23,6 @@ from playground.engine.measures import MEASURES
 from playground.files.experiments.saving import saved_form
 from playground.lessons.challenges import Challenge, Goal
 from playground.lessons.lesson import PANELS, Question, Step, unknown_quotes
-from playground.models import model_named
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import Chooser, configured, label, push_button, row
 
@@ -129,7 +128,8 @@ class StepForm(QWidget):
     def _in_percent(self) -> bool:
         """As the window shows the goal's measure. The file holds shares."""
         saved = self._step.experiment
-        task = model_named(saved.model.name).task if saved else self._store.experiment.task
+        task = self._store.experiment.task
+        task = saved.model.kind(task).task if saved else task
         form = MEASURES[self._goal().measure or "test_error"].form
         return form == "share" or (form == "error" and task.error_is_share)
 

@@ -1,5 +1,6 @@
 """Chooses the model."""
 
+import math
 from functools import partial
 
 from playground.core.caching import cached_property
@@ -10,13 +11,15 @@ from playground.models import Model, models_for
 from playground.ui.pickers.button import PickerButton
 from playground.ui.pickers.cards import Card, CardPopup
 from playground.ui.pickers.sketches import model_sketch
+from playground.ui.state.plugins import Plugins
 from playground.ui.state.store import Store
 from playground.ui.state.tasks import Tasks
 
 
 class ModelPicker(PickerButton):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, plugins: Plugins) -> None:
         super().__init__(store, tr("Model"))
+        self._plugins = plugins
         self._cards: dict[type[Model], Card] = {}
         self._shown: type[Model] | None = None
         store.adjusted.connect(self._refresh)
@@ -24,7 +27,10 @@ class ModelPicker(PickerButton):
 
     @cached_property
     def popup(self) -> CardPopup:
-        return CardPopup(self.window(), self._store, tr("Models"))
+        popup = CardPopup(self.window(), self._store, tr("Models"))
+        popup.add_button(tr("Write your own…"), "pencil-outline", self._plugins.write_template)
+        popup.add_button(tr("Load a plug-in…"), "folder-open-outline", self._plugins.choose_file)
+        return popup
 
     def open(self) -> None:
         experiment = self._store.experiment
@@ -37,13 +43,9 @@ class ModelPicker(PickerButton):
                 groups = {Task.REGRESSION: edits.suited(shown, Task.REGRESSION), **groups}
             groups.setdefault(Task.RANKING, models_for(Task.RANKING))
         offered = [(task.label, list(map(self._card, own))) for task, own in groups.items()]
-        self.popup.offer(offered, (186, 104), 3, self)
-
-    def _choose(self, kind: type[Model]) -> None:
-        if kind.task is self._store.experiment.task:
-            self._store.apply(edits.choose_model, kind)
-        else:
-            Tasks.of(self._store).switch(kind.task, kind)
+        # Two rows hold a task's models, so that all are seen at once.
+        across = min(max(math.ceil(max(map(len, groups.values())) / 2), 3), 5)
+        self.popup.offer(offered, (174, 88), across, self)
 
     def _card(self, kind: type[Model]) -> Card:
         if kind not in self._cards:
@@ -52,7 +54,7 @@ class ModelPicker(PickerButton):
                 partial(model_sketch, kind),
                 tr(kind.title),
                 tr(kind.description),
-                partial(self._choose, kind),
+                partial(Tasks.of(self._store).choose, kind),
             )
         self._cards[kind].current = kind is self._shown
         return self._cards[kind]

@@ -15,6 +15,7 @@ from playground.core.text import valid_text
 from playground.engine.charts.base import Place
 from playground.engine.charts.layer import ChartLayer
 from playground.engine.edits.point_edits import carried_on
+from playground.engine.edits.renewing import renewed
 from playground.engine.evaluate import Report, unfitted
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice, about_change
@@ -114,6 +115,11 @@ class Store(QObject):
             return edited if edited is experiment else carried_on(edited, self.report)
 
         return self.apply(carrying_on, run=run)
+
+    def renew_models(self) -> None:
+        """After a plug-in was loaded. This is no edit, so there is nothing to undo."""
+        if (experiment := renewed(self.experiment)) is not self.experiment:
+            self._become(experiment)
 
     def refuse(self, why: str) -> None:
         self.notice_posted.emit(Notice("error", valid_text(why)))
@@ -243,6 +249,7 @@ class Store(QObject):
         self._become(self._history.move(self.experiment, back))
 
     def _become(self, experiment: Experiment) -> None:
+        experiment = renewed(experiment)  # one from the history may be older than a plug-in
         before, self.experiment = self.experiment, experiment
         self.pictures = _still_of_use(self.pictures, before, experiment)
         if len(self.selection):

@@ -29,6 +29,13 @@ class Tasks(QObject):
     def of(cls, store: Store) -> "Tasks":
         return store.findChild(cls) or cls(store)
 
+    def choose(self, kind: type[Model]) -> None:
+        """The model, and its task if that is another."""
+        if kind.task is self._store.experiment.task:
+            self._store.apply(edits.choose_model, kind)
+        else:
+            self.switch(kind.task, kind)
+
     def switch(self, task: Task, kind: type[Model] | None = None) -> None:
         """`kind` is the model to use, if it suits the points that the task then shows."""
         store, left = self._store, self._store.experiment

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from playground.core.errors import PlaygroundError
 from playground.core.marks import View
 from playground.core.messages import tr
 from playground.core.progress import part
@@ -16,6 +17,7 @@ from playground.engine.notices import Notice
 from playground.engine.scene.maps import map_of
 from playground.engine.scene.picture import Picture, picture_of
 from playground.engine.validation.sampling import is_large
+from playground.plugins import NeverReturned
 from playground.ui.faults import notice_of
 from playground.ui.state.store import Store
 from playground.ui.workers.worker import Gate, Job, Worker, single_shot
@@ -29,6 +31,20 @@ _QUICK = 0.025
 def _panes_to_fit(experiment: Experiment) -> list[Experiment]:
     """The panels read the first report, so it is of the live experiment itself."""
     return [experiment, *experiment.panes()[1:]]
+
+
+def _picture_or_failure(
+    pane: Experiment, view: View, before: Picture | None, hurried: bool
+) -> Picture:
+    """A plug-in that fails in one pane must leave the others whole."""
+    if before and before.report.timed_out and before.report.experiment.fit_key() == pane.fit_key():
+        return replace(before, report=replace(before.report, experiment=pane))
+    try:
+        return picture_of(pane, view, before, hurried)
+    except (PlaygroundError, NeverReturned) as failure:
+        map_ = None if pane.data.is_plane else map_of(pane, before.map if before else None)
+        report = unfitted(pane, notice_of(failure))
+        return Picture(replace(report, timed_out=isinstance(failure, NeverReturned)), map=map_)
 
 
 class Fitter(QObject):
@@ -117,7 +133,7 @@ class Fitter(QObject):
                     # A pane with the same fit as another takes it from there.
                     twins = (p for p in pictures if p.report.experiment.fit_key() == pane.fit_key())
                     before = next(twins, earlier[index] if index < len(earlier) else None)
-                    pictures.append(picture_of(pane, view, before, hurried))
+                    pictures.append(_picture_or_failure(pane, view, before, hurried))
             yield pictures
 
         def fail(failure: Exception) -> None:

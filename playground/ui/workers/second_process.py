@@ -22,6 +22,8 @@ import numpy as np
 from playground.core import messages
 from playground.core.processes import start_module
 from playground.core.progress import Cancelled, watched_by
+from playground.models import Model
+from playground.plugins import source_of
 
 Study = Callable[[], Iterable[Any]]
 
@@ -34,6 +36,8 @@ class _FieldsOnly(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, np.ndarray) and value.nbytes > _MOST_BYTES:
             raise pickle.PicklingError("too large to send")
+        if isinstance(value, Model) and source_of(type(value)):
+            raise pickle.PicklingError("a plug-in runs only where it was loaded")
         if not is_dataclass(value) or isinstance(value, type):
             return NotImplemented
         state = {field.name: getattr(value, field.name) for field in fields(value)}

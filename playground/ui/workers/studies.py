@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from playground.core.messages import tr
-from playground.core.progress import Cancelled
+from playground.core.progress import Cancelled, work_time
 from playground.engine.notices import Notice
 from playground.ui.faults import notice_of
 from playground.ui.workers.second_process import Study, second_process
@@ -120,7 +120,7 @@ class StudyRunner(QObject):
 
     def _paced(self, study: Study) -> Iterator[Any]:
         """The last answer, and before it only as many as are worth drawing."""
-        started = time.thread_time()
+        started = work_time()
         due, held = time.monotonic() + _QUICK, []
         try:
             for answer in study():
@@ -131,7 +131,7 @@ class StudyRunner(QObject):
                     yield held.pop()
             self._cost = 0.0
         finally:  # one that was stopped shows only that it takes at least so long
-            self._cost = max(self._cost, time.thread_time() - started)
+            self._cost = max(self._cost, work_time() - started)
         yield from held
 
     def give_up(self) -> None:

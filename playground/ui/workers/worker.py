@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from playground.core.progress import Cancelled, watched_by
+from playground.core.progress import Cancelled, watched_by, work_time
 
 _PROGRESS_INTERVAL = 0.05
 _POLL = 0.05
@@ -94,7 +94,7 @@ class Worker(QObject):
 
     def _run(self, job: Job) -> None:
         gate = self._gate
-        started = time.thread_time()
+        started = work_time()
         began = last_told = time.monotonic()
 
         def follows_drag(spent: float) -> bool:
@@ -106,7 +106,7 @@ class Worker(QObject):
 
         def watch(done: float | None) -> None:
             nonlocal last_told
-            spent = time.thread_time() - started
+            spent = work_time() - started
             while gate and not gate.is_set() and not job.dropped and (wait := lead(spent)) > 0:
                 gate.wait(min(wait, _POLL))
             superseded = not self._waiting.empty() and not follows_drag(spent)

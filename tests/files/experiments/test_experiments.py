@@ -180,7 +180,7 @@ def changed(**changes):
         (lambda: b'{"x": 1}', "not an ml-playground experiment"),
         (lambda: b'{"x":' + b"[" * 200_000, "nested too deeply"),
         (lambda: changed(version=3), "newer"),
-        (lambda: changed(model={"name": "os.system"}), "no model"),
+        (lambda: changed(model={"name": "mine", "task": "os.system"}), "task"),
         (lambda: changed(model={"name": "knn", "settings": {"k": 0}}), "k must be"),
         (lambda: changed(kernel="__import__('os')"), "not a kernel"),
         (lambda: changed(ids=[0]), "differ in length"),

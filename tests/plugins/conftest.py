@@ -1,0 +1,1 @@
+from tests.plugin_files import write_plugin  # noqa: F401
