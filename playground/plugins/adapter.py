@@ -15,7 +15,7 @@ from playground.core.task import Task
 from playground.core.text import quoted
 from playground.models import Classifier, Fit, Model, Problem, Randomised, Unsupervised
 from playground.plugins import grids
-from playground.plugins.checks import Checks
+from playground.plugins.checks import MOST_CLUSTERS, Checks
 from playground.plugins.guard import Guard
 from playground.plugins.simple import Learner, Setting
 
@@ -57,7 +57,8 @@ class Trained:
             checks, result = Checks(self.guard, function), function(rows)
             if method == "predict_proba":
                 return checks.probabilities(result, count, self.class_count)
-            return checks.predictions(result, count, self.learner.task, np.arange(self.class_count))
+            allowed = np.arange(self.class_count or MOST_CLUSTERS)
+            return checks.predictions(result, count, self.learner.task, allowed)
 
         return self.guard.run(checked)
 

@@ -23,17 +23,16 @@ class Checks:
     guard: Guard
     function: Callable[..., Any]
 
-    def predictions(self, result: Any, count: int, task: Task, classes: Array) -> Array:
+    def predictions(self, result: Any, count: int, task: Task, allowed: Array) -> Array:
         if task is Task.PROJECTION:
             return result
         values = self.numbers(result, (count,))
         if task.numeric:
             return values
-        allowed = classes if task is Task.CLASSIFICATION else np.arange(MOST_CLUSTERS)
         if len(strange := values[~np.isin(values, allowed)]):
             names = {"function": self._name, "value": number(strange[0])}
             if task is Task.CLASSIFICATION:
-                known = listed(map(str, classes))
+                known = listed(map(str, allowed))
                 text = tr("{function} returned {value}, but the classes are {known}.", known=known, **names)
             else:
                 text = tr(

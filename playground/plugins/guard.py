@@ -111,31 +111,28 @@ class Guard:
         return _Located(self.source.message(place or self.place, problem))
 
     def _error(self, failure: BaseException) -> PlaygroundError:
-        place = self._place_of(failure)
-        if isinstance(failure, _Located) or (isinstance(failure, PlaygroundError) and not place):
-            # One that wraps a library's error is still the fault of the plug-in's line.
-            return self.mistake(str(failure)) if _wraps(failure) else failure
+        place, cause = self._place_of(failure), failure.__cause__
+        if isinstance(failure, _Located):
+            return failure
+        if isinstance(failure, PlaygroundError) and not place:  # the app's own words
+            if cause is None:
+                return failure
+            return self._error(cause) if self._place_of(cause) else self.mistake(str(failure))
         if isinstance(failure, SystemExit):
             return self.mistake(tr("It tried to exit the program."), place)
         text = failure.msg if isinstance(failure, SyntaxError) else _text_of(failure)
         parts = [text] if isinstance(failure, PlaygroundError) else [type(failure).__name__, text]
-        cause = " ".join(valid_text(": ".join(filter(None, parts))).split())
-        return self.mistake(shortened(cause, 300), place)
+        line = " ".join(valid_text(": ".join(filter(None, parts))).split())
+        return self.mistake(shortened(line, 300), place)
 
     def _place_of(self, failure: BaseException) -> Place | None:
         if isinstance(failure, SyntaxError) and failure.filename == str(self.source.path):
             return failure.filename, failure.lineno or 1
-        place = self.source.own_place(list(traceback.walk_tb(failure.__traceback__))[::-1])
-        cause = failure.__cause__
-        return place or (self._place_of(cause) if cause and cause is not failure else None)
+        return self.source.own_place(list(traceback.walk_tb(failure.__traceback__))[::-1])
 
 
 class _Located(PlaygroundError):
     """Its message names the file and the line already."""
-
-
-def _wraps(failure: BaseException) -> bool:
-    return failure.__cause__ is not None and not isinstance(failure, _Located)
 
 
 def _text_of(failure: BaseException) -> str:

@@ -16,7 +16,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.params import Number
 from playground.core.task import Task
-from playground.core.text import quoted
+from playground.core.text import quoted, shortened, valid_text
 from playground.models import (
     Model,
     ModelDisplay,
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
 GROUP = "playground.models"
-_MOST_IN_SIGHT = 4
+_MOST_IN_SIGHT, _LONGEST_LINE = 4, 90
 _LIMITS = Number("", "", 0.01, 1e9)
 
 Models = dict[type[Model], type[ModelDisplay[Any, Any]]]
@@ -114,7 +114,8 @@ def _models_in(module: ModuleType, source: Source) -> Models:
 
     found = {name: v for name, v in vars(module).items() if name[0] != "_" and is_own(v)}
     instances = [value for value in found.values() if not isinstance(value, type)]
-    parts = [part for each in instances for part in (type(each), *each.get_params().values())]
+    parts = [part for each in instances for part in each.get_params().values()]
+    parts += [type(each) for each in (*instances, *parts)]
     bases = {base for each in found.values() for base in getattr(each, "__bases__", ())}
     models: Models = {}
     for name, value in found.items():
@@ -145,6 +146,7 @@ def _converted(name: str, value: Any, source: Source, limit: object) -> Models:
     else:
         if not (isinstance(value, type) and issubclass(value, Model)):
             value = estimators.model_of_estimator(value, name)
+            value.title = name if name == value.title else f"{name} ({value.title})"
         kind, display = guarded_model(value, guard), guarded_display(display_of(value()), guard)
         if value in all_models() and source.package is None:  # the file has registered it
             unregister(value)
@@ -153,6 +155,7 @@ def _converted(name: str, value: Any, source: Source, limit: object) -> Models:
     if not (Task(kind.task).supervised or kind.offers(Unsupervised)):
         raise guard.mistake(tr("It has no targets, so its fit_type must be Unsupervised."))
     kind.title = str(getattr(kind, "title", kind.name))
+    kind.description = shortened(kind.description or valid_text(source.path.name), _LONGEST_LINE)
     kind.in_sight = kind.in_sight or tuple(kind.params())[:_MOST_IN_SIGHT]
     kind.plugin_guard, kind.plugin_source = guard, source
     kind.plugin_file = None if source.package else source.path

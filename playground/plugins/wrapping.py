@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from playground.core.messages import tr
+from playground.core.task import Task
 from playground.models import Fit, Model, ModelDisplay, Problem, Run
-from playground.plugins.checks import Checks
+from playground.plugins.checks import MOST_CLUSTERS, Checks
 from playground.plugins.guard import Guard
 
 
@@ -76,9 +77,9 @@ def guarded_model(kind: Any, guard: Guard) -> type[Model]:
 def _fit_type(plain: Any, kind: type[Model], guard: Guard) -> type:
     def predict(self: Any, inputs: Any) -> Any:
         result, checks = plain.predict(self, inputs), Checks(guard, plain.predict)
-        classes = getattr(self, "classes", None)
-        classes = np.arange(256) if classes is None else classes
-        return checks.predictions(result, len(inputs), kind.task, classes)
+        least = -1 if kind.task is Task.CLUSTERING else 0  # −1: in no cluster
+        allowed = getattr(self, "classes", np.arange(least, MOST_CLUSTERS))
+        return checks.predictions(result, len(inputs), kind.task, allowed)
 
     def scores(self: Any, inputs: Any) -> Any:
         result, shape = plain.scores(self, inputs), (len(self.classes), len(inputs))

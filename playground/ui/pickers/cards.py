@@ -180,16 +180,19 @@ class CardPopup(QFrame):
             card.setParent(None)
         self.cards = [card for _, cards in groups for card in cards]
         page = column(spacing=2, margin=_MARGIN)
+        grid, used = QGridLayout(), columns
         for heading, cards in groups:
-            grid = QGridLayout()
-            grid.setSpacing(_GAP)
-            grid.setColumnStretch(columns, 1)
-            for index, card in enumerate(cards):
+            if used + len(cards) > columns:  # otherwise it stands beside the small group before it
+                grid, used = QGridLayout(), 0
+                grid.setSpacing(_GAP)
+                grid.setColumnStretch(columns, 1)
+                page.addLayout(grid)
+            grid.addWidget(label(heading, "group"), 0, used, 1, min(len(cards), columns))
+            for index, card in enumerate(cards, start=used):
                 card.picture.setFixedSize(width, height)
                 card.setFixedWidth(width + 12)
-                grid.addWidget(card, *divmod(index, columns))
-            page.addWidget(label(heading, "group"))
-            page.addLayout(grid)
+                grid.addWidget(card, 1 + index // columns, index % columns)
+            used += len(cards)
         page.addStretch(1)
         self._page = boxed(page, "paper")
         self._scroll.setWidget(self._page)

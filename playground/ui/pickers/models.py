@@ -8,6 +8,7 @@ from playground.core.messages import tr
 from playground.core.task import Task
 from playground.engine import edits
 from playground.models import Model, models_for
+from playground.plugins import is_built_in
 from playground.ui.pickers.button import PickerButton
 from playground.ui.pickers.cards import Card, CardPopup
 from playground.ui.pickers.sketches import model_sketch
@@ -42,9 +43,11 @@ class ModelPicker(PickerButton):
                 shown = edits.change_task(experiment, Task.REGRESSION, None).data
                 groups = {Task.REGRESSION: edits.suited(shown, Task.REGRESSION), **groups}
             groups.setdefault(Task.RANKING, models_for(Task.RANKING))
-        offered = [(task.label, list(map(self._card, own))) for task, own in groups.items()]
+        headed = {task.label: [*filter(is_built_in, own)] for task, own in groups.items()}
+        headed[tr("Your own")] = [k for own in groups.values() for k in own if not is_built_in(k)]
+        offered = [(heading, [*map(self._card, own)]) for heading, own in headed.items() if own]
         # Two rows hold a task's models, so that all are seen at once.
-        across = min(max(math.ceil(max(map(len, groups.values())) / 2), 3), 5)
+        across = min(max(math.ceil(max(map(len, headed.values())) / 2), 3), 5)
         self.popup.offer(offered, (174, 88), across, self)
 
     def _card(self, kind: type[Model]) -> Card:
