@@ -9,7 +9,15 @@ from playground.plugins.loading import (
     read_file,
     requested_model,
 )
-from playground.plugins.missing import MissingModel, carried_over, current, is_built_in, model_or_missing, restored_model, task_of
+from playground.plugins.missing import (
+    MissingModel,
+    carried_over,
+    current,
+    is_built_in,
+    model_or_missing,
+    restored_model,
+    task_of,
+)
 from playground.plugins.simple import Classifier, Clusterer, Regressor, choice, slider
 from playground.plugins.source import file_of, source_of
 from playground.plugins.templates import template
@@ -27,14 +35,14 @@ __all__ = [
     "file_of",
     "install",
     "installed_plugins",
+    "is_built_in",
     "load_plugin",
     "model_or_missing",
     "read_file",
     "requested_model",
-    "is_built_in",
     "restored_model",
-    "task_of",
     "slider",
     "source_of",
+    "task_of",
     "template",
 ]

@@ -19,7 +19,6 @@ from playground.plugins.checks import MOST_CLUSTERS, Checks
 from playground.plugins.guard import Guard
 from playground.plugins.simple import Learner, Setting
 
-
 # Rows at a time: few enough for a loop in Python, or for a table of all distances.
 _FIRST_BATCH, _BATCH_SECONDS, _BATCH_CELLS = 256, 0.1, 4_000_000
 
@@ -148,10 +147,14 @@ def adapted(learner: type[Learner], guard: Guard) -> type[Model]:
     has_probabilities = learner.task is Task.CLASSIFICATION and hasattr(learner, "predict_proba")
     for method in ("fit", "predict_proba" if has_probabilities else "predict"):
         if not callable(getattr(learner, method, None)):
-            lack = tr("{name} needs a method called {method}.", name=learner.__name__, method=method)
+            lack = tr(
+                "{name} needs a method called {method}.", name=learner.__name__, method=method
+            )
             raise guard.mistake(lack)
     # NearestMean gives Nearest, Mean; MyKNN gives My, KNN.
-    words = re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_", " ", learner.__name__).split()
+    words = re.sub(
+        r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_", " ", learner.__name__
+    ).split()
     title = " ".join([*words[:1], *(w if w.isupper() else w.lower() for w in words[1:])])
     fit_types = {
         Task.REGRESSION: CurveFit,

@@ -33,7 +33,11 @@ class Checks:
             names = {"function": self._name, "value": number(strange[0])}
             if task is Task.CLASSIFICATION:
                 known = listed(map(str, allowed))
-                text = tr("{function} returned {value}, but the classes are {known}.", known=known, **names)
+                text = tr(
+                    "{function} returned {value}, but the classes are {known}.",
+                    known=known,
+                    **names,
+                )
             else:
                 text = tr(
                     "{function} returned {value}, but clusters are numbered from 0 to {last}.",

@@ -129,7 +129,9 @@ def _models_in(module: ModuleType, source: Source) -> Models:
 def _is_model(value: object) -> bool:
     if isinstance(value, type) and issubclass(value, Model):
         return hasattr(value, "name")
-    return (isinstance(value, type) and issubclass(value, Learner)) or estimators.is_estimator(value)
+    return (isinstance(value, type) and issubclass(value, Learner)) or estimators.is_estimator(
+        value
+    )
 
 
 def _is_complete(kind: type) -> bool:

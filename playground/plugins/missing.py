@@ -10,7 +10,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.task import Task
 from playground.core.text import quoted, shortened, valid_text
-from playground.models import Fit, Model, Problem, all_models
+from playground.models import Fit, Model, Problem, all_models, models_for
 from playground.plugins.loading import failure_of
 from playground.plugins.source import Source, source_of
 
@@ -62,8 +62,11 @@ def task_of(name: str, likely: Task) -> Task:
 
 def model_or_missing(name: str, task: Task) -> type[Model]:
     """The model of this name for this task, or a stand-in. It never loads anything."""
-    known = (kind for kind in all_models() if kind.name == name and kind.task is task)
-    return next(known, None) or _missing(name, task)
+    kinds = models_for(task)
+    named = [kind for kind in kinds if kind.name == name]
+    # An estimator that was saved from Python has not the name that its plug-in gives it.
+    named += [kind for kind in kinds if getattr(kind, "alias", None) == name]
+    return named[0] if named else _missing(name, task)
 
 
 def carried_over(model: Model, kind: type[Model]) -> Model:

@@ -47,7 +47,9 @@ def slider(
 
 def choice(default: str, *others: str, help: str = "") -> Any:
     """One of some words."""
-    return Setting(str(default), Choice("", str(help), {str(o): str(o) for o in (default, *others)}))
+    return Setting(
+        str(default), Choice("", str(help), {str(o): str(o) for o in (default, *others)})
+    )
 
 
 class Learner:

@@ -13,7 +13,7 @@ from playground import {base}, slider
 
 class {name}({base}):
 '''
-_NEIGHBOURS = '''
+_NEIGHBOURS = """
     k = slider(3, 1, 15, more="stiff")  # default, lowest, highest
 
     def fit(self, X, y):
@@ -24,7 +24,7 @@ _NEIGHBOURS = '''
         # Return {answer} for each row of X.
         distances = ((X[:, None] - self.X) ** 2).sum(axis=2)
         nearest = self.y[distances.argsort(axis=1)[:, : self.k]]
-'''
+"""
 _CURVE = (
     '    """The mean of the k nearest points."""\n'
     + _NEIGHBOURS.format(targets="its value", answer="a number")

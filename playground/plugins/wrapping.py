@@ -14,7 +14,6 @@ from playground.models import Fit, Model, ModelDisplay, Problem, Run
 from playground.plugins.checks import MOST_CLUSTERS, Checks
 from playground.plugins.guard import Guard
 
-
 # The engine calls these on workers. The others are quick, and are also called on the GUI thread.
 _OF_MODELS = "check", "predict_for", "leave_one_out"
 _OF_FITS = "predict", "regions", "scores", "score_grid", "activations", "losses", "fitted"

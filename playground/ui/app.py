@@ -65,7 +65,9 @@ def open_windows(path: Path | None = None, lesson: Lesson | None = None) -> list
     return windows
 
 
-def run(path: Path | None = None, lesson: Lesson | None = None, plugins: Sequence[Path] = ()) -> int:
+def run(
+    path: Path | None = None, lesson: Lesson | None = None, plugins: Sequence[Path] = ()
+) -> int:
     return run_windows(lambda: open_windows(path, lesson), plugins, not (path or lesson))
 
 

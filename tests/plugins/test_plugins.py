@@ -23,7 +23,9 @@ from playground.plugins import grids, template
 from tests.plugin_files import EXAMPLE, homework
 from tests.trial_models import ROOT
 
-(FULL,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"), re.S)
+(FULL,) = re.findall(
+    r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"), re.S
+)
 
 
 def run(capsys, *argv):
@@ -58,7 +60,7 @@ def test_the_option_goes_before_or_after_any_command(write_plugin, capsys):
 @pytest.mark.parametrize(
     ("task", "data", "wanted"),
     [
-        (Task.REGRESSION, "sine", {"complexity", "learning", "bias-variance"}),
+        (Task.REGRESSION, "sine", {"complexity", "learning-curve", "bias-variance"}),
         (Task.CLASSIFICATION, "moons", {"complexity", "confusion", "roc"}),
         (Task.CLUSTERING, "blobs", {"complexity"}),
     ],

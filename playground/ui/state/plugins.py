@@ -124,10 +124,12 @@ class Plugins(QObject):
         plugin = plugins.install(plugin)
         self._renew()
         if plugin.failure:
-            self._post(Notice("error", plugin.failure, tr("Show the file")), partial(_show_file, path))
+            self._post(
+                Notice("error", plugin.failure, tr("Show the file")), partial(_show_file, path)
+            )
             return
         kinds, name = list(plugin.models), valid_text(path.name)
-        revived = any(kind.name == model.name for kind in kinds for model in _missing_in(before))
+        revived = any(type(plugins.current(model)) in kinds for model in _missing_in(before))
         asked = self._wanted == path
         self._follow(plugin, asked and not revived and not store.in_lesson)
         if asked:

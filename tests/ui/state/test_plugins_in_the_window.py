@@ -18,7 +18,9 @@ def save(user, write_plugin, monkeypatch):  # noqa: F811
 
     def write(text):
         path = write_plugin(text)
-        return user.until(lambda: user.window.plugins._stamps[path] == plugins.stamp_of(path)).wait()
+        return user.until(
+            lambda: user.window.plugins._stamps[path] == plugins.stamp_of(path)
+        ).wait()
 
     user.answer_file_dialog(write_plugin(homework()))
     user.menu("File", "Load a plug-in")
@@ -53,7 +55,7 @@ def test_saving_reloads_and_keeps_the_work(user, save):
 
 def test_a_pinned_fault_leaves_other_models_working(user, save):
     user.store.apply(edits.pin)
-    save(homework(fit="while True: pass")).choose("Model", "Perceptron").wait()
+    save(homework(fit="while True: pass")).choose("Model", "Kernel perceptron").wait()
     live, pinned = (picture.report for picture in user.store.pictures)
     assert live.trained and "line 7" in pinned.notices[0].text
 
