@@ -10,7 +10,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, squared_distances
 from playground.core.messages import tr, tr_later
-from playground.core.params import Number, declare
+from playground.core.params import declare
 from playground.core.task import Task
 from playground.core.text import quoted
 from playground.models import Classifier, Fit, Model, Problem, Randomised, Unsupervised
@@ -185,6 +185,5 @@ def _fields(learner: type[Learner], guard: Guard) -> list[tuple[str, type, Any]]
                 taken = tr("A setting cannot be called {name}. Rename it.", name=quoted(name))
                 raise guard.mistake(taken)
             param = replace(setting.param, label=name)
-            param = replace(param, symbol=name) if isinstance(param, Number) else param
             fields.append((name, type(setting.default), declare(setting.default, param)))
     return fields

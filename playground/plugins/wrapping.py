@@ -1,4 +1,4 @@
-"""Guards a plug-in's Model that is not a short class: an estimator, or one with the full contract."""
+"""Guards a plug-in that is not a short class: an estimator, or a Model with the full contract."""
 
 import copy
 import inspect

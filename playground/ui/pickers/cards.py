@@ -113,12 +113,13 @@ class _Scroll(QScrollArea):
 class CardPopup(QFrame):
     """Groups of cards, which scroll, over a row of buttons, which stays."""
 
-    def __init__(self, window: QWidget, store: Store, name: str) -> None:
+    def __init__(self, window: QWidget, store: Store, name: str, packed: bool = False) -> None:
+        """If `packed`, a small group takes the places that the one before it has left free."""
         super().__init__(window, Qt.WindowType.Popup)
         configured(self, objectName="popup", accessibleName=name)
         # A click on the button that opened it then shuts it, and does not open it again.
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
-        self._window = window
+        self._window, self._packed = window, packed
         self._store = store
         self._arranged: object = None
         self._scroll = _Scroll(widgetResizable=True)
@@ -179,20 +180,20 @@ class CardPopup(QFrame):
         for card in self.cards:  # the old page would take them with it
             card.setParent(None)
         self.cards = [card for _, cards in groups for card in cards]
-        page = column(spacing=2, margin=_MARGIN)
-        grid, used = QGridLayout(), columns
+        grid, place = QGridLayout(), 0  # each row of cards has one for headings above it
+        grid.setSpacing(_GAP)
+        grid.setColumnStretch(columns, 1)
         for heading, cards in groups:
-            if used + len(cards) > columns:  # otherwise it stands beside the small group before it
-                grid, used = QGridLayout(), 0
-                grid.setSpacing(_GAP)
-                grid.setColumnStretch(columns, 1)
-                page.addLayout(grid)
-            grid.addWidget(label(heading, "group"), 0, used, 1, min(len(cards), columns))
-            for index, card in enumerate(cards, start=used):
+            room = -place % columns
+            place += 0 if self._packed and len(cards) <= room else room
+            down, across = divmod(place, columns)
+            grid.addWidget(label(heading, "group"), 2 * down, across, 1, min(len(cards), columns))
+            for card in cards:
                 card.picture.setFixedSize(width, height)
                 card.setFixedWidth(width + 12)
-                grid.addWidget(card, 1 + index // columns, index % columns)
-            used += len(cards)
+                grid.addWidget(card, 2 * (place // columns) + 1, place % columns)
+                place += 1
+        page = column(grid, margin=_MARGIN)
         page.addStretch(1)
         self._page = boxed(page, "paper")
         self._scroll.setWidget(self._page)

@@ -28,7 +28,7 @@ class ModelPicker(PickerButton):
 
     @cached_property
     def popup(self) -> CardPopup:
-        popup = CardPopup(self.window(), self._store, tr("Models"))
+        popup = CardPopup(self.window(), self._store, tr("Models"), packed=True)
         popup.add_button(tr("Write your own…"), "pencil-outline", self._plugins.write_template)
         popup.add_button(tr("Load a plug-in…"), "folder-open-outline", self._plugins.choose_file)
         return popup
@@ -46,7 +46,7 @@ class ModelPicker(PickerButton):
         headed = {task.label: [*filter(is_built_in, own)] for task, own in groups.items()}
         headed[tr("Your own")] = [k for own in groups.values() for k in own if not is_built_in(k)]
         offered = [(heading, [*map(self._card, own)]) for heading, own in headed.items() if own]
-        # Two rows hold a task's models, so that all are seen at once.
+        # Wide rather than tall, so that all are seen at once.
         across = min(max(math.ceil(max(map(len, headed.values())) / 2), 3), 5)
         self.popup.offer(offered, (174, 88), across, self)
 

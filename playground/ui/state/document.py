@@ -25,7 +25,7 @@ from playground.files.experiments.saving import SUFFIX, is_experiment, open_expe
 from playground.files.importing.idx import is_idx, open_idx
 from playground.files.importing.photos import is_photo, photo_dataset, read_photo
 from playground.files.importing.tu import read_tu
-from playground.files.samples import IMAGE_MODELS, PHOTO_MODEL, with_models
+from playground.files.samples import IMAGE_MODELS, PHOTO_MODELS, with_models
 from playground.files.tables.reading import parse_text, read_table
 from playground.files.tables.table import Reading, Table, UnknownEncoding
 from playground.files.work import Copy, ExperimentWork, path_to_save, stamp_of
@@ -219,7 +219,7 @@ class Document(QObject):
         self._load(True, data, Task.REGRESSION if valued else Task.CLASSIFICATION)
 
     def _load_photo(self, has_file: bool, data: Dataset) -> None:
-        self._load(has_file, data, Task.CLUSTERING, (PHOTO_MODEL,))
+        self._load(has_file, data, Task.CLUSTERING, PHOTO_MODELS)
 
     def _load(
         self, has_file: bool, data: Dataset, task: Task, models: tuple[Model, ...] = ()
