@@ -52,9 +52,10 @@ def parse(argv: list[str]) -> argparse.Namespace:
     gram.add_argument("--kernel", metavar="EXPR", help=tr("such as rbf(gamma=2) or spectrum(n=3)"))
     gram.set_defaults(set=[], model=None, test=None, test_fraction=None, cv=None, seed=None)
 
-    add = command("export", commands.export, tr("Draw a saved experiment to a file.")).add_argument
+    purpose = tr("Write a saved experiment as a figure, numbers or a script.")
+    add = command("export", commands.export, purpose).add_argument
     add("file", type=Path, metavar="EXPERIMENT", help=tr("a .playground file"))
-    formats = tr(".png, .svg, .pdf, .gif or .csv")
+    formats = tr(".png, .svg, .pdf, .gif, .csv, or a script: .py or .ipynb")
     add("-o", "--output", type=Path, required=True, metavar="FIGURE", help=formats)
     subjects = tr(
         "canvas (the default), a chart's name, canvas-and-chart or features; "
@@ -67,7 +68,11 @@ def parse(argv: list[str]) -> argparse.Namespace:
     add("--caption", default="", metavar="TEXT", help=tr("written below it"))
     series = tr("what a GIF runs through: steps, or a hyperparameter")
     add("--over", default="", metavar="PARAM", help=series)
-    add("--force", action="store_true", help=tr("replace a table that is not such an export"))
+    add(
+        "--force",
+        action="store_true",
+        help=tr("replace a table or script that is not such an export"),
+    )
 
     listing = command("list", commands.list_, tr("List what the app comes with."))
     listing.add_argument("what", choices=list(commands.LISTINGS))

@@ -22,6 +22,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.gram import Gram
 from playground.engine.summary import summary, sweep_summary
 from playground.engine.training import Split, problem_of
+from playground.files import scripts
 from playground.files.experiments.replacing import save_without_harm
 from playground.files.experiments.saving import is_experiment, open_experiment
 from playground.files.samples import SAMPLES
@@ -125,6 +126,10 @@ def export(options: Namespace) -> None:
             tr("{name} is not an experiment. Make one with “fit --save”.", name=options.file.name)
         )
     experiment, format_ = open_experiment(options.file), options.output.suffix.lower()[1:]
+    if format_ in scripts.FORMATS:
+        output, force = options.output, options.force
+        scripts.save_script(experiment, output, options.title, options.caption, force)
+        return
     from playground.ui.export import formats  # the other commands must not load Qt
 
     if format_ not in formats.FORMATS:
@@ -132,7 +137,7 @@ def export(options: Namespace) -> None:
             tr(
                 "The name {name} must end in one of {endings}.",
                 name=options.output.name,
-                endings=listed(formats.FORMATS),
+                endings=listed([*formats.FORMATS, *scripts.FORMATS]),
             )
         )
     formats.start_without_a_display()
@@ -224,6 +229,8 @@ def _print_table(rows: Sequence[Sequence[str]]) -> None:
 
 def _readable(value: Any, digits: int = 8) -> str:
     if isinstance(value, dict):
+        if len(value) > 3 and all(isinstance(v, list) for v in value.values()):  # a table
+            return tr("… (--json has them all)")
         return "  ".join(
             f"{k}={text}" for k, item in value.items() if (text := _readable(item, digits))
         )

@@ -51,9 +51,12 @@ def model_named(name: str) -> type[Model]:
 
 def algorithm_source(kind: type[Model]) -> tuple[str, str]:
     """The name and the text of the algorithm.py beside the model, or else of its own file."""
-    own = Path(inspect.getfile(kind))
-    path = beside if (beside := own.with_name("algorithm.py")).exists() else own
-    return f"{path.parent.name}/{path.name}", path.read_text("utf-8")
+    try:
+        own = Path(inspect.getfile(getattr(kind, "source_type", kind)))
+        path = beside if (beside := own.with_name("algorithm.py")).exists() else own
+        return f"{path.parent.name}/{path.name}", path.read_text("utf-8")
+    except (TypeError, OSError):  # it was defined in a notebook
+        return kind.name, tr("# It has no source file.")
 
 
 def display_of(model: Model) -> type[ModelDisplay[Any, Any]]:

@@ -15,7 +15,9 @@ from playground.engine import edits
 from playground.engine.charts import chart_of
 from playground.engine.edits import point_edits
 from playground.engine.photos import compresses
+from playground.models import estimators
 from playground.ui.canvas.comparing import CompareMenu
+from playground.ui.dialogs.estimators import choose_estimator
 from playground.ui.dialogs.export import Exporter
 from playground.ui.dialogs.help import about, shortcuts, show_page
 from playground.ui.dialogs.lesson_editor import LessonEditor
@@ -140,6 +142,8 @@ class Commands(QObject):
         menu.addSeparator()
         add(tr("&New plug-in…"), parts.plugins.write_template)
         add(tr("&Load a plug-in…"), parts.plugins.choose_file)
+        choose = partial(choose_estimator, self._window, self._store)
+        add(tr("sci&kit-learn estimator…"), choose).setVisible(estimators.installed())
         menu.addSeparator()
         add(tr("&Quit"), QApplication.closeAllWindows, "Ctrl+Q")
 

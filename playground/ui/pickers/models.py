@@ -7,8 +7,9 @@ from playground.core.caching import cached_property
 from playground.core.messages import tr
 from playground.core.task import Task
 from playground.engine import edits
-from playground.models import Model, models_for
+from playground.models import Model, estimators, models_for
 from playground.plugins import is_built_in
+from playground.ui.dialogs.estimators import choose_estimator
 from playground.ui.pickers.button import PickerButton
 from playground.ui.pickers.cards import Card, CardPopup
 from playground.ui.pickers.sketches import model_sketch
@@ -31,6 +32,9 @@ class ModelPicker(PickerButton):
         popup = CardPopup(self.window(), self._store, tr("Models"), packed=True)
         popup.add_button(tr("Write your own…"), "pencil-outline", self._plugins.write_template)
         popup.add_button(tr("Load a plug-in…"), "folder-open-outline", self._plugins.choose_file)
+        if estimators.installed():
+            choose = partial(choose_estimator, self, self._store)
+            popup.add_button(tr("scikit-learn estimator…"), "magnify", choose)
         return popup
 
     def open(self) -> None:
