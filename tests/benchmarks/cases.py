@@ -4,15 +4,21 @@ from dataclasses import dataclass, field, replace
 
 from sklearn.cluster import KMeans
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF
 from sklearn.linear_model import LogisticRegression
 from sklearn.mixture import GaussianMixture
 from sklearn.naive_bayes import GaussianNB
-from sklearn.neighbors import KNeighborsClassifier, NeighborhoodComponentsAnalysis
-from sklearn.neural_network import MLPClassifier
+from sklearn.neighbors import (
+    KNeighborsClassifier,
+    KNeighborsRegressor,
+    NeighborhoodComponentsAnalysis,
+)
+from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from playground.core.data.dataset import Role
 from playground.core.data.recipe import Recipe
@@ -42,6 +48,19 @@ class Case:
     def peer(self, data):
         """scikit-learn's model with the settings that ours takes on these points, or None."""
         own = experiment_on(data, self.model, **self.settings).model
+
+        def network(kind):
+            return kind(
+                hidden_layer_sizes=own.layers,
+                activation=own.activation,
+                alpha=own.lam,
+                batch_size=len(data),
+                learning_rate_init=own.rate,
+                max_iter=own.epochs,
+                n_iter_no_change=own.epochs,
+                random_state=0,
+            )
+
         makers = {
             "knn": lambda: KNeighborsClassifier(own.k),
             "svm": lambda: SVC(C=own.c, gamma=own.kernel.gamma),
@@ -53,20 +72,20 @@ class Case:
             "mixture": lambda: GaussianMixture(own.k, n_init=own.restarts, random_state=0),
             "tree": lambda: DecisionTreeClassifier(max_depth=own.depth),
             "forest": lambda: RandomForestClassifier(own.trees, max_depth=own.depth),
-            "network": lambda: MLPClassifier(
-                own.layers,
-                own.activation,
-                alpha=own.lam,
-                batch_size=len(data),
-                learning_rate_init=own.rate,
-                max_iter=own.epochs,
-                n_iter_no_change=own.epochs,
-                random_state=0,
-            ),
+            "network": lambda: network(MLPClassifier),
+            "tree-regression": lambda: DecisionTreeRegressor(max_depth=own.depth),
+            "forest-regression": lambda: RandomForestRegressor(own.trees, max_depth=own.depth),
+            "network-regression": lambda: network(MLPRegressor),
+            "knn-regression": lambda: KNeighborsRegressor(own.k),
         }
-        if (data.roles == Role.TRAIN).sum() <= 2000:  # it holds several N × N matrices
+        if (data.roles == Role.TRAIN).sum() <= 2000:  # these hold several N × N matrices
             makers["nca"] = lambda: make_pipeline(
                 NeighborhoodComponentsAnalysis(), KNeighborsClassifier(own.k)
+            )
+            makers["gaussian-process"] = lambda: GaussianProcessRegressor(
+                own.signal**2 * RBF((2 * own.kernel.gamma) ** -0.5),
+                alpha=own.noise**2,
+                optimizer=None,
             )
         return makers[self.model]() if self.model in makers else None
 

@@ -30,6 +30,22 @@ def cold_fits(options):
         for size in options.sizes:
             if case.experiment(2).task in (Task.CLASSIFICATION, Task.CLUSTERING):
                 yield _cold_fit(case, size)
+            elif case.experiment(2).task is Task.REGRESSION:
+                yield from _cold_curve(case, size)
+
+
+def _cold_curve(case, size):
+    data, queries = case.experiment(size).data, np.linspace(0, 1, 512)[:, None]
+    points = data.points[data.roles == Role.TRAIN]
+    x, t = points[:, :1], points[:, 1]
+    if (peer := case.peer(Dataset.of(points))) is not None:
+        playground.fit(case.model, x[:40], t[:40]).predict(queries)  # imports
+        ours, theirs = in_turn(
+            lambda: playground.fit(case.model, x, t).predict(queries),
+            lambda: peer.fit(x, t).predict(queries),
+        )
+        target = 1 if size in TARGETED_SIZES else None
+        yield Result(f"cold fit and curve: {case}", size, ours, "scikit-learn", theirs, target)
 
 
 def _cold_fit(case, size):
