@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints
 from playground.core.marks import Curve, Detail, Dots, Mark, Note, View
-from playground.core.messages import tr, tr_later, trn
+from playground.core.messages import tr, tr_later
 from playground.core.styles import DotStyle, LineStyle, MarkStyle
 from playground.core.task import Task
 from playground.core.text import percent, quoted
@@ -30,7 +30,7 @@ class ForestDisplay(TreesDisplay):
     diagram_title = tr_later("Diagram of the last tree")
     styles: ClassVar = {
         "single": MarkStyle(switch=tr_later("Single trees"), line=LineStyle("ink", 1.0, 0.16)),
-        "newest": MarkStyle(line=LineStyle("warning", 2.0)),
+        "newest": MarkStyle(tr_later("Newest tree"), line=LineStyle("mistake", 2.0)),
         "opinion": MarkStyle(dots=DotStyle("ink", 6, shape="circle", alpha=0.35)),
         **SHARED_STYLES,
     }
@@ -109,12 +109,7 @@ class ForestDisplay(TreesDisplay):
                 name=quoted(self.problem.classes[winner]),
                 share=percent(fit.trees.value[leaves, fit.classes.searchsorted(winner)].mean()),
             )
-            remark = trn(
-                "{count:,} tree of {total:,} agrees.",
-                "{count:,} trees of {total:,} agree.",
-                agreed,
-                total=fit.step,
-            )
+            remark = tr("Trees that agree: {some:,} of {count:,}", some=agreed, count=fit.step)
             return Explanation(text, remark="" if fit.threshold else remark)
         values = fit.trees.value[leaves[:, 0], 0]
         low, high = (estimate_text(self.problem.target, y) for y in (values.min(), values.max()))

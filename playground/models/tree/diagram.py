@@ -17,13 +17,13 @@ from playground.numerics.trees.nodes import Trees
 
 _STYLES = {
     "branch": MarkStyle(line=LineStyle("muted", 1.2)),
-    "newest": MarkStyle(line=LineStyle("warning", 2.4)),
+    "newest": MarkStyle(line=LineStyle("mistake", 2.4)),
     "leaf": MarkStyle(dots=DotStyle("accent", 13, width=0.5)),
 }
 _MOST_QUESTIONS, _MOST_ANSWERS = 40, 24  # that get labels
 _SMALLEST_TYPE = 0.72
 _TALLEST_ROW = 0.3  # of the figure
-_HEAD, _FOOT = 0.07, 0.2  # its shares above the root, and under the lowest leaves
+_HEAD, _FOOT = 0.07, 0.2  # its shares above the root, and for the lowest leaves' labels
 
 
 def as_columns(tree: Trees) -> dict[str, Any]:
@@ -59,8 +59,9 @@ class Layout:
         for nodes in levels:
             left = tree.left[nodes]
             first[left], first[left + 1] = first[nodes], first[nodes] + leaves[left]
-        row = min((1 - _HEAD - _FOOT) / max(len(levels), 1), _TALLEST_ROW)
-        top = (1 + _FOOT - _HEAD + row * len(levels)) / 2
+        foot = _FOOT if leaves[0] <= _MOST_ANSWERS else _HEAD
+        row = min((1 - _HEAD - foot) / max(len(levels), 1), _TALLEST_ROW)
+        top = (1 + foot - _HEAD + row * len(levels)) / 2
         xy = np.column_stack([(first + leaves / 2) / leaves[0], top - row * tree.depth])
         return cls(tree, xy, leaves / leaves[0], row)
 
@@ -75,12 +76,15 @@ class Layout:
         left = self.tree.left[nodes]
         return self.branches(np.tile(nodes, 2), np.append(left, left + 1))
 
-    def room(self, node: int) -> float:
-        """The width that a question may take without touching its neighbours or the edge."""
-        x, level = self.xy[node, 0], self.tree.depth == self.tree.depth[node]
-        level[node] = False
-        apart = np.abs(self.xy[level, 0] - x).min(initial=1)
-        return 0.95 * float(min(apart, 2 * x, 2 - 2 * x))
+    def room(self, node: int) -> tuple[float, float]:
+        """What a question may take without touching the edge, its row, or a higher leaf's label."""
+        tree, x = self.tree, self.xy[node, 0]
+        above = tree.depth[node] - tree.depth
+        beside = np.abs(self.xy[:, 0] - x)
+        beside[node] = 1
+        clear = (2 * beside - self.widths)[tree.is_leaf & (above > 0) & (above * self.row < _FOOT)]
+        width = min(beside[above == 0].min(), clear.min(initial=1), 2 * x, 2 - 2 * x)
+        return 0.95 * float(width), max(0.62 * self.row, 0 if node else _HEAD)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -97,7 +101,7 @@ class TreeDiagram(Diagram):
         if tree.is_leaf[node]:
             return Highlight(self._path_to(node), shown, self._about_leaf(node))
         if self.plane is not None:
-            shown.append(Curve("newest", cut_lines(tree, np.array([node]), self.plane)))
+            shown.append(Curve("own-cut", cut_lines(tree, np.array([node]), self.plane)))
         return Highlight(self._path_to(node), shown, self.words.reason(node))
 
     def following(self, point: Floats) -> Highlight:
@@ -150,7 +154,7 @@ def tree_diagram(words: Wording, plane: Box | None, note: str, newest: Ints) -> 
             "tag",
             layout.xy[node],
             words.condition(node),
-            room=(layout.room(node), 0.8 * layout.row),
+            room=layout.room(node),
             size=1,
             least=_SMALLEST_TYPE,
         )

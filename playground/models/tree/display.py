@@ -20,7 +20,9 @@ from playground.models.tree.wording import Wording
 
 _MOST_RULES, _MOST_BARS = 16, 8
 _TICK = 0.04  # of the view's height
+_BOLD_CUT = LineStyle("mistake", 5.0)
 SHARED_STYLES = {
+    "own-cut": MarkStyle(line=_BOLD_CUT),
     "box": MarkStyle(line=LineStyle("ink", 1.0, 0.08)),
     "posterior": MarkStyle(switch=tr_later("Probability")),
 }
@@ -77,7 +79,7 @@ class TreeDisplay(TreesDisplay):
     diagram_title = tr_later("Tree diagram")
     styles: ClassVar = {
         "cut": MarkStyle(switch=tr_later("Splits"), line=LineStyle("ink", 1.0, 0.3)),
-        "newest": MarkStyle(line=LineStyle("warning", 3.5), in_front=True),
+        "newest": MarkStyle(tr_later("Newest split"), line=_BOLD_CUT),
         "box-edge": MarkStyle(line=LineStyle("accent", 2.4)),
         **SHARED_STYLES,
     }
