@@ -8,12 +8,14 @@ from typing import Literal
 
 import numpy as np
 
+from playground.core.data.columns import IDENTIFIES
 from playground.core.data.dataset import Role
 from playground.core.errors import TooManyPoints
-from playground.core.messages import tr
+from playground.core.messages import tr, trn
 from playground.core.text import listed, number, quoted, shortened
 from playground.engine import edits
 from playground.engine.edits.settings import with_views_narrowed
+from playground.engine.edits.sources import multiplies_dates
 from playground.engine.experiment import Experiment, Pin
 from playground.engine.scales import uneven_inputs
 from playground.kernels import kernel_name
@@ -34,8 +36,35 @@ class Notice:
 
 
 def hints(experiment: Experiment) -> list[Notice]:
-    found = (hint(experiment) for hint in (_moved_threshold, uneven_spreads, lost_truth))
-    return [notice for notice in found if notice is not None]
+    kinds = _moved_threshold, _identifier_in_use, uneven_spreads, lost_truth
+    return [notice for hint in kinds if (notice := hint(experiment)) is not None]
+
+
+def input_warnings(experiment: Experiment) -> list[str]:
+    """The hints about the inputs, for those who have no button to press."""
+    how = tr("Give --standardize, or standardize=True in Python.")
+    named, uneven = _identifier_in_use(experiment), uneven_spreads(experiment)
+    return [*([named.text] if named else []), *([f"{uneven.text} {how}"] if uneven else [])]
+
+
+def identifier_inputs(experiment: Experiment) -> list[str]:
+    data = experiment.data
+    inputs = data.input_columns(experiment.task) if data.objects is None else ()
+    return list(dict.fromkeys(column.title for column in inputs if column.aside == IDENTIFIES))
+
+
+def _identifier_in_use(experiment: Experiment) -> Notice | None:
+    if not (names := identifier_inputs(experiment)):
+        return None
+    text = trn(
+        "The input {names} is an identifier. In a sorted table it gives the answer away, "
+        "so the scores may be too good.",
+        "The inputs {names} are identifiers. In a sorted table they give the answer away, "
+        "so the scores may be too good.",
+        len(names),
+        names=listed(map(quoted, names), 3),
+    )
+    return Notice("hint", text)
 
 
 def _moved_threshold(experiment: Experiment) -> Notice | None:
@@ -147,6 +176,9 @@ def about_change(before: Experiment, after: Experiment) -> Notice | None:
             return Notice("hint", tr("Pinned. Now change the points or a setting, to compare."))
     if new_axes and after.scales_inputs and uneven_inputs(after.data, after.task):
         text = tr("These inputs have very different spreads, so Standardise is on.")
+        return Notice("hint", text, tr("Turn it off"), partial(edits.set_standardize, on=False))
+    if new_axes and after.scales_inputs and multiplies_dates(after):
+        text = tr("Dates are large numbers of days, so Standardise is on.")
         return Notice("hint", text, tr("Turn it off"), partial(edits.set_standardize, on=False))
     if _lose_fresh_rows(before, after):
         text = tr(

@@ -40,7 +40,10 @@ class BasisModel(SharedSweep, LinearInWeights):
     def check(self, problem: Problem) -> None:
         super().check(problem)
         if (count := problem.inputs.shape[1]) != 1:
-            text = tr_later("This model takes one input column, and there are {count}. Choose one.")
+            text = tr_later(
+                "This model takes one input column, and there are {count}. Choose one, or a model "
+                "that takes several, such as kernel-ridge. A category has one for each level."
+            )
             raise PlaygroundError(tr(text, count=count))
 
 

@@ -7,6 +7,9 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.data.storage import byte_spreads
+from playground.core.messages import tr_later
+
+IDENTIFIES = tr_later("an identifier")  # the `aside` that still matters while its column is in use
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ from playground.engine.edits.showing import set_display
 from playground.engine.edits.splitting import set_test_share, split
 from playground.engine.experiment import Experiment, Pin, new_origin
 from playground.engine.scales import uneven_inputs
+from playground.kernels import Linear
 from playground.kernels.views import with_input_renamed
 from playground.models import Model, models_for
 
@@ -103,7 +104,19 @@ def load(experiment: Experiment, data: Dataset, task: Task, test_share: float = 
     loaded = replace(loaded, split_seed=0, test_share=test_share, origin=new_origin())
     if data.photo is not None:  # it is redrawn on the stage
         loaded = set_display(loaded, stage="canvas", chart="")
-    return set_standardize(loaded, uneven_inputs(data, task) is not None)
+    return set_standardize(loaded, _needs_standardising(loaded))
+
+
+def multiplies_dates(experiment: Experiment) -> bool:
+    """Whether a kernel other than the linear one gets dates, which lie far from 0."""
+    data, kernel = experiment.data, experiment.model.used_kernel
+    if data.objects is not None or kernel is None or kernel == Linear():
+        return False
+    return any(column.dates for column in data.input_columns(experiment.task))
+
+
+def _needs_standardising(experiment: Experiment) -> bool:
+    return bool(uneven_inputs(experiment.data, experiment.task)) or multiplies_dates(experiment)
 
 
 def load_generator(experiment: Experiment, name: str) -> Experiment:
@@ -231,7 +244,7 @@ def choose_columns(experiment: Experiment, used: tuple[int, ...]) -> Experiment:
     task = experiment.task
     _refuse_leak(experiment.data, task, used)
     chosen = choose_task(_on_other_axes(experiment, replace(experiment.data, used=used)), task)
-    return set_standardize(chosen, True) if uneven_inputs(chosen.data, task) else chosen
+    return set_standardize(chosen, True) if _needs_standardising(chosen) else chosen
 
 
 def spare_columns(data: Dataset, task: Task) -> list[int]:

@@ -18,6 +18,8 @@ def split(data: Dataset, task: Task, share: float, seed: int, kept: Mask | None 
     `kept` keep their roles, and the others make up each class's share.
     """
     free = data.roles <= Role.HELD_OUT
+    if share == 0 and Role.HELD_OUT not in data.roles:  # ranking a million rows takes long
+        return data.measured()
     rows = np.flatnonzero(free & data.complete(task))
     fixed = np.zeros(len(rows), bool) if kept is None else kept[rows]
     held = fixed & (data.roles[rows] == Role.HELD_OUT)

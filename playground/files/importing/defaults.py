@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from playground.core.data.columns import IDENTIFIES
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.task import Task
@@ -14,6 +15,7 @@ from playground.files.tables.classes import LIKELY_CLASSES, MAX_CLASSES
 from playground.files.tables.table import Table, TableColumn
 
 INPUT_AND_TARGET = tr_later("{column} cannot be both an input and the target.")
+TEXT_ALONE = tr_later("Free text can only be the sole input, which a string kernel then compares.")
 _THE_CLASSES = tr_later("the classes")
 
 
@@ -112,15 +114,19 @@ def left_out_notes(table: Table, inputs: Sequence[str], target: str | None) -> l
     if not reasons:
         return []
     each = (tr("{column} ({why})", column=quoted(name), why=why) for name, why in reasons.items())
-    note = tr_later("Not used as inputs: {columns}. To use one, tick it, or name it with --x.")
+    note = tr(
+        "Not used as inputs: {columns}. To use one, name it with --x.", columns=listed(each, 30)
+    )
+    if any(profiles(table)[name].aside == roles.FREE_TEXT for name in reasons):
+        note = f"{note} {tr(TEXT_ALONE)}"
     faulty = [name for name in reasons if profiles(table)[name].aside == roles.FAULTY]
-    return [tr(note, columns=listed(each, 30)), *(table.column(n).complaint for n in faulty[:3])]
+    return [note, *(table.column(n).complaint for n in faulty[:3])]
 
 
 def _usable(table: Table, besides: Sequence[str | None] = ()) -> list[TableColumn]:
     """The columns that could be learned from. Constants count only if there is too little else."""
     found = profiles(table)
-    never = roles.EMPTY, roles.SET_ASIDE, roles.IDENTIFIES, roles.FREE_TEXT
+    never = roles.EMPTY, roles.SET_ASIDE, IDENTIFIES, roles.FREE_TEXT
     filled = [c for c in table.columns if found[c.name].aside not in never]
     filled = [c for c in filled if c.name not in table.asides]
     varied = [c for c in filled if found[c.name].aside not in (roles.UNVARYING, roles.SPARSE)]

@@ -8,6 +8,7 @@ from playground.core.errors import PlaygroundError, check_limit
 from playground.core.messages import tr, tr_later
 from playground.core.text import quoted
 from playground.files.importing.dates import may_swap, order_of, part_of_year, read_dates
+from playground.files.importing.defaults import TEXT_ALONE
 from playground.files.importing.roles import FAULTY, ColumnRole, profiles
 from playground.files.tables.classes import classes_of, codes_among
 from playground.files.tables.limits import MAX_CELLS
@@ -20,7 +21,7 @@ class TwoWayDate(PlaygroundError):
     """`cause` says what is unclear without naming an option."""
 
     def __init__(self, cause: str) -> None:
-        choose = tr("Choose in the preview, or with --dates day-first or --dates month-first.")
+        choose = tr("Choose with --dates day-first or --dates month-first.")
         super().__init__(f"{cause} {choose}")
         self.cause = cause
 
@@ -38,6 +39,9 @@ def encoded(
         return _dates(table, column, own, day_first)
     if is_category(fitted_on, own):
         return _indicators(column, own)
+    if own.numbers is None and own.name not in fitted_on.doubtful:
+        cure = tr("Leave {column} out, or leave out all the other inputs.", column=quoted(own.name))
+        raise PlaygroundError(f"{own.complaint} {tr(TEXT_ALONE)} {cure}".strip())
     own.require_numbers()
     return [Column(own.name)], column.require_numbers()[:, None]
 

@@ -27,7 +27,7 @@ def object_column(table: Table) -> str | None:
     column, found = _likeliest(table), profiles(table)
     if column is None or any(profile.aside == FAULTY for profile in found.values()):
         return None
-    if _kind_of(column) is Kind.TREES:
+    if kind_of(column) is Kind.TREES:
         return column.name
     others = [c for c in table.columns if c is not column and found[c.name].role in _LEARNED_FROM]
     measured = [other for other in others if other.numbers is not None and not _counts_rows(other)]
@@ -62,7 +62,7 @@ def object_dataset(
         raise PlaygroundError(tr(INPUT_AND_TARGET, column=quoted(y)))
     sources = [table] if test is None else [table, test]
     count = sum(map(len, sources))
-    kind = kind or _kind_of(column)
+    kind = kind or kind_of(column)
     trees = tr_later("There are {count:,} trees; the limit is {limit:,}.")
     strings = tr_later("There are {count:,} strings; the limit is {limit:,}.")
     check_limit(count, MAX_OBJECTS, trees if kind is Kind.TREES else strings)
@@ -109,7 +109,7 @@ def _share(answers: list[bool]) -> float:
     return sum(answers) / max(len(answers), 1)
 
 
-def _kind_of(column: TableColumn) -> Kind:
+def kind_of(column: TableColumn) -> Kind:
     """By the majority, so that a broken tree is reported, and a message may open with a bracket."""
     bracketed = [cell.startswith("(") for cell in _cells(column)]
     return Kind.TREES if _share(bracketed) > 0.5 else Kind.STRINGS
@@ -123,7 +123,7 @@ def _likeliest(table: Table, besides: TableColumn | None = None) -> TableColumn 
         varied = len(set(cells)) > len(cells) / 2
         not_classes = column.name.lower() not in _CLASS_HEADINGS
         not_id = found[column.name].role is not ColumnRole.IDENTIFIER
-        trees = _kind_of(column) is Kind.TREES
+        trees = kind_of(column) is Kind.TREES
         return trees, not_classes, varied, not_id, sum(map(len, set(cells)))
 
     found = profiles(table)

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from playground.core.arrays import Floats
+from playground.core.data.columns import IDENTIFIES
 from playground.core.messages import tr, tr_later
 from playground.files.importing import names
 from playground.files.importing.dates import day_of, may_swap, order_of, part_of_year
@@ -35,7 +36,7 @@ class ColumnRole(StrEnum):
 
 
 # Why a column is no default input.
-IDENTIFIES, UNVARYING = tr_later("an identifier"), tr_later("the same in every row")
+UNVARYING, FEW_YEARS = tr_later("the same in every row"), tr_later("just a few years")
 FREE_TEXT, A_DATE, A_CATEGORY = tr_later("free text"), tr_later("a date"), tr_later("a category")
 EMPTY, SPARSE = tr_later("empty"), tr_later("mostly empty")
 FAULTY, SET_ASIDE = tr_later("not all numbers"), tr_later("set aside by the file")
@@ -128,7 +129,7 @@ def _of_numbers(table: Table, column: TableColumn, numbers: Floats, pixels: bool
     if _are_years(column, values):
         # A few years among many measurements only say when those were taken.
         seasons = levels < 5 < len(table.columns) and len(table) >= MANY_ROWS
-        return Profile(ColumnRole.DATE, A_DATE if seasons else aside, levels)
+        return Profile(ColumnRole.DATE, FEW_YEARS if seasons else aside, levels)
     codes = _are_codes(known, values) and (levels == 2 or words[-1] not in names.STEPS)
     return Profile(ColumnRole.CATEGORY if codes else ColumnRole.MEASUREMENT, aside, levels)
 

@@ -12,9 +12,8 @@ from playground.core.messages import tr, tr_later
 from playground.core.text import quoted
 from playground.files.tables import cells, shapes
 from playground.files.tables.grid import Grid
-from playground.files.tables.table import TableColumn
+from playground.files.tables.table import CHOOSE_DECIMAL, TableColumn
 
-_CHOOSE = tr_later("Correct it, or choose the decimal mark in the preview, or with --decimal.")
 _CODE = re.compile(r"[A-Z]{2}")
 
 
@@ -103,7 +102,7 @@ class RawColumn:
         for row in np.flatnonzero(np.isnan(values) & (self.kinds >= cells.NUMBER)).tolist():
             point = tr("It seems to have a decimal point.")
             comma = tr("It seems to have a decimal comma.")
-            yield self._about(row, point if mark == "," else comma, tr(_CHOOSE))
+            yield self._about(row, point if mark == "," else comma, tr(CHOOSE_DECIMAL))
         if self.units:
             # Zero is the same in any unit.
             bare = np.flatnonzero((self.kinds == cells.NUMBER) & (values != 0))
@@ -115,7 +114,7 @@ class RawColumn:
             for row in np.flatnonzero(self.marks >= shapes.MAYBE_POINT).tolist():
                 small, large = sorted((values[row], self.values(",")[row]), key=abs)
                 doubt = tr("It may mean {large:g} or {small:g}.", large=large, small=small)
-                yield self._about(row, doubt, tr(_CHOOSE))
+                yield self._about(row, doubt, tr(CHOOSE_DECIMAL))
 
     def _about(self, row: int, *sentences: str) -> str:
         where = tr_later("On line {line:,} of {name}, column {column} holds {cell}.")

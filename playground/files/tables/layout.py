@@ -14,6 +14,7 @@ from playground.files.tables.grid import Grid
 from playground.files.tables.headers import find_header, header_words, is_units
 from playground.files.tables.limits import check_size
 from playground.files.tables.survey import Survey
+from playground.files.tables.table import CHOOSE_SEPARATOR
 
 # Reasons stay untranslated until they are shown. These are the ones that code asks about.
 TOO_MANY, TOO_FEW = tr_later("too many cells"), tr_later("too few cells")
@@ -237,7 +238,4 @@ def _fault(survey: Survey, why: Array, width: int) -> str:
         width=width,
     )
     total = trn("{count:,} line does not fit.", "{count:,} lines do not fit.", len(misfits))
-    cure = tr(
-        "Choose another separator (--separator), or put cells that contain it in quotation marks."
-    )
-    return f"{first} {total} {cure}"
+    return f"{first} {total} {tr(CHOOSE_SEPARATOR)}"

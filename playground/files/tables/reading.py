@@ -38,7 +38,9 @@ def read_table(path: Path, reading: Reading = _AUTOMATIC) -> Table:
         return table
     text, encoding = decode(data, name, reading.encoding)
     del data
-    return parse_text(text, name, replace(reading, encoding=encoding))
+    table = parse_text(text, name, replace(reading, encoding=encoding))
+    assumed = reading.encoding is None and encoding == "cp1252" and not text.isascii()
+    return replace(table, assumed_western=True) if assumed else table
 
 
 def start_of(path: Path) -> bytes:
@@ -97,8 +99,7 @@ def decode(data: bytes, name: str, chosen: str | None = None) -> tuple[str, str]
     if _controls(data[:10_000].decode("latin-1")) > 0.05:
         raise PlaygroundError(tr("{name} is not a text file: save it as CSV in UTF-8.", name=name))
     unknown = tr_later(
-        "{name} is neither Unicode nor Western European text: "
-        "choose its encoding in the preview, or with --encoding."
+        "{name} is neither Unicode nor Western European text: choose its encoding with --encoding."
     )
     raise UnknownEncoding(tr(unknown, name=name))
 

@@ -37,6 +37,14 @@ ENCODINGS = {
 }
 
 
+# Advice that names an option. The preview has its own words for each.
+CHOOSE_ENCODING = tr_later("If letters look wrong, name its encoding with --encoding.")
+CHOOSE_DECIMAL = tr_later("Correct it, or choose the decimal mark with --decimal.")
+CHOOSE_SEPARATOR = tr_later(
+    "Choose another separator (--separator), or put cells that contain it in quotation marks."
+)
+
+
 class UnknownEncoding(PlaygroundError):
     """The bytes are not text in this encoding, but may be in another."""
 
@@ -153,6 +161,7 @@ class Table:
     asides: frozenset[str] = frozenset()  # row numbers and notes, never chosen by default
     test: "Table | None" = None  # test rows that came in the same file
     sparse: bool = False  # a column that it lacks holds zeros, as in LIBSVM
+    assumed_western: bool = False  # nobody chose Windows-1252, and other letters would look alike
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -179,14 +188,20 @@ class Table:
         if column := self.find(name):
             return column
         names = listed(column.name for column in self.columns)
-        raise PlaygroundError(
-            tr(
-                "{name} has no column {column}. Its columns are {names}.",
-                name=self.name,
-                column=quoted(name),
-                names=names,
-            )
+        text = tr(
+            "{name} has no column {column}. Its columns are {names}.",
+            name=self.name,
+            column=quoted(name),
+            names=names,
         )
+        garbled = "" if names.isascii() else self.encoding_note
+        raise PlaygroundError(f"{text} {garbled}".strip())
+
+    @property
+    def encoding_note(self) -> str:
+        """It is not among the notes, since the assumption is mostly right."""
+        note = tr("{name} was read as Western European (Windows-1252).", name=self.name)
+        return f"{note} {tr(CHOOSE_ENCODING)}" if self.assumed_western else ""
 
 
 def number_column(name: str, numbers: Floats, declared: Declared = _UNDECLARED) -> TableColumn:

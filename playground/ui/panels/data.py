@@ -19,6 +19,7 @@ from playground.engine.edits.sources import (
     spare_columns,
 )
 from playground.engine.experiment import Experiment
+from playground.engine.notices import identifier_inputs
 from playground.ui.state.store import Store
 from playground.ui.truth.actions import TruthActions, has_own_truth, holds_truth_tool, invitation
 from playground.ui.truth.editor import TruthEditor
@@ -40,6 +41,7 @@ from playground.ui.widgets.form import KnobForm
 # It is at least this high, so that the model's controls keep their places.
 _HEIGHT = 180
 _MOST_NAMED = 4
+_BRIEF = 72  # there is room for one note of this length
 _MAIN, _OTHERS = ("extra", "size", "noise"), ("outliers", "label_noise")
 
 
@@ -149,10 +151,11 @@ class DataPanel(QFrame):
         count = len(named_columns(data, data.used))
         spare = spare_columns(data, task) if choice else []
         self.every.setVisible(width > 2 and not data.shows_images)
-        self.every.setText(tr("Use all {count} columns", count=width))
+        target = int(task is Task.REGRESSION)  # it is in use, but the lists count only inputs
+        self.every.setText(tr("Use all {count} columns", count=max(width - target, 0)))
         self.every.setChecked(count == width)
         self.some.setVisible(width > 2 or bool(spare) or (choice and len(data.used) > count))
-        some = tr("{count:,} of {total:,} columns…", count=count, total=width)
+        some = tr("{count:,} of {total:,} columns…", count=count - target, total=width - target)
         self.some.setText(tr("Choose columns…") if data.is_plane or count == width else some)
         self._show_left_out({} if data.credit or data.shows_images else _reasons(data, spare))
         shown = {
@@ -224,8 +227,14 @@ class DataPanel(QFrame):
                     skipped,
                 )
             )
-        if data.notes:
-            remarks += data.notes if data.photo else [tr("Point here for notes on the file.")]
+        if names := identifier_inputs(store.experiment):
+            named = listed((shortened(name, 20) for name in names), _MOST_NAMED)
+            remarks.append(tr("Identifier in use: {names}. Scores may be too good.", names=named))
+        brief = [note for note in data.notes if len(note) <= _BRIEF][-1:]
+        shown = data.notes if data.photo else brief
+        remarks += shown
+        if len(shown) < len(data.notes):
+            remarks.append(tr("Point here for notes on the data."))
         self.remarks.setText("\n".join(filter(None, remarks)))
         self.remarks.setToolTip(tip(" ".join(data.notes)))
         self.remarks.setVisible(whole and any(remarks))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QPalette
 from PySide6.QtWidgets import QFrame, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from playground.core.messages import tr
@@ -78,11 +78,13 @@ class ColumnList(QWidget):
 
     def describe(self, name: str, section: int, text: str, faint: bool = True) -> None:
         """Words beside a column's name."""
-        item, palette = self.items[name], self.palette()
+        item = self.items[name]
+        # Not that of the present state, which would stay pale after the list is enabled again.
+        pale = self.palette().brush(QPalette.ColorGroup.Active, QPalette.ColorRole.PlaceholderText)
         with QSignalBlocker(self.rows):
             item.setText(section, text)
             item.setToolTip(section, tip(text))
-            item.setForeground(section, palette.placeholderText() if faint else palette.text())
+            item.setData(section, Qt.ItemDataRole.ForegroundRole, pale if faint else None)
 
     def _narrow(self, text: str) -> None:
         for name, item in self.items.items():

@@ -6,16 +6,31 @@ from typing import Self
 
 from playground.core.data.dataset import Dataset
 from playground.core.errors import PlaygroundError
-from playground.core.messages import tr, trn
+from playground.core.messages import tr, tr_later, trn
 from playground.core.task import Task
-from playground.core.text import listed, quoted
+from playground.core.text import listed, quoted, shortened
 from playground.engine.edits import suited
 from playground.engine.edits.sources import named_columns
 from playground.files.importing.choosing import suggestion, table_dataset
-from playground.files.importing.defaults import left_out_columns, likely_task
+from playground.files.importing.defaults import TEXT_ALONE, left_out_columns, likely_task
 from playground.files.importing.roles import ColumnRole, Profile, profiles
-from playground.files.tables.table import Table
+from playground.files.tables.table import CHOOSE_DECIMAL, CHOOSE_ENCODING, CHOOSE_SEPARATOR, Table
 from playground.ui.dialogs.preview.rows import lines_left_out
+
+_ADVICE = {
+    CHOOSE_ENCODING: tr_later("If letters look wrong, choose another encoding above."),
+    CHOOSE_DECIMAL: tr_later("Correct it, or choose the decimal mark above."),
+    CHOOSE_SEPARATOR: tr_later(
+        "Choose another separator above, or put cells that contain it in quotation marks."
+    ),
+}
+
+
+def reworded(text: str) -> str:
+    """With the preview's controls in place of the command line's options."""
+    for option, control in _ADVICE.items():
+        text = text.replace(tr(option), tr(control))
+    return text
 
 
 @dataclass(frozen=True)
@@ -116,6 +131,7 @@ def outcome_of(choice: Choice) -> Outcome:
         )
     shown = table.notes if table.left_out else ()
     texts += [note for note in data.notes if note not in shown]
+    texts += [table.encoding_note] if table.assumed_western else []
     return Outcome(
         _with_note_of_the_rest(data, choice), " ".join(texts), lines_left_out(table, lacking)
     )
@@ -124,13 +140,20 @@ def outcome_of(choice: Choice) -> Outcome:
 def _with_note_of_the_rest(data: Dataset, choice: Choice) -> Dataset:
     """The data panel names the other columns that were left out. These are not in the data."""
     held = {*named_columns(data, range(len(data.columns))), *choice.inputs, choice.target}
-    rest = [
-        tr("{column} ({why})", column=quoted(name), why=why)
-        for name, why in choice.reasons.items()
-        if name not in held
+    rest = {name: why for name, why in choice.reasons.items() if name not in held}
+    if not rest:
+        return data
+    each = (
+        tr("{column} ({why})", column=shortened(name, 20), why=why) for name, why in rest.items()
+    )
+    names = listed(each) if len(rest) == 1 else listed((shortened(name, 12) for name in rest), 3)
+    advice = [
+        tr("To use a column that was not loaded, or to see why it was not, open the file again.")
     ]
-    note = tr("Left out: {columns}. To use one, open the file again.", columns=listed(rest))
-    return replace(data, notes=(*data.notes, note)) if rest else data
+    if any(choice.profiles[name].role is ColumnRole.TEXT for name in rest):
+        advice.append(tr(TEXT_ALONE))
+    brief = tr("Not loaded: {columns}.", columns=names)  # short enough for the panel to show
+    return replace(data, notes=(*data.notes, brief, " ".join(advice)))
 
 
 def _ask_for_target(choice: Choice) -> str:

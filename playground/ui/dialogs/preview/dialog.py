@@ -11,7 +11,7 @@ from playground.core.data.dataset import Dataset
 from playground.core.messages import tr
 from playground.core.task import Task
 from playground.files.tables.table import Reading, Table
-from playground.ui.dialogs.preview.choice import Choice, Outcome, first_choice, outcome_of
+from playground.ui.dialogs.preview.choice import Choice, Outcome, first_choice, outcome_of, reworded
 from playground.ui.dialogs.preview.columns import ColumnUses
 from playground.ui.dialogs.preview.options import ReadingOptions
 from playground.ui.dialogs.preview.plot import ScatterView, scatter_of
@@ -34,6 +34,7 @@ class Preview(QDialog):
         load: Callable[[Dataset, Task], None],
     ) -> None:
         super().__init__(parent)
+        self._window = parent.window()
         self._store = store
         self._file_tasks = file_tasks
         self._read = read
@@ -114,9 +115,9 @@ class Preview(QDialog):
     def _grow(self) -> None:
         self._uses.show()
         self.cells.show()
-        middle = self.geometry().center()
         resize_for_text(self, 74, 48)
         if self.isVisible():
+            middle = self._window.geometry().center()
             self.move(self.pos() + middle - self.geometry().center())
         else:
             self.columns.rows.setFocus()
@@ -165,7 +166,7 @@ class Preview(QDialog):
         self._run(partial(outcome_of, choice), self._offer)
 
     def _say(self, text: str, style: str = "") -> None:
-        configured(self.status, text=text, objectName=style)
+        configured(self.status, text=reworded(text), objectName=style)
         self.style().polish(self.status)
 
     def _refuse(self, why: str) -> None:
