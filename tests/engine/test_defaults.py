@@ -68,6 +68,11 @@ def test_a_common_factor_on_the_inputs_changes_no_prediction(kind, factor):
     kernels = [{"kernel": name} for name in ("linear", "poly", "rbf")] * ("kernel" in kind.params())
     for named in [{}, *kernels]:
         plain = playground.fit(kind.name, x, y, **named).predict(queries)
+        if named and "signal" in kind.params():  # the kernel is then a variance, unit and all
+            named = {
+                **named,
+                "signal": factor ** -{"linear": 1, "poly": 3, "rbf": 0}[named["kernel"]],
+            }
         scaled = playground.fit(kind.name, x * factor, y, **named).predict(queries * factor)
         if kind.task is Task.PROJECTION:  # coordinates have a unit of their own
             plain, scaled = plain / plain.std(), scaled / scaled.std()

@@ -20,7 +20,7 @@ from playground.models.regressors import Z_95
 
 _SAMPLES = 3
 _NODES = 160  # a sampled curve has from so many to twice as many across the view
-_FEW = 200  # training points, at each of which the band is worked out too
+_FEW = 60  # training points, at each of which the band is worked out too
 
 
 def _shade(alpha: float) -> FieldStyle:
@@ -52,7 +52,8 @@ class GaussianProcessDisplay(ModelDisplay[GaussianProcess, Posterior]):
     def marks(self, view: View) -> list[Mark]:
         fit, kernel = self.fit, self.model.kernel
         # The band is narrowest at the points, where it may shrink to nothing.
-        xs = np.union1d(view.xs, fit.inputs if len(fit.inputs) <= _FEW else [])
+        across = np.linspace(*view.box[:2], view.width // 2 + 2)
+        xs = np.union1d(across, fit.inputs if len(fit.inputs) <= _FEW else [])
         if not (kernel.valid and np.all(kernel.diag(xs[:, None]) < 1e250)):
             return []
         mean, std = fit.predict(xs[:, None]), fit.std(xs[:, None])
