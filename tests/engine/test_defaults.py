@@ -67,13 +67,13 @@ def test_a_common_factor_on_the_inputs_changes_no_prediction(kind, factor):
     queries = x + np.random.default_rng(0).normal(0, 1, x.shape)
     kernels = [{"kernel": name} for name in ("linear", "poly", "rbf")] * ("kernel" in kind.params())
     for named in [{}, *kernels]:
-        plain = playground.fit(kind.name, x, y, **named).predict(queries)
-        if named and "signal" in kind.params():  # the kernel is then a variance, unit and all
-            named = {
-                **named,
-                "signal": factor ** -{"linear": 1, "poly": 3, "rbf": 0}[named["kernel"]],
-            }
-        scaled = playground.fit(kind.name, x * factor, y, **named).predict(queries * factor)
+        own, converted = {}, {}
+        if named and "signal" in kind.params():  # a named kernel is a variance, unit and all
+            power = {"linear": 1, "poly": 3, "rbf": 0}[named["kernel"]]
+            own, converted = {"signal": 40.0**-power}, {"signal": (40 * factor) ** -power}
+        plain = playground.fit(kind.name, x, y, **named, **own).predict(queries)
+        refitted = playground.fit(kind.name, x * factor, y, **named, **converted)
+        scaled = refitted.predict(queries * factor)
         if kind.task is Task.PROJECTION:  # coordinates have a unit of their own
             plain, scaled = plain / plain.std(), scaled / scaled.std()
         np.testing.assert_allclose(scaled, plain, atol=1e-5, err_msg=str(named))

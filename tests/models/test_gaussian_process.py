@@ -64,6 +64,7 @@ def marks_of(experiment, role, view=None):
         (wave(320, 4), "rbf(gamma=2) + linear", RBF + theirs.DotProduct(0), 0.3),
         (wave(30), "poly(degree=3, c=4)", theirs.DotProduct(2) ** 3, 0.5),
         (wave(6), "rbf(gamma=50)", theirs.RBF(0.1), 0),
+        (CRASH, "poly(degree=2, c=100)", theirs.DotProduct(10) ** 2, 5),
         (CRASH, "2000*rbf(gamma=0.02)", 2000 * theirs.RBF(5), 22),
     ],
 )

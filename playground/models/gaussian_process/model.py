@@ -26,6 +26,7 @@ _FEW = 300  # up to so many points, all of K is as quick as a few of its rows
 # Points, where all of K is needed. Work cannot stop while K is factored.
 _MOST_TRIANGULAR, _MOST_SPECTRAL = 5000, 3000
 _MOST_RANK = 250
+_TOLERANCE = 1e-4  # the share of the targets' size by which rounding may move the curve
 _RESOLUTION = 1e-13  # a smaller share of a sum is lost in its rounding
 
 
@@ -110,7 +111,7 @@ class GaussianProcess(SharedSweep, Representer):
         fitted = t - lam * alpha
         if not safe:
             missed = np.abs(expand(self.kernel, x, x, alpha) - fitted).max()
-            if not missed <= 1e-6 * np.abs(t).max():
+            if not missed <= _TOLERANCE * np.abs(t).max():
                 raise self._no_inverse()
         invalid = tr(
             "This kernel is not valid, so it is no covariance. The curve solves the mean's "

@@ -9,7 +9,7 @@ from tests.ui.plots.test_legend import click_entry
 def test_a_band_is_filled_switched_and_exported_and_the_likelihood_chooses(user):
     user.choose("Model", "Gaussian process").wait()
     click_entry(user, "Samples")
-    click_entry(user, "Test")
+    click_entry(user, "Fresh test set")
     (band,), (fit,) = user.wait().marks("curve-band"), user.marks("fit")
     low, high = np.split(band.xy, 2)
     x = 0.66
@@ -22,5 +22,5 @@ def test_a_band_is_filled_switched_and_exported_and_the_likelihood_chooses(user)
     assert b'fill-opacity="0.22' not in export(user.experiment, ExportRequest("svg"))
 
     likelihoods = user.plot.columns["log_marginal_likelihood"]
-    user.press("Most likely").wait()
+    user.press("Likeliest").wait()
     assert np.isclose(user.store.report.trained.fit.log_marginal_likelihood(), likelihoods.max())

@@ -120,8 +120,8 @@ def _with_evidence(plot: Plot, answer: Sweep, xs: Floats) -> Plot:
     edit, note = None, plot.note
     if best is not None:
         edit = partial(edits.set_knob, path=answer.path, value=answer.values[peak])
-        note = f"{note} {tr('Most likely: {setting}.', setting=_setting(answer, best[1]))}"
-    action = Action(tr("Most likely"), edit, tr("Choose by the marginal likelihood"))
+        note = f"{note} {tr('Likeliest: {setting}.', setting=_setting(answer, best[1]))}"
+    action = Action(tr("Likeliest"), edit, tr("Choose by the marginal likelihood"))
     columns = {**plot.columns, EVIDENCE: values}
     return replace(plot, figure=figure, note=note, actions=(*plot.actions, action), columns=columns)
 
