@@ -132,9 +132,9 @@ def outcome_of(choice: Choice) -> Outcome:
     shown = table.notes if table.left_out else ()
     texts += [note for note in data.notes if note not in shown]
     texts += [table.encoding_note] if table.assumed_western else []
-    return Outcome(
-        _with_note_of_the_rest(data, choice), " ".join(texts), lines_left_out(table, lacking)
-    )
+    # It remembers being measured, so Open need not do that on the window's thread.
+    data = _with_note_of_the_rest(data, choice).measured()
+    return Outcome(data, " ".join(texts), lines_left_out(table, lacking))
 
 
 def _with_note_of_the_rest(data: Dataset, choice: Choice) -> Dataset:
