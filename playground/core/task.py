@@ -1,4 +1,4 @@
-"""The kinds of learning problem. Each has its own measure of error."""
+"""The kinds of learning problem. Each with targets has its own measure of error."""
 
 from enum import StrEnum
 
@@ -34,11 +34,6 @@ class Task(StrEnum):
     def error_is_share(self) -> bool:
         """Whether its error lies between 0 and 1, and is shown in per cent."""
         return self in (Task.CLASSIFICATION, Task.RANKING)
-
-    @property
-    def validated(self) -> bool:
-        """Whether held-out error can choose between settings. More clusters always lower it."""
-        return self.supervised
 
     @property
     def is_spatial(self) -> bool:

@@ -157,14 +157,9 @@ def title_of(experiment: Experiment, beside: Sequence[Experiment] = ()) -> str:
         for knob in model.knobs()
         if knob.value == knob.default and (isinstance(knob.param, Choice) or knob.value == Linear())
     }
-    if len(same_kind) < len(beside):  # and beside other models, so do minor numbers
-        plain |= {
-            knob.path
-            for knob in model.knobs()
-            if isinstance(knob.param, Number)
-            and knob.value == knob.default
-            and not knob.param.flexibility
-        }
+    if model.in_sight:  # it has many settings, and says which matter
+        minor = (knob for knob in model.knobs() if knob.path not in model.in_sight)
+        plain |= {knob.path for knob in minor if knob.value == knob.default}
     usual = [text for key, text in own.items() if key not in plain]
     points = _points_traits(experiment.data, [other.data for other in beside])
     named = [*(telling or usual[: 1 if points else None]), *points]
@@ -200,7 +195,7 @@ def _data_traits(data: Dataset) -> dict[str, str]:
 
 
 def setting_text(slider: Number, value: float, digits: int = 3) -> str:
-    if slider.whole or not value:
+    if slider.whole or not value or math.isnan(value):
         return slider.show(value)
     return number(math.log(value) if slider.scale == "ln" else value, digits)
 

@@ -18,18 +18,22 @@ from playground.engine.charts import chart_of
 from playground.engine.edits import point_edits
 from playground.engine.evaluate import evaluate
 from playground.engine.headlines import headlines
+from playground.engine.photos.compression import compress
 from playground.engine.scene.canvas import backdrop
 from playground.engine.scene.hover import explain
 from playground.engine.scene.points import point_marks
 from playground.engine.summary import summary
 from playground.engine.validation.cross_validation import Folding, validate
+from playground.files.samples import with_models
 from playground.models.mixture.algorithm import em
+from playground.models.mixture.model import Mixture
 from playground.numerics.mixtures import Components
 from tests.support import (
     experiment_on,
     numbers_in,
     points,
     said,
+    sample,
     view_of,
     with_role,
     with_test_rows,
@@ -165,6 +169,17 @@ def test_a_plateau_is_not_taken_for_the_end():
 def test_a_mean_far_from_every_point_is_reported():
     report = evaluate(experiment_on(points(FAITHFUL), "mixture", means=[[3, 70], [300, 70]]))
     assert said(report) == "μ₂ has no share in any point."
+
+
+def test_it_redraws_a_photograph_in_its_means():
+    photo = sample("photo")
+    loaded = edits.load(edits.opening(), photo.dataset(), Mixture.task)
+    experiment = edits.choose_model(with_models(loaded, photo.models), Mixture)
+    report = evaluate(edits.set_knob(experiment, "k", 3))
+    redrawn, figures = compress(report.require()), summary(report)
+    np.testing.assert_array_equal(redrawn.palette, np.round(figures["means"]))
+    likeliest = joint(figures, redrawn.original[100]).argmax(axis=0)
+    np.testing.assert_array_equal(redrawn.redrawn[100], redrawn.palette[likeliest])
 
 
 def test_a_full_covariance_states_its_limit():

@@ -48,7 +48,7 @@ class Mixture(Iterative, Randomised, Handles, Counterpart):
     task = Task.CLUSTERING
     fit_type = MixtureFit
     max_points = 100_000
-    in_sight = ("covariance",)
+    in_sight = "k", "covariance"
     objective = "−ln L"
     phases = tr_later("After E"), tr_later("After M")
     reseed_title = tr_later("New random start")
