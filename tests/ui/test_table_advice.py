@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from playground.engine import edits
 from playground.models import model_named
 from playground.ui.panels.data import DataPanel
-from tests.files.importing.test_advice import POLISH, WINES
+from tests.files.importing.examples import POLISH, WINES
 from tests.ui.test_files import drop
 from tests.ui.test_preview import click
 
