@@ -92,3 +92,15 @@ def test_the_manuals_examples(tmp_path, monkeypatch):
     plants = pickle.loads(pickle.dumps(names["plants"]))
     assert plants.inputs == ["size", "soil = sand"]
     assert plants.predict({"soil": "clay", "size": 4.4}).tolist() == [True]
+
+
+def test_a_threshold_survives_pickling():
+    fit = playground.fit("logistic", X, CODES > 0).with_threshold(True, 0.9)
+    expected = fit.predict_proba(POINTS)[:, 1] >= 0.9
+    assert pickle.loads(pickle.dumps(fit)).predict(POINTS).tolist() == expected.tolist()
+
+
+def test_losses_are_the_distances_to_the_centres_and_fall_with_the_steps():
+    fit = playground.fit("kmeans", X, k=3)
+    assert fit.losses() == pytest.approx(np.square(X - fit.quantize(X)).sum(axis=1))
+    assert fit.at_step(1).losses().sum() > fit.losses().sum()

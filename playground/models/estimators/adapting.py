@@ -113,6 +113,7 @@ def _kind(token: str, template: Any, name: str) -> type[EstimatorModel]:
         "in_sight": tuple(own[path] for path in in_sight),
         "reseed_title": tr_later("New seed"),
         "template": template,
+        "source_type": type(fits.last_step(template)),
         "paths": {setting: path for path, setting in own.items()},
         "display_type": EstimatorDisplay,
     }

@@ -1,6 +1,8 @@
 """From an estimator's parameters to declared settings."""
 
+import inspect
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from numbers import Integral, Real
@@ -16,6 +18,7 @@ from playground.models.estimators.known import MINOR, OTHER_MEANINGS, PLUMBING, 
 from playground.models.estimators.params import Options, Quantity
 
 _FAR, _NEAR = 1e12, 1e-12  # for the ends that a constraint leaves open
+_LONGEST_HELP = 90  # characters
 _SHARES = "max_features", "max_samples"  # counts too, but no count suits all data
 
 
@@ -79,7 +82,7 @@ def declaration(parameter: Parameter, label: str) -> tuple[Param, Any] | None:
     is_switch = isinstance(value, bool | np.bool_)
     is_number = isinstance(value, Real) and not is_switch
     is_word = isinstance(value, str | bool | None) and any(value is w or value == w for w in words)
-    about = tr("A parameter of {estimator}.", estimator=type(parameter.owner).__name__)
+    about = _about(parameter)
     if is_switch and len(words) <= 2:
         return Switch(label, about), bool(value)
     if is_number or (is_word and intervals):
@@ -97,6 +100,18 @@ def declaration(parameter: Parameter, label: str) -> tuple[Param, Any] | None:
         texts = {str(word): str(word) for word in words}
         return Options(label, about, texts, {str(word): word for word in words}), str(value)
     return None
+
+
+def _about(parameter: Parameter) -> str:
+    """The first sentence on it in the estimator's docstring, if that is short."""
+    kind = type(parameter.owner)
+    entry = rf"^{re.escape(parameter.name)} ?:.*\n((?: +\S.*\n?)+)"
+    found = re.search(entry, inspect.getdoc(kind) or "", re.MULTILINE)
+    text = re.sub(r":\w+:|[`~*]", "", " ".join(found[1].split())) if found else ""
+    first = re.split(r"(?<=[.:]) (?=[A-Z])", text)[0].rstrip(".:")
+    if 0 < len(first) <= _LONGEST_HELP:
+        return f"{first}."
+    return tr("A parameter of {estimator}.", estimator=kind.__name__)
 
 
 def _words(rules: list[Any]) -> list[Any]:
@@ -144,13 +159,14 @@ def _quantity(
         usual.help or about,
         low,
         high,
+        symbol=label,
         whole=whole,
         scale="log" if usual.log else "linear",
         limits=(min(least, low), max(most, high)),
         measure="spread",
         flexibility=usual.flexibility,
         slider_units=0 if whole else usual.units,
-        unlimited=parameter.name.startswith("max_") and parameter.name != "max_features",
+        unlimited=parameter.name.startswith(("max_", "n_components")),
     )
 
 

@@ -29,7 +29,7 @@ class EstimatorDisplay(ModelDisplay[EstimatorModel, EstimatorFit]):
     styles: ClassVar = {
         **PosteriorDisplay.styles,
         "noise": MarkStyle(
-            tr_later("Noise"), dots=DotStyle("muted", 17, False, "circle", dashes=(2, 2))
+            tr_later("Noise"), dots=DotStyle("paper", 11, True, "circle", 1.6, "muted")
         ),
         "projection": MarkStyle(switch=tr_later("Projections"), line=LineStyle("muted", 1.0, 0.55)),
         "projected": MarkStyle(tr_later("Rebuilt point"), dots=DotStyle("accent", 5, width=0.5)),

@@ -175,10 +175,15 @@ class ProjectionFit(EstimatorFit, Projection):
         return z @ self.back[:-1] + self.back[-1]
 
     def losses(self, inputs: Floats) -> Floats:
-        return np.square(inputs - self.rebuilt(self.predict(inputs))).sum(axis=1)
+        return self._losses(inputs, self.predict(inputs))
 
     def fitted(self, inputs: Floats) -> tuple[Floats, Floats]:
-        return self.coordinates, np.square(inputs - self.rebuilt(self.coordinates)).sum(axis=1)
+        return self.coordinates, self._losses(inputs, self.coordinates)
+
+    def _losses(self, inputs: Floats, z: Floats) -> Floats:
+        """Rounding alone would read as a real error."""
+        lost = np.square(inputs - self.rebuilt(z)).sum(axis=1)
+        return np.where(lost < 1e-28 * np.square(self.inputs).sum(axis=1).max(), 0, lost)
 
 
 def projection_fit(estimator: Any, x: Floats, z: Floats) -> ProjectionFit:

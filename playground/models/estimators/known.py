@@ -81,7 +81,8 @@ PLUMBING = frozenset(
     """verbose verbose_interval verbose_feature_names_out n_jobs cache_size memory pre_dispatch
     copy copy_X copy_x copy_X_train warm_start leaf_size precompute oob_score compute_score
     compute_distances compute_labels store_centers store_covariance store_cv_results
-    store_precision decision_function_shape return_train_score use_legacy_attributes""".split()  # noqa: SIM905
+    power_iteration_normalizer n_oversamples iterated_power store_precision
+    decision_function_shape return_train_score use_legacy_attributes""".split()  # noqa: SIM905
 )
 # Their `random_state` does not change the fit, or only in its last digits.
 HARDLY_RANDOM = frozenset(

@@ -25,6 +25,7 @@ class EstimatorModel(Model):
     paths: ClassVar[Mapping[str, str]]  # each setting's name in `set_params`
     alias: ClassVar[str]  # its name in a file that was saved from Python
     display_type: ClassVar[type[ModelDisplay[Any, Any]]]
+    source_type: ClassVar[type]  # the class whose file is shown as the algorithm
 
     @property
     def used_kernel(self) -> None:

@@ -38,8 +38,7 @@ class EstimatorChooser(QDialog):
         self.search.textChanged.connect(self._filter)
         self.names.currentTextChanged.connect(self._describe)
         self.names.itemDoubleClicked.connect(self._use)
-        self.finished.connect(self.tasks.worker.close)
-        self.finished.connect(self.deleteLater)
+        self.finished.connect(self._end)
 
     def start(self) -> None:
         self._filter()
@@ -57,6 +56,16 @@ class EstimatorChooser(QDialog):
             self.names.setCurrentRow(min(max(self.names.currentRow() + step, 0), last))
         else:
             super().keyPressEvent(event)
+
+    def _end(self) -> None:
+        """Closing a worker waits for it, and an import cannot be interrupted."""
+        worker = self.tasks.worker
+        if worker.busy:
+            self.tasks.cancel()
+            worker.settled.connect(self._end)
+        else:
+            worker.close()
+            self.deleteLater()
 
     def _offer(self, about: dict[str, str]) -> None:
         self._about = about
