@@ -72,6 +72,8 @@ class EstimatorModel(Model):
     def learn(self, problem: Problem) -> Fit:
         with calling(self.template) as heard:
             fit = self._fitted(self.estimator(problem.seed), problem)
+        # Some refuse their settings only when asked, such as more neighbours than points.
+        fit.predict(problem.inputs[:1])
         return replace(
             fit,
             converged=not any(type(each).__name__ == "ConvergenceWarning" for each in heard),
