@@ -55,7 +55,7 @@ def parameters(estimator: Any) -> Iterator[Parameter]:
     for path, value in every.items():
         owner = every.get(path.rpartition("__")[0], estimator)
         parameter = Parameter(path, owner, value, path in searched)
-        if parameter.name not in PLUMBING:
+        if not {parameter.name, f"{type(owner).__name__}.{parameter.name}"} & PLUMBING:
             yield parameter
 
 

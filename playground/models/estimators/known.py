@@ -82,7 +82,8 @@ PLUMBING = frozenset(
     copy copy_X copy_x copy_X_train warm_start leaf_size precompute oob_score compute_score
     compute_distances compute_labels store_centers store_covariance store_cv_results
     power_iteration_normalizer n_oversamples iterated_power store_precision
-    decision_function_shape return_train_score use_legacy_attributes""".split()  # noqa: SIM905
+    decision_function_shape return_train_score use_legacy_attributes
+    LinearRegression.tol""".split()  # noqa: SIM905
 )
 # Their `random_state` does not change the fit, or only in its last digits.
 HARDLY_RANDOM = frozenset(
