@@ -14,7 +14,7 @@ import pytest
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.cluster import DBSCAN, KMeans
 from sklearn.decomposition import PCA
-from sklearn.ensemble import RandomForestRegressor, VotingClassifier
+from sklearn.ensemble import RandomForestRegressor, StackingClassifier, VotingClassifier
 from sklearn.linear_model import LogisticRegression, Ridge, SGDClassifier
 from sklearn.manifold import Isomap
 from sklearn.metrics import roc_auc_score
@@ -43,7 +43,7 @@ TWO = np.where(X[:, 0] + RANDOM.normal(size=40) > 0, 2, 1)
 THREE = np.array(["a", "b", "c"])[np.digitize(VALUES, [0, 1.5])]
 
 
-class Shifted(RegressorMixin, BaseEstimator):
+class Shifted(BaseEstimator, RegressorMixin):
     def __init__(self, shift=0.5, name="mean"):
         self.shift, self.name = shift, name
 
@@ -61,6 +61,7 @@ SUPERVISED = [
     (DecisionTreeClassifier(random_state=4), THREE),
     (LogisticRegression(class_weight={1: 9, 2: 1}), TWO),
     (VotingClassifier([("a", SVC()), ("b", KNeighborsClassifier(3))]), TWO),
+    (StackingClassifier([("a", KNeighborsClassifier(3))], cv=2), TWO),
     (make_pipeline(PolynomialFeatures(3), StandardScaler(), Ridge(alpha=0.1)), VALUES),
     (RandomForestRegressor(3, max_features=1, random_state=7), VALUES),
 ]

@@ -18,9 +18,9 @@ def test_an_estimator_is_found_by_name_and_gets_sliders(user):
         user.window.activateWindow()
         user.until(user.window.isActiveWindow)
         assert user.window.store.report.error("train") == 0
-        user.type("max_depth", "1")
+        user.type("max_depth", "1").wait()
         assert user.window.store.report.error("train") > 0.1
-        user.type("max_depth", "None")
+        user.type("max_depth", "None").wait()
         assert user.window.store.report.error("train") == 0
     finally:
         unregister(type(user.experiment.model))

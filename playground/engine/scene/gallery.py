@@ -222,6 +222,8 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
     if explanation and len(explanation.rows) and explanation.pulls is None:
         rows = trained.learned.rows[explanation.rows]
         text = tr("The first is followed by the neighbours that voted.")
+        if report.experiment.task.numeric:
+            text = tr("The first is followed by the points that are averaged.")
         if rows.tolist() == [row] and isinstance(fit, VoteFit):
             wider = replace(fit, k=min(NEIGHBOURS, len(fit.labels)))
             rows = trained.learned.rows[wider.neighbours(trained.scaler.apply(query))[0]]

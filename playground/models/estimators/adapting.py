@@ -20,7 +20,12 @@ from playground.models.estimators.calling import calling
 from playground.models.estimators.declaring import declaration, parameters
 from playground.models.estimators.display import EstimatorDisplay
 from playground.models.estimators.known import HARDLY_RANDOM, KERNELS_USING, USUAL
-from playground.models.estimators.model import PREFIX, EstimatorModel, classifier_fit_type
+from playground.models.estimators.model import (
+    PREFIX,
+    EstimatorModel,
+    classifier_fit_type,
+    will_have,
+)
 from playground.models.estimators.params import Quantity
 
 _IN_SIGHT = 3
@@ -30,7 +35,12 @@ _TASKS = {
     "clusterer": Task.CLUSTERING,
     "density_estimator": Task.CLUSTERING,  # a mixture
 }
-_FIT_TYPES = {
+_MIXINS = {
+    "ClassifierMixin": Task.CLASSIFICATION,
+    "RegressorMixin": Task.REGRESSION,
+    "ClusterMixin": Task.CLUSTERING,
+}
+_FIT_TYPES: dict[Task, type[fits.EstimatorFit]] = {
     Task.REGRESSION: fits.EstimatorFit,
     Task.CLUSTERING: fits.ClusterFit,
     Task.PROJECTION: fits.ProjectionFit,
@@ -52,9 +62,12 @@ def task_of(estimator: Any) -> Task | None:
     tagged = hasattr(estimator, "__sklearn_tags__")
     kind = get_tags(estimator).estimator_type if tagged else None
     task = _TASKS.get(kind or getattr(estimator, "_estimator_type", ""))
+    # The tags miss a mixin that comes after BaseEstimator, as in many a textbook.
+    bases = (_MIXINS.get(base.__name__) for base in type(estimator).mro())
+    task = task or next(filter(None, bases), None)
     if task is None and hasattr(estimator, "fit_transform"):
         return Task.PROJECTION
-    return task if hasattr(estimator, "predict") or hasattr(estimator, "fit_predict") else None
+    return task if will_have(estimator, "predict") or hasattr(estimator, "fit_predict") else None
 
 
 def copy_of(estimator: Any) -> Any:
@@ -85,7 +98,7 @@ def _kind(token: str, template: Any, name: str) -> type[EstimatorModel]:
     if (task := task_of(template)) is None:
         text = tr_later(
             "{name} is no classifier, regressor, clusterer or projection. A class of your own "
-            "says which it is by inheriting first from a mixin, such as ClassifierMixin."
+            "says which it is by inheriting from a mixin, such as ClassifierMixin."
         )
         raise PlaygroundError(tr(text, name=type(template).__name__))
     declared, in_sight = _declared(template)

@@ -35,7 +35,7 @@ class EstimatorModel(Model):
     @cached_property
     def has_probabilities(self) -> bool:
         """That may depend on its settings."""
-        return hasattr(self.estimator(), "predict_proba")
+        return will_have(self.estimator(), "predict_proba")
 
     def applies(self, name: str) -> bool:
         owner, nested, own = name.rpartition("__")
@@ -104,8 +104,13 @@ class EstimatorModel(Model):
         return kind(estimator=estimator, classes=np.unique(problem.targets))
 
 
+def will_have(estimator: Any, method: str) -> bool:
+    """A stack has none of its methods until it is fitted, so its class must answer."""
+    return hasattr(estimator if hasattr(estimator, "predict") else type(estimator), method)
+
+
 def classifier_fit_type(estimator: Any) -> type[fits.LabelFit]:
-    if hasattr(estimator, "predict_proba"):
+    if will_have(estimator, "predict_proba"):
         return fits.ProbabilityFit
     return fits.ScoreFit if hasattr(estimator, "decision_function") else fits.LabelFit
 

@@ -24,7 +24,9 @@ class EstimatorChooser(QDialog):
         self.setWindowTitle(tr("scikit-learn estimator"))
         self._store, self.tasks = store, FileTasks(store)
         self._about: dict[str, str] | None = None
-        self.search = QLineEdit(placeholderText=tr("Search"), accessibleName=tr("Search"))
+        self.search = configured(
+            QLineEdit(placeholderText=tr("Search")), accessibleName=tr("Search")
+        )
         self.names = configured(QListWidget(), accessibleName=tr("Estimators"))
         self.names.setSpacing(2)
         self.about = label(name="help", wrap=True)
