@@ -27,6 +27,7 @@ from playground.ui.widgets.basic import (
 _SLOWEST_MS, _FASTEST_MS, _WHOLE_RUN_MS = 700, 40, 20_000
 # A run of more steps plays by the clock, and skips those that there is no time to draw.
 _MANY_STEPS, _LONGEST_SKIP_MS = 200, 250
+_GAP_MS = 25  # after each of its pictures, or charts would get no time to follow
 
 
 def _place(experiment: Experiment) -> tuple[object, ...]:
@@ -183,6 +184,8 @@ class Player(QFrame):
             return
         self._timeline = Timeline.of(self._store.report)
         now, end = self._now, self._end
+        if self.playing and end > _MANY_STEPS and not self._store.in_gesture:
+            self._timer.start(_GAP_MS)
         self.scrubber.show_position(now, end)
         self.scrubber.setEnabled(end > 0)
         self.play.setEnabled(end > 0)
