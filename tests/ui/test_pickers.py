@@ -165,10 +165,12 @@ def test_pictures_are_made_off_the_gui_thread_kept_and_follow_the_theme(user, mo
     for theme in (user.store.look.theme, DARK):
         user.store.set_look(theme=theme)
         images = [picture.pixmap.toImage() for picture in pictures(user.press("Model"))]
-        assert len(images) == 6 and all(a != b for a, b in combinations(images, 2))
+        assert len(images) == len(models_for(Task.REGRESSION)) + 3 and all(
+            a != b for a, b in combinations(images, 2)
+        )
         assert {image.pixelColor(4, 3).name() for image in images} >= {theme.paper}
         strike(Key.Key_Escape)
-    assert len(threads) <= 5 and threads and threading.main_thread() not in threads
+    assert len(threads) < len(images) and threads and threading.main_thread() not in threads
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
 
 
