@@ -12,6 +12,7 @@ from playground.core.caching import cached_property
 from playground.models.classifiers import Classifier, classes_at
 from playground.models.contract import Fit
 from playground.models.knn.algorithm import count_votes, distance, neighbours, winner
+from playground.numerics.copies import Copies
 from playground.numerics.neighbours import Search, Searcher, kd_tree
 from playground.numerics.search.index import Index, index_of, pays
 from playground.numerics.tiles import UNSURE, fill_grid
@@ -31,6 +32,11 @@ class VoteFit(Classifier):
     k: int
     points: Array
     labels: Ints  # each point's place in `classes`
+
+    @cached_property
+    def stand_ins(self) -> Ints:
+        """The row that votes for each that a search finds. It is itself, or has the same inputs."""
+        return Copies.among(self.points).stand_ins(self.labels)
 
     @abstractmethod
     def neighbours(self, inputs: Array) -> Ints:
@@ -146,9 +152,12 @@ class NearestFit(Fit):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class KNNFit(NearestFit, VoteFit):
+    def neighbours(self, inputs: Floats) -> Ints:
+        return self.stand_ins[super().neighbours(inputs)]
+
     @cached_property
     def _class_trees(self) -> list[Any]:
-        labels = self.labels[self.search.rows]
+        labels = self.labels[self.stand_ins[self.search.rows]]
         return [kd_tree(self.search.points[labels == c]) for c in range(len(self.classes))]
 
     def class_distances(self, xs: Floats, ys: Floats, depth: int) -> tuple[Floats, Floats]:

@@ -20,7 +20,7 @@ class KernelFit(VoteFit):
     @cached_property
     def _ranked(self) -> tuple[Ints, Array]:
         rows = fixed_order(self.points)
-        return rows, self.points[rows]
+        return self.stand_ins[rows], self.points[rows]
 
     def neighbours(self, inputs: Array) -> Ints:
         rows, points = self._ranked

@@ -20,6 +20,7 @@ from playground.models.knn.drag import after_move
 from playground.models.knn.fit import KNNFit, VoteFit
 from playground.models.knn.kernel_fit import KernelFit, simplest
 from playground.models.knn.shared import POWERS, check_k, declare_k, declare_metric, without_selves
+from playground.numerics.copies import Copies
 
 _SEARCHES = {"exact": tr_later("Exact"), "approximate": tr_later("Approximate")}
 
@@ -148,7 +149,8 @@ class KNN(VotingModel, WarmStart):
         if self.applies("effort"):  # without a point, the cells are different
             return super().leave_one_out(values, problem)
         rows = self._nearest_rows(max(values) + 1, problem, problem.stored_inputs)
-        return _winners_for(values, problem.targets[without_selves(rows)])
+        copies = Copies.among(problem.stored_inputs)
+        return _winners_for(values, copies.labels_left_out(problem.targets, without_selves(rows)))
 
 
 def _winners_for(ks: Sequence[float], voters: Ints) -> Floats:

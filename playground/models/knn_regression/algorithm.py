@@ -3,6 +3,7 @@
     y(x) = (1 / k) Σ_{i ∈ N_k(x)} tᵢ
 
 Nothing is learned. N_k(x) is found just as for classes, in knn/algorithm.py.
+Points with identical inputs are equally near, so each of them counts with their mean target.
 """
 
 import numpy as np
@@ -15,9 +16,9 @@ def average(t: Floats, neighbours: Ints) -> Floats:
     return t[neighbours].mean(axis=1)
 
 
-def running_averages(t: Floats, neighbours: Ints) -> Floats:
-    """y for k = 1, 2, … all at once, Q × k. The neighbours come nearest first."""
-    return t[neighbours].cumsum(axis=1) / np.arange(1, neighbours.shape[1] + 1)
+def running_averages(t: Floats) -> Floats:
+    """y for k = 1, 2, … all at once, Q × k. t has the neighbours' targets, nearest first."""
+    return t.cumsum(axis=1) / np.arange(1, t.shape[1] + 1)
 
 
 def jumps(x: Floats, k: int) -> Floats:

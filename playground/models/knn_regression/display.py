@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.core.arrays import Array
 from playground.core.marks import Band, Curve, Detail, Mark, Note
-from playground.core.messages import trn
+from playground.core.messages import tr, trn
 from playground.core.styles import FieldStyle, LineStyle, MarkStyle
 from playground.core.text import number
 from playground.models.display import Explanation, ModelDisplay
@@ -37,7 +37,9 @@ class KNNRegressionDisplay(ModelDisplay[KNNRegression, AverageFit]):
     def explain(self, point: Array) -> Explanation:
         fit, query = self.fit, np.array([point])
         (rows,), (y,) = fit.neighbours(query), fit.predict(query)
-        t = fit.targets[rows]
+        # It makes a difference only if some points with identical inputs are beyond the k-th.
+        shares = not np.isclose(fit.targets[rows].mean(), y, rtol=1e-12, atol=0)
+        t = (fit.shared_targets if shares else fit.targets)[rows]
         total = " + ".join(map(number, t)) if fit.k <= _MOST_TERMS else number(t.sum())
         text = f"y = ({total.replace('+ −', '− ')}) / {fit.k} = {number(y)}"
         marks: list[Mark] = []
@@ -46,6 +48,8 @@ class KNNRegressionDisplay(ModelDisplay[KNNRegression, AverageFit]):
             room = np.full(2, np.ptp(fit.targets) * 1e3 or 1e3)  # from the bottom to the top
             marks += Band.between("reach", ends, y - room, y + room), _level(ends, y)
         remark = trn("the target of the nearest point", "the mean of the {count:,} nearest", fit.k)
+        if shares:
+            remark = tr("points with the same inputs count with their mean target")
         return Explanation(text, rows, marks, remark=remark)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, batches
+from playground.core.caching import cached_property
 from playground.core.messages import tr_later
 from playground.core.task import Task
 from playground.models.capabilities import SharedSweep
@@ -14,16 +15,21 @@ from playground.models.knn.fit import NearestFit
 from playground.models.knn.shared import POWERS, check_k, declare_k, declare_metric, without_selves
 from playground.models.knn_regression.algorithm import average, jumps, running_averages
 from playground.models.regressors import Stepwise
+from playground.numerics.copies import Copies
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AverageFit(NearestFit, Stepwise):
     targets: Floats
 
+    @cached_property
+    def shared_targets(self) -> Floats:
+        return Copies.among(self.points).shared(self.targets)
+
     def predict(self, inputs: Floats) -> Floats:
         found = np.empty(len(inputs))
         for rows in batches(len(inputs), self.k):
-            found[rows] = average(self.targets, self.neighbours(inputs[rows]))
+            found[rows] = average(self.shared_targets, self.neighbours(inputs[rows]))
         return found
 
     def jumps(self) -> Floats:
@@ -55,14 +61,15 @@ class KNNRegression(SharedSweep):
 
     def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
         rows = self._nearest_rows(max(values), problem, queries)
-        return _averages_for(values, problem.targets, rows)
+        return _averages_for(values, Copies.among(problem.inputs).shared(problem.targets)[rows])
 
     def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
         rows = self._nearest_rows(max(values) + 1, problem, problem.inputs)
-        return _averages_for(values, problem.targets, without_selves(rows))
+        copies = Copies.among(problem.inputs)
+        return _averages_for(values, copies.shared_left_out(problem.targets, without_selves(rows)))
 
 
-def _averages_for(ks: Sequence[float], t: Floats, neighbours: Ints) -> Floats:
-    """For each k. NaN where there are fewer neighbours."""
-    averages = np.vstack([running_averages(t, neighbours).T, np.full(len(neighbours), np.nan)])
+def _averages_for(ks: Sequence[float], t: Floats) -> Floats:
+    """For each k, from the neighbours' targets. NaN where there are fewer neighbours."""
+    averages = np.vstack([running_averages(t).T, np.full(len(t), np.nan)])
     return averages[np.minimum(np.array(ks, int), len(averages)) - 1]
