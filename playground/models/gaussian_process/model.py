@@ -49,7 +49,7 @@ class _Signal(Number):
 class GaussianProcess(SharedSweep, Representer):
     name = "gaussian-process"
     title = tr_later("Gaussian process")
-    description = tr_later("A curve, and how sure it is of it.")
+    description = tr_later("A curve with a band for its uncertainty.")
     task = Task.REGRESSION
     fit_type = Posterior
     isotropic = False

@@ -105,6 +105,7 @@ def _with_silhouette(figure: Figure, answer: Sweep, xs: Floats) -> Figure:
 
 def _with_evidence(plot: Plot, answer: Sweep, xs: Floats) -> Plot:
     """The marginal likelihood, which chooses a setting without holding any point out."""
+    assert plot.figure is not None and plot.columns is not None
     values = answer.curves[EVIDENCE]
     if not len(known := values[np.isfinite(values)]):
         return plot
