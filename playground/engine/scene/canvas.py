@@ -217,6 +217,13 @@ def _axes(experiment: Experiment, box: Box) -> tuple[Axis, Axis]:
             total=len(data),
             count=count,
         )
+    elif (titles := len({column.title for column in data.input_columns(task)})) < count:
+        across = trn(
+            "A map: PCA of {count:,} column, as {inputs:,} inputs",
+            "A map: PCA of {count:,} columns, as {inputs:,} inputs",
+            titles,
+            inputs=count,
+        )
     else:
         across = trn("A map: PCA of {count:,} input", "A map: PCA of {count:,} inputs", count)
     return Axis(across, *box[:2]), Axis(tr("PC 2"), *box[2:])
