@@ -143,7 +143,7 @@ def photo_figure(
     size = tr("{width:,} × {height:,} pixels", width=columns, height=rows)
     marks = [*_picture(shown.original, tr("Original"), size, cells[0], grid.width)]
     for pane, cell in zip(panes, cells[1:], strict=True):
-        title = _name(pane)
+        title = _name(pane, panes)
         if len(panes) > 1 and pane is shown and not on_paper:
             title = tr("Live · {title}", title=title)
         remark = _remark(pane, with_figures=len(panes) > 1 or not cards)
@@ -153,7 +153,7 @@ def photo_figure(
         learned = len(shown.trained.learned.rows)
         note = trn("fitted on {count:,} pixel", "fitted on {count:,} pixels", learned)
         note = tr("a quick draft") if shown.trained.learned.draft else note
-        whose = _name(shown) if len(panes) > 1 else ""
+        whose = _name(shown, panes) if len(panes) > 1 else ""
         note = whose if whose and not shown.trained.learned.draft else note
         marks += [
             Boxes("card", box_corners([card.box for card in cards])),
@@ -168,8 +168,13 @@ def photo_figure(
     return Figure(*axes, tuple(marks), grid=False, framed=False, styles=styles)
 
 
-def _name(pane: Compression) -> str:
-    return trn("{count:,} colour", "{count:,} colours", len(pane.palette))
+def _name(pane: Compression, panes: Sequence[Compression]) -> str:
+    """Its number of colours, or its model where that is what differs."""
+    colours = trn("{count:,} colour", "{count:,} colours", len(pane.palette))
+    if len({each.trained.learned.experiment.model.name for each in panes}) == 1:
+        return colours
+    model = tr(pane.trained.learned.experiment.model.title)
+    return model if len({len(each.palette) for each in panes}) == 1 else _of(model, colours)
 
 
 def _of(title: str, whose: str) -> str:
