@@ -34,8 +34,8 @@ def sections_of(experiment: Experiment, title: str = "", caption: str = "") -> d
     refit = next((w for w in ways if is_large(experiment.data) or repeats(report, parts, w)), None)
     if refit is None:
         why = tr(
-            "This script cannot repeat the app's fit: the model cannot be written down as code, "
-            "or it learns something else each time. The script holds only the data."
+            "This script cannot repeat the app's fit, so it holds only the data. The usual cause "
+            "is a model that cannot be written as code, or that learns something else each time."
         )
         later = {tr("Errors"): apology_code(report, why)}
     else:

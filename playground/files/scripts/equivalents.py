@@ -16,6 +16,7 @@ from playground.models import Problem
 
 # scikit-learn cannot be cancelled, so it is tried only where it takes seconds.
 _MOST_FOR_SVM, _MOST_FOR_GRAM, _MOST_SVM_STEPS = 5000, 2000, 1_000_000
+_MOST_WEIGHTS = 1500
 
 
 @dataclass(frozen=True)
@@ -199,7 +200,7 @@ def _qda(model: Any, fit: Any, problem: Problem) -> Candidates:
 
 
 def _logistic(model: Any, fit: Any, problem: Problem) -> Candidates:
-    if not fit.converged:
+    if not fit.converged or fit.weights.size > _MOST_WEIGHTS:
         return
     steps = [_mapped(f"x / {literal(fit.unit)}")] if fit.unit != 1 else []
     if model.degree > 1:
@@ -233,24 +234,24 @@ def _mixture(model: Any, fit: Any, problem: Problem) -> Candidates:
         "means": fit.units.undo(start.means),
         "precisions": precisions[:, 0] if model.covariance == "spherical" else precisions,
     }
-    # scikit-learn takes one more step after the gain that stops it.
-    gain = np.diff(fit.log_likelihoods)[-2] / len(problem)
     settings = {
         "n_components": len(start.weights),
         "covariance_type": model.covariance.replace("diagonal", "diag"),
         **{f"{name}_init": Code(name) for name in arrays},
         "reg_covar": 0,
-        "tol": float(f"{1.001 * gain:.4g}"),
         "max_iter": 1000,
     }
     in_units = "" if problem.scaler.spread is None else " + np.log(model[0].scale_).sum()"
-    yield Equivalent(
-        [call("GaussianMixture", **settings)],
-        "\n".join(assigned(name, values) for name, values in arrays.items()),
-        tr("EM starts and stops where it did in the run that the app kept."),
-        f"-model.score_samples(X){in_units}",
-        "means_",
-    )
+    # scikit-learn takes one more step after the gain that stops it, so either of these may do.
+    for gain in np.diff(fit.log_likelihoods)[-2:] / len(problem):
+        tol = float(f"{max(1.001 * gain, 1e-12):.4g}")
+        yield Equivalent(
+            [call("GaussianMixture", **settings, tol=tol)],
+            "\n".join(assigned(name, values) for name, values in arrays.items()),
+            tr("EM starts where it did in the run that the app kept."),
+            f"-model.score_samples(X){in_units}",
+            "means_",
+        )
 
 
 def _pca(model: Any, fit: Any, problem: Problem) -> Candidates:

@@ -32,7 +32,7 @@ from playground.models import Model, Threshold
 from playground.models.estimators import EstimatorModel
 from playground.models.regressors import Uncertain
 
-_MOST_FOR_SCIKIT_LEARN = 2_000_000  # training numbers
+_MOST_FOR_SCIKIT_LEARN = 4_000_000  # training numbers
 
 
 @dataclass(frozen=True)
