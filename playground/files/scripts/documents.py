@@ -40,7 +40,7 @@ def sections_of(experiment: Experiment, title: str = "", caption: str = "") -> d
         later = {tr("Errors"): apology_code(report, why)}
     else:
         plugin = getattr(experiment.model, "plugin_file", None)
-        loading = f"{call('playground.load_plugin', str(plugin))}\n" if plugin else ""
+        loading = f"{call('playground.load_plugin', os.path.abspath(plugin))}\n" if plugin else ""
         later = {
             tr("Fit"): loading + refit.code,
             tr("Errors"): errors_code(report, parts, refit),

@@ -30,6 +30,8 @@ from playground.files.scripts.data import assigned, data_code, parts_of, with_un
 from playground.files.scripts.writing import imports_for
 from playground.models import Threshold, register, unregister
 from playground.models.estimators import model_of_estimator
+from playground.plugins import loading
+from playground.plugins.templates import template
 from tests.support import experiment_on, points, sample, with_test_rows
 from tests.trial_models import KINDS, Centroid
 
@@ -223,6 +225,17 @@ def test_an_estimator_is_written_as_itself(run):
 def test_an_estimator_without_regions_is_drawn_without(run):
     code, _ = run(experiment_on(crowd(), model_of_estimator(DBSCAN(eps=4.0, min_samples=3))))
     assert "pcolormesh" not in code and "lightgrey" in code
+
+
+def test_a_plugin_is_loaded_from_its_file(run, tmp_path):
+    path = tmp_path / "it's mine.py"
+    path.write_text(template(Task.CLASSIFICATION, "homework", set()))
+    (name,) = loading.load_plugin(path)
+    try:
+        code, _ = run(experiment_on(crowd(), name, k=5))
+    finally:
+        loading._remove(path)
+    assert f"playground.load_plugin({str(path)!r})" in code and "k=5" in code
 
 
 def test_a_fit_that_cannot_be_repeated_is_not_passed_off(capsys):
