@@ -1,18 +1,21 @@
 """Runs a plug-in's code on a thread of its own, which can be given up if it never returns."""
 
+import atexit
 import ctypes
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass
+from itertools import takewhile
 from types import FrameType
 from typing import Any, TypeVar
 
 import numpy as np
 
-from playground.core.errors import PlaygroundError
+from playground.core.errors import NeedsPoints, PlaygroundError, TooManyPoints
 from playground.core.messages import tr
 from playground.core.progress import Cancelled, add_work_time, checkpoint, watched_by
 from playground.core.text import number, shortened, valid_text
@@ -31,9 +34,9 @@ class NeverReturned(Exception):
 
 
 class _Call(threading.Thread):
-    def __init__(self, work: Callable[[], Any]) -> None:
+    def __init__(self, work: Callable[[], Any], source: Source) -> None:
         super().__init__(daemon=True)  # so that the app can quit without it
-        self._work = work
+        self._work, self._source = work, source
         self.result: Any = None
         self.failure: BaseException | None = None
         self.done: float | None = None  # the share of the work, if the code reports it
@@ -52,7 +55,9 @@ class _Call(threading.Thread):
 
     @property
     def importing(self) -> bool:
-        return any("importlib._bootstrap" in f.f_code.co_filename for f, _ in self.frames())
+        """Whether the plug-in is waiting for a library to load."""
+        beyond = takewhile(lambda frame: not self._source.own_place([frame]), self.frames())
+        return any("importlib._bootstrap" in frame.f_code.co_filename for frame, _ in beyond)
 
     def interrupt(self) -> None:
         """Ends a loop. A sleep ends only when it wakes, but costs nothing meanwhile."""
@@ -65,6 +70,15 @@ class _Call(threading.Thread):
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, error)
 
 
+@atexit.register
+def _let_calls_end() -> None:
+    """Python aborts if it shuts down while a thread is printing."""
+    deadline = time.monotonic() + 5 * _GRACE
+    for thread in threading.enumerate():
+        if isinstance(thread, _Call):
+            thread.join(max(deadline - time.monotonic(), 0))
+
+
 @dataclass(frozen=True)
 class Guard:
     source: Source
@@ -75,10 +89,13 @@ class Guard:
         """What `work` returns. Whatever else it does becomes an error that names the line."""
         if isinstance(threading.current_thread(), _Call):
             return work()
-        call = _Call(work)
-        call.start()
+        call = _Call(work, self.source)
+        # What a plug-in prints must not get into a command's JSON.
+        is_command = threading.current_thread() is threading.main_thread()
         try:
-            self._await(call, (self.limit or TIME_LIMIT) + size // _NUMBERS_A_SECOND)
+            with redirect_stdout(sys.stderr) if is_command else nullcontext():
+                call.start()
+                self._await(call, (self.limit or TIME_LIMIT) + size // _NUMBERS_A_SECOND)
         finally:
             if call.is_alive():
                 threading.Thread(target=call.interrupt, daemon=True).start()
@@ -112,12 +129,10 @@ class Guard:
 
     def _error(self, failure: BaseException) -> PlaygroundError:
         place, cause = self._place_of(failure), failure.__cause__
-        if isinstance(failure, _Located):
+        if isinstance(failure, _Located | NeedsPoints | TooManyPoints):
             return failure
-        if isinstance(failure, PlaygroundError) and not place:  # the app's own words
-            if cause is None:
-                return failure
-            return self._error(cause) if self._place_of(cause) else self.mistake(str(failure))
+        if isinstance(failure, PlaygroundError) and not place and cause and self._place_of(cause):
+            return self._error(cause)  # the app has only put it in other words
         if isinstance(failure, SystemExit):
             return self.mistake(tr("It tried to exit the program."), place)
         text = failure.msg if isinstance(failure, SyntaxError) else _text_of(failure)

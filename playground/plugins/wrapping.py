@@ -74,6 +74,9 @@ def guarded_model(kind: Any, guard: Guard) -> type[Model]:
 
 
 def _fit_type(plain: Any, kind: type[Model], guard: Guard) -> type:
+    if own_predict := getattr(getattr(kind, "template", None), "predict", None):  # an estimator's
+        guard = replace(guard, place=guard.source.result_of(own_predict) or guard.place)
+
     def predict(self: Any, inputs: Any) -> Any:
         result, checks = plain.predict(self, inputs), Checks(guard, plain.predict)
         least = -1 if kind.task is Task.CLUSTERING else 0  # −1: in no cluster

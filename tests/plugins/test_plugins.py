@@ -124,6 +124,11 @@ def test_a_file_may_ask_for_more_time(write_plugin, capsys):
     assert run(capsys, "fit", "moons", "--plugin", path, "--json")["model"] == "homework"
 
 
+def test_what_it_prints_stays_out_of_the_json(write_plugin, capsys):
+    path = write_plugin(homework(top="print(1)", fit="print(X.shape)"))
+    assert run(capsys, "fit", "moons", "--plugin", path, "--json")["model"] == "homework"
+
+
 def test_a_plug_in_cannot_change_the_points(write_plugin):
     playground.load_plugin(write_plugin(homework("X *= 0; y *= 0", "X *= 0; return X[:, 0]")))
     experiment = on_moons("homework")
@@ -142,6 +147,16 @@ def test_an_estimator_needs_no_wrapper(write_plugin, capsys):
     np.testing.assert_array_equal(ours, SVC(C=0.1).fit(x, y).predict(x))
     path = write_plugin(text.replace("C=0.1", "kernel='precomputed'"))
     assert "mine.py, line 2: " in run(capsys, "fit", "iris", "--plugin", path)
+
+
+def test_an_estimator_class_of_ones_own_gets_its_line(write_plugin, capsys):
+    top = "from sklearn.base import BaseEstimator, ClassifierMixin"
+    for fit, predict, line in [("1 / 0", "pass", 7), ("pass", "return np.zeros(7)", 9)]:
+        text = homework(fit, predict, top).replace(
+            "(Classifier)", "(ClassifierMixin, BaseEstimator)"
+        )
+        message = run(capsys, "fit", "moons", "--plugin", write_plugin(text))
+        assert f"mine.py, line {line}: " in message and message.count("mine.py") == 1
 
 
 def test_slow_regions_are_refined_along_their_edges(monkeypatch):
@@ -192,7 +207,7 @@ def test_a_lessons_step_may_name_a_missing_model(write_plugin):
 
 def test_an_entry_point(write_plugin, tmp_path, capsys, monkeypatch):
     write_plugin(homework(predict="return X[:, 0] * 0 if self.k == 3 else X"), "course.py")
-    write_plugin("\n1 / 0", "broken_course.py")
+    write_plugin("\nwhile True: pass", "broken_course.py")
     (info := tmp_path / "course-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: course\nVersion: 1\n")
     points = "[playground.models]\na = course:Homework\nb = broken_course\n"
@@ -200,7 +215,7 @@ def test_an_entry_point(write_plugin, tmp_path, capsys, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     assert main(["list", "models"]) == 0
     out, err = capsys.readouterr()
-    assert "homework" in out and "broken_course.py, line 2: ZeroDivisionError" in err
+    assert "homework" in out and "broken_course.py, line 2: Still running" in err
     message = run(capsys, "fit", "moons", "--model", "homework", "--set", "k=4")
     assert "course.py, line 9: predict returned shape" in message
     del sys.modules["course"]

@@ -42,7 +42,7 @@ _MOST_POINTS = 300
 _ROWS_OF_IMAGES, _LINES_OF_TEXT = 3, 5
 # The generator and recipe that all the models of a task are fitted to.
 _EXAMPLES: dict[Task, tuple[str, dict[str, float]]] = {
-    Task.REGRESSION: ("step", {"size": 14}),
+    Task.REGRESSION: ("step", {"size": 12}),
     Task.CLASSIFICATION: ("moons", {"size": 50, "noise": 0.18, "seed": 1}),
     Task.CLUSTERING: ("blobs", {"size": 60}),
     Task.PROJECTION: ("stretched", {"size": 30}),

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from playground.core.messages import tr
 from playground.core.task import Task
 from playground.engine import edits
+from playground.engine.edits.renewing import renewed
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice
 from playground.models import Model
@@ -39,7 +40,7 @@ class Tasks(QObject):
     def switch(self, task: Task, kind: type[Model] | None = None) -> None:
         """`kind` is the model to use, if it suits the points that the task then shows."""
         store, left = self._store, self._store.experiment
-        waiting = self._waiting.get(task)
+        waiting = renewed(self._waiting[task]) if task in self._waiting else None
         promised = (
             waiting if waiting and waiting.origin != left.origin and _is_own(waiting) else None
         )
