@@ -135,6 +135,7 @@ def _add_data_options(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--standardize",
+        "--standardise",
         action="store_true",
         help=tr("scale inputs by the training mean and spread"),
     )

@@ -1,6 +1,7 @@
 """The experiment that a command's options describe."""
 
 import os
+import sys
 from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
@@ -180,9 +181,14 @@ def _dataset(options: Namespace, kind: type[Model]) -> Dataset:
     test_table = read_table(test, reading) if test else None
     data = table_dataset(table, task, x, y, test_table, day_first, _wants_objects(options))
     if kind.one_input and not x and len(inputs := data.input_columns(task)) > 1:
-        cause = tr_later("This model takes one input column, and {name} has several for {target}.")
+        cause = tr_later(
+            "This model takes one input column, and {name} has several for {target}. "
+            "The model kernel-ridge takes them all."
+        )
         names = list(dict.fromkeys(column.category or column.name for column in inputs))
         raise NoGoodGuess(tr(cause, name=table.name, target=quoted(data.axes[-1].name)), names)
+    if table.assumed_western and not options.json:
+        print(table.encoding_note, file=sys.stderr)
     return data
 
 

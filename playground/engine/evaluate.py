@@ -13,7 +13,7 @@ from playground.core.text import number
 from playground.core.variables import meanings
 from playground.engine import edits
 from playground.engine.experiment import Experiment
-from playground.engine.notices import Notice, fewer_points, hints, lost_truth, uneven_spreads
+from playground.engine.notices import Notice, fewer_points, hints, input_warnings, lost_truth
 from playground.engine.training import FitAtStep, Split, TrainingRun, error_of, learn, learn_quickly
 from playground.engine.validation.sampling import sample_notes, scored
 from playground.kernels import view_legend
@@ -53,9 +53,10 @@ class Report:
     @property
     def warnings(self) -> list[str]:
         """For those who have no window: its warnings, and the hints that explain a figure."""
-        hinted = (hint(self.experiment) for hint in (uneven_spreads, lost_truth))
         warned = [notice for notice in self.notices if notice.kind == "warning"]
-        texts = [notice.text for notice in (*warned, *hinted) if notice is not None]
+        texts = [notice.text for notice in warned] + input_warnings(self.experiment)
+        if lost := lost_truth(self.experiment):
+            texts.append(lost.text)
         for name, score in self.scores.items():
             texts += sample_notes(name, len(score.rows), score.sampled_from or len(score.rows))
         return texts
