@@ -117,7 +117,7 @@ def test_list(what, listed, output, figures):
     [
         ("fit", "FILE"),
         ("fit iris", "--model"),
-        ("fit iris --model forest", "forest"),
+        ("fit iris --model oracle", "oracle"),
         ("fit absent.csv --model knn", "absent.csv"),
         ("fit empty.csv --model knn", "empty.csv"),
         ("fit iris --model knn --test absent.csv", "absent.csv"),

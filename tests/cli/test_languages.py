@@ -100,7 +100,7 @@ def test_help_is_translated_and_keeps_the_names_of_options(command, capsys):
     with pseudo_locale():
         words = plain_words(helped())
     commands = "" if command else "fit sweep gram export list"
-    assert words - {"help", "output"} == plain_words(f"{usage} {commands}")
+    assert words - {"help", "output", "standardise"} == plain_words(f"{usage} {commands}")
 
 
 def both_languages(command, capsys, written=None):
