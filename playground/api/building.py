@@ -5,7 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from playground.api.choosing import chosen_columns, usual_columns
+from playground.api.choosing import (
+    chosen_columns,
+    lone_text,
+    usual_columns,
+    with_identifiers_marked,
+)
 from playground.api.frames import Frame, frame_of, name_of, numbered_frame
 from playground.api.inputs import Inputs, objects_of
 from playground.api.models import Chosen
@@ -68,15 +73,18 @@ def build(chosen: Chosen, X: Any, y: Any, columns: Any, standardize: bool) -> Bu
     notes = [] if targets is None else check_pairing(X, y)
 
     if isinstance(source, Frame):
-        if columns is not None:
-            used = chosen_columns(source, columns)
-        elif named and takes is Kind.VECTORS:
+        used = [at for at, name in enumerate(source.names) if not (by_name and name == y_name)]
+        used = used if columns is None else chosen_columns(source, columns)
+        any_kernel = model.used_kernel is not None and "kernel" not in settings
+        if any_kernel and (text := lone_text(source, used)):  # it gets the usual kernel for texts
+            used, takes = [text[0]], text[1]
+        elif columns is None and named and takes is Kind.VECTORS:
             used, left_out = usual_columns(source, y, y_name, by_name, targets is not None)
             notes += left_out
-        else:
-            used = [at for at, name in enumerate(source.names) if not (by_name and name == y_name)]
         inputs = Inputs.of_frame(source, used, named, takes)
         axes, values = inputs.read(source, used)
+        if columns is not None and named and axes and len(source):
+            axes = with_identifiers_marked(source, axes, targets is not None and not by_name)
     else:
         inputs = Inputs.of_width(source.shape[1] if takes is Kind.VECTORS else 1, takes)
         axes, values = [Column(each.name) for each in inputs.encoders], source

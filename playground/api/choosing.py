@@ -1,17 +1,22 @@
 """Which columns of a data frame are inputs."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from playground.api.frames import Frame, name_of, table_column, texts_of
 from playground.api.values import array_of
+from playground.core.data.columns import IDENTIFIES, Column
+from playground.core.data.kinds import Kind
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.task import Task
 from playground.core.text import listed, quoted
 from playground.files.importing.defaults import default_columns, left_out_columns
-from playground.files.tables.table import number_column, table_of
+from playground.files.importing.objects import kind_of
+from playground.files.importing.roles import ColumnRole, profiles
+from playground.files.tables.table import Table, number_column, table_of
 
 
 def chosen_columns(frame: Frame, columns: Any) -> list[int]:
@@ -59,7 +64,27 @@ def usual_columns(
     return frame.find([names[at] for at in every if at not in reasons]), notes
 
 
-def _set_aside(frame: Frame, places: list[int], supervised: bool) -> dict[int, str]:
+def lone_text(frame: Frame, places: list[int]) -> tuple[int, Kind] | None:
+    """The place and kind of a column of free text, if there is nothing else to learn from."""
+    if not len(frame) or not any(frame.values(at).dtype.kind in "OU" for at in places):
+        return None
+    table = _table(frame, places, True)
+    idle = ColumnRole.IDENTIFIER, ColumnRole.CONSTANT
+    found = zip(places, table.columns, strict=False)
+    useful = [(at, c) for at, c in found if profiles(table)[c.name].role not in idle]
+    if len(useful) != 1 or profiles(table)[useful[0][1].name].role is not ColumnRole.TEXT:
+        return None
+    return useful[0][0], kind_of(useful[0][1])
+
+
+def with_identifiers_marked(frame: Frame, axes: list[Column], supervised: bool) -> list[Column]:
+    """So that a fit says when one is in use."""
+    table = _table(frame, list(range(len(frame.labels))), supervised)
+    marked = {name for name, profile in profiles(table).items() if profile.aside == IDENTIFIES}
+    return [replace(axis, aside=IDENTIFIES) if axis.title in marked else axis for axis in axes]
+
+
+def _table(frame: Frame, places: list[int], supervised: bool) -> Table:
     # pandas numbers the columns of a file that has no header, and the roles go by names too.
     names = [n if isinstance(n, str) else "" for n in map(frame.labels.__getitem__, places)]
     columns = [
@@ -68,7 +93,11 @@ def _set_aside(frame: Frame, places: list[int], supervised: bool) -> dict[int, s
     ]
     # A stand-in for y, since a numbering beside a single other column is taken for x.
     stand_in = [number_column("", np.linspace(0.1, 0.9, len(frame)))] if supervised else []
-    table = table_of("X", columns + stand_in)
+    return table_of("X", columns + stand_in)
+
+
+def _set_aside(frame: Frame, places: list[int], supervised: bool) -> dict[int, str]:
+    table = _table(frame, places, supervised)
     target = table.columns[-1].name if supervised else None
     try:
         inputs, _ = default_columns(table, Task.CLUSTERING, y=target)

@@ -21,7 +21,7 @@ from playground.core.task import Task
 from playground.core.text import listed, shortened
 from playground.engine.evaluate import report_of
 from playground.engine.experiment import Experiment
-from playground.engine.notices import uneven_spreads
+from playground.engine.notices import input_warnings
 from playground.engine.summary import summary
 from playground.engine.training import FitAtStep, Split, TrainingRun, learn, problem_of
 from playground.engine.validation.sampling import is_large
@@ -70,8 +70,11 @@ class Fitted:
 
     @property
     def warnings(self) -> list[str]:
-        hint = uneven_spreads(self._experiment)
-        return [*self._experiment.data.notes, *self._fit.warnings, *([hint.text] if hint else [])]
+        return [
+            *self._experiment.data.notes,
+            *self._fit.warnings,
+            *input_warnings(self._experiment),
+        ]
 
     @property
     def classes(self) -> Array | None:
@@ -172,6 +175,13 @@ class Fitted:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As an experiment, for the window and the command line. It replaces no other file."""
+        if Path(path).suffix.lower() in (".pkl", ".pickle", ".joblib"):
+            raise PlaygroundError(
+                tr(
+                    "save writes an experiment, which pickle cannot read. "
+                    "End the name in .playground, or use pickle.dump(fitted, file)."
+                )
+            )
         save_without_harm(self._experiment, Path(path).expanduser())
 
     def show(self, *, block: bool | None = None) -> None:

@@ -29,10 +29,14 @@ def fit(
     """Fit a model to X (N × D) and, unless it clusters or projects, y (N).
 
     The model is a name, or a scikit-learn estimator, which is copied and never changed.
+    Among the names are "polynomial" and "kernel-ridge" for regression; "knn", "logistic" and "svm"
+    for classes; "kmeans" and "pca". The command `playground models` lists all, with their settings,
+    which are given as keywords: fit("knn", X, y, k=5).
 
     X may be a data frame, and y the name of one of its columns. `columns` names the inputs; by
     default they are its numbers, without identifiers and constants. With a kernel for strings,
-    trees or graphs, X is a list of their texts.
+    trees or graphs, X is a list of their texts: fit("svm", texts, y, kernel="spectrum(n=3)").
+    A frame with just a column of free text gets such a kernel unasked.
     """
     built = build(model_of(model, hyperparameters, seed), X, y, columns, standardize)
     built = built._replace(experiment=with_rows(built.experiment, ids, domain))

@@ -8,9 +8,10 @@ import numpy as np
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.text import listed, quoted
-from playground.models import Model, model_named
-from playground.models.estimators import PREFIX, estimator_named, is_estimator, model_of_estimator
+from playground.models import Model
+from playground.models.estimators import is_estimator, model_of_estimator
 from playground.models.estimators.adapting import copy_of
+from playground.plugins import requested_model
 
 
 class Chosen(NamedTuple):
@@ -21,7 +22,7 @@ class Chosen(NamedTuple):
 
 def model_of(model: Any, settings: Mapping[str, Any], seed: int | None) -> Chosen:
     if isinstance(model, str):
-        kind = estimator_named(model) if model.startswith(PREFIX) else model_named(model)
+        kind = requested_model(model)
         return Chosen(kind, settings, 0 if seed is None else seed)
     if not is_estimator(model):
         text = tr_later("The model must be a name or a scikit-learn estimator, not a {type}.")

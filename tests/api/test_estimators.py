@@ -82,7 +82,7 @@ def test_predictions_and_errors_are_the_estimators_own(estimator, y):
     assert copy._experiment.model == fit._experiment.model
     assert fit.summary()["train_error"] == pytest.approx(error(peer.predict(X)))
     folds = PredefinedSplit(folds_of(fit._experiment, np.arange(len(X))))
-    expected = error(cross_val_predict(estimator, X, y, cv=folds))
+    expected = error(cross_val_predict(peer, X, y, cv=folds))
     assert validate(fit._experiment).error == pytest.approx(expected)
 
 

@@ -7,7 +7,6 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
 
 from playground.core.messages import tr
-from playground.engine import edits
 from playground.models import Model, estimators
 from playground.ui.dialogs.sizing import resize_for_text
 from playground.ui.state.store import Store
@@ -97,10 +96,7 @@ class EstimatorChooser(QDialog):
 
     def _chosen(self, kind: type[Model]) -> None:
         self.accept()
-        if kind.task is self._store.experiment.task:
-            self._store.apply(edits.choose_model, kind)
-        else:
-            Tasks.of(self._store).switch(kind.task, kind)
+        Tasks.of(self._store).choose(kind)
 
 
 def choose_estimator(parent: QWidget, store: Store) -> None:
