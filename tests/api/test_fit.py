@@ -66,7 +66,7 @@ def test_clustering_needs_no_y():
 @pytest.mark.parametrize(
     ("arguments", "settings", "cause"),
     [
-        (("forest", X, Y), {}, "no model"),
+        (("jungle", X, Y), {}, "no model"),
         (("knn", X), {}, "needs y"),
         (("knn", X, Y[1:]), {}, "6 rows"),
         (("knn", X, [[0], [0, 1], 0, 1, 1, 1]), {}, "6 rows"),

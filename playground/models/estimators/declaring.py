@@ -18,7 +18,7 @@ from playground.models.estimators.known import MINOR, OTHER_MEANINGS, PLUMBING, 
 from playground.models.estimators.params import Options, Quantity
 
 _FAR, _NEAR = 1e12, 1e-12  # for the ends that a constraint leaves open
-_LONGEST_HELP = 90  # characters
+_LONGEST_HELP, _LONGEST_WORD = 90, 16  # characters
 _SHARES = "max_features", "max_samples"  # counts too, but no count suits all data
 
 
@@ -83,6 +83,8 @@ def declaration(parameter: Parameter, label: str) -> tuple[Param, Any] | None:
     is_number = isinstance(value, Real) and not is_switch
     is_word = isinstance(value, str | bool | None) and any(value is w or value == w for w in words)
     about = _about(parameter)
+    if len(label) > _LONGEST_WORD:  # it must wrap, or it would widen the panel
+        label = label.replace("_", "_\N{ZERO WIDTH SPACE}")
     if is_switch and len(words) <= 2:
         return Switch(label, about), bool(value)
     if is_number or (is_word and intervals):
