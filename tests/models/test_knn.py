@@ -165,7 +165,9 @@ def test_the_linear_kernels_distance_finds_the_plain_neighbours(rows, k):
     x, queries = np.array(rows, float), grid_nodes(np.arange(-3, 3, 0.5), np.arange(-3.0, 3))
     fields = KNN(k).fit_fields(problem(x, np.arange(len(x)) % 2))
     by_kernel = KernelFit(**fields, kernel=parse_kernel("linear"))
-    np.testing.assert_array_equal(by_kernel.neighbours(queries), nearest_rows(x, queries, k))
+    found, nearest = by_kernel.neighbours(queries), nearest_rows(x, queries, k)
+    np.testing.assert_array_equal(x[found], x[nearest])
+    np.testing.assert_array_equal(found, by_kernel.stand_ins[nearest])
 
 
 @pytest.mark.parametrize("text", KERNELS)

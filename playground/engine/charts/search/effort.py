@@ -128,7 +128,7 @@ class EffortChart(Chart[Trials]):
                     rows, seconds = _timed(searching, queries, _LEAST_SECONDS / len(splits))
                 if effort == 0:
                     true = rows
-                voters = fit.labels[rows]
+                voters = fit.labels[fit.stand_ins[rows]]
                 classes = fit.classes[winner(voters, count_votes(voters, len(fit.classes)))]
                 mistakes = np.count_nonzero(classes != data.targets(question.task)[held])
                 found = np.count_nonzero(np.diff(np.sort(np.hstack([rows, true]))) == 0) / fit.k
