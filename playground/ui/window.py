@@ -39,6 +39,7 @@ from playground.ui.panels.top_bar import TopBar
 from playground.ui.pickers.data import DataPicker
 from playground.ui.pickers.lessons import LessonPicker
 from playground.ui.pickers.models import ModelPicker
+from playground.ui.pickers.thumbnails import Maker
 from playground.ui.state.document import Document
 from playground.ui.state.plugins import Plugins
 from playground.ui.state.store import Store
@@ -209,6 +210,7 @@ class Window(QMainWindow):
     def stop(self) -> None:
         self.player.pause()
         self.plugins.stop()
+        Maker.of(self.store).close()
         self.document.keeper.stop()
         for worker in (*self._workers, self.fitter.worker, *self.fitter.hover_workers):
             worker.close()

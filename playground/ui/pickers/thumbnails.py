@@ -78,6 +78,7 @@ class Maker(QObject):
         self._worker: Worker | None = None
         self._window: QObject = self
         self._plot: FigurePlot | None = None
+        self._closed = False
         self._pause = single_shot(self, _PAUSE_MS)
         self._pause.timeout.connect(self._go_on)
 
@@ -85,8 +86,13 @@ class Maker(QObject):
     def of(cls, store: Store) -> "Maker":
         return store.findChild(cls) or cls(store)
 
+    def close(self) -> None:
+        """For good: a popup that is still open must not start it again."""
+        self._closed, self._waiting = True, []
+        self._stop()
+
     def ask(self, thumbnail: Thumbnail) -> None:
-        if thumbnail not in self._waiting:
+        if not self._closed and thumbnail not in self._waiting:
             self._waiting.append(thumbnail)
         if self._worker is None and not self._pause.isActive():
             self._pause.start()
