@@ -234,3 +234,8 @@ print("sklearn" in sys.modules)
     command = [sys.executable, "-c", script, tmp_path / "a.playground"]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert printed.split() == ["sklearn.SVC", "7.0", "3", "40", "False"]
+
+
+def test_a_word_has_no_place_on_a_chart():
+    experiment = playground.fit(SVC, X, TWO)._experiment
+    assert np.isnan(charts_for(experiment)[0].current(experiment))

@@ -72,7 +72,7 @@ class OverOneKnob(Chart[Answer]):
 def positions(slider: Number, values: Floats) -> Floats:
     """Along the slider's axis. That of an "ln" slider shows the logarithm itself."""
     if slider.scale == "log":  # a typed 0 stands just beyond the low end
-        return np.where(values > 0, values, math.exp(slider.position(0)))
+        return np.where(values <= 0, math.exp(slider.position(0)), values)
     if slider.scale != "ln":
         return values
     return np.array([slider.position(value) for value in values.tolist()])
