@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.cluster import DBSCAN, KMeans
-from sklearn.decomposition import PCA
+from sklearn.decomposition import PCA, SparsePCA
 from sklearn.ensemble import RandomForestRegressor, StackingClassifier, VotingClassifier
 from sklearn.linear_model import LogisticRegression, Ridge, SGDClassifier
 from sklearn.manifold import Isomap
@@ -239,3 +239,8 @@ print("sklearn" in sys.modules)
 def test_a_word_has_no_place_on_a_chart():
     experiment = playground.fit(SVC, X, TWO)._experiment
     assert np.isnan(charts_for(experiment)[0].current(experiment))
+
+
+def test_one_point_keeps_its_row():
+    peer = SparsePCA(2, max_iter=2, random_state=0)
+    assert playground.fit(peer, X).predict(X[:1]) == pytest.approx(peer.fit(X).transform(X)[:1])

@@ -41,6 +41,8 @@ class EstimatorFit(Fit):
         for rows in batches(len(inputs), max(_ROW_COST, inputs.shape[1])):
             with calling(self.estimator):
                 parts.append(dense(getattr(self.estimator, method)(np.array(inputs[rows], float))))
+            if method == "transform" and parts[-1].ndim == 1:  # SparsePCA drops an axis of 1
+                parts[-1] = parts[-1].reshape(rows.stop - rows.start, -1)
             self._require(parts[-1].shape[:1] == (rows.stop - rows.start,), method, parts[-1])
         return np.concatenate(parts) if parts else np.empty(0)
 
