@@ -22,6 +22,7 @@ from playground.models import (
     tree,
 )
 from playground.models.capabilities import (
+    Counterpart,
     HandleFit,
     Handles,
     Iterative,
@@ -53,6 +54,7 @@ from playground.models.registry import (
 
 __all__ = [
     "Classifier",
+    "Counterpart",
     "Diagram",
     "Explanation",
     "Fit",

@@ -9,8 +9,7 @@ from playground.core.params import Knob, Number
 from playground.engine import edits
 from playground.engine.edits.comparing import counterpart_pin, pin_counterpart
 from playground.engine.validation.ranges import suited_knobs
-from playground.models import Randomised
-from playground.models.capabilities import Counterpart
+from playground.models import Counterpart, Randomised
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column, configured, push_button
 from playground.ui.widgets.form import KnobForm
