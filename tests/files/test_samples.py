@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from playground.core.data.dataset import Role
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.files.samples import SAMPLES
@@ -17,12 +18,10 @@ def test_a_sample_is_credited_and_fits_every_model_of_its_tasks(each):
         loaded = each.load(edits.choose_task(edits.opening(), task))
         assert loaded.task is task
         assert loaded.data.is_plane == each.plane and loaded.data.credit
-        loaded = replace(
-            loaded,
-            data=loaded.data.rows(
-                np.sort(np.random.default_rng(0).permutation(len(loaded.data))[:150])
-            ),
-        )
+        shuffled = np.random.default_rng(0).permutation(len(loaded.data))
+        trains = loaded.data.roles[shuffled] == Role.TRAIN
+        rows = np.concatenate([shuffled[trains][:100], shuffled[~trains][:30]])
+        loaded = replace(loaded, data=loaded.data.rows(np.sort(rows)))
         for kind in edits.suited(loaded.data, task):
             report = evaluate(edits.choose_model(loaded, kind))
             too_wide = (each.name, kind.name) in (("digits", "nca"), ("mnist", "nca"))

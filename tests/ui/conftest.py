@@ -5,10 +5,13 @@ import pytest
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("PLAYGROUND_TEST_PLATFORM", "offscreen")
 
+from playground.engine.charts.errors import complexity
 from playground.engine.edits import opening
 from playground.ui.app import prepare
 from playground.ui.window import Window
 from tests.ui.user import User
+
+SLOW = "svm", "mkl", "nca", "perceptron", "logistic", "ranker", "mixture", "forest", "network"
 
 
 @pytest.fixture(scope="session")
@@ -22,6 +25,19 @@ def app_folder(tmp_path, monkeypatch):
     """Logs and recovery files go to a scratch folder."""
     monkeypatch.setenv("PLAYGROUND_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def short_curves(request, monkeypatch):
+    """Most tests wait for the complexity curve and never read it, so slow models get few values."""
+    whole = complexity.stops_of
+
+    def stops_of(experiment, path, slider):
+        slow = experiment.model.name in SLOW or not experiment.data.is_plane
+        return slider.stops(3) if slow else whole(experiment, path, slider)
+
+    if request.node.get_closest_marker("whole_curves") is None:
+        monkeypatch.setattr(complexity, "stops_of", stops_of)
 
 
 @pytest.fixture

@@ -163,7 +163,7 @@ def test_every_chart_exports_as_shapes_and_as_numbers(app, monkeypatch):
     )
     experiments = [
         experiment_on(data, name)
-        for name in ("polynomial", "perceptron", "mkl", "kmeans", "pca", "lda")
+        for name in ("polynomial", "perceptron", "mkl", "kmeans", "pca", "lda", "tree")
     ]
     experiments.append(experiment_on(data, "polynomial", degree=1))
     pictures = replace(Dataset.of(np.eye(9), np.arange(9) % 2), image_shape=(3, 3))

@@ -27,6 +27,8 @@ NAMES = {
     "span",
     "AUC",
     "ln",
+    "exp",
+    "gt",  # the sign >, in a tooltip
     "Space",
     "Home",
     "End",

@@ -3,11 +3,14 @@
 from PySide6.QtWidgets import QApplication
 
 from playground.core.marks import Bars, Table
-from tests.ui.test_columns import BILL, BODY, tick
+from tests.ui.test_columns import BILL, BODY, inputs, tick
 
 
 def test_the_bill_is_weighed_against_the_body(user):
-    user.choose("Data", "Palmer penguins").press("Use all columns")
+    user.choose("Data", "Palmer penguins").press("Choose columns")
+    user.press(
+        "Done", tick("year", "body_mass_g", *(set(BILL + BODY[:1]) - set(inputs(user.experiment))))
+    )
     user.choose("Model", "Multiple kernel learning").press("Weigh two views…")
     user.press("Done", tick(*BILL)).until(QApplication.activePopupWidget)
     user.press("Done", tick("year"))

@@ -82,7 +82,10 @@ def test_cross_validation_is_scikit_learns_on_the_same_folds(standardize):
 @pytest.mark.parametrize("standardize", [False, True])
 def test_each_shortcut_equals_plain_refitting(kind, validation, standardize):
     experiment = replace(small(kind, standardize), validation=validation)
-    values = [1, 2, 3, 4, 7, 14] if kind.task is Task.CLASSIFICATION else [1e-6, 1e-3, 0.1, 20]
+    whole = kind.params()[kind.shared].whole
+    values = [1, 2, 3, 4, 7, 14] if whole else [1e-6, 1e-3, 0.1, 20]
+    if kind.name == "gaussian-process":  # λ is the square of its noise, and 8 values share work
+        values = np.geomspace(1e-3, 20, 8).tolist()
     if kind.name == "polynomial":
         values += [0, 1e-17]
     curves = swept(experiment, kind.shared, values).curves

@@ -10,13 +10,14 @@ from PySide6.QtCore import QPoint
 
 from playground.core.progress import checkpoint
 from playground.engine.charts.errors.complexity import ComplexityChart
-from playground.models import all_models
+from playground.models import all_models, model_named
 from playground.ui.workers import studies
 from playground.ui.workers.second_process import SecondProcess
 from playground.ui.workers.studies import StudyRunner
 from playground.ui.workers.worker import Gate
 from tests.benchmarks.cases import Case
 
+pytestmark = pytest.mark.whole_curves
 CHART = ComplexityChart()
 
 
@@ -94,7 +95,8 @@ def test_a_study_in_a_drag_is_finished_though_the_frames_leave_no_gap(user):
 
 @pytest.mark.parametrize("model", [kind.name for kind in all_models() if kind.name != "mkl"])
 def test_the_second_process_gives_the_same_curves(process, model):
-    experiment = Case(model).experiment(8)
+    brief = {name: 3 for name in ("epochs", "trees") if name in model_named(model).params()}
+    experiment = Case(model, brief).experiment(8)
     (answer,), _ = process.submit(partial(CHART.study, CHART.question(experiment)), 60).result()
     np.testing.assert_allclose(list(answer.curves.values()), true_curves(experiment), atol=1e-9)
 
