@@ -71,6 +71,8 @@ case "${1:-}" in
   test)
     set_up test "${qt[@]}"
     cd "$root"
+    # Many tests start a process, which is a second quicker with byte code to read.
+    "$venv/bin/python" -m compileall -q playground
     exec "$venv/bin/python" -m pytest -q -n auto --maxprocesses 4 "${@:2}"
     ;;
   bench)
