@@ -15,6 +15,8 @@ Colour = Literal[
     "truth",
     "mistake",
     "warning",
+    "positive",
+    "negative",
 ]
 
 

@@ -24,6 +24,8 @@ class Theme:
     truth: str
     mistake: str
     warning: str
+    positive: str  # with `negative`, for signs where blue and amber would be read as classes
+    negative: str
     # The first eight follow Okabe and Ito's palette for colour-blind readers.
     classes: str
     faintness: float = 1.0  # the power to which a symbol's opacity is raised
@@ -59,6 +61,8 @@ LIGHT = Theme(
     truth="#2f9e44",
     mistake="#d0143c",
     warning="#b7791f",
+    positive="#8e3bb0",
+    negative="#4d8a1e",
     classes="#0072b2 #e69f00 #009e73 #cc79a7 #d55e00 #56b4e9 #b0a400 #555555 #7b4fc9 #8c564b",
 )
 DARK = Theme(
@@ -75,6 +79,8 @@ DARK = Theme(
     truth="#63d178",
     mistake="#ff5c7c",
     warning="#e5b04d",
+    positive="#c98af0",
+    negative="#8fc95a",
     classes="#3d9be0 #f0ad1f #1fc093 #e093bd #f0742a #9ad6fa #f0e442 #b5b5b5 #a987ee #bd8a7c",
     faintness=0.55,
 )

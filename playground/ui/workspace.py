@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QSizePolicy, QSplitter, QWidget
 
 from playground.engine.charts import chart_of
@@ -52,6 +52,7 @@ class Workspace(QFrame):
         )
         scroll = configured(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll, self._kind = scroll, type(store.experiment.model)
         scroll.setWidget(boxed(self._controls, "side"))
         self.left = boxed(column(scroll, p.lesson.buttons, spacing=0), "side")
 
@@ -75,7 +76,14 @@ class Workspace(QFrame):
 
         for signal in (store.adjusted, store.look_changed, store.maths_changed):
             signal.connect(self.arrange)
+        store.adjusted.connect(self._show_new_model)
         self.arrange()
+
+    def _show_new_model(self) -> None:
+        """Qt scrolls after the focus when the old model's controls go, so this waits for that."""
+        before, self._kind = self._kind, type(self._store.experiment.model)
+        if before is not self._kind:
+            QTimer.singleShot(0, self, lambda: self._scroll.verticalScrollBar().setValue(0))
 
     def resizeEvent(self, event: QEvent) -> None:
         self._share_width()

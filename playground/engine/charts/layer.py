@@ -61,4 +61,8 @@ class ChartLayer:
         keys = [key for key in keys if switches or not key.off]
         at = next((i for i, key in enumerate(figure.legend) if key.line), len(figure.legend))
         legend = (*figure.legend[:at], *keys, *figure.legend[at:])
+        if "cover" in given:  # the mark after it takes the place of the posterior
+            role = self.marks[-1].role
+            instead = replace(own_key(role, figure.styles[role]), line=False)
+            legend = tuple(instead if key.role == "posterior" else key for key in legend)
         return replace(figure, marks=marks, legend=legend, styles={**figure.styles, **styles})

@@ -1,7 +1,7 @@
 """An iterative model's progress, step by step."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -25,6 +25,7 @@ from playground.models import Iterative
 from playground.models.capabilities import Density
 
 _MOST_STEPS = 80
+_LONG_RUN = 500  # one of more steps does most of its learning early, so it gets a log axis
 
 
 def _go(experiment: Experiment, step: float, last: int) -> Experiment:
@@ -91,7 +92,9 @@ def step_errors(experiment: Experiment, report: Report | None = None) -> Iterato
     """Each fold's run is stopped after the same number of steps as the whole run."""
     task, split = experiment.task, Split.of(experiment)
     learned = evaluate(experiment, report).require().learned
-    steps = np.unique(np.linspace(0, learned.run.last, _MOST_STEPS).round().astype(int))
+    last = learned.run.last
+    spaced, first = (np.geomspace, 1) if last > _LONG_RUN else (np.linspace, 0)
+    steps = np.unique(spaced(first, last, _MOST_STEPS).round().astype(int))
     folding, curves = Folding.of(experiment), {}
     train = scored(experiment, split.train)
     notes = sample_notes("train", len(train), len(split.train))
@@ -143,9 +146,10 @@ class EarlyStoppingChart(Chart[StepErrors]):
         assert isinstance(experiment.model, Iterative)
         ends = parts.fit_ends(int(experiment.model.steps_overfit))
         across = Axis(tr("step"), -pad, last + pad, whole=True, ends=ends)
-        figure = Figure(
-            across, up, (*parts.marker(_now(experiment, last), up), *marks), tuple(keys)
-        )
+        if last > _LONG_RUN:
+            across = replace(parts.spanning(across.label, 1, last, True), ends=ends)
+        now = max(_now(experiment, last), steps[0])
+        figure = Figure(across, up, (*parts.marker(now, up), *marks), tuple(keys))
         action = Action(
             tr("Stop at best"), edit, tr("Go to the step with the lowest validation error")
         )

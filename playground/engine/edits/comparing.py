@@ -57,6 +57,17 @@ def pin_counterpart(experiment: Experiment) -> Experiment:
     return set_display(_with_row(experiment, [new, *row]), stage="canvas")
 
 
+def with_counterpart_following(before: Experiment, now: Experiment) -> Experiment:
+    """A pane that was the live model's counterpart before an edit is still that after it."""
+    same_kind = type(before.model) is type(now.model)
+    if not (now.pins and same_kind and isinstance(now.model, Counterpart)):
+        return now
+    old, new = counterpart_pin(before), counterpart_pin(now)
+    if old == new or old not in now.pins:
+        return now
+    return _with_row(now, [new if each == old else each for each in _row(now)])
+
+
 def _is_live(experiment: Experiment, pin: Pin) -> bool:
     return experiment.pinned(pin).fit_key() == experiment.fit_key()
 

@@ -84,4 +84,6 @@ def _along(slider: Number) -> list[float]:
     low, high = math.log10(slider.low), math.log10(slider.high)
     powers = low + (high - low) * (np.arange(_COUNT) + 0.5) / _COUNT
     wide = high - low > _COUNT - 0.01
-    return [float(f"{10.0 ** (round(power) if wide else power):.1g}") for power in powers]
+    if wide:  # halves all go down, since rounding them to even would pair them up
+        powers = np.ceil(powers.round(9) - 0.5)
+    return [float(f"{10.0**power:.1g}") for power in powers]

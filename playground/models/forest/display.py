@@ -23,14 +23,14 @@ from playground.models.tree.shapes import boxes_within
 from playground.models.tree.wording import Wording
 from playground.numerics.trees.grids import Blocks
 
-_MOST_DRAWN = 10  # trees
+_MOST_DRAWN = 5  # trees
 
 
 class ForestDisplay(TreesDisplay):
-    diagram_title = tr_later("Diagram of the last tree")
+    diagram_title = tr_later("The last tree")
     styles: ClassVar = {
-        "single": MarkStyle(switch=tr_later("Single trees"), line=LineStyle("ink", 1.0, 0.16)),
-        "newest": MarkStyle(tr_later("Newest tree"), line=LineStyle("mistake", 2.0)),
+        "single": MarkStyle(switch=tr_later("Single trees"), line=LineStyle("ink", 1.0, 0.14)),
+        "newest": MarkStyle(tr_later("Newest tree"), line=LineStyle("positive", 2.0)),
         "opinion": MarkStyle(dots=DotStyle("ink", 6, shape="circle", alpha=0.35)),
         **SHARED_STYLES,
     }

@@ -5,52 +5,72 @@ from dataclasses import dataclass
 from playground.core.messages import tr_later
 from playground.core.params import Number, declare
 from playground.core.task import Task
-from playground.models.capabilities import Randomised, Run
+from playground.models.capabilities import Counterpart, Randomised, Run
 from playground.models.contract import Problem
 from playground.models.forest.algorithm import random_forest
 from playground.models.tree.algorithm import decision_tree
 from playground.models.tree.fit import TreeClassFit, TreeCurveFit, TreeFit
-from playground.models.tree.model import TreeModel, declare_depth, declare_min_leaf
+from playground.models.tree.model import (
+    DecisionTree,
+    RegressionTree,
+    TreeModel,
+    declare_depth,
+    declare_min_leaf,
+)
 from playground.numerics.trees.nodes import Trees
 
 _MOST_POINTS_IN_ALL_TREES = 2_500_000  # which bounds the memory that their nodes take
+_FEW_POINTS, _LEAVES_OF_FEW = 40, 8
+_TREES = Number(
+    tr_later("Trees"),
+    tr_later("How many are averaged."),
+    1,
+    100,
+    "B",
+    whole=True,
+    scale="log",
+    limits=(1, 1000),
+)
 
 
 @dataclass(frozen=True)
-class Forest(TreeModel, Randomised):
+class Forest(TreeModel, Randomised, Counterpart):
     name = "forest"
     title = tr_later("Random forest")
     description = tr_later("Many trees vote, each grown on its own sample.")
     task = Task.CLASSIFICATION
     fit_type = TreeClassFit
     reseed_title = tr_later("New random forest")
+    counterpart_title = tr_later("Compare with one tree")
     in_sight = ("trees",)
     steps_overfit = False
 
-    trees: int = declare(
-        40,
-        Number(
-            tr_later("Trees"),
-            tr_later("How many are averaged."),
-            1,
-            100,
-            "B",
-            whole=True,
-            scale="log",
-            limits=(1, 1000),
-        ),
-    )
+    trees: int = declare(100, _TREES)
     depth: int = declare_depth(12)
-    min_leaf: int = declare_min_leaf(1)
+    # With leaves of one point, the mean of the trees still has an island round each stray point.
+    min_leaf: int = declare_min_leaf(
+        5, tr_later("Fewest points in a leaf. Fewer on under 40 points.")
+    )
+
+    def counterpart(self) -> DecisionTree:
+        """With the same limits, so that the averaging is all that differs."""
+        kind = DecisionTree if self.task is Task.CLASSIFICATION else RegressionTree
+        return kind(self.depth, self.min_leaf)
 
     def check(self, problem: Problem) -> None:
         super().check(problem)
         self.check_count(problem, _MOST_POINTS_IN_ALL_TREES // self.trees)
 
+    def leaf_size(self, count: int) -> int:
+        """A handful of points could not be cut at all into leaves of the usual size."""
+        if count >= _FEW_POINTS or self.task is Task.REGRESSION:
+            return self.min_leaf
+        return min(self.min_leaf, max(count // _LEAVES_OF_FEW, 1))
+
     def grown(self, problem: Problem) -> Trees:
         points = self.points(problem)
         return random_forest(
-            points, problem.ids, self.trees, self.depth, self.min_leaf, problem.seed
+            points, problem.ids, self.trees, self.depth, self.leaf_size(len(problem)), problem.seed
         )
 
     def run(self, problem: Problem) -> Run:
@@ -75,4 +95,6 @@ class RegressionForest(Forest):
     task = Task.REGRESSION
     fit_type = TreeCurveFit  # type: ignore[assignment]
 
+    trees: int = declare(40, _TREES)
     depth: int = declare_depth(5)
+    min_leaf: int = declare_min_leaf(1)

@@ -31,7 +31,7 @@ class GaussianProcessDisplay(ModelDisplay[GaussianProcess, Posterior]):
     styles: ClassVar = {
         "curve-band": MarkStyle(switch=tr_later("95 % of f"), field=_shade(0.22)),
         "target-band": MarkStyle(switch=tr_later("95 % of t"), field=_shade(0.09)),
-        "sample": MarkStyle(switch=tr_later("Samples"), line=LineStyle("accent", 1.0, 0.6)),
+        "sample": MarkStyle(switch=tr_later("Samples"), line=LineStyle("accent", 1.6, 0.85)),
     }
 
     @classmethod

@@ -19,7 +19,7 @@ from playground.models.mixture.model import Mixture, symbol
 from playground.numerics.gaussians import Gaussian
 
 _MOST_EXPLAINED = 3
-_RING = DotStyle("mistake", 36, filled=False, shape="circle", width=2.2)
+_RING = DotStyle("ink", 36, filled=False, shape="circle", width=2.2)
 _SCATTERS = {
     "full": r"\Sigma_k = \frac{1}{N_k} \sum_i r_{ik} (x_i - \mu_k)(x_i - \mu_k)^\top",
     "diagonal": r"\sigma_{kj}^2 = \frac{1}{N_k} \sum_i r_{ik} (x_{ij} - \mu_{kj})^2",
@@ -33,6 +33,7 @@ class MixtureDisplay(ModelDisplay[Mixture, MixtureFit]):
         "handle": MarkStyle(switch=tr_later("Mean"), dots=CROSS, in_front=True),
         "posterior": MarkStyle(switch=tr_later("Responsibility")),
         "collapse": MarkStyle(tr_later("Collapsed"), dots=_RING, in_front=True),
+        "tag": MarkStyle(in_front=True),
     }
 
     @classmethod
@@ -60,7 +61,7 @@ class MixtureDisplay(ModelDisplay[Mixture, MixtureFit]):
         marks.append(Dots("handle", means, np.arange(len(means))))
         if len(collapsed):
             marks.append(Dots("collapse", means[collapsed]))
-            word = Label("collapse", means[0], tr("collapsed"), bold=True)
+            word = Label("tag", means[0], tr("collapsed"), bold=True)
             for mean in means[collapsed]:  # on the side that has room
                 above = mean[1] < (view.box[2] + view.box[3]) / 2
                 marks.append(replace(word, xy=mean, anchor=(0.5, 2.3 if above else -1.3)))

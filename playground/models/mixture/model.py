@@ -222,19 +222,18 @@ def _troubles(fit: MixtureFit, problem: Problem) -> Iterator[str]:
         names, count = listed(map(symbol, collapsed), 4), len(collapsed)
         if lone:
             yield trn(
-                "{names} has collapsed onto one point. The thinner it gets, the higher the "
-                "likelihood, without end: only “Least width” stops it.",
-                "{names} have each collapsed onto one point. The thinner they get, the higher the "
-                "likelihood, without end: only “Least width” stops them.",
+                "{names} has collapsed onto one point. "
+                "Only “Least width” keeps the likelihood finite.",
+                "{names} have each collapsed onto one point. "
+                "Only “Least width” keeps the likelihood finite.",
                 count,
                 names=names,
             )
         else:
             yield trn(
-                "{names} has collapsed: its points have next to no spread in some direction. "
-                "Only “Least width” bounds the likelihood.",
-                "{names} have collapsed: their points have next to no spread in some direction. "
-                "Only “Least width” bounds the likelihood.",
+                "{names} has collapsed: it is flat in some direction. Only “Least width” stops it.",
+                "{names} have collapsed: each is flat in some direction. "
+                "Only “Least width” stops them.",
                 count,
                 names=names,
             )

@@ -20,7 +20,7 @@ from playground.core.marks import (
     joined,
     outline,
 )
-from playground.core.messages import tr, trn
+from playground.core.messages import tr, tr_later, trn
 from playground.core.styles import DotStyle, FieldStyle, LineStyle, MarkStyle
 from playground.core.text import number, shortened
 from playground.models.contract import Problem
@@ -33,11 +33,13 @@ _SAMPLES, _BINS, _MOST_ROWS = 80, 12, 1000
 _TOP, _BOTTOM = 0.925, 0.155  # of the columns, in a picture that is the unit square
 _LOSS: Box = (0.46, 0.97, 0.02, 0.12)
 _THICKNESSES, _HEAVY = 6, 4.0  # a weight of this size or more gets the thickest line
+_FLAT = 0.02  # a unit whose values lie this close together gives next to a constant
+_LIMITS = {"tanh": (-1, 1), "sigmoid": (0, 1), "relu": (0,), "linear": ()}
 _ALONG = np.linspace(0, 1, 13)
 
 
 def _signed(strength: float) -> FieldStyle:
-    return FieldStyle((("warning", strength), ("paper", strength), ("accent", strength)), True)
+    return FieldStyle((("negative", strength), ("paper", strength), ("positive", strength)), True)
 
 
 def _grey(strength: float) -> FieldStyle:
@@ -47,16 +49,18 @@ def _grey(strength: float) -> FieldStyle:
 # On the canvas they are paler, so that the points stand out.
 CANVAS_STYLES = {
     "cover": MarkStyle(field=FieldStyle((("paper", 1.0), ("paper", 1.0)))),
-    "response": MarkStyle(field=_signed(0.45), line=LineStyle("warning", 3.0)),
-    "probability": MarkStyle(field=_grey(0.5)),
+    "response": MarkStyle(
+        tr_later("Response"), field=_signed(0.45), line=LineStyle("positive", 3.0)
+    ),
+    "probability": MarkStyle(tr_later("Output"), field=_grey(0.5)),
 }
 _STYLES = {
     "response": MarkStyle(field=_signed(0.85), line=LineStyle("ink", 1.5)),
     "probability": MarkStyle(field=_grey(1.0)),
-    "positive": MarkStyle(line=LineStyle("accent", 1.0, 0.6)),
-    "negative": MarkStyle(line=LineStyle("warning", 1.0, 0.6)),
-    "lit-positive": MarkStyle(line=LineStyle("accent", 1.6)),
-    "lit-negative": MarkStyle(line=LineStyle("warning", 1.6)),
+    "positive": MarkStyle(line=LineStyle("positive", 1.0, 0.6)),
+    "negative": MarkStyle(line=LineStyle("negative", 1.0, 0.6)),
+    "lit-positive": MarkStyle(line=LineStyle("positive", 1.6)),
+    "lit-negative": MarkStyle(line=LineStyle("negative", 1.6)),
     "tile": MarkStyle(line=LineStyle("muted", 1.0)),
     "count": MarkStyle(line=LineStyle("muted", 1.0, 0.8)),
     "trace": MarkStyle(line=LineStyle("ink", 1.5)),
@@ -187,11 +191,21 @@ def _heading(k: int, sizes: list[int]) -> str:
     return str(sizes[k]) if crowded else trn("{count} unit", "{count} units", sizes[k])
 
 
-def _about(fit: NetworkFit, k: int, j: int, name: str, values: Floats) -> str:
+def _saturated(activation: str, values: Floats) -> float | None:
+    """The limit of the activation that the unit never leaves, if there is one."""
+    return next((at for at in _LIMITS[activation] if np.abs(values - at).max() < _FLAT), None)
+
+
+def _about(fit: NetworkFit, activation: str, k: int, j: int, name: str, values: Floats) -> str:
     span = {"low": number(values.min(), 2), "high": number(values.max(), 2)}
     if k == 0:
         return tr("The input {name}, scaled: from {low} to {high}.", name=name, **span)
     if k < len(fit.layers):
+        if (limit := _saturated(activation, values)) is not None:
+            text = tr_later(
+                "Layer {layer}, unit {unit} is saturated: stuck near {limit}, it hardly learns."
+            )
+            return tr(text, layer=k, unit=j + 1, limit=number(limit))
         return tr(
             "Layer {layer}, unit {unit}: from {low} to {high}. Its bias is {bias}.",
             layer=k,
@@ -213,7 +227,9 @@ def _responses(fit: NetworkFit, problem: Problem, view: View | None) -> list[Flo
     return [*responses, softmax(a) if isinstance(fit, ClassesFit) else a]
 
 
-def network_diagram(fit: NetworkFit, problem: Problem, view: View | None) -> NetworkDiagram:
+def network_diagram(
+    fit: NetworkFit, activation: str, problem: Problem, view: View | None
+) -> NetworkDiagram:
     classes = fit.classes.tolist() if isinstance(fit, ClassesFit) else []
     if view is not None and classes:
         view = view.at_most(_SAMPLES**2)
@@ -252,19 +268,21 @@ def network_diagram(fit: NetworkFit, problem: Problem, view: View | None) -> Net
                 cover = [Field("cover", np.ones((1, 1)), view.box)] if classes else []
                 large = *cover, _picture(values, role, view.box, view)
             own = ((layer == k) & (to == j)) | ((layer == k + 1) & (source == j))
-            units.append(Unit(box, _about(fit, k, j, name, values), large, np.flatnonzero(own)))
+            units.append(
+                Unit(box, _about(fit, activation, k, j, name, values), large, np.flatnonzero(own))
+            )
     plain = [box for boxes in (columns[:-1] if classes else columns) for box in boxes]
     marks += [Curve("tile", joined(np.array([outline(box) for box in plain]))), *_loss_marks(fit)]
 
     side = Axis("", 0, 1)
     if view is not None and not classes:
         note = tr(
-            "Blue weights are positive, and amber negative. Point at a unit to see its shape."
+            "Purple weights are positive, and green negative. Point at a unit to see its shape."
         )
     elif view is None:
-        note = tr("Blue weights are positive, and amber negative. A tile is a unit's histogram.")
+        note = tr("Purple weights are positive, and green negative. A tile is a unit's histogram.")
     else:
-        note = tr("Blue is positive, and amber negative. Point at a unit to see it large.")
+        note = tr("Purple is positive, and green negative. Point at a unit to see it large.")
     return NetworkDiagram(
         Figure(side, side, tuple(marks), grid=False, framed=False, styles=_STYLES),
         note,

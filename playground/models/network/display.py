@@ -52,7 +52,7 @@ class NetworkDisplay(ModelDisplay[Network, AFit]):
         return tr("After epoch {epoch:,}, the loss E is {loss}.", epoch=epoch, loss=loss)
 
     def diagram(self, view: View | None) -> Diagram:
-        return network_diagram(self.fit, self.problem, view)
+        return network_diagram(self.fit, self.model.activation, self.problem, view)
 
     def summary(self) -> dict[str, Any]:
         fit = self.fit

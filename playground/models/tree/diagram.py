@@ -1,6 +1,7 @@
 """One tree as a diagram. Labels show where they have room, so a zoom brings out more of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,12 @@ from playground.numerics.trees.nodes import Trees
 
 _STYLES = {
     "branch": MarkStyle(line=LineStyle("muted", 1.2)),
-    "newest": MarkStyle(line=LineStyle("mistake", 2.4)),
+    "newest": MarkStyle(line=LineStyle("positive", 2.4)),
     "leaf": MarkStyle(dots=DotStyle("accent", 13, width=0.5)),
 }
 _MOST_QUESTIONS, _MOST_ANSWERS = 40, 24  # that get labels
 _SMALLEST_TYPE = 0.72
+_NARROW_TYPE, _NARROW_LEAVES = 0.75, 14  # beside the canvas, so many leaves fit at full size
 _TALLEST_ROW = 0.3  # of the figure
 _HEAD, _FOOT = 0.07, 0.2  # its shares above the root, and for the lowest leaves' labels
 
@@ -76,12 +78,20 @@ class Layout:
         left = self.tree.left[nodes]
         return self.branches(np.tile(nodes, 2), np.append(left, left + 1))
 
+    def answer_width(self, leaf: int) -> float:
+        """More than its column, where rows are tall and no leaf of its row stands next to it."""
+        width, x = float(self.widths[leaf]), self.xy[leaf, 0]
+        row = self.xy[self.tree.is_leaf & (self.tree.depth == self.tree.depth[leaf]), 0]
+        alone = np.sum(np.abs(row - x) < 1.5 * width) == 1 and self.row > 0.75 * _FOOT
+        return min(1.6 * width, 2 * min(x, 1 - x) + 0.04) if alone else width
+
     def room(self, node: int) -> tuple[float, float]:
         """What a question may take without touching the edge, its row, or a higher leaf's label."""
         tree, x = self.tree, self.xy[node, 0]
         above = tree.depth[node] - tree.depth
         beside = np.abs(self.xy[:, 0] - x)
         beside[node] = 1
+        beside[tree.is_leaf & (above == 0)] *= 1.5  # a leaf's dot needs less than a question
         clear = (2 * beside - self.widths)[tree.is_leaf & (above > 0) & (above * self.row < _FOOT)]
         width = min(beside[above == 0].min(), clear.min(initial=1), 2 * x, 2 - 2 * x)
         return 0.95 * float(width), max(0.62 * self.row, 0 if node else _HEAD)
@@ -132,7 +142,7 @@ def _answers(words: Wording, layout: Layout, leaves: Ints) -> list[Mark]:
     if len(leaves) > _MOST_ANSWERS:
         return labels
     for leaf in leaves.tolist():
-        xy, room = layout.xy[leaf], (0.94 * layout.widths[leaf], _FOOT / 2.9)
+        xy, room = layout.xy[leaf], (0.94 * layout.answer_width(leaf), _FOOT / 2.9)
         answer, tally = words.answer(leaf), words.tally(leaf)
         labels.append(Label("value", xy, answer, (0.5, -0.6), room, 1, least=_SMALLEST_TYPE))
         labels.append(Label("aside", xy, tally, (0.5, -2), room, 0.9, least=_SMALLEST_TYPE))
@@ -142,6 +152,22 @@ def _answers(words: Wording, layout: Layout, leaves: Ints) -> list[Mark]:
             room = abs(xy[0] - 0.5), layout.row / 4
             labels.append(Label("aside", xy, text, (side, 1), room, 0.9, least=_SMALLEST_TYPE))
     return labels
+
+
+def _narrow(name: str, figure: Figure) -> Figure:
+    """One small size of type, and leaves that stay apart. The input `name` goes without saying."""
+
+    def fitted(mark: Mark) -> Mark:
+        if isinstance(mark, Label):
+            text = mark.text.removeprefix(name).lstrip() if mark.role == "tag" else mark.text
+            return replace(mark, text=text, size=_NARROW_TYPE, least=_NARROW_TYPE)
+        if isinstance(mark, Dots):
+            count = len(mark.xy)
+            sizes = np.full(count, np.clip(_NARROW_LEAVES / count, 0.3, 1))
+            return Dots(mark.role, mark.xy, mark.groups, sizes)
+        return mark
+
+    return replace(figure, marks=tuple(map(fitted, figure.marks)))
 
 
 def tree_diagram(words: Wording, plane: Box | None, note: str, newest: Ints) -> TreeDiagram:
@@ -170,6 +196,8 @@ def tree_diagram(words: Wording, plane: Box | None, note: str, newest: Ints) -> 
     )
     across, up = Axis("", -0.02, 1.02), Axis("", 0, 1)
     figure = Figure(across, up, marks, grid=False, framed=False, styles=_STYLES)
+    names = words.problem.input_names
+    figure = replace(figure, upright=partial(_narrow, names[0] if len(names) == 1 else ""))
     columns = {"node": np.arange(len(tree)), **as_columns(tree)}
     if isinstance(words.fit, TreeClassFit):
         columns["prediction"] = np.array(words.problem.classes)[words.fit.alone(columns["node"])]

@@ -20,7 +20,7 @@ from playground.models.tree.wording import Wording
 
 _MOST_RULES, _MOST_BARS = 16, 8
 _TICK = 0.04  # of the view's height
-_BOLD_CUT = LineStyle("mistake", 5.0)
+_BOLD_CUT = LineStyle("positive", 5.0)
 SHARED_STYLES = {
     "own-cut": MarkStyle(line=_BOLD_CUT),
     "box": MarkStyle(line=LineStyle("ink", 1.0, 0.08)),

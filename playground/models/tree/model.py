@@ -24,12 +24,12 @@ def declare_depth(default: int) -> Any:
     return declare(default, Number(label, text, 1, 20, whole=True, limits=(1, 100), flexibility=1))
 
 
-def declare_min_leaf(default: int) -> Any:
+def declare_min_leaf(default: int, text: str = tr_later("Fewest points in a leaf.")) -> Any:
     return declare(
         default,
         Number(
             tr_later("Leaf size"),
-            tr_later("Fewest points in a leaf."),
+            text,
             1,
             50,
             whole=True,

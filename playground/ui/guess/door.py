@@ -1,6 +1,6 @@
 """The button that starts a fit by hand. It takes no room, and is not on the first screen."""
 
-from PySide6.QtCore import QEvent, QObject, QSize
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction
 
 from playground.engine.guess.rules import active_guess
@@ -43,5 +43,8 @@ class Door(QObject):
         offered = self._action.isEnabled() and active_guess(self._store.experiment) is None
         wanted = self._pointed_at or self._toggle.isChecked()
         button.setVisible(offered and wanted and self._store.focus is None)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        if self._toggle.sizeHint().width() + button.sizeHint().width() > place.width():
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         button.adjustSize()
         button.move(place.right() - button.width(), place.center().y() - button.height() // 2 + 1)

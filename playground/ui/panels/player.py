@@ -39,7 +39,7 @@ class Player(QFrame):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self._run: object | None = None  # while it plays: what makes that one undo step
+        self.playing = False
         self._timeline = Timeline()
         self._known = store.experiment
         self._held = False  # whether the hand has hold of the run itself, and not of its points
@@ -84,10 +84,6 @@ class Player(QFrame):
         self.caption.setFixedHeight(round((62 if stacked else 47) * self._store.look.scale))
         configured(self, objectName="panel" if stacked else "bare").style().polish(self)
 
-    @property
-    def playing(self) -> bool:
-        return self._run is not None
-
     def _action(self, title: str, icon: str, key: str, act: Callable[[], None]) -> QAction:
         action = QAction(title, self, shortcut=QKeySequence(key), toolTip=f"{title} ({key})")
         action.triggered.connect(act)
@@ -104,11 +100,10 @@ class Player(QFrame):
     def _now(self) -> int:
         return self._timeline.now(self._store.experiment)
 
-    def _show(self, step: int) -> None:
-        # Steps that are taken during a drag undo with it.
-        self._store.apply(
-            self._go_unnoticed, step, run=None if self._store.in_gesture else self._run
-        )
+    def _show(self, step: int, by_clock: bool = False) -> None:
+        # The clock's steps undo with what the user did last: pressing Play, or an edit since.
+        change = self._store.amend if by_clock else self._store.apply
+        change(self._go_unnoticed, step)
         if step >= self._end:
             self.pause()
 
@@ -137,7 +132,7 @@ class Player(QFrame):
         if self.playing:
             self.pause()
         elif self._end > 0:
-            self._run = object()
+            self.playing = True
             each = min(_WHOLE_RUN_MS // self._end, _SLOWEST_MS)
             self._timer.start(_FASTEST_MS if self._end > _MANY_STEPS else each)
             self._since_step.start()
@@ -150,7 +145,7 @@ class Player(QFrame):
 
     def pause(self) -> None:
         if self.playing:
-            self._run = None
+            self.playing = False
             self._timer.stop()
             self._show_play_icon()
 
@@ -161,7 +156,7 @@ class Player(QFrame):
             return
         shown = report.experiment
         if shown is now or (self._store.in_gesture and _place(shown) == _place(now)):
-            self._show(self._now + self._steps_due())
+            self._show(self._now + self._steps_due(), by_clock=True)
 
     def _steps_due(self) -> int:
         passed = min(self._since_step.restart(), _LONGEST_SKIP_MS)

@@ -122,7 +122,6 @@ LABELS = {
     "alarm": "warning",
     "result": "accent",
     "mistake": "mistake",
-    "collapse": "mistake",
 }
 
 DOTS = {

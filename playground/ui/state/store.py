@@ -14,6 +14,7 @@ from playground.core.messages import tr
 from playground.core.text import valid_text
 from playground.engine.charts.base import Place
 from playground.engine.charts.layer import ChartLayer
+from playground.engine.edits.comparing import with_counterpart_following
 from playground.engine.edits.point_edits import carried_on
 from playground.engine.edits.renewing import renewed
 from playground.engine.evaluate import Report, unfitted
@@ -90,7 +91,7 @@ class Store(QObject):
     def apply(self, edit: Callable[..., Experiment], *args: Any, run: object | None = None) -> bool:
         """Make an edit. Those of one gesture, or in a row with the same `run`, undo as one."""
         try:
-            edited = edit(self.experiment, *args)
+            edited = with_counterpart_following(self.experiment, edit(self.experiment, *args))
         except PlaygroundError as refusal:
             self.refuse(str(refusal))
             return False
@@ -104,6 +105,11 @@ class Store(QObject):
             if notice is not None:
                 self.notice_posted.emit(notice)
         return True
+
+    def amend(self, edit: Callable[..., Experiment], *args: Any) -> None:
+        """Make a change that the user did not ask for just now. It undoes with their last edit."""
+        if (edited := edit(self.experiment, *args)) != self.experiment:
+            self._become(edited)
 
     def edit_points(
         self, edit: Callable[..., Experiment], *args: Any, run: object | None = None
@@ -270,7 +276,8 @@ def _still_of_use(pictures: list[Picture], before: Experiment, now: Experiment) 
             return []
         # Without its map, the points would vanish for as long as the fit takes.
         return [Picture(unfitted(now, Notice("hint", tr("Fitting…"))), map=pictures[0].map)]
-    if before.pins == now.pins and len(before.panes()) == len(now.panes()):
+    followed = with_counterpart_following(before, replace(now, pins=before.pins))
+    if now.pins in (before.pins, followed.pins) and len(before.panes()) == len(now.panes()):
         return pictures
     by_fit = {picture.report.experiment.fit_key(): picture for picture in pictures}
     live, *pinned = (pane.fit_key() for pane in now.panes())

@@ -42,7 +42,9 @@ def test_samples_are_poisson_and_independent():
 
 def test_draws_follow_the_ids_so_one_point_changes_little():
     def scores(rows, seed=0):
-        return Forest().learn(problem_of(X[rows], LABELS[rows], rows, seed)).scores(queries)
+        return (
+            Forest(40, 12, 1).learn(problem_of(X[rows], LABELS[rows], rows, seed)).scores(queries)
+        )
 
     queries, rows = np.random.default_rng(1).random((500, 2)), np.arange(120)
     whole = scores(rows)
@@ -59,7 +61,7 @@ def test_trees_do_not_depend_on_how_many_grow_together(monkeypatch):
 
 def test_nodes_draw_their_inputs_and_pass_over_constant_ones():
     x = np.column_stack([np.zeros((120, 1)), X])
-    trees = Forest(40, 40).learn(problem_of(x, LABELS)).trees
+    trees = Forest(40, 40, 1).learn(problem_of(x, LABELS)).trees
     assert not trees.impurity[trees.is_leaf].any()
     assert 10 < np.sum(trees.input[trees.roots] == 1) < 30
 

@@ -19,7 +19,8 @@ def test_one_click_puts_k_means_beside_it(mixture):
     assert float(mixture.errors[0]) < float(validation.value)
     mixture.press("Compare with k-means").wait()
     assert not mixture.window.model.beside.isEnabled()
-    live, pinned = mixture.type("Components", 2).press("Compare with k-means").experiment.panes()
+    live, pinned = mixture.type("Components", 2).experiment.panes()
+    assert not mixture.window.model.beside.isEnabled()
     assert isinstance(live.model, Mixture) and isinstance(pinned.model, KMeans)
     assert pinned.model.k == 2 and pinned.data is live.data
 

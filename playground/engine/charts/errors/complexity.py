@@ -83,7 +83,8 @@ class ComplexityChart(parts.OverOneKnob[Sweep]):
 
 def _setting(answer: Sweep, index: int) -> str:
     slider = answer.slider
-    return f"{parts.name_of(slider)} = {slider.show(slider.parse(answer.values[index]))}"
+    value = slider.show(slider.parse(answer.values[index]))
+    return f"{parts.name_of(slider)}\u00a0=\u00a0{value}"  # never broken over two lines
 
 
 def _finding(answer: Sweep, experiment: Experiment) -> str:
@@ -112,28 +113,23 @@ def _with_evidence(plot: Plot, answer: Sweep, xs: Floats) -> Plot:
     top = known.max()
     # It plunges where the model is sure and wrong, and would flatten the peak if all of it showed.
     depth = min(top - known.min(), max(2 * (top - np.quantile(known, 0.6)), 5)) or 1.0
-    right = Axis(tr("ln p(t)"), top - 1.05 * depth, top + 0.1 * depth)
+    right = Axis(tr("ln marginal likelihood"), top - 1.05 * depth, top + 0.1 * depth)
     peak = best_of(-values, answer.values * (answer.slider.flexibility or 1))
     best = ("peak", peak) if answer.complete and peak is not None else None
     xy = np.column_stack([xs, values])
     figure = _with_second_scale(plot.figure, right, tr("Marginal likelihood"), xy, best)
-    figure = replace(figure, upright=_without_titles)
     edit, note = None, plot.note
     if best is not None:
         edit = partial(edits.set_knob, path=answer.path, value=answer.values[peak])
-        note = f"{note} {tr('Likeliest: {setting}.', setting=_setting(answer, best[1]))}"
-    action = Action(tr("Likeliest"), edit, tr("Choose by the marginal likelihood"))
+        found = tr(
+            "Likeliest, with the other settings held: {setting}.", setting=_setting(answer, best[1])
+        )
+        note = f"{note} {found}"
+    action = Action(
+        tr("Likeliest"), edit, tr("Choose by the marginal likelihood, with the other settings held")
+    )
     columns = {**plot.columns, EVIDENCE: values}
     return replace(plot, figure=figure, note=note, actions=(*plot.actions, action), columns=columns)
-
-
-def _without_titles(figure: Figure) -> Figure:
-    """The legend takes over from the upright axes' titles, to leave the curves some width."""
-    assert figure.right is not None
-    *others, last = figure.legend
-    legend = (*others, replace(last, text=tr("Likelihood →")))
-    y, right = (replace(axis, label="") for axis in (figure.y, figure.right))
-    return replace(figure, y=y, right=right, legend=legend)
 
 
 def _with_second_scale(
