@@ -154,7 +154,9 @@ def test_a_mean_on_a_lone_point_collapses_as_far_as_the_least_width():
     figures = summary(report)
     assert figures["collapsed"] == [2] and "μ₃ has collapsed onto one point" in said(report)
     np.testing.assert_allclose(figures["covariances"][2], np.diag(1e-6 * x.var(axis=0)), atol=1e-12)
-    ring, _ = with_role(backdrop(report, view_of(experiment)), "collapse")
+    marks = backdrop(report, view_of(experiment))
+    (ring,), (word,) = with_role(marks, "collapse"), with_role(marks, "tag")
+    assert word.text == "collapsed"
     np.testing.assert_allclose(ring.xy, x[-1:])
     thinner = summary(evaluate(edits.set_knob(experiment, "min_width", 1e-4)))
     assert thinner["log_likelihood"] - figures["log_likelihood"] == pytest.approx(np.log(100))
