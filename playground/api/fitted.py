@@ -29,6 +29,7 @@ from playground.files.experiments.replacing import save_without_harm
 from playground.models import Classifier, Model, Run, Threshold, Unsupervised, all_models
 from playground.models.capabilities import SoftClusters
 from playground.models.codebooks import Codebook
+from playground.models.estimators.model import EstimatorModel
 from playground.models.regressors import Uncertain
 
 
@@ -194,6 +195,10 @@ class Fitted:
     def __repr__(self) -> str:
         experiment, model = self._experiment, self._experiment.model
         shown = {name: value for name, value in model.plain().items() if model.applies(name)}
+        if isinstance(model, EstimatorModel):  # as the estimator itself has them
+            own = model.estimator(self._trained.learned.problem.seed).get_params()
+            shown = {name: own[model.paths[name]] for name in shown}
+            shown |= {path: own[path] for path in own if path.endswith("random_state")}
         shown |= {"standardize": True} if experiment.standardize else {}
         settings = ", ".join(f"{k}={shortened(repr(v), 80)}" for k, v in shown.items() if v != ())
         rows = len(experiment.data)

@@ -8,7 +8,10 @@ from playground.api.fitted import Fitted
 from playground.api.models import model_of
 from playground.api.showing import open_window
 from playground.api.targets import likely_task
+from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
 from playground.core.task import Task
+from playground.models.estimators import is_estimator
 
 # For `show` without a model. They take any number of inputs.
 _USUAL = {Task.CLUSTERING: "kmeans", Task.CLASSIFICATION: "knn", Task.REGRESSION: "kernel-ridge"}
@@ -55,11 +58,16 @@ def show(
     block: bool | None = None,
     **hyperparameters: Any,
 ) -> None:
-    """Open the window on these data. The arguments are those of `fit`.
+    """Open the window on these data. The data come first: show(X, y, model=SVC()).
+
+    In `fit` the model comes first. Otherwise each argument means what it does there.
 
     Unless `block` says otherwise, a script waits until the window is closed, and a prompt or a
     notebook goes on at once.
     """
+    has_data_last = not (model is None or isinstance(model, str) or is_estimator(model))
+    if is_estimator(X) or (isinstance(X, str) and has_data_last):
+        raise PlaygroundError(tr("show takes the data first. Write show(X, y, model=…)."))
     model = _USUAL[likely_task(target_of(X, y)[0])] if model is None else model
     built = build(model_of(model, hyperparameters, seed), X, y, columns, standardize)
     _warn(built)

@@ -18,6 +18,7 @@ from playground.engine.training import FitAtStep, Split, TrainingRun, error_of, 
 from playground.engine.validation.sampling import sample_notes, scored
 from playground.kernels import view_legend
 from playground.models import Problem, display_of
+from playground.plugins import MissingModel, source_of
 
 _MOST_INPUTS_LISTED = 12
 
@@ -49,6 +50,14 @@ class Report:
     @property
     def draft(self) -> bool:
         return self.trained is not None and self.trained.learned.draft
+
+    @property
+    def plugin_failure(self) -> Notice | None:
+        """Why there is no fit, if a plug-in is missing, faulty or never returned."""
+        model = self.experiment.model
+        outside = self.timed_out or isinstance(model, MissingModel) or source_of(type(model))
+        errors = (notice for notice in self.notices if notice.kind == "error")
+        return next(errors, None) if outside and self.trained is None else None
 
     @property
     def warnings(self) -> list[str]:

@@ -8,10 +8,18 @@ from pathlib import Path
 
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
+from playground.plugins import is_loaded
+
+
+def refuse_plugin_file(path: Path) -> None:
+    if is_loaded(path):
+        text = tr("{name} is a loaded plug-in's code. Choose another name.", name=path.name)
+        raise PlaygroundError(text)
 
 
 def write_whole(path: Path, data: bytes) -> None:
     """The data go to a file beside it, which takes its name only once they are on the disk."""
+    refuse_plugin_file(path)
     target = Path(os.path.realpath(path))
     scratch = target.with_name(f".{uuid.uuid4().hex[:12]}.part")
     try:

@@ -19,6 +19,7 @@ from playground.core.errors import NeedsPoints, PlaygroundError, TooManyPoints
 from playground.core.messages import tr
 from playground.core.progress import Cancelled, add_work_time, checkpoint, watched_by
 from playground.core.text import number, shortened, valid_text
+from playground.models.estimators.fits import WrongAnswer
 from playground.plugins.source import Place, Source
 
 T = TypeVar("T")
@@ -118,7 +119,7 @@ class Guard:
             if waited > limit and not (waited < _IMPORT_LIMIT and call.importing):
                 problem = tr(
                     "Still running after {seconds} s, so it was stopped. "
-                    "If it needs longer, set TIME_LIMIT in the file.",
+                    "Is there an endless loop? If it needs longer, set TIME_LIMIT.",
                     seconds=number(limit, 3),
                 )
                 place = self.source.own_place(call.frames()) or self.place
@@ -141,6 +142,8 @@ class Guard:
         return self.mistake(shortened(line, 300), place)
 
     def _place_of(self, failure: BaseException) -> Place | None:
+        if isinstance(failure, WrongAnswer):
+            return self.source.result_of(failure.function)
         if isinstance(failure, SyntaxError) and failure.filename == str(self.source.path):
             return failure.filename, failure.lineno or 1
         return self.source.own_place(list(traceback.walk_tb(failure.__traceback__))[::-1])

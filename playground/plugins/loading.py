@@ -31,7 +31,7 @@ from playground.models import (
 from playground.plugins.adapter import adapted
 from playground.plugins.guard import Guard, NeverReturned
 from playground.plugins.simple import Learner
-from playground.plugins.source import Source
+from playground.plugins.source import Source, file_of
 from playground.plugins.wrapping import guarded_display, guarded_model
 
 if TYPE_CHECKING:
@@ -62,6 +62,12 @@ def failure_of(path: Path) -> tuple[Source | None, str]:
     return (plugin.source, plugin.failure) if plugin else (None, "")
 
 
+def is_loaded(path: Path) -> bool:
+    """Whether it is a plug-in's file, under any name, even of one that failed to load."""
+    files = filter(None, [*_loaded, *map(file_of, all_models())])
+    return os.path.exists(path) and any(os.path.exists(f) and f.samefile(path) for f in files)
+
+
 def read_file(path: Path) -> Plugin:
     """Runs the file. Nothing changes until the result is installed."""
     path = Path(os.path.realpath(path))
@@ -70,7 +76,8 @@ def read_file(path: Path) -> Plugin:
             return _failed(Source(path), tr("A plug-in must be a .py file."))
         source = Source(path, importlib.util.decode_source(path.read_bytes()))
     except OSError as error:
-        return _failed(Source(path), tr("Cannot read it: {cause}.", cause=error.strerror))
+        text = tr("Cannot read {path}: {cause}.", path=valid_text(str(path)), cause=error.strerror)
+        return Plugin(Source(path), failure=text)
     except (SyntaxError, UnicodeError):
         return _failed(Source(path), tr("Save it as UTF-8 text."))
     return _attempt(source, lambda: _models_in(_run(source), source))

@@ -18,14 +18,22 @@ class Setting:
 
 
 def slider(
-    default: float, low: float, high: float, *, log: bool = False, more: str = "", help: str = ""
+    default: float,
+    low: float,
+    high: float,
+    *,
+    log: bool | None = None,
+    more: str = "",
+    help: str = "",
 ) -> Any:
     """A number, which is whole if all three are.
 
     `more` is "flexible" or "stiff", if that is what larger values make the model.
+    Unless `log` says otherwise, it is logarithmic if `high` is at least 100 times a positive `low`.
     """
     if not (np.isfinite([low, high]).all() and low <= default <= high and low < high):
         raise PlaygroundError(tr("Write slider(default, low, high), with low ≤ default ≤ high."))
+    log = 0 < 100 * low <= high if log is None else log
     if log and low <= 0:
         raise PlaygroundError(tr("A slider with log=True must start above 0."))
     flexibilities = {"flexible": 1, "stiff": -1}

@@ -14,7 +14,9 @@ from playground import {base}, slider
 class {name}({base}):
 '''
 _NEIGHBOURS = """
-    k = slider(3, 1, 15, more="stiff")  # default, lowest, highest
+    # Default, lowest, highest. more="stiff" tells the charts that a larger k smooths the fit,
+    # so that end is labelled "underfits". The opposite is more="flexible".
+    k = slider(3, 1, 15, more="stiff")
 
     def fit(self, X, y):
         # X has a row for each training point, and y has {targets}.
@@ -38,7 +40,9 @@ _CLASSES = (
 )
 _CLUSTERS = '''    """Each new centre is the point farthest from the others."""
 
-    k = slider(3, 1, 10, more="flexible")  # default, lowest, highest
+    # Default, lowest, highest. more="flexible" tells the charts that a larger k follows the
+    # points more closely, so that end is labelled "overfits". The opposite is more="stiff".
+    k = slider(3, 1, 10, more="flexible")
 
     def fit(self, X):
         # X has a row for each training point.

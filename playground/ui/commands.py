@@ -134,6 +134,7 @@ class Commands(QObject):
         add(tr("&Save"), document.save, Keys.Save)
         add(tr("Save &as…"), document.save_as, Keys.SaveAs, "Ctrl+Shift+S")
         add(tr("&Export a figure, GIF or CSV…"), parts.exporter.start, "Ctrl+E")
+        add(tr("Export a Python s&cript or notebook…"), parts.exporter.start_script)
         title, save = tr("Save the redrawn pic&ture…"), parts.exporter.save_redrawn
         self.redrawn = add(title, save, icon="download")
         self.redrawn.setIconText(tr("Save picture"))

@@ -50,6 +50,7 @@ from playground.ui.truth.samples import AnotherSample
 from playground.ui.widgets.basic import configured
 from playground.ui.workers.file_tasks import FileTasks
 from playground.ui.workers.fitter import Fitter
+from playground.ui.workers.picking import pick_unless_worse
 from playground.ui.workers.resamples import Resamples
 from playground.ui.workers.studies import StudyRunner
 from playground.ui.workspace import Panels, Workspace
@@ -75,7 +76,8 @@ class Window(QMainWindow):
         self.document = Document(self, store, self.file_tasks)
         self.resamples = Resamples(store, self.fitter)
         self.plugins = Plugins(self, store)
-        file_tasks = self.file_tasks, self.exporter.file_tasks, self.plugins.tasks
+        picking = FileTasks(store)
+        file_tasks = self.file_tasks, self.exporter.file_tasks, self.plugins.tasks, picking
         self._workers = [
             each.worker for each in (*file_tasks, self.exporter.previews, self.resamples)
         ]
@@ -96,6 +98,7 @@ class Window(QMainWindow):
         self.notices = NoticeBar(store, self.fitter, file_tasks)
         self.scores = ScorePanel(store, self.fitter, self._runner())
         self.chart = ChartPanel(store, self._runner(), self._runner().worker)
+        self.chart.pick_asked.connect(partial(pick_unless_worse, store, picking))
         self.inside = InsidePanel(store, self._runner().worker)
         self.guess = GuessPanel(store)
         self.editing = PreciseEditing(self, store, self.stage)

@@ -25,6 +25,7 @@ class Action:
     edit: Edit | None  # None: not available yet
     hint: str = ""
     way: int = 0  # 1 if a clicker's Page Down does it too, and −1 for Page Up
+    unless_worse: bool = False  # whether the edit is dropped if it raises the validation error
 
 
 @dataclass(frozen=True, eq=False)

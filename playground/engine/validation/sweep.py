@@ -138,7 +138,7 @@ def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterato
         merits = curves["validation"] if folding else -curves.get("silhouette", np.empty(0))
         complete = done == len(groups)
         if complete and np.isnan(curves["train"]).all():
-            learn(replace(experiment, model=variants[0]), split.train)  # raises the reason
+            _raise_the_reason(replace(experiment, model=variants[0]))
         yield Sweep(
             path,
             slider,
@@ -149,6 +149,12 @@ def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterato
             judge,
             notes,
         )
+
+
+def _raise_the_reason(experiment: Experiment) -> None:
+    """Why no setting gave an error. The fault may lie in predicting as well as in learning."""
+    train = Split.of(experiment).train
+    learn(experiment, train).at(None).outcome(scored(experiment, train))
 
 
 def _with_samples(experiment: Experiment, split: Split, folding: Folding) -> tuple[str, ...]:
@@ -245,4 +251,6 @@ def sweep_grid(experiment: Experiment, variants: Sequence[Model]) -> Iterator[tu
     for done, group in enumerate(groups, start=1):
         with part(done - 1, len(groups)):
             found[group] = validation_errors(experiment, [variants[i] for i in group], folding)
+        if done == len(groups) and np.isnan(found).all():
+            _raise_the_reason(replace(experiment, model=variants[0]))
         yield found.copy(), done == len(groups)

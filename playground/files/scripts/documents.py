@@ -15,15 +15,30 @@ from playground.files.scripts.checking import apology_code, errors_code, repeats
 from playground.files.scripts.data import data_code, parts_of, with_unpacking
 from playground.files.scripts.plots import plot_code
 from playground.files.scripts.refitting import refits
-from playground.files.scripts.writing import call, comment, imports_for, names_in
-from playground.files.writing import write_whole
+from playground.files.scripts.writing import comment, imports_for, literal, names_in
+from playground.files.writing import refuse_plugin_file, write_whole
+from playground.plugins import file_of
 
 FORMATS = "py", "ipynb"
 _MARK = "ml_playground_checksum"
 _NOT_RUN: dict[str, object] = {"execution_count": None, "outputs": []}
 _FIRST_LINE = "# Exported from ML Playground. Checksum: {}\n"  # the same in every language
 # A script of one of these names would be imported in the library's place.
-_TAKEN = "playground", "numpy", "matplotlib", "sklearn", "scipy", "base64", "json", "random"
+_TAKEN = (
+    "playground",
+    "numpy",
+    "matplotlib",
+    "sklearn",
+    "scipy",
+    "base64",
+    "json",
+    "random",
+    "pathlib",
+)
+# A notebook has no __file__, and runs in its own folder.
+_LOADING = (
+    'folder = Path(globals().get("__file__", ".")).parent\nplayground.load_plugin(folder / {})\n'
+)
 
 
 def sections_of(experiment: Experiment, title: str = "", caption: str = "") -> dict[str, str]:
@@ -32,6 +47,7 @@ def sections_of(experiment: Experiment, title: str = "", caption: str = "") -> d
     trained, parts = report.require(), parts_of(report)
     ways = refits(trained)
     refit = next((w for w in ways if is_large(experiment.data) or repeats(report, parts, w)), None)
+    plugin = file_of(type(experiment.model)) if refit else None
     if refit is None:
         why = tr(
             "This script cannot repeat the app's fit, so it holds only the data. The usual cause "
@@ -39,8 +55,7 @@ def sections_of(experiment: Experiment, title: str = "", caption: str = "") -> d
         )
         later = {tr("Errors"): apology_code(report, why)}
     else:
-        plugin = getattr(experiment.model, "plugin_file", None)
-        loading = f"{call('playground.load_plugin', os.path.abspath(plugin))}\n" if plugin else ""
+        loading = _LOADING.format(literal(plugin.name)) if plugin else ""
         later = {
             tr("Fit"): loading + refit.code,
             tr("Errors"): errors_code(report, parts, refit),
@@ -49,8 +64,12 @@ def sections_of(experiment: Experiment, title: str = "", caption: str = "") -> d
     data = with_unpacking(data_code(report, parts), "\n".join(later.values()))
     sections = {tr("Data"): data, **later}
     code = "\n".join(sections.values())
-    imports = imports_for(code, refit.found if refit else {})
-    return {"": f"{_needs(imports, code)}\n{imports}".strip(), **sections}
+    imports = imports_for(code, {"Path": "pathlib", **refit.found} if refit else {})
+    needs = _needs(imports, code)
+    if plugin:
+        beside = tr("Keep the plug-in {name} in the same folder.", name=literal(plugin.name))
+        needs += f"\n# {beside}"
+    return {"": f"{needs}\n{imports}".strip(), **sections}
 
 
 def _needs(imports: str, code: str) -> str:
@@ -114,6 +133,13 @@ def save_script(
 ) -> None:
     """In the format of the path's ending. Only by `force` does it replace somebody's work."""
     format_ = path.suffix.lower()[1:]
+    refuse_plugin_file(path)
+    if (plugin := file_of(type(experiment.model))) and plugin.name.lower() == path.name.lower():
+        text = tr(
+            "The script must lie beside the plug-in {name}, so it needs another name.",
+            name=plugin.name,
+        )
+        raise PlaygroundError(text)
     if format_ == "py" and path.stem in _TAKEN:
         text = tr(
             "A script called {name} would hide the library of that name. Choose another name.",

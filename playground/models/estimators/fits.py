@@ -31,6 +31,14 @@ def nearest(inputs: Floats, among: Floats) -> Ints:
     return np.asarray(KDTree(among).query(inputs)[1])
 
 
+class WrongAnswer(PlaygroundError):
+    """The function has returned, so no traceback leads to it."""
+
+    def __init__(self, message: str, function: Any = None) -> None:
+        super().__init__(message)
+        self.function = function
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class EstimatorFit(Fit):
     estimator: Any
@@ -48,13 +56,14 @@ class EstimatorFit(Fit):
 
     def _require(self, right: bool, method: str, answer: Array) -> None:
         if not right:
-            raise PlaygroundError(
+            raise WrongAnswer(
                 tr(
                     "{estimator}.{method} must answer once for each point, and gave shape {shape}.",
                     estimator=type(self.estimator).__name__,
                     method=method,
                     shape=answer.shape,
-                )
+                ),
+                getattr(self.estimator, method, None),
             )
 
     def predict(self, inputs: Floats) -> Array:

@@ -125,6 +125,13 @@ class Exporter(QDialog):
         self.setWindowTitle(tr("Export"))
 
     def start(self) -> None:
+        self._start("png" if self._request.format in scripts.FORMATS else self._request.format)
+
+    def start_script(self) -> None:
+        self._start(self._request.format if self._request.format in scripts.FORMATS else "py")
+
+    def _start(self, format_: str) -> None:
+        self._request = replace(self._request, format=format_)
         if self._origin != self._store.experiment.origin:
             self._origin = self._store.experiment.origin
             self._request = replace(self._request, over="")

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QApplication, QFrame, QProgressBar
 
 from playground.core.marks import Formula
@@ -38,6 +38,8 @@ _NOTE_HEIGHTS = 2.5, 9  # the least and the most, in heights of its type
 
 
 class ChartPanel(QFrame):
+    pick_asked = Signal(object)  # an edit, to be made unless it raises the validation error
+
     def __init__(self, store: Store, runner: StudyRunner, typesetter: Worker) -> None:
         super().__init__()
         configured(self, objectName="panel")
@@ -168,8 +170,11 @@ class ChartPanel(QFrame):
         self.note.setToolTip(tip(self.note.text()))
 
     def _act(self, index: int) -> None:
-        if edit := self.plot.actions[-1 - index].edit:
-            self._store.apply(edit)
+        action = self.plot.actions[-1 - index]
+        if action.edit and action.unless_worse:
+            self.pick_asked.emit(action.edit)
+        elif action.edit:
+            self._store.apply(action.edit)
 
     def step(self, way: int) -> bool:
         """Takes a step, if the chart goes in steps. The result says whether it does."""
@@ -211,8 +216,8 @@ class ChartPanel(QFrame):
 
     def _ask(self) -> None:
         report = self._store.report
-        if report is not None and report.cancelled:
-            self._runner.give_up()
+        if report is not None and (report.cancelled or report.plugin_failure):
+            self._runner.give_up(report.plugin_failure)
         elif report is not None and self._store.offers("chart"):
             self._runner.expect(self._topic, self._question)
             study = partial(self._chart.study, self._question)

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
 from playground.core.messages import tr
+from playground.engine.evaluate import Report
 from playground.engine.notices import Notice
 from playground.engine.photos import compresses
 from playground.ui.canvas.tools import TOOLS
@@ -28,6 +29,8 @@ class NoticeBar(QFrame):
         self._jobs: list[FileTasks | Fitter] = [*file_tasks, fitter]
         self._posted: Notice | None = None
         self._remedied: Notice | None = None
+        # The remedy for a failed fit outlasts other news, for as long as that fit is on show.
+        self._standing: tuple[Report, Notice] | None = None
         self._presenting = store.presenting
         self._old = False  # whether the posted notice has had its time in front of an audience
         self.expiry = single_shot(self, _NEWS_MS)
@@ -61,6 +64,9 @@ class NoticeBar(QFrame):
 
     def _post(self, notice: Notice) -> None:
         self._posted, self._old = notice, False
+        report = self._store.report
+        if notice.kind == "error" and notice.remedy and report and report.plugin_failure:
+            self._standing = report, notice
         self.expiry.start()
         self._refresh()
 
@@ -98,11 +104,17 @@ class NoticeBar(QFrame):
         self._old |= store.presenting and not self._presenting
         self._presenting = store.presenting
         posted = None if self._old and store.presenting else self._posted
-        notices = [posted] if posted else list(store.report.notices if store.report else ())
+        if self._standing and self._standing[0] is not store.report:
+            self._standing = None
+        standing = [self._standing[1]] if self._standing else []
+        reported = standing or list(store.report.notices if store.report else ())
+        notices = [posted] if posted else reported
         notices = [] if slow and not (posted and posted.kind == "error") else notices
         # Where there are several, the one that has a remedy is likely the cause of the others.
         self._remedied = next((notice for notice in notices if notice.remedy), None)
         first = self._remedied or next(iter(notices), None)
+        if standing and first and first.kind == "hint":
+            self._remedied = self._remedied or standing[0]
         hint = job.title if job else TOOLS[store.brush.tool].hint
         if not job and compresses(store.experiment):
             hint = tr(

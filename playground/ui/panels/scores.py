@@ -198,7 +198,7 @@ class ScorePanel(QFrame):
 
     def _ask(self) -> None:
         report = self._store.report
-        if report and report.cancelled:
+        if report and (report.cancelled or report.timed_out):
             self._validator.give_up()
         elif (question := self._question()) is not None and report:
             study = partial(validation_study, question)

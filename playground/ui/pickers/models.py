@@ -8,7 +8,7 @@ from playground.core.messages import tr
 from playground.core.task import Task
 from playground.engine import edits
 from playground.models import Model, estimators, models_for
-from playground.plugins import is_built_in
+from playground.plugins import MissingModel, is_built_in
 from playground.ui.dialogs.estimators import choose_estimator
 from playground.ui.pickers.button import PickerButton
 from playground.ui.pickers.cards import Card, CardPopup
@@ -69,4 +69,7 @@ class ModelPicker(PickerButton):
     def _refresh(self) -> None:
         if (kind := type(self._store.experiment.model)) is not self._shown:
             self._shown = kind
-            self.show_choice(tr(kind.title), tr(kind.description), partial(model_sketch, kind))
+            title = tr(kind.title)
+            if issubclass(kind, MissingModel):
+                title = tr("{model} (missing)", model=title)
+            self.show_choice(title, tr(kind.description), partial(model_sketch, kind))

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from playground import plugins
 from playground.core.messages import tr
-from playground.core.text import valid_text
+from playground.core.text import quoted, valid_text
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice
 from playground.files.work import stamp_of
@@ -21,6 +21,7 @@ from playground.files.writing import write_whole
 from playground.models import Model, all_models, estimators
 from playground.plugins import MissingModel, Plugin
 from playground.ui.state.document import last_folder
+from playground.ui.state.settings import remember_plugin, remembered_plugin
 from playground.ui.state.store import Store
 from playground.ui.state.tasks import Tasks
 from playground.ui.workers.file_tasks import FileTasks
@@ -129,6 +130,7 @@ class Plugins(QObject):
             )
             return
         kinds, name = list(plugin.models), valid_text(path.name)
+        remember_plugin(path, (kind.name for kind in kinds))
         revived = any(type(plugins.current(model)) in kinds for model in _missing_in(before))
         asked = self._wanted == path
         self._follow(plugin, asked and not revived and not store.in_lesson)
@@ -159,20 +161,29 @@ class Plugins(QObject):
         """For a model on show that is missing or has failed, a button that helps."""
         for report in (picture.report for picture in self._store.pictures):
             failed = not report.trained and any(n.kind == "error" for n in report.notices[:1])
-            if failed and (remedy := self._remedy(report.experiment.model)):
+            if failed and (remedy := self._remedy(report.experiment.model, report.notices[0])):
                 shown = (pane.fit_key() for pane in self._store.experiment.panes())
                 if report.experiment.fit_key() in shown:
-                    self._post(replace(report.notices[0], remedy=remedy[0]), remedy[1])
+                    self._post(*remedy)
                     return
 
-    def _remedy(self, model: Model) -> tuple[str, Callable[[], object]] | None:
+    def _remedy(self, model: Model, notice: Notice) -> tuple[Notice, Callable[[], object]] | None:
         if source := plugins.source_of(type(model)):
-            return tr("Show the file"), partial(_show_file, source.path)
+            return replace(notice, remedy=tr("Show the file")), partial(_show_file, source.path)
         if not isinstance(model, MissingModel):
             return None
         if model.name.startswith(estimators.PREFIX):
-            return tr("Load from scikit-learn"), partial(self._load_estimator, model.name)
-        return tr("Load the plug-in…"), self.choose_file
+            load = partial(self._load_estimator, model.name)
+            return replace(notice, remedy=tr("Load from scikit-learn")), load
+        if path := remembered_plugin(model.name):
+            text = tr(
+                "The model {name} is missing. You last loaded it from {path}.",
+                name=quoted(model.name),
+                path=valid_text(str(path)),
+            )
+            title = tr("Load {name}", name=valid_text(path.name).replace("&", "&&"))
+            return replace(notice, text=text, remedy=title), partial(self.load, path)
+        return replace(notice, remedy=tr("Load the plug-in…")), self.choose_file
 
     def _load_estimator(self, name: str) -> None:
         work = partial(estimators.estimator_named, name)

@@ -134,12 +134,12 @@ class StudyRunner(QObject):
             self._cost = max(self._cost, work_time() - started)
         yield from held
 
-    def give_up(self) -> None:
+    def give_up(self, why: Notice | None = None) -> None:
         """Stop, and show nothing until the question is asked again."""
         self.worker.cancel()
         self._overdue.stop()
         self.answer = self._asked = self._answered = None
-        self.notice, self.slow = Notice("hint", tr("Cancelled with the fit.")), False
+        self.notice, self.slow = why or Notice("hint", tr("Cancelled with the fit.")), False
         self.updated.emit()
 
     def _become_slow(self) -> None:

@@ -227,7 +227,8 @@ def test_an_estimator_without_regions_is_drawn_without(run):
     assert "pcolormesh" not in code and "lightgrey" in code
 
 
-def test_a_plugin_is_loaded_from_its_file(run, tmp_path):
+def test_a_plugin_is_loaded_from_its_file(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     path = tmp_path / "it's mine.py"
     path.write_text(template(Task.CLASSIFICATION, "homework", set()))
     (name,) = loading.load_plugin(path)
@@ -235,7 +236,8 @@ def test_a_plugin_is_loaded_from_its_file(run, tmp_path):
         code, _ = run(experiment_on(crowd(), name, k=5))
     finally:
         loading._remove(path)
-    assert f"playground.load_plugin({str(path)!r})" in code and "k=5" in code
+    assert f"playground.load_plugin(folder / {path.name!r})" in code and "k=5" in code
+    assert str(tmp_path) not in code and path.name in code.partition("import")[0]
 
 
 def test_a_fit_that_cannot_be_repeated_is_not_passed_off(capsys):

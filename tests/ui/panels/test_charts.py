@@ -25,7 +25,7 @@ def test_the_complexity_curve_follows_a_dragged_point(user):
 
 def test_pick_best_goes_by_validation_error(user):
     columns = user.choose("Data", "Ripley's data").plot.columns
-    user.press("Pick best")
+    user.press("Pick best").wait()
     chosen = list(columns["k"]).index(user.experiment.model.k)
     assert columns["validation_error"][chosen] == columns["validation_error"].min()
     assert chosen != columns["test_error"].argmin()

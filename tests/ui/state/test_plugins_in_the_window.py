@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from playground.engine import edits
 from playground.files.experiments.saving import save_experiment
-from playground.plugins import model_or_missing, restored_model
+from playground.plugins import loading, model_or_missing, restored_model
+from playground.ui.pickers.models import ModelPicker
 from playground.ui.state import plugins
 from tests.plugin_files import homework, write_plugin  # noqa: F401
 
@@ -47,6 +48,7 @@ def test_saving_reloads_and_keeps_the_work(user, save):
         (homework(predict="return X[:400, 0] * 0"), "mine.py, line 9: predict returned shape"),
     ]:
         assert message in save(text).notice and user.store.report.trained is None
+        assert message in user.window.chart.view.message.text()
     save(homework().replace("Homework", "Renamed"))
     assert (user.experiment.model.name, user.experiment.model.k) == ("renamed", 7)
     assert user.store.report.error("train") == before and "mine.py," not in user.notice
@@ -77,3 +79,30 @@ def test_a_missing_model_offers_to_load_its_plug_in(user, write_plugin, tmp_path
     user.answer_file_dialog(write_plugin(homework()))
     user.press("Load the plug-in…").until(lambda: user.store.report and user.store.report.trained)
     assert user.experiment.model.k == 6
+
+
+def test_a_missing_model_offers_the_file_that_gave_it(user, save, tmp_path):
+    save_experiment(user.experiment, tmp_path / "a.playground")
+    loading._remove(tmp_path / "mine.py")  # as after a restart
+    user.window.document.open(tmp_path / "a.playground")
+    assert str(tmp_path / "mine.py") in (missing := user.notice)
+    assert user.find(ModelPicker, "Model").name == "homework (missing)"
+    assert user.store.report.trained is None
+    assert "Saved" in user.menu("File", "Save").notice and user.window.notices.remedy.isVisible()
+    user.window.notices.expiry.timeout.emit()
+    assert user.notice == missing
+    assert user.press("Load mine.py").until(lambda: user.store.report.trained)
+
+
+def test_pick_best_keeps_a_better_value_between_the_stops(user, save):
+    text = homework(predict="return (X[:, 1] < 0) * (self.k == 0.07 or X[:, 0] > 0.5) * 1")
+    save(text.replace("3, 1, 9", "0.07, 0.01, 2"))
+    assert "Your setting stays" in user.press("Pick best").notice
+    assert user.experiment.model.k == 0.07
+
+
+def test_scripts_have_their_own_menu_entry(user):
+    for entry, shown in [("script or notebook", "Python script"), ("a figure", "PNG picture")]:
+        user.menu("File", entry)
+        assert user.window.exporter.choosers["format"].currentText() == shown
+        user.window.exporter.reject()

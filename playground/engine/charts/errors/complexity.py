@@ -77,7 +77,8 @@ class ComplexityChart(parts.OverOneKnob[Sweep]):
         edit = None if value is None else partial(edits.set_knob, path=answer.path, value=value)
         hint = tr("Choose by {method}, never by test error", method=answer.judge.label)
         note = " ".join([_finding(answer, experiment), *answer.notes]).strip()
-        plot = Plot(figure, note, (Action(tr("Pick best"), edit, hint),), columns=columns)
+        action = Action(tr("Pick best"), edit, hint, unless_worse=True)
+        plot = Plot(figure, note, (action,), columns=columns)
         return _with_evidence(plot, answer, xs) if EVIDENCE in answer.curves else plot
 
 
