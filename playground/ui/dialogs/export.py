@@ -124,14 +124,12 @@ class Exporter(QDialog):
         self.setLayout(column(above, buttons, spacing=12, margin=12))
         self.setWindowTitle(tr("Export"))
 
-    def start(self) -> None:
-        self._start("png" if self._request.format in scripts.FORMATS else self._request.format)
-
     def start_script(self) -> None:
-        self._start(self._request.format if self._request.format in scripts.FORMATS else "py")
+        if self._request.format not in scripts.FORMATS:
+            self._request = replace(self._request, format="py")
+        self.start()
 
-    def _start(self, format_: str) -> None:
-        self._request = replace(self._request, format=format_)
+    def start(self) -> None:
         if self._origin != self._store.experiment.origin:
             self._origin = self._store.experiment.origin
             self._request = replace(self._request, over="")

@@ -102,7 +102,7 @@ def test_pick_best_keeps_a_better_value_between_the_stops(user, save):
 
 
 def test_scripts_have_their_own_menu_entry(user):
-    for entry, shown in [("script or notebook", "Python script"), ("a figure", "PNG picture")]:
+    for entry, shown in [("a figure", "PNG picture"), ("script or notebook", "Python script")]:
         user.menu("File", entry)
         assert user.window.exporter.choosers["format"].currentText() == shown
         user.window.exporter.reject()
