@@ -13,9 +13,9 @@ from playground.engine import edits, training
 from playground.engine.charts import CHARTS
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Validation
+from playground.engine.gallery.cards import gallery_of
 from playground.engine.headlines import errors_line, headlines
 from playground.engine.scene.canvas import visible
-from playground.engine.scene.gallery import gallery_of
 from playground.engine.scene.maps import map_of
 from playground.engine.summary import summary, sweep_summary
 from playground.engine.training import Split, problem_of

@@ -8,7 +8,7 @@ from playground.kernels import Poly
 from playground.models.contract import Problem
 from playground.models.knn.model import KNN
 from playground.models.knn_regression.model import KNNRegression
-from playground.numerics.copies import Copies
+from playground.numerics.search.copies import Copies
 
 KS = [1, 2, 3, 7, 16]
 

@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from playground.models.knn import kd_tree
 from playground.models.knn.fit import KNNFit
-from playground.numerics.neighbours import fixed_order
+from playground.numerics.search.neighbours import fixed_order
 
 METRICS = {1.0: "cityblock", 2.0: "euclidean", np.inf: "chebyshev"}
 

@@ -22,7 +22,7 @@ from playground.models.knn.display import KNNDisplay
 from playground.models.knn.drag import DragFit
 from playground.models.knn.kernel_fit import KernelFit
 from playground.models.knn.model import KNN
-from playground.numerics.neighbours import Search
+from playground.numerics.search.neighbours import Search
 from tests.support import experiment_on, points, predicted_on_grid, said, sample, with_role
 
 DISTANCES = {

@@ -16,7 +16,7 @@ from playground.models import Problem
 from playground.models.pca import model as pca
 from playground.models.pca.display import PCADisplay
 from playground.models.pca.model import PCA
-from playground.numerics.eigenpairs import leading_eigenpairs
+from playground.numerics.linalg.eigenpairs import leading_eigenpairs
 from tests.support import display_of, experiment_on, numbers_in, with_role
 
 IRIS = numbers_in("iris.csv", range(4))

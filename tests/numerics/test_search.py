@@ -15,10 +15,10 @@ from playground.models import Problem
 from playground.models.knn.algorithm import neighbours
 from playground.models.knn.display import KNNDisplay
 from playground.models.knn.model import KNN
-from playground.numerics.neighbours import Search
 from playground.numerics.search import bounds
 from playground.numerics.search.cells import CellSearch, cells_of
 from playground.numerics.search.index import Index
+from playground.numerics.search.neighbours import Search
 from tests.support import predicted_on_grid
 
 NORMS = [1.0, 2.0, np.inf]

@@ -14,7 +14,7 @@ C comes factored: `C.solve(b)` is C⁻¹b, and `C.whiten(b)` is Wb, where WᵀW 
 import numpy as np
 
 from playground.core.arrays import Floats
-from playground.numerics.covariances import Covariance
+from playground.numerics.linalg.covariances import Covariance
 
 
 def weights(C: Covariance, t: Floats) -> Floats:

@@ -10,7 +10,7 @@ from playground.models.expansions import expand, same_inputs
 from playground.models.gaussian_process import algorithm
 from playground.models.kernel_ridge.factors import low_rank
 from playground.models.regressors import Evidence, Uncertain
-from playground.numerics.covariances import Covariance
+from playground.numerics.linalg.covariances import Covariance
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -20,7 +20,7 @@ from playground.models.gaussian_process import algorithm
 from playground.models.gaussian_process.fit import Posterior
 from playground.models.kernel_ridge.factors import keeps_digits, low_rank
 from playground.models.kernel_ridge.model import centred
-from playground.numerics.covariances import Covariance, Spectral, Triangular
+from playground.numerics.linalg.covariances import Covariance, Spectral, Triangular
 
 _FEW = 300  # up to so many points, all of K is as quick as a few of its rows
 # Points, where all of K is needed. Work cannot stop while K is factored.

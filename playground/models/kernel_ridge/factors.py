@@ -11,8 +11,8 @@ from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.kernels import Kernel, Linear, Poly, Product, Scaled, Sum
 from playground.models.kernel_ridge.algorithm import Spectrum
-from playground.numerics.cholesky import pivoted_cholesky
-from playground.numerics.eigenpairs import centre_gram
+from playground.numerics.linalg.cholesky import pivoted_cholesky
+from playground.numerics.linalg.eigenpairs import centre_gram
 from playground.numerics.monomials import Polynomials, graded_svd, polynomial_features
 
 _FEW = 64  # up to so many points, all of K is as quick as a few of its rows

@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, batches
 from playground.kernels import Kernel
-from playground.numerics.neighbours import Searcher, nearest_first, smallest
+from playground.numerics.search.neighbours import Searcher, nearest_first, smallest
 
 
 def distance(x: Floats, z: Floats, p: float) -> Floats:

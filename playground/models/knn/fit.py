@@ -12,9 +12,9 @@ from playground.core.caching import cached_property
 from playground.models.classifiers import Classifier, classes_at
 from playground.models.contract import Fit
 from playground.models.knn.algorithm import count_votes, distance, neighbours, winner
-from playground.numerics.copies import Copies
-from playground.numerics.neighbours import Search, Searcher, kd_tree
+from playground.numerics.search.copies import Copies
 from playground.numerics.search.index import Index, index_of, pays
+from playground.numerics.search.neighbours import Search, Searcher, kd_tree
 from playground.numerics.tiles import UNSURE, fill_grid
 
 # Queries are brought in to here, where squared distances do not yet overflow.

@@ -12,7 +12,7 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints
 from playground.models.knn.algorithm import distance
-from playground.numerics.neighbours import TIE, nearest_first
+from playground.numerics.search.neighbours import TIE, nearest_first
 
 
 @dataclass(frozen=True, eq=False)

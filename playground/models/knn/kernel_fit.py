@@ -10,7 +10,7 @@ from playground.kernels import RBF, Kernel, Linear, Poly, Sigmoid, View
 from playground.kernels.algebra import Composed, Normalized, Product, Scaled, Sum
 from playground.models.knn.algorithm import kernel_neighbours
 from playground.models.knn.fit import VoteFit
-from playground.numerics.neighbours import fixed_order
+from playground.numerics.search.neighbours import fixed_order
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

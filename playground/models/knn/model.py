@@ -20,7 +20,7 @@ from playground.models.knn.drag import after_move
 from playground.models.knn.fit import KNNFit, VoteFit
 from playground.models.knn.kernel_fit import KernelFit, simplest
 from playground.models.knn.shared import POWERS, check_k, declare_k, declare_metric, without_selves
-from playground.numerics.copies import Copies
+from playground.numerics.search.copies import Copies
 
 _SEARCHES = {"exact": tr_later("Exact"), "approximate": tr_later("Approximate")}
 

@@ -15,7 +15,7 @@ from playground.models.knn.fit import NearestFit
 from playground.models.knn.shared import POWERS, check_k, declare_k, declare_metric, without_selves
 from playground.models.knn_regression.algorithm import average, jumps, running_averages
 from playground.models.regressors import Stepwise
-from playground.numerics.copies import Copies
+from playground.numerics.search.copies import Copies
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

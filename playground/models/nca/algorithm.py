@@ -11,8 +11,8 @@ wrong class: a leave-one-out error that is smooth in A, so that descent can lowe
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
-from playground.numerics.neighbours import near_blocks
 from playground.numerics.optimisers import Descent, descend
+from playground.numerics.search.neighbours import near_blocks
 
 
 def soft_error(a: Floats, x: Floats, y: Ints) -> tuple[float, Floats]:

@@ -13,7 +13,7 @@ where K̃ is K less its row and column means, plus its overall mean.
 import numpy as np
 
 from playground.core.arrays import Floats
-from playground.numerics.eigenpairs import (
+from playground.numerics.linalg.eigenpairs import (
     EPSILON,
     centre_gram,
     leading_eigenpairs,

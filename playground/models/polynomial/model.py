@@ -17,7 +17,7 @@ from playground.models.declarations import declare_lambda
 from playground.models.polynomial.algorithm import design, least_squares, minimum_norm, ridge
 from playground.models.polynomial.degrees import nested_weights, newton_basis
 from playground.numerics.interpolation import Interpolant, lagrange_basis, powers_of_x, spread_nodes
-from playground.numerics.least_squares import LeastSquares
+from playground.numerics.linalg.least_squares import LeastSquares
 
 _LEAST_NESTED_LAMBDA = 1e-18  # below it, only long decimals keep the digits
 

@@ -15,7 +15,7 @@ from itertools import count
 import numpy as np
 
 from playground.core.arrays import Floats
-from playground.numerics.conjugate import conjugate_gradients
+from playground.numerics.linalg.conjugate import conjugate_gradients
 from playground.numerics.pairs import Pairs, pair_count
 
 Product = Callable[[Floats], Floats]  # v → Kv

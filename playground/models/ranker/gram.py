@@ -8,8 +8,8 @@ from playground.core.arrays import Array, Floats
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.kernels import Kernel
-from playground.numerics.cholesky import pivoted_cholesky
-from playground.numerics.eigenpairs import centre_gram
+from playground.numerics.linalg.cholesky import pivoted_cholesky
+from playground.numerics.linalg.eigenpairs import centre_gram
 
 _FEW = 1000  # up to so many points, all of K is as quick as a few of its rows
 _MOST_DENSE, _MOST_INVALID, _MOST_RANK = 6000, 3000, 1200

@@ -9,7 +9,7 @@ Only w is learned, and y is linear in w: this is least squares on the design mat
 import numpy as np
 
 from playground.core.arrays import Floats
-from playground.numerics.least_squares import LeastSquares
+from playground.numerics.linalg.least_squares import LeastSquares
 
 
 def centres(x: Floats, M: int) -> Floats:

@@ -14,7 +14,7 @@ from playground.models.capacity import Growing
 from playground.models.contract import Problem
 from playground.models.declarations import declare_lambda
 from playground.models.rbf.algorithm import best_weights, centres, design
-from playground.numerics.least_squares import LeastSquares
+from playground.numerics.linalg.least_squares import LeastSquares
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, batches
-from playground.numerics.neighbours import measured
+from playground.numerics.search.neighbours import measured
 
 _AXES = 96
 _SAMPLE = 2000  # rows that the axes are found from

@@ -21,9 +21,9 @@ from playground.core.arrays import (
 )
 from playground.core.progress import checkpoint
 from playground.numerics import centres
-from playground.numerics.neighbours import FEW_COLUMNS
 from playground.numerics.search.bounds import Bound, Measured
 from playground.numerics.search.index import TABLE_BYTES, Index, RowAt, blank_table, in_batches
+from playground.numerics.search.neighbours import FEW_COLUMNS
 
 _MOST_CELLS = 256
 _ROUNDS = 6  # of k-means

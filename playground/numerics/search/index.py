@@ -15,8 +15,8 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints, batches
 from playground.core.caching import cached_property
 from playground.core.progress import checkpoint
-from playground.numerics.neighbours import FEW_COLUMNS, TIE, fixed_order, nearest_first
 from playground.numerics.search.bounds import Bound, Measured, Product, Sketch
+from playground.numerics.search.neighbours import FEW_COLUMNS, TIE, fixed_order, nearest_first
 
 _TRIAL = 32  # queries that show whether a bound is of use
 TABLE_BYTES = 32_000_000  # of bounds at a time

@@ -8,7 +8,7 @@ from playground.core.arrays import Floats
 from playground.core.structures.graphs import Graph
 from playground.core.structures.trees import Tree
 from playground.core.text import shortened
-from playground.engine.scene.gallery import Card
+from playground.engine.gallery.cards import Card
 from playground.ui.plots.areas import bitmap, levels, ramp
 from playground.ui.plots.frame import Frame
 from playground.ui.plots.look import DOTS, FIELDS, Look

@@ -12,8 +12,8 @@ from playground.core.messages import tr
 from playground.core.structures.graphs import Graph
 from playground.core.structures.trees import Tree
 from playground.engine import edits
-from playground.engine.scene.gallery import Card
-from playground.engine.scene.pair import pick_for_pair, picks_pair
+from playground.engine.gallery.cards import Card
+from playground.engine.gallery.pair import pick_for_pair, picks_pair
 from playground.ui.gallery.cards import graph_frame, paint_card, text_height
 from playground.ui.gallery.graph_editor import GraphEditor
 from playground.ui.plots.frame import as_array

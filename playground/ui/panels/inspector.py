@@ -20,9 +20,9 @@ from playground.engine.charts.search.examples import ExamplesChart
 from playground.engine.edits import point_edits
 from playground.engine.evaluate import unfitted
 from playground.engine.experiment import Experiment
+from playground.engine.gallery.cards import Gallery, before_the_fit, gallery_of
 from playground.engine.notices import Notice
 from playground.engine.photos import compresses
-from playground.engine.scene.gallery import Gallery, before_the_fit, gallery_of
 from playground.ui.gallery import graph_editor
 from playground.ui.gallery.pad import Pad
 from playground.ui.gallery.value_box import ValueBox

@@ -16,9 +16,9 @@ from playground.engine.charts import chart_of
 from playground.engine.edits import point_edits
 from playground.engine.edits.generated import generate
 from playground.engine.evaluate import evaluate
+from playground.engine.gallery.cards import gallery_of
 from playground.engine.gram import Gram
 from playground.engine.scene.features import feature_figure, feature_space
-from playground.engine.scene.gallery import gallery_of
 from playground.engine.scene.maps import map_of
 from playground.engine.scene.picture import picture_of
 from playground.engine.scene.points import point_marks

@@ -30,8 +30,8 @@ from playground.engine.charts.kernels.base import KernelChart, kernel_in_use, pl
 from playground.engine.charts.kernels.features import feature_table, table_marks
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Display, Experiment
+from playground.engine.gallery.pair import PAIR_CHART, pair_ids, pick_for_pair
 from playground.engine.scene.maps import Map, map_of
-from playground.engine.scene.pair import PAIR_CHART, pair_ids, pick_for_pair
 from playground.engine.training import Split, problem_of
 from playground.kernels import Normalized
 

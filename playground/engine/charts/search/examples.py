@@ -29,7 +29,7 @@ from playground.engine import edits
 from playground.engine.charts.base import Action, Chart, Option, Place, Plot
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Display, Experiment
-from playground.engine.scene.gallery import NEIGHBOURS, image_of
+from playground.engine.gallery.cards import NEIGHBOURS, image_of
 from playground.engine.training import FitAtStep
 from playground.engine.validation.metrics import judged_on
 from playground.models.knn.fit import VoteFit

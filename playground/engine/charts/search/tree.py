@@ -39,7 +39,7 @@ from playground.engine.training import Split, learn
 from playground.models.knn.display import VoteDisplay
 from playground.models.knn.fit import FARTHEST, KNNFit
 from playground.models.knn.kd_tree import Cell, Step, search
-from playground.numerics.neighbours import fixed_order
+from playground.numerics.search.neighbours import fixed_order
 
 _MOST_LINKED = 60  # measured points. Lines to more would hide them
 

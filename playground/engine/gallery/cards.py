@@ -15,10 +15,10 @@ from playground.core.text import number, quoted
 from playground.core.variables import variables
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
+from playground.engine.gallery.pair import pair_ids, picks_pair
 from playground.engine.scene.canvas import visible
 from playground.engine.scene.hover import links
 from playground.engine.scene.maps import Map, measuring_kernel
-from playground.engine.scene.pair import pair_ids, picks_pair
 from playground.engine.scene.points import shows_classes
 from playground.engine.scene.verdict import Verdict, in_order, outcome_text, verdict_of
 from playground.engine.training import FitAtStep, learn

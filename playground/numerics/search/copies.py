@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask
-from playground.numerics.neighbours import fixed_order
+from playground.numerics.search.neighbours import fixed_order
 
 _GLANCE = 48  # so many columns tell most rows apart, and a wide table need not be read whole
 
