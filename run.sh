@@ -59,7 +59,8 @@ set_up() {
   need_packages ${packages[@]+"${packages[@]}"}
   [ -z "$python" ] || "$python" -m venv --clear "$venv"
   echo "Installing Python packages into $venv. This happens once." >&2
-  "$venv/bin/python" -m pip install --quiet --editable "$root${1:+[$1]}" >&2
+  # The checks import a small part of what they install, so that is compiled as it is used.
+  "$venv/bin/python" -m pip install --quiet ${1:+--no-compile} --editable "$root${1:+[$1]}" >&2
   echo "$wanted" >"$stamp"
 }
 
@@ -72,8 +73,10 @@ case "${1:-}" in
     set_up test "${qt[@]}"
     cd "$root"
     # Many tests start a process, which is a second quicker with byte code to read.
-    "$venv/bin/python" -m compileall -q playground
-    exec "$venv/bin/python" -m pytest -q -n auto --maxprocesses 4 "${@:2}"
+    unset PYTHONDONTWRITEBYTECODE
+    # Each core has a process already.
+    export OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
+    exec "$venv/bin/python" -m pytest -q -n auto --maxprocesses 4 --dist worksteal "${@:2}"
     ;;
   bench)
     set_up test "${qt[@]}" ${DISPLAY:+"${x11[@]}"}

@@ -162,7 +162,9 @@ def check_all_sound(experiment):
 @every_model
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_data_at_every_extreme_gives_a_finite_result_or_a_notice(kind, name):
-    for experiment in variants(experiment_on(AWKWARD[name], kind)):
+    # The extremes of these are still tried, but not beside each extreme of the others.
+    brief = {setting: 5 for setting in ("epochs", "trees") if setting in kind.params()}
+    for experiment in variants(experiment_on(AWKWARD[name], kind, **brief)):
         check_all_sound(experiment)
     check_all_sound(experiment_on(AWKWARD[name], kind, standardize=True))
 

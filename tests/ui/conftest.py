@@ -33,7 +33,7 @@ def short_curves(request, monkeypatch):
     whole = complexity.stops_of
 
     def stops_of(experiment, path, slider):
-        slow = experiment.model.name in SLOW or not experiment.data.is_plane
+        slow = experiment.model.name.startswith(SLOW) or not experiment.data.is_plane
         return slider.stops(3) if slow else whole(experiment, path, slider)
 
     if request.node.get_closest_marker("whole_curves") is None:

@@ -1,1 +1,1 @@
-"""Neighbour search in large tables: exact in `index`, approximate in `cells`."""
+"""Neighbour search. In large tables it is exact in `index`, and approximate in `cells`."""

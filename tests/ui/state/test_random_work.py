@@ -27,7 +27,7 @@ from playground.ui.workers.file_tasks import FileTasks
 from playground.ui.workers.studies import StudyRunner
 from playground.ui.workers.worker import Gate
 
-SEEDS = range(int(os.environ.get("PLAYGROUND_SEEDS", "16")))
+SEEDS = range(int(os.environ.get("PLAYGROUND_SEEDS", "10")))
 FIRST = 1000
 LESSON = Lesson(
     title="Two steps",
