@@ -1,5 +1,6 @@
 """What each command does."""
 
+import gc
 import json
 import os
 import sys
@@ -47,6 +48,7 @@ def window(options: Namespace) -> int:
         raise PlaygroundError(
             tr("There is no display for the window. “playground fit” needs none.")
         )
+    gc.disable()  # it takes a tenth of the launch, and the window does its own collecting
     from playground.ui.app import run  # the other commands must not load Qt
 
     return run(options.file, lesson, options.plugin_files)

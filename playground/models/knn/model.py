@@ -72,7 +72,7 @@ class KNN(VotingModel, WarmStart):
         ),
     )
     effort: int = declare(
-        12,
+        11,
         Number(
             tr_later("Effort"),
             tr_later("How many cells of points it searches."),

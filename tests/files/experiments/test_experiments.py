@@ -117,7 +117,7 @@ def test_a_version_1_file_opens_whole():
         }
     for model in [pin["model"] for pin in then["pins"]] + then["shelf"]:
         if model["name"] == "knn":
-            model["settings"] |= {"search": "exact", "effort": 12}
+            model["settings"] |= {"search": "exact", "effort": 11}
     rest = then.keys() - {"version", "data", "display"}
     assert {key: now[key] for key in rest} == {key: then[key] for key in rest}
 
