@@ -49,15 +49,19 @@ class Map:
 
     def of_ids(self, ids: Ints) -> Floats:
         """For rows that may be newer than the map."""
-        known = self.experiment.data.ids
-        if ids is known:
-            return self.xy
-        rows = known.searchsorted(ids)
-        found = rows < len(known)
-        found[found] = known[rows[found]] == ids[found]
-        xy = np.full((len(ids), 2), np.nan)
-        xy[found] = self.xy[rows[found]]
+        return places_by_id(self.experiment.data.ids, self.xy, ids)
+
+
+def places_by_id(known: Ints, xy: Floats, ids: Ints) -> Floats:
+    """`xy` has a row for each known id. An id that is not among them gets NaN."""
+    if ids is known:
         return xy
+    rows = known.searchsorted(ids)
+    found = rows < len(known)
+    found[found] = known[rows[found]] == ids[found]
+    places = np.full((len(ids), 2), np.nan)
+    places[found] = xy[rows[found]]
+    return places
 
 
 def measuring_kernel(experiment: Experiment) -> Kernel:

@@ -11,7 +11,7 @@ from playground.engine.charts.base import Answer, Chart
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.scene.canvas import positions
-from playground.engine.scene.maps import Map
+from playground.engine.scene.maps import Map, places_by_id
 from playground.kernels import Kernel
 from playground.models import KernelMixture, Problem
 
@@ -44,10 +44,7 @@ def sampled(problem: Problem) -> Ints:
 
 def places_of(ids: Ints, experiment: Experiment, map_: Map | None) -> Floats:
     """Where these rows are drawn now, which may be later than the study. NaN if they are gone."""
-    known = experiment.data.ids
-    rows = known.searchsorted(ids)
-    rows[np.append(known, -1)[rows] != ids] = -1
-    return np.vstack([positions(experiment, map_), [np.nan, np.nan]])[rows]
+    return places_by_id(experiment.data.ids, positions(experiment, map_), ids)
 
 
 def tags(xy: Floats, texts: Sequence[str]) -> list[Label]:
