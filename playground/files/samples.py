@@ -25,6 +25,7 @@ from playground.models import Model
 from playground.models.kmeans.model import KMeans
 from playground.models.knn.model import KNN
 from playground.models.mixture.model import Mixture
+from playground.models.network.model import NetworkClassifier
 from playground.models.pca.model import PCA
 
 
@@ -120,7 +121,13 @@ def sample_named(name: str) -> Sample | None:
 PHOTO_MODEL = KMeans(k=8, restarts=1)  # what the window opens a picture with
 PHOTO_MODELS = Mixture(k=8, covariance="spherical", restarts=1), PHOTO_MODEL
 _IMAGE_MIXTURE = Mixture(k=10, covariance="spherical", restarts=1)
-IMAGE_MODELS = KNN(k=7), _IMAGE_MIXTURE, KMeans(k=10, restarts=1), PCA(components=20)
+IMAGE_MODELS = (
+    NetworkClassifier(layers=(32,)),
+    KNN(k=7),
+    _IMAGE_MIXTURE,
+    KMeans(k=10, restarts=1),
+    PCA(components=20),
+)
 _TREES = 120
 _CURVE, _OBJECTS = (Task.REGRESSION,), (Task.CLASSIFICATION, Task.PROJECTION, Task.RANKING)
 _CLASSES = Task.CLASSIFICATION, Task.CLUSTERING, Task.PROJECTION

@@ -9,6 +9,7 @@ from playground.core.data.dataset import Role
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.files.samples import SAMPLES
+from playground.models import model_named
 from tests.support import said, sample
 
 
@@ -59,3 +60,9 @@ def test_anscombes_four_sets_share_one_line():
     for index in range(4):
         fit = evaluate(edits.choose_columns(anscombe, (index, index + 4))).trained.fit
         assert fit.coefficients == pytest.approx([3, 0.5], abs=0.003)
+
+
+def test_the_digits_open_with_neighbours_and_bring_a_wide_network():
+    loaded = sample("digits").load(edits.opening())
+    assert loaded.model.name == "knn"
+    assert edits.choose_model(loaded, model_named("network")).model.layers == (32,)
