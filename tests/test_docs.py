@@ -8,7 +8,7 @@ import pytest
 from playground.engine.charts import CHARTS, chart_of
 from playground.engine.evaluate import evaluate
 from playground.engine.measures import MEASURES
-from playground.lessons.lesson import shipped_lessons
+from playground.lessons.course import shipped_lessons
 from playground.models import all_models
 from tests.support import experiment_on, sample
 from tests.trial_models import ROOT, Centroid, run_example

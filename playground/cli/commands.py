@@ -30,7 +30,7 @@ from playground.files.samples import SAMPLES
 from playground.files.tables.reading import read_bytes
 from playground.files.writing import write_whole
 from playground.kernels import parse_kernel
-from playground.lessons.lesson import lesson_named, shipped_lessons
+from playground.lessons.course import lesson_named, shipped_lessons
 from playground.models import all_models, model_named
 
 # These can all but cancel, so they are printed with every digit.

@@ -3,22 +3,26 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 
+from playground.core.data.recipe import Recipe
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
-from playground.core.task import Task
+from playground.core.params import Number, Settings
 from playground.core.text import number, percent, quoted
 from playground.engine.charts.dimensions import distance_ratio
+from playground.engine.charts.parts import error_scale
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.floors import irreducible_error
 from playground.engine.gram import Gram
+from playground.engine.guess.judging import judge
 from playground.engine.headlines import error_text
 from playground.engine.summary import summary
 from playground.engine.validation.cross_validation import validate
-from playground.models import Iterative
+from playground.models import Iterative, all_models
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Measure:
     title: str
     of: Callable[[Report], float | None]
     form: str = "number"  # or "error", or "share"
+    on_test: bool = False  # whether it comes from the test points, if there are any
 
     def label(self, experiment: Experiment) -> str:
         symbol = experiment.model.objective if isinstance(experiment.model, Iterative) else ""
@@ -39,9 +44,16 @@ class Measure:
             found = None
         return math.nan if found is None else float(found)
 
-    def text(self, value: float, task: Task) -> str:
+    def limit_text(self, limit: float, experiment: Experiment) -> str:
+        """Without the zeros that a figure is padded with."""
+        is_rate = self.form == "error" and error_scale(experiment.task) != 1
+        if is_rate or self.form == "share":
+            return tr("{share} %", share=number(100 * limit, 6))
+        return f"{limit:,.0f}" if abs(limit) >= 1000 else number(limit, 6)
+
+    def text(self, value: float, experiment: Experiment) -> str:
         if self.form == "error":
-            return error_text(task, 0 if abs(value) < 1e-12 else value)
+            return error_text(experiment.task, 0 if abs(value) < 1e-12 else value)
         if self.form == "share":
             return percent(value)
         return f"{value:,.0f}" if abs(value) >= 1000 else number(value, 3)
@@ -55,9 +67,20 @@ def _least_eigenvalue(report: Report) -> float | None:
     return 0.0 if abs(gram.eigenvalues[-1]) <= gram.rounding else gram.eigenvalues[-1]
 
 
+def _own_error(report: Report, name: str) -> float | None:
+    judged = judge(report)
+    return judged.scores[name].error if judged else None
+
+
 MEASURES = {
+    "own_train_error": Measure(
+        tr_later("your training error"), lambda r: _own_error(r, "train"), "error"
+    ),
+    "own_test_error": Measure(
+        tr_later("your test error"), lambda r: _own_error(r, "test"), "error", True
+    ),
     "train_error": Measure(tr_later("training error"), lambda r: r.error("train"), "error"),
-    "test_error": Measure(tr_later("test error"), lambda r: r.error("test"), "error"),
+    "test_error": Measure(tr_later("test error"), lambda r: r.error("test"), "error", True),
     "cv_error": Measure(
         tr_later("validation error"), lambda r: validate(r.experiment).error, "error"
     ),
@@ -74,10 +97,12 @@ MEASURES = {
     "support_vectors": Measure(
         tr_later("support vectors"), lambda r: len(r.require().display.flagged()["support"])
     ),
-    "auc": Measure(tr_later("AUC"), lambda r: summary(r)["auc"]),
-    "recall": Measure(tr_later("recall of {last}"), lambda r: summary(r)["recall"][-1], "share"),
+    "auc": Measure(tr_later("AUC"), lambda r: summary(r)["auc"], on_test=True),
+    "recall": Measure(
+        tr_later("recall of {last}"), lambda r: summary(r)["recall"][-1], "share", True
+    ),
     "precision": Measure(
-        tr_later("precision of {last}"), lambda r: summary(r)["precision"][-1], "share"
+        tr_later("precision of {last}"), lambda r: summary(r)["precision"][-1], "share", True
     ),
     "explained": Measure(
         tr_later("explained variance"),
@@ -94,3 +119,28 @@ MEASURES = {
         "share",
     ),
 }
+
+
+@cache
+def _settings() -> dict[str, Measure]:
+    """Each number that a built-in model or a generator declares, such as "degree" or "size"."""
+    owners: list[type[Settings]] = [Recipe, *all_models()]
+    return {
+        name: Measure(param.label, partial(_setting, name))
+        for owner in reversed(owners)
+        for name, param in owner.params().items()
+        if isinstance(param, Number)
+    }
+
+
+def _setting(name: str, report: Report) -> float | None:
+    owners = report.experiment.model, report.experiment.data.recipe
+    return next((getattr(each, name) for each in owners if each and name in each.params()), None)
+
+
+def is_measure(name: str) -> bool:
+    return name in MEASURES or name in _settings()
+
+
+def measure_named(name: str) -> Measure:
+    return MEASURES.get(name) or _settings()[name]

@@ -1,24 +1,18 @@
-"""A lesson's challenge, and how the app checks it."""
+"""A lesson's challenge, and how the app checks an answer."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
-import numpy as np
 from msgspec import Meta, Struct
 
-from playground.core.data.dataset import Dataset, Role
-from playground.core.messages import tr, tr_later
+from playground.core.messages import tr
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
-from playground.engine.measures import MEASURES
-from playground.lessons.setups import Setup
-
-_MUST_STAY = {
-    "points": tr_later("The points must stay as at the start."),
-    "model": tr_later("The model must stay as at the start."),
-    "test points": tr_later("The test points must stay as at the start."),
-}
+from playground.engine.measures import measure_named
+from playground.files.experiments.saving import SavedExperiment, restored
+from playground.lessons.rules import Rules, sealed
+from playground.lessons.setups import Setup, set_up
 
 
 class Goal(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -30,57 +24,73 @@ class Goal(Struct, forbid_unknown_fields=True, omit_defaults=True):
         low = -math.inf if self.above is None else self.above
         return low < value < (math.inf if self.below is None else self.below)
 
+    def text(self, experiment: Experiment) -> str:
+        measure = measure_named(self.measure)
+        name = measure.label(experiment)
+        low, high = (
+            None if limit is None else measure.limit_text(limit, experiment)
+            for limit in (self.above, self.below)
+        )
+        if low and high:
+            return tr("{measure} between {low} and {high}", measure=name, low=low, high=high)
+        if low:
+            return tr("{measure} over {limit}", measure=name, limit=low)
+        return tr("{measure} under {limit}", measure=name, limit=high) if high else name
+
 
 class Challenge(Struct, forbid_unknown_fields=True, omit_defaults=True):
     goals: Annotated[tuple[Goal, ...], Meta(min_length=1)]
-    # What must stay as it is: "points", "model", or the name of a hyperparameter or of a setting
-    # of the generator. The test points must always stay.
+    # What is locked though the step may show it: "points", "model", or the name of a setting.
     keep: tuple[str, ...] = ()
     hint: str = ""
+    debrief: str = ""  # follows a solved challenge, or its solution
     solution: Setup | None = None
+    solved: SavedExperiment | None = None  # in place of `solution`
+
+    def solution_from(self, start: Experiment) -> Experiment | None:
+        if self.solved is not None:
+            return sealed(restored(self.solved))
+        return set_up(start, self.solution) if self.solution else None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How an answer does on one goal."""
+
+    goal: str  # "test error under 0.35"
+    value: float
+    shown: str
+    met: bool | None  # None: it is hidden until the answer is committed
 
 
 @dataclass(frozen=True)
 class Verdict:
-    solved: bool
-    text: str
+    outcomes: tuple[Outcome, ...] = ()
+    broken: str = ""  # the rule that the answer breaks
 
-
-def _same(a: Dataset, b: Dataset) -> bool:
-    return a.has_rows_of(b) and a.used == b.used and np.array_equal(a.roles, b.roles)
-
-
-def _broken(rule: str, start: Experiment, now: Experiment) -> bool:
-    if rule == "points":
-        return not _same(start.data, now.data)
-    if rule == "test points":
-        tests = [each.data.rows(each.data.roles != Role.TRAIN) for each in (start, now)]
-        if not start.task.supervised:  # it has no use for a truth's fresh points
-            tests[0] = tests[0].rows(tests[0].roles != Role.FRESH)
-        # More points from a generator bring more test points with them.
-        return not _same(tests[0], tests[1].rows(np.isin(tests[1].ids, tests[0].ids)))
-    if rule == "model":
-        return type(start.model) is not type(now.model)
-    records = [[each.model, each.data.recipe] for each in (start, now)]
-    before, after = ([getattr(record, rule, None) for record in pair] for pair in records)
-    return before != after
+    @property
+    def solved(self) -> bool:
+        return not self.broken and all(outcome.met for outcome in self.outcomes)
 
 
 def judge(
-    challenge: Challenge, start: Experiment, now: Experiment, earlier: Report | None = None
+    challenge: Challenge,
+    rules: Rules,
+    answer: Experiment,
+    earlier: Report | None = None,
+    committed: bool = True,
 ) -> Verdict:
-    for rule in (*challenge.keep, "test points"):
-        if _broken(rule, start, now):
-            setting = tr("The setting {name} must stay as at the start.", name=rule)
-            cause = tr(_MUST_STAY[rule]) if rule in _MUST_STAY else setting
-            return Verdict(False, " ".join([cause, tr("Undo, or reset the step.")]))
-    report, parts, solved = evaluate(now, earlier), [], True
+    """Until the answer is committed, it says nothing that comes from the test points."""
+    if broken := replace(rules, committed=False).broken_by(answer):
+        return Verdict(broken=broken)
+    # The lecturer's way of validating counts, so that a lucky split wins nothing.
+    report = evaluate(replace(answer, validation=rules.start.validation, fold=None), earlier)
+    outcomes = []
     for goal in challenge.goals:
-        measure = MEASURES[goal.measure]
-        value = measure.value(report)
-        met, hidden = goal.is_met(value), goal.measure == "test_error" and now.display.hide_test
-        solved &= met
-        shown = tr("hidden") if hidden else measure.text(value, now.task)
-        parts.append(tr("{measure} {value}", measure=measure.label(now), value=shown))
-    message = tr_later("Solved: {figures}.") if solved else tr_later("Not yet: {figures}.")
-    return Verdict(solved, tr(message, figures=", ".join(parts)))
+        measure, text = measure_named(goal.measure), goal.text(rules.start)
+        if measure.on_test and answer.has_test_points and not committed:
+            outcomes.append(Outcome(text, math.nan, tr("hidden"), None))
+        else:
+            value = measure.value(report)
+            outcomes.append(Outcome(text, value, measure.text(value, answer), goal.is_met(value)))
+    return Verdict(tuple(outcomes))

@@ -11,7 +11,7 @@ from playground.engine.evaluate import evaluate
 from playground.files.experiments.saving import open_experiment
 from playground.files.spreadsheets import as_csv, point_columns
 from playground.kernels import BASE_KERNELS
-from playground.lessons.lesson import shipped_lessons
+from playground.lessons.course import shipped_lessons
 from playground.models import all_models
 from tests.pseudo_locale import plain_words, pseudo_locale
 

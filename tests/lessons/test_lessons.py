@@ -12,7 +12,9 @@ from playground.engine.edits import point_edits
 from playground.engine.evaluate import evaluate
 from playground.engine.measures import MEASURES
 from playground.lessons.challenges import judge
-from playground.lessons.lesson import PANELS, filled, revealed, shipped_lessons
+from playground.lessons.course import shipped_lessons
+from playground.lessons.lesson import PANELS, revealed
+from playground.lessons.quotes import filled
 from playground.lessons.setups import Setup, set_up, with_settings
 from playground.models import model_named
 

@@ -13,7 +13,7 @@ from playground.core.data.dataset import Dataset
 from playground.core.data.recipe import Recipe
 from playground.core.marks import Table
 from playground.engine.evaluate import evaluate
-from playground.lessons.lesson import shipped_lessons
+from playground.lessons.course import shipped_lessons
 from playground.models.nca import algorithm as nca
 from playground.models.nca.algorithm import soft_error
 from playground.models.nca.model import NCA

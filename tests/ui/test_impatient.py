@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QSlider,
 from playground.engine.evaluate import evaluate
 from playground.engine.headlines import headlines
 from playground.files.experiments.saving import open_experiment, save_experiment
-from playground.lessons.lesson import shipped_lessons
+from playground.lessons.course import shipped_lessons
 from playground.ui.pickers.cards import CardPopup
 from tests.ui.user import LEFT, RIGHT, send_move
 

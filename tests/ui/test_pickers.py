@@ -20,7 +20,7 @@ from playground.core.task import TABS, Task
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.files.samples import SAMPLES
-from playground.lessons.lesson import shipped_lessons
+from playground.lessons.course import shipped_lessons
 from playground.models import all_models, models_for
 from playground.ui.pickers import sketches
 from playground.ui.pickers.thumbnails import Thumbnail

@@ -26,6 +26,7 @@ class Action:
     hint: str = ""
     way: int = 0  # 1 if a clicker's Page Down does it too, and −1 for Page Up
     unless_worse: bool = False  # whether the edit is dropped if it raises the validation error
+    shortcut: bool = False  # whether it chooses for the user, which a challenge withholds
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,7 @@ class Chart(ABC, Generic[Answer]):
     title: ClassVar[str]
     # Whether the canvas shows faint fits on resamples while this chart is up.
     shows_resamples: ClassVar[bool] = False
+    uses_truth: ClassVar[bool] = False  # a challenge withholds such a chart
     # The look and the legend of each role that it draws on the canvas.
     styles: ClassVar[Mapping[str, MarkStyle]] = {}
 

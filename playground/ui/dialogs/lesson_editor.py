@@ -13,7 +13,8 @@ from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, trn
 from playground.files.experiments.saving import restored, saved_form
 from playground.files.work import Copy, Work, dated_name, stamp_of
-from playground.lessons.lesson import MAX_STEPS, SUFFIX, Lesson, Step, open_lesson, save_lesson
+from playground.lessons.lesson import MAX_STEPS, SUFFIX, Lesson, Step
+from playground.lessons.lesson_files import open_lesson, save_lesson
 from playground.ui.dialogs.sizing import resize_for_text
 from playground.ui.dialogs.step_form import StepForm
 from playground.ui.state.document import Document, last_folder, remember

@@ -22,7 +22,8 @@ from playground.core.text import listed
 from playground.engine.measures import MEASURES
 from playground.files.experiments.saving import saved_form
 from playground.lessons.challenges import Challenge, Goal
-from playground.lessons.lesson import PANELS, Question, Step, unknown_quotes
+from playground.lessons.lesson import PANELS, Question, Step
+from playground.lessons.quotes import unknown_quotes
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import Chooser, configured, label, push_button, row
 

@@ -11,7 +11,9 @@ from playground.core.messages import tr
 from playground.engine.experiment import Experiment, new_origin
 from playground.files.work import same_points
 from playground.lessons.challenges import judge
-from playground.lessons.lesson import Lesson, Step, filled, revealed, shipped_lessons
+from playground.lessons.course import shipped_lessons
+from playground.lessons.lesson import Lesson, Step, revealed
+from playground.lessons.quotes import filled
 from playground.lessons.setups import set_up
 from playground.ui.state.settings import keep_progress
 from playground.ui.state.store import Store
@@ -228,18 +230,19 @@ class LessonPanel(QFrame):
 
     def _check(self) -> None:
         challenge, page, report = self._step.challenge, self._page, self._store.report
-        if challenge is None or page is None or report is None:
+        rules = self._step.rules(page.start) if page else None
+        if challenge is None or page is None or rules is None or report is None:
             self._checker.expect(None, None)
         elif not report.draft:
             self._checker.expect(page.start.origin, report.experiment)
-            self._checker.ask(lambda: [judge(challenge, page.start, report.experiment, report)])
+            self._checker.ask(lambda: [judge(challenge, rules, report.experiment, report)])
 
     def _show_verdict(self) -> None:
         verdict = self._checker.answer if self._step.challenge else None
         solved = bool(verdict and verdict.solved)
         if solved and self.lesson and self.index == len(self.lesson.steps) - 1:
             keep_progress(self.lesson, len(self.lesson.steps))
-        text = f"{'✓ ' * solved}{verdict.text}" if verdict else ""
+        text = f"{'✓ ' * solved}{verdict.outcomes}" if verdict else ""
         configured(self.verdict, text=text, solved=solved)
         self.verdict.setVisible(self._step.challenge is not None)
         self.style().polish(self.verdict)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QProgressBar
 
 from playground.core.caching import cached_property
 from playground.core.messages import tr, trn
-from playground.lessons.lesson import shipped_lessons
+from playground.lessons.course import shipped_lessons
 from playground.ui.panels.lesson import LessonPanel
 from playground.ui.pickers.cards import Card, CardPopup
 from playground.ui.pickers.sketches import lesson_sketch

@@ -33,7 +33,8 @@ from playground.engine.scene.picture import picture_of
 from playground.engine.scene.points import point_marks
 from playground.engine.validation.resampling import resampled_marks
 from playground.files.samples import Sample
-from playground.lessons.lesson import revealed, shipped_lessons
+from playground.lessons.course import shipped_lessons
+from playground.lessons.lesson import revealed
 from playground.models import Model
 
 Size = tuple[int, int]  # width and height, in pixels

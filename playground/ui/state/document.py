@@ -29,7 +29,7 @@ from playground.files.samples import IMAGE_MODELS, PHOTO_MODELS, with_models
 from playground.files.tables.reading import parse_text, read_table
 from playground.files.tables.table import Reading, Table, UnknownEncoding
 from playground.files.work import Copy, ExperimentWork, path_to_save, stamp_of
-from playground.lessons.lesson import is_lesson, open_lesson
+from playground.lessons.lesson_files import is_lesson, open_lesson
 from playground.models import Model
 from playground.ui.dialogs.preview.choice import Choice, first_choice
 from playground.ui.dialogs.preview.dialog import Preview

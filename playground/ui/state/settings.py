@@ -7,7 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
 
-from playground.lessons.lesson import Lesson, shipped_lessons
+from playground.lessons.course import shipped_lessons
+from playground.lessons.lesson import Lesson
 from playground.ui.faults import app_folder
 
 

@@ -22,6 +22,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice, about_change
 from playground.engine.scene.maps import Map
 from playground.engine.scene.picture import Picture
+from playground.lessons.rules import Rules
 from playground.ui.plots.look import Look
 from playground.ui.state.history import History
 
@@ -74,6 +75,7 @@ class Store(QObject):
             False  # whether the user has asked for it, by opening the model's insides
         )
         self.focus: frozenset[str] | None = None  # the controls that a lesson shows; None: all
+        self.rules: Rules | None = None  # of the challenge on show
         self._history = History[Experiment]()
         self._aside: tuple[Experiment, History[Experiment]] | None = None  # during a lesson
         self._gesture: object | None = None
@@ -92,6 +94,8 @@ class Store(QObject):
         """Make an edit. Those of one gesture, or in a row with the same `run`, undo as one."""
         try:
             edited = with_counterpart_following(self.experiment, edit(self.experiment, *args))
+            if self.rules is not None:
+                self.rules.check(self.experiment, edited)
         except PlaygroundError as refusal:
             self.refuse(str(refusal))
             return False
@@ -183,14 +187,18 @@ class Store(QObject):
         places = filter(None, [self._aside, (self.experiment, self._history)])
         return [each for now, steps in places for each in (now, *steps.past, *steps.future)]
 
-    def visit(self, experiment: Experiment, focus: Iterable[str] | None) -> None:
+    def visit(
+        self, experiment: Experiment, focus: Iterable[str] | None, rules: Rules | None = None
+    ) -> None:
         """Show a lesson's step. The user's own work waits, with its history, for `come_back`."""
         self._aside = self._aside or (self.experiment, self._history)
+        self.rules = rules
         self._switch(experiment, History(), focus)
 
     def come_back(self) -> None:
         if self._aside is not None:
             aside, self._aside = self._aside, None
+            self.rules = None
             self._switch(*aside, None)
 
     def _switch(self, to: Experiment, history: History, focus: Iterable[str] | None) -> None:

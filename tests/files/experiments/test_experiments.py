@@ -31,7 +31,8 @@ from playground.files.experiments.saving import (
 from playground.files.importing.choosing import table_dataset
 from playground.files.tables.limits import MAX_CELLS, MAX_LINES
 from playground.files.tables.reading import read_table
-from playground.lessons.lesson import filled, open_lesson
+from playground.lessons.lesson_files import open_lesson
+from playground.lessons.quotes import filled
 from playground.models import Threshold, all_models, model_named
 from tests.support import experiment_on, points, sample
 

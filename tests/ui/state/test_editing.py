@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QScrollArea, QSlider
 
-from playground.lessons.lesson import open_lesson
+from playground.lessons.lesson_files import open_lesson
 
 ADD = "Add the current state as a step"
 

@@ -17,7 +17,8 @@ from playground.core.data.dataset import Role
 from playground.engine import edits
 from playground.files.experiments.saving import open_experiment
 from playground.files.work import ExperimentWork
-from playground.lessons.lesson import open_lesson, shipped_lessons
+from playground.lessons.course import shipped_lessons
+from playground.lessons.lesson_files import open_lesson
 from playground.ui.app import open_windows
 from playground.ui.dialogs import export
 from playground.ui.state import recovery

@@ -16,7 +16,8 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QPushButton
 from playground.engine import edits
 from playground.engine.edits import point_edits
 from playground.files.experiments.saving import open_experiment
-from playground.lessons.lesson import Lesson, Question, Step, open_lesson
+from playground.lessons.lesson import Lesson, Question, Step
+from playground.lessons.lesson_files import open_lesson
 from playground.lessons.setups import Setup
 from playground.ui.dialogs.lesson_editor import LessonEditor
 from playground.ui.panels.lesson import LessonPanel

@@ -28,6 +28,7 @@ class BiasVariance:
 
 class BiasVarianceChart(parts.OverOneKnob[BiasVariance]):
     name = "bias-variance"
+    uses_truth = True
     title = tr_later("Bias and variance")
     shows_resamples = True
 

@@ -1,0 +1,1 @@
+"""Homework: a student's answers, their own data, and marking."""

@@ -1,0 +1,124 @@
+"""What a student may change in a challenge. The window and the marking go by the same rules."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core.data.dataset import Dataset, Role
+from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
+from playground.core.params import Knob, Settings
+from playground.engine import edits
+from playground.engine.charts import chart_of
+from playground.engine.experiment import Experiment
+
+
+def sealed(experiment: Experiment) -> Experiment:
+    """With the test points and their error out of sight."""
+    return edits.set_display(edits.show_layer(experiment, "test", False), hide_test=True, cell=None)
+
+
+def unsealed(experiment: Experiment) -> Experiment:
+    return edits.set_display(edits.show_layer(experiment, "test", True), hide_test=False)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Whatever the step has no control for is locked, and so is what it says to keep."""
+
+    start: Experiment
+    keep: tuple[str, ...]  # "points", "model", or a setting of the model or of the generator
+    controls: tuple[str, ...] | None  # None: all
+    committed: bool = False
+
+    def allows(self, name: str, panel: str = "") -> bool:
+        """Whether a setting, or a panel such as "model", is the student's to change."""
+        offered = self.controls is None or not {name, panel}.isdisjoint(self.controls)
+        return offered and name not in self.keep and not self.committed
+
+    def check(self, before: Experiment, after: Experiment) -> None:
+        """Raises PlaygroundError if the student may not make this edit."""
+        if self.committed:
+            if (before.fit_key(), before.guess) != (after.fit_key(), after.guess):
+                raise PlaygroundError(tr("Your answer is committed, so it cannot change."))
+        elif cause := self.broken_by(after) or self._given_away_by(after):
+            raise PlaygroundError(cause)
+
+    def broken_by(self, now: Experiment) -> str:
+        """Why this is no answer to the challenge, or "" if it is one."""
+        return self._about_data(now) or self._about_model(now)
+
+    def _about_data(self, now: Experiment) -> str:
+        start = self.start
+        if now.task is not start.task and start.task.supervised:
+            return tr("The task is locked in this challenge.")
+        if now.validation != start.validation and not self.allows("validation"):
+            return tr("The way of validating is locked in this challenge.")
+        if "points" in self.keep and not _same(start.data, now.data):
+            return tr("The points are locked in this challenge.")
+        if not _same_test_points(start, now):
+            return tr("The test points are locked in this challenge.")
+        return self._about_settings(start.data.recipe, now.data.recipe, "data")
+
+    def _about_model(self, now: Experiment) -> str:
+        start = self.start
+        if now.standardize != start.standardize and not self.allows("standardize", "data"):
+            return tr("Standardising is locked in this challenge.")
+        if now.seed != start.seed and not self.allows("seed", "settings"):
+            return tr("The random start is locked in this challenge.")
+        if type(now.model) is type(start.model):
+            return self._about_settings(start.model, now.model, "settings")
+        if not self.allows("model"):
+            return tr("The model is locked in this challenge.")
+        return self._about_settings(start.model, now.model, "settings", only_kept=True)
+
+    def _about_settings(
+        self, start: Settings | None, now: Settings | None, panel: str, only_kept: bool = False
+    ) -> str:
+        if start is None or now is None:
+            return ""
+        before, after = ({knob.path: knob for knob in each.knobs()} for each in (start, now))
+        for path, knob in before.items():
+            names = {path, path.partition(".")[0], path.rpartition(".")[2]}
+            # A kernel's own settings are judged one by one, unless it has become another kernel.
+            if path in after and not _differs(path, before, after):
+                continue
+            if names.isdisjoint(self.keep) and (
+                only_kept or path not in after or any(self.allows(name, panel) for name in names)
+            ):
+                continue
+            return tr("{setting} is locked in this challenge.", setting=tr(knob.param.label))
+        return ""
+
+    def _given_away_by(self, now: Experiment) -> str:
+        start, shown = self.start.display, now.display
+        if not shown.hide_test or shown.points == "apart" or "test" not in shown.hidden:
+            return tr("The test points stay hidden until you commit your answer.")
+        if "truth" in start.hidden - shown.hidden:
+            return tr("The truth stays hidden until you commit your answer.")
+        chart = chart_of(now)
+        if chart.uses_truth and chart is not chart_of(self.start):
+            return tr("That chart knows the truth, so it waits until you commit your answer.")
+        return ""
+
+
+def _differs(path: str, before: dict[str, Knob], after: dict[str, Knob]) -> bool:
+    parts = [[each for each in knobs if each.startswith(f"{path}.")] for knobs in (before, after)]
+    same_form = type(before[path].value) is type(after[path].value) and parts[0] == parts[1]
+    return not (parts[0] and same_form) and before[path].value != after[path].value
+
+
+def _same(a: Dataset, b: Dataset) -> bool:
+    if a is b:
+        return True
+    return a.has_rows_of(b) and a.used == b.used and np.array_equal(a.roles, b.roles)
+
+
+def _same_test_points(start: Experiment, now: Experiment) -> bool:
+    if start.data is now.data:
+        return True
+    before, after = (each.data.rows(each.data.roles != Role.TRAIN) for each in (start, now))
+    if not start.task.supervised:  # it has no use for a truth's fresh points
+        before = before.rows(before.roles != Role.FRESH)
+    # More points from a generator bring more test points with them.
+    return _same(before, after.rows(np.isin(after.ids, before.ids)))
