@@ -36,6 +36,13 @@ class Rules:
         offered = self.controls is None or not {name, panel}.isdisjoint(self.controls)
         return offered and name not in self.keep and not self.committed
 
+    def allows_setting(self, path: str, panel: str) -> bool:
+        """A kernel's γ goes by "kernel.gamma", "kernel" and "gamma"."""
+        return not self._keeps(path) and any(self.allows(name, panel) for name in _names(path))
+
+    def _keeps(self, path: str) -> bool:
+        return not _names(path).isdisjoint(self.keep)
+
     def check(self, before: Experiment, after: Experiment) -> None:
         """Raises PlaygroundError if the student may not make this edit."""
         if self.committed:
@@ -79,15 +86,12 @@ class Rules:
             return ""
         before, after = ({knob.path: knob for knob in each.knobs()} for each in (start, now))
         for path, knob in before.items():
-            names = {path, path.partition(".")[0], path.rpartition(".")[2]}
-            # A kernel's own settings are judged one by one, unless it has become another kernel.
             if path in after and not _differs(path, before, after):
                 continue
-            if names.isdisjoint(self.keep) and (
-                only_kept or path not in after or any(self.allows(name, panel) for name in names)
-            ):
-                continue
-            return tr("{setting} is locked in this challenge.", setting=tr(knob.param.label))
+            # A setting that has gone went with a model, a kernel or a choice, which is judged itself.
+            free = only_kept or path not in after or self.allows_setting(path, panel)
+            if self._keeps(path) or not free:
+                return tr("“{setting}” is locked in this challenge.", setting=tr(knob.param.label))
         return ""
 
     def _given_away_by(self, now: Experiment) -> str:
@@ -102,7 +106,12 @@ class Rules:
         return ""
 
 
+def _names(path: str) -> set[str]:
+    return {path, path.partition(".")[0], path.rpartition(".")[2]}
+
+
 def _differs(path: str, before: dict[str, Knob], after: dict[str, Knob]) -> bool:
+    """A kernel's own settings are judged one by one, unless it has become another kernel."""
     parts = [[each for each in knobs if each.startswith(f"{path}.")] for knobs in (before, after)]
     same_form = type(before[path].value) is type(after[path].value) and parts[0] == parts[1]
     return not (parts[0] and same_form) and before[path].value != after[path].value

@@ -18,6 +18,8 @@ Answer = TypeVar("Answer")
 Edit = Callable[[Experiment], Experiment]
 Place = tuple[float, float]
 
+_STARS = "best", "peak"
+
 
 @dataclass(frozen=True, eq=False)
 class Action:
@@ -43,6 +45,16 @@ class Plot:
     # The numbers behind it, by column, for export.
     columns: dict[str, Any] | None = None
     hint: str = ""  # what a click or a drag does, which means nothing on paper
+
+    def without_shortcuts(self) -> "Plot":
+        """Without the buttons that choose, and the star and the note that say what they would."""
+        actions = tuple(action for action in self.actions if not action.shortcut)
+        if self.figure is None or len(actions) == len(self.actions):
+            return replace(self, actions=actions)
+        marks = tuple(mark for mark in self.figure.marks if mark.role not in _STARS)
+        legend = tuple(key for key in self.figure.legend if key.role not in _STARS)
+        figure = replace(self.figure, marks=marks, legend=legend)
+        return replace(self, figure=figure, note="", actions=actions)
 
 
 @dataclass(frozen=True)

@@ -150,9 +150,8 @@ class EarlyStoppingChart(Chart[StepErrors]):
             across = replace(parts.spanning(across.label, 1, last, True), ends=ends)
         now = max(_now(experiment, last), steps[0])
         figure = Figure(across, up, (*parts.marker(now, up), *marks), tuple(keys))
-        action = Action(
-            tr("Stop at best"), edit, tr("Go to the step with the lowest validation error")
-        )
+        hint = tr("Go to the step with the lowest validation error")
+        action = Action(tr("Stop at best"), edit, hint, shortcut=True)
         columns = {"step": answer.steps, **parts.error_columns(experiment, answer.curves)}
         return Plot(figure, " ".join([note, *answer.notes]).strip(), (action,), columns=columns)
 

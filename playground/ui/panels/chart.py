@@ -188,9 +188,11 @@ class ChartPanel(QFrame):
         chart = self._chart = chart_of(experiment)
         data = experiment.data
         options = chart.options(experiment)
-        self.chooser.offer(
-            ((c.name, c.title_for(experiment)) for c in charts_for(experiment)), chart.name
-        )
+        withheld = self._store.in_challenge
+        charts = [
+            c for c in charts_for(experiment) if c is chart or not (withheld and c.uses_truth)
+        ]
+        self.chooser.offer(((c.name, c.title_for(experiment)) for c in charts), chart.name)
         # The chart that nobody has asked about keeps its further controls out of the way.
         display = experiment.display
         detailed = bool(display.chart) or display.stage == "chart" or self._pointed_at
@@ -238,7 +240,7 @@ class ChartPanel(QFrame):
         # Moving a point changes nothing here until a new answer comes.
         settings = experiment.model, experiment.step, experiment.display, experiment.data.recipe
         holds = self._store.in_gesture and self._topic == self._plotted_topic
-        state = runner.notice, runner.stale, settings
+        state = runner.notice, runner.stale, settings, self._store.in_challenge
         if state == self._drawn and runner.answer is self._answer and (holds or not self._held):
             return
         self._held = holds
@@ -254,6 +256,8 @@ class ChartPanel(QFrame):
             self.plot = self._chart.plot_in_drag(runner.answer, experiment, self.plot.figure.y)
         else:
             self.plot = self._chart.plot(runner.answer, experiment)
+        if self._store.in_challenge:
+            self.plot = self.plot.without_shortcuts()
         plot = self.plot
         if plot.figure is not None and not holds and len(plot.figure.legend) > self._most_keys:
             self._most_keys = len(plot.figure.legend)

@@ -158,11 +158,15 @@ class Store(QObject):
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._history.past)
+        return bool(self._history.past) and not self._committed
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._history.future)
+        return bool(self._history.future) and not self._committed
+
+    @property
+    def _committed(self) -> bool:
+        return self.rules is not None and self.rules.committed
 
     def undo(self) -> None:
         if self.can_undo:
@@ -175,6 +179,15 @@ class Store(QObject):
     @property
     def in_lesson(self) -> bool:
         return self._aside is not None
+
+    @property
+    def in_challenge(self) -> bool:
+        """Whether a challenge is on show, and its answer is not yet committed."""
+        return self.rules is not None and not self.rules.committed
+
+    def allows(self, name: str, panel: str = "") -> bool:
+        """Whether no challenge has locked this setting or panel."""
+        return self.rules is None or self.rules.allows(name, panel)
 
     @property
     def own_work(self) -> Experiment:

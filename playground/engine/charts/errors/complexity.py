@@ -77,7 +77,7 @@ class ComplexityChart(parts.OverOneKnob[Sweep]):
         edit = None if value is None else partial(edits.set_knob, path=answer.path, value=value)
         hint = tr("Choose by {method}, never by test error", method=answer.judge.label)
         note = " ".join([_finding(answer, experiment), *answer.notes]).strip()
-        action = Action(tr("Pick best"), edit, hint, unless_worse=True)
+        action = Action(tr("Pick best"), edit, hint, unless_worse=True, shortcut=True)
         plot = Plot(figure, note, (action,), columns=columns)
         return _with_evidence(plot, answer, xs) if EVIDENCE in answer.curves else plot
 
@@ -126,9 +126,8 @@ def _with_evidence(plot: Plot, answer: Sweep, xs: Floats) -> Plot:
             "Likeliest, with the other settings held: {setting}.", setting=_setting(answer, best[1])
         )
         note = f"{note} {found}"
-    action = Action(
-        tr("Likeliest"), edit, tr("Choose by the marginal likelihood, with the other settings held")
-    )
+    hint = tr("Choose by the marginal likelihood, with the other settings held")
+    action = Action(tr("Likeliest"), edit, hint, shortcut=True)
     columns = {**plot.columns, EVIDENCE: values}
     return replace(plot, figure=figure, note=note, actions=(*plot.actions, action), columns=columns)
 

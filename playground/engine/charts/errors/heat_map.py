@@ -171,7 +171,8 @@ class HeatMapChart(Chart[HeatMap]):
             up.path: np.repeat(up.values, len(across.values)),
             "validation_error": answer.errors.ravel(),
         }
-        action = Action(tr("Pick best"), edit, tr("Choose by validation error"), unless_worse=True)
+        hint = tr("Choose by validation error")
+        action = Action(tr("Pick best"), edit, hint, unless_worse=True, shortcut=True)
         return Plot(figure, note, (action,), columns=columns, hint=tr("Click a cell to try it."))
 
     def pick(self, experiment: Experiment, answer: HeatMap, x: float, y: float) -> Experiment:
