@@ -23,6 +23,7 @@ PANELS = {
     "data": tr_later("Data"),
     "model": tr_later("Choice of model"),
     "settings": tr_later("All its sliders"),
+    "standardize": tr_later("Standardise"),
     "validation": tr_later("Validation"),
     "player": tr_later("Player"),
     "chart": tr_later("Chart"),

@@ -1,6 +1,6 @@
 """What a student may change in a challenge. The window and the marking go by the same rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,8 @@ def sealed(experiment: Experiment) -> Experiment:
 
 
 def unsealed(experiment: Experiment) -> Experiment:
+    if (guess := experiment.guess) is not None:
+        experiment = replace(experiment, guess=replace(guess, revealed=guess.kind == "curve"))
     return edits.set_display(edits.show_layer(experiment, "test", True), hide_test=False)
 
 
@@ -37,23 +39,28 @@ class Rules:
         return offered and name not in self.keep and not self.committed
 
     def allows_setting(self, path: str, panel: str) -> bool:
-        """A kernel's γ goes by "kernel.gamma", "kernel" and "gamma"."""
-        return not self._keeps(path) and any(self.allows(name, panel) for name in _names(path))
+        return not self._keeps(path) and any(
+            self.allows(name, panel) for name in setting_names(path)
+        )
 
     def _keeps(self, path: str) -> bool:
-        return not _names(path).isdisjoint(self.keep)
+        return not setting_names(path).isdisjoint(self.keep)
+
+    @property
+    def locks_points(self) -> bool:
+        return self.committed or "points" in self.keep
 
     def check(self, before: Experiment, after: Experiment) -> None:
         """Raises PlaygroundError if the student may not make this edit."""
         if self.committed:
-            if (before.fit_key(), before.guess) != (after.fit_key(), after.guess):
+            if _answer_in(before) != _answer_in(after):
                 raise PlaygroundError(tr("Your answer is committed, so it cannot change."))
         elif cause := self.broken_by(after) or self._given_away_by(after):
             raise PlaygroundError(cause)
 
     def broken_by(self, now: Experiment) -> str:
         """Why this is no answer to the challenge, or "" if it is one."""
-        return self._about_data(now) or self._about_model(now)
+        return self._about_data(now) or self._about_model(now) or self._about_use(now)
 
     def _about_data(self, now: Experiment) -> str:
         start = self.start
@@ -79,6 +86,17 @@ class Rules:
             return tr("The model is locked in this challenge.")
         return self._about_settings(start.model, now.model, "settings", only_kept=True)
 
+    def _about_use(self, now: Experiment) -> str:
+        start = self.start
+        stops_early = now.task.supervised and now.step not in (None, start.step)
+        if stops_early and not self.allows("player", "chart"):
+            return tr("The model learns to the end in this challenge.")
+        if now.threshold not in (None, start.threshold) and not self.allows("chart"):
+            return tr("The threshold is locked in this challenge.")
+        if start.guess and (now.guess is None or now.guess.kind != start.guess.kind):
+            return tr("The way of fitting by hand is locked in this challenge.")
+        return ""
+
     def _about_settings(
         self, start: Settings | None, now: Settings | None, panel: str, only_kept: bool = False
     ) -> str:
@@ -88,7 +106,7 @@ class Rules:
         for path, knob in before.items():
             if path in after and not _differs(path, before, after):
                 continue
-            # A setting that has gone went with a model, a kernel or a choice, which is judged itself.
+            # One that has gone went with a model, a kernel or a choice, which is judged itself.
             free = only_kept or path not in after or self.allows_setting(path, panel)
             if self._keeps(path) or not free:
                 return tr("“{setting}” is locked in this challenge.", setting=tr(knob.param.label))
@@ -98,7 +116,7 @@ class Rules:
         start, shown = self.start.display, now.display
         if not shown.hide_test or shown.points == "apart" or "test" not in shown.hidden:
             return tr("The test points stay hidden until you commit your answer.")
-        if "truth" in start.hidden - shown.hidden:
+        if "truth" in start.hidden - shown.hidden or (now.guess and now.guess.revealed):
             return tr("The truth stays hidden until you commit your answer.")
         chart = chart_of(now)
         if chart.uses_truth and chart is not chart_of(self.start):
@@ -106,7 +124,13 @@ class Rules:
         return ""
 
 
-def _names(path: str) -> set[str]:
+def _answer_in(experiment: Experiment) -> object:
+    guess = experiment.guess
+    return experiment.fit_key(), guess and replace(guess, revealed=False)
+
+
+def setting_names(path: str) -> set[str]:
+    """A kernel's γ goes by "kernel.gamma", "kernel" and "gamma"."""
     return {path, path.partition(".")[0], path.rpartition(".")[2]}
 
 

@@ -71,7 +71,9 @@ class GuessPanel(QFrame):
         self._hand = self._small(tr("Work on your fit"), "gesture-tap", self._take_tool)
         self._hand.defaultAction().setCheckable(True)
         again = self._small(tr("Start your fit again"), "restart", self._start_again)
-        close = self._small(tr("Stop being the model"), "close", partial(store.apply, edits.stop))
+        close = self._close = self._small(
+            tr("Stop being the model"), "close", partial(store.apply, edits.stop)
+        )
         top = row(
             label(tr("Be the model"), "strong", wrap=True), self._hand, again, close, spacing=1
         )
@@ -181,7 +183,8 @@ class GuessPanel(QFrame):
         self._be.setEnabled(rules.takes_curve(experiment) or rules.takes_boundary(experiment))
         self._be.setChecked(kind in ("weights", "boundary"))
         self._swap.setEnabled(kind == "boundary")
-        self._reveal.setEnabled(bool(guess and rules.is_secret(guess) and guess.points))
+        secret = bool(guess and rules.is_secret(guess) and guess.points)
+        self._reveal.setEnabled(secret and not self._store.in_challenge)
         self.setVisible(guess is not None)
         if guess is None:
             return
@@ -189,7 +192,8 @@ class GuessPanel(QFrame):
         if rules.weight_count(experiment) and not edits.is_line(experiment):
             ways = {"weights": tr("The model's weights"), **ways}
         self._way.offer(ways.items(), self._current_way())
-        self._way.setVisible(kind != "boundary")
+        self._way.setVisible(kind != "boundary" and self._store.rules is None)
+        self._close.setVisible(self._store.rules is None)
         model = experiment.model
         best = kind == "weights" and isinstance(model, LinearInWeights) and not model.penalised
         self._rival.setText(tr("Best fit") if best else tr("Model"))
@@ -202,14 +206,14 @@ class GuessPanel(QFrame):
         tested = experiment.has_test_points
         self._buttons[self._hold_out].setVisible(not tested and self._store.offers("data"))
         self._buttons[self._swap].setVisible(self._kind == "boundary")
-        self._buttons[self._reveal].setVisible(self._kind == "curve" and tested)
+        self._buttons[self._reveal].setVisible(
+            self._kind == "curve" and tested and self._store.rules is None
+        )
         self._buttons[self._reveal].setEnabled(self._reveal.isEnabled())
 
     def _offer_test_error(self) -> None:
         """Under the canvas, since in a small window the panel's button is out of sight."""
-        experiment = self._store.experiment
-        guess = rules.active_guess(experiment)
-        if guess and guess.points and rules.is_secret(guess) and experiment.has_test_points:
+        if self._reveal.isEnabled() and self._store.experiment.has_test_points:
             text = tr("Draw over a part to change it, or see how it does on new points.")
             self._store.notice_posted.emit(Notice("hint", text, self._reveal.text(), edits.reveal))
 
@@ -243,7 +247,7 @@ def _note(experiment: Experiment, guess: Guess) -> str:
     if rules.is_secret(guess):
         return tr("The test points, the truth and the model's fit are hidden while you draw.")
     if experiment.display.hide_test:
-        return tr("Test errors are hidden. Click the eye beside the test error to see them.")
+        return tr("Test errors are hidden.")
     return tr("Your curve is now judged on points that you did not see.")
 
 

@@ -20,6 +20,7 @@ from playground.engine.edits.sources import (
 )
 from playground.engine.experiment import Experiment
 from playground.engine.notices import identifier_inputs
+from playground.ui.panels.locks import show_locks
 from playground.ui.state.store import Store
 from playground.ui.truth.actions import TruthActions, has_own_truth, holds_truth_tool, invitation
 from playground.ui.truth.editor import TruthEditor
@@ -198,6 +199,8 @@ class DataPanel(QFrame):
         self._strut.changeSize(0, _HEIGHT * (store.focus is None))
         self.picker.setVisible(whole)
         self.recipe.show_knobs(knobs)
+        show_locks(store, self.recipe, knobs, "data")
+        self.picker.setEnabled(store.rules is None)
         for knob in knobs if store.focus is None else ():
             if knob.path != "extra":  # those panes would not share their axes
                 spread = partial(store.apply, edits.spread_recipe, knob.path)

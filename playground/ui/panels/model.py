@@ -9,7 +9,9 @@ from playground.core.params import Knob, Number
 from playground.engine import edits
 from playground.engine.edits.comparing import counterpart_pin, pin_counterpart
 from playground.engine.validation.ranges import suited_knobs
+from playground.lessons.rules import setting_names
 from playground.models import Counterpart, Randomised
+from playground.ui.panels.locks import show_locks
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column, configured, push_button
 from playground.ui.widgets.form import KnobForm
@@ -17,7 +19,7 @@ from playground.ui.widgets.form import KnobForm
 
 def offered_knobs(store: Store) -> list[Knob]:
     knobs = suited_knobs(store.experiment)
-    return [knob for knob in knobs if store.offers("settings", knob.path.split(".")[0], knob.path)]
+    return [knob for knob in knobs if store.offers("settings", *setting_names(knob.path))]
 
 
 def main_knobs(store: Store) -> list[Knob]:
@@ -49,11 +51,13 @@ class ModelPanel(QFrame):
     def _refresh(self) -> None:
         store, model, knobs = self._store, self._store.experiment.model, main_knobs(self._store)
         self.form.show_knobs(knobs, store.experiment.scale)
+        show_locks(store, self.form, knobs, "settings")
         for knob in knobs if store.focus is None else ():
             if isinstance(knob.param, Number):
                 spread = partial(store.apply, edits.spread, knob.path)
                 self.form.control(knob.path).offer_spread(spread)
-        self.picker.setEnabled(store.offers("model"))
+        self.picker.setEnabled(store.offers("model") and store.allows("model"))
+        self.reseed.setEnabled(store.allows("seed", "settings"))
         self.reseed.setText(tr(model.reseed_title) if isinstance(model, Randomised) else "")
         self.reseed.setVisible(isinstance(model, Randomised) and store.offers("settings", "seed"))
         self.beside.setVisible(isinstance(model, Counterpart) and store.offers("model"))

@@ -60,10 +60,11 @@ class MorePanel(QFrame):
         self.walk = QCheckBox(tr("Walk through the folds"))
         self.walk.clicked.connect(lambda on: apply(edits.set_fold, 0 if on else None))
 
-        parts = self.standardize, self.share, self.counts, self.reshuffle
+        parts = self.share, self.counts, self.reshuffle
         self._data = boxed(column(*parts, self.recipe, self.another, self.reshape, spacing=4))
         self._validation = boxed(column(self.validation, self.walk, spacing=4))
-        self._body = boxed(column(self.settings, self._data, self._validation, spacing=12))
+        scaling = column(self.standardize, self._data, spacing=4)
+        self._body = boxed(column(self.settings, scaling, self._validation, spacing=12))
         self.toggle = Disclosure(store, tr("More"))
         self.toggle.setToolTip(tr("Other settings, the test share, standardising and validation"))
         self.toggle.toggled.connect(self._refresh)
@@ -94,8 +95,11 @@ class MorePanel(QFrame):
 
         split, free = Split.of(experiment), experiment.model.scale_free
         self._data.setVisible(store.offers("data"))
-        self.standardize.setVisible(experiment.data.objects is None)
-        configured(self.standardize, checked=experiment.standardize, enabled=not free)
+        self._data.setEnabled(store.rules is None)  # all of it would change the test points
+        scalable = experiment.data.objects is None and store.offers("data", "standardize")
+        may_scale = not free and store.allows("standardize", "data")
+        self.standardize.setVisible(scalable)
+        configured(self.standardize, checked=experiment.standardize, enabled=may_scale)
         scaled = tr("Scale each input by the training points' mean and spread.")
         same = tr("This model gives the same fit whatever the units.")
         self.standardize.setToolTip(tip(same if free else scaled))
@@ -113,6 +117,7 @@ class MorePanel(QFrame):
         self.reshape.setVisible(built_in and store.focus is None and SKETCH.applies(experiment))
 
         self._validation.setVisible(is_validated(experiment) and store.offers("validation"))
+        self._validation.setEnabled(store.allows("validation"))
         self.validation.show_knobs(experiment.validation.knobs())
         self.walk.setEnabled(experiment.validation.method != "holdout")
         self.walk.setChecked(experiment.fold is not None)

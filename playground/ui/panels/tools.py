@@ -22,6 +22,7 @@ from playground.ui.widgets.basic import (
 
 # Tools that never apply together share a place, so that no button moves between tasks.
 _PLACES = ("point", "select"), ("spray",), ("erase",), ("relabel", "handle"), ("lasso",)
+_ONLY_FOR_POINTS = "spray", "erase", "relabel", "lasso"
 # The least widths in pixels that leave the classes' names room beside these words.
 _WORDS_FOR_TOOLS, _WORDS_FOR_COMMANDS = 1000, 700
 
@@ -30,6 +31,7 @@ class ToolRow(QFrame):
     def __init__(self, store: Store, classes: QWidget, buttons: Sequence[QToolButton]) -> None:
         super().__init__()
         self._store = store
+        self._classes = classes
         plain = Qt.ToolButtonStyle.ToolButtonIconOnly
         self._worded = [button for button in buttons if button.toolButtonStyle() != plain]
         self.tools: dict[str, QAction] = {}
@@ -92,6 +94,17 @@ class ToolRow(QFrame):
         experiment, brush = self._store.experiment, self._store.brush
         self._drawing.setVisible(not compresses(experiment))
         usable = [name for name, tool in TOOLS.items() if tool.applies(experiment)]
+        rules = self._store.rules
+        locked = rules is not None and rules.locks_points
+        if locked:
+            usable = [name for name in usable if name not in _ONLY_FOR_POINTS]
+        self._classes.setEnabled(not locked)
+        for action in (self.test, self.table):  # the table would show the test points
+            action.setEnabled(rules is None)
+        if rules is not None and (brush.test or self._store.shows_table):
+            self._store.show_table(False)
+            self._store.set_brush(test=False)
+            return
         if brush.tool not in usable:
             self._store.set_brush(tool=usable[0])
             return

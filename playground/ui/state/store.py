@@ -189,6 +189,9 @@ class Store(QObject):
         """Whether no challenge has locked this setting or panel."""
         return self.rules is None or self.rules.allows(name, panel)
 
+    def allows_setting(self, path: str, panel: str) -> bool:
+        return self.rules is None or self.rules.allows_setting(path, panel)
+
     @property
     def own_work(self) -> Experiment:
         """The user's own experiment, also while a lesson has the window."""
