@@ -67,6 +67,11 @@ def _least_eigenvalue(report: Report) -> float | None:
     return 0.0 if abs(gram.eigenvalues[-1]) <= gram.rounding else gram.eigenvalues[-1]
 
 
+def _network_weights(report: Report) -> float:
+    figures = summary(report)
+    return sum(np.size(each) for each in figures["layer_weights"] + figures["layer_biases"])
+
+
 def _own_error(report: Report, name: str) -> float | None:
     judged = judge(report)
     return judged.scores[name].error if judged else None
@@ -96,6 +101,11 @@ MEASURES = {
     ),
     "support_vectors": Measure(
         tr_later("support vectors"), lambda r: len(r.require().display.flagged()["support"])
+    ),
+    "leaves": Measure(tr_later("leaves"), lambda r: summary(r)["nodes"]["left"].count(None)),
+    "network_weights": Measure(tr_later("weights"), _network_weights),
+    "evidence": Measure(
+        tr_later("ln marginal likelihood"), lambda r: summary(r)["log_marginal_likelihood"]
     ),
     "auc": Measure(tr_later("AUC"), lambda r: summary(r)["auc"], on_test=True),
     "recall": Measure(
