@@ -21,6 +21,8 @@ MAX_STEPS = 200
 PANELS = {
     "tasks": tr_later("Task and tools"),
     "data": tr_later("Data"),
+    "another": tr_later("Another sample"),
+    "truth": tr_later("Sketch or paint the truth"),
     "model": tr_later("Choice of model"),
     "settings": tr_later("All its sliders"),
     "standardize": tr_later("Standardise"),

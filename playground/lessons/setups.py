@@ -65,6 +65,7 @@ class Setup(Struct, forbid_unknown_fields=True, omit_defaults=True):
     apart: bool | None = None  # training and test points in panes of their own
     guess: Literal["line", "weights", "boundary", "curve", "none"] | None = None
     weights: list[float] = []  # of the guess
+    boundary: list[tuple[float, float]] = []  # two points of the guess's line
     cell: tuple[Count, Count] | None = None
     select: tuple[Count, ...] | None = None
     hide_test: bool | None = None
@@ -156,6 +157,8 @@ def set_up(experiment: Experiment, setup: Setup) -> Experiment:
         experiment = _GUESSES[setup.guess](experiment)
     if setup.weights:
         experiment = guess_edits.set_weights(experiment, np.array(setup.weights))
+    if setup.boundary:
+        experiment = guess_edits.new_boundary(experiment, np.array(setup.boundary))
     return _showing(experiment, setup)
 
 

@@ -192,8 +192,8 @@ class GuessPanel(QFrame):
         if rules.weight_count(experiment) and not edits.is_line(experiment):
             ways = {"weights": tr("The model's weights"), **ways}
         self._way.offer(ways.items(), self._current_way())
-        self._way.setVisible(kind != "boundary" and self._store.rules is None)
-        self._close.setVisible(self._store.rules is None)
+        self._way.setVisible(kind != "boundary" and self._store.focus is None)
+        self._close.setVisible(self._store.focus is None)
         model = experiment.model
         best = kind == "weights" and isinstance(model, LinearInWeights) and not model.penalised
         self._rival.setText(tr("Best fit") if best else tr("Model"))

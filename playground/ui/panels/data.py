@@ -195,7 +195,8 @@ class DataPanel(QFrame):
         store = self._store
         data, task, whole = store.experiment.data, store.experiment.task, store.offers("data")
         knobs, _ = recipe_knobs(store)
-        self.setVisible(whole or bool(knobs))
+        shapes, again = (name in (store.focus or ()) for name in ("truth", "another"))
+        self.setVisible(whole or bool(knobs) or shapes or again)
         self._strut.changeSize(0, _HEIGHT * (store.focus is None))
         self.picker.setVisible(whole)
         self.recipe.show_knobs(knobs)
@@ -209,8 +210,8 @@ class DataPanel(QFrame):
 
         table = whole and data.recipe is None and bool((data.ids < FIRST_PLACED_ID).any())
         editing = whole and edits_truth(store)
-        self.truth.setVisible(editing)
-        self.another.setVisible(editing and data.recipe is not None)
+        self.truth.setVisible(editing or shapes)
+        self.another.setVisible((editing or again) and data.recipe is not None)
         self._key.setVisible(store.focus is None and not editing and data.recipe is not None)
         self._key.setText("\n".join(_keys(store.experiment)))
         by_hand = data.is_plane and data.recipe is None and not table and task is not Task.RANKING

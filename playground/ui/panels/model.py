@@ -56,7 +56,7 @@ class ModelPanel(QFrame):
             if isinstance(knob.param, Number):
                 spread = partial(store.apply, edits.spread, knob.path)
                 self.form.control(knob.path).offer_spread(spread)
-        self.picker.setEnabled(store.offers("model") and store.allows("model"))
+        configured(self.picker, visible=store.offers("model"), enabled=store.allows("model"))
         self.reseed.setEnabled(store.allows("seed", "settings"))
         self.reseed.setText(tr(model.reseed_title) if isinstance(model, Randomised) else "")
         self.reseed.setVisible(isinstance(model, Randomised) and store.offers("settings", "seed"))

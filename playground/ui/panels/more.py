@@ -87,6 +87,8 @@ class MorePanel(QFrame):
         self.toggle.setVisible(store.focus is None)
         self._body.setVisible(store.focus is not None or self.toggle.isChecked())
         if self._body.isHidden():
+            if self.parent() is not None:  # or it would open as a window of its own
+                self.show()
             return
         main = {knob.path for knob in main_knobs(store)}
         others = [knob for knob in offered_knobs(store) if knob.path not in main]
@@ -121,3 +123,5 @@ class MorePanel(QFrame):
         self.validation.show_knobs(experiment.validation.knobs())
         self.walk.setEnabled(experiment.validation.method != "holdout")
         self.walk.setChecked(experiment.fold is not None)
+        parts = self.settings, self.standardize, self._data, self._validation
+        self.setVisible(not all(part.isHidden() for part in parts))

@@ -102,7 +102,7 @@ class TruthActions(QObject):
             experiment.data.recipe is not None and not has_empty_truth(experiment)
         )
         self._sketch.setEnabled(SKETCH.applies(experiment))
-        self._type.setEnabled(SKETCH.applies(experiment) and store.offers("data"))
+        self._type.setEnabled(SKETCH.applies(experiment) and store.offers("data", "truth"))
         self._paint.setEnabled(PAINT.applies(experiment))
         if experiment.origin != self._origin:
             self._origin = experiment.origin
