@@ -17,7 +17,7 @@ from PySide6.QtSvg import QSvgRenderer
 from playground.core.progress import checkpoint
 
 _INK = "#010203"
-_MOST_KEPT = 400
+_MOST_KEPT = 1000
 _SIZE = 16  # of the type that is set. Lengths below are in its pixels
 _INDENT, _LEADING = 14, 2
 _LINE_COST, _BRACKET_COST = 3, 4
@@ -25,16 +25,23 @@ _RELATIONS = ("=", r"\propto", r"\leq", r"\geq")
 
 
 @dataclass(frozen=True)
-class _Piece:
+class Piece:
     svg: str
     box: tuple[float, ...]  # left, top, width and height, from the start of its baseline
     gap: float  # before it, unless it starts a line
     cost: int  # of starting a line with it
 
+    def place(self, size: float) -> QRectF:
+        """Its box, in type of that size."""
+        return QRectF(*(edge * size / _SIZE for edge in self.box))
 
-_Line = tuple[_Piece, ...]
+    def draw(self, painter: QPainter, place: QRectF, colour: str) -> None:
+        QSvgRenderer(QByteArray(self.svg.replace(_INK, colour).encode())).render(painter, place)
 
-_set = OrderedDict[str, tuple[_Piece, ...]]()  # by LaTeX, the most recently wanted last
+
+_Line = tuple[Piece, ...]
+
+_set = OrderedDict[str, tuple[Piece, ...]]()  # by LaTeX, the most recently wanted last
 # Each window typesets on its own thread, but ziamath has one font for the process. It reads glyphs
 # through a single file position and keeps them, so two threads at once spoil glyphs for good.
 _typesetting = threading.Lock()
@@ -42,6 +49,11 @@ _typesetting = threading.Lock()
 
 def is_set(latex: str) -> bool:
     return latex in _set
+
+
+def pieces_of(latex: str) -> tuple[Piece, ...]:
+    """There are none until it has been set."""
+    return _set.get(latex, ())
 
 
 def set_formulas(formulas: Iterable[str]) -> Iterator[None]:
@@ -57,14 +69,14 @@ def set_formulas(formulas: Iterable[str]) -> Iterator[None]:
     yield None
 
 
-def _typeset(latex: str, gap: float, cost: int) -> _Piece:
+def _typeset(latex: str, gap: float, cost: int) -> Piece:
     import ziamath  # slow to import, so kept off the way to the first paint
 
     ziamath.config.svg2 = False  # QtSvg cannot follow SVG 2's references
     latex = re.sub(r"-(?=\\)", "{-}", latex)  # a sign, which ziamath would space as a subtraction
     svg = str(ziamath.Latex(latex, size=_SIZE, color=_INK, inline=True).svg())
     (box,) = re.findall(r'viewBox="(.*?)"', svg)
-    return _Piece(svg, tuple(map(float, box.split())), gap, cost)
+    return Piece(svg, tuple(map(float, box.split())), gap, cost)
 
 
 def _words(latex: str) -> Iterator[str]:
@@ -72,7 +84,7 @@ def _words(latex: str) -> Iterator[str]:
     word = ""
     for more in latex.split():
         word = f"{word} {more}".strip()
-        pairs = (("{", "}"), (r"\left", r"\right"))
+        pairs = (("{", "}"), (r"\left", r"\right"), (r"\begin", r"\end"))
         if all(word.count(a) == word.count(b) for a, b in pairs) and word.count("|") % 2 == 0:
             yield word
             word = ""
@@ -113,7 +125,7 @@ def split(latex: str) -> list[tuple[str, float, int]]:
 class SetFormula:
     """A formula broken into lines, for type of one size."""
 
-    placed: tuple[tuple[str, QRectF], ...]  # each piece's SVG, and its place
+    placed: tuple[tuple[Piece, QRectF], ...]
     width: int
     height: int
 
@@ -127,7 +139,7 @@ def broken(latex: str, size: float, widest: int) -> SetFormula | None:
     return None if pieces is None else _placed(pieces, size / _SIZE, widest)
 
 
-def _lines(pieces: tuple[_Piece, ...], widest: float) -> list[_Line]:
+def _lines(pieces: tuple[Piece, ...], widest: float) -> list[_Line]:
     """The cheapest breaks that make it fit. Of equals, that with the fullest first lines."""
     best: list[tuple[int, list[_Line]]] = [(0, [])]
     for end in range(1, len(pieces) + 1):
@@ -144,8 +156,8 @@ def _lines(pieces: tuple[_Piece, ...], widest: float) -> list[_Line]:
 
 
 @lru_cache(maxsize=512)
-def _placed(pieces: tuple[_Piece, ...], scale: float, widest: int) -> SetFormula:
-    placed: list[tuple[str, QRectF]] = []
+def _placed(pieces: tuple[Piece, ...], scale: float, widest: int) -> SetFormula:
+    placed: list[tuple[Piece, QRectF]] = []
     top = 0.0
     for line in _lines(pieces, widest / scale):
         baseline = top - min(piece.box[1] for piece in line)
@@ -153,7 +165,7 @@ def _placed(pieces: tuple[_Piece, ...], scale: float, widest: int) -> SetFormula
         for piece in line:
             _, above, width, height = piece.box
             edges = x + piece.gap, baseline + above, width, height
-            placed.append((piece.svg, QRectF(*(scale * edge for edge in edges))))
+            placed.append((piece, QRectF(*(scale * edge for edge in edges))))
             x += piece.gap + width
             top = max(top, baseline + above + height + _LEADING)
     right = max(place.right() for _, place in placed)
@@ -167,6 +179,6 @@ def _image(formula: SetFormula, colour: str, ratio: float) -> QImage:
     image.fill(Qt.GlobalColor.transparent)
     image.setDevicePixelRatio(ratio)
     with QPainter(image) as painter:
-        for svg, place in formula.placed:
-            QSvgRenderer(QByteArray(svg.replace(_INK, colour).encode())).render(painter, place)
+        for piece, place in formula.placed:
+            piece.draw(painter, place, colour)
     return image

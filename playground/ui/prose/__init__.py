@@ -1,0 +1,1 @@
+"""Marked-up text, pictures and the glossary."""
