@@ -82,4 +82,6 @@ class IllustrationView(QWidget):
             else:
                 text = f"{tr('The picture cannot be shown.')}\n{self.picture.description}"
                 painter.setPen(QColor(theme.muted))
-                painter.drawText(room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+                painter.drawText(
+                    room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text
+                )
