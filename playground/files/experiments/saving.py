@@ -38,6 +38,14 @@ Share = Annotated[float, Meta(ge=0, lt=1)]
 Saved = TypeVar("Saved", bound=Struct)
 
 
+class EmptyFile(PlaygroundError):
+    """It holds nothing but space."""
+
+
+class NewerFile(PlaygroundError):
+    """Its format is of a later version than this app reads."""
+
+
 class Header(Struct):
     format: str = ""
     version: int = 0
@@ -203,15 +211,17 @@ def read_saved(path: Path, kind: type[Saved], expected: Header) -> Saved:
     name = path.name
     data = read_bytes(path, MAX_SAVED_BYTES).removeprefix(b"\xef\xbb\xbf")
     if not data.strip():
-        raise PlaygroundError(tr("{name} is empty.", name=name))
+        raise EmptyFile(tr("{name} is empty.", name=name))
     with errors_of_file(name, data):
         header = msgspec.json.decode(data, type=Header)
     if header.format != expected.format or header.version < 1:
         if expected.format == FORMAT:
             raise PlaygroundError(tr("{name} is not an ml-playground experiment.", name=name))
+        if expected.format.endswith("answers"):
+            raise PlaygroundError(tr("{name} is not an ml-playground answers file.", name=name))
         raise PlaygroundError(tr("{name} is not an ml-playground lesson.", name=name))
     if header.version > expected.version:
-        raise PlaygroundError(
+        raise NewerFile(
             tr(
                 "{name} is from a newer ML Playground (format {version}): update to open it.",
                 name=name,

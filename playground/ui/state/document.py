@@ -29,6 +29,7 @@ from playground.files.samples import IMAGE_MODELS, PHOTO_MODELS, with_models
 from playground.files.tables.reading import parse_text, read_table
 from playground.files.tables.table import Reading, Table, UnknownEncoding
 from playground.files.work import Copy, ExperimentWork, path_to_save, stamp_of
+from playground.lessons.homework.answer_files import is_answers, open_answers
 from playground.lessons.lesson_files import is_lesson, open_lesson
 from playground.models import Model
 from playground.ui.dialogs.preview.choice import Choice, first_choice
@@ -41,8 +42,8 @@ from playground.ui.workers.file_tasks import FileTasks
 
 _MOST_RECENT = 8
 _PATTERNS = (
-    "*.playground *.lesson *.csv *.tsv *.txt *.dat *.data *.gz *.xlsx *.xls *.ods "
-    "*.arff *.tab *.libsvm *.svm *.svmlight *.json *.jsonl *.ndjson *.npy *.npz *.mat "
+    "*.playground *.lesson *.answers *.csv *.tsv *.txt *.dat *.data *.gz *.xlsx "
+    "*.xls *.ods *.arff *.tab *.libsvm *.svm *.svmlight *.json *.jsonl *.ndjson *.npy *.npz *.mat "
     "*.png *.jpg *.jpeg *-ubyte *.idx"
 )
 
@@ -88,6 +89,7 @@ def _pasted_photo(image: QImage) -> Dataset:
 
 class Document(QObject):
     lesson_opened = Signal(object)
+    answers_opened = Signal(object)  # an AnswersFile
     draft_opened = Signal(object)  # the Copy of a draft lesson
     replacing = Signal()  # other work is about to take the window
 
@@ -173,6 +175,8 @@ class Document(QObject):
             run(open_experiment, take_experiment)
         elif kept:
             run(open_lesson, lambda found: self.draft_opened.emit(copy(found)))
+        elif is_answers(path):
+            run(open_answers, self.answers_opened.emit)
         elif is_lesson(path):
             run(open_lesson, self.lesson_opened.emit)
         elif is_photo(path):

@@ -1,0 +1,70 @@
+"""Opens and saves an .answers file. See docs/homework.md."""
+
+import re
+import tempfile
+from pathlib import Path
+
+import msgspec
+from msgspec import Raw, Struct
+
+from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
+from playground.core.text import quoted
+from playground.files.experiments import saving
+from playground.files.experiments.saved_data import require
+from playground.files.experiments.saving import Header, SavedExperiment
+from playground.files.writing import write_whole
+from playground.lessons.course import shipped_lessons
+from playground.lessons.homework.answers import Answers
+from playground.lessons.homework.identity import lesson_id
+from playground.lessons.lesson import Lesson
+from playground.lessons.lesson_files import open_lesson
+
+SUFFIX, FORMAT, VERSION = ".answers", "ml-playground answers", 2
+SavedAnswers = Answers[SavedExperiment]
+_NONE = Raw(b"null")
+
+
+class AnswersFile(Struct, forbid_unknown_fields=True, kw_only=True):
+    format: str = FORMAT
+    version: int = VERSION
+    answers: SavedAnswers
+    lesson: Raw = _NONE  # to go on with elsewhere. Marking never reads it
+
+
+def is_answers(path: Path) -> bool:
+    return saving.holds(path, FORMAT, SUFFIX)
+
+
+def file_name(text: str, suffix: str) -> str:
+    """One that every system takes."""
+    return (re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", text)[:60].strip(" .") or "_") + suffix
+
+
+def open_answers(path: Path) -> AnswersFile:
+    found = saving.read_saved(path, AnswersFile, Header(FORMAT, VERSION))
+    with saving.errors_of_file(path.name):
+        whole = len(found.answers.steps) == len(found.answers.outlines)
+        require(whole, tr("Its lists of steps differ in length."))
+    return found
+
+
+def save_answers(answers: SavedAnswers, path: Path, lesson: Lesson | None = None) -> None:
+    """The lesson goes in too, unless it is built in."""
+    enclosed = lesson is not None and lesson_id(lesson) not in shipped_lessons()
+    text = Raw(msgspec.json.encode(lesson)) if enclosed else _NONE
+    write_whole(path, saving.encoded(AnswersFile(answers=answers, lesson=text)))
+
+
+def lesson_in(found: AnswersFile) -> Lesson:
+    if shipped := shipped_lessons().get(found.answers.lesson):
+        return shipped
+    if found.lesson == _NONE:
+        text = tr(
+            "These answers are to {title}, which is not here.", title=quoted(found.answers.title)
+        )
+        raise PlaygroundError(text)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / file_name(found.answers.title, ".lesson")
+        write_whole(path, bytes(found.lesson))
+        return open_lesson(path)

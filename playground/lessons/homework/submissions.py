@@ -1,0 +1,85 @@
+"""Rebuilds what a student handed in on the lecturer's own data, and trusts nothing else in it."""
+
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from playground.core.data.dataset import Dataset, Role
+from playground.core.data.recipe import Recipe
+from playground.core.errors import PlaygroundError
+from playground.core.messages import tr
+from playground.core.text import quoted
+from playground.engine.edits.sources import with_recipe
+from playground.engine.experiment import Experiment
+from playground.files.experiments.saved_data import require
+from playground.files.experiments.saving import SavedExperiment, errors_of_file, restored
+from playground.lessons.homework.answer_files import SavedAnswers
+from playground.lessons.homework.identity import tidy_name
+from playground.lessons.homework.storage import Book
+from playground.lessons.lesson import Lesson
+from playground.models import all_models
+from playground.plugins import is_built_in
+
+_LAST_DIGITS = 1e-9  # of a column's width: what another machine's sine may differ by
+
+
+def _without_plugins(saved: SavedExperiment, allowed: set[str]) -> SavedExperiment:
+    """Only the lecturer's lesson can bring in a model that is not built in."""
+    known = allowed | {kind.name for kind in all_models() if is_built_in(kind)}
+    if saved.model.name not in known:
+        raise PlaygroundError(
+            tr("The model {name} is not built in.", name=quoted(saved.model.name))
+        )
+    pins = tuple(pin for pin in saved.pins if pin.model.name in known)
+    return structs.replace(saved, pins=pins, shelf=())
+
+
+def rebuilt(start: Experiment, saved: SavedExperiment) -> Experiment:
+    """The student's model and training points, with the lecturer's truth and test points."""
+    sent = restored(_without_plugins(saved, {start.model.name}))
+    truth = _true_data(start, sent.data.recipe)
+    data = truth if sent.data == truth else _on_grounds_of(truth, sent.data)
+    return replace(
+        sent, data=data, pins=(), test_share=start.test_share, split_seed=start.split_seed
+    )
+
+
+def _true_data(start: Experiment, sent: Recipe | None) -> Dataset:
+    """A recipe's settings may be the student's, which the rules judge. Its truth never is."""
+    if (recipe := start.data.recipe) is None or sent is None:
+        return start.data
+    settings = {name: getattr(sent, name) for name in Recipe.params() if name != "name"}
+    changed = replace(recipe, **settings)
+    return start.data if changed == recipe else with_recipe(start, changed).data
+
+
+def _on_grounds_of(truth: Dataset, sent: Dataset) -> Dataset:
+    shapes = [(d.kind, len(d.columns), len(d.groupings), d.grouping) for d in (truth, sent)]
+    require(shapes[0] == shapes[1], tr("Its points are not those of this challenge."))
+    _, theirs, ours = np.intersect1d(sent.ids, truth.ids, return_indices=True)
+    widths = np.array([column.high - column.low for column in truth.columns])
+    values = sent.values.astype(np.result_type(sent.values, truth.values))
+    near = np.isclose(values[theirs], truth.values[ours], rtol=0, atol=_LAST_DIGITS * widths)
+    values[theirs] = np.where(near, truth.values[ours], values[theirs])
+    own = {name: getattr(sent, name) for name in ("groupings", "codes", "roles", "ids", "used")}
+    data = replace(truth, **own, values=values, objects=sent.objects, edited=sent.edited)
+    # The rules refuse any change to the lecturer's test points. Further ones count for nothing.
+    tests = truth.ids[truth.roles != Role.TRAIN]
+    data = data.rows((data.roles == Role.TRAIN) | np.isin(data.ids, tests))
+    given, true = (each.rows(each.roles != Role.TRAIN) for each in (data, truth))
+    if np.array_equal(given.ids, true.ids):
+        require(given.has_rows_of(true), tr("The test points are locked in this challenge."))
+    return data.measured()
+
+
+def as_left(lesson: Lesson, saved: SavedAnswers) -> Book:
+    """To look at, with the student's own data."""
+    book = Book.blank(lesson, tidy_name(saved.student))
+    allowed = {step.experiment.model.name for step in lesson.steps if step.experiment}
+    with errors_of_file(saved.student):
+        found = saved.converted(lambda each: restored(_without_plugins(each, allowed)))
+    book.take_in(found)
+    if book.warning:
+        book.warning = tr("Answers about other data or questions than this lesson's are left out.")
+    return book

@@ -1,0 +1,1 @@
+"""Homework in the window: keeping answers, setting it, and marking it."""

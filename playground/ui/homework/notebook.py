@@ -1,0 +1,382 @@
+"""Remembers what the student does in every lesson, and keeps it on the disk as they go."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from playground.core.errors import PlaygroundError
+from playground.core.messages import tr, trn
+from playground.core.text import listed, quoted, shortened, valid_text
+from playground.engine.experiment import Experiment
+from playground.engine.notices import Notice
+from playground.files.experiments.saving import restored, saved_form
+from playground.lessons.homework import answer_files, storage
+from playground.lessons.homework.answer_files import SUFFIX, AnswersFile
+from playground.lessons.homework.answers import Answers, StepAnswers
+from playground.lessons.homework.identity import lesson_id, name_key
+from playground.lessons.homework.storage import Book, Place
+from playground.lessons.homework.terms import is_handed_out
+from playground.lessons.lesson import Lesson
+from playground.ui.faults import app_folder, notice_of
+from playground.ui.homework.asking import Prompt, Replies
+from playground.ui.state.document import last_folder, remember
+from playground.ui.state.settings import app_settings
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import ask_where_to_save
+from playground.ui.workers.file_tasks import FileTasks
+from playground.ui.workers.worker import single_shot
+
+Then = Callable[[Lesson, int], object]
+
+_PAUSE_MS, _RETRY_MS = 800, 5000
+# Version 1 kept in its settings how many steps were done. Its lessons had so many in all.
+_VERSION_1_STEPS = {
+    **dict.fromkeys(["curve-fitting", "validation", "kmeans", "bayes", "kernel-trick"], 6),
+    **dict.fromkeys(["overfitting", "regularisation", "neighbours", "digits"], 5),
+    **{"svm": 4, "building-kernels": 5, "structured-kernels": 6},
+}
+
+
+class Notebook(QObject):
+    opened = Signal(object, int)  # a lesson and its step, when nobody called `open` for them
+    _written = Signal(str)  # why that failed, or nothing
+
+    def __init__(self, window: QWidget, store: Store, file_tasks: FileTasks) -> None:
+        super().__init__(window)
+        self._window, self._store, self._tasks = window, store, file_tasks
+        self._book: Book | None = None
+        self._books: dict[Path, Book] = {}  # all that this window has opened
+        self._confirmed: set[Path] = set()  # homework whose student is known to be at the keys
+        self._student: str | None = None
+        self._failing = False
+        self.prompt: Prompt | None = None
+        self._thread = ThreadPoolExecutor(1)
+        self._last = self._thread.submit(str)
+        self._pause = single_shot(self, _PAUSE_MS)
+        self._pause.timeout.connect(self._write)
+        self._written.connect(self._show_safety)
+
+    @property
+    def student(self) -> str:
+        """Whose work this window shows. It is empty until somebody gives a name."""
+        if self._student is None:
+            self._student = str(app_settings().value("student", ""))
+        return self._student
+
+    @property
+    def lesson(self) -> Lesson | None:
+        """The one that is open, with the lecturer's data."""
+        return self._book.lesson if self._book else None
+
+    @property
+    def answers(self) -> Answers[Experiment] | None:
+        return self._book.answers if self._book else None
+
+    @property
+    def reviewing(self) -> bool:
+        return self._book is not None and self._book.path is None
+
+    @property
+    def is_homework(self) -> bool:
+        return self.lesson is not None and is_handed_out(self.lesson) and not self.reviewing
+
+    @property
+    def banner(self) -> str:
+        if self._book is None:
+            return ""
+        name = self._book.answers.student
+        if self.reviewing:
+            return tr("Answers of {name} (read-only)", name=name)
+        if self.is_homework:
+            return tr("Homework of {name}", name=name)
+        return tr("Lecturer's copy, with the solutions") if self._book.lesson.homework else ""
+
+    @property
+    def busy(self) -> bool:
+        return not self._last.done()
+
+    def step(self, index: int) -> StepAnswers[Experiment]:
+        steps = self.answers.steps if self.answers else ()
+        return steps[index] if index < len(steps) else StepAnswers()
+
+    def note(self, index: int, **changes: Any) -> None:
+        if self._book and not self.reviewing:
+            noted = self.step(index).noted(**changes)
+            # Typing and dragging are written at intervals, and all else at once.
+            at_once = not changes.keys() <= {"left", "written"}
+            self._keep(self._book.answers.with_step(index, noted), at_once)
+
+    def commit(self, index: int, experiment: Experiment) -> None:
+        if self.attempts_left(index) != 0:
+            self.note(index, commits=(*self.step(index).commits, experiment))
+
+    def attempts_left(self, index: int) -> int | None:
+        """None: there is no limit."""
+        terms = self.lesson.homework if self.lesson and self.is_homework else None
+        allowed = terms.attempts if terms else 0
+        return max(0, allowed - len(self.step(index).commits)) if allowed else None
+
+    def turn_to(self, index: int) -> None:
+        if self._book and not self.reviewing:
+            self._book.answers = replace(self._book.answers, step=index)
+            self.note(index, seen=True)
+
+    def finish(self) -> None:
+        if self._book and not self.reviewing:
+            self._keep(replace(self._book.answers, finished=True, changed=time.time()), True)
+
+    def progress_in(self, lesson: Lesson) -> int:
+        """How many of its steps lie behind the student."""
+        path, count = self._path(lesson), len(lesson.steps)
+        book = self._books.get(path)
+        place = book.answers if book else storage.place_in(path) or self._old_place(lesson)
+        return count if place.finished else min(place.step, count - 1)
+
+    def _old_place(self, lesson: Lesson) -> Place:
+        name, settings = lesson_id(lesson), app_settings()
+        done = str(settings.value(f"lessons/{name}"))
+        is_theirs = name_key(str(settings.value("lessons/student", ""))) == name_key(self.student)
+        if not (is_theirs and done.isdecimal() and name in _VERSION_1_STEPS):
+            return Place()
+        finished = int(done) >= _VERSION_1_STEPS[name]
+        return Place(0 if finished else min(int(done), len(lesson.steps) - 1), finished)
+
+    def _path(self, lesson: Lesson) -> Path:
+        """The lecturer's tries in their own copy are apart from those in the students' file."""
+        apart = "copy of " if lesson.homework and lesson.homework.lecturers_copy else ""
+        return storage.path_of(app_folder(), self.student, apart + lesson_id(lesson))
+
+    def open(self, lesson: Lesson, afresh: bool, then: Then) -> None:
+        """`then` gets the student's own lesson, and the step to show."""
+        load = partial(self._load, lesson, afresh, then)
+        if not is_handed_out(lesson) or self._path(lesson) in self._confirmed:
+            load()
+            return
+        title = quoted(lesson.title, 80)
+        text = tr("{title} is homework. Your answers are kept under your name.", title=title)
+        ask_name = partial(self._ask_name, text, tr("Start"), load)
+        if not self.student:
+            ask_name()
+        else:
+            self._ask(
+                text, [(tr("I am someone else"), lambda _: ask_name()), self._as_before(load)]
+            )
+
+    def _as_before(self, then: Callable[[], object]) -> tuple[str, Callable[[str], object]]:
+        return tr("Go on as {name}", name=shortened(self.student, 30)), lambda _: then()
+
+    def _load(
+        self, lesson: Lesson, afresh: bool, then: Then, brought: AnswersFile | None = None
+    ) -> None:
+        student, path, old = self.student, self._path(lesson), self._old_place(lesson)
+        known, wiped = self._books.get(path), afresh and not is_handed_out(lesson)
+
+        def read() -> Book:
+            book = Book.blank(lesson, student if is_handed_out(lesson) else "")
+            blank = book.answers = replace(book.answers, student=student)
+            if not (known or path.exists()):
+                book.answers = replace(blank, step=old.step, finished=old.finished)
+            if known:  # it may have more than the disk
+                book.take_in(known.answers)
+            book.read(path)
+            if brought:
+                book.take_in(brought.answers.converted(restored))
+            if wiped:
+                book.answers, book.warning = replace(blank, changed=time.time()), ""
+            return book
+
+        def done(book: Book) -> None:
+            self._book = self._books[path] = book
+            self._confirmed.add(path)
+            then(book.own, 0 if afresh else book.answers.step)
+            if book.warning:
+                self._store.notice_posted.emit(Notice("warning", book.warning))
+
+        self._write()
+        # On the thread that writes, so that it reads nothing that is about to be replaced.
+        self._tasks.run(tr("Opening the lesson…"), self._thread.submit(read).result, done)
+
+    def close(self) -> None:
+        self._write()
+        self._book = None
+
+    def review(self, book: Book) -> None:
+        """Shows answers that are not this student's, and keeps nothing of it."""
+        self._write()
+        self._book = book
+        self.opened.emit(book.own, book.answers.step)
+        if book.warning:
+            self._store.notice_posted.emit(Notice("warning", book.warning))
+
+    def open_answers(self, found: AnswersFile) -> None:
+        name = found.answers.student
+
+        def go_on(lesson: Lesson) -> None:
+            self._become(name)
+            self._load(lesson, False, self.opened.emit, found)
+
+        def look(lesson: Lesson) -> None:
+            from playground.lessons.homework.submissions import as_left
+
+            work = partial(as_left, lesson, found.answers)
+            self._tasks.run(tr("Opening the lesson…"), work, self.review)
+
+        def ask(lesson: Lesson) -> None:
+            if name_key(name) == name_key(self.student):
+                go_on(lesson)
+                return
+            title = quoted(lesson.title, 80)
+            text = tr("These are the answers of {name} to {title}.", name=name, title=title)
+            mine = tr("Go on as {name}", name=shortened(name, 30)), lambda _: go_on(lesson)
+            self._ask(text, [(tr("Only look"), lambda _: look(lesson)), mine])
+
+        self._tasks.run(tr("Opening the lesson…"), partial(answer_files.lesson_in, found), ask)
+
+    def _ask(self, text: str, replies: Replies, name: str | None = None) -> None:
+        self.prompt = Prompt(self._window, tr("Your answers"), text, replies, name)
+
+    def _ask_name(self, text: str, button: str, then: Callable[[], object]) -> None:
+        def named(name: str) -> None:
+            is_new = not storage.folder_of(app_folder(), name).exists()
+            # What was done here before anybody gave a name is the first student's.
+            if self._become(name, with_work=is_new and not self.student):
+                then()
+
+        self._ask(text, [(button, named)], "")
+
+    def change_student(self) -> None:
+        lesson = None if self.reviewing else self.lesson
+
+        def change(with_work: bool, name: str) -> None:
+            if self._become(name, with_work) and lesson is not None:
+                self._load(lesson, False, self.opened.emit)
+
+        texts = [tr("Answers are kept under this name. Correct it, or type another student's.")]
+        if lesson and lesson.homework and lesson.homework.personal:
+            texts.append(tr("Your data follow your name, so challenges may have to start again."))
+        replies = [
+            (tr("Another student"), partial(change, False)),
+            (tr("Correct my name"), partial(change, True)),
+        ]
+        self._ask(" ".join(texts), replies, self.student)
+
+    def _become(self, name: str, with_work: bool = False) -> bool:
+        old, settings = self.student, app_settings()
+        if with_work:
+            self._write()
+            self._last.result()
+            try:
+                storage.move_work(app_folder(), old, name)
+            except PlaygroundError as failure:
+                self._store.refuse(str(failure))
+                return False
+            self._follow_move(old, name)
+            if name_key(str(settings.value("lessons/student", ""))) == name_key(old):
+                settings.setValue("lessons/student", name)
+        self._student = name
+        settings.setValue("student", name)
+        settings.sync()
+        if name_key(name) != name_key(old):
+            self._confirmed.clear()
+        return True
+
+    def _follow_move(self, old: str, new: str) -> None:
+        source, target = (storage.folder_of(app_folder(), name) for name in (old, new))
+        for path in [path for path in self._books if path.parent == source]:
+            book = self._books[target / path.name] = self._books.pop(path)
+            book.path = target / path.name
+            book.answers = replace(book.answers, student=new)
+
+    def save_as(self) -> None:
+        if self._book is None or self.reviewing:
+            self._store.refuse(tr("Open a lesson of your own first: each has its own answers."))
+        elif not self.student:
+            text = tr("Your answers are saved under your name.")
+            self._ask_name(text, tr("Go on"), self._ask_about_gaps)
+        else:
+            self._ask_about_gaps()
+
+    def _ask_about_gaps(self) -> None:
+        gaps = self.answers.unanswered() if self.answers else []
+        if not gaps:
+            self._choose_file()
+            return
+        text = trn(
+            "Step {steps} is still unanswered.",
+            "Steps {steps} are still unanswered.",
+            len(gaps),
+            steps=listed((str(index + 1) for index in gaps), 30),
+        )
+        if self.answers and any(self.answers.outlines[index].challenge for index in gaps):
+            text = " ".join([text, tr("A challenge counts only once you press Commit.")])
+        self._ask(text, [(tr("Save anyway…"), lambda _: self._choose_file())])
+
+    def _choose_file(self) -> None:
+        name = last_folder() / answer_files.file_name(self.student, SUFFIX)
+        if path := ask_where_to_save(self._window, tr("Save my answers"), name, SUFFIX):
+            self.save_to(path)
+
+    def save_to(self, path: Path) -> None:
+        if (book := self._book) is None:
+            return
+        answers = replace(book.answers, student=self.student)
+
+        def write() -> None:
+            answer_files.save_answers(answers.converted(saved_form), path, book.lesson)
+
+        def done(_: None) -> None:
+            remember(path)
+            text = tr("Saved {name}. That is the one file to hand in.", name=valid_text(path.name))
+            self._store.notice_posted.emit(Notice("hint", text))
+
+        # Turning the page meanwhile cancels a task, but must not stop the write.
+        written = self._thread.submit(write)
+        self._tasks.run(tr("Saving your answers…"), written.result, done)
+
+    def _keep(self, answers: Answers[Experiment], at_once: bool) -> None:
+        assert self._book is not None
+        self._book.answers = answers
+        if at_once:
+            self._write()
+        elif not self._pause.isActive():
+            self._pause.start(_PAUSE_MS)
+
+    def _write(self) -> None:
+        def write(books: list[Book]) -> str:
+            failure = ""
+            for book in books:
+                try:
+                    book.write()
+                except Exception as cause:
+                    failure = notice_of(cause).text
+            self._written.emit(failure)
+            return failure
+
+        if self._store.in_gesture:  # it would slow the drag
+            self._pause.start(_PAUSE_MS)
+        elif books := [book for book in self._books.values() if book.answers is not book.written]:
+            self._last = self._thread.submit(write, books)
+
+    def _show_safety(self, failure: str) -> None:
+        if failure and self._books:
+            self._pause.start(_RETRY_MS)
+        if failure and not self._failing:
+            text = tr(
+                "Your answers are not being kept: use Save my answers. {cause}", cause=failure
+            )
+            self._store.notice_posted.emit(Notice("warning", text))
+        self._failing = bool(failure)
+
+    def stop(self) -> None:
+        self._store.end_gesture()
+        self._write()
+        self._thread.shutdown()
+        self._pause.stop()
+        self._book, self._books = None, {}
