@@ -15,6 +15,7 @@ from playground.engine import edits
 from playground.engine.charts import chart_of
 from playground.engine.edits import point_edits
 from playground.engine.photos import compresses
+from playground.lessons.homework.terms import is_handed_out
 from playground.models import estimators
 from playground.ui.canvas.comparing import CompareMenu
 from playground.ui.dialogs.estimators import choose_estimator
@@ -23,11 +24,12 @@ from playground.ui.dialogs.help import about, shortcuts, show_page
 from playground.ui.dialogs.lesson_editor import LessonEditor
 from playground.ui.editing.precise import PreciseEditing
 from playground.ui.guess.panel import GuessPanel
+from playground.ui.homework.notebook import Notebook
+from playground.ui.lessons.story import Story
 from playground.ui.panels.chart import ChartPanel
 from playground.ui.panels.classes import ClassBar
 from playground.ui.panels.inside import InsidePanel
 from playground.ui.panels.inspector import Inspector
-from playground.ui.panels.lesson import LessonPanel
 from playground.ui.panels.player import Player
 from playground.ui.panels.scores import ScorePanel
 from playground.ui.pickers.lessons import LessonPicker
@@ -55,7 +57,8 @@ class Parts(Protocol):
     plugins: Plugins
     exporter: Exporter
     viewport: Viewport
-    lesson: LessonPanel
+    lesson: Story
+    notebook: Notebook
     lessons: LessonPicker
     chart: ChartPanel
     inside: InsidePanel
@@ -82,7 +85,7 @@ class Commands(QObject):
         self._file(window.menuBar().addMenu(tr("&File")))
         self._edit(window.menuBar().addMenu(tr("&Edit")))
         self._view(window.menuBar().addMenu(tr("&View")))
-        self._lessons(window.menuBar().addMenu(tr("&Teach")))
+        self._lessons(window.menuBar().addMenu(tr("&Lessons")))
         self._help(window.menuBar().addMenu(tr("&Help")))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         if self._theme is not None:
@@ -224,27 +227,38 @@ class Commands(QObject):
 
     def _lessons(self, menu: QMenu) -> None:
         parts, add = self._parts, partial(self._add, menu)
-        self.lessons = add(tr("&Lessons…"), parts.lessons.start, "Ctrl+L", icon="school-outline")
+        story, notebook = parts.lesson, parts.notebook
+        choose = parts.lessons.start
+        self.lessons = add(tr("&Choose a lesson…"), choose, "Ctrl+L", icon="school-outline")
+        self.lessons.setIconText(tr("Lessons"))
+        add(tr("&Open a lesson…"), parts.document.choose_file)
         add(tr("&Next step"), partial(self._advance, 1), "PgDown")
         add(tr("&Previous step"), partial(self._advance, -1), "PgUp")
-        self._leave = add(tr("Lea&ve the lesson"), parts.lesson.leave)
+        leave = add(tr("Lea&ve the lesson"), story.leave)
         menu.addSeparator()
-        add(tr("&Open a lesson…"), parts.document.choose_file)
+        save = add(tr("&Save my answers…"), notebook.save_as)
+        student = add(tr("Change s&tudent…"), notebook.change_student)
+        menu.addSeparator()
         add(tr("&Make a lesson…"), parts.edit_draft)
-        self._adapt = add(
-            tr("&Edit this lesson…"), lambda: parts.edit_draft().edit(parts.lesson.lesson)
-        )
+        adapt = add(tr("&Edit this lesson…"), self._edit_lesson)
 
         def show() -> None:
-            for action in (self._leave, self._adapt):
-                action.setEnabled(parts.lesson.lesson is not None)
+            lesson = story.lesson
+            leave.setEnabled(lesson is not None)
+            save.setEnabled(lesson is not None and not notebook.reviewing)
+            student.setEnabled(notebook.is_homework and not notebook.reviewing)
+            adapt.setEnabled(lesson is not None and not is_handed_out(lesson))
 
         menu.aboutToShow.connect(show)
+
+    def _edit_lesson(self) -> None:
+        lesson = self._parts.lesson.lesson  # opening the editor leaves it
+        self._parts.edit_draft().edit(lesson)
 
     def _advance(self, by: int) -> None:
         """Outside a lesson, a clicker steps the chart, or else the player."""
         parts = self._parts
-        if parts.lesson.lesson:
+        if parts.lesson.lesson or parts.lesson.busy:
             parts.lesson.advance(by)
         elif not parts.chart.step(by):
             parts.player.step(by)

@@ -50,10 +50,22 @@ def style_sheet(theme: Theme, size: int) -> str:
     #heading {{ color: {theme.muted}; font-weight: 600; font-size: {small}px; }}
     #title {{ font-weight: 600; font-size: {round(size * 1.2)}px; }}
     #caption {{ min-height: {round(2.5 * size)}px; max-height: {round(2.5 * size)}px; }}
-    #lesson {{ background: {theme.paper}; border-bottom: 1px solid {theme.line}; }}
     #prose {{ font-size: {round(size * 1.06)}px; background: transparent; }}
-    #verdict {{ font-weight: 600; color: {theme.muted}; }}
-    #verdict[solved="true"] {{ color: {theme.validation}; }}
+    #aside {{ background: {theme.paper}; border-left: 3px solid {theme.accent};
+        padding: 5px 6px 5px 8px; }}
+    #written {{ font-style: italic; border: 1px solid {theme.line}; border-radius: 5px;
+        padding: 5px; }}
+    #verdict {{ font-weight: 600; }}
+    QLabel[state="met"] {{ color: {theme.validation}; }}
+    #verdict[state="missed"] {{ color: {theme.mistake}; }}
+    #wrapped QLabel {{ color: {theme.ink}; }}
+    #wrapped[state="passed"] {{ background: transparent; }}
+    #wrapped[state="right"] {{ border-color: {theme.validation}; }}
+    #wrapped[state="chosen-right"] {{ border-color: {theme.validation};
+        background: {theme.tint(theme.validation, 0.16).name()}; }}
+    #wrapped[state="wrong"] {{ border-color: {theme.mistake};
+        background: {theme.tint(theme.mistake, 0.12).name()}; }}
+    #panel[told="true"] {{ border: none; }}
     QPushButton#primary {{ background: {theme.accent}; color: {theme.paper}; }}
     QPushButton#primary:focus {{ border-color: {theme.ink}; }}
     #mistake {{ color: {theme.mistake}; }}

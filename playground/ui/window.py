@@ -22,12 +22,15 @@ from playground.ui.dialogs.export import Exporter
 from playground.ui.dialogs.lesson_editor import LessonEditor
 from playground.ui.editing.precise import PreciseEditing
 from playground.ui.guess.panel import GuessPanel
+from playground.ui.homework.notebook import Notebook
+from playground.ui.lessons.column import StoryColumn
+from playground.ui.lessons.reading import Reading
+from playground.ui.lessons.story import Story
 from playground.ui.panels.chart import ChartPanel
 from playground.ui.panels.classes import ClassBar
 from playground.ui.panels.data import DataPanel
 from playground.ui.panels.inside import InsidePanel
 from playground.ui.panels.inspector import Inspector
-from playground.ui.panels.lesson import LessonPanel
 from playground.ui.panels.model import ModelPanel
 from playground.ui.panels.more import MorePanel
 from playground.ui.panels.notices import NoticeBar
@@ -83,8 +86,10 @@ class Window(QMainWindow):
         ]
 
         self._menus = QMenuBar()
-        self.lesson = LessonPanel(store, self.file_tasks, self._runner())
-        self.lessons = LessonPicker(self, store, self.lesson)
+        self.notebook = Notebook(self, store, self.file_tasks)
+        self.lesson = Story(store, self.file_tasks, self.notebook)
+        self.story = StoryColumn(store, self.lesson, Reading(store, self.lesson, self._runner()))
+        self.lessons = LessonPicker(self, self, store, self.lesson)
         self.data = DataPanel(store, DataPicker(store, self.file_tasks, self.document.choose_file))
         self.model = ModelPanel(store, ModelPicker(store, self.plugins))
         self.player = Player(store)
@@ -113,8 +118,9 @@ class Window(QMainWindow):
             lambda: self.canvas.show_overlay("resamples", self.resamples.marks)
         )
         self.inspector.marks_changed.connect(partial(self.canvas.show_overlay, "gallery"))
-        self.lesson.play_wanted.connect(self.player.start)
-        self.document.lesson_opened.connect(self.lesson.start)
+        self.lesson.stepping.connect(self.player.pause)
+        self.document.answers_opened.connect(self.notebook.open_answers)
+        self.document.lesson_opened.connect(self.lesson.resume)
         self.document.draft_opened.connect(self.edit_draft)
         self.document.replacing.connect(self.lesson.leave)
         self.resize(1280, 720)
@@ -138,7 +144,7 @@ class Window(QMainWindow):
         self.addActions(tabs)
         return Panels(
             top=self.top,
-            lesson=self.lesson,
+            story=self.story,
             data=self.data,
             model=self.model,
             player=self.player,
@@ -208,11 +214,12 @@ class Window(QMainWindow):
     def idle(self) -> bool:
         """Whether all that is on show is up to date."""
         busy = self.document.keeper.busy or any(worker.busy for worker in self._workers)
-        return self.fitter.idle and not busy
+        return self.fitter.idle and not (busy or self.notebook.busy)
 
     def stop(self) -> None:
         self.player.pause()
         self.plugins.stop()
+        self.notebook.stop()
         Maker.of(self.store).close()
         self.document.keeper.stop()
         for worker in (*self._workers, self.fitter.worker, *self.fitter.hover_workers):

@@ -53,7 +53,7 @@ def test_a_lesson_shows_only_its_controls_and_gives_the_users_work_back(user):
 
 
 def test_a_lecturer_makes_a_lesson_and_a_student_opens_it(user, open_window, tmp_path):
-    editor = user.menu("Teach", "Make a lesson").window.editor
+    editor = user.menu("Lessons", "Make a lesson").window.editor
     for source, text in (("Moons", "<b>Moons</b>"), ("Ripley's data", "Error: {test_error}")):
         user.choose("Data", source).press("Add the current state as a step", editor)
         QTest.keyClicks(editor.form.text, text)
@@ -67,7 +67,7 @@ def test_a_lecturer_makes_a_lesson_and_a_student_opens_it(user, open_window, tmp
     assert [goal.below for goal in step.challenge.goals] == [0.2, 110] and step.challenge.solution
     assert step.controls == ("kernel", "c", "chart")
     user.window.close()
-    assert len(student.menu("Teach", "Make a lesson").window.editor.steps) == 2
+    assert len(student.menu("Lessons", "Make a lesson").window.editor.steps) == 2
 
 
 def test_one_key_presents_and_escape_ends_it(user):
@@ -117,12 +117,12 @@ def test_help(user, item, word):
 def test_no_draft_is_ever_overwritten(user, app_folder):
     app_folder.mkdir(exist_ok=True)
     (app_folder / "draft.lesson").write_text("damaged")
-    editor = user.menu("Teach", "Make a lesson").window.editor
+    editor = user.menu("Lessons", "Make a lesson").window.editor
     assert "It is kept as" in editor.status.text()
     user.press("Add the current state as a step", editor)
     QTest.keyClicks(editor.form.text, "my own words")
     for title in ("Overfitting", "Margins and the SVM"):
-        user.choose("Lessons", title).wait().menu("Teach", "Edit this lesson").wait()
+        user.choose("Lessons", title).wait().menu("Lessons", "Edit this lesson").wait()
     kept = "".join(path.read_text("utf-8") for path in kept_work())
     assert (
         "damaged" in kept and "my own words" in kept and editor.title.text().startswith("Margins")

@@ -32,6 +32,7 @@ class NoticeBar(QFrame):
         # The remedy for a failed fit outlasts other news, for as long as that fit is on show.
         self._standing: tuple[Report, Notice] | None = None
         self._presenting = store.presenting
+        self._advises = True  # whether it says what the tool does, when there is no news
         self._old = False  # whether the posted notice has had its time in front of an audience
         self.expiry = single_shot(self, _NEWS_MS)
         self.expiry.timeout.connect(self._expire)
@@ -60,6 +61,10 @@ class NoticeBar(QFrame):
         for job in self._jobs:
             job.slow_changed.connect(self._refresh)
             job.worker.progressed.connect(partial(self._show_progress, job))
+        self._refresh()
+
+    def advise(self, on: bool) -> None:
+        self._advises = on
         self._refresh()
 
     def _post(self, notice: Notice) -> None:
@@ -120,6 +125,7 @@ class NoticeBar(QFrame):
             hint = tr(
                 "Drop in a PNG or JPEG of your own. Drag to turn the cube. F6 has the charts."
             )
+        hint = hint if job or self._advises else ""
         more = (
             " " + tr("(+{count} more: point here)", count=len(notices) - 1)
             if len(notices) > 1

@@ -57,7 +57,8 @@ class Player(QFrame):
         self.caption = FittedLabel()
         buttons = row(None, *map(tool_button, self.actions()), None, spacing=2)
         self._controls = boxed(column(buttons, self.scrubber, spacing=0))
-        self._layout = column(self._controls, column(self.position, self.caption, spacing=0))
+        self.words = column(self.position, self.caption, spacing=0)
+        self._layout = column(self._controls, self.words)
         self._layout.setStretch(1, 1)
         self.setLayout(self._layout)
         self.stack(True)
@@ -71,17 +72,16 @@ class Player(QFrame):
         self._show_play_icon()
         self._follow()
 
-    def stack(self, stacked: bool) -> None:
-        """The caption under the buttons, or beside them."""
+    def stack(self, stacked: bool, captioned: bool = True) -> None:
+        """The caption under the buttons, or beside them, unless it has been put elsewhere."""
         ways = QBoxLayout.Direction
         self._layout.setDirection(ways.TopToBottom if stacked else ways.LeftToRight)
         self._layout.setSpacing(0 if stacked else 10)
         self._layout.setContentsMargins(10, 6 * stacked, 10, 6 * stacked)
         self.position.setVisible(stacked)
-        self.caption.setAlignment(
-            Qt.AlignmentFlag.AlignTop if stacked else Qt.AlignmentFlag.AlignVCenter
-        )
-        self.caption.setFixedHeight(round((62 if stacked else 47) * self._store.look.scale))
+        under, align = stacked and captioned, Qt.AlignmentFlag
+        self.caption.setAlignment(align.AlignTop if under else align.AlignVCenter)
+        self.caption.setFixedHeight(round((62 if under else 47) * self._store.look.scale))
         configured(self, objectName="panel" if stacked else "bare").style().polish(self)
 
     def _action(self, title: str, icon: str, key: str, act: Callable[[], None]) -> QAction:
@@ -139,10 +139,6 @@ class Player(QFrame):
             self._show_play_icon()
             self._show(0 if self._now == self._end else self._now + 1)
 
-    def start(self) -> None:
-        if not self.playing:
-            self._toggle()
-
     def pause(self) -> None:
         if self.playing:
             self.playing = False
@@ -166,7 +162,9 @@ class Player(QFrame):
     def _follow(self) -> None:
         experiment = self._store.experiment
         midway = experiment.step is not None or experiment.fold is not None
-        self.setVisible(has_timeline(experiment) and (midway or self._store.offers("player")))
+        wanted = has_timeline(experiment) and (midway or self._store.offers("player"))
+        self.setVisible(wanted)
+        self.caption.setVisible(wanted)
         if experiment.step is None and experiment.fold is None:
             self.pause()
 

@@ -24,6 +24,8 @@ class Strip(QFrame):
         self.form = KnobForm(store, partial(store.apply, edits.set_knob), compact=True)
         self.form.set_direction(QBoxLayout.Direction.LeftToRight, spacing=20)
         self.row = row(self.form, column(*buttons, spacing=0), spacing=14)
+        self.row.insertStretch(1, 0)  # it takes only the room that nothing else wants
+        self._buttons = buttons
         self.row.setContentsMargins(4, 3, 6, 1)
         self.setLayout(self.row)
         store.adjusted.connect(self.refresh)
@@ -33,6 +35,8 @@ class Strip(QFrame):
         store, experiment = self._store, self._store.experiment
         sliders = [knob for knob in main_knobs(store) if isinstance(knob.param, Number)]
         sliders.sort(key=lambda knob: knob.path != experiment.display.over)
+        for button in self._buttons:
+            button.setVisible(store.presenting or not store.in_lesson)
         # A lesson's controls stay beside its text.
         count = 0 if store.in_lesson or self.isHidden() else 2 - has_timeline(experiment)
         self.form.show_knobs(sliders[:count], experiment.scale)

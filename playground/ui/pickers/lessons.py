@@ -3,16 +3,15 @@
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from playground.core.caching import cached_property
 from playground.core.messages import tr, trn
 from playground.lessons.course import shipped_lessons
-from playground.ui.panels.lesson import LessonPanel
+from playground.ui.lessons.story import Story
 from playground.ui.pickers.cards import Card, CardPopup
 from playground.ui.pickers.sketches import lesson_sketch
 from playground.ui.state.document import Document
-from playground.ui.state.settings import progress_in
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import configured, label, push_button, row
 
@@ -26,7 +25,7 @@ class Host(Protocol):
 
 
 class LessonCard(Card):
-    def __init__(self, store: Store, panel: LessonPanel, name: str, number: int) -> None:
+    def __init__(self, store: Store, story: Story, name: str, number: int) -> None:
         lesson = shipped_lessons()[name]
         bar = QProgressBar(textVisible=False, maximum=len(lesson.steps))
         place, action = label(name="help"), label(name="action")
@@ -41,7 +40,7 @@ class LessonCard(Card):
             row(place, None, again, action, spacing=4),
         )
         self.title.setText(f"{number}. {lesson.title}")
-        self._panel = panel
+        self._story = story
         self._lesson = lesson
         self._bar = configured(bar, accessibleName=tr("Progress"))
         self.place = place
@@ -49,7 +48,7 @@ class LessonCard(Card):
         self._again = again
 
     def refresh(self) -> None:
-        done, count = progress_in(self._lesson), len(self._lesson.steps)
+        done, count = self._story.notebook.progress_in(self._lesson), len(self._lesson.steps)
         if done == count:
             place, action = tr("✓ Finished"), tr("Start again")
         elif done:
@@ -60,29 +59,31 @@ class LessonCard(Card):
         self.place.setText(place)
         self.action.setText(action)
         self._again.setVisible(0 < done < count)
-        self.current = self._panel.lesson is self._lesson
+        self.current = self._story.lesson is self._lesson
         self.setAccessibleDescription(f"{self._lesson.description} {place}. {action}")
 
     def _go_on(self) -> None:
-        done, count = progress_in(self._lesson), len(self._lesson.steps)
-        # A step that is on show stays as the student has it.
-        if not (self._panel.lesson is self._lesson and self._panel.index == done):
-            self._panel.start(self._lesson, done % count)
+        done, count = self._story.notebook.progress_in(self._lesson), len(self._lesson.steps)
+        if done == count:
+            self._story.start(self._lesson)
+        elif self._story.lesson is not self._lesson:
+            self._story.resume(self._lesson)
 
     def _start_again(self) -> None:
         self.window().close()
-        self._panel.start(self._lesson)
+        self._story.start(self._lesson)
 
 
 class LessonPicker:
-    def __init__(self, window: Host, store: Store, panel: LessonPanel) -> None:
-        self._host = window
+    def __init__(self, window: QWidget, host: Host, store: Store, story: Story) -> None:
+        self._window = window
+        self._host = host
         self._store = store
-        self._panel = panel
+        self._story = story
 
     @cached_property
     def popup(self) -> CardPopup:
-        popup = CardPopup(self._panel.window(), self._store, tr("Lessons"))
+        popup = CardPopup(self._window, self._store, tr("Lessons"))
         popup.add_button(
             tr("Open a lesson…"), "folder-open-outline", self._host.document.choose_file
         )
@@ -92,7 +93,7 @@ class LessonPicker:
     @cached_property
     def cards(self) -> list[LessonCard]:
         names = enumerate(shipped_lessons(), start=1)
-        return [LessonCard(self._store, self._panel, name, number) for number, name in names]
+        return [LessonCard(self._store, self._story, name, number) for number, name in names]
 
     def start(self) -> None:
         for card in self.cards:

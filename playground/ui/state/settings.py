@@ -1,4 +1,4 @@
-"""The app's settings file, and how far the user has come in each lesson."""
+"""The app's settings file."""
 
 import os
 from collections.abc import Iterable
@@ -7,8 +7,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
 
-from playground.lessons.course import shipped_lessons
-from playground.lessons.lesson import Lesson
 from playground.ui.faults import app_folder
 
 
@@ -38,20 +36,3 @@ def remembered_plugin(model_name: str) -> Path | None:
     stored = app_settings().value(_plugin_key(model_name))
     name = os.fsdecode(bytes(stored.data())) if isinstance(stored, QByteArray) else ""
     return Path(name) if os.path.isfile(name) else None
-
-
-def _key(lesson: Lesson) -> str | None:
-    names = (name for name, shipped in shipped_lessons().items() if shipped is lesson)
-    return next((f"lessons/{name}" for name in names), None)
-
-
-def progress_in(lesson: Lesson) -> int:
-    """How many steps of a shipped lesson lie behind the user."""
-    stored = str(app_settings().value(_key(lesson) or ""))
-    return next((done for done in range(len(lesson.steps) + 1) if str(done) == stored), 0)
-
-
-def keep_progress(lesson: Lesson, done: int) -> None:
-    if (key := _key(lesson)) and done != progress_in(lesson):
-        app_settings().setValue(key, done)
-        app_settings().sync()

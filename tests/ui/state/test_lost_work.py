@@ -198,7 +198,7 @@ def test_closing_asks_anew_for_each_loss(open_window, app_folder, tmp_path):
 def test_a_draft_that_cannot_be_kept_stops_the_first_close(open_window, app_folder):
     app_folder.write_text("in the way")
     user = open_window()
-    editor = user.menu("Teach", "Make a lesson").window.editor
+    editor = user.menu("Lessons", "Make a lesson").window.editor
     user.press("Add the current state as a step", editor)
     assert not user.window.close() and user.window.close()
 
@@ -236,17 +236,17 @@ def test_a_name_that_is_not_utf_8(open_window, app_folder, tmp_path):
 
 def test_closing_an_empty_editor_leaves_another_windows_draft(user, open_window):
     other = open_window()
-    editors = [each.menu("Teach", "Make a lesson").window.editor for each in (user, other)]
+    editors = [each.menu("Lessons", "Make a lesson").window.editor for each in (user, other)]
     user.press("Add the current state as a step", editors[0])
     QTest.keyClicks(editors[0].form.text, "mine")
     assert user.window.close() and other.window.close()
-    assert open_window().menu("Teach", "Make a lesson").window.editor.steps[0].text == "mine"
+    assert open_window().menu("Lessons", "Make a lesson").window.editor.steps[0].text == "mine"
 
 
 def test_two_windows_that_go_on_with_one_draft_keep_both(user, open_window):
-    editor = user.menu("Teach", "Make a lesson").window.editor
+    editor = user.menu("Lessons", "Make a lesson").window.editor
     user.press("Add the current state as a step", editor).until(kept_work)
-    other = open_window().menu("Teach", "Make a lesson")
+    other = open_window().menu("Lessons", "Make a lesson")
     for each, text in ((user, "one"), (other, "two")):
         QTest.keyClicks(each.window.editor.form.text, text)
         assert each.window.close()
@@ -266,7 +266,7 @@ def test_what_version_0_1_left_is_found(open_window, app_folder, tmp_path):
     (unsaved,) = app_folder.glob("unsaved/*")
     assert len(open_recent(user, unsaved.name[:19]).points) == 11
     os.utime(app_folder / "draft.lesson")
-    editor = user.menu("Teach", "Make a lesson").window.editor
+    editor = user.menu("Lessons", "Make a lesson").window.editor
     assert editor.title.text() == "Current draft"
     assert open_recent(user, "draft 20").window.editor.title.text() == "Earlier draft"
     assert user.window.close()
