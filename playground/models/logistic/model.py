@@ -170,7 +170,7 @@ class Logistic(Iterative):
             descent = descend(objective, start, self.steps, 1e-14, negligible)
 
         last = len(descent.path) - 1
-        warnings = []
+        warnings, unfinished = [], []
         if self.degree > 1 and len(white.features) < len(terms):
             text = tr(
                 "At these points only {clear:,} of the {count:,} features can be told apart. "
@@ -184,20 +184,23 @@ class Logistic(Iterative):
             text = tr(
                 "The classes are separated, so with λ = 0 the weights would grow for ever. Raise λ."
             )
-            warnings.append(text)
+            unfinished.append(text)
         elif not descent.converged:
             text = trn(
                 "E was still falling after {count:,} step. Allow more steps, or raise λ.",
                 "E was still falling after {count:,} steps. Allow more steps, or raise λ.",
                 last,
             )
-            warnings.append(text)
+            unfinished.append(text)
 
-        outcome = partial(LogisticFit, converged=descent.converged, warnings=tuple(warnings))
+        outcome = partial(LogisticFit, converged=descent.converged)
 
         def at(step: int) -> LogisticFit:
             weights = descent.path[step] @ white.mixing
             weights[:, 1:] *= s
-            return outcome(terms, s, weights, descent.values[step], step, last, classes=classes)
+            # Whoever stops early does not want the run to go further.
+            said = (*warnings, *unfinished) if step == last else tuple(warnings)
+            loss = descent.values[step]
+            return outcome(terms, s, weights, loss, step, last, classes=classes, warnings=said)
 
         return Run(at, last, np.column_stack([np.arange(last + 1), descent.values]))
