@@ -102,7 +102,13 @@ class Rules:
     ) -> str:
         if start is None or now is None:
             return ""
-        before, after = ({knob.path: knob for knob in each.knobs()} for each in (start, now))
+        before, after = _knobs(start), _knobs(now)
+        # A slider such as a network's width moves a declared setting with it.
+        for path in (before.keys() & after.keys()) - now.params().keys():
+            moved = "." not in path and before[path].value != after[path].value
+            if moved and self.allows_setting(path, panel):
+                start = start.set(path, after[path].value)
+                before = _knobs(start)
         for path, knob in before.items():
             if path in after and not _differs(path, before, after):
                 continue
@@ -122,6 +128,10 @@ class Rules:
         if chart.uses_truth and chart is not chart_of(self.start):
             return tr("That chart knows the truth, so it waits until you commit your answer.")
         return ""
+
+
+def _knobs(settings: Settings) -> dict[str, Knob]:
+    return {knob.path: knob for knob in settings.knobs()}
 
 
 def _answer_in(experiment: Experiment) -> object:

@@ -64,6 +64,12 @@ def test_one_setting_of_a_kernel_can_be_free():
     assert not rules.broken_by(edits.with_settings(start, {"kernel": "linear + rbf(gamma=2)"}))
 
 
+def test_a_slider_may_move_the_setting_behind_it():
+    _, start, rules = challenge(("width",), data="moons", model="network")
+    assert not rules.broken_by(edits.set_knob(start, "width", 3))
+    assert rules.broken_by(edits.set_knob(start, "depth", 3))
+
+
 def test_with_every_control_only_what_it_keeps_and_the_test_points_are_locked():
     _, start, rules = challenge(None, keep=("degree",))
     assert not rules.broken_by(point_edits.add_points(start, np.array([[0.5, 0.5]])))
