@@ -91,7 +91,7 @@ case "${1:-}" in
     "$venv/bin/python" -m mypy
     exec "$venv/bin/lint-imports"
     ;;
-  fit | sweep | gram | list | -h | --help) set_up "" ;;
+  fit | sweep | gram | mark | list | -h | --help) set_up "" ;;
   export) set_up "" "${qt[@]}" ;;
   *) set_up "" "${qt[@]}" "${x11[@]}" ;;
 esac

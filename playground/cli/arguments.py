@@ -74,6 +74,12 @@ def parse(argv: list[str]) -> argparse.Namespace:
         help=tr("replace a table or script that is not such an export"),
     )
 
+    add = command("mark", commands.mark, tr("Mark a folder of students' answers.")).add_argument
+    add("lesson", metavar="LESSON", help=tr("a .lesson file, or a built-in lesson's name"))
+    add("folder", type=Path, metavar="FOLDER", help=tr("with .answers files, at any depth"))
+    add("-o", "--output", type=Path, metavar="FILE.csv", help=tr("default: print the CSV"))
+    add("--force", action="store_true", help=tr("replace a file that is not a sheet of marks"))
+
     listing = command("list", commands.list_, tr("List what the app comes with."))
     listing.add_argument("what", choices=list(commands.LISTINGS))
 

@@ -35,6 +35,7 @@ from playground.models import all_models, model_named
 
 # These can all but cancel, so they are printed with every digit.
 _WEIGHTS = "weights", "coefficients", "intercepts", "intercept", "alpha", "polynomial"
+_MARKS = "student,status,points,".encode("utf-8-sig")  # how a sheet of marks begins
 
 
 def window(options: Namespace) -> int:
@@ -165,6 +166,27 @@ def _is_other_table(path: Path, export: bytes) -> bool:
     if not os.path.isfile(path) or os.path.getsize(path) == 0:
         return False
     return not read_bytes(path).startswith(export.splitlines(keepends=True)[0])
+
+
+def mark(options: Namespace) -> None:
+    from playground.lessons.homework.mark_sheet import mark_folder  # the window starts without it
+
+    lesson, output = lesson_named(options.lesson), options.output
+    start = read_bytes(output)[: len(_MARKS)] if output and os.path.isfile(output) else b""
+    if not (_MARKS.startswith(start) or options.force):
+        text = tr(
+            "{path} exists, and is not a sheet of marks. "
+            "Choose another name, or replace it with --force.",
+            path=output,
+        )
+        raise PlaygroundError(text)
+    sheet = mark_folder(lesson, options.folder)
+    if output is None:
+        sys.stdout.buffer.write(sheet.as_csv())
+        return
+    write_whole(output, sheet.as_csv())
+    for status, count in Counter(row.status for row in sheet.rows).most_common():
+        print(f"{status:15}{count}")
 
 
 def _models() -> list[dict[str, Any]]:

@@ -80,12 +80,21 @@ class Answers(Struct, Generic[E], frozen=True, forbid_unknown_fields=True, kw_on
         pairs = paired(other.outlines, self.outlines).items()
         return {own: its for own, its in pairs if self.outlines[own].matches(other.outlines[its])}
 
+    def applying(self, other: "Answers[F]") -> dict[int, StepAnswers[F]]:
+        """What `other` says to these steps. A choice follows its words, if those have moved."""
+        found = {}
+        for own, its in self.places_in(other).items():
+            step, now = other.steps[its], self.outlines[own].wording[1:]
+            words = dict(enumerate(other.outlines[its].wording[1:]))
+            chosen = None if step.choice is None else words.get(step.choice)
+            found[own] = replace(step, choice=now.index(chosen)) if now.count(chosen) == 1 else step
+        return found
+
     def merged(self, other: "Answers[E]") -> "Answers[E]":
         """With all in `other` that still applies."""
         steps, is_newer = list(self.steps), other.changed > self.changed
-        for own, its in self.places_in(other).items():
-            mine, theirs = steps[own], other.steps[its]
-            steps[own] = theirs.after(mine) if is_newer else mine.after(theirs)
+        for own, theirs in self.applying(other).items():
+            steps[own] = theirs.after(steps[own]) if is_newer else steps[own].after(theirs)
         return replace(
             self,
             steps=tuple(steps),

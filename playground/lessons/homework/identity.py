@@ -55,7 +55,7 @@ class Outline(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         if not (choices or written or challenge):
             return cls()
         wording = (question.ask, *choices) if question else ()
-        data = _summary(lesson.start(index).data)
+        data = summary_of(lesson.start(index).data)
         return cls(len(choices), written, challenge is not None, data, wording)
 
     @property
@@ -73,7 +73,7 @@ def outlines_of(lesson: Lesson) -> tuple[Outline, ...]:
     return tuple(Outline.of(lesson, index) for index in range(len(lesson.steps)))
 
 
-def _summary(data: Dataset) -> tuple[float, ...]:
+def summary_of(data: Dataset) -> tuple[float, ...]:
     """Sums that other data would change, and another machine's last digits would not."""
     rows = np.arange(0, len(data), 1 + len(data) // _MOST_ROWS)
     values = np.nan_to_num(data.stored_points[rows].astype(float))
@@ -88,7 +88,7 @@ def _summary(data: Dataset) -> tuple[float, ...]:
 def paired(then: Sequence[Outline], now: Sequence[Outline]) -> dict[int, int]:
     """For the steps of a lesson as it is now, their places in the one that was answered."""
     old, new = ([n for n, each in enumerate(steps) if any(each.form)] for steps in (then, now))
-    if old != new or len(then) != len(now):  # steps of mere text may have come or gone
-        if [then[n].form for n in old] == [now[n].form for n in new]:
-            return dict(zip(new, old, strict=True))
+    moved = old != new or len(then) != len(now)  # steps of mere text may have come or gone
+    if moved and [then[n].form for n in old] == [now[n].form for n in new]:
+        return dict(zip(new, old, strict=True))
     return {n: n for n in range(len(now))} if len(then) == len(now) else {}

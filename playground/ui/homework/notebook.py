@@ -46,6 +46,7 @@ _VERSION_1_STEPS = {
 
 class Notebook(QObject):
     opened = Signal(object, int)  # a lesson and its step, when nobody called `open` for them
+    closed = Signal()
     _written = Signal(str)  # why that failed, or nothing
 
     def __init__(self, window: QWidget, store: Store, file_tasks: FileTasks) -> None:
@@ -206,6 +207,7 @@ class Notebook(QObject):
     def close(self) -> None:
         self._write()
         self._book = None
+        self.closed.emit()
 
     def review(self, book: Book) -> None:
         """Shows answers that are not this student's, and keeps nothing of it."""
