@@ -1,11 +1,14 @@
 """The terms that lessons and panels explain in place."""
 
+import unicodedata
 from functools import cache
 
 import msgspec
 from msgspec import Struct
 
 from playground.core.messages import tr
+from playground.core.params import Knob
+from playground.engine.experiment import Experiment
 from playground.files.resources import ASSETS
 
 
@@ -24,6 +27,31 @@ def glossary() -> dict[str, Term]:
     for path in sorted((ASSETS / "glossary").glob("*.toml")):
         terms |= msgspec.toml.decode(path.read_bytes(), type=dict[str, Term])
     return terms
+
+
+def is_read() -> bool:
+    return glossary.cache_info().currsize > 0
+
+
+def search(words: str) -> list[str]:
+    """The ids of the terms that have all these words, those that are so named first."""
+    wanted = _folded(words).split()
+
+    def rank(term: Term) -> int:
+        names = [_folded(name) for name in (term.title, *term.forms)]
+        if " ".join(wanted) in names:
+            return 0
+        places = names[0], " ".join(names), " ".join([*names, _folded(term.text)])
+        return next((n for n, at in enumerate(places, 1) if all(w in at for w in wanted)), -1)
+
+    ranked = sorted((rank(term), _folded(term.title), id) for id, term in glossary().items())
+    return [id for place, _, id in ranked if place >= 0]
+
+
+def _folded(text: str) -> str:
+    """Without capitals, accents or hyphens, and with -ize spelt as the glossary does."""
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return "".join(letters).casefold().replace("-", " ").replace("iz", "is")
 
 
 @cache
@@ -45,6 +73,17 @@ def _labelled() -> dict[str, str]:
 def term_labelled(*labels: str) -> str:
     """The id of the term for the first of these labels that has one, or ""."""
     return next(filter(None, map(_labelled().get, labels)), "")
+
+
+def labels_of(knob: Knob, experiment: Experiment) -> tuple[str, ...]:
+    """What a term may call a setting, the most particular first."""
+    for scope, owner in (("data", experiment.data.recipe), ("validation", experiment.validation)):
+        own = owner.params().get(knob.path) if owner else None
+        if own and own.help == knob.param.help:  # a model may have a setting of the same name
+            return (f"{scope}.{knob.path}",)
+    if knob.path.startswith("kernel."):
+        return (f"kernel.{knob.path.rpartition('.')[2]}",)
+    return f"{experiment.model.name}.{knob.path}", knob.path
 
 
 def taught_in(lesson: str) -> str:

@@ -59,7 +59,11 @@ def parsed(text: str) -> tuple[Paragraph, ...]:
     for block in re.split(r"\n\s*\n|\n(?=[ \t]*- )", text):
         line = re.sub(r"[ \t\r\n]+", " ", block).strip()
         if spans := _spans(line.removeprefix("- ")):
-            paragraphs.append(Paragraph(spans, line.startswith("- ")))
+            paragraph = Paragraph(spans, line.startswith("- "))
+            if paragraph.centred:  # it has room for fractions at full size
+                tall = replace(spans[0], text=spans[0].text.replace(r"\frac", r"\dfrac"))
+                paragraph = Paragraph((tall, *spans[1:]))
+            paragraphs.append(paragraph)
     return tuple(paragraphs)
 
 

@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import (
+    QImage,
+    QImageWriter,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+    QPicture,
+)
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
@@ -123,18 +131,29 @@ def print_on(printer: QPaintDevice, sheet: Sheet) -> None:
     _paint(sheet, printer, size.width() / sheet.size.width(), (page - size) / 2)
 
 
-def _paint(sheet: Sheet, device: QPaintDevice, zoom: float, inset: QSizeF | None = None) -> None:
+def pictures_of(sheet: Sheet, vector: bool) -> list[QPicture]:
     look, pictures = sheet.look, []
     for placed in sheet.figures:
         figure = placed.figure
-        if not isinstance(device, QImage):
+        if vector:
             marks: list[Any] = [
                 Shapes.of(mark, look, figure.styles) if isinstance(mark, Regions | Field) else mark
                 for mark in figure.marks
             ]
             figure = replace(figure, marks=tuple(marks))
         pictures.append(recorded(replace(placed, figure=figure), look))
-    pictures.append(recorded_words(sheet))
+    return [*pictures, recorded_words(sheet)]
+
+
+def play(pictures: list[QPicture], painter: QPainter) -> None:
+    # A picture plays at the device's resolution over the screen's.
+    painter.scale(*[pictures[0].logicalDpiX() / painter.device().logicalDpiX()] * 2)
+    for picture in pictures:
+        painter.drawPicture(0, 0, picture)
+
+
+def _paint(sheet: Sheet, device: QPaintDevice, zoom: float, inset: QSizeF | None = None) -> None:
+    look, pictures = sheet.look, pictures_of(sheet, vector=not isinstance(device, QImage))
     with QPainter(device) as painter:
         if not painter.isActive():
             raise PlaygroundError(tr("The printer did not take the page."))
@@ -144,10 +163,7 @@ def _paint(sheet: Sheet, device: QPaintDevice, zoom: float, inset: QSizeF | None
         painter.fillRect(
             QRectF(-1, -1, *(sheet.size + QSizeF(2, 2)).toTuple()), look.colour("paper")
         )
-        # A picture plays at the device's resolution over the screen's.
-        painter.scale(*[pictures[0].logicalDpiX() / device.logicalDpiX()] * 2)
-        for picture in pictures:
-            painter.drawPicture(0, 0, picture)
+        play(pictures, painter)
 
 
 def image_of(sheet: Sheet, width: int, height: int) -> QImage:

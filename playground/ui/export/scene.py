@@ -56,7 +56,7 @@ class Sheet:
     look: Look = PRINT
 
 
-def _on_gui_thread(work: Callable[[], Result]) -> Result:
+def on_gui_thread(work: Callable[[], Result]) -> Result:
     if QThread.isMainThread():
         return work()
     future: Future[Result] = Future()
@@ -91,10 +91,10 @@ def _draw(placed: Placed, look: Look, aspect: float | None = None) -> FigurePlot
 
 def layout_of(placed: Placed, aspect: float | None) -> Frame:
     """The frame that a figure would get."""
-    return _on_gui_thread(lambda: _draw(placed, PRINT, aspect).frame)
+    return on_gui_thread(lambda: _draw(placed, PRINT, aspect).frame)
 
 
-def _recording(paint: Callable[[QPainter], None]) -> QPicture:
+def recording(paint: Callable[[QPainter], None]) -> QPicture:
     """A painting, which any thread can play on any device."""
 
     def record() -> QPicture:
@@ -104,11 +104,11 @@ def _recording(paint: Callable[[QPainter], None]) -> QPicture:
             paint(painter)
         return picture
 
-    return _on_gui_thread(record)
+    return on_gui_thread(record)
 
 
 def recorded(placed: Placed, look: Look) -> QPicture:
-    return _recording(lambda p: _draw(placed, look).scene().render(p, placed.rect, placed.rect))
+    return recording(lambda p: _draw(placed, look).scene().render(p, placed.rect, placed.rect))
 
 
 def recorded_words(sheet: Sheet) -> QPicture:
@@ -124,4 +124,4 @@ def recorded_words(sheet: Sheet) -> QPicture:
             painter.scale(legend.scale(), legend.scale())
             legend.paint(painter)
 
-    return _recording(paint)
+    return recording(paint)

@@ -100,7 +100,11 @@ def _both(
 
 
 def _with_chart(sheet: Sheet, experiment: Experiment, what: str, title: str, room: QRectF) -> Sheet:
-    figure, finding = _chart_figure(experiment, what)
+    figure, finding = chart_figure(experiment, what)
+    return with_figure(sheet, figure, title, finding, room)
+
+
+def with_figure(sheet: Sheet, figure: Figure, title: str, finding: str, room: QRectF) -> Sheet:
     texts = list(sheet.texts)
     for text, bold in ((unbroken(title), True), (unbroken(finding), False)):
         texts += written_above(text, room, height_of(text, room, bold=bold), bold=bold)
@@ -108,12 +112,15 @@ def _with_chart(sheet: Sheet, experiment: Experiment, what: str, title: str, roo
     return replace(sheet, figures=[*sheet.figures, placed], texts=texts)
 
 
-def _chart_figure(experiment: Experiment, what: str) -> tuple[Figure, str]:
+def chart_figure(experiment: Experiment, what: str) -> tuple[Figure, str]:
     """A chart or the feature space, and what it finds."""
     if what == FEATURES:
         figure = feature_figure(feature_space(evaluate(experiment)), yaw=0.5)
         return replace(figure, bare=False, legend=tuple(class_keys(experiment, None))), figure.title
-    plot = plot_of(experiment, what)
+    return figure_of(plot_of(experiment, what))
+
+
+def figure_of(plot: Plot) -> tuple[Figure, str]:
     tables = [_table_figure(detail) for detail in plot.details if isinstance(detail, Table)]
     if plot.figure is None and not tables:
         raise PlaygroundError(plot.note)

@@ -10,18 +10,17 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.core.messages import tr
 from playground.core.structures.graphs import Graph
-from playground.core.structures.trees import Tree
 from playground.engine import edits
 from playground.engine.gallery.cards import Card
 from playground.engine.gallery.pair import pick_for_pair, picks_pair
-from playground.ui.gallery.cards import graph_frame, paint_card, text_height
+from playground.ui.gallery.cards import graph_frame, paint_card
 from playground.ui.gallery.graph_editor import GraphEditor
+from playground.ui.gallery.layout import has_subject, placed_cards
 from playground.ui.plots.frame import as_array
 from playground.ui.plots.look import Look
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import ARROWS, configured
 
-_GAP, _THUMBNAIL, _LARGEST, _STRUCTURE = 3, 43, 150, 190  # pixels; the last three are heights
 _USUAL = QSize(560, 380)
 _MOST_ENLARGED = 1.8
 _NOTCH = 120  # of a mouse wheel, in eighths of a degree
@@ -30,12 +29,6 @@ _NOTCH = 120  # of a mouse wheel, in eighths of a degree
 @lru_cache(maxsize=4)
 def _enlarged(look: Look, scale: float) -> Look:
     return replace(look, scale=scale)
-
-
-def _grid(count: int, width: float, height: float) -> tuple[int, int]:
-    """The columns and rows in which so many squares are largest."""
-    grids = ((-(-count // rows), rows) for rows in range(1, min(count, 12) + 1))
-    return max(grids, key=lambda grid: min(width / grid[0], height / grid[1]))
 
 
 class GalleryView(QWidget):
@@ -61,16 +54,6 @@ class GalleryView(QWidget):
         self.update()
 
     @property
-    def _has_subject(self) -> bool:
-        """Whether the first card is what the others are about, and so stays on every page."""
-        return [card.leading for card in self.cards[:2]] in ([True], [True, False])
-
-    @property
-    def _has_pairs(self) -> bool:
-        """Whether a centre recurs, each time beside an example."""
-        return len(set(self.cards)) < len(self.cards)
-
-    @property
     def look(self) -> Look:
         """Cards and their type grow with the gallery."""
         look = self._store.look
@@ -78,55 +61,7 @@ class GalleryView(QWidget):
         return _enlarged(look, max(look.scale, round(min(fits, _MOST_ENLARGED), 1)))
 
     def page(self) -> list[tuple[Card, QRectF]]:
-        kept = int(self._has_subject)
-        cards = [*self.cards[:kept], *self.cards[kept + self._starts[-1] :]]
-        if not cards:
-            return []
-        look = self.look
-        width, height = max(self.width() - 2, 1), max(self.height() - 2, 1)
-        placed: list[tuple[Card, QRectF]] = []
-        if isinstance(cards[0].thing, str):
-            top = 1.0
-            for card in cards:
-                rect = QRectF(1, top, width, text_height(card, width, look))
-                if placed and rect.bottom() > height + 1:
-                    break
-                placed.append((card, rect))
-                top = rect.bottom() + card.leading * 2
-            return placed
-        caption = look.em
-        if isinstance(cards[0].thing, Tree | Graph):
-            shape = 2.0 if isinstance(cards[0].thing, Tree) else 0.95
-            # Whichever grid gives the largest cards, with as many as stay legible.
-            count = int(width * height / shape / (_STRUCTURE * look.scale) ** 2)
-            columns, rows = _grid(max(2, min(len(self.cards), count)), width / shape, height)
-            cell = (width + _GAP) / columns, (height + _GAP) / rows
-        else:
-            side = _THUMBNAIL * look.scale
-            if not self._has_pairs:
-                columns, rows = _grid(len(self.cards), width, height / 1.2)
-                fits = min((width + _GAP) / columns, (height + _GAP) / rows - caption) - _GAP
-                in_a_row = min((width + _GAP) / len(self.cards) - _GAP, height - caption)
-                fits = in_a_row if in_a_row >= max(side, 0.8 * fits) else fits
-                side = max(side, min(fits, _LARGEST * look.scale))
-            cell = side + _GAP, side + caption + _GAP
-            # An even number keeps pairs together.
-            columns = max(2, int((width + _GAP + 0.01) / cell[0]))
-            columns -= columns % 2 * self._has_pairs
-            rows = -(-len(self.cards) // columns)
-            if not self._has_pairs and rows * cell[1] <= height + _GAP + 0.01:
-                columns = -(-len(self.cards) // rows)  # even rows leave no card alone on the last
-        place = 0
-        for index, card in enumerate(cards):
-            if self._has_pairs and index and cards[index - 1].leading and not card.leading:
-                place += -place % columns
-            down, across = divmod(place, columns)
-            if down and (down + 1) * cell[1] > height + _GAP + 0.01:
-                break
-            corner = 1 + across * cell[0], 1 + down * cell[1]
-            placed.append((card, QRectF(*corner, cell[0] - _GAP, cell[1] - _GAP)))
-            place += 1
-        return placed
+        return placed_cards(self.cards, self._starts[-1], self.width(), self.height(), self.look)
 
     def can_turn(self, pages: int) -> bool:
         more = self._starts[-1] + len(self.page()) < len(self.cards)
@@ -134,7 +69,7 @@ class GalleryView(QWidget):
 
     def turn(self, pages: int) -> None:
         if self.can_turn(pages):
-            onward = self._starts[-1] + max(1, len(self.page()) - self._has_subject)
+            onward = self._starts[-1] + max(1, len(self.page()) - has_subject(self.cards))
             self._starts = self._starts[:-1] if pages < 0 else [*self._starts, onward]
             self._focused = 0
             self.turned.emit()
@@ -163,7 +98,7 @@ class GalleryView(QWidget):
             self._store.apply(pick_for_pair, card.id)
         elif card.id is not None:
             experiment = self._store.experiment
-            compares = experiment.data.objects is not None and self._has_subject
+            compares = experiment.data.objects is not None and has_subject(self.cards)
             self._store.apply(edits.select, *experiment.display.selected[:compares], card.id)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

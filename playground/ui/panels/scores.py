@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QFontMetrics,
     QGuiApplication,
     QKeySequence,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
 )
@@ -33,6 +34,7 @@ from playground.ui.widgets.basic import (
     tip,
     tool_button,
 )
+from playground.ui.widgets.terms import Cue
 from playground.ui.workers.fitter import Fitter
 from playground.ui.workers.studies import StudyRunner
 
@@ -53,7 +55,16 @@ class Tile(QWidget):
         self._stale = False
         self.upright = False  # whether the title stands over the figure, and not beside it
         self.headline = Headline("", "")
+        self.cue = Cue(store, self, self._labels)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def _labels(self) -> tuple[str, ...]:
+        return (f"score.{self._role}",)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.cue.take(event)
+
+    mouseMoveEvent = mousePressEvent
 
     def show_headline(self, headline: Headline, stale: bool = False) -> None:
         self.setFixedHeight(
@@ -91,6 +102,9 @@ class Tile(QWidget):
                     painter.drawText(self.rect(), place, text)
                 else:
                     painter.drawText(0, top, self.width(), height, 0, text)
+                    if index == 1 and self.cue.begin():
+                        baseline = top + painter.fontMetrics().ascent()
+                        self.cue.paint(painter, self.headline.title, baseline)
                     top += height
 
 
@@ -144,6 +158,8 @@ class ScorePanel(QFrame):
             signal.connect(self._refresh)
         store.look_changed.connect(self._show_eye)
         store.changed.connect(self._follow)
+        store.focus_changed.connect(self._follow)
+        store.focus_changed.connect(self._refresh)
         store.reported.connect(self._ask)
         self._show_eye()
         self._follow()
@@ -168,21 +184,30 @@ class ScorePanel(QFrame):
 
     @property
     def _validates(self) -> bool:
-        return self._store.offers("validation", "chart")
+        store, experiment = self._store, self._store.experiment
+        holds_out = experiment.fold is not None or experiment.validation.method == "holdout"
+        return holds_out or store.offers("validation", "chart") or store.rules is not None
 
     def _question(self) -> Experiment | None:
         """None where the fit on show has its own held-out points."""
         experiment = self._store.experiment
-        if experiment.fold is not None or experiment.validation.method == "holdout":
+        if experiment.validation.method == "holdout":
             return None
-        question = experiment.fit_key()
+        question = replace(experiment, fold=None).fit_key()
         return question if is_validated(experiment) and self._validates else None
 
     def _follow(self) -> None:
         experiment, question = self._store.experiment, self._question()
         self._validator.expect((experiment.task, experiment.origin, question is None), question)
-        applies = is_validated(experiment) or not self._store.presenting
-        self.tiles["validation"].setVisible(applies and self._validates)
+        # A lesson's step leaves out the scores that it has not brought in.
+        store, display = self._store, experiment.display
+        taught, challenge = store.focus is not None, store.rules is not None
+        applies = is_validated(experiment) or not (store.presenting or taught)
+        withheld = taught and not challenge and "validation" in display.hidden
+        self.tiles["validation"].setVisible(applies and self._validates and not withheld)
+        tested = experiment.has_test_points and (challenge or not display.hide_test)
+        self.tiles["test"].setVisible(tested or not taught)
+        self.hide_test.setEnabled(not challenge)
         if experiment.display.hide_test != self._eye_shut:
             self._show_eye()
 
@@ -210,12 +235,16 @@ class ScorePanel(QFrame):
         for role, headline in headlines(report).items():
             stale = self._fitter.slow
             if role == "validation" and report and report.trained and self._question():
-                headline = validation_headline(report.experiment, validator.answer)
+                pooled = validation_headline(report.experiment, validator.answer)
+                in_all = replace(headline, source=tr("all folds: {error}", error=pooled.value))
+                headline = pooled if report.experiment.fold is None else in_all
                 stale |= validator.stale
                 notes = validator.answer.notes if validator.answer else ()
                 self.tiles[role].setToolTip(tip(" ".join(notes)))
             elif role == "validation" and not is_validated(self._store.experiment):
                 headline = replace(headline, footnote=tr("needs a target"))
+            elif role == "test" and self._store.in_challenge:
+                headline = replace(headline, footnote=tr("after you commit"))
             self.tiles[role].show_headline(headline, stale)
         tested = report is not None and "test" in report.scores
         enough = report is not None and len(report.split.pool) >= _FEWEST_TO_SPLIT
@@ -223,4 +252,5 @@ class ScorePanel(QFrame):
         self._hold_out.setVisible(
             offered and enough and not tested and bool(report and report.trained)
         )
-        self._eye.setVisible(self._eye_shut or (tested and self.underMouse()))
+        wanted = self._eye_shut or (tested and self.underMouse())
+        self._eye.setVisible(wanted and self._store.rules is None)

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from playground.lessons.markup import Paragraph, Span, parsed
 from playground.ui.prose.typesetter import unset
+from playground.ui.widgets.fitted_text import underline
 from playground.ui.widgets.formulas import Piece, pieces_of
 
 _LEADING, _PARAGRAPH_GAP, _BULLET_GAP, _INDENT = 1.36, 0.6, 0.3, 1.0  # in sizes of type
@@ -61,13 +62,6 @@ class Line:
             if link and run.span.term:
                 underline(painter, QPointF(x, 0), run.box.width(), run.font, colour)
         painter.restore()
-
-
-def underline(painter: QPainter, start: QPointF, width: float, font: QFont, colour: str) -> None:
-    """The dots that mark a term. `start` is on its baseline."""
-    painter.setPen(QPen(QColor(colour), 1, Qt.PenStyle.DotLine, Qt.PenCapStyle.FlatCap))
-    y = round(start.y() + 0.15 * font.pixelSize()) + 0.5
-    painter.drawLine(QLineF(round(start.x()), y, round(start.x() + width), y))
 
 
 @dataclass(frozen=True)

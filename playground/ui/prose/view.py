@@ -20,6 +20,7 @@ from playground.ui.prose.layout import Layout, laid_out
 from playground.ui.prose.typesetter import typesetter, unset
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column, configured
+from playground.ui.widgets.terms import open_term
 
 _FIGURE = re.compile(r"[-−]?\d[\d.,]*(?:e[-−+]?\d+)?")
 _OPENING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
@@ -31,7 +32,7 @@ class ProseView(QLabel):
     As a label, it gives screen readers its plain text. It paints itself.
     """
 
-    term_chosen = Signal(str, QRect)  # its id, and its place on the screen
+    term_chosen = Signal(str, QRect)  # its id, and its place in the view
 
     def __init__(self, store: Store, name: str = "prose", terms: str = "open") -> None:
         """`terms` is "open" for a popover, "signal" to leave that to the owner, or "plain"."""
@@ -124,13 +125,10 @@ class ProseView(QLabel):
 
     def _choose(self, link: int) -> None:
         term, boxes = self.links()[link]
-        box = boxes[-1].toRect()
-        self.term_chosen.emit(term, QRect(self.mapToGlobal(box.topLeft()), box.size()))
+        self.term_chosen.emit(term, boxes[-1].toRect())
 
     def _open(self, term: str, place: QRect) -> None:
-        from playground.ui.prose.popover import TermPopover  # which is made of these views
-
-        TermPopover(self._store, self).open(term, place)
+        open_term(self._store, term, self, place)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._link_at(event.position()) is None:
@@ -164,7 +162,7 @@ class ProseView(QLabel):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FontChange:
             self._layouts = {}
-        elif opens_term(event) and self.links():
+        elif _opens_term(event) and self.links():
             if event.type() == QEvent.Type.KeyPress:
                 self._choose(self._current)
             event.accept()
@@ -172,7 +170,7 @@ class ProseView(QLabel):
         return super().event(event)
 
 
-def opens_term(event: QEvent) -> bool:
+def _opens_term(event: QEvent) -> bool:
     """Whether it is a key that opens the term in focus, or the offer of that key to shortcuts."""
     pressed = isinstance(event, QKeyEvent) and event.key() in _OPENING_KEYS
     return pressed and event.type() != QEvent.Type.KeyRelease

@@ -26,6 +26,7 @@ from playground.ui.widgets.basic import (
     row,
     tip,
 )
+from playground.ui.widgets.terms import Cue, Labels, TermButton, TermLabel
 
 Setter = Callable[[Any], object]
 
@@ -33,6 +34,12 @@ _SLIDER_STOPS, _MOST_SHARES = 101, 12
 
 
 class Control(QWidget):
+    title: TermLabel
+
+    def explain(self, store: Store, labels: Labels) -> None:
+        """Lets it open its term of the glossary."""
+        self.title.cue = Cue(store, self.title, labels)
+
     def show_value(self, value: Any) -> None:
         raise NotImplementedError
 
@@ -94,9 +101,9 @@ class NumberControl(Control):
         symbol = (
             "" if param.symbol == param.label else param.symbol.replace(" ", "\N{NO-BREAK SPACE}")
         )
-        title = label(f"{tr(param.label)} {symbol}".strip(), wrap=True)
+        self.title = TermLabel(f"{tr(param.label)} {symbol}".strip(), wrap=True)
         parts = [] if compact else [label(tr(param.help), "help", wrap=True)]
-        top = row(title, self.box, spacing=2)
+        top = row(self.title, self.box, spacing=2)
         top.setStretch(0, 1)
         self._slider_row = row(self.slider, spacing=2)
         self._spread: QToolButton | None = None
@@ -174,7 +181,8 @@ class ChoiceControl(Control):
         super().__init__()
         self._options = {key: tr(text) for key, text in options.items()}
         self.chooser = Chooser(tr(param.label), setter)
-        line = column(label(tr(param.label)), self.chooser, spacing=2)
+        self.title = TermLabel(tr(param.label))
+        line = column(self.title, self.chooser, spacing=2)
         self.setLayout(column(line, label(tr(param.help), "help", wrap=True), spacing=1))
 
     def show_value(self, value: str) -> None:
@@ -190,7 +198,8 @@ class TextControl(Control):
         self._shown = ""
         self.box = configured(QLineEdit(), accessibleName=tr(param.label))
         self.box.editingFinished.connect(self._take_typed)
-        line = row(label(tr(param.label)), self.box, spacing=8)
+        self.title = TermLabel(tr(param.label))
+        line = row(self.title, self.box, spacing=8)
         self.setLayout(column(line, label(tr(param.help), "help", wrap=True), spacing=1))
 
     def show_value(self, value: Any) -> None:
@@ -206,30 +215,37 @@ class TextControl(Control):
         self.box.clearFocus()  # or it would keep the keys for undo and the player
 
 
-class SwitchControl(Control):
-    def __init__(self, param: Switch, setter: Setter) -> None:
+class _TickedControl(Control):
+    def __init__(self, title: str, param: Param) -> None:
         super().__init__()
-        self.box = QCheckBox(tr(param.label))
+        self.box = QCheckBox(title)
+        self._top = row(self.box, None, spacing=0)
+        self._layout = column(self._top, label(tr(param.help), "help", wrap=True), spacing=1)
+        self.setLayout(self._layout)
+
+    def explain(self, store: Store, labels: Labels) -> None:
+        self._top.addWidget(TermButton(store, self, labels))
+
+
+class SwitchControl(_TickedControl):
+    def __init__(self, param: Switch, setter: Setter) -> None:
+        super().__init__(tr(param.label), param)
         self.box.clicked.connect(setter)
-        self.setLayout(column(self.box, label(tr(param.help), "help", wrap=True), spacing=0))
 
     def show_value(self, value: bool) -> None:
         self.box.setChecked(value)
 
 
-class SharesControl(Control):
+class SharesControl(_TickedControl):
     """A switch, and once that is on, a slider for each class."""
 
     def __init__(self, param: Shares, store: Store, setter: Setter) -> None:
-        super().__init__()
+        super().__init__(tr("Set {name} by hand", name=tr(param.label).lower()), param)
         self._store, self._set = store, setter
         self._shares: tuple[float, ...] = ()
         self._classes: tuple[str, ...] = ()
         self._sliders: list[NumberControl] = []
-        self.box = QCheckBox(tr("Set {name} by hand", name=tr(param.label).lower()))
         self.box.clicked.connect(lambda on: setter(self._even() if on else ()))
-        self._layout = column(self.box, label(tr(param.help), "help", wrap=True), spacing=1)
-        self.setLayout(self._layout)
         store.adjusted.connect(self._follow_classes)
 
     def _even(self) -> tuple[float, ...]:

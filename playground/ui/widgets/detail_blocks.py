@@ -70,9 +70,10 @@ class Column:
 
     def _formula(self, latex: str) -> Block:
         formula, ink = broken(latex, _MATHS * self.size, self.room), self.look.theme.ink
+        vector = self.look.vector
         if formula is None:
             return Block(0, round(1.8 * self.size), lambda *_: None)
-        return Block(formula.width, formula.height, lambda to, *_: formula.paint(to, ink))
+        return Block(formula.width, formula.height, lambda to, *_: formula.paint(to, ink, vector))
 
     def _text(self, text: str, width: int) -> Block:
         face = self.face()

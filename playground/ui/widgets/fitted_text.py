@@ -2,8 +2,8 @@
 
 import re
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
@@ -43,6 +43,13 @@ def fitted(text: str, font: QFont, room: QSizeF) -> tuple[list[str], QFont]:
         if fits or font.pixelSize() <= 1:
             return lines, font
         font.setPixelSize(font.pixelSize() - 1)
+
+
+def underline(painter: QPainter, start: QPointF, width: float, font: QFont, colour: str) -> None:
+    """The dots that mark a term. `start` is on its baseline."""
+    painter.setPen(QPen(QColor(colour), 1, Qt.PenStyle.DotLine, Qt.PenCapStyle.FlatCap))
+    y = round(start.y() + 0.15 * font.pixelSize()) + 0.5
+    painter.drawLine(QLineF(round(start.x()), y, round(start.x() + width), y))
 
 
 def write(painter: QPainter, text: str, font: QFont, room: QRectF, centred: bool = False) -> None:

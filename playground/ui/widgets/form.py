@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from playground.core.params import UNIT, Choice, Knob, Number, Param, Scale, Shares, Switch, Typed
 from playground.kernels import KernelParam
+from playground.lessons.glossary import labels_of
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column
 from playground.ui.widgets.controls import (
@@ -19,6 +20,10 @@ from playground.ui.widgets.controls import (
     TextControl,
 )
 from playground.ui.widgets.kernel_builder import KernelControl
+
+
+def _labels(store: Store, knob: Knob) -> tuple[str, ...]:
+    return labels_of(knob, store.experiment)
 
 
 class KnobForm(QWidget):
@@ -49,6 +54,8 @@ class KnobForm(QWidget):
                 _, control, shown = old.pop(knob.path)
             else:
                 control, shown = self._make(knob.path, param), None
+                if control is not None:
+                    control.explain(self._store, partial(_labels, self._store, knob))
             self._controls[knob.path] = param, control, knob.value
             if control is not None:
                 if self._layout.indexOf(control) != place:

@@ -129,8 +129,12 @@ class SetFormula:
     width: int
     height: int
 
-    def paint(self, painter: QPainter, colour: str) -> None:
-        painter.drawImage(QPointF(), _image(self, colour, painter.device().devicePixelRatioF()))
+    def paint(self, painter: QPainter, colour: str, vector: bool = False) -> None:
+        if vector:
+            for piece, place in self.placed:
+                piece.draw(painter, place, colour)
+        else:
+            painter.drawImage(QPointF(), _image(self, colour, painter.device().devicePixelRatioF()))
 
 
 def broken(latex: str, size: float, widest: int) -> SetFormula | None:
@@ -179,6 +183,5 @@ def _image(formula: SetFormula, colour: str, ratio: float) -> QImage:
     image.fill(Qt.GlobalColor.transparent)
     image.setDevicePixelRatio(ratio)
     with QPainter(image) as painter:
-        for piece, place in formula.placed:
-            piece.draw(painter, place, colour)
+        formula.paint(painter, colour, vector=True)
     return image

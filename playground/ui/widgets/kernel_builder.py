@@ -44,6 +44,7 @@ from playground.ui.widgets.basic import (
 from playground.ui.widgets.column_list import ColumnPopup
 from playground.ui.widgets.controls import Control, Setter
 from playground.ui.widgets.expression_box import ExpressionBox
+from playground.ui.widgets.terms import TermLabel
 
 if TYPE_CHECKING:
     from playground.ui.widgets.form import KnobForm
@@ -161,7 +162,8 @@ class KernelControl(Control):
         self.mistake = label(name="mistake", wrap=True)
         self._typing = boxed(column(self.expression, self.mistake, spacing=2))
         self._tree = column(spacing=0)
-        top = row(label(tr(param.label)), None, self.build)
+        self.title = TermLabel(tr(param.label))
+        top = row(self.title, None, self.build)
         about = label(tr(param.help), "help", wrap=True)
         parts = top, self.chooser, about, self.views, self.outline, self._typing, self._tree
         self.setLayout(column(*parts, spacing=2))
