@@ -61,8 +61,8 @@ def _time_limit() -> Iterator[None]:
 
 def _alike(then: Outline, now: Outline) -> bool:
     """Whether the question reads much the same."""
-    texts = (" ".join(each.wording)[:600].split() for each in (then, now))
-    return then.wording == now.wording or SequenceMatcher(None, *map(sorted, texts)).ratio() > 0.5
+    old, new = (sorted(" ".join(each.wording)[:600].split()) for each in (then, now))
+    return then.wording == now.wording or SequenceMatcher(None, old, new).ratio() > 0.5
 
 
 class Marker:
