@@ -28,6 +28,7 @@ from playground.ui.widgets.basic import (
 )
 from playground.ui.widgets.details_view import DetailsView
 from playground.ui.widgets.staging import StageAction
+from playground.ui.widgets.terms import TermButton
 from playground.ui.workers.studies import StudyRunner
 from playground.ui.workers.worker import Worker, single_shot
 
@@ -67,7 +68,8 @@ class ChartPanel(QFrame):
 
         self.enlarge = StageAction(store, "chart", tr("Enlarge the chart"), "F6")
         self.cue = configured(push_button("", self.enlarge.trigger), objectName="corner")
-        top = row(self.chooser, self.enlarge.button(), spacing=2)
+        self.about = TermButton(store, self, lambda: [f"chart.{self._chart.name}"])
+        top = row(self.chooser, self.about, self.enlarge.button(), spacing=2)
         top.setStretch(0, 1)
         bottom = row(
             *self._options, None, *self.buttons[:0:-1], keeping_place(self.buttons[0]), spacing=4

@@ -21,10 +21,12 @@ from playground.ui.widgets.basic import (
     configured,
     icon_button,
     label,
+    row,
     tip,
     tool_button,
 )
 from playground.ui.widgets.form import KnobForm
+from playground.ui.widgets.terms import TermButton
 
 _TEST_SHARE = Number(
     tr_later("Test share"),
@@ -63,7 +65,10 @@ class MorePanel(QFrame):
         parts = self.share, self.counts, self.reshuffle
         self._data = boxed(column(*parts, self.recipe, self.another, self.reshape, spacing=4))
         self._validation = boxed(column(self.validation, self.walk, spacing=4))
-        scaling = column(self.standardize, self._data, spacing=4)
+        line = row(self.standardize, None)
+        self._scaling = boxed(line)
+        line.addWidget(TermButton(store, self._scaling, lambda: ["standardize"]))
+        scaling = column(self._scaling, self._data, spacing=4)
         self._body = boxed(column(self.settings, scaling, self._validation, spacing=12))
         self.toggle = Disclosure(store, tr("More"))
         self.toggle.setToolTip(tr("Other settings, the test share, standardising and validation"))
@@ -100,7 +105,7 @@ class MorePanel(QFrame):
         self._data.setEnabled(store.rules is None)  # all of it would change the test points
         scalable = experiment.data.objects is None and store.offers("data", "standardize")
         may_scale = not free and store.allows("standardize", "data")
-        self.standardize.setVisible(scalable)
+        self._scaling.setVisible(scalable)
         configured(self.standardize, checked=experiment.standardize, enabled=may_scale)
         scaled = tr("Scale each input by the training points' mean and spread.")
         same = tr("This model gives the same fit whatever the units.")
@@ -123,5 +128,5 @@ class MorePanel(QFrame):
         self.validation.show_knobs(experiment.validation.knobs())
         self.walk.setEnabled(experiment.validation.method != "holdout")
         self.walk.setChecked(experiment.fold is not None)
-        parts = self.settings, self.standardize, self._data, self._validation
+        parts = self.settings, self._scaling, self._data, self._validation
         self.setVisible(not all(part.isHidden() for part in parts))
