@@ -191,6 +191,8 @@ class ChartPanel(QFrame):
         data = experiment.data
         options = chart.options(experiment)
         withheld = self._store.in_challenge
+        choosable = self._store.offers("chart")
+        self.chooser.setEnabled(choosable)
         charts = [
             c for c in charts_for(experiment) if c is chart or not (withheld and c.uses_truth)
         ]
@@ -201,7 +203,7 @@ class ChartPanel(QFrame):
         self.view.offer_log(detailed or bool(display.log_scale))
         for index, chooser in enumerate(self._options):
             chooser.setVisible(
-                detailed and index < len(options) and len(options[index].choices) > 1
+                choosable and detailed and index < len(options) and len(options[index].choices) > 1
             )
             if index < len(options):
                 title = options[index].title
@@ -219,10 +221,10 @@ class ChartPanel(QFrame):
             self._refresh()
 
     def _ask(self) -> None:
-        report = self._store.report
+        report, staged = self._store.report, self._store.experiment.display.stage == "chart"
         if report is not None and (report.cancelled or report.plugin_failure):
             self._runner.give_up(report.plugin_failure)
-        elif report is not None and self._store.offers("chart"):
+        elif report is not None and (staged or self._store.offers("chart")):
             self._runner.expect(self._topic, self._question)
             study = partial(self._chart.study, self._question)
             self._runner.ask(study if report.draft else partial(study, report), study)
