@@ -13,10 +13,10 @@ from playground.core.data.dataset import Dataset
 from playground.core.data.recipe import Recipe
 from playground.core.marks import Table
 from playground.engine.evaluate import evaluate
-from playground.lessons.course import shipped_lessons
 from playground.models.nca import algorithm as nca
 from playground.models.nca.algorithm import soft_error
 from playground.models.nca.model import NCA
+from tests.lessons.course import step
 from tests.support import experiment_on, points, predicted_on_grid, view_of, with_role
 
 
@@ -160,7 +160,7 @@ def test_a_common_factor_changes_no_prediction(name, factor):
 
 
 def test_in_the_lesson_the_ellipse_is_stretched_along_the_stripes():
-    fit = evaluate(shipped_lessons()["neighbours"].start(3)).trained.fit
+    fit = evaluate(step("search", "Let the data choose").after).trained.fit
     _, gains, axes = np.linalg.svd(fit.matrix)
     assert gains[0] > 2 * gains[1]
     assert abs(axes[1] @ [0.9, 0.44]) > 0.98

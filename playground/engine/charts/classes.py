@@ -127,6 +127,7 @@ class RocAnswer:
     curve: Roc | None
     rows: str
     now: tuple[float, float] = (0, 0)  # the fit's own false and true positive rates
+    precision: float = np.nan
 
 
 class RocChart(_OfTheFit[RocAnswer]):
@@ -162,7 +163,8 @@ class RocChart(_OfTheFit[RocAnswer]):
             score.predictions == positive,
         )
         now = float(accepted[~actual].mean()), float(accepted[actual].mean())
-        yield RocAnswer(positive, curve, _rows_text(report), now)
+        precision = float(actual[accepted].mean()) if accepted.any() else np.nan
+        yield RocAnswer(positive, curve, _rows_text(report), now, precision)
 
     def plot(self, answer: RocAnswer, experiment: Experiment) -> Plot:
         name = quoted(experiment.data.classes[answer.positive])
@@ -179,7 +181,7 @@ class RocChart(_OfTheFit[RocAnswer]):
             Axis(tr("false positive rate"), -0.04, 1.04),
             Axis(tr("true positive rate"), -0.05, 1.05),
         )
-        note = " ".join([tr("{name} against the rest.", name=name), answer.rows])
+        note = " ".join([tr("{name} against the rest.", name=name), answer.rows, _at_dot(answer)])
         columns = {
             "threshold": [None, *answer.curve.scores],
             "false_positive_rate": answer.curve.rates[:, 0],
@@ -195,6 +197,16 @@ class RocChart(_OfTheFit[RocAnswer]):
         return edits.set_threshold(
             experiment, Threshold(answer.positive, answer.curve.threshold(nearest))
         )
+
+
+def _at_dot(answer: RocAnswer) -> str:
+    if np.isnan(answer.precision):
+        return tr("At the dot, no point is given that class.")
+    return tr(
+        "At the dot, recall is {recall} and precision {precision}.",
+        recall=percent(answer.now[1]),
+        precision=percent(answer.precision),
+    )
 
 
 def _rows_text(report: Report) -> str:

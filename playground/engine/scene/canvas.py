@@ -25,6 +25,7 @@ from playground.core.messages import tr, trn
 from playground.core.styles import DotStyle, MarkStyle
 from playground.core.task import Task
 from playground.core.text import shortened
+from playground.engine.scene.maps import shows_useful_inputs
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.guess.rules import active_guess, withheld_layers
@@ -208,6 +209,10 @@ def _axes(experiment: Experiment, box: Box) -> tuple[Axis, Axis]:
     if data.is_plane:
         return _axis_of(data.axes[0], *box[:2]), _axis_of(data.axes[1], *box[2:])
     count = len(data.input_columns(task))
+    if shows_useful_inputs(experiment):
+        first, second = (column.name for column in data.input_columns(task)[:2])
+        across = tr("{name} (the 2 useful inputs of {count:,} are shown)", name=first, count=count)
+        return Axis(across, *box[:2]), Axis(second, *box[2:])
     if data.objects is not None:
         across = tr("A map: kernel PCA")
     elif is_large(data):

@@ -33,6 +33,12 @@ def widened_to(coordinates: Floats, count: int) -> Floats:
     return np.pad(coordinates[:, :count], ((0, 0), (0, max(0, count - coordinates.shape[1]))))
 
 
+def shows_useful_inputs(experiment: Experiment) -> bool:
+    """Generated classes keep their own plane, since PCA would mix the noise inputs into it."""
+    recipe = experiment.data.recipe
+    return experiment.task is Task.CLASSIFICATION and recipe is not None and recipe.extra > 0
+
+
 @dataclass(frozen=True, eq=False)
 class Map:
     """It is only for looking at: fits and errors use the full inputs."""
@@ -43,6 +49,8 @@ class Map:
     xy: Floats  # for each row of the experiment's data; NaN where it has no place
 
     def place(self, inputs: Array) -> Floats:
+        if shows_useful_inputs(self.experiment):
+            return np.asarray(inputs[:, :2], float)
         if self.fit is None:
             return np.zeros((len(inputs), 2))
         return widened_to(self.fit.predict(self.scaler.apply(inputs)), 2)
@@ -73,7 +81,7 @@ def measuring_kernel(experiment: Experiment) -> Kernel:
 def _still_holds(earlier: Experiment, now: Experiment) -> bool:
     def basis(of: Experiment) -> tuple[object, ...]:
         data = of.data
-        inputs = data.used, of.task is Task.REGRESSION
+        inputs = data.used, of.task is Task.REGRESSION, shows_useful_inputs(of)
         return id(data.values), id(data.objects), inputs, measuring_kernel(of), of.scales_inputs
 
     return basis(earlier) == basis(now) and np.array_equal(_rows(earlier), _rows(now))
@@ -97,7 +105,8 @@ def map_of(experiment: Experiment, earlier: Map | None = None) -> Map | None:
         problem = problem_of(experiment, _rows(experiment))
         most = _MOST_VECTORS if data.objects is None else _MOST_OBJECTS
         most = SAMPLE if is_large(data) else most
-        fit = principal_axes(problem, measuring_kernel(experiment), 2, most)
+        kernel = measuring_kernel(experiment)
+        fit = None if shows_useful_inputs(experiment) else principal_axes(problem, kernel, 2, most)
         found = Map(experiment, fit, problem.scaler, xy)
     except PlaygroundError:  # the report says what is wrong
         found = Map(experiment, None, Scaler(), xy)
