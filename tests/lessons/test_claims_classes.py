@@ -99,7 +99,9 @@ def test_more_points_win_only_with_the_k_that_validation_prefers(name, size, goo
 
 def test_digits_are_easy_and_vary_in_few_directions():
     assert measured(step("digits", "The same vote").after, "test_error") < 0.1
-    assert 0.8 < measured(step("digits", "Fewer dimensions than it seems").after, "explained") < 0.85
+    assert (
+        0.8 < measured(step("digits", "Fewer dimensions than it seems").after, "explained") < 0.85
+    )
 
 
 def test_useless_inputs_ruin_the_vote_and_leave_the_picture_alone():

@@ -25,14 +25,13 @@ from playground.core.messages import tr, trn
 from playground.core.styles import DotStyle, MarkStyle
 from playground.core.task import Task
 from playground.core.text import shortened
-from playground.engine.scene.maps import shows_useful_inputs
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.guess.rules import active_guess, withheld_layers
 from playground.engine.guess.styles import guess_styles
 from playground.engine.scene.boundaries import boundaries
 from playground.engine.scene.legend import layer_keys
-from playground.engine.scene.maps import Map
+from playground.engine.scene.maps import Map, shows_useful_inputs
 from playground.engine.scene.truth import truth_marks
 from playground.engine.training import FitAtStep
 from playground.engine.validation.sampling import drawn, is_large
