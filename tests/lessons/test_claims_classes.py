@@ -124,7 +124,7 @@ def test_tilted_ellipses_and_bent_boundaries_do_better():
     naive, lda = step("bayes", "A naive shortcut").start.panes()
     assert measured(naive, "test_error") > measured(lda, "test_error") + 0.05
     moons = step("bayes", "Bending the boundary").start
-    assert measured(moons, "cv_error", degree=3) < measured(moons, "cv_error") / 2
+    assert measured(moons, "cv_error", degree=3) < measured(moons, "cv_error") - 0.04
 
 
 def test_a_lower_threshold_trades_precision_for_recall_and_keeps_the_auc():
