@@ -52,9 +52,11 @@ def parse(argv: list[str]) -> argparse.Namespace:
     gram.add_argument("--kernel", metavar="EXPR", help=tr("such as rbf(gamma=2) or spectrum(n=3)"))
     gram.set_defaults(set=[], model=None, test=None, test_fraction=None, cv=None, seed=None)
 
-    purpose = tr("Write a saved experiment as a figure, numbers or a script.")
+    purpose = tr("Write a saved experiment as a figure, numbers or a script; or a lesson as a PDF.")
     add = command("export", commands.export, purpose).add_argument
-    add("file", type=Path, metavar="EXPERIMENT", help=tr("a .playground file"))
+    sources = tr("a .playground file, a .lesson file, or a built-in lesson's name")
+    add("file", type=Path, metavar="EXPERIMENT|LESSON", help=sources)
+    add("--answers", action="store_true", help=tr("put the answers in a lesson's handout"))
     formats = tr(".png, .svg, .pdf, .gif, .csv, or a script: .py or .ipynb")
     add("-o", "--output", type=Path, required=True, metavar="FIGURE", help=formats)
     subjects = tr(

@@ -32,6 +32,8 @@ from playground.files.tables.reading import read_bytes
 from playground.files.writing import write_whole
 from playground.kernels import parse_kernel
 from playground.lessons.course import lesson_named, shipped_lessons
+from playground.lessons.lesson import Lesson
+from playground.lessons.lesson_files import is_lesson, open_lesson
 from playground.models import all_models, model_named
 
 # These can all but cancel, so they are printed with every digit.
@@ -125,6 +127,27 @@ def gram(options: Namespace) -> None:
 
 @np.errstate(all="ignore")
 def export(options: Namespace) -> None:
+    name = str(options.file)
+    if is_lesson(options.file):
+        _export_handout(open_lesson(options.file), options)
+    elif not os.path.isfile(name) and (name in shipped_lessons() or name.isdecimal()):
+        _export_handout(lesson_named(name), options)
+    elif options.answers:
+        raise PlaygroundError(tr("Only a lesson has answers to export."))
+    else:
+        _export_experiment(options)
+
+
+def _export_handout(lesson: Lesson, options: Namespace) -> None:
+    if options.output.suffix.lower() != ".pdf":
+        raise PlaygroundError(tr("The name of a lesson's handout must end in .pdf."))
+    from playground.ui.export import formats, handout  # the other commands must not load Qt
+
+    formats.start_without_a_display()
+    handout.write_handout(lesson, options.output, options.answers)
+
+
+def _export_experiment(options: Namespace) -> None:
     if os.path.isfile(options.file) and not is_experiment(options.file):
         raise PlaygroundError(
             tr("{name} is not an experiment. Make one with “fit --save”.", name=options.file.name)

@@ -9,7 +9,7 @@ import tempfile
 if not os.environ.get("DISPLAY") and sys.platform == "linux":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from tests.benchmarks import engine, mnist, photos, process, tables, window
+from tests.benchmarks import engine, homework, mnist, photos, process, tables, window
 from tests.benchmarks.timing import print_table
 
 PARTS = {
@@ -22,6 +22,7 @@ PARTS = {
     "mnist": mnist.neighbour_search,
     "photo": photos.redraws,
     "tables": tables.reads,
+    "mark": homework.marks,
     "launch": process.launch,
     "memory": process.memory,
 }

@@ -89,7 +89,7 @@ def test_a_mistake_is_wholly_translated_but_for_names(command, names, capsys):
     assert plain_words(line) <= plain_words(f"playground {command} {names}")
 
 
-@pytest.mark.parametrize("command", ["", "fit", "sweep", "gram", "export", "list"])
+@pytest.mark.parametrize("command", ["", "fit", "sweep", "gram", "export", "mark", "list"])
 def test_help_is_translated_and_keeps_the_names_of_options(command, capsys):
     def helped():
         with pytest.raises(SystemExit):

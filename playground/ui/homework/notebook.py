@@ -26,7 +26,7 @@ from playground.lessons.homework.terms import is_handed_out
 from playground.lessons.lesson import Lesson
 from playground.ui.faults import app_folder, notice_of
 from playground.ui.homework.asking import Prompt, Replies
-from playground.ui.state.document import last_folder, remember
+from playground.ui.state.document import last_folder
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import ask_where_to_save
@@ -334,7 +334,6 @@ class Notebook(QObject):
             answer_files.save_answers(answers.converted(saved_form), path, book.lesson)
 
         def done(_: None) -> None:
-            remember(path)
             text = tr("Saved {name}. That is the one file to hand in.", name=valid_text(path.name))
             self._store.notice_posted.emit(Notice("hint", text))
 
