@@ -87,7 +87,7 @@ def test_a_corrected_name_keeps_all_that_the_data_allow(user, mailed):
     assert (notebook.banner, len(notebook.step(CHALLENGE).commits)) == ("Homework of Ana", 1)
     reply(user.menu("Lessons", "Change student"), "Correct my name", "Bo")
     assert (notebook.step(0).choice, notebook.step(1).written) == (1, "It bends.")
-    assert not notebook.step(CHALLENGE).commits and "start again" in user.notice
+    assert not notebook.step(CHALLENGE).commits and "start again" in notebook.banner
 
 
 def test_version_1s_progress_is_carried_over(open_window, mailed):

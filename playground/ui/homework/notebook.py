@@ -90,14 +90,16 @@ class Notebook(QObject):
 
     @property
     def banner(self) -> str:
-        if self._book is None:
-            return ""
-        name = self._book.answers.student
+        book = self._book
+        return "\n".join(filter(None, [self._whose(book), book.warning])) if book else ""
+
+    def _whose(self, book: Book) -> str:
+        name = book.answers.student
         if self.reviewing:
             return tr("Answers of {name} (read-only)", name=name)
         if self.is_homework:
             return tr("Homework of {name}", name=name)
-        return tr("Lecturer's copy, with the solutions") if self._book.lesson.homework else ""
+        return tr("Lecturer's copy, with the solutions") if book.lesson.homework else ""
 
     @property
     def busy(self) -> bool:
@@ -197,8 +199,6 @@ class Notebook(QObject):
             self._book = self._books[path] = book
             self._confirmed.add(path)
             then(book.own, 0 if afresh else book.answers.step)
-            if book.warning:
-                self._store.notice_posted.emit(Notice("warning", book.warning))
 
         self._write()
         # On the thread that writes, so that it reads nothing that is about to be replaced.
@@ -214,8 +214,6 @@ class Notebook(QObject):
         self._write()
         self._book = book
         self.opened.emit(book.own, book.answers.step)
-        if book.warning:
-            self._store.notice_posted.emit(Notice("warning", book.warning))
 
     def open_answers(self, found: AnswersFile) -> None:
         name = found.answers.student
