@@ -31,8 +31,11 @@ class Measure:
     of: Callable[[Report], float | None]
     form: str = "number"  # or "error", or "share"
     on_test: bool = False  # whether it comes from the test points, if there are any
+    setting: str = ""  # the name of the setting that it reads, which each model has its word for
 
     def label(self, experiment: Experiment) -> str:
+        if self.setting in experiment.model.params():
+            return tr(experiment.model.declaration(self.setting).label)
         symbol = experiment.model.objective if isinstance(experiment.model, Iterative) else ""
         return tr(self.title, last=quoted(experiment.data.classes[-1]), symbol=symbol).strip()
 
@@ -136,7 +139,7 @@ def _settings() -> dict[str, Measure]:
     """Each number that a built-in model or a generator declares, such as "degree" or "size"."""
     owners: list[type[Settings]] = [Recipe, *all_models()]
     return {
-        name: Measure(param.label, partial(_setting, name))
+        name: Measure(param.label, partial(_setting, name), setting=name)
         for owner in reversed(owners)
         for name, param in owner.params().items()
         if isinstance(param, Number)

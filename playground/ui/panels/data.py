@@ -60,8 +60,10 @@ def recipe_knobs(store: Store) -> tuple[list[Knob], list[Knob]]:
         knobs.pop("label_noise", None)
     main, others = ([knobs[path] for path in paths if path in knobs] for paths in (_MAIN, _OTHERS))
     if store.focus is not None:  # a lesson's step has the others only if it names them
-        main = [knob for knob in main if store.offers("data", knob.path)]
-        return main + [knob for knob in others if store.offers(knob.path)], []
+        # A name that the model has too, such as a Gaussian process's noise, means the model's.
+        named = store.focus - store.experiment.model.params().keys()
+        main = [knob for knob in main if store.offers("data") or knob.path in named]
+        return main + [knob for knob in others if knob.path in named], []
     return (main + others, []) if edits_truth(store) else (main, others)
 
 
