@@ -39,6 +39,8 @@ class Rules:
         return offered and name not in self.keep and not self.committed
 
     def allows_setting(self, path: str, panel: str) -> bool:
+        if panel == "data" and "points" in self.keep:
+            return path == "size" and path in (self.controls or ()) and self.allows(path)
         return not self._keeps(path) and any(
             self.allows(name, panel) for name in setting_names(path)
         )
@@ -68,11 +70,18 @@ class Rules:
             return tr("The task is locked in this challenge.")
         if now.validation != start.validation and not self.allows("validation"):
             return tr("The way of validating is locked in this challenge.")
-        if "points" in self.keep and not _same(start.data, now.data):
+        if "points" in self.keep and not self._same_points(now.data):
             return tr("The points are locked in this challenge.")
         if not _same_test_points(start, now):
             return tr("The test points are locked in this challenge.")
         return self._about_settings(start.data.recipe, now.data.recipe, "data")
+
+    def _same_points(self, now: Dataset) -> bool:
+        """With a slider for their number, they may be more or fewer, but none is placed by hand."""
+        if now.recipe is None or not self.allows_setting("size", "data"):
+            return _same(self.start.data, now)
+        drawn = edits.set_recipe(self.start, "size", now.recipe.size).data
+        return drawn.has_rows_of(now) and drawn.used == now.used
 
     def _about_model(self, now: Experiment) -> str:
         start = self.start

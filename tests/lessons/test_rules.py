@@ -70,6 +70,13 @@ def test_a_slider_may_move_the_setting_behind_it():
     assert rules.broken_by(edits.set_knob(start, "depth", 3))
 
 
+def test_a_slider_for_the_number_of_points_does_not_unlock_them():
+    _, start, rules = challenge(("size",))
+    more = edits.set_recipe(start, "size", 40)
+    assert not rules.broken_by(more)
+    assert "points are" in rules.broken_by(point_edits.add_points(more, np.array([[0.5, 0.5]])))
+
+
 def test_with_every_control_only_what_it_keeps_and_the_test_points_are_locked():
     _, start, rules = challenge(None, keep=("degree",))
     assert not rules.broken_by(point_edits.add_points(start, np.array([[0.5, 0.5]])))
