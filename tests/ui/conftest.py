@@ -7,8 +7,10 @@ os.environ["QT_QPA_PLATFORM"] = os.environ.get("PLAYGROUND_TEST_PLATFORM", "offs
 
 from playground.engine.charts.errors import complexity
 from playground.engine.edits import opening
+from playground.lessons.course import shipped_lessons
 from playground.ui.app import prepare
 from playground.ui.window import Window
+from tests.ui.lessons.small_course import COURSE
 from tests.ui.user import User
 
 SLOW = "svm", "mkl", "nca", "perceptron", "logistic", "ranker", "mixture", "forest", "network"
@@ -38,6 +40,16 @@ def short_curves(request, monkeypatch):
 
     if request.node.get_closest_marker("whole_curves") is None:
         monkeypatch.setattr(complexity, "stops_of", stops_of)
+
+
+@pytest.fixture
+def course():
+    """Two small lessons in place of those that ship."""
+    lessons = shipped_lessons()
+    lessons.clear()
+    lessons.update(COURSE)
+    yield lessons
+    shipped_lessons.cache_clear()
 
 
 @pytest.fixture

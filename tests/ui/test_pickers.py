@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QScrollArea
 
 from playground.core.data.generators import GENERATORS
 from playground.core.marks import Curve, Regions
@@ -25,6 +25,7 @@ from playground.models import all_models, models_for
 from playground.ui.pickers import sketches
 from playground.ui.pickers.thumbnails import Thumbnail
 from playground.ui.theme import DARK
+from tests.ui.legibility import clipped
 from tests.ui.user import scroll
 
 Key = Qt.Key
@@ -215,44 +216,50 @@ print("scipy" in sys.modules)
     assert done.stdout.strip() == b"False", done.stderr
 
 
-def test_a_lesson_is_resumed_where_it_was_left_also_after_a_restart(user, open_window, app_folder):
-    assert words(lesson_card(user, 0))[-2:] == ["6 steps", "Start"]
-    user.press("Fitting a curve", popup()).wait().keys("PgDown").wait().keys("PgDown").wait()
-    assert not user.window.model.picker.isEnabled()
-    user.window.close()
-    assert "curve-fitting=2" in (app_folder / "settings.ini").read_text()
+def test_all_lessons_are_in_sight_at_once_whatever_the_progress(user, monkeypatch):
+    monkeypatch.setattr(user.window.notebook, "progress_in", lambda _: 3)
+    user.press("Lessons")
+    assert len(popup().cards) == len(shipped_lessons())
+    assert popup().findChild(QScrollArea).verticalScrollBar().maximum() == 0
+    assert clipped(popup()) == []
+
+
+def test_a_lesson_is_resumed_where_it_was_left_also_after_a_restart(open_window, course):
+    user = open_window()
+    assert words(lesson_card(user, 0)) == ["1. First", "About it."]
+    user.press("First", popup()).wait().press("Next").wait().press("Both lower").press("Next")
+    user.wait().window.close()
     later = open_window()
-    assert words(lesson_card(later, 0))[-2:] == ["3 of 6", "Resume"]
-    assert later.press("Fitting a curve", popup()).wait().window.lesson.index == 2
+    assert words(lesson_card(later, 0))[-1] == "At step 3 of 4"
+    assert later.press("First", popup()).wait().window.lesson.index == 2
+    assert later.press("◀ Back").wait().window.story.question.choices[0].accessibleName()[0] == "✗"
     changed = later.click((0.5, 1)).experiment
-    assert later.press("Lessons").press("Fitting a curve", popup()).wait().experiment is changed
+    assert later.press("Lessons").press("First", popup()).wait().experiment is changed
     assert later.press("Start again", lesson_card(later, 0)).wait().window.lesson.index == 0
 
 
-def test_a_solved_challenge_finishes_the_lesson(user):
-    panel = user.window.lesson
-    panel.start(shipped_lessons()["overfitting"], 4)
-    user.wait().press("Hint").press("Show a solution").wait()
-    assert words(lesson_card(user, 1))[-2:] == ["✓ Finished", "Start again"]
+def test_a_lesson_is_finished_by_passing_its_last_step(user, course):
+    user.window.lesson.start(course["first"], 3)
+    assert words(lesson_card(user.wait(), 0))[-1] == "At step 4 of 4"
     strike(Key.Key_Escape)
-    panel.start(shipped_lessons()["svm"], 3)
-    assert words(lesson_card(user.wait(), 9))[-2:] == ["4 of 4", "Resume"]
-    assert user.press("Overfitting", popup()).wait().window.lesson.index == 0
+    assert words(lesson_card(user.press("Next").wait(), 0))[-1] == "✓ Finished"
+    story = user.press("First", popup()).wait().window.lesson
+    assert (story.lesson.title, story.index) == ("First", 0)
 
 
 @pytest.mark.parametrize("damage", ["not a folder", "99", "-1", "a, b"])
 def test_lessons_work_with_settings_that_are_damaged_or_cannot_be_written(
-    open_window, app_folder, damage
+    open_window, app_folder, damage, course
 ):
     if damage == "not a folder":
         app_folder.write_text("")
     else:
         app_folder.mkdir()
-        (app_folder / "settings.ini").write_text(f"[lessons]\ncurve-fitting={damage}\n")
+        (app_folder / "settings.ini").write_text(f"[lessons]\nfirst={damage}\n")
     user = open_window()
-    assert words(lesson_card(user, 0))[-1] == "Start"
-    user.press("Fitting a curve", popup()).wait().keys("PgDown").wait()
-    assert words(lesson_card(user, 0))[-2:] == ["2 of 6", "Resume"]
+    assert words(lesson_card(user, 0))[-1] == "About it."
+    user.press("First", popup()).wait().keys("PgDown").wait()
+    assert words(lesson_card(user, 0))[-1] == "At step 2 of 4"
 
 
 def test_a_lesson_of_ones_own_is_made_from_the_cards(user):

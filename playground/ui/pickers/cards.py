@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -33,7 +33,9 @@ _MARGIN, _GAP, _SCROLL_BAR = 10, 4, 10
 
 
 class Card(QAbstractButton):
-    """A picture, with a title and a line under it."""
+    """A picture, with a title and a line under it or beside it."""
+
+    beside = 0  # the width for words beside the picture, at ordinary size
 
     def __init__(
         self,
@@ -54,7 +56,10 @@ class Card(QAbstractButton):
         self.picture = Thumbnail(store, sketch)
         self.title = label(title, "strong", wrap=True)
         words = column(self.title, label(line, "help", wrap=True), None, *more, spacing=1)
-        self.setLayout(column(self.picture, words, spacing=4, margin=6))
+        parts = self.picture, words
+        self.setLayout(
+            row(*parts, spacing=8, margin=6) if self.beside else column(*parts, spacing=4, margin=6)
+        )
         self.clicked.connect(lambda: self.window().close())
         self.clicked.connect(lambda: chosen())
 
@@ -83,7 +88,7 @@ def _style_sheet(look: Look) -> str:
     #popup {{ background: {theme.paper}; border: 1px solid {theme.muted}; }}
     #group {{ color: {theme.accent}; font-weight: 600; padding: 2px 6px; }}
     #credit {{ color: {theme.muted}; font-size: {round(10 * look.scale)}px; font-style: italic; }}
-    #action {{ color: {theme.accent}; font-weight: 600; padding: 3px 0; }}
+    #action {{ color: {theme.accent}; font-weight: 600; font-size: {round(11 * look.scale)}px; }}
     """
 
 
@@ -155,12 +160,13 @@ class CardPopup(QFrame):
         whole = QRect(window.mapToGlobal(QPoint()), window.size())
         room = whole.intersected(window.screen().availableGeometry()).adjusted(8, 8, -8, -8)
         width, height = (round(side * look.scale) for side in size)
-        pitch, around = width + 12 + _GAP, 2 * _MARGIN + _SCROLL_BAR + 2 - _GAP
+        whole_card = width + 12 + round(groups[0][1][0].beside * look.scale)
+        pitch, around = whole_card + _GAP, 2 * _MARGIN + _SCROLL_BAR + 2 - _GAP
         fitting = max(1, (room.width() - around) // pitch)
         columns = min(most, fitting, max(len(cards) for _, cards in groups))
         if (groups, columns, look) != self._arranged:
             self._arranged = groups, columns, look
-            self._arrange(groups, columns, width, height)
+            self._arrange(groups, columns, QSize(width, height), whole_card)
         self.ensurePolished()
         footer = self._footer.sizeHint() * self._footer.isVisibleTo(self)
         across = max(columns * pitch + around, footer.width() + 2)
@@ -175,7 +181,7 @@ class CardPopup(QFrame):
         self._scroll.verticalScrollBar().setValue(0)
         self._focus(next((card for card in self.cards if card.current), self.cards[0]))
 
-    def _arrange(self, groups: Sequence[Group], columns: int, width: int, height: int) -> None:
+    def _arrange(self, groups: Sequence[Group], columns: int, picture: QSize, width: int) -> None:
         self.setStyleSheet(_style_sheet(self._store.look))
         for card in self.cards:  # the old page would take them with it
             card.setParent(None)
@@ -189,8 +195,8 @@ class CardPopup(QFrame):
             down, across = divmod(place, columns)
             grid.addWidget(label(heading, "group"), 2 * down, across, 1, min(len(cards), columns))
             for card in cards:
-                card.picture.setFixedSize(width, height)
-                card.setFixedWidth(width + 12)
+                card.picture.setFixedSize(picture)
+                card.setFixedWidth(width)
                 grid.addWidget(card, 2 * (place // columns) + 1, place % columns)
                 place += 1
         page = column(grid, margin=_MARGIN)

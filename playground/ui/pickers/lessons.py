@@ -3,10 +3,10 @@
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from playground.core.caching import cached_property
-from playground.core.messages import tr, trn
+from playground.core.messages import tr, tr_later
 from playground.lessons.course import shipped_lessons
 from playground.ui.lessons.story import Story
 from playground.ui.pickers.cards import Card, CardPopup
@@ -14,6 +14,15 @@ from playground.ui.pickers.sketches import lesson_sketch
 from playground.ui.state.document import Document
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import configured, label, push_button, row
+
+# The parts of the course, by how many lessons come before each.
+_PARTS = {
+    0: tr_later("Curves and their errors"),
+    4: tr_later("Clusters and classes"),
+    8: tr_later("Kernels"),
+    12: tr_later("A closer look"),
+    16: tr_later("More models"),
+}
 
 
 class Host(Protocol):
@@ -25,10 +34,10 @@ class Host(Protocol):
 
 
 class LessonCard(Card):
+    beside = 212
+
     def __init__(self, store: Store, story: Story, name: str, number: int) -> None:
-        lesson = shipped_lessons()[name]
-        bar = QProgressBar(textVisible=False, maximum=len(lesson.steps))
-        place, action = label(name="help"), label(name="action")
+        lesson, place = shipped_lessons()[name], label(name="action")
         again = configured(push_button(tr("Start again"), self._start_again), objectName="corner")
         super().__init__(
             store,
@@ -36,37 +45,30 @@ class LessonCard(Card):
             lesson.title,
             lesson.description,
             lambda: self._go_on(),
-            bar,
-            row(place, None, again, action, spacing=4),
+            row(place, None, again, spacing=4),
         )
         self.title.setText(f"{number}. {lesson.title}")
         self._story = story
         self._lesson = lesson
-        self._bar = configured(bar, accessibleName=tr("Progress"))
+        self._done = 0
         self.place = place
-        self.action = action
         self._again = again
 
     def refresh(self) -> None:
+        """A lesson that has not been begun says nothing of progress."""
         done, count = self._story.notebook.progress_in(self._lesson), len(self._lesson.steps)
-        if done == count:
-            place, action = tr("✓ Finished"), tr("Start again")
-        elif done:
-            place, action = tr("{number} of {count}", number=done + 1, count=count), tr("Resume")
-        else:
-            place, action = trn("{count} step", "{count} steps", count), tr("Start")
-        self._bar.setValue(done)
-        self.place.setText(place)
-        self.action.setText(action)
+        place = tr("At step {number} of {count}", number=done + 1, count=count)
+        self.place.setText(tr("✓ Finished") if done == count else place if done else "")
+        self.place.setVisible(done > 0)
+        self._done = done
         self._again.setVisible(0 < done < count)
         self.current = self._story.lesson is self._lesson
-        self.setAccessibleDescription(f"{self._lesson.description} {place}. {action}")
+        self.setAccessibleDescription(f"{self._lesson.description} {self.place.text()}".strip())
 
     def _go_on(self) -> None:
-        done, count = self._story.notebook.progress_in(self._lesson), len(self._lesson.steps)
-        if done == count:
+        if self._done == len(self._lesson.steps):
             self._story.start(self._lesson)
-        elif self._story.lesson is not self._lesson:
+        elif not self.current or self._story.notebook.reviewing:
             self._story.resume(self._lesson)
 
     def _start_again(self) -> None:
@@ -98,4 +100,7 @@ class LessonPicker:
     def start(self) -> None:
         for card in self.cards:
             card.refresh()
-        self.popup.offer([(tr("Lessons"), self.cards)], (226, 84), 4, None)
+        ends = [*list(_PARTS)[1:], None]
+        parts = zip(_PARTS.items(), ends, strict=True)
+        groups = [(tr(title), self.cards[start:end]) for (start, title), end in parts]
+        self.popup.offer([group for group in groups if group[1]], (72, 64), 4, None)

@@ -17,7 +17,6 @@ from playground.core.data.dataset import Role
 from playground.engine import edits
 from playground.files.experiments.saving import open_experiment
 from playground.files.work import ExperimentWork
-from playground.lessons.course import shipped_lessons
 from playground.lessons.lesson_files import open_lesson
 from playground.ui.app import open_windows
 from playground.ui.dialogs import export
@@ -113,11 +112,9 @@ def test_a_pasted_table_is_never_pruned(user):
 
 
 @pytest.mark.parametrize("way", ["leave", "go on", "reveal", "reset", "close", "kill"])
-def test_points_edited_in_a_lesson_are_kept(user, way):
-    user.window.lesson.start(shipped_lessons()["overfitting"])
+def test_points_edited_in_a_lesson_are_kept(user, way, course):
+    user.window.lesson.start(course["first"], 1 if way == "reveal" else 0)
     user.wait()
-    if way != "reveal":
-        user.keys("PgDown").wait().keys("PgDown").wait()
     user.click((0.2, -1))
     if way == "kill":
         user.until(kept_work).window.stop()
@@ -128,8 +125,8 @@ def test_points_edited_in_a_lesson_are_kept(user, way):
     assert user.window.close() and kept_sizes() == [11]
 
 
-def test_going_through_a_lesson_keeps_nothing(user):
-    user.window.lesson.start(shipped_lessons()["overfitting"])
+def test_going_through_a_lesson_keeps_nothing(user, course):
+    user.window.lesson.start(course["first"])
     user.wait()
     for _ in range(8):
         user.keys("PgDown").wait()

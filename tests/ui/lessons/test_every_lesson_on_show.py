@@ -1,0 +1,50 @@
+"""Every step that ships, in the window at 1280 × 720."""
+
+import logging
+
+import pytest
+from PySide6.QtWidgets import QScrollArea
+
+from playground.lessons.course import shipped_lessons
+from playground.ui.prose.view import ProseView
+from tests.ui.legibility import clipped, shown
+
+
+def faults_of(user):
+    window = user.window
+    user.wait().until(lambda: all(view.ready for view in shown(window, ProseView))).wait()
+    faults = clipped(window)
+    if hidden := window.workspace.left.findChild(QScrollArea).verticalScrollBar().maximum():
+        faults.append(f"the column scrolls by {hidden} px")
+    if window.notices.property("kind") == "error":
+        faults.append(user.notice)
+    return faults
+
+
+@pytest.mark.parametrize("name", shipped_lessons())
+def test_nothing_is_clipped_scrolled_or_broken(user, name, monkeypatch, caplog):
+    monkeypatch.setattr("playground.engine.validation.resampling.RESAMPLES", 2)
+    fitter, lesson, story = user.window.fitter, shipped_lessons()[name], user.window.story
+    # A coarse backdrop is enough, and most of the time would go on a sharp one.
+    monkeypatch.setattr(fitter, "view", fitter.view.at_most(400))
+    monkeypatch.setattr(fitter, "set_view", lambda _: None)
+    user.window.lesson.start(lesson)
+    faults = {}
+    for index, step in enumerate(lesson.steps):
+        if index:
+            user.press("Next")
+        user.until(lambda: not user.window.lesson.busy)
+        assert story.title.text() == step.title
+        # It is fullest at the end, so only that is waited for.
+        if step.question and step.question.written:
+            faults[step.title, "asking"] = faults_of(user)
+        if step.question:
+            user.press("Next")
+        if step.challenge:
+            user.window.lesson.step.hint()
+            faults[step.title, "hinted"] = faults_of(user)
+            user.press("Commit").press("Show a solution").wait()
+            assert all(line.text()[0] == "✓" for line in story.challenge.goals if line.isVisible())
+        faults[step.title] = faults_of(user)
+    assert {place: found for place, found in faults.items() if found} == {}
+    assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
