@@ -241,19 +241,47 @@ class Commands(QObject):
         menu.addSeparator()
         add(tr("&Make a lesson…"), parts.edit_draft)
         adapt = add(tr("&Edit this lesson…"), self._edit_lesson)
+        add(tr("Export a &handout…"), self._export_handout)
+        menu.addSeparator()
+        assign = add(tr("Set as home&work…"), self._set_homework)
+        add(tr("Mar&k homework…"), self._mark_homework)
 
         def show() -> None:
-            lesson = story.lesson
+            lesson = notebook.lesson
             leave.setEnabled(lesson is not None)
             save.setEnabled(lesson is not None and not notebook.reviewing)
-            student.setEnabled(notebook.is_homework and not notebook.reviewing)
-            adapt.setEnabled(lesson is not None and not is_handed_out(lesson))
+            student.setEnabled(not notebook.reviewing)
+            for action in (adapt, assign):
+                action.setEnabled(lesson is not None and not is_handed_out(lesson))
 
         menu.aboutToShow.connect(show)
 
     def _edit_lesson(self) -> None:
-        lesson = self._parts.lesson.lesson  # opening the editor leaves it
+        lesson = self._parts.notebook.lesson  # opening the editor leaves it
         self._parts.edit_draft().edit(lesson)
+
+    # Their dialogs are imported when they are needed, to keep the launch short.
+    def _export_handout(self) -> None:
+        from playground.ui.prose.handout_dialog import ask_for_handout
+
+        tasks, lesson = self._parts.exporter.file_tasks, self._parts.lesson.lesson
+        ask_for_handout(self._window, self._store, tasks, lesson)
+
+    def _set_homework(self) -> None:
+        from playground.ui.homework.setting import set_as_homework
+
+        if lesson := self._parts.notebook.lesson:
+            set_as_homework(self._window, lesson)
+
+    def _mark_homework(self) -> None:
+        from playground.ui.homework.marking import mark_homework
+
+        mark_homework(self._window, self._parts.notebook)
+
+    def _show_glossary(self) -> None:
+        from playground.ui.prose.browser import show_glossary
+
+        show_glossary(self._window, self._store)
 
     def _advance(self, by: int) -> None:
         """Outside a lesson, a clicker steps the chart, or else the player."""
@@ -268,6 +296,7 @@ class Commands(QObject):
         add = partial(self._add, menu)
         keys = tr("Keyboard shortcuts")
         add(tr("&Keyboard shortcuts"), lambda: page(keys, shortcuts(self._window)), "F1")
+        add(tr("&Glossary"), self._show_glossary)
         add(tr("&About and credits"), lambda: page(tr("About ML Playground"), about()))
 
     def _choose_theme(self, theme: Theme | None) -> None:

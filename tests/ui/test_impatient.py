@@ -32,7 +32,7 @@ KEYS = (
     "Del",
     "F5",
 )
-SLOW = "Handwritten digits", "Digits, and the curse of dimensionality", "k-means"
+SLOW = "Handwritten digits", "Digits and dimensions", "k-means"
 SEEDS = range(int(os.environ.get("PLAYGROUND_SEEDS", "3")))
 
 

@@ -7,6 +7,7 @@ import sys
 import threading
 from dataclasses import replace
 from itertools import combinations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -218,6 +219,8 @@ print("scipy" in sys.modules)
 
 def test_all_lessons_are_in_sight_at_once_whatever_the_progress(user, monkeypatch):
     monkeypatch.setattr(user.window.notebook, "progress_in", lambda _: 3)
+    screen = SimpleNamespace(availableGeometry=lambda: QRect(0, 0, 1920, 1080))
+    monkeypatch.setattr(user.window, "screen", lambda: screen)
     user.press("Lessons")
     assert len(popup().cards) == len(shipped_lessons())
     assert popup().findChild(QScrollArea).verticalScrollBar().maximum() == 0

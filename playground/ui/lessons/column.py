@@ -110,6 +110,7 @@ class StoryColumn(QObject):
         self.foot = boxed(column(self.challenge, row(self.back, self.next), spacing=8))
         self.foot.setContentsMargins(_MARGIN, 2, _MARGIN, 8)
 
+        self.setParent(self.head)  # so that it hears nothing once its widgets are gone
         story.changed.connect(self._refresh)
         reading.updated.connect(self._refresh)
 

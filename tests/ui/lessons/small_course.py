@@ -75,7 +75,7 @@ def begin(user, *steps, **fields):
     if fields.get("homework"):
         user.window.lesson.start(Lesson(title="Homework", steps=steps, **fields))
         prompt = user.window.notebook.prompt
-        user.write("Your name", "Ana", prompt).press("Start", prompt)
+        user.write("Your full name", "Ana", prompt).press("Start", prompt)
     else:
         user.window.lesson.start(Lesson(title="Trial", steps=steps, **fields))
     return user.wait().window.story

@@ -69,7 +69,7 @@ def test_figures_follow_the_points_and_only_those_marked_follow_the_slider(user)
     dragged = user.drag(user.points[2], (0.3, -1)).errors[0]
     assert dragged != before
     assert text.plain_text() == f"At degree 3 it is {dragged}, and now {dragged}."
-    now = user.type("Degree M", 1).errors[0]
+    now = user.type("Degree", 1).errors[0]
     assert now != dragged and text.plain_text() == f"At degree 3 it is {dragged}, and now {now}."
 
 
@@ -134,10 +134,10 @@ def test_a_challenge_is_judged_only_when_it_is_committed(user):
     card = story.challenge
     assert card.remark.text() == "Locked: the points, the model, settings not shown."
     assert not card.solution.isVisible() and user.errors[1] == "?"
-    user.press("Hint").type("Degree M", 1).wait()
+    user.press("Hint").type("Degree", 1).wait()
     assert story.aside.plain_text() == "Go lower."
     assert [line[0] for line in goals(story)] == ["?", "✓"] and goals(story)[0].endswith("hidden")
-    user.type("Degree M", 0).press("Commit").wait()  # before the picture has come
+    user.type("Degree", 0).press("Commit").wait()  # before the picture has come
     exact = headlines(evaluate(edits.set_knob(edits.opening(), "degree", 0)))["test"].value
     assert goals(story)[0] == f"✗ test error under 0.4: {exact}" and user.errors[1] == exact
     assert (card.verdict.text(), card.attempts.text()) == ("Not solved", "Attempt 1")
@@ -149,7 +149,7 @@ def test_a_challenge_is_judged_only_when_it_is_committed(user):
     user.press("Try again").keys("Ctrl+Z").wait()
     assert (user.experiment.model.degree, user.errors[1]) == (0, "?")
     assert card.attempts.text() == "Attempt 2" and "seen the test set" in card.remark.text()
-    user.type("Degree M", 4).press("Commit").wait()
+    user.type("Degree", 4).press("Commit").wait()
     assert card.verdict.text() == "Solved" and story.aside.plain_text() == "Fewer bends."
 
 
