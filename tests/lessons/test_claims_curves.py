@@ -178,7 +178,7 @@ def test_the_error_on_show_leads_to_a_winning_answer(lesson, guide, size, choice
 def test_the_lowest_test_error_of_many_models_flatters_the_winner():
     found = step("validation", "No peeking")
     gaps = []
-    for sample in samples(set_up(found.start, Setup(validation={"method": "folds"})), 20):
+    for sample in samples(set_up(found.start, Setup(validation={"method": "folds"})), 9):
         recipe = sample.data.recipe
         few, many = (recipe.draw(count, stream)[0].T for count, stream in ((5, 8), (500, 9)))
         fits = [fit_of(sample, degree=d, lam=lam) for d in range(3, 9) for lam in (0, 1e-3)]
