@@ -8,7 +8,7 @@ from playground.engine.edits import with_settings
 from playground.files.experiments.saving import saved_form
 from playground.lessons.challenges import Challenge, Goal
 from playground.lessons.homework import setting
-from playground.lessons.homework.answer_files import save_answers
+from playground.lessons.homework.answer_files import SavedAnswer, save_answers
 from playground.lessons.homework.answers import StepAnswers
 from playground.lessons.homework.storage import Book
 from playground.lessons.lesson import Lesson, Question, Step
@@ -60,6 +60,11 @@ def answers_of(lesson, name, degrees=(3,), choice=1, written="It bends.", change
 
 
 def hand_in(path, answers, lesson=None):
+    """With the `lesson`, as the window saves it. Without, each experiment has all its rows."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    save_answers(answers.converted(saved_form), path, lesson)
+    if lesson is None:
+        saved = answers.converted(lambda _, each: SavedAnswer(saved_form(each)))
+    else:
+        saved = Book.blank(lesson, answers.student).packed(answers)
+    save_answers(saved, path, lesson)
     return path

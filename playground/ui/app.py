@@ -53,7 +53,7 @@ def open_windows(path: Path | None = None, lesson: Lesson | None = None) -> list
     if path or lesson or not windows:
         windows.append(Window(opening()))
         if lesson is not None:
-            windows[-1].lesson.start(lesson)
+            windows[-1].lesson.resume(lesson)
         elif path is not None:
             windows[-1].document.open(path)
         else:

@@ -21,7 +21,7 @@ def submit(copy, folder, students):
     for number in range(students):
         book = Book.blank(copy, f"Student {number}")
         start = book.own.start(last)
-        solution = book.own.steps[last].challenge.solution_from(start)
+        solution = copy.steps[last].challenge.solution_from(start)
         # The fold on show changes no verdict, but keeps two students from sharing one.
         commits = tuple(replace(each, fold=number) for each in (start, start, solution))
         answers = book.answers.with_step(last, StepAnswers(commits=commits, left=solution))
@@ -29,7 +29,7 @@ def submit(copy, folder, students):
 
 
 def marks(options):
-    for name in ("overfitting", "svm"):
+    for name in ("overfitting", "digits"):
         copy = prepared(lesson_named(name), personal=True).with_attempts(3)
         with tempfile.TemporaryDirectory() as folder:
             submit(copy, Path(folder), 200)

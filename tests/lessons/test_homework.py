@@ -15,6 +15,7 @@ from playground.core.data.dataset import Role
 from playground.core.errors import PlaygroundError
 from playground.engine import edits
 from playground.engine.edits import point_edits
+from playground.files.experiments.saving import saved_form
 from playground.lessons.challenges import Goal
 from playground.lessons.course import lesson_named
 from playground.lessons.homework import marking, setting
@@ -81,6 +82,20 @@ def test_every_students_data_are_fair_and_only_the_challenge_has_them(copy):
     assert seeds == tuple(s for s, (cubic, line) in errors.items() if cubic < LIMIT < line)
     own = own_lesson(copy, "Ana")
     assert own.start(0).data == copy.start(0).data != own.start(CHALLENGE).data
+
+
+def test_the_step_after_a_challenge_has_the_lecturers_data(copy):
+    longer = structs.replace(copy, steps=(*copy.steps, Step("Recap")))
+    assert own_lesson(longer, "Ana").start(CHALLENGE + 1) == longer.start(CHALLENGE + 1)
+
+
+def test_a_solution_from_the_editor_is_tried_on_each_students_data(copy, monkeypatch):
+    monkeypatch.setattr(setting, "SEEDS", setting.SEEDS[:20])
+    challenge = LESSON.steps[CHALLENGE].challenge
+    solved = saved_form(challenge.solution_from(LESSON.start(CHALLENGE)))
+    challenge = structs.replace(challenge, solution=None, solved=solved)
+    made = with_step(LESSON.self_contained(), CHALLENGE, challenge=challenge)
+    assert prepared(made, True).copy.homework.seeds == copy.homework.seeds
 
 
 def test_too_few_fair_data_sets_are_owned_up_to(monkeypatch):
@@ -223,7 +238,7 @@ def test_a_mended_lesson_still_marks(copy, marked):
         answer=0,
     )
     mended = with_step(structs.replace(copy, title="Bends"), 0, question=question)
-    longer = (Step("Welcome", experiment=copy.steps[0].experiment), *mended.steps)
+    longer = (Step("Welcome"), *mended.steps)
     row = marked(structs.replace(mended, steps=longer), answers)
     assert (row.status, row.points) == ("marked", 2)
     assert marked(with_limit(copy, 0.1), answers).steps[CHALLENGE].result == "unsolved"

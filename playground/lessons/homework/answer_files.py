@@ -2,17 +2,20 @@
 
 import re
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
+import numpy as np
 from msgspec import Raw, Struct
 
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.text import quoted
+from playground.engine.experiment import Experiment
 from playground.files.experiments import saving
 from playground.files.experiments.saved_data import require
-from playground.files.experiments.saving import Header, SavedExperiment
+from playground.files.experiments.saving import Header, SavedExperiment, restored, saved_form
 from playground.files.writing import write_whole
 from playground.lessons.course import shipped_lessons
 from playground.lessons.homework.answers import Answers
@@ -21,8 +24,28 @@ from playground.lessons.lesson import Lesson
 from playground.lessons.lesson_files import open_lesson
 
 SUFFIX, FORMAT, VERSION = ".answers", "ml-playground answers", 2
-SavedAnswers = Answers[SavedExperiment]
 _NONE = Raw(b"null")
+
+
+class SavedAnswer(Struct, forbid_unknown_fields=True):
+    experiment: SavedExperiment
+    same_points: bool = False  # whether its rows are the step's, and so are left out
+
+    @classmethod
+    def of(cls, experiment: Experiment, start: Experiment) -> "SavedAnswer":
+        if experiment.data != start.data:
+            return cls(saved_form(experiment))
+        return cls(saved_form(replace(experiment, data=start.data.rows(np.arange(0)))), True)
+
+    def restored(self, start: Experiment) -> Experiment:
+        found = restored(self.experiment)
+        if not self.same_points:
+            return found
+        shapes = [(data.kind, len(data.columns), data.used) for data in (found.data, start.data)]
+        return replace(found, data=start.data) if shapes[0] == shapes[1] else start
+
+
+SavedAnswers = Answers[SavedAnswer]
 
 
 class AnswersFile(Struct, forbid_unknown_fields=True, kw_only=True):

@@ -66,12 +66,16 @@ class Answers(Struct, Generic[E], frozen=True, forbid_unknown_fields=True, kw_on
         steps = *self.steps[:index], step, *self.steps[index + 1 :]
         return replace(self, steps=steps, changed=time.time())
 
-    def converted(self, convert: Callable[[E], F]) -> "Answers[F]":
-        """With each experiment in another form."""
+    def converted(self, convert: Callable[[int, E], F]) -> "Answers[F]":
+        """With each experiment in another form. `convert` is also given its step's index."""
         answers: Any = self
         steps = (
-            replace(s, commits=tuple(map(convert, s.commits)), left=s.left and convert(s.left))
-            for s in answers.steps
+            replace(
+                step,
+                commits=tuple(convert(index, each) for each in step.commits),
+                left=step.left and convert(index, step.left),
+            )
+            for index, step in enumerate(answers.steps)
         )
         return replace(answers, steps=tuple(steps))
 

@@ -9,19 +9,19 @@ from typing import Any
 
 import msgspec
 import numpy as np
+from msgspec import structs
 
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.progress import Cancelled, checkpoint, watched_by, work_time
 from playground.core.text import quoted
-from playground.engine.experiment import Display
-from playground.files.experiments.saving import SavedExperiment
+from playground.engine.experiment import Display, Experiment
 from playground.lessons.challenges import Verdict, judge
 from playground.lessons.course import shipped_lessons
-from playground.lessons.homework.answer_files import SavedAnswers
+from playground.lessons.homework.answer_files import SavedAnswer, SavedAnswers
 from playground.lessons.homework.answers import StepAnswers
-from playground.lessons.homework.identity import OWN, Outline, digest, lesson_id, paired
-from playground.lessons.homework.personal import seeds_for
+from playground.lessons.homework.identity import OWN, Outline, digest, lesson_id, paired, summary_of
+from playground.lessons.homework.personal import seeds_for, varied
 from playground.lessons.homework.storage import Book
 from playground.lessons.homework.submissions import rebuilt
 from playground.lessons.lesson import Lesson
@@ -66,7 +66,7 @@ def _alike(then: Outline, now: Outline) -> bool:
 
 
 class Marker:
-    """Students with the same data share its set-up, and those with the same answer its verdict."""
+    """Students with the same data and the same answer share one verdict."""
 
     def __init__(self, lesson: Lesson) -> None:
         self.lesson, self._id = lesson, lesson_id(lesson)
@@ -95,9 +95,13 @@ class Marker:
     def marks(self, answers: SavedAnswers) -> dict[int, StepMark]:
         """For each step that asks something."""
         seeds = seeds_for(self.lesson, answers.student)
-        book = Book.blank(self.lesson, answers.student) if seeds else self._shared
-        given = book.answers.applying(answers)
-        places, marks = book.answers.places_in(answers), {}
+        starts = {n: varied(self._shared.start(n), seed) for n, seed in seeds.items()}
+        outlines = (
+            structs.replace(each, data=summary_of(starts[n].data)) if n in starts else each
+            for n, each in enumerate(self.outlines)
+        )
+        asked = structs.replace(self._shared.answers, outlines=tuple(outlines))
+        given, places, marks = asked.applying(answers), asked.places_in(answers), {}
         for index, outline in enumerate(self.outlines):
             if not any(outline.form):
                 continue
@@ -110,7 +114,8 @@ class Marker:
             if self._id not in shipped_lessons() and not _alike(then, outline):
                 mark = replace(mark, note=tr("The student saw the question in other words."))
             if outline.challenge:
-                mark = self._challenge(book.own, index, seeds.get(index), given[index], mark)
+                start = starts.get(index) or self._shared.start(index)
+                mark = self._challenge(index, start, given[index], mark)
             marks[index] = mark
         return marks
 
@@ -122,22 +127,21 @@ class Marker:
 
     def _challenge(
         self,
-        own: Lesson,
         index: int,
-        seed: int | None,
-        given: StepAnswers[SavedExperiment],
+        start: Experiment,
+        given: StepAnswers[SavedAnswer],
         mark: StepMark,
     ) -> StepMark:
         """It is solved if any attempt that was allowed solves it. If none does, the last counts."""
         commits = given.commits[: given.unaided] if given.solution_seen else given.commits
-        allowed = own.homework.attempts if own.homework else 0
+        allowed = self.lesson.homework.attempts if self.lesson.homework else 0
         commits = commits[:allowed] if allowed else commits[-_MOST_JUDGED:]
         mark = replace(mark, attempts=len(given.commits))
         verdicts = []
         try:
             with _time_limit():
                 for commit in reversed(commits):
-                    verdicts.append(self._verdict(own, index, seed, commit))
+                    verdicts.append(self._verdict(index, start, commit))
                     if verdicts[-1].solved:
                         break
         except _TooSlow:
@@ -152,11 +156,12 @@ class Marker:
         values = tuple(outcome.value for outcome in verdict.outcomes)
         return replace(mark, result=result, values=values, note=verdict.broken or mark.note)
 
-    def _verdict(self, own: Lesson, index: int, seed: int | None, sent: SavedExperiment) -> Verdict:
-        answer = msgspec.structs.replace(sent, display=Display(), pins=(), shelf=(), kernel=None)
-        key = f"{index} {seed} {digest(msgspec.json.encode(answer).decode())}"
+    def _verdict(self, index: int, start: Experiment, sent: SavedAnswer) -> Verdict:
+        bare = structs.replace(sent.experiment, display=Display(), pins=(), shelf=(), kernel=None)
+        answer = SavedAnswer(bare, sent.same_points)
+        key = digest(msgspec.json.encode([index, summary_of(start.data), answer]).decode())
         if key not in self._verdicts:
-            step, start = own.steps[index], own.start(index)
+            step = self.lesson.steps[index]
             rules = step.rules(start)
             assert step.challenge is not None and rules is not None
             try:

@@ -10,9 +10,9 @@ from playground.core.data.dataset import Role
 from playground.engine.edits.sources import with_recipe
 from playground.engine.edits.splitting import split
 from playground.engine.experiment import Experiment
-from playground.files.experiments.saving import restored, saved_form
+from playground.files.experiments.saving import saved_form
 from playground.lessons.homework.identity import digest, name_key
-from playground.lessons.lesson import Lesson, Step
+from playground.lessons.lesson import Lesson
 
 _LEFT_OUT = 0.15
 
@@ -29,17 +29,6 @@ def varied(experiment: Experiment, seed: int) -> Experiment:
     dropped = train[stable_order(data.ids[train], seed)][: int(np.ceil(_LEFT_OUT * len(train)))]
     kept = data.rows(np.delete(np.arange(len(data)), dropped)).measured()
     return replace(experiment, data=kept)
-
-
-def varied_step(step: Step, seed: int) -> Step:
-    """`step` is a challenge with an experiment of its own."""
-    assert step.challenge is not None and step.experiment is not None
-    challenge = step.challenge
-    if challenge.solved is not None:
-        solved = saved_form(varied(restored(challenge.solved), seed))
-        challenge = structs.replace(challenge, solved=solved)
-    experiment = saved_form(varied(restored(step.experiment), seed))
-    return structs.replace(step, experiment=experiment, challenge=challenge)
 
 
 def challenges_in(lesson: Lesson) -> list[int]:
@@ -59,7 +48,11 @@ def seeds_for(lesson: Lesson, student: str) -> dict[int, int]:
 def own_lesson(lesson: Lesson, student: str) -> Lesson:
     if not (student and (seeds := seeds_for(lesson, student))):
         return lesson
-    whole = all(step.experiment and not step.setup for step in lesson.steps)
-    steps = enumerate((lesson if whole else lesson.self_contained()).steps)
-    own = (varied_step(step, seeds[n]) if n in seeds else step for n, step in steps)
-    return structs.replace(lesson, steps=tuple(own))
+    steps = list(lesson.steps)
+    # The step after a challenge still goes on from the lecturer's data.
+    for index in {*seeds, *(index + 1 for index in seeds)} - {len(steps)}:
+        plain = structs.replace(steps[index], challenge=None)  # so that it is not sealed
+        start = structs.replace(lesson, steps=(*lesson.steps[:index], plain)).start(index)
+        own = varied(start, seeds[index]) if index in seeds else start
+        steps[index] = structs.replace(steps[index], setup=None, experiment=saved_form(own))
+    return structs.replace(lesson, steps=tuple(steps))

@@ -13,14 +13,12 @@ from playground.core.messages import tr
 from playground.core.progress import checkpoint, part, work_time
 from playground.core.text import valid_text
 from playground.engine.experiment import Experiment
-from playground.files.experiments.saving import restored
 from playground.lessons.challenges import judge
 from playground.lessons.homework.identity import summary_of
-from playground.lessons.homework.personal import challenges_in, varied_step
+from playground.lessons.homework.personal import challenges_in, varied
 from playground.lessons.homework.terms import Homework, is_handed_out
 from playground.lessons.lesson import Lesson, Step
 from playground.lessons.lesson_files import open_lesson, save_lesson
-from playground.lessons.rules import sealed
 
 SEEDS = range(1000, 1400)
 _FEWEST, _ENOUGH, _MOST = 10, 30, 200
@@ -43,38 +41,38 @@ def prepared(lesson: Lesson, personal: bool, corrects: bool = False) -> Prepared
     if is_handed_out(lesson):
         raise PlaygroundError(tr("This is the students' file. Open the lecturer's copy instead."))
     earlier = lesson.homework if corrects and lesson.homework else Homework(uuid.uuid4().hex)
-    whole, indices = lesson.self_contained(), challenges_in(lesson)
+    indices = challenges_in(lesson)
     lists, findings = [], []
     for number, index in enumerate(indices):
         with part(number, len(indices)), np.errstate(all="ignore"):
-            step, known = whole.steps[index], dict(enumerate(earlier.seeds)).get(number, ())
-            seeds, found = _vetted(step, known) if personal else ((), [])
+            step, start = lesson.steps[index], lesson.start(index)
+            known = dict(enumerate(earlier.seeds)).get(number, ())
+            seeds, found = _vetted(step, start, known) if personal else ((), [])
             if corrects and seeds != known:
                 found.append(tr("Some students get other data than in the earlier file."))
-            found += [] if seeds else filter(None, [_unfairness(step)])
+            found += [] if seeds else filter(None, [_unfairness(step, start)])
         lists.append(seeds)
         name = tr("Step {number}:", number=index + 1)
         findings += [" ".join([name, *found])] if found else []
     terms = Homework(earlier.id, seeds=tuple(lists), lecturers_copy=True)
-    return Prepared(replace(whole, homework=terms), tuple(findings))
+    return Prepared(Lesson(title=lesson.title, homework=terms, steps=lesson.steps), tuple(findings))
 
 
-def _start(step: Step) -> Experiment:
-    assert step.experiment is not None
-    return sealed(restored(step.experiment))
-
-
-def _unfairness(step: Step) -> str:
-    start, challenge = _start(step), step.challenge
-    rules = step.rules(start)
+def _unfairness(step: Step, start: Experiment, seed: int | None = None) -> str:
+    """`start` has the data of the seed, if there is one."""
+    challenge, rules = step.challenge, step.rules(start)
     assert challenge is not None and rules is not None
     solution = challenge.solution_from(start)
+    if solution is not None and challenge.solved is not None and seed is not None:
+        solution = varied(solution, seed)  # it has the lecturer's data in it
     if solution is not None and not judge(challenge, rules, solution).solved:
         return tr("Your solution does not solve it.")
     return tr("It starts solved.") if judge(challenge, rules, start).solved else ""
 
 
-def _vetted(step: Step, known: tuple[int, ...]) -> tuple[tuple[int, ...], list[str]]:
+def _vetted(
+    step: Step, start: Experiment, known: tuple[int, ...]
+) -> tuple[tuple[int, ...], list[str]]:
     """The seeds that give fair data, each different, and what to tell the lecturer."""
     if step.question and step.question.choices:
         return (), [tr("It also has a question about your data, so everybody gets those.")]
@@ -86,9 +84,9 @@ def _vetted(step: Step, known: tuple[int, ...]) -> tuple[tuple[int, ...], list[s
         if not known and (len(fair) == _MOST or spent > seconds):
             break
         checkpoint(max(len(fair) / _MOST, tried / len(known or SEEDS)))
-        own, tried = varied_step(step, seed), tried + 1
+        own, tried = varied(start, seed), tried + 1
         with part(tried - 1, len(known or SEEDS)):
-            if (data := summary_of(_start(own).data)) not in fair and not _unfairness(own):
+            if (data := summary_of(own.data)) not in fair and not _unfairness(step, own, seed):
                 fair[data] = seed
     if len(fair) < _FEWEST:
         text = tr(

@@ -2,7 +2,7 @@
 
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -11,9 +11,15 @@ from msgspec import Struct
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.engine.experiment import Experiment
-from playground.files.experiments.saving import errors_of_file, restored, saved_form
+from playground.files.experiments.saving import errors_of_file
 from playground.files.work import dated_name, stamp_of
-from playground.lessons.homework.answer_files import SUFFIX, open_answers, save_answers
+from playground.lessons.homework.answer_files import (
+    SUFFIX,
+    SavedAnswer,
+    SavedAnswers,
+    open_answers,
+    save_answers,
+)
 from playground.lessons.homework.answers import Answers, blank_answers
 from playground.lessons.homework.identity import digest, name_key
 from playground.lessons.homework.personal import own_lesson
@@ -31,11 +37,30 @@ class Book:
     stamp: str = ""  # of the file, when this window last read or wrote it
     written: Answers[Experiment] | None = None
     warning: str = ""  # what was lost in opening it
+    _starts: dict[int, Experiment] = field(default_factory=dict)
 
     @classmethod
     def blank(cls, lesson: Lesson, student: str) -> "Book":
         own = own_lesson(lesson, student)
         return cls(lesson, own, blank_answers(own, student))
+
+    def start(self, index: int) -> Experiment:
+        if index not in self._starts:
+            self._starts[index] = self.own.start(index)
+        return self._starts[index]
+
+    def packed(self, answers: Answers[Experiment]) -> SavedAnswers:
+        return answers.converted(lambda index, each: SavedAnswer.of(each, self.start(index)))
+
+    def unpacked(self, saved: SavedAnswers) -> Answers[Experiment]:
+        """Steps that no longer apply get any step's points, since they are never taken in."""
+        places = {its: own for own, its in self.answers.places_in(saved).items()}
+        return saved.converted(lambda index, each: each.restored(self.start(places.get(index, 0))))
+
+    def _kept_in(self, path: Path) -> Answers[Experiment]:
+        saved = open_answers(path).answers
+        with errors_of_file(path.name):
+            return self.unpacked(saved)
 
     def take_in(self, other: Answers[Experiment]) -> None:
         self.answers = self.answers.merged(other)
@@ -49,7 +74,7 @@ class Book:
         self.path, self.stamp = path, stamp_of(path)
         if path.exists():
             try:
-                self.take_in(_kept_in(path))
+                self.take_in(self._kept_in(path))
             except PlaygroundError as failure:
                 self.warning = tr("Your earlier answers cannot be read. {cause}", cause=failure)
             if self.warning:
@@ -63,17 +88,11 @@ class Book:
         whole, shared = answers, stamp_of(path) != self.stamp and path.exists()
         if shared:  # another window has the same lesson open
             with suppress(PlaygroundError):
-                whole = answers.merged(_kept_in(path))
+                whole = answers.merged(self._kept_in(path))
         with suppress(OSError):  # then the write fails, and says why
             path.parent.mkdir(parents=True, exist_ok=True)
-        save_answers(whole.converted(saved_form), path)
+        save_answers(self.packed(whole), path)
         self.written, self.stamp = answers, "" if shared else stamp_of(path)
-
-
-def _kept_in(path: Path) -> Answers[Experiment]:
-    saved = open_answers(path).answers
-    with errors_of_file(path.name):
-        return saved.converted(restored)
 
 
 def folder_of(home: Path, student: str) -> Path:

@@ -13,8 +13,8 @@ from playground.core.text import quoted
 from playground.engine.edits.sources import with_recipe
 from playground.engine.experiment import Experiment
 from playground.files.experiments.saved_data import require
-from playground.files.experiments.saving import SavedExperiment, errors_of_file, restored
-from playground.lessons.homework.answer_files import SavedAnswers
+from playground.files.experiments.saving import errors_of_file
+from playground.lessons.homework.answer_files import SavedAnswer, SavedAnswers
 from playground.lessons.homework.identity import tidy_name
 from playground.lessons.homework.storage import Book
 from playground.lessons.lesson import Lesson
@@ -24,20 +24,21 @@ from playground.plugins import is_built_in
 _LAST_DIGITS = 1e-9  # of a column's width: what another machine's sine may differ by
 
 
-def _without_plugins(saved: SavedExperiment, allowed: set[str]) -> SavedExperiment:
+def _without_plugins(sent: SavedAnswer, allowed: set[str]) -> SavedAnswer:
     """Only the lecturer's lesson can bring in a model that is not built in."""
+    saved = sent.experiment
     known = allowed | {kind.name for kind in all_models() if is_built_in(kind)}
     if saved.model.name not in known:
         raise PlaygroundError(
             tr("The model {name} is not built in.", name=quoted(saved.model.name))
         )
     pins = tuple(pin for pin in saved.pins if pin.model.name in known)
-    return structs.replace(saved, pins=pins, shelf=())
+    return SavedAnswer(structs.replace(saved, pins=pins, shelf=()), sent.same_points)
 
 
-def rebuilt(start: Experiment, saved: SavedExperiment) -> Experiment:
+def rebuilt(start: Experiment, saved: SavedAnswer) -> Experiment:
     """The student's model and training points, with the lecturer's truth and test points."""
-    sent = restored(_without_plugins(saved, {start.model.name}))
+    sent = _without_plugins(saved, {start.model.name}).restored(start)
     truth = _true_data(start, sent.data.recipe)
     data = truth if sent.data == truth else _on_grounds_of(truth, sent.data)
     return replace(
@@ -76,10 +77,10 @@ def _on_grounds_of(truth: Dataset, sent: Dataset) -> Dataset:
 def as_left(lesson: Lesson, saved: SavedAnswers) -> Book:
     """To look at, with the student's own data."""
     book = Book.blank(lesson, tidy_name(saved.student))
-    allowed = {step.experiment.model.name for step in lesson.steps if step.experiment}
+    book.own = structs.replace(book.own)  # a copy is not in the course, so it leads nowhere
+    allowed = {book.start(index).model.name for index in range(len(lesson.steps))}
     with errors_of_file(saved.student):
-        found = saved.converted(lambda each: restored(_without_plugins(each, allowed)))
-    book.take_in(found)
+        book.take_in(book.unpacked(saved.converted(lambda _, a: _without_plugins(a, allowed))))
     if book.warning:
         book.warning = tr("Answers about other data or questions than this lesson's are left out.")
     return book

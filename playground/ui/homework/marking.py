@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from playground.core.messages import tr, trn
-from playground.core.text import shortened, valid_text
+from playground.core.text import quoted, shortened, valid_text
 from playground.files.writing import write_whole
 from playground.lessons.course import shipped_lessons
 from playground.lessons.homework.answer_files import open_answers
@@ -89,14 +89,15 @@ class MarkingDialog(WorkingDialog):
         self.save.setEnabled(self.sheet is not None and not self.busy)
         self.look.setEnabled(bool(chosen and chosen.contents) and not self.busy)
         self.detail.setText(
-            shortened("  ".join([chosen.file, *chosen.notes]), 500) if chosen else ""
+            shortened(" · ".join([chosen.file, *chosen.notes]), 500) if chosen else ""
         )
 
     def use(self, lesson: Lesson | None, folder: Path | None = None) -> None:
         self._lesson, self._folder = lesson, folder or self._folder
         self._offer()
         if self._folder is not None:
-            self.folder.setText(literal(shortened(valid_text(self._folder.name), 30)))
+            name = quoted(valid_text(self._folder.name), 24)
+            self.folder.setText(literal(tr("In the folder {name}…", name=name)))
         self._mark()
 
     def _offer(self) -> None:

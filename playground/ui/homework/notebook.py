@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,53 +15,38 @@ from playground.core.messages import tr, trn
 from playground.core.text import listed, quoted, shortened, valid_text
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice
-from playground.files.experiments.saving import restored, saved_form
 from playground.lessons.homework import answer_files, storage
 from playground.lessons.homework.answer_files import SUFFIX, AnswersFile
 from playground.lessons.homework.answers import Answers, StepAnswers
 from playground.lessons.homework.identity import lesson_id, name_key
-from playground.lessons.homework.storage import Book, Place
+from playground.lessons.homework.storage import Book
 from playground.lessons.homework.terms import is_handed_out
 from playground.lessons.lesson import Lesson
-from playground.ui.faults import app_folder, notice_of
+from playground.ui.faults import app_folder
 from playground.ui.homework.asking import Prompt, Replies
+from playground.ui.homework.keeping import BookKeeper
+from playground.ui.homework.old_progress import old_place, rename_old_progress
 from playground.ui.state.document import last_folder
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import ask_where_to_save
 from playground.ui.workers.file_tasks import FileTasks
-from playground.ui.workers.worker import single_shot
 
 Then = Callable[[Lesson, int], object]
-
-_PAUSE_MS, _RETRY_MS = 800, 5000
-# Version 1 kept in its settings how many steps were done. Its lessons had so many in all.
-_VERSION_1_STEPS = {
-    **dict.fromkeys(["curve-fitting", "validation", "kmeans", "bayes", "kernel-trick"], 6),
-    **dict.fromkeys(["overfitting", "regularisation", "neighbours", "digits"], 5),
-    **{"svm": 4, "building-kernels": 5, "structured-kernels": 6},
-}
 
 
 class Notebook(QObject):
     opened = Signal(object, int)  # a lesson and its step, when nobody called `open` for them
     closed = Signal()
-    _written = Signal(str)  # why that failed, or nothing
 
     def __init__(self, window: QWidget, store: Store, file_tasks: FileTasks) -> None:
         super().__init__(window)
         self._window, self._store, self._tasks = window, store, file_tasks
         self._book: Book | None = None
-        self._books: dict[Path, Book] = {}  # all that this window has opened
+        self._keeper = BookKeeper(self, store)
         self._confirmed: set[Path] = set()  # homework whose student is known to be at the keys
         self._student: str | None = None
-        self._failing = False
         self.prompt: Prompt | None = None
-        self._thread = ThreadPoolExecutor(1)
-        self._last = self._thread.submit(str)
-        self._pause = single_shot(self, _PAUSE_MS)
-        self._pause.timeout.connect(self._write)
-        self._written.connect(self._show_safety)
 
     @property
     def student(self) -> str:
@@ -103,7 +87,7 @@ class Notebook(QObject):
 
     @property
     def busy(self) -> bool:
-        return not self._last.done()
+        return self._keeper.busy
 
     def step(self, index: int) -> StepAnswers[Experiment]:
         steps = self.answers.steps if self.answers else ()
@@ -138,18 +122,9 @@ class Notebook(QObject):
     def progress_in(self, lesson: Lesson) -> int:
         """How many of its steps lie behind the student."""
         path, count = self._path(lesson), len(lesson.steps)
-        book = self._books.get(path)
-        place = book.answers if book else storage.place_in(path) or self._old_place(lesson)
+        book = self._keeper.books.get(path)
+        place = book.answers if book else storage.place_in(path) or old_place(lesson, self.student)
         return count if place.finished else min(place.step, count - 1)
-
-    def _old_place(self, lesson: Lesson) -> Place:
-        name, settings = lesson_id(lesson), app_settings()
-        done = str(settings.value(f"lessons/{name}"))
-        is_theirs = name_key(str(settings.value("lessons/student", ""))) == name_key(self.student)
-        if not (is_theirs and done.isdecimal() and name in _VERSION_1_STEPS):
-            return Place()
-        finished = int(done) >= _VERSION_1_STEPS[name]
-        return Place(0 if finished else min(int(done), len(lesson.steps) - 1), finished)
 
     def _path(self, lesson: Lesson) -> Path:
         """The lecturer's tries in their own copy are apart from those in the students' file."""
@@ -178,8 +153,8 @@ class Notebook(QObject):
     def _load(
         self, lesson: Lesson, afresh: bool, then: Then, brought: AnswersFile | None = None
     ) -> None:
-        student, path, old = self.student, self._path(lesson), self._old_place(lesson)
-        known, wiped = self._books.get(path), afresh and not is_handed_out(lesson)
+        student, path, old = self.student, self._path(lesson), old_place(lesson, self.student)
+        known, wiped = self._keeper.books.get(path), afresh and not is_handed_out(lesson)
 
         def read() -> Book:
             book = Book.blank(lesson, student if is_handed_out(lesson) else "")
@@ -190,28 +165,26 @@ class Notebook(QObject):
                 book.take_in(known.answers)
             book.read(path)
             if brought:
-                book.take_in(brought.answers.converted(restored))
+                book.take_in(book.unpacked(brought.answers))
             if wiped:
                 book.answers, book.warning = replace(blank, changed=time.time()), ""
             return book
 
         def done(book: Book) -> None:
-            self._book = self._books[path] = book
+            self._book = self._keeper.books[path] = book
             self._confirmed.add(path)
             then(book.own, 0 if afresh else book.answers.step)
 
-        self._write()
-        # On the thread that writes, so that it reads nothing that is about to be replaced.
-        self._tasks.run(tr("Opening the lesson…"), self._thread.submit(read).result, done)
+        self._tasks.run(tr("Opening the lesson…"), self._keeper.after_writing(read), done)
 
     def close(self) -> None:
-        self._write()
+        self._keeper.write()
         self._book = None
         self.closed.emit()
 
     def review(self, book: Book) -> None:
         """Shows answers that are not this student's, and keeps nothing of it."""
-        self._write()
+        self._keeper.write()
         self._book = book
         self.opened.emit(book.own, book.answers.step)
 
@@ -270,29 +243,18 @@ class Notebook(QObject):
     def _become(self, name: str, with_work: bool = False) -> bool:
         old, settings = self.student, app_settings()
         if with_work:
-            self._write()
-            self._last.result()
             try:
-                storage.move_work(app_folder(), old, name)
+                self._keeper.rename(old, name)
             except PlaygroundError as failure:
                 self._store.refuse(str(failure))
                 return False
-            self._follow_move(old, name)
-            if name_key(str(settings.value("lessons/student", ""))) == name_key(old):
-                settings.setValue("lessons/student", name)
+            rename_old_progress(old, name)
         self._student = name
         settings.setValue("student", name)
         settings.sync()
         if name_key(name) != name_key(old):
             self._confirmed.clear()
         return True
-
-    def _follow_move(self, old: str, new: str) -> None:
-        source, target = (storage.folder_of(app_folder(), name) for name in (old, new))
-        for path in [path for path in self._books if path.parent == source]:
-            book = self._books[target / path.name] = self._books.pop(path)
-            book.path = target / path.name
-            book.answers = replace(book.answers, student=new)
 
     def save_as(self) -> None:
         if self._book is None or self.reviewing:
@@ -329,53 +291,23 @@ class Notebook(QObject):
         answers = replace(book.answers, student=self.student)
 
         def write() -> None:
-            answer_files.save_answers(answers.converted(saved_form), path, book.lesson)
+            answer_files.save_answers(book.packed(answers), path, book.lesson)
 
         def done(_: None) -> None:
             text = tr("Saved {name}. That is the one file to hand in.", name=valid_text(path.name))
             self._store.notice_posted.emit(Notice("hint", text))
 
         # Turning the page meanwhile cancels a task, but must not stop the write.
-        written = self._thread.submit(write)
-        self._tasks.run(tr("Saving your answers…"), written.result, done)
+        self._tasks.run(tr("Saving your answers…"), self._keeper.after_writing(write), done)
 
     def _keep(self, answers: Answers[Experiment], at_once: bool) -> None:
         assert self._book is not None
         self._book.answers = answers
         if at_once:
-            self._write()
-        elif not self._pause.isActive():
-            self._pause.start(_PAUSE_MS)
-
-    def _write(self) -> None:
-        def write(books: list[Book]) -> str:
-            failure = ""
-            for book in books:
-                try:
-                    book.write()
-                except Exception as cause:
-                    failure = notice_of(cause).text
-            self._written.emit(failure)
-            return failure
-
-        if self._store.in_gesture:  # it would slow the drag
-            self._pause.start(_PAUSE_MS)
-        elif books := [book for book in self._books.values() if book.answers is not book.written]:
-            self._last = self._thread.submit(write, books)
-
-    def _show_safety(self, failure: str) -> None:
-        if failure and self._books:
-            self._pause.start(_RETRY_MS)
-        if failure and not self._failing:
-            text = tr(
-                "Your answers are not being kept: use Save my answers. {cause}", cause=failure
-            )
-            self._store.notice_posted.emit(Notice("warning", text))
-        self._failing = bool(failure)
+            self._keeper.write()
+        else:
+            self._keeper.write_soon()
 
     def stop(self) -> None:
-        self._store.end_gesture()
-        self._write()
-        self._thread.shutdown()
-        self._pause.stop()
-        self._book, self._books = None, {}
+        self._keeper.stop()
+        self._book = None
