@@ -199,6 +199,9 @@ class GuessPanel(QFrame):
         self._rival.setText(tr("Best fit") if best else tr("Model"))
         self.note.setFixedHeight(3 * self.note.fontMetrics().lineSpacing() + 2)
         self.note.setText(_note(experiment, guess))
+        # A lesson may come before weights are taught, and names them only beside their chart.
+        unnamed = kind == "weights" and experiment.display.stage != "chart"
+        self.note.setVisible(not (unnamed and self._store.focus is not None))
         self._offer_buttons(experiment)
         self._show_errors()
 
