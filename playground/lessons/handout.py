@@ -45,7 +45,11 @@ class Staged:
     in_challenge: bool = False
 
 
-Part = Prose | Choice | Blank | Staged | Illustration
+class PageEnd:
+    """The steps after a question build on its answer, so they are overleaf."""
+
+
+Part = Prose | Choice | Blank | PageEnd | Staged | Illustration
 Section = list[Part]  # which stays on one page, if it can
 
 
@@ -73,9 +77,9 @@ def sections_of(lesson: Lesson, answers: bool) -> Iterator[Section]:
                 yield section
         opening = []
     entries = sorted(map(glossary().__getitem__, terms), key=lambda term: term.title.casefold())
-    for index, term in enumerate(entries):
-        entry = Prose(f"**{escaped(term.title)}.** {term.text}", "entry")
-        yield [entry] if index else [Prose(escaped(tr("Glossary")), "heading"), entry]
+    if entries:
+        explained = (Prose(f"**{escaped(term.title)}.** {term.text}", "entry") for term in entries)
+        yield [Prose(escaped(tr("Glossary")), "heading"), *explained]
 
 
 class _Secrets:
@@ -135,6 +139,8 @@ def _asked(step: Step, start: Experiment, answers: bool) -> Iterator[Part]:
         yield _bullets([goal.text(start) for goal in step.challenge.goals])
         if not answers:
             yield from (Prose(escaped(tr("Your settings, and why")), "aside"), Blank(2))
+    if question and not (answers or question.written):
+        yield from (Prose(escaped(tr("Answer before you turn the page.")), "aside"), PageEnd())
 
 
 def _answered(step: Step, start: Experiment) -> list[Section]:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFont, QPageSize, QPainter, QPdfWriter, QPen
 from playground.core.messages import tr
 from playground.core.progress import checkpoint, part
 from playground.files.writing import write_whole
-from playground.lessons.handout import Blank, Choice, Part, Prose, Section, Staged, sections_of
+from playground.lessons.handout import Blank, Choice, PageEnd, Part, Prose, Section, Staged, sections_of
 from playground.lessons.lesson import Illustration, Lesson
 from playground.lessons.markup import escaped
 from playground.ui.export.scene import PRINT
@@ -33,6 +33,7 @@ _STYLES = {
     "aside": (11, False, "muted", 6),
     "entry": (12, False, "ink", 6),
 }
+_PAGE_END = Band(0, lambda _: None)
 
 
 def write_handout(lesson: Lesson, path: Path, answers: bool = False) -> None:
@@ -67,6 +68,9 @@ def _pages(sections: Iterable[list[Band]]) -> list[list[tuple[float, Band]]]:
     for bands in sections:
         height = sum(band.gap + band.height for band in bands)
         for index, band in enumerate(bands):
+            if band is _PAGE_END:
+                used = _HEIGHT
+                continue
             needed = band.gap + band.height
             if not index:  # a heading never ends a page
                 needed = height if height - band.gap <= _HEIGHT else _HEIGHT / 2
@@ -110,6 +114,8 @@ def _bands(each: Part) -> Iterable[Band]:
             return [Band(first.height, partial(_paint_choice, first, ticked), first.gap), *rest]
         case Blank(lines):
             return [Band(_RULED, _paint_rule)] * lines
+        case PageEnd():
+            return [_PAGE_END]
         case Illustration():
             return _illustration(each)
         case Staged():

@@ -31,7 +31,8 @@ from playground.ui.widgets.formulas import set_formulas
 
 _ZOOM = 0.85  # pixels of the page to those of the screen, in which the sizes below are
 _PLOT, _PANES, _PHOTO, _CARDS, _MANY_CARDS = 310, 560, 440, 150, 300  # heights
-_CANVAS_SHARE, _DETAILS_WIDTH, _MOST_ROWS = 0.56, 480, 16
+_CANVAS_SHARE, _DETAILS_WIDTH, _MOST_ROWS = 0.56, 560, 16
+_PLANE = 540, 350  # a lone canvas with equal axes would be mostly empty across the page
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,8 @@ def _row(experiment: Experiment, width: int, canvas: bool, plot: Plot) -> Band:
         title = "" if features else chart_of(experiment).title_for(experiment)
         sheet = with_figure(sheet, figure, title, finding, room.adjusted(left, 0, 0, 0))
         room.setWidth(left)
+    elif panes == 1 and experiment.task.is_spatial and not compresses(experiment):
+        room, height = QRectF((width - _PLANE[0]) // 2, 0, *_PLANE), _PLANE[1]
     if canvas:
         sheet = CanvasSheets(width, height).added_to(sheet, experiment, room)
     return _band(pictures_of(sheet, vector=True), height)
@@ -145,16 +148,19 @@ def _details(details: Sequence[Detail], width: int) -> list[Band]:
     list(set_formulas(detail.latex for detail in details if isinstance(detail, Formula)))
 
     def bands(detail: Detail) -> list[Band]:
-        own = width if isinstance(detail, Note) else _DETAILS_WIDTH
-        column = Column(PRINT, PRINT.font.family(), PRINT.font.pixelSize(), own, width)
+        column = Column(PRINT, PRINT.font.family(), 13, _DETAILS_WIDTH, width)
 
         def paint(draw: Callable[[QPainter, int, int], object], end: int, to: QPainter) -> None:
             to.setPen(PRINT.colour("ink"))
             draw(to, 0, end)
 
         return [
-            _band([recording(partial(paint, b.paint, b.height))], b.height, (width - b.width) / 2)
-            for b in column.blocks(detail)
+            _band(
+                [recording(partial(paint, block.paint, block.height))],
+                block.height,
+                (width - max(block.width, _DETAILS_WIDTH)) / 2,
+            )
+            for block in column.blocks(detail)
         ]
 
     kept = (short for detail in details if detail != Note("") for short in _shortened(detail))

@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -12,6 +12,7 @@ from playground.files.resources import ASSETS
 from playground.lessons.lesson import Illustration
 from playground.ui.state.store import Store
 from playground.ui.theme import Theme
+from playground.ui.widgets.formulas import renderer_of
 
 _COLOUR = re.compile(r"\{(?:class(\d)|(ink|muted|accent|paper|train|validation|test))\}")
 _MARGIN = 16
@@ -32,7 +33,7 @@ def loaded(picture: Illustration, theme: Theme) -> Loaded:
         lambda name: getattr(theme, name[2]) if name[2] else theme.group(int(name[1])).name(),
         drawings[picture.drawing].read_text("utf-8"),
     )
-    return QSvgRenderer(QByteArray(svg.encode()))
+    return renderer_of(svg)
 
 
 def size_within(picture: QSvgRenderer | QImage, room: QSizeF) -> QSizeF:

@@ -15,6 +15,7 @@ from playground.ui.widgets.fitted_text import underline
 from playground.ui.widgets.formulas import Piece, pieces_of
 
 _LEADING, _PARAGRAPH_GAP, _BULLET_GAP, _INDENT = 1.36, 0.6, 0.3, 1.0  # in sizes of type
+_SHORT = 9  # a line does not end inside a formula that is shorter, in sizes of type
 _CAPITALS = 0.67  # the height of the formulas' capital letters, in their size
 _MOST_SQUEEZED = 0.9  # a line that must be narrower still gets lower too
 
@@ -139,8 +140,9 @@ def _words(paragraph: Paragraph, font: QFont, room: float, waiting: list[str]) -
             parts = [_formula_run(span, piece, styled) for piece in pieces]
         else:
             parts = list(_text_runs(_source(span, waiting), styled, room))
+        whole = span.formula and _width(parts) < min(room, _SHORT * font.pixelSize())
         for index, run in enumerate(parts):
-            if word and not _is_space(run) and (index or _is_space(word[-1])):
+            if word and not _is_space(run) and ((index and not whole) or _is_space(word[-1])):
                 yield word
                 word = []
             word.append(run)

@@ -24,6 +24,13 @@ _LINE_COST, _BRACKET_COST = 3, 4
 _RELATIONS = ("=", r"\propto", r"\leq", r"\geq")
 
 
+def renderer_of(svg: str) -> QSvgRenderer:
+    """In a PDF, Qt would outline every shape that has no stroke."""
+    svg = svg.replace('stroke="none"', 'stroke="transparent"')
+    svg = re.sub(r"<svg(?![^>]* stroke=)", '<svg stroke="transparent"', svg, count=1)
+    return QSvgRenderer(QByteArray(svg.encode()))
+
+
 @dataclass(frozen=True)
 class Piece:
     svg: str
@@ -36,7 +43,7 @@ class Piece:
         return QRectF(*(edge * size / _SIZE for edge in self.box))
 
     def draw(self, painter: QPainter, place: QRectF, colour: str) -> None:
-        QSvgRenderer(QByteArray(self.svg.replace(_INK, colour).encode())).render(painter, place)
+        renderer_of(self.svg.replace(_INK, colour)).render(painter, place)
 
 
 _Line = tuple[Piece, ...]
