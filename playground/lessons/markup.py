@@ -27,12 +27,17 @@ _STARS = {1: ("italic",), 2: ("bold",), 3: ("bold", "italic")}
 
 @dataclass(frozen=True)
 class Span:
-    text: str  # of a formula, its LaTeX
+    text: str
     formula: bool = False
     bold: bool = False
     italic: bool = False
     term: str = ""  # the id of the term that it opens
     unknown: str = ""  # the term that it names, which the glossary lacks
+    alone: bool = False  # whether a formula has its own line, and so room for full-size fractions
+
+    @property
+    def latex(self) -> str:
+        return self.text.replace(r"\frac", r"\dfrac") if self.alone else self.text
 
 
 @dataclass(frozen=True)
@@ -60,9 +65,8 @@ def parsed(text: str) -> tuple[Paragraph, ...]:
         line = re.sub(r"[ \t\r\n]+", " ", block).strip()
         if spans := _spans(line.removeprefix("- ")):
             paragraph = Paragraph(spans, line.startswith("- "))
-            if paragraph.centred:  # it has room for fractions at full size
-                tall = replace(spans[0], text=spans[0].text.replace(r"\frac", r"\dfrac"))
-                paragraph = Paragraph((tall, *spans[1:]))
+            if paragraph.centred:
+                paragraph = Paragraph((replace(spans[0], alone=True), *spans[1:]))
             paragraphs.append(paragraph)
     return tuple(paragraphs)
 
@@ -119,7 +123,7 @@ def plain(text: str) -> str:
 
 
 def formulas_in(text: str) -> list[str]:
-    return [span.text for span in _all_spans(text) if span.formula]
+    return [span.latex for span in _all_spans(text) if span.formula]
 
 
 def known_terms_in(text: str) -> list[str]:
@@ -140,7 +144,7 @@ def _unknown_terms(text: str) -> list[str]:
 
 def problems(text: str) -> list[str]:
     """What would show as its source, and not as its writer meant."""
-    unreadable = (latex for latex in formulas_in(text) if not is_readable(latex))
+    unreadable = (s.text for s in _all_spans(text) if s.formula and not is_readable(s.text))
     return _unknown_terms(text) + [
         tr("The formula {formula} cannot be typeset.", formula=quoted(latex))
         for latex in unreadable

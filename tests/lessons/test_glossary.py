@@ -1,12 +1,11 @@
 from collections import Counter
 
 from playground.core.data.recipe import Recipe
-from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.charts import CHARTS
 from playground.engine.experiment import Validation
 from playground.engine.headlines import ERROR_NAMES
-from playground.kernels.catalogue import KERNELS
+from playground.kernels.catalogue import BASE_KERNELS
 from playground.lessons.course import shipped_lessons
 from playground.lessons.glossary import glossary, labels_of, search, taught_in, term_labelled
 from playground.lessons.markup import problems
@@ -19,7 +18,7 @@ OTHERS = {
     *(f"score.{role}" for role in ERROR_NAMES),
     *(f"chart.{chart.name}" for chart in CHARTS),
     *(f"validation.{name}" for name in Validation.params()),
-    *(f"kernel.{name}" for kind in KERNELS.values() for name in kind.params()),
+    *(f"kernel.{name}" for kind in BASE_KERNELS.values() for name in kind.params()),
 }
 DATA = {f"data.{name}" for name in Recipe.params()}
 

@@ -112,8 +112,9 @@ def laid_out(
             placed = list(zip(starts, runs, strict=False))
             if paragraph.bullet and not start:
                 placed.insert(0, (0, _text_run(Span("•"), font)))
-            baseline = round(top + max(-run.box.top() for run in runs))
-            bottom = baseline + max(run.box.bottom() for run in runs)
+            boxes = [run.box for run in (*runs, _text_run(Span(""), font))]
+            baseline = round(top - min(box.top() for box in boxes))
+            bottom = baseline + max(box.bottom() for box in boxes)
             squeeze = min(1, (indent + room) / max(indent + _width(runs), 1))
             lines.append(Line(tuple(placed), top, baseline, bottom, squeeze, index, end - start))
             top = bottom
@@ -136,7 +137,7 @@ def _words(paragraph: Paragraph, font: QFont, room: float, waiting: list[str]) -
         styled = QFont(font)
         styled.setBold(span.bold or font.bold())
         styled.setItalic(span.italic)
-        if span.formula and (pieces := pieces_of(span.text)):
+        if span.formula and (pieces := pieces_of(span.latex)):
             parts = [_formula_run(span, piece, styled) for piece in pieces]
         else:
             parts = list(_text_runs(_source(span, waiting), styled, room))
@@ -154,7 +155,7 @@ def _source(span: Span, waiting: list[str]) -> Span:
     if not span.formula:
         return span
     stand_in = re.sub(r"\\[a-zA-Z]+", "n", re.sub(r"[{}^_]", "", span.text))
-    return replace(span, text=stand_in if span.text in waiting else f"${span.text}$")
+    return replace(span, text=stand_in if span.latex in waiting else f"${span.text}$")
 
 
 def _formula_run(span: Span, piece: Piece, font: QFont) -> Run:

@@ -83,7 +83,10 @@ def _typeset(latex: str, gap: float, cost: int) -> Piece:
     latex = re.sub(r"-(?=\\)", "{-}", latex)  # a sign, which ziamath would space as a subtraction
     svg = str(ziamath.Latex(latex, size=_SIZE, color=_INK, inline=True).svg())
     (box,) = re.findall(r'viewBox="(.*?)"', svg)
-    return Piece(svg, tuple(map(float, box.split())), gap, cost)
+    left, top, width, height = map(float, box.split())
+    spare = max(0, -2 - left)  # which it leaves before a letter with a hat
+    edges = left + spare, top, width - spare, height
+    return Piece(svg.replace(box, " ".join(map(str, edges))), edges, gap, cost)
 
 
 def _words(latex: str) -> Iterator[str]:

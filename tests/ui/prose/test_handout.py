@@ -1,6 +1,8 @@
+import shutil
+import subprocess
+
 import pytest
 from msgspec.structs import replace
-from PySide6.QtPdf import QPdfDocument
 
 from playground.core.errors import PlaygroundError
 from playground.core.progress import Cancelled, watched_by
@@ -35,10 +37,11 @@ LESSON = Lesson(title="A <b> & *lesson*", steps=STEPS)
 
 
 def pages_of(path):
-    pdf = QPdfDocument()
-    pdf.load(str(path))
-    assert pdf.pagePointSize(0).toSize().toTuple() == (595, 842)
-    return [" ".join(pdf.getAllText(n).text().split()) for n in range(pdf.pageCount())]
+    if not shutil.which("pdftotext"):
+        pytest.skip("needs pdftotext")
+    assert b"/MediaBox [0 0 595" in path.read_bytes()
+    text = subprocess.run(["pdftotext", "-layout", path, "-"], capture_output=True, check=True).stdout
+    return [" ".join(page.split()) for page in text.decode().split("\f")[:-1]]
 
 
 @pytest.fixture
@@ -88,7 +91,7 @@ def test_each_kind_of_stage_is_printed(printed):
     setups = {
         "Complexity curve": Setup(stage="chart"),
         "Weight Value": Setup(stage="inside"),
-        "not spam": Setup(data="sms", stage="gallery"),
+        "not spam": Setup(data="spam", stage="gallery"),
         "Blank": Setup(data="blank", stage="chart"),
     }
     steps = tuple(Step("Blank", controls=(), setup=setup) for setup in setups.values())

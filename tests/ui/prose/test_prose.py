@@ -52,7 +52,7 @@ def lines(view):
 
 
 def test_a_formula_stands_on_the_baseline_at_the_size_of_the_text(show):
-    assert np.abs(ink_rows(show("H")) - ink_rows(show("**$H$**\u00a0"))).max() <= 1
+    assert np.abs(ink_rows(show("H")) - ink_rows(show("$H$"))).max() <= 1
 
 
 def test_formulas_are_set_off_the_gui_thread(show, monkeypatch):
@@ -157,7 +157,7 @@ def test_a_drawing_follows_the_theme_and_a_damaged_picture_is_no_error(store, qt
     view.show_picture(Illustration("Folds", "folds"))
     store.set_look(theme=DARK)
     image = view.grab().toImage()
-    colours = {image.pixel(x, y) for x in range(0, 640, 4) for y in range(0, 480, 4)}
+    colours = np.frombuffer(image.constBits(), np.uint32)
     assert QColor(DARK.validation).rgb() in colours and QColor(LIGHT.paper).rgb() not in colours
     svg = b"<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>"
     for picture in (Illustration(image=svg), Illustration(drawing="../../icon")):
