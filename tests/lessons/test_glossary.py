@@ -12,7 +12,12 @@ from playground.lessons.markup import problems
 from playground.models import all_models, model_named
 
 MODELS = [kind for kind in all_models() if kind.__module__.startswith("playground.models")]
-SETTINGS = {(f"{kind.name}.{name}", name) for kind in MODELS for name in kind.params()}
+SETTINGS = {
+    (f"{kind.name}.{name}", name)
+    for kind in MODELS
+    for name in (*kind.params(), *(knob.path for knob in kind().knobs()))
+    if "." not in name
+}
 OTHERS = {
     "standardize",
     *(f"score.{role}" for role in ERROR_NAMES),

@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 
 import pytest
@@ -37,8 +36,6 @@ LESSON = Lesson(title="A <b> & *lesson*", steps=STEPS)
 
 
 def pages_of(path):
-    if not shutil.which("pdftotext"):
-        pytest.skip("needs pdftotext")
     assert b"/MediaBox [0 0 595" in path.read_bytes()
     text = subprocess.run(["pdftotext", "-layout", path, "-"], capture_output=True, check=True).stdout
     return [" ".join(page.split()) for page in text.decode().split("\f")[:-1]]

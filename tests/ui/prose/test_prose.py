@@ -154,6 +154,7 @@ def test_the_glossary_is_searched(store, qtbot):
 def test_a_drawing_follows_the_theme_and_a_damaged_picture_is_no_error(store, qtbot):
     view = IllustrationView(store)
     qtbot.addWidget(view)
+    view.resize(800, 500)
     view.show_picture(Illustration("Folds", "folds"))
     store.set_look(theme=DARK)
     image = view.grab().toImage()
