@@ -10,7 +10,16 @@ from PySide6.QtGui import QFont, QPageSize, QPainter, QPdfWriter, QPen
 from playground.core.messages import tr
 from playground.core.progress import checkpoint, part
 from playground.files.writing import write_whole
-from playground.lessons.handout import Blank, Choice, PageEnd, Part, Prose, Section, Staged, sections_of
+from playground.lessons.handout import (
+    Blank,
+    Choice,
+    PageEnd,
+    Part,
+    Prose,
+    Section,
+    Staged,
+    sections_of,
+)
 from playground.lessons.lesson import Illustration, Lesson
 from playground.lessons.markup import escaped
 from playground.ui.export.scene import PRINT

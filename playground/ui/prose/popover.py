@@ -60,6 +60,7 @@ class TermPopover(TermCard):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         # Or a click that only meant to close it would put a point on the canvas.
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+        self.setStyleSheet(f"#card {{ border-color: {store.look.theme.muted}; border-radius: 0; }}")
         self._word = QRect()
         typesetter().done.connect(self._place)
 
@@ -84,6 +85,6 @@ class TermPopover(TermCard):
         height = layout.totalHeightForWidth(width)
         self.setFixedSize(width, height)
         room = QRect(owner.mapToGlobal(QPoint()), owner.size())
-        left = max(room.left(), min(self._word.left() - 12, room.right() - width - 4))
+        left = max(room.left() + 4, min(self._word.left() - 12, room.right() - width - 4))
         below, above = self._word.bottom() + 4, self._word.top() - height - 4
         self.move(left, below if below + height < room.bottom() or above < room.top() else above)

@@ -37,7 +37,9 @@ LESSON = Lesson(title="A <b> & *lesson*", steps=STEPS)
 
 def pages_of(path):
     assert b"/MediaBox [0 0 595" in path.read_bytes()
-    text = subprocess.run(["pdftotext", "-layout", path, "-"], capture_output=True, check=True).stdout
+    text = subprocess.run(
+        ["pdftotext", "-layout", path, "-"], capture_output=True, check=True
+    ).stdout
     return [" ".join(page.split()) for page in text.decode().split("\f")[:-1]]
 
 
