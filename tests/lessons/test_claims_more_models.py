@@ -9,6 +9,7 @@ from playground.engine.edits import with_settings
 from playground.engine.evaluate import evaluate
 from playground.engine.summary import summary, sweep_summary
 from playground.lessons.challenges import judge
+from playground.models.gaussian_process import algorithm
 from tests.lessons.course import measured, step
 
 
@@ -89,7 +90,9 @@ def test_more_trees_lower_the_test_error():
 
 def test_a_tree_catches_the_jump_that_neighbours_blur():
     tree, neighbours = step("trees", "Trees for curves").start.panes()
-    assert measured(tree, "test_error") < measured(neighbours, "test_error")
+    x = column(*np.linspace(0, 1, 1000))
+    sharp, blurred = (np.diff(fit_of(each).predict(x)).max() for each in (tree, neighbours))
+    assert sharp > 1.4 and blurred < 0.4
 
 
 def test_more_units_follow_the_wave():
@@ -142,7 +145,7 @@ def test_k_means_cuts_into_the_large_group_and_the_mixture_does_not():
 
 
 def test_em_climbs_to_the_short_and_the_long_eruptions():
-    start = step("mixtures", "Always uphill").start
+    start = step("mixtures", "Never a step back").start
     run = evaluate(start).require().learned.run
     likelihoods = [run.at(n).log_likelihood for n in range(run.last + 1)]
     assert np.all(np.diff(likelihoods) >= -1e-9) and run.last < 60
@@ -194,11 +197,13 @@ def test_far_from_the_points_only_the_prior_is_left():
     assert found.right_choice == "The points' mean height"
 
 
-def test_the_mean_is_kernel_ridge_regression():
+def test_the_mean_is_kernel_ridge_regression_but_for_the_constant_term():
     process, ridge = step("gaussian-processes", "You have seen this curve").start.panes()
     x = column(*np.linspace(0, 1, 20))
     assert ridge.model.lam == pytest.approx((process.model.noise / process.model.signal) ** 2)
-    assert np.allclose(fit_of(process).predict(x), fit_of(ridge).predict(x))
+    fit, b, curve = fit_of(process), figures(ridge)["intercept"], fit_of(ridge).predict(x)
+    about_b = replace(fit, mean=b, alpha=algorithm.weights(fit.C, fit.t + fit.mean - b))
+    assert np.allclose(about_b.predict(x), curve) and np.allclose(fit.predict(x), curve, atol=0.05)
 
 
 def test_the_marginal_likelihood_peaks_between_stiff_and_wiggly():
