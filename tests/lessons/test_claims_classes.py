@@ -80,6 +80,12 @@ def test_the_test_error_falls_with_k_and_then_rises():
     assert one == pytest.approx(0.15) and some < one < most
 
 
+def test_more_points_teach_the_spirals():
+    found = step("neighbours", "What has it learned?")
+    assert measured(sized(found, 100), "test_error") < 0.01
+    assert measured(found.start, "test_error") > 0.1
+
+
 def test_standardising_helps_the_penguins():
     start = step("neighbours", "Give each input a fair say").start
     fair = edits.set_standardize(start, True)
