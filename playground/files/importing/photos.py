@@ -15,7 +15,7 @@ from playground.files.tables.reading import read_bytes, start_of
 
 # A picture of up to MOST_PIXELS gives them all. A larger one gives SAMPLED_PIXELS.
 MOST_PIXELS, SAMPLED_PIXELS = 100_000, 20_000
-_PNG, _JPEG = b"\x89PNG", b"\xff\xd8\xff"
+PNG, JPEG = b"\x89PNG", b"\xff\xd8\xff"
 # How GIF, WebP, TIFF, BMP, and HEIC or AVIF files start.
 _OTHERS = re.compile(
     rb"(?s)GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}|\0...ftyp(hei|mif|avi)"
@@ -24,7 +24,7 @@ _OTHERS = re.compile(
 
 def is_photo(path: Path) -> bool:
     start = start_of(path)
-    return start.startswith((_PNG, _JPEG)) or bool(_OTHERS.match(start))
+    return start.startswith((PNG, JPEG)) or bool(_OTHERS.match(start))
 
 
 def read_photo(path: Path, seed: int = 0) -> Dataset:

@@ -11,21 +11,22 @@ import time
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication, QMainWindow, QPushButton
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMainWindow
 
 from playground.engine import edits
 from playground.engine.edits import point_edits
-from playground.files.experiments.saving import open_experiment
+from playground.files.experiments.saving import open_experiment, restored
 from playground.lessons.lesson import Lesson, Question, Step
 from playground.lessons.lesson_files import open_lesson
 from playground.lessons.setups import Setup
-from playground.ui.dialogs.lesson_editor import LessonEditor
-from playground.ui.panels.lesson import LessonPanel
+from playground.ui.editor.draft import blank
+from playground.ui.editor.panel import LessonEditor
+from playground.ui.homework.notebook import Notebook
+from playground.ui.lessons.story import Story
 from playground.ui.state import recovery
 from playground.ui.state.document import Document
 from playground.ui.state.store import Store
 from playground.ui.workers.file_tasks import FileTasks
-from playground.ui.workers.studies import StudyRunner
 from playground.ui.workers.worker import Gate
 
 SEEDS = range(int(os.environ.get("PLAYGROUND_SEEDS", "10")))
@@ -41,7 +42,8 @@ LESSON = Lesson(
 
 def marks(value):
     if isinstance(value, Lesson):
-        return {int(step.title) for step in value.steps}
+        points = (marks(restored(step.experiment)) for step in value.steps)
+        return {int(step.title) for step in value.steps}.union(*points)
     x = value.data.values[:, 0]
     return {int(each) for each in x[x >= FIRST]}
 
@@ -63,16 +65,16 @@ class Desk(QMainWindow):
         self.tasks = FileTasks(self.store)
         self.document = Document(self, self.store, self.tasks)
         self.keeper = self.document.keeper
-        self.runner = StudyRunner(Gate())
-        self.bar = LessonPanel(self.store, self.tasks, self.runner)
-        self.editor = LessonEditor(self, self.document, self.bar.start)
+        self.bar = Story(self.store, self.tasks, Notebook(self, self.store, self.tasks))
+        self.editor = LessonEditor(self.document, self.bar.start, self.tasks, Gate())
+        self.setCentralWidget(self.editor)
         self.document.replacing.connect(self.bar.leave)
         self.document.draft_opened.connect(self.editor.start)
         self.checks = []
         self.keeper.checked.connect(self.checks.append)
 
     def press(self, text):
-        parts = *self.editor.findChildren(QPushButton), *self.bar.findChildren(QPushButton)
+        parts = self.editor.findChildren(QAbstractButton)
         next(button for button in parts if button.text() == text).click()
 
     def shown(self):
@@ -83,8 +85,9 @@ class Desk(QMainWindow):
 
     def kill(self):
         self.keeper.stop()
-        self.tasks.worker.close()
-        self.runner.worker.close()
+        self.bar.notebook.stop()
+        for worker in (self.tasks.worker, *self.editor.workers):
+            worker.close()
         self.deleteLater()
 
 
@@ -119,6 +122,7 @@ class World:
 
     def check(self):
         until(lambda: not any(desk.tasks.worker.busy for desk in self.desks))
+        until(lambda: not any(desk.editor.states.loading for desk in self.desks))
         for desk in self.desks:
             self.owed |= desk.shown() - self.undone
         found = self.on_disk()
@@ -208,15 +212,17 @@ class World:
 
     def add_step(self, desk):
         desk.press("Add the current state as a step")
-        desk.editor.form.lines["title"].textEdited.emit(str(next(self.numbers)))
+        desk.editor.form.title.textEdited.emit(str(next(self.numbers)))
 
     def delete_step(self, desk):
         before = desk.drafted()
         desk.press("Delete")
-        self.give_up(before - desk.drafted())
+        self.on_disk()
+        kept = [found for path, found in self.files().items() if path.suffix == ".playground"]
+        self.give_up(before.difference(desk.drafted(), *kept))
 
     def new_draft(self, desk):
-        desk.press("New")
+        desk.editor.draft.take(blank())
 
     def fill_or_free_the_disk(self, desk):
         self.on_disk()

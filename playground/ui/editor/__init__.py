@@ -1,0 +1,1 @@
+"""The lesson editor, which stands beside the stage. See docs/teaching.md."""

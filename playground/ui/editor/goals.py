@@ -1,0 +1,118 @@
+"""One goal of a challenge, in the units that the window shows."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QLocale, QSignalBlocker
+from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QSizePolicy
+
+from playground.core.messages import tr
+from playground.engine.experiment import Experiment
+from playground.engine.measures import measure_named
+from playground.lessons.challenges import Goal
+from playground.ui.editor.measuring import Measures
+from playground.ui.state.store import Store
+from playground.ui.widgets.basic import Chooser, column, configured, icon_button, label, row
+
+_HIGHER_IS_BETTER = "auc", "recall", "precision", "explained", "log_likelihood"
+
+
+def first_goal(name: str, value: float) -> Goal:
+    """A little better than the present value, so that it does not start solved."""
+    value = value if math.isfinite(value) else 0.1
+    higher = name in _HIGHER_IS_BETTER
+    room = 1 - value if higher and name != "log_likelihood" else abs(value)
+    limit = float(f"{value + (0.2 if higher else -0.2) * room:.2g}")
+    return Goal(name, above=limit) if higher else Goal(name, below=limit)
+
+
+class _LimitBox(QDoubleSpinBox):
+    """In the C locale, it takes either decimal mark."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(decimals=12, minimum=-1e12, maximum=1e12)
+        configured(self, accessibleName=name, locale=QLocale.c(), minimumWidth=60)
+        self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def validate(self, text: str, position: int) -> Any:
+        return super().validate(text.replace(",", "."), position)
+
+    def textFromValue(self, value: float) -> str:
+        return np.format_float_positional(value, trim="-")
+
+
+class GoalRow(QFrame):
+    def __init__(
+        self, store: Store, measures: Measures, changed: Callable[[Goal | None, str], object]
+    ) -> None:
+        """`changed` gets the new goal, or None, and the name of the field if that was typed in."""
+        super().__init__()
+        configured(self, objectName="card")
+        self._measures, self._changed = measures, changed
+        self._goal, self._factor = Goal("train_error"), 1
+        self.measure = Chooser(tr("Measure"), self._choose_measure)
+        self.side = Chooser(tr("Kind of limit"), self._choose_side)
+        self.side.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        self.limits = {
+            "above": _LimitBox(tr("Lower limit value")),
+            "below": _LimitBox(tr("Upper limit value")),
+        }
+        for name, box in self.limits.items():
+            box.valueChanged.connect(partial(self._take_limit, name))
+        self.now = label(name="help")
+        self.remove = icon_button(store, tr("Remove this goal"), "close", lambda: changed(None, ""))
+        top = row(self.measure, self.now, self.remove, spacing=4)
+        top.setStretch(0, 1)
+        limits = row(self.side, *self.limits.values(), spacing=4)
+        for index in (1, 2):
+            limits.setStretch(index, 1)
+        self.setLayout(column(top, limits, spacing=2, margin=5))
+
+    def show_goal(self, goal: Goal, start: Experiment) -> None:
+        self._goal, measure = goal, measure_named(goal.measure)
+        options = self._measures.offered() | {goal.measure: measure.label(start)}
+        if not self.measure.view().isVisible():
+            self.measure.offer(options.items(), goal.measure)
+        sides = {"below": tr("under"), "above": tr("over"), "both": tr("between")}
+        side = "below" if goal.above is None else "above" if goal.below is None else "both"
+        self.side.offer(sides.items(), side)
+        is_share = measure.form == "share" or (
+            measure.form == "error" and start.task.error_is_share
+        )
+        self._factor, suffix = (100, " %") if is_share else (1, "")
+        for name, box in self.limits.items():
+            box.setVisible(side in (name, "both"))
+            limit = getattr(goal, name) or 0
+            with QSignalBlocker(box):  # setting what it already has would undo half-typed text
+                if box.suffix() != suffix:
+                    box.setSuffix(suffix)
+                if self._in_file_units(box.value()) != limit:
+                    box.setValue(limit * self._factor)
+        value = self._measures.text(goal.measure)
+        self.now.setText(tr("now {value}", value=value) if value else "")
+
+    def _in_file_units(self, value: float) -> float:
+        return float(f"{value / self._factor:.14g}")
+
+    def _choose_measure(self, name: str) -> None:
+        if name != self._goal.measure:
+            self._changed(first_goal(name, self._measures.value(name)), "")
+
+    def _choose_side(self, side: str) -> None:
+        goal = self._goal
+        limit = (goal.above if goal.below is None else goal.below) or 0.0
+        if side != "both":
+            kept = getattr(goal, side)
+            self._changed(Goal(goal.measure, **{side: limit if kept is None else kept}), "")
+        elif goal.above is None:
+            self._changed(replace(goal, above=limit - abs(limit) / 2, below=limit), "")
+        elif goal.below is None:
+            self._changed(replace(goal, below=limit + (abs(limit) or 1.0)), "")
+
+    def _take_limit(self, name: str, value: float) -> None:
+        self._changed(replace(self._goal, **{name: self._in_file_units(value)}), name)
