@@ -77,11 +77,11 @@ class Spectrum(ObjectKernel):
 class Subsequence(ObjectKernel):
     """Common subsequences of length n, gaps allowed (Lodhi et al., 2002).
 
-    Each pair of occurrences weighs λ^(its span in x + its span in z). Let Eₘ[i, j] be the weight
+    Each pair of occurrences weighs δ^(its span in x + its span in z). Let Eₘ[i, j] be the weight
     of the pairs of length m that end at xᵢ and zⱼ. Then k = Σᵢⱼ Eₙ[i, j], with
 
-        E₁[i, j] = [xᵢ = zⱼ] λ²
-        Eₘ[i, j] = [xᵢ = zⱼ] Σ_{p<i} Σ_{q<j} λ^(i − p) λ^(j − q) Eₘ₋₁[p, q]
+        E₁[i, j] = [xᵢ = zⱼ] δ²
+        Eₘ[i, j] = [xᵢ = zⱼ] Σ_{p<i} Σ_{q<j} δ^(i − p) δ^(j − q) Eₘ₋₁[p, q]
 
     Both sums are running sums, so the cost is n |x| |z|.
     """
@@ -105,7 +105,7 @@ class Subsequence(ObjectKernel):
             tr_later("What each character of a gap leaves of the weight. At 1, gaps cost nothing."),
             0.05,
             1,
-            symbol="λ",
+            symbol="δ",
             limits=(0.001, 1),
             flexibility=-1,
         ),
@@ -123,7 +123,7 @@ class Subsequence(ObjectKernel):
         return values * self.decay ** (2 * self.n)
 
     def _endings(self, matches: Mask) -> Iterator[Floats]:
-        """E₁ to Eₙ, each |x| × |z| × pairs. Eₘ comes without the factor λ^2m that all share."""
+        """E₁ to Eₙ, each |x| × |z| × pairs. Eₘ comes without the factor δ^2m that all share."""
         ending = matches.astype(float)
         yield ending
         for _ in range(self.n - 1):
@@ -133,7 +133,7 @@ class Subsequence(ObjectKernel):
             yield ending
 
     def _running_sum(self, table: Floats) -> Floats:
-        """Σ_{q<j} λ^(j − q − 1) table[i, q], at [j, i]. Used twice, it sums along both strings."""
+        """Σ_{q<j} δ^(j − q − 1) table[i, q], at [j, i]. Used twice, it sums along both strings."""
         sums = np.empty_like(table.swapaxes(0, 1), order="C")
         sums[0], sums[1:] = 0, table.swapaxes(0, 1)[:-1]
         for before, here in pairwise(sums):
@@ -164,7 +164,7 @@ class Subsequence(ObjectKernel):
 
     def latex(self, tag: str = "") -> str:
         spans = r"\mathrm{span}(i) + \mathrm{span}(j)"
-        return rf"\sum_{{x[i] = z[j], \, |i| = n{tag}}} \lambda{tag}^{{{spans}}}"
+        return rf"\sum_{{x[i] = z[j], \, |i| = n{tag}}} \delta{tag}^{{{spans}}}"
 
 
 def _matches(firsts: Sequence[str], seconds: Sequence[str]) -> Mask:

@@ -36,11 +36,11 @@ def _productions(tree: Tree) -> tuple[list[tuple[int, str]], dict[str, list[int]
 class Subtree(ObjectKernel):
     """Common fragments made of whole productions (Collins and Duffy, 2001).
 
-    A production is a node with all its children. A fragment of m productions weighs λᵐ. Let
+    A production is a node with all its children. A fragment of m productions weighs δᵐ. Let
     C(u, v) be the weight of the fragments rooted both at u in x and at v in z. It is 0 unless
     their productions are the same. If they are, a fragment stops at each child or goes on:
 
-        C(u, v) = λ Πᵢ (1 + C(uᵢ, vᵢ)),    k(x, z) = Σᵤᵥ C(u, v)
+        C(u, v) = δ Πᵢ (1 + C(uᵢ, vᵢ)),    k(x, z) = Σᵤᵥ C(u, v)
     """
 
     name = "subtree"
@@ -54,7 +54,7 @@ class Subtree(ObjectKernel):
             tr_later("How much large fragments count. Near 1, a tree resembles little but itself."),
             0.01,
             1,
-            symbol="λ",
+            symbol="δ",
             scale="log",
             limits=(1e-6, 1),
             flexibility=1,
@@ -112,4 +112,4 @@ class Subtree(ObjectKernel):
 
     def latex(self, tag: str = "") -> str:
         counts = r"\mathrm{count}(f, x) \, \mathrm{count}(f, z)"
-        return rf"\sum_{{\mathrm{{fragments}} \, f}} \lambda{tag}^{{|f|}} \, {counts}"
+        return rf"\sum_{{\mathrm{{fragments}} \, f}} \delta{tag}^{{|f|}} \, {counts}"

@@ -6,9 +6,21 @@ from itertools import combinations
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, stable_order
-from playground.core.marks import Axis, Curve, Dots, Figure, Label, Mark, View, joined, segments
+from playground.core.arrays import Floats, Ints, grid_nodes, stable_order
+from playground.core.marks import (
+    Axis,
+    Band,
+    Curve,
+    Dots,
+    Figure,
+    Label,
+    Mark,
+    View,
+    joined,
+    segments,
+)
 from playground.core.messages import tr
+from playground.core.styles import FieldStyle, LineStyle, MarkStyle
 from playground.core.task import Task
 from playground.core.text import listed
 from playground.engine.evaluate import Report
@@ -16,10 +28,17 @@ from playground.engine.scene.boundaries import boundaries
 from playground.engine.scene.maps import principal_axes, widened_to
 from playground.engine.scene.points import shows_classes
 from playground.kernels import Kernel, Poly
-from playground.models import KernelMixture, Problem
+from playground.models import Fit, KernelMixture, Problem
+from playground.models.expansions import KernelClassifier
 
 _CANDIDATES, _MOST_FITTED, _MOST_SHOWN, _MESH = 8, 400, 2000, 11
 _QUADRATIC = "x₁²", "√2 x₁x₂", "x₂²", "√(2c) x₁", "√(2c) x₂"
+_CORNERS = 1.1 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+_STYLES = {
+    "plane": MarkStyle(
+        line=LineStyle("accent", 1.4), field=FieldStyle((("accent", 0.0), ("accent", 0.16)))
+    )
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +53,7 @@ class FeatureSpace:
     groups: Ints
     mesh: Floats  # a grid on the plane, as it is bent; lines are parted by rows of NaN
     boundary: Floats  # the fit's, likewise
+    plane: Floats  # the outline of f = 0, if that is flat in these coordinates; or else empty
 
 
 def _coordinates(kernel: Kernel, problem: Problem) -> tuple[Callable[[Floats], Floats], list[str]]:
@@ -93,9 +113,12 @@ def feature_space(report: Report) -> FeatureSpace:
         grid = View(fine.box, 120, 120)
         edge = boundaries(trained.fit.regions(grid.xs, grid.ys), grid)
 
+    def placed(x: Floats) -> Floats:
+        return ((features(x) - middle) / reach)[:, chosen] @ turn
+
     def bent(line: Floats) -> Floats:
         found, drawn = np.full((len(line), 3), np.nan), ~np.isnan(line[:, 0])
-        found[drawn] = ((features(line[drawn]) - middle) / reach)[:, chosen] @ turn
+        found[drawn] = placed(line[drawn])
         found[np.linalg.norm(found, axis=1) > 1.7] = np.nan
         return found
 
@@ -107,9 +130,27 @@ def feature_space(report: Report) -> FeatureSpace:
         caption = tr("Kernel PCA: {names}", names=listed(name for name in kept if name))
     if isinstance(experiment.model, KernelMixture):
         caption = tr("{space}, of the kernel as typed", space=caption)
+    nodes = grid_nodes(coarse.xs, coarse.ys)
+    plane = _plane(trained.fit, nodes, placed(nodes))
     return FeatureSpace(
-        caption, kept, turn, origin, every[:, chosen] @ turn, groups, mesh, bent(edge)
+        caption, kept, turn, origin, every[:, chosen] @ turn, groups, mesh, bent(edge), plane
     )
+
+
+def _plane(fit: Fit, inputs: Floats, places: Floats) -> Floats:
+    """Only where f needs no other coordinates, since a plane that is nearly right would mislead."""
+    none = np.empty((0, 3))
+    if not isinstance(fit, KernelClassifier) or len(fit.classes) != 2 or fit.threshold is not None:
+        return none
+    (f,), design = fit.decisions(inputs), np.column_stack([places, np.ones(len(places))])
+    if not (np.isfinite(f).all() and np.isfinite(places).all()):
+        return none
+    weights, _, rank, _ = np.linalg.lstsq(design, f, rcond=None)
+    normal, offset = weights[:3], weights[3]
+    flat = rank == 4 and np.abs(design @ weights - f).max() < 1e-6 * np.ptp(f)
+    if not flat or abs(offset) > 1.7 * np.linalg.norm(normal):
+        return none
+    return -offset * normal / (normal @ normal) + _CORNERS @ _rotation(normal).T[[0, 2]]
 
 
 def _rotation(up: Floats) -> Floats:
@@ -138,5 +179,11 @@ def feature_figure(space: FeatureSpace, yaw: float = 0.0, pitch: float = 0.12) -
         Dots("train", space.points @ eye, space.groups, np.full(len(space.points), size)),
         *(Label("value", labels[index].clip(-1.5, 1.6), space.names[index]) for index in named),
     ]
+    if len(space.plane):
+        corners = space.plane @ eye
+        name = Label("tag", corners[corners[:, 0].argmax()].clip(-1.6, 1.6), "f = 0", (0.8, 1.5))
+        marks = [Band("plane", corners), Curve("plane", corners), *marks, name]
     scale = Axis("", -1.75, 1.75, ticks=())
-    return Figure(scale, scale, tuple(marks), title=space.caption, grid=False, bare=True)
+    return Figure(
+        scale, scale, tuple(marks), title=space.caption, grid=False, bare=True, styles=_STYLES
+    )

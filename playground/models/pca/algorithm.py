@@ -5,9 +5,9 @@
 The axes uⱼ are the leading eigenvectors of the covariance matrix, and no others make the mean of
 ‖x − x̃‖² lower. In a kernel's feature space each is a weighted sum of the training points:
 
-    K̃ αⱼ = λⱼ αⱼ,  ‖αⱼ‖² = 1 / λⱼ,  zⱼ(x) = Σᵢ αᵢⱼ k̃(x, xᵢ)
+    K̃ αⱼ = eⱼ αⱼ,  ‖αⱼ‖² = 1 / eⱼ,  zⱼ(x) = Σᵢ αᵢⱼ k̃(x, xᵢ)
 
-where K̃ is K less its row and column means, plus its overall mean.
+where K̃ is K less its row and column means, plus its overall mean, and eⱼ is its eigenvalue.
 """
 
 import numpy as np

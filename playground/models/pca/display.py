@@ -55,7 +55,7 @@ class PCADisplay(ModelDisplay[PCA, LinearPCAFit | KernelPCAFit]):
         if model.kernel == Linear():
             return [r"z_j = u_j \cdot (x - \mu)", r"\tilde{x} = \mu + \sum_{j=1}^{M} z_j u_j"]
         coordinate = r"z_j = \sum_i \alpha_{ij} \, \tilde{k}(x, x_i)"
-        axis = r"\tilde{K} \alpha_j = \lambda_j \alpha_j"
+        axis = r"\tilde{K} \alpha_j = e_j \alpha_j"
         return [coordinate, axis, *kernel_formulas(model.kernel)]
 
     def marks(self, view: View) -> list[Mark]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, stable_order
-from playground.core.messages import tr_later, trn
+from playground.core.messages import tr, tr_later, trn
 from playground.core.params import Number, declare
 from playground.core.progress import checkpoint
 from playground.core.task import Task
-from playground.kernels import Kernel
+from playground.kernels import Kernel, Linear
 from playground.models.capabilities import Iterative, Randomised, Run
 from playground.models.contract import Fit, Problem
 from playground.models.declarations import declare_kernel
@@ -71,7 +71,7 @@ class Perceptron(Iterative, Randomised, Representer):
         warnings: tuple[str, ...] = ()
         for index, (epoch, i, rival) in enumerate(loop):
             if epoch == self.epochs:
-                warnings = (_gave_up(epoch),)
+                warnings = (_gave_up(epoch, self.kernel),)
                 break
             if index % 8 == 0:
                 checkpoint((epoch + i / len(y)) / self.epochs)
@@ -114,11 +114,12 @@ class Perceptron(Iterative, Randomised, Representer):
         ]
 
 
-def _gave_up(epochs: int) -> str:
-    return trn(
-        "It still made mistakes after {count:,} epoch, and stopped. "
-        "This kernel may not separate these points.",
-        "It still made mistakes after {count:,} epochs, and stopped. "
-        "This kernel may not separate these points.",
+def _gave_up(epochs: int, kernel: Kernel) -> str:
+    stopped = trn(
+        "It still made mistakes after {count:,} epoch, and stopped.",
+        "It still made mistakes after {count:,} epochs, and stopped.",
         epochs,
     )
+    if kernel == Linear():
+        return f"{stopped} {tr('A flat boundary may not separate these points.')}"
+    return f"{stopped} {tr('This kernel may not separate these points.')}"

@@ -31,7 +31,7 @@ class SVMDisplay(ModelDisplay[AModel, AnSVMFit]):
         "support": MarkStyle(switch=tr_later("Support vector"), dots=_THIN_RING),
         "pair": MarkStyle(tr_later("Being optimised"), dots=_RING),
         "margin": MarkStyle(switch=tr_later("Margin"), line=_DASHED),
-        "slack": MarkStyle(switch=tr_later("Slack"), line=LineStyle("ink", 1.0, 0.5)),
+        "slack": MarkStyle(switch=tr_later("Slack"), line=LineStyle("ink", 1.4, 0.85)),
     }
 
     @classmethod

@@ -159,7 +159,7 @@ def _eigenvalue_marks(gram: Gram, box: Box, columns: int) -> list[Mark]:
         x = box[0] + place // lines * width
         y = box[3] - (place % lines + 0.42) * height
         digits = 3 if index is not None and 0.1 <= abs(values[index]) < 1e4 else 1
-        text = "⋮" if index is None else f"λ{subscript(index + 1)} {number(values[index], digits)}"
+        text = "⋮" if index is None else f"{index + 1}:  {number(values[index], digits)}"
         negative = index is not None and values[index] < 0
         room = width - 0.04, (0.8 if columns > 1 else 0.45) * height
         role = "alarm" if negative else "value"
