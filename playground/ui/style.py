@@ -58,7 +58,8 @@ def style_sheet(theme: Theme, size: int) -> str:
     #verdict {{ font-weight: 600; }}
     QLabel[state="met"] {{ color: {theme.validation}; }}
     #verdict[state="missed"] {{ color: {theme.mistake}; }}
-    #wrapped QLabel {{ color: {theme.ink}; }}
+    #side QLabel:disabled, #side QAbstractSpinBox:disabled {{ color: {theme.muted}; }}
+    #side #wrapped[state] QLabel {{ color: {theme.ink}; }}
     #wrapped[state="passed"] {{ background: transparent; }}
     #wrapped[state="right"] {{ border-color: {theme.validation}; }}
     #wrapped[state="chosen-right"] {{ border-color: {theme.validation};

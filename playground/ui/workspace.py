@@ -17,7 +17,8 @@ from playground.ui.state.store import Store
 from playground.ui.widgets.basic import boxed, column, configured
 
 # Each column's share of the window's width, and its least and greatest width in pixels.
-_LEFT, _STORY, _RIGHT = (0.16, 204, 300), (0.29, 280, 400), (0.197, 236, 420)
+_LEFT, _RIGHT = (0.16, 204, 300), (0.197, 236, 420)
+_STORY, _BESIDE = (0.29, 280, 400), (0.22, 236, 460)  # in a lesson
 _EDITOR = 0.29, 360, 460
 _ROOM_FOR_ALL = 1560  # in a narrower window, the right column gives way to the lesson editor
 _STRIP_HEIGHT, _SCORE_WIDTH = 64, 140  # in a lesson
@@ -60,7 +61,8 @@ class Workspace(QFrame):
         scroll = configured(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll, self._kind = scroll, type(store.experiment.model)
-        scroll.setWidget(boxed(self._controls, "side"))
+        self._column = boxed(self._controls, "side")
+        scroll.setWidget(self._column)
         self.left = boxed(column(p.story.head, scroll, p.story.foot, spacing=0), "side")
 
         # The stage, and the two places beside it. The views trade these places.
@@ -113,7 +115,7 @@ class Workspace(QFrame):
 
         def scroll() -> None:
             if self._wanted is not None and self._wanted.isVisible():
-                top = self._wanted.mapTo(self._scroll.widget(), QPoint()).y()
+                top = self._wanted.mapTo(self._column, QPoint()).y()
                 for y in (top + self._wanted.height(), top):
                     self._scroll.ensureVisible(0, y, 0, 6)
 
@@ -150,7 +152,7 @@ class Workspace(QFrame):
         crowded = editing and self.width() < _ROOM_FOR_ALL
         pictured = store.in_lesson and p.story.shows_picture
         scored = not (photo or (store.in_lesson and "scores" in experiment.display.hidden))
-        shown = staged, photo, keeps_chart, editing, crowded, pictured, scored
+        shown = staged, photo, keeps_chart, editing, crowded, pictured, scored, store.rules is None
         state = shown, modes, store.focus, store.shows_maths, store.look.scale
         if state == self._state:
             return
@@ -188,7 +190,8 @@ class Workspace(QFrame):
         p.story.picture.setVisible(pictured)
         p.strip.setVisible((presenting or store.in_lesson or not sides) and not pictured)
         p.strip.refresh()
-        p.notices.advise(not pictured and not (store.in_lesson and staged != "canvas"))
+        draws = not store.in_lesson or (staged == "canvas" and store.rules is None)
+        p.notices.restrict(advises=draws and not pictured, of_fit=not pictured)
         self._float_notices()
         p.top.setVisible(not presenting)
         p.tools.setVisible((self.shows_tools or not presenting) and not pictured)
@@ -209,6 +212,7 @@ class Workspace(QFrame):
         p.player.stack(told or not in_strip, captioned=not told)
         for tile in p.scores.tiles.values():  # so that a new score moves no other
             _fix_width(tile, round(_SCORE_WIDTH * scale) if told else None)
+        p.scores.layout().setAlignment(Qt.AlignmentFlag.AlignLeft if told else Qt.AlignmentFlag(0))  # type: ignore[union-attr]
         if in_strip and not told:
             _put(p.strip.row, p.player, 0, stretch=5)
         else:
@@ -255,7 +259,7 @@ class Workspace(QFrame):
         told = self._store.in_lesson
         left, right, editor = (
             min(max(round(share * width), least), round(most * scale))
-            for share, least, most in (_STORY if told else _LEFT, _RIGHT, _EDITOR)
+            for share, least, most in (*((_STORY, _BESIDE) if told else (_LEFT, _RIGHT)), _EDITOR)
         )
         # The story keeps its width, whatever a step has beside it.
         _fix_width(self.left, left if told else None, _NARROWEST)
@@ -263,7 +267,9 @@ class Workspace(QFrame):
         sides = zip((self.left, self.right, self._editor), (left, right, editor), strict=True)
         taken = sum(size for side, size in sides if side and side.isVisibleTo(self))
         self._body.setSizes([left, width - taken - 2 * self._body.handleWidth(), right, editor])
-        self._upper.setMaximumHeight(round((2.2 if self._store.presenting else 1.6) * right))
+        self._upper.setMaximumHeight(
+            round((2.2 if self._store.presenting else 1.8 if told else 1.6) * right)
+        )
 
 
 def _fix_width(widget: QWidget, width: int | None, least: int = 0) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QScrollArea
+from PySide6.QtWidgets import QApplication, QLabel
 
 from playground.core.data.generators import GENERATORS
 from playground.core.marks import Curve, Regions
@@ -223,7 +223,7 @@ def test_all_lessons_are_in_sight_at_once_whatever_the_progress(user, monkeypatc
     monkeypatch.setattr(user.window, "screen", lambda: screen)
     user.press("Lessons")
     assert len(popup().cards) == len(shipped_lessons())
-    assert popup().findChild(QScrollArea).verticalScrollBar().maximum() == 0
+    assert all(card.visibleRegion().boundingRect() == card.rect() for card in popup().cards)
     assert clipped(popup()) == []
 
 

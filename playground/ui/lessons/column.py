@@ -99,7 +99,7 @@ class StoryColumn(QObject):
         self._aside = boxed(column(self.aside), "aside")
         self.save = push_button(tr("Save my answers…"), story.notebook.save_as)
         self.notes = boxed(column(self._aside, self.save))
-        self.notes.setContentsMargins(_MARGIN, 0, _MARGIN, 4)
+        self.notes.setContentsMargins(_MARGIN, 0, _MARGIN, 0)
 
         self.challenge = ChallengeCard(story)
         self.back = push_button(tr("◀ Back"), partial(story.turn, -1))

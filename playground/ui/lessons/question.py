@@ -49,6 +49,8 @@ class QuestionView(QFrame):
         self.choices = [
             ProseButton(store, partial(story.answer, index)) for index in range(_MOST_CHOICES)
         ]
+        for button in self.choices:
+            mark(button, "open")
         self.box = AnswerBox()
         self.box.textChanged.connect(self._write)
         self.written = label(name="written", wrap=True)
@@ -95,7 +97,7 @@ def _judged(step: OpenStep, index: int, right: int) -> tuple[str, str]:
     """A choice's state, and a sign for those who cannot tell its colour."""
     chosen = step.choice == index
     if step.asking:
-        return "", ""
+        return "open", ""
     if index == right:
         return "chosen-right" if chosen else "right", "✓ "
     return ("wrong", "✗ ") if chosen else ("passed", "")

@@ -33,6 +33,7 @@ class NoticeBar(QFrame):
         self._standing: tuple[Report, Notice] | None = None
         self._presenting = store.presenting
         self._advises = True  # whether it says what the tool does, when there is no news
+        self._of_fit = True  # whether it tells of the fit, which a lesson's picture may cover
         self._old = False  # whether the posted notice has had its time in front of an audience
         self.expiry = single_shot(self, _NEWS_MS)
         self.expiry.timeout.connect(self._expire)
@@ -63,8 +64,8 @@ class NoticeBar(QFrame):
             job.worker.progressed.connect(partial(self._show_progress, job))
         self._refresh()
 
-    def advise(self, on: bool) -> None:
-        self._advises = on
+    def restrict(self, advises: bool, of_fit: bool) -> None:
+        self._advises, self._of_fit = advises, of_fit
         self._refresh()
 
     def _post(self, notice: Notice) -> None:
@@ -112,7 +113,11 @@ class NoticeBar(QFrame):
         if self._standing and self._standing[0] is not store.report:
             self._standing = None
         standing = [self._standing[1]] if self._standing else []
-        reported = standing or list(store.report.notices if store.report else ())
+        reported = standing or list(store.report.notices if store.report and self._of_fit else ())
+        if store.rules is not None and not (store.report and store.report.cancelled):
+            reported = [
+                Notice(each.kind, each.text) for each in reported
+            ]  # no remedy is given away
         notices = [posted] if posted else reported
         notices = [] if slow and not (posted and posted.kind == "error") else notices
         # Where there are several, the one that has a remedy is likely the cause of the others.

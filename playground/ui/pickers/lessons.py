@@ -11,6 +11,7 @@ from playground.lessons.course import shipped_lessons
 from playground.ui.lessons.story import Story
 from playground.ui.pickers.cards import Card, CardPopup
 from playground.ui.pickers.sketches import lesson_sketch
+from playground.ui.prose.typesetter import typesetter
 from playground.ui.state.document import Document
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import configured, label, push_button, row
@@ -34,7 +35,7 @@ class Host(Protocol):
 
 
 class LessonCard(Card):
-    beside = 212
+    beside = 220
 
     def __init__(self, store: Store, story: Story, name: str, number: int) -> None:
         lesson, place = shipped_lessons()[name], label(name="action")
@@ -104,3 +105,4 @@ class LessonPicker:
         parts = zip(_PARTS.items(), ends, strict=True)
         groups = [(tr(title), self.cards[start:end]) for (start, title), end in parts]
         self.popup.offer([group for group in groups if group[1]], (72, 64), 4, None)
+        typesetter().prepare(["$x$"])  # it loads while the user chooses

@@ -23,23 +23,26 @@ def faults_of(user):
 
 @pytest.mark.parametrize("name", shipped_lessons())
 def test_nothing_is_clipped_scrolled_or_broken(user, name, monkeypatch, caplog):
-    monkeypatch.setattr("playground.engine.validation.resampling.RESAMPLES", 2)
     fitter, lesson, story = user.window.fitter, shipped_lessons()[name], user.window.story
-    # A coarse backdrop is enough, and most of the time would go on a sharp one.
+    # The layout needs no painting, no sharp backdrop and no studies, which tests/lessons runs.
+    user.window.setUpdatesEnabled(False)
+    for runner in (user.window.chart._runner, user.window.scores._validator):
+        monkeypatch.setattr(runner, "ask", lambda *_, **__: None)
+    monkeypatch.setattr("playground.engine.validation.resampling.RESAMPLES", 1)
     monkeypatch.setattr(fitter, "view", fitter.view.at_most(400))
     monkeypatch.setattr(fitter, "set_view", lambda _: None)
     user.window.lesson.start(lesson)
     faults = {}
     for index, step in enumerate(lesson.steps):
         if index:
-            user.press("Next")
+            user.press("Next", story.foot)
         user.until(lambda: not user.window.lesson.busy)
         assert story.title.text() == step.title
         # It is fullest at the end, so only that is waited for.
         if step.question and step.question.written:
             faults[step.title, "asking"] = faults_of(user)
         if step.question:
-            user.press("Next")
+            user.press("Next", story.foot)
         if step.challenge:
             user.window.lesson.step.hint()
             faults[step.title, "hinted"] = faults_of(user)
