@@ -20,7 +20,7 @@ _DASHED_RING = DotStyle("accent", 19, filled=False, width=1.5, dashes=(2, 2))
 _LINEAR_STYLES = {
     "w": MarkStyle(tr_later("Weight vector w"), line=LineStyle("accent", 3.0), in_front=True),
     "w-change": MarkStyle(
-        tr_later("Old w, and the change"), line=LineStyle("accent", 1.4, 0.8, dashes=(3, 2))
+        tr_later("Change in w"), line=LineStyle("accent", 1.4, 0.8, dashes=(3, 2))
     ),
 }
 _HEAD = 0.022  # an arrowhead's length, as a share of the view's width
