@@ -164,7 +164,8 @@ def _solution(step: Step, challenge: Challenge, start: Experiment) -> Iterator[P
         yield Prose(tr("*Hint:* {hint}", hint=_filled(challenge.hint, start)))
     if solution is not None and rules is not None:
         solution = unsealed(solution)
-        yield Prose(f"**{escaped(title_of(solution))}**")
+        if solution.guess is None:  # or else it was made by hand, and the picture shows it
+            yield Prose(f"**{escaped(title_of(solution))}**")
         outcomes = judge(challenge, rules, solution).outcomes
         yield _bullets([tr("{goal}: {score}", goal=o.goal, score=o.shown) for o in outcomes])
         yield Staged(solution, _has_chart(step, True))

@@ -28,6 +28,7 @@ class Run:
     font: QFont
     box: QRectF  # from the start of its baseline
     piece: Piece | None = None
+    place: QRectF | None = None  # of the piece, which may start a little before its box
 
     def joins(self, other: "Run") -> bool:
         same = (self.font, self.span.term) == (other.font, other.span.term)
@@ -54,8 +55,8 @@ class Line:
         painter.scale(self.squeeze, min(1, self.squeeze / _MOST_SQUEEZED))
         for x, run in self.runs:
             colour = link if link and run.span.term else ink
-            if run.piece:
-                run.piece.draw(painter, run.box.translated(x, 0), colour)
+            if run.piece and run.place:
+                run.piece.draw(painter, run.place.translated(x, 0), colour)
             else:
                 painter.setFont(run.font)
                 painter.setPen(QColor(colour))
@@ -159,8 +160,8 @@ def _source(span: Span, waiting: list[str]) -> Span:
 
 
 def _formula_run(span: Span, piece: Piece, font: QFont) -> Run:
-    size = QFontMetricsF(font).capHeight() / _CAPITALS
-    return Run(span, font, piece.place(size), piece)
+    place = piece.place(QFontMetricsF(font).capHeight() / _CAPITALS)
+    return Run(span, font, place.adjusted(-place.left(), 0, -0.5, 0), piece, place)
 
 
 def _text_runs(span: Span, font: QFont, room: float) -> Iterator[Run]:

@@ -14,7 +14,7 @@ from playground.lessons.lesson import Illustration, Lesson, Question, Step
 from playground.lessons.rules import unsealed
 from playground.lessons.setups import Setup
 from playground.ui.export.handout import write_handout
-from playground.ui.prose.handout_dialog import HandoutDialog, ask_for_handout
+from playground.ui.prose.handout_dialog import HandoutDialog
 
 QUESTION = Question(
     "Which?", "Revealed: [[overfitting]].", ("Up", "Down"), 1, then=Setup(set={"degree": 9})
@@ -112,10 +112,9 @@ def test_a_students_copy_has_no_answers_and_a_cancelled_export_no_file(qapp, tmp
 
 
 def test_the_window_exports_in_the_background(user, tmp_path):
-    window = user.window
-    lesson = replace(LESSON, steps=STEPS[:1])
-    ask_for_handout(window, user.store, window.exporter.file_tasks, lesson)
-    dialog = window.findChild(HandoutDialog)
+    user.window.lesson.start(replace(LESSON, steps=STEPS[:1]))
+    user.wait().menu("Lessons", "Export a handout…")
+    dialog = user.window.findChild(HandoutDialog)
     user.press("With the answers", dialog)
     user.answer_file_dialog(tmp_path / "a.pdf")
     user.press("Save…", dialog)
