@@ -44,7 +44,7 @@ def _lockable(step: Step, start: Experiment) -> tuple[dict[str, str], list[str]]
         for name, text in labels.items():
             if rules.allows_setting(name, panel):
                 free[name] = text
-            else:
+            elif not step.challenge or name not in step.challenge.keep:
                 locked.append(text)
     return free, locked
 

@@ -58,17 +58,20 @@ def panel_labels() -> dict[str, str]:
     return {name: tr(title) for name, title in PANELS.items()}
 
 
+def _label_of(name: str) -> str:
+    owners: list[type[Settings]] = [*all_models(), Recipe]
+    labels = (each.params()[name].label for each in owners if name in each.params())
+    return tr(PANELS.get(name) or next(labels, name))
+
+
 def with_named(options: dict[str, str], names: Iterable[str]) -> dict[str, str]:
     """Also those that the step names though its model lacks them, so that they can be unticked."""
-    owners: list[type[Settings]] = [*all_models(), Recipe]
-    known = {name: tr(param.label) for each in owners for name, param in each.params().items()}
-    known |= panel_labels()
     for name in [name for name in names if name not in options]:
         # "gamma" stands for "kernel.gamma", and takes over its box.
         options = {
             name if path.endswith(f".{name}") else path: text for path, text in options.items()
         }
-        options.setdefault(name, known.get(name, name))
+        options.setdefault(name, _label_of(name))
     return options
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QRadioButton
+from PySide6.QtWidgets import QButtonGroup, QCheckBox
 
 from playground.core.messages import tr, tr_later
 from playground.files.experiments.saving import SavedExperiment
@@ -41,7 +41,7 @@ class QuestionFold(Fold):
             name = tr("Choice {number}", number=index + 1)
             self.choices.append(tools.field(name, name, partial(self._take_choices, f"{index}")))
             right = tr("Choice {number} is right", number=index + 1)
-            mark = configured(QRadioButton(), accessibleName=right, toolTip=right)
+            mark = configured(QCheckBox(), accessibleName=right, toolTip=right)
             self.right.addButton(mark, index)
             self._rows.append(boxed(line := row(mark, self.choices[-1], spacing=0)))
             line.setAlignment(mark, Qt.AlignmentFlag.AlignTop)
@@ -61,7 +61,7 @@ class QuestionFold(Fold):
         self._more.toggled.connect(self._refresh)
         self.warning = note("mistake")
         self._remove = push_button(tr("Remove the question"), self._clear)
-        choices = label(tr("Choices, if any. Mark the right one."), "help")
+        choices = label(tr("Choices, if any. Tick the right one."), "help")
         self.hold(
             self.ask,
             self.warning,
@@ -111,7 +111,7 @@ class QuestionFold(Fold):
         if self._draft.step.question and not question.ask.strip():
             return tr("The question has no words yet.")
         if question.choices and not self.choices[self.right.checkedId()].text.strip():
-            return tr("The marked choice is empty, so the first one counts as right.")
+            return tr("The ticked choice is empty, so the first one counts as right.")
         if (question.then or question.after) and "reveal" not in self._states.known:
             return (
                 "" if self._states.loading else tr("The state to reveal no longer suits the step.")

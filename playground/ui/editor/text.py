@@ -47,7 +47,7 @@ class Field(QWidget):
         configured(self.box, accessibleName=name)
         self.box.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.least_lines = 1
-        self.preview = ProseView(store)
+        self.preview = ProseView(store, "preview")
         self._card = boxed(column(self.preview, margin=6), "side")
         self.problems = note("mistake")
         self.setLayout(column(self.box, self._card, self.problems, spacing=2))

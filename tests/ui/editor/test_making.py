@@ -1,6 +1,7 @@
 """Making a lesson, by mouse and keys."""
 
 import io
+import json
 
 import numpy as np
 import pytest
@@ -15,6 +16,8 @@ from playground.lessons.challenges import Goal
 from playground.lessons.course import shipped_lessons
 from playground.lessons.lesson_files import open_lesson
 from playground.ui.editor.picture import small_picture
+from playground.ui.homework.setting import SettingDialog
+from playground.ui.prose.handout_dialog import HandoutDialog
 from playground.ui.state.recovery import kept_work
 from tests.ui.editor.lecturer import Lecturer
 
@@ -197,3 +200,18 @@ def test_a_photograph_becomes_a_small_jpeg_and_other_files_are_refused(tmp_path)
     (tmp_path / "words.png").write_text("no picture")
     with pytest.raises(PlaygroundError, match="is not a PNG or JPEG"):
         small_picture(tmp_path / "words.png")
+
+
+def test_a_version_1_lesson_is_opened_edited_and_handed_out(user, tmp_path):
+    step = {"title": "Old", "text": "It costs $5, or $6 * 2.", "setup": {"data": "moons"}}
+    old = {"format": "ml-playground lesson", "version": 1, "title": "Prices", "steps": [step]}
+    (path := tmp_path / "old.lesson").write_text(json.dumps(old))
+    lecturer = Lecturer(user)
+    user.answer_file_dialog(path)
+    lecturer.pick("Lesson", "Open a lesson to edit")
+    assert lecturer.state == "✓ The window shows this step."
+    assert user.experiment == open_lesson(path).start(0)
+    assert lecturer.form.prose.preview.plain_text() == step["text"]
+    for item, kind in (("Export a handout", HandoutDialog), ("Set as homework", SettingDialog)):
+        lecturer.pick("Hand out", item)
+        assert isinstance(dialog := QApplication.activeModalWidget(), kind) and dialog.close()
