@@ -61,7 +61,8 @@ def panel_labels() -> dict[str, str]:
 def _label_of(name: str) -> str:
     owners: list[type[Settings]] = [*all_models(), Recipe]
     labels = (each.params()[name].label for each in owners if name in each.params())
-    return tr(PANELS.get(name) or next(labels, name))
+    title = PANELS.get(name) or next(labels, name)
+    return tr(title)
 
 
 def with_named(options: dict[str, str], names: Iterable[str]) -> dict[str, str]:

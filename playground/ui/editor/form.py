@@ -53,9 +53,9 @@ class StepForm(QScrollArea):
         self.workers = [each.runner.worker for each in (self.measures, tools, self.challenge)]
         draft.replaced.connect(self._fill)
 
-    def _open(self, fold: Fold, on: bool) -> None:
+    def _open(self, fold: Fold) -> None:
         """One at a time, and scrolled into sight once it has its size."""
-        if on:
+        if fold.toggle.isChecked():
             for other in self._folds:
                 other.toggle.setChecked(other is fold)
             QTimer.singleShot(30, self, lambda: self.verticalScrollBar().setValue(fold.y()))
