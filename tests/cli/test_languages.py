@@ -99,7 +99,7 @@ def test_help_is_translated_and_keeps_the_names_of_options(command, capsys):
     usage = helped().partition("\n\n")[0].removeprefix("usage:")
     with pseudo_locale():
         words = plain_words(helped())
-    commands = "" if command else "fit sweep gram export list"
+    commands = "" if command else "fit sweep gram export mark list"
     assert words - {"help", "output", "standardise"} == plain_words(f"{usage} {commands}")
 
 

@@ -19,12 +19,14 @@ from playground.files.experiments.saving import saved_form
 from playground.lessons.challenges import Goal
 from playground.lessons.course import lesson_named
 from playground.lessons.homework import marking, setting
+from playground.lessons.homework.answer_files import SavedAnswer
 from playground.lessons.homework.answers import StepAnswers
 from playground.lessons.homework.identity import name_key
 from playground.lessons.homework.mark_sheet import mark_folder
 from playground.lessons.homework.personal import challenges_in, own_lesson, seeds_for, varied
 from playground.lessons.homework.setting import handed_out, prepared, save_homework
 from playground.lessons.homework.storage import Book
+from playground.lessons.homework.submissions import rebuilt
 from playground.lessons.lesson import Step
 from playground.lessons.lesson_files import open_lesson, save_lesson
 from playground.lessons.setups import Setup, set_up
@@ -211,6 +213,14 @@ def test_test_points_of_ones_own_count_for_nothing(copy, marked):
         answers, lambda e: point_edits.add_points(e, np.array([[0.5, level]]), 0, True)
     )
     assert marked(copy, added).steps[CHALLENGE] == marked(copy, answers).steps[CHALLENGE]
+
+
+def test_a_student_who_draws_more_points_does_not_choose_which_are_held_out():
+    start = set_up(edits.opening(), Setup(data="moons", recipe={"size": 40}))
+    honest = edits.set_recipe(start, "size", 80)
+    roles = np.where(honest.data.ids < 40, honest.data.roles, Role.TRAIN)
+    chosen = replace(honest, data=replace(honest.data, roles=roles))
+    assert chosen.data != honest.data == rebuilt(start, SavedAnswer.of(chosen, start)).data
 
 
 def test_another_machines_last_digits_do_not_matter(copy, marked):

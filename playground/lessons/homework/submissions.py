@@ -63,14 +63,14 @@ def _on_grounds_of(truth: Dataset, sent: Dataset) -> Dataset:
     values = sent.values.astype(np.result_type(sent.values, truth.values))
     near = np.isclose(values[theirs], truth.values[ours], rtol=0, atol=_LAST_DIGITS * widths)
     values[theirs] = np.where(near, truth.values[ours], values[theirs])
-    own = {name: getattr(sent, name) for name in ("groupings", "codes", "roles", "ids", "used")}
-    data = replace(truth, **own, values=values, objects=sent.objects, edited=sent.edited)
-    # The rules refuse any change to the lecturer's test points. Further ones count for nothing.
-    tests = truth.ids[truth.roles != Role.TRAIN]
-    data = data.rows((data.roles == Role.TRAIN) | np.isin(data.ids, tests))
+    roles = sent.roles.copy()
+    roles[theirs] = truth.roles[ours]
+    own = {name: getattr(sent, name) for name in ("groupings", "codes", "ids", "used", "edited")}
+    data = replace(truth, **own, values=values, roles=roles, objects=sent.objects)
+    # Test points of the student's own count for nothing.
+    data = data.rows((roles == Role.TRAIN) | np.isin(data.ids, truth.ids))
     given, true = (each.rows(each.roles != Role.TRAIN) for each in (data, truth))
-    if np.array_equal(given.ids, true.ids):
-        require(given.has_rows_of(true), tr("The test points are locked in this challenge."))
+    require(given.has_rows_of(true), tr("The test points are locked in this challenge."))
     return data.measured()
 
 
