@@ -232,7 +232,8 @@ class Workspace(QFrame):
             _put(self._whole, p.strip, self._whole.count())
         p.strip.setMinimumHeight(round(_STRIP_HEIGHT * scale) * told)
         for panel in (p.data, p.model, p.player, p.guess):
-            configured(panel, told=told).style().polish(panel)
+            if bool(panel.property("told")) != told:
+                configured(panel, told=told).style().polish(panel)
 
     def _float_notices(self) -> None:
         """While presenting, a notice covers the foot of the stage, and moves nothing."""

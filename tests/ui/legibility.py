@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from playground.ui.prose.view import ProseView
 from playground.ui.widgets.basic import FittedLabel
 
 
@@ -36,6 +37,8 @@ def controls(window):
 
 def _is_cut(widget):
     metrics = widget.fontMetrics()
+    if isinstance(widget, ProseView):
+        return widget.heightForWidth(widget.width()) > widget.height()
     if isinstance(widget, FittedLabel):
         return widget.fitted()[0] != widget.text()
     if isinstance(widget, QLabel) and widget.wordWrap():

@@ -93,7 +93,7 @@ class StoryColumn(QObject):
         self.text = ProseView(store)
         self.question = QuestionView(store, story)
         self.page = boxed(column(self.title, self.text, self.question, spacing=8))
-        self.page.setContentsMargins(_MARGIN, 4, _MARGIN, 2)
+        self.page.setContentsMargins(_MARGIN, 4, _MARGIN, 0)
 
         self.aside = ProseView(store)  # a challenge's hint, and later its debrief
         self._aside = boxed(column(self.aside), "aside")
@@ -108,7 +108,7 @@ class StoryColumn(QObject):
         for button in (self.back, self.next):  # so that no title moves them
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.foot = boxed(column(self.challenge, row(self.back, self.next), spacing=8))
-        self.foot.setContentsMargins(_MARGIN, 2, _MARGIN, 8)
+        self.foot.setContentsMargins(_MARGIN, 4, _MARGIN, 8)
 
         self.setParent(self.head)  # so that it hears nothing once its widgets are gone
         story.changed.connect(self._refresh)

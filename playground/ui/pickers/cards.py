@@ -132,7 +132,7 @@ class CardPopup(QFrame):
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._buttons = row(None, margin=_MARGIN)
         self._footer = boxed(self._buttons, "pager")
-        self.setLayout(column(self._scroll, self._footer, spacing=0, margin=1))
+        self.setLayout(column(self._scroll, self._footer, spacing=0))
         self._footer.hide()
         self.cards: list[Card] = []
 

@@ -10,11 +10,11 @@ from playground.ui.prose.view import ProseView
 from tests.ui.legibility import clipped, shown
 
 
-def faults_of(user):
-    window = user.window
-    user.wait().until(lambda: all(view.ready for view in shown(window, ProseView))).wait()
-    faults = clipped(window)
-    if hidden := window.workspace.left.findChild(QScrollArea).verticalScrollBar().maximum():
+def faults_of(user, may_scroll=False):
+    window, left = user.window, user.window.workspace.left
+    views = shown(user.wait().window.workspace.left, ProseView)
+    faults = clipped(user.until(lambda: all(view.ready for view in views)).wait().window)
+    if (hidden := left.findChild(QScrollArea).verticalScrollBar().maximum()) and not may_scroll:
         faults.append(f"the column scrolls by {hidden} px")
     if window.notices.property("kind") == "error":
         faults.append(user.notice)
@@ -24,7 +24,7 @@ def faults_of(user):
 @pytest.mark.parametrize("name", shipped_lessons())
 def test_nothing_is_clipped_scrolled_or_broken(user, name, monkeypatch, caplog):
     fitter, lesson, story = user.window.fitter, shipped_lessons()[name], user.window.story
-    # The layout needs no painting, no sharp backdrop and no studies, which tests/lessons runs.
+    # The layout needs no painting, no sharp backdrop and no studies.
     user.window.setUpdatesEnabled(False)
     for runner in (user.window.chart._runner, user.window.scores._validator):
         monkeypatch.setattr(runner, "ask", lambda *_, **__: None)
@@ -48,6 +48,9 @@ def test_nothing_is_clipped_scrolled_or_broken(user, name, monkeypatch, caplog):
             faults[step.title, "hinted"] = faults_of(user)
             user.press("Commit").press("Show a solution").wait()
             assert all(line.text()[0] == "✓" for line in story.challenge.goals if line.isVisible())
-        faults[step.title] = faults_of(user)
+        # A solution may bring more controls, such as a kernel's. Its debrief must be in view.
+        faults[step.title] = faults_of(user, may_scroll=step.challenge is not None)
+        if step.challenge and step.challenge.debrief:
+            user.until(lambda: story.aside.visibleRegion().boundingRect() == story.aside.rect(), 5)
     assert {place: found for place, found in faults.items() if found} == {}
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
