@@ -100,7 +100,7 @@ def test_each_perceptron_step_rings_the_mistake_that_it_corrects(user):
 def test_playing_waits_while_a_centre_is_held_but_not_a_point(kmeans):
     player = kmeans.press("To the start").window.player
     kmeans.hold(centres(kmeans)[1]).move((0.8, -0.7)).wait()
-    player.start()
+    player.play.trigger()
     held = kmeans.move((0.8, -0.6)).wait().experiment
     player._tick()
     assert kmeans.experiment is held
