@@ -97,7 +97,9 @@ class ProseView(QLabel):
         return self.layout_at(width).height
 
     def sizeHint(self) -> QSize:
-        width = 18 * self.fontInfo().pixelSize()
+        # Each width that a layout asks about costs a layout of the text.
+        placed = self.testAttribute(Qt.WidgetAttribute.WA_Resized) and self.window().isVisible()
+        width = self.width() if placed else 18 * self.fontInfo().pixelSize()
         return QSize(width, self.heightForWidth(width))
 
     def minimumSizeHint(self) -> QSize:

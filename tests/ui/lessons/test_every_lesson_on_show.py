@@ -1,11 +1,12 @@
 """Every step that ships, in the window at 1280 × 720."""
 
 import logging
+from functools import cache
 
-import pytest
 from PySide6.QtWidgets import QScrollArea
 
 from playground.lessons.course import shipped_lessons
+from playground.ui.lessons.page import Page
 from playground.ui.prose.view import ProseView
 from tests.ui.legibility import clipped, shown
 
@@ -21,16 +22,8 @@ def faults_of(user, may_scroll=False):
     return faults
 
 
-@pytest.mark.parametrize("name", shipped_lessons())
-def test_nothing_is_clipped_scrolled_or_broken(user, name, monkeypatch, caplog):
-    fitter, lesson, story = user.window.fitter, shipped_lessons()[name], user.window.story
-    # The layout needs no painting, no sharp backdrop and no studies.
-    user.window.setUpdatesEnabled(False)
-    for runner in (user.window.chart._runner, user.window.scores._validator):
-        monkeypatch.setattr(runner, "ask", lambda *_, **__: None)
-    monkeypatch.setattr("playground.engine.validation.resampling.RESAMPLES", 1)
-    monkeypatch.setattr(fitter, "view", fitter.view.at_most(400))
-    monkeypatch.setattr(fitter, "set_view", lambda _: None)
+def click_through(user, lesson):
+    story = user.window.story
     user.window.lesson.start(lesson)
     faults = {}
     for index, step in enumerate(lesson.steps):
@@ -52,5 +45,19 @@ def test_nothing_is_clipped_scrolled_or_broken(user, name, monkeypatch, caplog):
         faults[step.title] = faults_of(user, may_scroll=step.challenge is not None)
         if step.challenge and step.challenge.debrief:
             user.until(lambda: story.aside.visibleRegion().boundingRect() == story.aside.rect(), 5)
-    assert {place: found for place, found in faults.items() if found} == {}
+    return {place: found for place, found in faults.items() if found}
+
+
+def test_nothing_is_clipped_scrolled_or_broken(user, monkeypatch, caplog):
+    """It needs no painting, no sharp backdrop, no studies and no figure worked out twice."""
+    window, words = user.window, cache(Page.words)
+    window.setUpdatesEnabled(False)
+    for runner in (window.chart._runner, window.scores._validator):
+        monkeypatch.setattr(runner, "ask", lambda *_, **__: None)
+    monkeypatch.setattr("playground.engine.validation.resampling.RESAMPLES", 1)
+    monkeypatch.setattr(window.fitter, "view", window.fitter.view.at_most(400))
+    monkeypatch.setattr(window.fitter, "set_view", lambda _: None)
+    monkeypatch.setattr(Page, "words", lambda page, shown=None: words(page))
+    faults = {name: click_through(user, lesson) for name, lesson in shipped_lessons().items()}
+    assert {name: found for name, found in faults.items() if found} == {}
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
