@@ -9,7 +9,7 @@ import tempfile
 if not os.environ.get("DISPLAY") and sys.platform == "linux":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from tests.benchmarks import engine, homework, mnist, photos, process, tables, window
+from tests.benchmarks import engine, fits, homework, mnist, photos, process, tables, window
 from tests.benchmarks.timing import print_table
 
 PARTS = {
@@ -23,6 +23,7 @@ PARTS = {
     "photo": photos.redraws,
     "tables": tables.reads,
     "mark": homework.marks,
+    "fits": fits.fits,
     "launch": process.launch,
     "memory": process.memory,
 }
