@@ -5,6 +5,7 @@ Class scores and probabilities are in classifiers.py.
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -12,7 +13,9 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats
 from playground.core.data.scaler import Scaler
+from playground.core.errors import PlaygroundError
 from playground.core.messages import tr_later
+from playground.core.progress import checkpoint
 from playground.models.contract import Fit, Model, Problem
 
 
@@ -65,7 +68,7 @@ class WarmStart(Model):
 class SharedSweep(Model):
     """Many values of one hyperparameter share their work.
 
-    Both shortcuts may leave any entry NaN, and the engine then fits the model in the plain way.
+    Each shortcut may leave any entry NaN, and the engine then fits the model in the plain way.
     """
 
     shared: ClassVar[str]  # that hyperparameter
@@ -73,6 +76,20 @@ class SharedSweep(Model):
     @abstractmethod
     def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
         """The predictions, values × queries."""
+
+    def predict_for_each(
+        self, values: Sequence[float], problems: Sequence[Problem], queries: Sequence[Array]
+    ) -> list[Floats]:
+        """`predict_for` on several folds or resamples. Override it if they can share work too.
+
+        Each problem has passed `check`, and has its own queries. They may differ in size.
+        """
+        found = [np.full((len(values), len(each)), np.nan) for each in queries]
+        for index, problem in enumerate(problems):
+            checkpoint()
+            with suppress(PlaygroundError):
+                found[index] = self.predict_for(values, problem, queries[index])
+        return found
 
     def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
         """Each row's prediction by a fit on all the other rows, values × rows."""
