@@ -9,7 +9,7 @@ import tempfile
 if not os.environ.get("DISPLAY") and sys.platform == "linux":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from tests.benchmarks import engine, fits, homework, mnist, photos, process, tables, window
+from tests.benchmarks import charts, engine, fits, homework, mnist, photos, process, tables, window
 from tests.benchmarks.timing import print_table
 
 PARTS = {
@@ -24,6 +24,7 @@ PARTS = {
     "tables": tables.reads,
     "mark": homework.marks,
     "fits": fits.fits,
+    "charts": charts.charts,
     "launch": process.launch,
     "memory": process.memory,
 }
