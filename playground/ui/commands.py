@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
@@ -21,7 +21,6 @@ from playground.ui.canvas.comparing import CompareMenu
 from playground.ui.dialogs.estimators import choose_estimator
 from playground.ui.dialogs.export import Exporter
 from playground.ui.dialogs.help import about, shortcuts, show_page
-from playground.ui.dialogs.lesson_editor import LessonEditor
 from playground.ui.editing.precise import PreciseEditing
 from playground.ui.guess.panel import GuessPanel
 from playground.ui.homework.notebook import Notebook
@@ -43,6 +42,9 @@ from playground.ui.state.viewport import Viewport
 from playground.ui.theme import DARK, LIGHT, Theme, system_theme
 from playground.ui.truth.samples import AnotherSample
 from playground.ui.widgets.basic import configured, keep_icon, literal, tool_button
+
+if TYPE_CHECKING:
+    from playground.ui.editor.panel import LessonEditor
 
 Keys = QKeySequence.StandardKey
 _ZOOM = 1.4
@@ -72,7 +74,7 @@ class Parts(Protocol):
 
     def present(self, on: bool) -> None: ...
 
-    def edit_draft(self) -> LessonEditor: ...
+    def edit_draft(self) -> "LessonEditor": ...
 
 
 class Commands(QObject):
@@ -257,8 +259,8 @@ class Commands(QObject):
         menu.aboutToShow.connect(show)
 
     def _edit_lesson(self) -> None:
-        lesson = self._parts.notebook.lesson  # opening the editor leaves it
-        self._parts.edit_draft().edit(lesson)
+        lesson, index = self._parts.notebook.lesson, self._parts.lesson.index
+        self._parts.edit_draft().edit(lesson, index)  # opening the editor leaves the lesson
 
     # Their dialogs are imported when they are needed, to keep the launch short.
     def _export_handout(self) -> None:

@@ -1,6 +1,7 @@
 """The main window. It only makes the panels and arranges them."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QResizeEvent
@@ -19,7 +20,6 @@ from playground.ui.canvas.feature_view import FeatureView
 from playground.ui.canvas.stage import Stage
 from playground.ui.commands import Commands
 from playground.ui.dialogs.export import Exporter
-from playground.ui.dialogs.lesson_editor import LessonEditor
 from playground.ui.editing.precise import PreciseEditing
 from playground.ui.guess.panel import GuessPanel
 from playground.ui.homework.notebook import Notebook
@@ -57,6 +57,9 @@ from playground.ui.workers.picking import pick_unless_worse
 from playground.ui.workers.resamples import Resamples
 from playground.ui.workers.studies import StudyRunner
 from playground.ui.workspace import Panels, Workspace
+
+if TYPE_CHECKING:
+    from playground.ui.editor.panel import LessonEditor
 
 _TEXT_SIZE = 13
 # Presenting enlarges the window as if the screen were this small, and its marks further still.
@@ -197,8 +200,14 @@ class Window(QMainWindow):
         elif event.key() == Qt.Key.Key_Escape:
             self.store.apply(partial(edits.set_display, stage="canvas"))
 
-    def edit_draft(self, draft: Copy | None = None) -> LessonEditor:
-        self.editor = self.editor or LessonEditor(self, self.document, self.lesson.start)
+    def edit_draft(self, draft: Copy | None = None) -> "LessonEditor":
+        if self.editor is None:
+            from playground.ui.editor.panel import LessonEditor
+
+            exports, gate = self.exporter.file_tasks, self.fitter.gate
+            self.editor = LessonEditor(self.document, self.lesson.start, exports, gate)
+            self._workers += self.editor.workers
+            self.workspace.dock(self.editor, self.editor.banner)
         self.editor.start(draft)
         return self.editor
 
