@@ -54,17 +54,27 @@ class Whitened:
     features: Floats  # F × N
     penalty: Floats  # F × F
     mixing: Floats
+    lam: float
 
     @classmethod
-    def of(cls, phi: Floats, lam: float) -> Self:
-        """`phi` has a row for each feature. Mixtures that are only rounding are left out."""
+    def of(cls, phi: Floats, lam: float, curvature: float = 1.0) -> Self:
+        """`phi` has a row for each feature. Mixtures that are only rounding are left out.
+
+        They suit a loss whose second derivative at a point is about `curvature`.
+        """
         means = mean_of(phi.T)
         phi = phi - means[:, None]
-        sizes = np.maximum(np.abs(phi).max(axis=1), max(np.sqrt(lam), 1e-150))
-        stack = np.vstack([phi.T / sizes, np.diag(np.sqrt(lam) / sizes)])
+        ridge = np.sqrt(lam / curvature)
+        sizes = np.maximum(np.abs(phi).max(axis=1), max(ridge, 1e-150))
+        stack = np.vstack([phi.T / sizes, np.diag(ridge / sizes)])
         _, lengths, axes = np.linalg.svd(np.linalg.qr(stack, mode="r"))
         clear = lengths > 1e-12 * lengths[0]
         to_w = np.vstack([np.zeros(len(phi)), axes[clear] / lengths[clear, None] / sizes])
         features, to_b, root = to_w @ phi, -to_w @ means, np.sqrt(lam) * to_w
         features[0] = to_b[0] = 1 / np.sqrt(phi.shape[1])
-        return cls(features, root @ root.T, np.column_stack([to_b, to_w]))
+        return cls(features, root @ root.T, np.column_stack([to_b, to_w]), lam)
+
+    def coordinates(self, weights: Floats, phi: Floats) -> Floats:
+        """The v for each row (b, w), if the curvature was 1."""
+        b, w = weights[:, :1], weights[:, 1:]
+        return (b + w @ phi) @ self.features.T + self.lam * w @ self.mixing[:, 1:].T

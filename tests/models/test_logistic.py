@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy.special import softmax
+from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures
 
@@ -96,6 +97,24 @@ def test_with_many_weights_it_still_reaches_scikit_learns_answer():
     found = playground.fit("logistic", x, y, lam=2).summary()
     assert found["converged"]
     np.testing.assert_allclose(found["weights"], theirs.coef_, atol=1e-5)
+
+
+def test_with_many_weights_the_digits_converge_within_the_usual_steps():
+    x, y = (each[:1400] for each in load_digits(return_X_y=True))
+    assert playground.fit("logistic", x, y, lam=1).summary()["converged"]
+
+
+@pytest.mark.parametrize(("name", "degree"), [("moons", 5), ("blobs", 3), ("iris", 2)])
+def test_starting_from_a_larger_penalty_changes_no_prediction(name, degree):
+    learned = evaluate(experiment(name, degree=degree, scale=0.7)).trained.learned
+    model, problem = learned.experiment.model, learned.problem
+    queries = (problem.inputs + problem.inputs[::-1]) / 2
+    lams = [1e-3, 0, 1e-12, 30, 1e-7]
+    found = model.predict_for(lams, problem, queries)
+    for lam, predicted in zip(lams, found, strict=True):
+        expected = model.set("lam", lam).learn(problem).predict(queries) if lam else np.nan
+        np.testing.assert_array_equal(predicted, expected)
+    assert np.isnan(model.set("steps", 5).predict_for(lams, problem, queries)).all()
 
 
 def bills():

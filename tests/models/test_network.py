@@ -11,6 +11,7 @@ from playground.core.marks import Field
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.engine.summary import summary
+from playground.engine.training import problem_of
 from playground.engine.validation.sweep import sweep
 from playground.models import model_named
 from playground.models.network import algorithm
@@ -137,6 +138,28 @@ def test_a_shorter_run_is_the_start_of_a_longer_one():
     assert np.array_equal(fit_of(short).layers[0][0], fit_of(replace(long, step=20)).layers[0][0])
     *_, found = sweep(long, "epochs", [20, 40])
     assert found.curves["test"][0] == evaluate(short).error("test")
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("settings", [{}, {"activation": "relu", "rate": 1, "layers": "1,5"}])
+def test_a_stack_of_networks_gives_exactly_what_each_gives_alone(name, settings):
+    experiment = experiment_on(CLOUD, name, **settings)
+    without_a_class = np.flatnonzero(np.arange(30) % 3)
+    subsets = np.arange(20), np.arange(7), np.arange(10, 30), without_a_class, np.arange(3, 23)
+    problems = [problem_of(experiment, rows) for rows in subsets]
+    queries = [problem.inputs[place:] + 1 for place, problem in enumerate(problems)]
+    found = experiment.model.predict_for_each([40, 3], problems, queries)
+    for problem, asked, stacked in zip(problems, queries, found, strict=True):
+        run = experiment.model.set("epochs", 40).run(problem)
+        assert np.array_equal(stacked, [run.at(epoch).predict(asked) for epoch in (40, 3)])
+
+
+def test_a_stack_gives_nothing_for_networks_that_overflow():
+    experiment = on("sine", "network-regression", rate=1e6, activation="linear", depth=6)
+    problem = problem_of(experiment, np.arange(10))
+    with pytest.raises(PlaygroundError, match="diverges"):
+        experiment.model.run(problem)
+    assert np.isnan(experiment.model.predict_for([30], problem, problem.inputs)).all()
 
 
 @pytest.mark.parametrize(("generator", "step"), [("spirals", None), ("blobs", 0), ("blobs", 9)])

@@ -1,19 +1,19 @@
 """The settings and the fit of logistic regression."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
-from playground.core.arrays import Floats, batches
+from playground.core.arrays import Floats, Ints, batches
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later, trn
 from playground.core.params import Number, Param, Scale, Settings, declare
 from playground.core.task import Task
-from playground.models.capabilities import Iterative, Run
+from playground.models.capabilities import Iterative, Run, SharedSweep
 from playground.models.contract import Problem
 from playground.models.declarations import as_penalty, declare_lambda
 from playground.models.logistic.algorithm import activations, error, newton
@@ -23,6 +23,7 @@ from playground.numerics.products import Terms, Whitened, monomials, terms_up_to
 
 _MAX_FEATURES, _MAX_NUMBERS = 1000, 20_000_000
 _FEW_WEIGHTS = 300  # past this the Hessian costs more than it saves, and L-BFGS estimates it
+_CURVATURE = 0.001  # p (1 − p) is about so small near the minimum. L-BFGS is slow to find that out
 _SEPARATED = 1e-6  # without a penalty, an E this low is on its way to 0
 
 
@@ -51,8 +52,23 @@ class LogisticFit(Posterior):
         return a
 
 
+def _one_hot(targets: Ints) -> tuple[Ints, Floats]:
+    classes = np.unique(targets)
+    return classes, (classes[:, None] == targets).astype(float)
+
+
+def _rows(classes: Ints) -> int:
+    """Of weights."""
+    return 1 if len(classes) == 2 else len(classes)
+
+
+def _per_unit(weights: Floats, s: float) -> Floats:
+    """The weights of the products of x / s, from those of the features."""
+    return np.column_stack([weights[:, 0], s * weights[:, 1:]])
+
+
 @dataclass(frozen=True)
-class Logistic(Iterative):
+class Logistic(Iterative, SharedSweep):
     name = "logistic"
     title = tr_later("Logistic regression")
     description = tr_later("Learns each class's probability directly.")
@@ -60,6 +76,8 @@ class Logistic(Iterative):
     fit_type = LogisticFit
     max_points = 200_000
     objective = "E"
+    shared = "lam"
+    fine_stops = False
     isotropic = False
 
     degree: int = declare(
@@ -148,9 +166,8 @@ class Logistic(Iterative):
             text = tr("With so many weights it can keep up to {most:,} steps.", most=most)
             raise PlaygroundError(text)
 
-    def run(self, problem: Problem) -> Run:
-        classes = np.unique(problem.targets)
-        t = (classes[:, None] == problem.targets).astype(float)
+    def _features(self, problem: Problem) -> tuple[Terms, float, Floats]:
+        """The products, the unit of their factors, and their values but for the constant."""
         terms = terms_up_to(self.degree, problem.inputs.shape[1])
         s = self.scale if self.degree > 1 else 1.0
         phi = s * monomials(problem.inputs / s, terms)[1:]
@@ -160,8 +177,14 @@ class Logistic(Iterative):
                 "Standardise the inputs, or lower the degree."
             )
             raise PlaygroundError(text)
-        white = Whitened.of(phi, self.lam)
-        start = np.zeros((1 if len(classes) == 2 else len(classes), len(white.features)))
+        return terms, s, phi
+
+    def run(self, problem: Problem) -> Run:
+        classes, t = _one_hot(problem.targets)
+        terms, s, phi = self._features(problem)
+        few = _rows(classes) * len(terms) <= _FEW_WEIGHTS
+        white = Whitened.of(phi, self.lam, 1.0 if few else _CURVATURE)
+        start = np.zeros((_rows(classes), len(white.features)))
         negligible = 0.0 if self.lam else _SEPARATED**2
         if start.size <= _FEW_WEIGHTS:
             descent = newton(start, white.features, t, white.penalty, self.steps, negligible)
@@ -196,11 +219,32 @@ class Logistic(Iterative):
         outcome = partial(LogisticFit, converged=descent.converged)
 
         def at(step: int) -> LogisticFit:
-            weights = descent.path[step] @ white.mixing
-            weights[:, 1:] *= s
+            weights = _per_unit(descent.path[step] @ white.mixing, s)
             # Whoever stops early does not want the run to go further.
             said = (*warnings, *unfinished) if step == last else tuple(warnings)
             loss = descent.values[step]
             return outcome(terms, s, weights, loss, step, last, classes=classes, warnings=said)
 
         return Run(at, last, np.column_stack([np.arange(last + 1), descent.values]))
+
+    def predict_for(self, values: Sequence[float], problem: Problem, queries: Floats) -> Floats:
+        """E has one minimum, and Newton's method is quickly there from that of a larger λ.
+
+        Where the result depends on the way, as with λ = 0 or few steps, it is left to `run`.
+        """
+        found = np.full((len(values), len(queries)), np.nan)
+        classes, t = _one_hot(problem.targets)
+        terms, s, phi = self._features(problem)
+        weights = np.zeros((_rows(classes), len(terms)))
+        if self.steps < self.default("steps") or weights.size > _FEW_WEIGHTS:
+            return found
+        for row in np.argsort(values)[::-1][: np.count_nonzero(values)]:
+            white = Whitened.of(phi, values[row])
+            start = white.coordinates(weights, phi)
+            descent = newton(start, white.features, t, white.penalty, self.steps, 0.0)
+            if not descent.converged:
+                break
+            weights = descent.path[-1] @ white.mixing
+            fit = LogisticFit(terms, s, _per_unit(weights, s), np.nan, 0, 0, classes=classes)
+            found[row] = fit.predict(queries)
+        return found

@@ -6,7 +6,8 @@
 Eₙ is ½ (a − t)² for a curve, and −ln p(yₙ) with p = softmax(a) for classes.
 
 x is inputs × N, and t is outputs × N, with a 1 for each point's class. The vector w holds all
-weights and biases, and `decay` is λ / N for each weight and 0 for each bias.
+weights and biases, and `decay` is λ / N for each weight and 0 for each bias. With one more
+axis in front of w, x and t, the same code trains a stack of separate networks.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -17,7 +18,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats
 
 Layer = tuple[Floats, Floats]  # W and b
-Loss = Callable[[Floats, Floats], tuple[float, Floats]]  # a, t → Σₙ Eₙ, ∂Eₙ/∂a
+Loss = Callable[[Floats, Floats], tuple[Floats, Floats]]  # a, t → Σₙ Eₙ, ∂Eₙ/∂a
 
 # h(a), and its slope in terms of z = h(a).
 ACTIVATIONS: dict[str, tuple[Callable[[Floats], Floats], Callable[[Floats], Array]]] = {
@@ -32,8 +33,8 @@ def layers_in(w: Floats, sizes: Sequence[int]) -> list[Layer]:
     """Views of w, so they follow it as it changes."""
     layers = []
     for inputs, units in pairwise(sizes):
-        weights, biases, w = np.split(w, [units * inputs, units * (inputs + 1)])
-        layers.append((weights.reshape(units, inputs), biases[:, None]))
+        weights, biases, w = np.split(w, [units * inputs, units * (inputs + 1)], axis=-1)
+        layers.append((weights.reshape(*w.shape[:-1], units, inputs), biases[..., None]))
     return layers
 
 
@@ -48,36 +49,37 @@ def forward(layers: list[Layer], activation: str, x: Floats) -> list[Floats]:
     return z
 
 
-def squared_error(a: Floats, t: Floats) -> tuple[float, Floats]:
+def squared_error(a: Floats, t: Floats) -> tuple[Floats, Floats]:
     delta = a - t
-    return float(np.vdot(delta, delta)) / 2, delta
+    return np.vecdot(delta, delta).sum(axis=-1) / 2, delta
 
 
-def cross_entropy(a: Floats, t: Floats) -> tuple[float, Floats]:
-    a = a - a.max(axis=0)  # changes no p, and prevents overflow
+def cross_entropy(a: Floats, t: Floats) -> tuple[Floats, Floats]:
+    a = a - a.max(axis=-2, keepdims=True)  # changes no p, and prevents overflow
     odds = np.exp(a)
-    total = odds.sum(axis=0)
-    return float(np.log(total).sum() - np.vdot(a, t)), odds / total - t
+    total = odds.sum(axis=-2, keepdims=True)
+    return np.vecdot(np.log(total) - a, t).sum(axis=-1), odds / total - t
 
 
 def backpropagate(
     layers: list[Layer], activation: str, loss: Loss, x: Floats, t: Floats
-) -> tuple[float, Floats]:
+) -> tuple[Floats, Floats]:
     """The mean of Eₙ, and its gradient. Each unit's δ is ∂Eₙ/∂a."""
     _, slope = ACTIVATIONS[activation]
     z = forward(layers, activation, x)
     error, delta = loss(z[-1], t)
     gradient: list[Floats] = []
     for k in reversed(range(len(layers))):
-        gradient[:0] = (delta @ z[k].T).ravel(), delta.sum(axis=1)  # ∂E/∂W = δ zᵀ, ∂E/∂b = δ
+        by_weight, by_bias = delta @ z[k].mT, delta.sum(axis=-1)  # ∂E/∂W = δ zᵀ, ∂E/∂b = δ
+        gradient[:0] = by_weight.reshape(*x.shape[:-2], -1), by_bias
         if k > 0:
-            delta = slope(z[k]) * (layers[k][0].T @ delta)  # δ goes back through the weights
-    return error / x.shape[1], np.concatenate(gradient) / x.shape[1]
+            delta = slope(z[k]) * (layers[k][0].mT @ delta)  # δ goes back through the weights
+    return error / x.shape[-1], np.concatenate(gradient, axis=-1) / x.shape[-1]
 
 
 def adam(
-    w: Floats, objective: Callable[[], tuple[float, Floats]], decay: Floats, rate: float
-) -> Iterator[float]:
+    w: Floats, objective: Callable[[], tuple[Floats, Floats]], decay: Floats, rate: float
+) -> Iterator[Floats]:
     """Changes w in place, and yields E before each step. A step sees all points: one epoch.
 
     It is gradient descent with momentum, in which each weight's gradient is divided by its
@@ -87,7 +89,7 @@ def adam(
     for epoch in count(1):
         error, gradient = objective()
         pull = decay * w
-        yield error + float(pull @ w) / 2
+        yield error + np.vecdot(pull, w) / 2
         gradient += pull
         mean += 0.1 * (gradient - mean)
         square += 0.001 * (gradient * gradient - square)

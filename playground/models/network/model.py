@@ -2,20 +2,21 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from playground.core.arrays import Array, Floats
+from playground.core.arrays import Array, Floats, batches
 from playground.core.data.scaler import Scaler
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.params import Choice, Knob, Number, declare
-from playground.core.progress import checkpoint
+from playground.core.progress import checkpoint, part
 from playground.core.task import Task
 from playground.core.text import number
 from playground.models.capabilities import Iterative, Randomised, Run, SharedSweep
@@ -27,6 +28,7 @@ from playground.models.network.fit import ClassesFit, CurveFit, NetworkFit, sing
 
 _MOST_LAYERS, _MOST_UNITS = 6, 256
 _MOST_NUMBERS = 40_000_000  # in the inputs, and in the weights of all epochs
+_CACHE_COST = 8  # of a unit at a point, so that a stack of networks fits the processor's cache
 # Two sliders that are views of `layers`.
 _WIDTH = Number(
     tr_later("Width"),
@@ -58,7 +60,8 @@ def _scaler(inputs: Floats) -> Scaler:
     return Scaler(usual.mean, spread * math.sqrt(max(len(spread) / 2, 1)))
 
 
-def _start(sizes: Sequence[int], seed: int) -> Floats:
+@lru_cache(maxsize=4)  # every fold and every frame of a drag starts alike
+def _start(sizes: tuple[int, ...], seed: int) -> Floats:
     """Random weights. They depend on no point, and a wider layer keeps those of a narrower one."""
     w: Array = np.zeros(sum(units * (inputs + 1) for inputs, units in pairwise(sizes)), np.float32)
     for k, (weights, biases) in enumerate(layers_in(w, sizes)):
@@ -68,7 +71,22 @@ def _start(sizes: Sequence[int], seed: int) -> Floats:
             biases[unit], weights[unit] = draws[0], draws[1:]
     weights *= 0.1  # the last layer's, so that it starts with hardly an opinion
     biases[:] = 0
+    w.flags.writeable = False
     return w
+
+
+@dataclass(frozen=True, eq=False)
+class _Examples:
+    """A problem as the algorithm takes it, and the way from weights back to a fit."""
+
+    x: Floats
+    t: Floats
+    sizes: tuple[int, ...]
+    start: Floats
+    make_fit: Callable[..., NetworkFit]
+
+    def fit(self, w: Floats, **fields: Any) -> NetworkFit:
+        return self.make_fit(layers=layers_in(w.astype(float), self.sizes), **fields)
 
 
 @dataclass(frozen=True)
@@ -81,6 +99,7 @@ class Network(Iterative, Randomised, SharedSweep):
     isotropic = False
     learns_scales = True
     scale_free = True
+    loss: ClassVar[Loss]
 
     layers: tuple[int, ...] = declare(
         (8, 8),
@@ -167,44 +186,52 @@ class Network(Iterative, Randomised, SharedSweep):
         self.check_count(problem, _MOST_NUMBERS // 4 // problem.inputs.shape[1])
 
     @abstractmethod
-    def _goal(self, targets: Array) -> tuple[Floats, Loss, Callable[..., NetworkFit]]:
-        """What the outputs should be, the loss, and what makes a fit."""
+    def _goal(self, targets: Array) -> tuple[Floats, Callable[..., NetworkFit]]:
+        """What the outputs should be, and what makes a fit."""
 
-    def run(self, problem: Problem) -> Run:
-        t, loss, make_fit = self._goal(problem.targets)
+    def _examples(self, problem: Problem) -> _Examples:
+        t, make_fit = self._goal(problem.targets)
         scaler = _scaler(problem.inputs)
         sizes = problem.inputs.shape[1], *self.layers, len(t)
+        start = _start(sizes, problem.seed)
+        if self.epochs > (most := _MOST_NUMBERS // len(start)):
+            text = tr("With so many weights it can keep up to {most:,} epochs.", most=most)
+            raise PlaygroundError(text)
+        make_fit = partial(make_fit, activation=self.activation, scaler=scaler)
         # Single precision is twice as fast, and ample for steps of this size.
-        x, t = single(scaler.apply(problem.inputs).T), single(t)
-        path, losses = self._train(_start(sizes, problem.seed), sizes, loss, x, t)
-        outcome = partial(make_fit, activation=self.activation, scaler=scaler, losses=losses)
+        return _Examples(single(scaler.apply(problem.inputs).T), single(t), sizes, start, make_fit)
+
+    def run(self, problem: Problem) -> Run:
+        own = self._examples(problem)
+        path, losses = self._train(
+            own.start.copy(), own.sizes, own.x, own.t, range(self.epochs + 1)
+        )
+        if not np.isfinite(losses).all():
+            raise PlaygroundError(self._diverged())
 
         def at(epoch: int) -> NetworkFit:
-            layers = layers_in(path[epoch].astype(float), sizes)
-            return outcome(layers=layers, epoch=epoch, warnings=self._warnings(losses[: epoch + 1]))
+            warnings = self._warnings(losses[: epoch + 1])
+            return own.fit(path[epoch], losses=losses, epoch=epoch, warnings=warnings)
 
         return Run(at, self.epochs, np.column_stack([np.arange(len(losses)), losses]))
 
     def _train(
-        self, w: Floats, sizes: Sequence[int], loss: Loss, x: Floats, t: Floats
-    ) -> tuple[Floats, Floats]:
-        """The weights and E, at the start and after each epoch."""
-        if self.epochs > (most := _MOST_NUMBERS // len(w)):
-            text = tr("With so many weights it can keep up to {most:,} epochs.", most=most)
-            raise PlaygroundError(text)
+        self, w: Floats, sizes: Sequence[int], x: Floats, t: Floats, kept: Container[int]
+    ) -> tuple[dict[int, Floats], Floats]:
+        """The weights after the epochs that are `kept`, and E at the start and after each epoch."""
         decay = np.zeros_like(w)
         for weights, _ in layers_in(decay, sizes):
-            weights[:] = self.lam / x.shape[1]
-        objective = partial(backpropagate, layers_in(w, sizes), self.activation, loss, x, t)
-        path, losses = np.empty((self.epochs + 1, len(w)), w.dtype), np.empty(self.epochs + 1)
+            weights[:] = self.lam / x.shape[-1]
+        layers, loss = layers_in(w, sizes), type(self).loss
+        objective = partial(backpropagate, layers, self.activation, loss, x, t)
+        descent = adam(w, objective, decay, self.rate)
+        path, losses = {}, np.empty((self.epochs + 1, *w.shape[:-1]))
         with np.errstate(all="ignore"):
-            for epoch, error in zip(
-                range(len(path)), adam(w, objective, decay, self.rate), strict=False
-            ):
-                checkpoint(epoch / len(path))
-                if not math.isfinite(error):
-                    raise PlaygroundError(self._diverged())
-                path[epoch], losses[epoch] = w, error
+            for epoch in range(len(losses)):
+                checkpoint(epoch / len(losses))
+                losses[epoch] = next(descent)
+                if epoch in kept:
+                    path[epoch] = w.copy()
         return path, losses
 
     def _diverged(self) -> str:
@@ -220,9 +247,40 @@ class Network(Iterative, Randomised, SharedSweep):
         return (self._diverged(),) if recent > 1.1 * losses[0] + 0.1 else ()
 
     def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
-        """A shorter run is the start of the longest."""
-        run = replace(self, epochs=int(max(values))).run(problem)
-        return np.array([run.at(int(epochs)).predict(queries) for epochs in values], float)
+        return self.predict_for_each(values, [problem], [queries])[0]
+
+    def predict_for_each(
+        self, values: Sequence[float], problems: Sequence[Problem], queries: Sequence[Array]
+    ) -> list[Floats]:
+        """A shorter run is the start of the longest, and problems of one shape train as a stack.
+
+        None is padded to another's shape, so each is rounded just as it would be alone.
+        """
+        epochs = [int(value) for value in values]
+        longest = replace(self, epochs=max(epochs))
+        examples = [longest._examples(problem) for problem in problems]
+        alike = defaultdict(list)
+        for index, own in enumerate(examples):
+            alike[own.sizes, len(problems[index])].append(index)
+        stacks = [
+            (sizes, indices[some])
+            for (sizes, count), indices in alike.items()
+            for some in batches(len(indices), _CACHE_COST * count * max(sizes))
+        ]
+        found = [np.full((len(epochs), len(asked)), np.nan) for asked in queries]
+        for done, (sizes, stack) in enumerate(stacks):
+            arrays = [(examples[i].start, examples[i].x, examples[i].t) for i in stack]
+            w, x, t = map(np.stack, zip(*arrays, strict=True))
+            with part(done, len(stacks)):
+                path, losses = longest._train(w, sizes, x, t, set(epochs))
+            for place in np.flatnonzero(np.isfinite(losses).all(axis=0)):
+                index = stack[place]
+                for row, epoch in enumerate(epochs):
+                    fit = examples[index].fit(
+                        path[epoch][place], losses=losses[:, place], epoch=epoch
+                    )
+                    found[index][row] = fit.predict(queries[index])
+        return found
 
 
 @dataclass(frozen=True)
@@ -231,11 +289,12 @@ class NetworkClassifier(Network):
     description = tr_later("Layers of simple units learn their own features.")
     task = Task.CLASSIFICATION
     fit_type = ClassesFit
+    loss = algorithm.cross_entropy
 
-    def _goal(self, targets: Array) -> tuple[Floats, Loss, Callable[..., NetworkFit]]:
+    def _goal(self, targets: Array) -> tuple[Floats, Callable[..., NetworkFit]]:
         classes = np.unique(targets)
         t = classes[:, None] == targets
-        return t, algorithm.cross_entropy, partial(ClassesFit, classes=classes)
+        return t, partial(ClassesFit, classes=classes)
 
 
 @dataclass(frozen=True)
@@ -244,10 +303,11 @@ class NetworkRegression(Network):
     description = tr_later("Builds a curve out of learned bends.")
     task = Task.REGRESSION
     fit_type = CurveFit
+    loss = algorithm.squared_error
 
-    def _goal(self, targets: Array) -> tuple[Floats, Loss, Callable[..., NetworkFit]]:
+    def _goal(self, targets: Array) -> tuple[Floats, Callable[..., NetworkFit]]:
         scaler = Scaler.of(targets[:, None])
         assert scaler.mean is not None and scaler.spread is not None
         varies = np.ptp(targets) > 0  # otherwise the curve is that one value, in any units
         fit = partial(CurveFit, mean=float(scaler.mean[0]), spread=float(scaler.spread[0] * varies))
-        return scaler.apply(targets[:, None]).T * varies, algorithm.squared_error, fit
+        return scaler.apply(targets[:, None]).T * varies, fit
