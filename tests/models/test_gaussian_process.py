@@ -222,3 +222,18 @@ def test_it_predicts_numbers_from_strings_with_an_honest_margin():
     z = np.sqrt(test.losses) / np.hypot(fit.std(strings), experiment.model.noise)
     assert np.mean(z < 1.96) > 0.85 and test.error < fit.t.std()
     assert "±" in report.trained.display.explain(strings[0]).remark
+
+
+@pytest.mark.parametrize("noise", [0.2, 0.002])
+def test_spanned_queries_and_far_ones_both_get_the_exact_mean_and_margin(noise):
+    x = np.random.default_rng(0).random((500, 1))
+    t = np.sin(6 * x[:, 0]) + noise * np.cos(1000 * x[:, 0])
+    settings = {"kernel": "rbf(gamma=8)", "noise": noise}
+    data = points(np.column_stack([x, t]))
+    fit = fit_of(experiment_on(data, "gaussian-process", **settings))
+    queries = np.linspace(-1, 2, 91)[:, None]
+    assert 25 < np.isfinite(fit.span.k_star(queries)[0]).sum() < 60
+    same = GaussianProcessRegressor(theirs.RBF(0.25), alpha=noise**2, optimizer=None)
+    mean, std = same.fit(x, t - t.mean()).predict(queries, return_std=True)
+    np.testing.assert_allclose(fit.predict(queries), t.mean() + mean, atol=1e-6)
+    np.testing.assert_allclose(fit.std(queries), std, rtol=1e-5)

@@ -1,6 +1,6 @@
 """The posterior: its mean, its spread, and curves drawn from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,9 +8,10 @@ from playground.core.arrays import Array, Floats, batches
 from playground.kernels import Kernel
 from playground.models.expansions import expand, same_inputs
 from playground.models.gaussian_process import algorithm
+from playground.models.gaussian_process.span import Span
 from playground.models.kernel_ridge.factors import low_rank
 from playground.models.regressors import Evidence, Uncertain
-from playground.numerics.linalg.covariances import Covariance
+from playground.numerics.linalg.covariances import Covariance, Spectral
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -20,6 +21,7 @@ class Posterior(Uncertain, Evidence):
     kernel: Kernel
     signal: float
     C: Covariance
+    span: Span | None  # with it, a query among the points costs r terms and not N
     inputs: Array
     mean: float  # of the training targets
     t: Floats  # those targets, less their mean
@@ -29,13 +31,28 @@ class Posterior(Uncertain, Evidence):
     def predict(self, inputs: Array) -> Floats:
         if same_inputs(inputs, self.inputs):
             return self.fitted.copy()
-        return self.mean + expand(self.kernel, inputs, self.inputs, self.alpha)
+        found = np.full(len(inputs), np.nan)
+        if self.span:
+            weights = self.alpha @ self.span.U
+            for rows in batches(len(inputs), len(weights)):
+                found[rows] = weights @ self.span.k_star(inputs[rows])
+        rest = np.isnan(found)
+        found[rest] = expand(self.kernel, inputs[rest], self.inputs, self.alpha)
+        return self.mean + found
 
     def std(self, inputs: Array) -> Floats:
         found = np.full(len(inputs), np.nan)
-        for rows in batches(len(inputs), len(self.inputs) // 4) if self.kernel.valid else ():
-            k_star = self.kernel.gram(inputs[rows], self.inputs).T
-            found[rows] = algorithm.variance(self.C, k_star, self.kernel.diag(inputs[rows]))
+        if self.span:
+            assert isinstance(self.C, Spectral)
+            along_axes = replace(self.C, U=np.eye(len(self.C.s)))
+            for rows in batches(len(inputs), len(self.C.s)):
+                k_star, prior = self.span.k_star(inputs[rows]), self.kernel.diag(inputs[rows])
+                found[rows] = algorithm.variance(along_axes, k_star, prior)
+        rest = np.flatnonzero(np.isnan(found) & self.kernel.valid)
+        for some in batches(len(rest), len(self.inputs) // 4):
+            queries = inputs[rest[some]]
+            k_star = self.kernel.gram(queries, self.inputs).T
+            found[rest[some]] = algorithm.variance(self.C, k_star, self.kernel.diag(queries))
         return self.signal * np.sqrt(found)
 
     def log_marginal_likelihood(self) -> float:

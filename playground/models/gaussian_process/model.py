@@ -18,7 +18,8 @@ from playground.models.declarations import declare_kernel
 from playground.models.expansions import Expansion, KernelSum, Representer, expand
 from playground.models.gaussian_process import algorithm
 from playground.models.gaussian_process.fit import Posterior
-from playground.models.kernel_ridge.factors import keeps_digits, low_rank
+from playground.models.gaussian_process.span import Span
+from playground.models.kernel_ridge.factors import keeps_digits
 from playground.models.kernel_ridge.model import centred
 from playground.numerics.linalg.covariances import Covariance, Spectral, Triangular
 
@@ -106,7 +107,8 @@ class GaussianProcess(SharedSweep, Representer):
         x, lam = problem.inputs, self._lam(self.noise)
         mean, t = centred(problem.targets)
         safe = keeps_digits(self.kernel, x, lam)
-        C = (self._thin(x, lam) if safe else None) or self._dense(problem, lam)
+        span = self._span(x) if safe else None
+        C = span.covariance(lam) if span else self._dense(problem, lam)
         alpha = algorithm.weights(C, t)
         fitted = t - lam * alpha
         if not safe:
@@ -121,6 +123,7 @@ class GaussianProcess(SharedSweep, Representer):
             kernel=self.kernel,
             signal=self.signal,
             C=C,
+            span=span,
             inputs=x,
             mean=mean,
             t=t,
@@ -129,13 +132,8 @@ class GaussianProcess(SharedSweep, Representer):
             warnings=() if self.kernel.valid else (invalid,),
         )
 
-    def _thin(self, x: Array, lam: float) -> Spectral | None:
-        """Without the N × N matrix, if its rank is low."""
-        most = min(_MOST_RANK, len(x) // 8)
-        if len(x) <= _FEW or not (factor := low_rank(self.kernel, x, most)):
-            return None
-        U, sigma, _ = np.linalg.svd(factor[0], full_matrices=False)
-        return Spectral(sigma**2, U, lam)
+    def _span(self, x: Array) -> Span | None:
+        return Span.of(self.kernel, x, min(_MOST_RANK, len(x) // 8)) if len(x) > _FEW else None
 
     def _spectral(self, problem: Problem, lam: float) -> Spectral:
         self.check_count(problem, _MOST_SPECTRAL)
@@ -171,7 +169,8 @@ class GaussianProcess(SharedSweep, Representer):
         """C for each noise that is safe to solve by, with its place among them."""
         x, lams = problem.inputs, [self._lam(noise) for noise in noises]
         if safe := [at for at, lam in enumerate(lams) if keeps_digits(self.kernel, x, lam)]:
-            C = self._thin(x, 0) or self._spectral(problem, 0)
+            span = self._span(x)
+            C = span.covariance(0) if span else self._spectral(problem, 0)
             yield from ((at, replace(C, v=lams[at])) for at in safe)
 
     def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
