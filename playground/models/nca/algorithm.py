@@ -11,8 +11,10 @@ wrong class: a leave-one-out error that is smooth in A, so that descent can lowe
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
+from playground.models.nca.pairs import pairs_to_measure
 from playground.numerics.optimisers import Descent, descend
-from playground.numerics.search.neighbours import near_blocks
+
+MARGIN = 30  # a pair with pᵢⱼ < exp(−30) is left out
 
 
 def soft_error(a: Floats, x: Floats, y: Ints) -> tuple[float, Floats]:
@@ -25,21 +27,21 @@ def soft_error(a: Floats, x: Floats, y: Ints) -> tuple[float, Floats]:
     left = np.column_stack([2 * z, -np.ones(len(z))])
     right = np.column_stack([z, (z * z).sum(axis=1)])
     right_picks = 0.0
-    scatter = np.zeros_like(a)
-    for i, j in near_blocks(z, margin=30):  # for all other pairs, pᵢⱼ < exp(−30)
-        p = left[i] @ right.take(j, axis=0).T
-        np.fill_diagonal(p, -np.inf)  # no point picks itself
-        p -= p.max(axis=1, keepdims=True)
-        np.exp(p.clip(-200, 0, out=p), out=p)  # the floor avoids slow subnormal numbers
+    crossed, column_sums = np.zeros_like(a), np.zeros(len(x))
+    for i, j in pairs_to_measure(z, MARGIN):
+        exponents = left[i] @ right.take(j, axis=0).T
+        np.fill_diagonal(exponents, -np.inf)  # no point picks itself
+        exponents -= exponents.max(axis=1, keepdims=True)
+        p = np.exp(exponents, where=exponents > -MARGIN, out=np.zeros(exponents.shape))
         p *= 1 / p.sum(axis=1, keepdims=True)
         w = (y[i, None] == y[j]).astype(float)
         p_i = np.vecdot(p, w)
         w -= p_i[:, None]
         w *= p
         right_picks += p_i.sum()
-        x_j = x.take(j, axis=0)
-        crossed = x[i].T @ w @ x_j
-        scatter += (x_j.T * w.sum(axis=0)) @ x_j - crossed - crossed.T  # Σⱼ wᵢⱼ is 0
+        crossed += x[i].T @ (w @ x.take(j, axis=0))
+        column_sums[j] += w.sum(axis=0)
+    scatter = (x.T * column_sums) @ x - crossed - crossed.T  # the rows of w add up to 0
     return max(0.0, 1 - right_picks / len(x)), 2 / len(x) * a @ scatter
 
 
