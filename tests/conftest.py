@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+os.environ["PLAYGROUND_CORES"] = "1"  # each core has a test process already
 pytest.register_assert_rewrite("tests.support")
 
 settings.register_profile(
@@ -17,6 +18,19 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="module")
+def second_core():
+    """The pool's first process, started."""
+    from playground.engine import pool
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PLAYGROUND_CORES", "2")
+        pool.warm()
+        pool._warming[0].result()
+        yield pool._processes[0]
+    pool.close()
 
 
 @pytest.fixture

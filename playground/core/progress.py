@@ -40,6 +40,24 @@ def part(index: int, count: int) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def until(condition: Callable[[], bool]) -> Iterator[None]:
+    """Leave the enclosed work unfinished, at the first checkpoint where the condition holds."""
+    outer, stop = _watcher.get() or (lambda done: None), Cancelled()
+
+    def watch(done: float | None) -> None:
+        outer(done)
+        if condition():
+            raise stop
+
+    try:
+        with watched_by(watch):
+            yield
+    except Cancelled as raised:
+        if raised is not stop:
+            raise
+
+
 def work_time() -> float:
     """The seconds that this thread has worked, or has had another work for it."""
     return time.thread_time() + _delegated.get()

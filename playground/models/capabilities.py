@@ -72,6 +72,7 @@ class SharedSweep(Model):
     """
 
     shared: ClassVar[str]  # that hyperparameter
+    fine_stops: ClassVar[bool] = True  # whether further values cost so little that charts take more
 
     @abstractmethod
     def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
@@ -90,6 +91,10 @@ class SharedSweep(Model):
             with suppress(PlaygroundError):
                 found[index] = self.predict_for(values, problem, queries[index])
         return found
+
+    @classmethod
+    def takes_many(cls) -> bool:
+        return cls.predict_for_each is not SharedSweep.predict_for_each
 
     def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
         """Each row's prediction by a fit on all the other rows, values × rows."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from playground.core.messages import tr
 from playground.core.task import Task
-from playground.models import Fit, Model, ModelDisplay, Problem, Run
+from playground.models import Fit, Model, ModelDisplay, Problem, Run, SharedSweep
 from playground.plugins.checks import MOST_CLUSTERS, Checks
 from playground.plugins.guard import Guard
 
@@ -70,6 +70,8 @@ def guarded_model(kind: Any, guard: Guard) -> type[Model]:
 
     own = {method.__name__: method for method in (learn, run, draft)}
     offered = {name: f for name, f in own.items() if inspect.isfunction(getattr(kind, name, None))}
+    if kind.offers(SharedSweep) and kind.takes_many():  # else each `predict_for` has its own time
+        offered["predict_for_each"] = kind.predict_for_each
     return _subclass(kind, guard, _OF_MODELS, **offered)
 
 

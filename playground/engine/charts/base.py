@@ -74,6 +74,7 @@ class Chart(ABC, Generic[Answer]):
     title: ClassVar[str]
     # Whether the canvas shows faint fits on resamples while this chart is up.
     shows_resamples: ClassVar[bool] = False
+    many_fits: ClassVar[bool] = False  # its answer is slow to find and small, so worth keeping
     uses_truth: ClassVar[bool] = False  # a challenge withholds such a chart
     # The look and the legend of each role that it draws on the canvas.
     styles: ClassVar[Mapping[str, MarkStyle]] = {}

@@ -37,6 +37,8 @@ def name_of(slider: Number) -> str:
 class OverOneKnob(Chart[Answer]):
     """A chart against a hyperparameter of the user's choice, whose slider follows a drag."""
 
+    many_fits = True
+
     def applies(self, experiment: Experiment) -> bool:
         return bool(experiment.model.numbers())
 
@@ -147,6 +149,14 @@ def ceiling(curves: Mapping[str, Floats], at_least: float = 0.0) -> float:
     highest = max((curve.max() for curve in known), default=0.0)
     lows = max((curve.min() for curve in known), default=0.0)
     return float(1.08 * min(highest, max(3 * lows, at_least)) or highest or 1.0)
+
+
+def so_far(
+    xs: Floats, curves: Mapping[str, Floats], complete: bool
+) -> tuple[Floats, dict[str, Floats]]:
+    """Without the values that are still to come, so that lines join those that are known."""
+    known = complete | ~np.isnan(list(curves.values())).all(axis=0)
+    return xs[known], {role: curve[known] for role, curve in curves.items()}
 
 
 def series(role: str, xs: Floats, ys: Floats) -> list[Mark]:

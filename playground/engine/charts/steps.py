@@ -17,7 +17,8 @@ from playground.engine.edits import set_fold, set_step
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import error_text
-from playground.engine.training import Split, TrainingRun, error_of, learn
+from playground.engine.pool import shared_out
+from playground.engine.training import FitAtStep, Split, TrainingRun, error_of, learn
 from playground.engine.validation.cross_validation import Folding, Judge
 from playground.engine.validation.sampling import sample_notes, scored
 from playground.engine.validation.sweep import best_of
@@ -79,13 +80,18 @@ class StepErrors:
     notes: tuple[str, ...] = ()
 
 
-def _losses_along(learned: TrainingRun, steps: Ints, rows: Ints) -> Floats:
-    found = []
+def _fits_along(learned: TrainingRun, steps: Ints) -> Iterator[FitAtStep]:
     # At the last step every run is finished, however many steps it took.
-    for index, step in enumerate([*steps[:-1].tolist(), None]):
-        with part(index, len(steps)):
-            found.append(learned.at(step).outcome(rows)[1])
-    return np.array(found)
+    return map(learned.at, [*steps[:-1].tolist(), None])
+
+
+def _losses_along(learned: TrainingRun, steps: Ints, rows: Ints) -> Floats:
+    return np.array([fit.outcome(rows)[1] for fit in _fits_along(learned, steps)])
+
+
+def _held_out_losses(experiment: Experiment, folding: Folding, steps: Ints, fold: int) -> Floats:
+    learned = learn(experiment, folding.pool[folding.folds != fold])
+    return _losses_along(learned, steps, folding.judged[folding.judged_folds == fold])
 
 
 def step_errors(experiment: Experiment, report: Report | None = None) -> Iterator[StepErrors]:
@@ -95,28 +101,26 @@ def step_errors(experiment: Experiment, report: Report | None = None) -> Iterato
     last = learned.run.last
     spaced, first = (np.geomspace, 1) if last > _LONG_RUN else (np.linspace, 0)
     steps = np.unique(spaced(first, last, _MOST_STEPS).round().astype(int))
-    folding, curves = Folding.of(experiment), {}
+    folding = Folding.of(experiment)
     train = scored(experiment, split.train)
     notes = sample_notes("train", len(train), len(split.train))
-    for index, (role, rows) in enumerate((("train", train), ("test", split.test))):
-        with part(index, folding.count + 2):
-            curves[role] = np.array(
-                [error_of(task, e) for e in _losses_along(learned, steps, rows)]
-            )
-    yield StepErrors(steps, dict(curves), notes=notes)
-    held_out = []
-    for index, (rows, held) in enumerate(folding):
-        with part(index + 2, folding.count + 2):
-            try:
-                run = (
-                    learned
-                    if experiment.validation.method == "holdout"
-                    else learn(experiment, rows)
-                )
-            except NeedsPoints:
-                yield StepErrors(steps, curves, too_few=True, notes=notes)
-                return
-            held_out.append(_losses_along(run, steps, held))
+    curves = {role: np.full(len(steps), np.nan) for role in ("train", "test")}
+    for index, fit in enumerate(_fits_along(learned, steps)):
+        with part(index, 2 * len(steps)):
+            for role, rows in (("train", train), ("test", split.test)):
+                curves[role][index] = error_of(task, fit.outcome(rows)[1])
+        yield StepErrors(steps, {role: c.copy() for role, c in curves.items()}, notes=notes)
+    try:
+        with part(1, 2):
+            if experiment.validation.method == "holdout":
+                held_out = [_losses_along(learned, steps, folding.judged)]
+            else:
+                work = partial(_held_out_losses, experiment, folding, steps)
+                found = dict(shared_out(work, range(folding.count)))
+                held_out = [found[fold] for fold in range(folding.count)]
+    except NeedsPoints:
+        yield StepErrors(steps, curves, too_few=True, notes=notes)
+        return
     curves["validation"] = np.array([error_of(task, each) for each in np.hstack(held_out)])
     best = best_of(curves["validation"], steps.astype(float))
     yield StepErrors(steps, curves, best, folding.judge, notes=notes)
@@ -125,6 +129,7 @@ def step_errors(experiment: Experiment, report: Report | None = None) -> Iterato
 class EarlyStoppingChart(Chart[StepErrors]):
     name = "early-stopping"
     title = tr_later("Early stopping")
+    many_fits = True
 
     def applies(self, experiment: Experiment) -> bool:
         return isinstance(experiment.model, Iterative) and experiment.task.supervised

@@ -3,9 +3,11 @@
 Only training rows are ever passed to a model from here, and each fold is standardised by itself.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -13,79 +15,17 @@ from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.errors import NeedsPoints, PlaygroundError
 from playground.core.messages import tr
-from playground.core.progress import checkpoint, part
+from playground.core.progress import checkpoint
 from playground.core.task import Task
 from playground.core.text import quoted
 from playground.engine.experiment import Experiment
+from playground.engine.pool import shared_out
 from playground.engine.training import Split, is_validated, learn, losses, problem_of
 from playground.engine.validation.folds import folds_of
 from playground.engine.validation.sampling import sample_notes, scored
+from playground.engine.validation.trials import PIECES, Trial, Trials, can_share, sizes_of
 from playground.models import Model, Problem, SharedSweep
-from playground.models.capacity import Growing
 from playground.numerics.pairs import pair_count, pair_error
-
-
-def shared_setting(model: Model) -> str:
-    return model.shared if isinstance(model, SharedSweep) else ""
-
-
-def _sizes(variants: Sequence[Model]) -> list[int]:
-    """The sizes of growing models that differ in nothing else. Otherwise there are none."""
-    first = variants[0]
-    if len(variants) == 1 or not isinstance(first, Growing):
-        return []
-    others = [name for name in first.params() if name != first.size]
-    alike = all(getattr(m, name) == getattr(first, name) for m in variants for name in others)
-    return [getattr(model, first.size) for model in variants] if alike else []
-
-
-def families(variants: Sequence[Model]) -> list[list[int]]:
-    """The variants, by index, in groups that differ only in the hyperparameter they can share."""
-    if variants and _sizes(variants):
-        return [list(range(len(variants)))]
-    groups: dict[Model, list[int]] = {}
-    for index, model in enumerate(variants):
-        shared = shared_setting(model)
-        plain = model.set(shared, getattr(variants[0], shared)) if shared else model
-        groups.setdefault(plain, []).append(index)
-    return list(groups.values())
-
-
-def _can_share(experiment: Experiment, model: Model, problem: Problem) -> bool:
-    if experiment.step is not None or experiment.threshold is not None:
-        return False
-    with suppress(PlaygroundError):
-        model.check(problem)
-        return True
-    return False
-
-
-def predictions(
-    experiment: Experiment, family: Sequence[Model], rows: Ints, queries: Array
-) -> Floats:
-    """What each model of a family predicts (models × queries) after learning from these rows.
-
-    NaN for a model that declines them. A density gives −ln p of each query.
-    """
-    problem, first = problem_of(experiment, rows), family[0]
-    found = np.full((len(family), len(queries)), np.nan)
-    if experiment.task is Task.CLASSIFICATION and len(rows) and np.ptp(problem.targets) == 0:
-        return np.full_like(found, problem.targets[0])  # all that one class can teach
-    if experiment.task is Task.RANKING and len(rows) and np.ptp(problem.targets) == 0:
-        return np.zeros_like(found)  # one grade teaches no order
-    if isinstance(first, Growing) and (sizes := _sizes(family)):
-        if _can_share(experiment, first, problem):
-            found = first.predict_for_sizes(sizes, problem, problem.scaler.apply(queries))
-    elif isinstance(first, SharedSweep) and _can_share(experiment, first, problem):
-        values = [getattr(model, first.shared) for model in family]
-        with suppress(PlaygroundError):
-            found = first.predict_for(values, problem, problem.scaler.apply(queries))
-    for index in np.flatnonzero(np.isnan(found).any(axis=1)).tolist():
-        checkpoint()
-        with suppress(PlaygroundError):
-            learned = learn(replace(experiment, model=family[index]), rows, problem)
-            found[index] = learned.at(experiment.step, experiment.threshold).judged(queries)
-    return found
 
 
 def errors(task: Task, predicted: Floats, targets: Array, fits: Ints | None = None) -> Floats:
@@ -194,39 +134,72 @@ def _leave_one_out(family: Sequence[Model], problem: Problem) -> Floats:
     return first.leave_one_out([getattr(model, first.shared) for model in family], problem)
 
 
-def held_out_predictions(
-    experiment: Experiment, family: Sequence[Model], folding: Folding
-) -> Floats:
-    """Each judged row's prediction (models × rows) by the fit that did not see it."""
-    judged, first = folding.judged, family[0]
-    found = np.full((len(family), len(judged)), np.nan)
-    # A standardised fit has another scale in each fold, which no shortcut allows for.
-    if folding.count == len(folding.pool) > 2 and not experiment.scales_inputs:
-        problem = problem_of(experiment, folding.pool)
-        if isinstance(first, SharedSweep) and _can_share(experiment, first, problem):
-            groups = [[model] for model in family] if _sizes(family) else [list(family)]
-            with suppress(PlaygroundError):
-                found = np.vstack([_leave_one_out(group, problem) for group in groups])
-    inputs, folds = experiment.data.inputs(experiment.task), folding.folds
-    judged_folds, declined = folding.judged_folds, np.zeros(len(family), bool)
-    unfinished = np.unique(judged_folds[np.isnan(found).any(axis=0)])
-    for index, fold in enumerate(unfinished):
-        columns = np.flatnonzero(judged_folds == fold)
-        needed = np.flatnonzero(np.isnan(found[:, columns]).any(axis=1) & ~declined)
-        if len(needed):
-            with part(index, len(unfinished)):
-                models, rows = [family[i] for i in needed.tolist()], folding.pool[folds != fold]
-                predicted = predictions(experiment, models, rows, inputs[judged[columns]])
-            found[np.ix_(needed, columns)] = predicted
-            declined[needed] = np.isnan(predicted).any(axis=1)
-    return found
+@dataclass(frozen=True, eq=False)
+class Validator:
+    """Judges any number of families on the same folds."""
+
+    experiment: Experiment
+    folding: Folding
+    # Further rows, which the fit on the whole training set predicts, as if it were one more fold.
+    further: Ints = field(default_factory=lambda: np.empty(0, int))
+
+    @cached_property
+    def _asked(self) -> Ints:
+        return np.concatenate([self.folding.judged, self.further])
+
+    @cached_property
+    def _asked_folds(self) -> Ints:
+        return np.append(self.folding.judged_folds, np.full(len(self.further), self.folding.count))
+
+    @cached_property
+    def _trials(self) -> Trials:
+        experiment, folding = self.experiment, self.folding
+        make = partial(_fold_trial, experiment, folding, self._asked, self._asked_folds)
+        return Trials.of(make, folding.count + 1, experiment, len(folding.pool))
+
+    def _left_out(self, family: Sequence[Model]) -> Floats | float:
+        """NaN where there is no shortcut."""
+        experiment, folding, first = self.experiment, self.folding, family[0]
+        # A standardised fit has another scale in each fold, which no shortcut allows for.
+        if folding.count == len(folding.pool) > 2 and not experiment.scales_inputs:
+            problem = problem_of(experiment, folding.pool)
+            if isinstance(first, SharedSweep) and can_share(experiment, first, problem):
+                groups = [[model] for model in family] if sizes_of(family) else [list(family)]
+                with suppress(PlaygroundError):
+                    return np.vstack([_leave_one_out(group, problem) for group in groups])
+        return np.nan
+
+    def judge(self, family: Sequence[Model]) -> tuple[Floats, Floats]:
+        """Each model's error, pooled over all held-out rows; and its `further` predictions."""
+        experiment, folding, folds = self.experiment, self.folding, self._asked_folds
+        found, held = np.full((len(family), len(folds)), np.nan), len(folding.judged)
+        found[:, :held] = self._left_out(family)
+        # The folds that are still to be fitted, by the models that need them.
+        unknown, needs = np.isnan(found), defaultdict(list)
+        for fold in np.unique(folds[unknown.any(axis=0)]).tolist():
+            lacking = np.flatnonzero(unknown[:, folds == fold].any(axis=1))
+            needs[tuple(lacking.tolist())].append(fold)
+        pieces = [
+            (needed, batch)
+            for needed, unfinished in needs.items()
+            for batch in self._trials.batches(family[0], unfinished, PIECES)
+        ]
+        tasks = [([family[index] for index in needed], batch) for needed, batch in pieces]
+        for index, predicted in shared_out(self._trials.predictions, tasks):
+            needed, batch = pieces[index]
+            for fold, each in zip(batch, predicted, strict=True):
+                found[np.array(needed)[:, None], np.flatnonzero(folds == fold)] = each
+        targets = experiment.data.targets(experiment.task)[folding.judged]
+        return errors(experiment.task, found[:, :held], targets, folds[:held]), found[:, held:]
 
 
-def validation_errors(experiment: Experiment, family: Sequence[Model], folding: Folding) -> Floats:
-    """All held-out predictions are pooled into one error for each model."""
-    targets = experiment.data.targets(experiment.task)[folding.judged]
-    predicted = held_out_predictions(experiment, family, folding)
-    return errors(experiment.task, predicted, targets, folding.judged_folds)
+def _fold_trial(
+    experiment: Experiment, folding: Folding, asked: Ints, asked_folds: Ints, fold: int
+) -> Trial:
+    whole = fold == folding.count
+    rows = Split.of(experiment).train if whole else folding.pool[folding.folds != fold]
+    queries = experiment.data.inputs(experiment.task)[asked[asked_folds == fold]]
+    return Trial(experiment, rows, queries)
 
 
 @dataclass(frozen=True)
@@ -246,7 +219,7 @@ def validate(experiment: Experiment) -> Validated:
         folding = Folding.of(experiment)
     except NeedsPoints as lack:
         return Validated(np.nan, tr("too few points"), (str(lack),))
-    (error,) = validation_errors(experiment, [experiment.model], folding)
+    (error,), _ = Validator(experiment, folding).judge([experiment.model])
     if np.isnan(error):
         notes = _why_not(experiment, folding), *folding.notes
         return Validated(error, tr("fails on a fold"), notes)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, cast
 
 import numpy as np
@@ -16,23 +16,18 @@ from playground.core.progress import checkpoint, part
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.experiment import Experiment
+from playground.engine.pool import shared_out
 from playground.engine.training import Split, error_of, is_validated, learn, problem_of
-from playground.engine.validation.cross_validation import (
-    Folding,
-    Judge,
-    errors,
-    families,
-    predictions,
-    shared_setting,
-    validation_errors,
-)
+from playground.engine.validation.cross_validation import Folding, Judge, Validator, errors
 from playground.engine.validation.sampling import sample_notes, scored
-from playground.models import Model, Problem
+from playground.engine.validation.trials import coarse_to_fine, families, predictions
+from playground.models import Model, Problem, SharedSweep
 from playground.models.regressors import Evidence
 
 SILHOUETTE_SAMPLE = 2000
 EVIDENCE = "log_marginal_likelihood"  # the further curve of a model whose fits have one
 _SHARED_STOPS, _PLAIN_STOPS = 50, 21
+_ROLES = "train", "test", "validation"
 
 
 def slider_of(experiment: Experiment, path: str) -> Number:
@@ -53,7 +48,9 @@ def stops_of(
     shared: int = _SHARED_STOPS,
     plain: int = _PLAIN_STOPS,
 ) -> list[float]:
-    fine = path == shared_setting(experiment.model) or (slider.whole and slider.scale == "linear")
+    model = experiment.model
+    cheap = isinstance(model, SharedSweep) and model.fine_stops and path == model.shared
+    fine = cheap or (slider.whole and slider.scale == "linear")
     return slider.stops(shared if fine else plain)
 
 
@@ -75,7 +72,7 @@ class _Plan:
 @lru_cache(maxsize=1)
 def _models_of(plan: _Plan) -> tuple[list[Model], list[list[int]]]:
     variants = variants_of(plan.experiment, plan.path, plan.values)
-    return variants, families(variants)
+    return variants, coarse_to_fine(families(variants))
 
 
 def best_of(
@@ -125,18 +122,11 @@ def sweep(experiment: Experiment, path: str, values: Sequence[float]) -> Iterato
     rounding = rounding_of(experiment)
     judge, notes = (folding.judge, folding.notes) if folding else _judged_alone(experiment, split)
     notes = _with_samples(experiment, split, folding) if folding else notes
-    curves: dict[str, Floats] = {}
-    for done, group in enumerate(groups, start=1):
-        family = [variants[index] for index in group]
-        with part(done - 1, len(groups)):
-            if folding is None:
-                found = _unsupervised_figures(replace(experiment, model=family[0]), split)
-            else:
-                found = _errors(experiment, family, split, folding)
+    curves = {name: np.full(len(values), np.nan) for name in _ROLES if folding}
+    for group, found, complete in _figures(experiment, variants, groups, split, folding):
         for name, figures in found.items():
             curves.setdefault(name, np.full(len(values), np.nan))[group] = figures
         merits = curves["validation"] if folding else -curves.get("silhouette", np.empty(0))
-        complete = done == len(groups)
         if complete and np.isnan(curves["train"]).all():
             _raise_the_reason(replace(experiment, model=variants[0]))
         yield Sweep(
@@ -166,20 +156,49 @@ def _with_samples(experiment: Experiment, split: Split, folding: Folding) -> tup
     return tr("Train and validation: samples of {count:,}.", count=count), *others
 
 
-def _errors(
-    experiment: Experiment, family: Sequence[Model], split: Split, folding: Folding
+def _figures(
+    experiment: Experiment,
+    variants: Sequence[Model],
+    groups: list[list[int]],
+    split: Split,
+    folding: Folding | None,
+) -> Iterator[tuple[list[int], dict[str, Floats], bool]]:
+    """A group, some of its figures by name, and whether these are the last of all."""
+    every = [[variants[index] for index in group] for group in groups]
+    if folding is None:
+        work = partial(_unsupervised_figures, experiment, split)
+    else:
+        rows = np.concatenate([scored(experiment, split.train), split.test])
+        work = partial(_errors, Validator(experiment, folding, rows), split)
+        if len(groups) == 1 < len(variants):  # the folds take longest, so they come second
+            queries = experiment.data.inputs(experiment.task)[rows]
+            with part(0, 2):
+                predicted = predictions(experiment, variants, split.train, queries)
+                found = _fitted_figures(experiment, split, variants, rows, predicted)
+            yield groups[0], found, False
+            with part(1, 2):
+                validation, _ = Validator(experiment, folding).judge(variants)
+            yield groups[0], {"validation": validation}, True
+            return
+    for done, (index, found) in enumerate(shared_out(work, every), start=1):
+        yield groups[index], found, done == len(groups)
+
+
+def _errors(validator: Validator, split: Split, family: Sequence[Model]) -> dict[str, Floats]:
+    validation, predicted = validator.judge(family)
+    found = _fitted_figures(validator.experiment, split, family, validator.further, predicted)
+    return found | {"validation": validation}
+
+
+def _fitted_figures(
+    experiment: Experiment, split: Split, family: Sequence[Model], rows: Ints, predicted: Floats
 ) -> dict[str, Floats]:
-    data, task, train = experiment.data, experiment.task, scored(experiment, split.train)
-    rows, count = np.concatenate([train, split.test]), len(train)
-    with part(0, 2):
-        predicted = predictions(experiment, family, split.train, data.inputs(task)[rows])
-    with part(1, 2):
-        validation = validation_errors(experiment, family, folding)
-    targets = data.targets(task)[rows]
+    """Those of the fits on the whole training set. The rows are training rows, then test rows."""
+    task, count = experiment.task, len(rows) - len(split.test)
+    targets = experiment.data.targets(task)[rows]
     found = {
         "train": errors(task, predicted[:, :count], targets[:count]),
         "test": errors(task, predicted[:, count:], targets[count:]),
-        "validation": validation,
     }
     if experiment.model.offers(Evidence):
         found[EVIDENCE] = _evidence(family, problem_of(experiment, split.train))
@@ -196,7 +215,10 @@ def _evidence(family: Sequence[Model], problem: Problem) -> Floats:
     return found
 
 
-def _unsupervised_figures(experiment: Experiment, split: Split) -> dict[str, Floats]:
+def _unsupervised_figures(
+    experiment: Experiment, split: Split, family: Sequence[Model]
+) -> dict[str, Floats]:
+    experiment = replace(experiment, model=family[0])
     clustering = experiment.task is Task.CLUSTERING
     names = ("train", "test", "objective", "silhouette") if clustering else ("train", "test")
     found = dict.fromkeys(names, np.nan)
@@ -244,13 +266,19 @@ def silhouette(x: Floats, clusters: Ints) -> float:
     return float(np.mean(np.where(sizes[z] > 1, (b - a) / np.where(worse > 0, worse, 1), 0)))
 
 
-def sweep_grid(experiment: Experiment, variants: Sequence[Model]) -> Iterator[tuple[Floats, bool]]:
-    """Ever fuller validation errors of any list of settings, and whether they are complete."""
-    folding, groups = Folding.of(experiment), families(variants)
-    found = np.full(len(variants), np.nan)
-    for done, group in enumerate(groups, start=1):
-        with part(done - 1, len(groups)):
-            found[group] = validation_errors(experiment, [variants[i] for i in group], folding)
+def sweep_grid(
+    experiment: Experiment, variants: Sequence[Model], distances: Floats | None = None
+) -> Iterator[tuple[Floats, bool]]:
+    """Ever fuller validation errors of any list of settings, and whether they are complete.
+
+    Those with the least `distances` come first.
+    """
+    validator, groups = Validator(experiment, Folding.of(experiment)), families(variants)
+    if distances is not None:
+        groups.sort(key=lambda group: distances[group].min())
+    found, every = np.full(len(variants), np.nan), [[variants[i] for i in g] for g in groups]
+    for done, (index, (validation, _)) in enumerate(shared_out(validator.judge, every), start=1):
+        found[groups[index]] = validation
         if done == len(groups) and np.isnan(found).all():
             _raise_the_reason(replace(experiment, model=variants[0]))
         yield found.copy(), done == len(groups)

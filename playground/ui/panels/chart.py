@@ -34,6 +34,7 @@ from playground.ui.workers.worker import Worker, single_shot
 
 _MOST_OPTIONS = 2
 _MOST_ACTIONS = 3
+_MOST_KEPT = 100_000  # numbers in the data, which a kept answer holds on to
 _FRAME_WAIT_MS = 30
 _NOTE_HEIGHTS = 2.5, 9  # the least and the most, in heights of its type
 
@@ -227,7 +228,8 @@ class ChartPanel(QFrame):
         elif report is not None and (staged or self._store.offers("chart")):
             self._runner.expect(self._topic, self._question)
             study = partial(self._chart.study, self._question)
-            self._runner.ask(study if report.draft else partial(study, report), study)
+            keep = self._chart.many_fits and self._question.data.values.size <= _MOST_KEPT
+            self._runner.ask(study if report.draft else partial(study, report), study, keep)
         if self._after_frame.isActive():
             self._after_frame.start(0)
 

@@ -1,17 +1,20 @@
 """Runs a study in the background, whenever its question changes. It gives way to the main fit."""
 
-import time
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import wait
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from playground.core.messages import tr
 from playground.core.progress import Cancelled, work_time
+from playground.engine import pool
 from playground.engine.notices import Notice
+from playground.engine.pool import Study
 from playground.ui.faults import notice_of
-from playground.ui.workers.second_process import Study, second_process
 from playground.ui.workers.worker import Gate, Job, Worker, single_shot
 
 # A study this short is finished and shown, even if its question has changed.
@@ -21,10 +24,11 @@ _ALLOWANCE = 1.5
 _SPACING = 0.09  # from one answer to the next, during a drag
 _MOST_SHARE = 0.25  # of the time, if the frames leave no gaps
 _LATE_IN_DRAG = 3.0  # an answer is not dimmed before it is this old
-_WORTH_SENDING = 0.008  # a study this long goes to the second process, during a drag
-# A quick study must not blink, so partial answers and dimming wait this long.
+_WORTH_SENDING = 0.008  # a study this long goes to another process, during a drag
+# A quick study must not blink, so dimming waits this long, and so does replacing a whole answer.
 _QUICK = 0.25
-_PARTIAL_INTERVAL = 0.1
+_FIRST_MS, _PARTIAL_MS, _RETRY_MS = 50, 100, 10  # until a partial answer is shown
+_WORTH_KEEPING, _MOST_KEPT = 0.05, 12  # seconds, and answers
 
 
 class StudyRunner(QObject):
@@ -34,7 +38,7 @@ class StudyRunner(QObject):
         super().__init__()
         self._gate = gate
         self._cost = _WORTH_SENDING  # in seconds, of a study on this topic, as far as is known
-        self._travels = True  # whether the second process can answer on this topic
+        self._travels = True  # whether another process can answer on this topic
         self.worker = Worker(gate)
         self.answer: Any = None
         self.notice: Notice | None = None
@@ -45,6 +49,10 @@ class StudyRunner(QObject):
         self._answered: object = None
         self._overdue = single_shot(self, 0)
         self._overdue.timeout.connect(self._become_slow)
+        self._kept = deque[tuple[object, object, Any]](maxlen=_MOST_KEPT)  # topic, question, answer
+        self._partial = deque[Callable[[], None]](maxlen=1)  # shows the latest partial answer
+        self._partial_due = single_shot(self, 0)
+        self._partial_due.timeout.connect(self._show_partial)
         self.worker.settled.connect(self._settle)
 
     @property
@@ -67,12 +75,13 @@ class StudyRunner(QObject):
         if not self.slow and not self._overdue.isActive() and question != self._answered:
             self._await_answer()
 
-    def ask(self, study: Study, portable: Study | None = None) -> None:
+    def ask(self, study: Study, portable: Study | None = None, keep: bool = False) -> None:
         """Start on the expected question, unless that is under way or answered.
 
         `portable` gives the same answers and can be pickled, so that another core may run it.
+        With `keep`, an answer that took a while is there at once if the user comes back to it.
         """
-        question = self._wanted
+        topic, question = self._topic, self._wanted
         if question == self._asked:
             self._settle()
             return
@@ -85,11 +94,21 @@ class StudyRunner(QObject):
                 self._await_answer()
             self.updated.emit()
 
+        def take_partial(answer: Any) -> None:
+            if not job.dropped:
+                take(answer)
+
         def work() -> Iterator[Any]:
-            sent = self._sent(portable, question) if portable else []
-            yield from sent or self._paced(study)
+            pool.warm()  # the gate has let this through, so the window is painted
+            kept = [each[2] for each in self._kept if each[:2] == (topic, question)] if keep else []
+            answers = kept or (self._sent(portable, question) if portable else [])
+            answers = answers or self._run(study, take_partial)
+            if keep and not kept and self._cost > _WORTH_KEEPING and not self._gate.dragging:
+                self._kept.extend((topic, question, answer) for answer in answers)
+            yield from answers
 
         job = Job(work, take, lambda e: take(None, notice_of(e)), _PATIENCE)
+        self._partial_due.start(_FIRST_MS if self.answer is None else round(1000 * _QUICK))
         if self._follows_drag:
             # Spread evenly over the frames, the work delays none of them by much.
             job.share = min(max(self._cost / _SPACING, 0.01), _MOST_SHARE)
@@ -105,12 +124,11 @@ class StudyRunner(QObject):
         self._overdue.start(round(1000 * (_LATE_IN_DRAG if self._follows_drag else _QUICK)))
 
     def _sent(self, study: Study, question: object) -> list[Any]:
-        """The last answer, from the second process. There is none if that is of no use now."""
+        """The last answer, from another process. There is none if that is of no use now."""
         if not (self._follows_drag and self._travels and self._cost > _WORTH_SENDING):
             return []
-        if (process := second_process()) is None or not process.ready:
+        if (reply := pool.send(study, _ALLOWANCE)) is None:
             return []
-        reply = process.submit(study, _ALLOWANCE)
         while not wait([reply], 0.02).done:
             if not self._gate.dragging and self._asked is not question:
                 raise Cancelled
@@ -118,21 +136,28 @@ class StudyRunner(QObject):
         self._travels = bool(answers) or self._cost >= _ALLOWANCE
         return answers
 
-    def _paced(self, study: Study) -> Iterator[Any]:
-        """The last answer, and before it only as many as are worth drawing."""
-        started = work_time()
-        due, held = time.monotonic() + _QUICK, []
+    def _run(self, study: Study, take_partial: Callable[[Any], None]) -> list[Any]:
+        """The last answer, in a list. Those before it are left for `_show_partial`."""
+        started, last = work_time(), []
         try:
             for answer in study():
-                held = [answer]
-                # Under the hand, a whole curve must not give way to the start of the next.
-                if time.monotonic() > due and not self._follows_drag:
-                    due = time.monotonic() + _PARTIAL_INTERVAL
-                    yield held.pop()
+                last = [answer]
+                self._partial.append(partial(take_partial, answer))
             self._cost = 0.0
         finally:  # one that was stopped shows only that it takes at least so long
+            self._partial.clear()
             self._cost = max(self._cost, work_time() - started)
-        yield from held
+        return last
+
+    def _show_partial(self) -> None:
+        # Under the hand, a whole curve must not give way to the start of the next.
+        shown = self._follows_drag
+        with suppress(IndexError):
+            if not shown:
+                self._partial.pop()()
+                shown = True
+        if self.worker.busy:
+            self._partial_due.start(_PARTIAL_MS if shown else _RETRY_MS)
 
     def give_up(self, why: Notice | None = None) -> None:
         """Stop, and show nothing until the question is asked again."""

@@ -13,9 +13,9 @@ from playground.engine.charts.errors.learning_curve import LearningChart
 from playground.engine.edits.generated import generate
 from playground.engine.experiment import Validation
 from playground.engine.floors import irreducible_error
-from playground.engine.validation.cross_validation import predictions
 from playground.engine.validation.ranges import suited_knobs
 from playground.engine.validation.sweep import sweep, usual_values
+from playground.engine.validation.trials import predictions
 from tests.support import experiment_on, points, with_role, with_test_rows
 
 CHART = ComplexityChart()

@@ -1,6 +1,7 @@
 """The complexity curve under the hand."""
 
 import os
+import threading
 import time
 from functools import partial
 
@@ -8,25 +9,16 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from playground.core.progress import checkpoint
+from playground.core.progress import add_work_time, checkpoint
+from playground.engine import pool
 from playground.engine.charts.errors.complexity import ComplexityChart
 from playground.models import all_models, model_named
-from playground.ui.workers import studies
-from playground.ui.workers.second_process import SecondProcess
 from playground.ui.workers.studies import StudyRunner
 from playground.ui.workers.worker import Gate
 from tests.benchmarks.cases import Case
 
 pytestmark = pytest.mark.whole_curves
 CHART = ComplexityChart()
-
-
-@pytest.fixture(scope="module")
-def process():
-    started = SecondProcess()
-    started.submit(tuple, 1).result()
-    yield started
-    started.close()
 
 
 def true_curves(experiment):
@@ -94,25 +86,23 @@ def test_a_study_in_a_drag_is_finished_though_the_frames_leave_no_gap(user):
 
 
 @pytest.mark.parametrize("model", [kind.name for kind in all_models() if kind.name != "mkl"])
-def test_the_second_process_gives_the_same_curves(process, model):
+def test_the_second_process_gives_the_same_curves(second_core, model):
     brief = {name: 3 for name in ("epochs", "trees") if name in model_named(model).params()}
     experiment = Case(model, brief).experiment(8)
-    (answer,), _ = process.submit(partial(CHART.study, CHART.question(experiment)), 60).result()
+    (answer,), _ = pool.send(partial(CHART.study, CHART.question(experiment)), 60).result()
     np.testing.assert_allclose(list(answer.curves.values()), true_curves(experiment), atol=1e-9)
 
 
-def test_the_second_process_outlives_a_study_that_fails_or_takes_too_long(process):
-    slow = partial(CHART.study, CHART.question(Case("svm").experiment(200)))
-    assert process.submit(slow, 0.01).result()[0] == []
-    assert process.submit(partial(int, "x"), 1).result()[0] == []
-    assert process.submit(lambda: [1], 1).exception() is not None
-    assert process.submit(partial(range, 3), 1).result()[0] == [2]
+def test_the_second_process_outlives_a_study_that_fails_or_takes_too_long(second_core):
+    slow = partial(CHART.study, CHART.question(Case("svm").experiment(3000)))
+    assert pool.send(slow, 0.01).result()[0] == []
+    assert pool.send(partial(int, "x"), 1).result()[0] == []
+    assert pool.send(lambda: [1], 1).exception() is not None
+    assert pool.send(partial(range, 3), 1).result()[0] == [2]
 
 
-def test_a_long_study_goes_to_the_second_process_and_comes_back_if_that_dies(user, monkeypatch):
-    process, gate = SecondProcess(), Gate()
-    monkeypatch.setattr(studies, "second_process", lambda: process)
-    user.until(lambda: process.ready)
+def test_a_long_study_goes_to_the_second_process_and_comes_back_if_that_dies(user, second_core):
+    gate = Gate()
     gate.dragging = True
     runner = StudyRunner(gate)
 
@@ -124,9 +114,36 @@ def test_a_long_study_goes_to_the_second_process_and_comes_back_if_that_dies(use
         return runner.answer
 
     assert answered(1) == "there"
-    process.close()
+    second_core._process.kill()
     assert answered(2) == "here"
     runner.worker.close()
+
+
+def test_a_first_partial_answer_does_not_wait_for_the_next_and_the_whole_one_is_kept(user):
+    gate, seen, runs = Gate(), threading.Event(), []
+    gate.set()
+    runner = StudyRunner(gate)
+
+    def study(name):
+        runs.append(name)
+        yield f"part of {name}"
+        seen.wait(60)
+        add_work_time(0.1)
+        yield name
+
+    def ask(name, topic="topic"):
+        runner.expect(topic, name)
+        runner.ask(partial(study, name), keep=True)
+
+    ask("a")
+    user.until(lambda: runner.answer == "part of a")
+    seen.set()
+    for name, topic in ("a", "topic"), ("b", "topic"), ("a", "topic"), ("a", "other"):
+        ask(name, topic)
+        user.until(lambda: not runner.worker.busy)
+        assert runner.answer == name
+    runner.worker.close()
+    assert runs == ["a", "b", "a"]
 
 
 def test_double_descent_is_reached_with_the_sliders_and_the_log_switch(user):

@@ -14,7 +14,7 @@ from playground.engine.charts import parts
 from playground.engine.charts.base import Plot
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
-from playground.engine.validation.resampling import RESAMPLES, Decomposition, decompose
+from playground.engine.validation.resampling import Decomposition, decompose
 from playground.engine.validation.sweep import slider_of, usual_values, variants_of
 
 
@@ -56,7 +56,9 @@ class BiasVarianceChart(parts.OverOneKnob[BiasVariance]):
             experiment, tr("error (%)") if classes else tr("mean squared error"), curves, top
         )
         xs, now = parts.positions(answer.slider, answer.values), self.current(experiment)
-        marks = [m for role, curve in curves.items() for m in parts.series(role, xs, curve)]
+        done = found.complete | ~np.isnan(raw["total"])  # lines join the values that are known
+        lines = {role: (xs[done], curve[done]) for role, curve in curves.items()}
+        marks = [mark for role, line in lines.items() for mark in parts.series(role, *line)]
         names = {
             "bias": tr_later("Bias²") if known else tr_later("Bias² + noise"),
             "variance": tr_later("Variance"),
@@ -67,11 +69,12 @@ class BiasVarianceChart(parts.OverOneKnob[BiasVariance]):
         figure = Figure(
             parts.knob_axis(answer.slider, xs, now), up, (*parts.marker(now, up), *marks), keys
         )
+        count = found.resamples
         note = (
-            tr("From {count} fresh samples, drawn faintly on the canvas.", count=RESAMPLES)
+            tr("From {count} fresh samples, drawn faintly on the canvas.", count=count)
             if known
             else tr(
-                "Bootstrap estimate, from {count} resamples: the truth is unknown.", count=RESAMPLES
+                "Bootstrap estimate, from {count} resamples: the truth is unknown.", count=count
             )
         )
         if np.any(np.isnan(raw["bias"]) & ~np.isnan(raw["total"])):

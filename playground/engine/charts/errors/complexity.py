@@ -54,7 +54,8 @@ class ComplexityChart(parts.OverOneKnob[Sweep]):
 
     def plot_in_drag(self, answer: Sweep, experiment: Experiment, up: Axis | None) -> Plot:
         xs, now = parts.positions(answer.slider, answer.values), self.current(experiment)
-        up, marks, keys = parts.error_series(experiment, xs, answer.curves, answer.floor, up)
+        known, curves = parts.so_far(xs, answer.curves, answer.complete)
+        up, marks, keys = parts.error_series(experiment, known, curves, answer.floor, up)
         across = parts.knob_axis(answer.slider, xs, now)
         guides, floor_keys = parts.floor_line(experiment.task, answer.floor, across)
         keys += floor_keys
@@ -102,7 +103,11 @@ def _with_silhouette(figure: Figure, answer: Sweep, xs: Floats) -> Figure:
     values = answer.curves["silhouette"]
     right = Axis(tr("silhouette"), -1 if np.any(values < 0) else 0, 1)
     best = None if answer.best is None else ("best", answer.best)
-    return _with_second_scale(figure, right, tr("Silhouette"), np.column_stack([xs, values]), best)
+    return _with_second_scale(figure, right, tr("Silhouette"), _rows(answer, xs, values), best)
+
+
+def _rows(answer: Sweep, xs: Floats, values: Floats) -> Floats:
+    return np.column_stack([xs, values])[answer.complete | ~np.isnan(values)]
 
 
 def _with_evidence(plot: Plot, answer: Sweep, xs: Floats) -> Plot:
@@ -117,7 +122,7 @@ def _with_evidence(plot: Plot, answer: Sweep, xs: Floats) -> Plot:
     right = Axis(tr("ln marginal likelihood"), top - 1.05 * depth, top + 0.1 * depth)
     peak = best_of(-values, answer.values * (answer.slider.flexibility or 1))
     best = ("peak", peak) if answer.complete and peak is not None else None
-    xy = np.column_stack([xs, values])
+    xy = _rows(answer, xs, values)
     figure = _with_second_scale(plot.figure, right, tr("Marginal likelihood"), xy, best)
     edit, note = None, plot.note
     if best is not None:

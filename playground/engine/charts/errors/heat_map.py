@@ -86,6 +86,7 @@ class HeatMap:
 class HeatMapChart(Chart[HeatMap]):
     name = "heat-map"
     title = tr_later("Heat map")
+    many_fits = True
 
     def _knobs(self, experiment: Experiment) -> dict[str, Knob]:
         knobs = [k for k in experiment.model.knobs() if isinstance(k.param, Number | Choice)]
@@ -124,10 +125,20 @@ class HeatMapChart(Chart[HeatMap]):
         ]
         flexibility = np.add.outer(up.flexibility(), across.flexibility()).ravel()
         judge = Folding.of(question).judge
-        for errors, complete in sweep_grid(question, variants):
+        distances = self._distances(across, up, report.experiment if report else question)
+        for errors, complete in sweep_grid(question, variants, distances):
             best = best_of(errors, flexibility, rounding_of(question)) if complete else None
             cell = None if best is None else divmod(best, len(across.values))[::-1]
             yield HeatMap(across, up, errors.reshape(len(up.values), -1), cell, judge)
+
+    def _distances(self, across: Side, up: Side, now: Experiment) -> Floats:
+        """From the present setting to each cell."""
+        values = {knob.path: knob.value for knob in now.model.knobs()}
+        x, y = (
+            np.arange(len(side.values)) - side.index(values.get(side.path, side.values[0]))
+            for side in (across, up)
+        )
+        return np.nan_to_num(np.hypot.outer(y, x)).ravel()
 
     def plot(self, answer: HeatMap, experiment: Experiment) -> Plot:
         across, up, task = answer.across, answer.up, experiment.task

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -18,9 +19,11 @@ from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment, Validation
 from playground.engine.floors import irreducible_error
 from playground.engine.headlines import ERROR_NAMES
+from playground.engine.pool import shared_out
 from playground.engine.training import Split, is_validated
-from playground.engine.validation.cross_validation import Folding, errors, predictions
+from playground.engine.validation.cross_validation import Folding, errors
 from playground.engine.validation.sampling import sample_notes, scored
+from playground.engine.validation.trials import Trial, Trials
 
 _SIZES, _MOST_FOLDS = 12, 20
 
@@ -38,8 +41,7 @@ def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
     """Each fold's fit learns from ever more of its rows. The folds' predictions are pooled."""
     if Folding.of(experiment).count > _MOST_FOLDS:
         experiment = replace(experiment, validation=Validation("folds", _MOST_FOLDS))
-    data, task, folding = experiment.data, experiment.task, Folding.of(experiment)
-    test = Split.of(experiment).test
+    data, folding = experiment.data, Folding.of(experiment)
     floor = irreducible_error(experiment)
     # Each fold takes its rows in an order of its own, or all would start with the same few.
     folds = [
@@ -52,28 +54,39 @@ def learning_curve(experiment: Experiment) -> Iterator[LearningCurve]:
     sizes = np.unique(np.geomspace(max(2, most // 50), most, _SIZES).round().astype(int))
     notes = sample_notes("train", len(scored(experiment, folds[0][0][:most])), most)
     curves = {role: np.full(len(sizes), np.nan) for role in ERROR_NAMES}
-    for index, size in enumerate(sizes):
-        predicted, asked, roles = [], [], []
-        for fold, (rows, held) in enumerate(folds):
-            with part(index * len(folds) + fold, len(sizes) * len(folds)):
-                train = scored(experiment, rows[:size])
-                asked.append(np.concatenate([train, held, test]))
-                roles.append(np.repeat(list(curves), [len(train), len(held), len(test)]))
-                queries = data.inputs(task)[asked[-1]]
-                predicted.append(predictions(experiment, [experiment.model], rows[:size], queries))
-        pooled, targets = np.hstack(predicted), data.targets(task)[np.concatenate(asked)]
-        fits = np.repeat(np.arange(len(asked)), list(map(len, asked)))
-        for role, curve in curves.items():
-            which = np.concatenate(roles) == role
-            (curve[index],) = errors(task, pooled[:, which], targets[which], fits[which])
+    for index, found in shared_out(partial(_errors_at, experiment, folds), sizes.tolist()):
+        for curve, error in zip(curves.values(), found, strict=True):
+            curve[index] = error
         yield LearningCurve(
             sizes, {role: c.copy() for role, c in curves.items()}, folding.judge.label, floor, notes
         )
 
 
+def _errors_at(experiment: Experiment, folds: list[tuple[Ints, Ints]], size: int) -> list[float]:
+    """The training, validation and test error of fits on so many rows."""
+    data, task, test = experiment.data, experiment.task, Split.of(experiment).test
+    asked = [(scored(experiment, rows[:size]), held, test) for rows, held in folds]
+    every = [np.concatenate(each) for each in asked]
+
+    def trial(fold: int) -> Trial:
+        return Trial(experiment, folds[fold][0][:size], data.inputs(task)[every[fold]])
+
+    trials = Trials.of(trial, len(folds), experiment, size + len(every[0]))
+    batches, predicted = trials.batches(experiment.model, range(len(folds))), []
+    for index, batch in enumerate(batches):
+        with part(index, len(batches)):
+            predicted += trials.predictions(([experiment.model], batch))
+    pooled, targets = np.hstack(predicted), data.targets(task)[np.concatenate(every)]
+    fits = np.repeat(np.arange(len(folds)), list(map(len, every)))
+    roles = np.concatenate([np.repeat(range(3), list(map(len, each))) for each in asked])
+    chosen = (roles == role for role in range(3))
+    return [errors(task, pooled[:, which], targets[which], fits[which])[0] for which in chosen]
+
+
 class LearningChart(Chart[LearningCurve]):
     name = "learning-curve"
     title = tr_later("Learning curve")
+    many_fits = True
 
     def applies(self, experiment: Experiment) -> bool:
         return is_validated(experiment)
