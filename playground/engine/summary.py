@@ -154,7 +154,8 @@ def sweep_summary(
 def strict(value: Any) -> Any:
     """Only what strict JSON can hold: no arrays, and null for what is not finite."""
     if isinstance(value, np.ndarray | np.generic):
-        return strict(value.tolist())
+        sound = value.dtype.kind in "biuf" and np.isfinite(value).all()
+        return value.tolist() if sound else strict(value.tolist())
     if isinstance(value, dict):
         return {key: strict(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import ClassVar, Self
 
 import numpy as np
@@ -68,6 +69,7 @@ class Classifier(Fit):
 
     classes: Ints  # those that it was trained on, ascending
     probabilistic: ClassVar[bool] = False  # whether the scores are shares that add up to 1
+    pooling: ClassVar[np.ufunc] = np.maximum  # how rivals' activations are joined into one
     threshold: Threshold | None = None
 
     @abstractmethod
@@ -90,16 +92,28 @@ class Classifier(Fit):
     def regions(self, xs: Floats, ys: Floats) -> Ints:
         return self.decide(self.score_grid(xs, ys))
 
-    def evidence(self, scores: Floats, positive: int) -> Floats:
+    def lead(self, own: Floats, rivals: Floats) -> Floats:
         """What a ROC curve ranks by: the class's share, or half its lead over the best other.
 
         With two classes whose scores are f and −f, that half lead is f itself.
         """
+        return own if self.probabilistic else (own - rivals) / 2
+
+    def evidence(self, scores: Floats, positive: int) -> Floats:
+        """The `lead` of one class."""
         own = self.classes == positive
         if not own.any():
             return np.zeros(scores.shape[1:])
-        (score,) = scores[own]
-        return score if self.probabilistic else (score - scores[~own].max(axis=0)) / 2
+        return self.lead(scores[own][0], reduce(self.pooling, scores[~own]))
+
+    def evidences(self, scores: Floats) -> Floats:
+        """The `lead` of every class. Its rivals are those before it and those after it."""
+        found = np.empty(scores.shape)
+        for rows in batches(scores.shape[1], len(scores)):
+            padded = np.pad(scores[:, rows], ((1, 1), (0, 0)), constant_values=-np.inf)
+            before, after = (self.pooling.accumulate(a) for a in (padded[:-2], padded[:1:-1]))
+            found[:, rows] = self.lead(scores[:, rows], self.pooling(before, after[::-1]))
+        return found
 
     def least_evidence(self, threshold: Threshold) -> float:
         return threshold.value

@@ -32,6 +32,7 @@ def finite(a: Floats) -> Floats:
 
 class Posterior(Classifier):
     probabilistic = True
+    pooling = np.logaddexp
 
     @abstractmethod
     def activations(self, inputs: Floats) -> Floats:
@@ -51,14 +52,9 @@ class Posterior(Classifier):
         bands = batches(len(ys), 6 * len(self.classes) * len(xs))  # that fit the processor's cache
         return np.vstack([self.decide(self.activation_grid(xs, ys[rows])) for rows in bands])
 
-    def evidence(self, scores: Floats, positive: int) -> Floats:
+    def lead(self, own: Floats, rivals: Floats) -> Floats:
         """The class's log-odds against all the others, from the activations."""
-        own = self.classes == positive
-        if not own.any():
-            return np.zeros(scores.shape[1:])
-        lead = scores[~own] - scores[own]
-        best = lead.max(axis=0)
-        return -best - np.log(np.exp(lead - best).sum(axis=0))
+        return own - rivals
 
     def least_evidence(self, threshold: Threshold) -> float:
         p = threshold.value

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, Mask
+from playground.core.progress import checkpoint
 from playground.engine.evaluate import Report
 from playground.models.classifiers import Classifier, Probability, sigmoid
 from playground.models.posteriors import Posterior
@@ -86,8 +87,15 @@ def _rocs(report: Report, name: str, positives: list[int]) -> list[Roc | None]:
         return [None] * len(positives)
     with np.errstate(all="ignore"):
         a = fit.activations(trained.scaler.apply(data.inputs(report.experiment.task)[rows]))
-        log_odds = isinstance(fit, Posterior)
-        return [Roc.of(fit.evidence(a, c), data.labels[rows] == c, log_odds) for c in positives]
+        known = {}
+        if len(positives) > 1:
+            known = dict(zip(fit.classes.tolist(), fit.evidences(a), strict=True))
+        labels, curves = data.labels[rows], []
+        for c in positives:
+            checkpoint()
+            evidence = known[c] if c in known else fit.evidence(a, c)
+            curves.append(Roc.of(evidence, labels == c, isinstance(fit, Posterior)))
+        return curves
 
 
 def roc(report: Report, name: str, positive: int) -> Roc | None:
