@@ -323,3 +323,35 @@ def test_the_summary_and_the_training_rows_give_the_predictions(standardize):
     settings, spreads = fit.summary()["hyperparameters"], fit.summary()["input_spreads"] or 1
     theirs = KNeighborsClassifier(settings["k"], metric=settings["metric"]).fit(x / spreads, y)
     np.testing.assert_array_equal(fit.predict(queries), theirs.predict(queries / spreads))
+
+
+@every_metric
+@pytest.mark.parametrize("k", [1, 2, 4, 7])
+@pytest.mark.parametrize("threshold", [None, Threshold(0, 0.4)])
+def test_a_drag_over_a_lattice_stays_exact_among_ties_and_copies(metric, k, threshold):
+    rng, nodes = np.random.default_rng(k), np.arange(-1, 6, 0.25)
+    x, y = rng.integers(5, size=(20, 2)).astype(float), np.arange(20) % 3
+    model, queries = KNN(k, metric), grid_nodes(nodes[::2], nodes[::2])
+    fit = replace(model.learn(problem(x, y)), threshold=threshold)
+    for place in [2.5, 2], [0.5, 0.5], x[7], [4, 1.5]:
+        now = problem(np.vstack([place, x[1:]]), y)
+        fresh = replace(model.learn(now), threshold=threshold)
+        fit = replace(model.draft(now, fit) or fresh, threshold=threshold)
+        np.testing.assert_array_equal(fit.predict(queries), fresh.predict(queries))
+        np.testing.assert_array_equal(fit.predict(now.inputs), fresh.predict(now.inputs))
+        np.testing.assert_array_equal(
+            fit.regions(nodes, nodes), predicted_on_grid(fresh, nodes, nodes)
+        )
+    assert isinstance(fit, DragFit)
+
+
+@pytest.mark.parametrize("classes", [2, 5, 40])
+def test_a_sweep_over_k_and_the_regions_agree_with_brute_force(classes):
+    rng, nodes = np.random.default_rng(classes), np.linspace(0, 1, 5)
+    x, y, queries = rng.random((60, 2)), np.arange(60) % classes, grid_nodes(nodes, nodes)
+    *swept, too_many = KNN().predict_for([1, 2, 3, 8, 60, 61], problem(x, y), queries)
+    assert np.isnan(too_many).all()
+    for k, found in zip([1, 2, 3, 8, 60], swept, strict=True):
+        expected = [brute_force(x.tolist(), y.tolist(), q, k, "euclidean") for q in queries]
+        assert found.tolist() == expected
+        assert fitted(x, y, k=k).regions(nodes, nodes).ravel().tolist() == expected

@@ -225,3 +225,14 @@ def test_settings_that_would_do_nothing_are_refused():
         KNN().updated({"kernel": "poly", "search": "approximate"})
     left_over = KNN(search="approximate").updated({"kernel": "poly"})
     assert KNN().updated(left_over.plain()).search == "exact"
+
+
+@every_table
+@pytest.mark.parametrize("k", [1, 9])
+def test_the_plain_search_finds_the_nearest_on_any_table(kind, k):
+    x, queries = table_and_queries(kind, k, 701, 15)
+    queries = np.vstack([queries, np.full(15, 1e150)])
+    distances = all_distances(queries, x, 2)
+    found = neighbours(queries, Search(x.astype(float), k, 2), k)
+    found_distances = np.take_along_axis(distances, found, axis=1)
+    np.testing.assert_allclose(found_distances, np.sort(distances)[:, :k], rtol=1e-10)

@@ -39,9 +39,9 @@ class ApproximateFit(KNNFit):
         found[differ] = super().neighbours(inputs[differ])
         return found
 
-    def _on_tiles(self, xs: Floats, ys: Floats) -> Ints:
+    def on_tiles(self, xs: Floats, ys: Floats, spare: int = 0) -> Ints:
         """The exact search's winner holds where the whole tile looks in its voters' cells."""
-        found = self.exact._on_tiles(xs, ys)
+        found = self.exact.on_tiles(xs, ys, spare)
         low, high = (
             np.column_stack([end(xs, axis=0), end(ys, axis=0)]) for end in (np.min, np.max)
         )

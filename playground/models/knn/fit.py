@@ -21,6 +21,8 @@ from playground.numerics.tiles import UNSURE, fill_grid
 FARTHEST = 1e150
 # Bounds on distances are widened by this factor, to allow for rounding and ties.
 ALLOWANCE = 1 + 1e-7
+# With more, a search in each class for each tile takes longer than one search for each node.
+_MANY_CLASSES = 30
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,28 +52,35 @@ class VoteFit(Classifier):
         """Up to this k, the neighbours for a smaller k are the first of those for a larger."""
         return len(self.points)
 
-    def _tallies(self, inputs: Array) -> Iterator[tuple[slice, Ints, Ints]]:
-        for batch in batches(len(inputs), max(self.k, len(self.classes))):
-            voters = self.labels[self.neighbours(inputs[batch])]
-            yield batch, voters, count_votes(voters, len(self.classes))
+    def _voters(self, inputs: Array) -> Iterator[tuple[slice, Ints]]:
+        for batch in batches(len(inputs), self.k):
+            yield batch, self.labels[self.neighbours(inputs[batch])]
 
     def scores(self, inputs: Array) -> Floats:
         shares = np.empty((len(self.classes), len(inputs)))
-        for batch, _, votes in self._tallies(inputs):
-            shares[:, batch] = votes.T / self.k
+        for batch, voters in self._voters(inputs):
+            shares[:, batch] = count_votes(voters, len(self.classes)).T / self.k
         return shares
 
     def _winners(self, inputs: Array) -> Ints:
-        """As places in `classes`."""
         found = np.empty(len(inputs), int)
-        for batch, voters, votes in self._tallies(inputs):
+        for batch, voters in self._voters(inputs):
+            found[batch] = self.elected(voters)
+        return found
+
+    def elected(self, voters: Ints) -> Ints:
+        """The winner of each row's vote. Voters and winners are places in `classes`."""
+        found = np.empty(len(voters), int)
+        for batch in batches(len(voters), len(self.classes)):
+            some = voters[batch]
+            votes = count_votes(some, len(self.classes))
             if self.threshold is None:
-                found[batch] = winner(voters, votes)
+                found[batch] = winner(some, votes)
                 continue
             positive, quota = self._quota()
             accepted = votes[:, positive] >= quota
             votes[:, positive] = 0
-            rival = winner(voters, votes)
+            rival = winner(some, votes)
             rival[rival == positive] = int(positive == 0)  # no other class got a vote
             found[batch] = np.where(accepted, positive, rival)
         return found
@@ -86,7 +95,7 @@ class VoteFit(Classifier):
         return self.classes[self._winners(inputs)]
 
     def regions(self, xs: Floats, ys: Floats) -> Ints:
-        return classes_at(self.classes, fill_grid(xs, ys, self._winners, self._on_tiles))
+        return classes_at(self.classes, fill_grid(xs, ys, self._winners, self.on_tiles))
 
     def _enough(self) -> Ints:
         """How many votes make each class the winner, however the others fall. k + 1: none do."""
@@ -97,12 +106,15 @@ class VoteFit(Classifier):
             votes[positive] = max(quota, 1)
         return votes
 
-    def _on_tiles(self, xs: Floats, ys: Floats) -> Ints:
+    def on_tiles(self, xs: Floats, ys: Floats, spare: int = 0) -> Ints:
         """For `fill_grid`: the winner throughout each tile, where that is sure.
 
         A move of r changes no distance by more than r. So if, at a tile's middle, a class has
         enough voters more than 2r nearer than the rivals that could stop it, it wins the tile.
+        With `spare`, that must hold even if so many more rivals were added anywhere.
         """
+        if len(self.classes) > _MANY_CLASSES:
+            return np.full(xs.shape[1], UNSURE)
         enough = self._enough()
         blocking = self.k - enough + 1
         depth = int(max(enough.max(), blocking.max()))
@@ -114,7 +126,7 @@ class VoteFit(Classifier):
             reach = last_votes.min(axis=0) + 2 * radius
             distances[best, np.arange(len(best))] = np.inf
             rivals = (~(distances > reach[:, None] * ALLOWANCE)).sum(axis=(0, 2))
-            found[batch] = np.where(rivals < blocking[best], best, UNSURE)
+            found[batch] = np.where(rivals + spare < blocking[best], best, UNSURE)
         return found
 
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from playground.core.arrays import Array, Floats, Ints
+from playground.core.arrays import Array, Floats, Ints, batches
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.params import Choice, Number, declare
@@ -14,7 +14,6 @@ from playground.core.task import Task
 from playground.kernels import Kernel, KernelParam, Linear
 from playground.models.capabilities import SharedSweep, WarmStart
 from playground.models.contract import Fit, Problem
-from playground.models.knn.algorithm import count_votes, winner
 from playground.models.knn.approximate import ApproximateFit
 from playground.models.knn.drag import after_move
 from playground.models.knn.fit import KNNFit, VoteFit
@@ -154,10 +153,18 @@ class KNN(VotingModel, WarmStart):
 
 
 def _winners_for(ks: Sequence[float], voters: Ints) -> Floats:
-    """The vote among each query's first k voters, for each k. NaN where there are fewer."""
-    found = np.full((len(ks), len(voters)), np.nan)
-    classes = int(voters.max(initial=0)) + 1
-    for row, k in enumerate(map(int, ks)):
-        if k <= voters.shape[1]:
-            found[row] = winner(voters[:, :k], count_votes(voters[:, :k], classes))
-    return found
+    """The vote among each query's first k voters, for each k. NaN where there are fewer.
+
+    A class stands by its votes, and then by how near its first voter is. Both go into one number,
+    which only rises as voters are added, so the winner for each k is a running maximum.
+    """
+    (count, most), classes = voters.shape, int(voters.max(initial=0)) + 1
+    found = np.full((most + 1, count), np.nan)
+    for batch in batches(count, max(most, classes)):
+        some = voters[batch]
+        query = np.arange(len(some))
+        standing, reached = np.zeros(len(some) * classes, int), some.T + query * classes
+        for turn, cells in enumerate(reached.copy()):
+            standing[cells] = reached[turn] = np.maximum(standing[cells], most - 1 - turn) + most
+        found[:-1, batch] = some[query, most - 1 - np.maximum.accumulate(reached) % most]
+    return found[np.minimum(np.array(ks, int), most + 1) - 1]

@@ -22,8 +22,8 @@ from playground.core.arrays import (
 from playground.core.progress import checkpoint
 from playground.numerics import centres
 from playground.numerics.search.bounds import Bound, Measured
-from playground.numerics.search.index import TABLE_BYTES, Index, RowAt, blank_table, in_batches
-from playground.numerics.search.neighbours import FEW_COLUMNS
+from playground.numerics.search.index import TABLE_BYTES, Index, RowAt, blank_table
+from playground.numerics.search.neighbours import FEW_COLUMNS, in_batches
 
 _MOST_CELLS = 256
 _ROUNDS = 6  # of k-means
@@ -127,7 +127,7 @@ class CellSearch:
             prepared = sketch.factors(places) if sketch else some
             found = self.index.sift(some, k, bound, *self._table(bound, prepared, places, k))
             assert found is not None
-            yield from in_batches(start, found, queries.shape[1])
+            yield from in_batches(start + np.arange(len(some)), found, queries.shape[1])
 
     def _table(self, bound: Bound, prepared: Array, places: Floats, k: int) -> tuple[Array, RowAt]:
         """For each query, the bounds of its cells' points one after another."""

@@ -16,7 +16,13 @@ from playground.core.arrays import Array, Floats, Ints, batches
 from playground.core.caching import cached_property
 from playground.core.progress import checkpoint
 from playground.numerics.search.bounds import Bound, Measured, Product, Sketch
-from playground.numerics.search.neighbours import FEW_COLUMNS, TIE, fixed_order, nearest_first
+from playground.numerics.search.neighbours import (
+    FEW_COLUMNS,
+    TIE,
+    fixed_order,
+    in_batches,
+    nearest_first,
+)
 
 _TRIAL = 32  # queries that show whether a bound is of use
 TABLE_BYTES = 32_000_000  # of bounds at a time
@@ -106,7 +112,7 @@ class Index:
                 found = self.sift(some, k, bound, table)
                 if found is None:
                     break
-                yield from in_batches(done, found, queries.shape[1])
+                yield from in_batches(done + np.arange(len(some)), found, queries.shape[1])
                 done += len(some)
             else:
                 return
@@ -186,8 +192,3 @@ class Index:
         for tied in np.flatnonzero((np.diff(rising) <= TIE * rising[:, 1:]).any(axis=1)):
             found[tied] = self._untied(candidates[tied], distances[tied])
         return found
-
-
-def in_batches(start: int, found: Ints, columns: int) -> Iterator[tuple[Ints, Ints]]:
-    for batch in batches(len(found), 4 * found.shape[1] * columns):
-        yield start + np.arange(batch.start, batch.stop), found[batch]

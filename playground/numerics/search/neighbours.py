@@ -1,5 +1,6 @@
 """Shortlists of nearest points, and an order for ties that does not depend on the rows' order."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, Protocol
 
@@ -52,10 +53,31 @@ def nearest_first(ranks: Ints, distances: Floats, noise: Floats) -> Ints:
 
 def smallest(values: Floats, count: int) -> tuple[Floats, Ints]:
     """The `count` smallest values of each row, rising, and their columns."""
-    each = np.arange(len(values))[:, None]
-    columns = values.argpartition(count - 1)[:, :count]
+    each, width = np.arange(len(values))[:, None], values.shape[1]
+    size = math.isqrt(width // count)
+    if size < 6:
+        columns = _least_columns(values, count)
+    else:
+        # Minima are quicker than a partition, and the smallest lie in the groups with the least.
+        groups = width // size
+        least = values[:, : size * groups].reshape(-1, size, groups).min(axis=1)
+        chosen = _least_columns(least, count)[..., None] + groups * np.arange(size)
+        rest = np.tile(np.arange(size * groups, width), (len(values), 1))
+        columns = np.hstack([chosen.reshape(-1, count * size), rest])
+        columns = columns[each, _least_columns(values.take(each * width + columns), count)]
     columns = columns[each, values[each, columns].argsort()]
     return values[each, columns], columns
+
+
+def _least_columns(values: Floats, count: int) -> Ints:
+    """`argpartition` takes several times as long as `partition`, so it gets only the tied rows."""
+    within = values <= np.partition(values, count - 1)[:, count - 1, None]
+    tied = within.sum(axis=1, dtype=np.int32) != count
+    within[tied] = False
+    columns = np.empty((len(values), count), int)
+    columns[~tied] = np.flatnonzero(within).reshape(-1, count) % values.shape[1]
+    columns[tied] = values[tied].argpartition(count - 1)[:, :count]
+    return columns
 
 
 class Searcher(Protocol):
@@ -88,23 +110,25 @@ class Search:
         self.rows = rows[needed]  # the caller's row for each rank
         self.points = ranked if needed.all() else ranked[needed]
         self.tree: Any = kd_tree(self.points) if points.shape[1] <= FEW_COLUMNS else None
-        self._squares = np.einsum("ij,ij->i", self.points, self.points)
+        self._made: dict[type, tuple[Floats, float, Array]] = {}
 
     def shortlists(self, queries: Floats, k: int) -> Iterator[tuple[Ints, Ints]]:
         """Groups of queries, and for each query the ranks of its k nearest, ties and a few more."""
         pending = np.arange(len(queries))
-        count = k + 1
+        count = k + (1 if self.tree else 3)
+        # A matrix product is much quicker than measuring but loses digits, so it is tried first.
+        precisions = iter([np.float32, np.float64] if self.p == 2 else [])
         while len(pending):
-            count = min(count, len(self.points))
-            # A matrix product needs a few hundred rows at a time to reach its speed.
-            width = max(count * queries.shape[1], 0 if self.tree else len(self.points)) // 5
+            count, precision = min(count, len(self.points)), next(precisions, None)
+            # The product needs a few hundred rows at a time to reach its speed.
+            width = max(count * queries.shape[1], 0 if self.tree else len(self.points)) // 3
             unfinished = []
             for batch in batches(len(pending), width):
                 which = pending[batch]
-                values, ranks, noise = self._nearest(queries[which], count)
+                values, ranks, noise = self._nearest(queries[which], count, precision)
                 done = values[:, -1] > values[:, k - 1] * (1 + 8 * TIE) + noise
                 done |= count == len(self.points)
-                yield which[done], ranks[done]
+                yield from in_batches(which[done], ranks[done], queries.shape[1])
                 unfinished.append(which[~done])
             pending = np.concatenate(unfinished)
             count *= 2
@@ -116,17 +140,41 @@ class Search:
         """The distance from each query to its k-th nearest point. It needs few columns."""
         return self.tree.query(queries, [self.k], p=self.p)[0][:, 0]
 
-    def _nearest(self, queries: Floats, count: int) -> tuple[Floats, Ints, Floats | float]:
+    def _nearest(
+        self, queries: Floats, count: int, precision: type | None
+    ) -> tuple[Floats, Ints, Floats | float]:
         """Distances or their squares, their ranks, and how far rounding may have put them out."""
         if self.tree:
             values, ranks = self.tree.query(queries, np.arange(count) + 1, p=self.p)
             return values, ranks, 0.0
-        if self.p != 2 or count > self.k + 1:
+        if precision is None:
             return *smallest(measured(queries, self.points, self.p), count), 0.0
-        # ‖x − z‖² by a matrix product is much quicker, but loses digits: it gets the first try.
-        values, ranks = smallest((-2 * queries) @ self.points.T + self._squares, count)
-        own = np.einsum("ij,ij->i", queries, queries)
-        return values + own[:, None], ranks, 1e-15 * queries.shape[1] * (own + self._squares.max())
+        middle, unit, factors = self._factors(precision)
+        # So far out, the noise is too large for the answer to be taken anyway.
+        offsets = ((queries - middle) / unit).clip(-1e15, 1e15)
+        own = np.vecdot(offsets, offsets)
+        left: Array = np.column_stack([-2 * offsets, np.ones(len(own))]).astype(precision)
+        values, ranks = smallest(left @ factors.T, count)
+        share = 2 * np.finfo(precision).eps * (len(middle) + 4)
+        return values + own[:, None], ranks, share * (own + factors[:, -1].max())
+
+    def _factors(self, precision: type) -> tuple[Floats, float, Array]:
+        """A middle and a unit, and each point's (z, ‖z‖²) in them, to multiply by (−2x, 1)."""
+        if precision not in self._made:
+            middle = self.points.mean(axis=0)
+            unit = float(np.ptp(self.points, axis=0).max()) or 1.0
+            factors: Array = np.empty((len(self.points), len(middle) + 1), precision)
+            for rows in batches(*factors.shape):
+                factors[rows, :-1] = z = (self.points[rows] - middle) / unit
+                factors[rows, -1] = np.vecdot(z, z)
+            self._made[precision] = middle, unit, factors
+        return self._made[precision]
+
+
+def in_batches(queries: Ints, found: Ints, columns: int) -> Iterator[tuple[Ints, Ints]]:
+    """So few at a time that their candidates' inputs stay in the processor's cache."""
+    for batch in batches(len(found), 4 * found.shape[1] * columns):
+        yield queries[batch], found[batch]
 
 
 def measured(a: Floats, b: Floats, p: float) -> Floats:
