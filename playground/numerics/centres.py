@@ -26,8 +26,9 @@ def nearest(x: Floats, centres: Floats) -> Ints:
         z[:, rows] = (close.view(np.uint8) * np.arange(k, dtype=np.uint8)[:, None]).max(axis=1)
         if np.count_nonzero(close) > close.size // k:  # differences settle the near ties
             run, row = np.nonzero(close.sum(axis=1) > 1)
-            exact = [np.square(x[rows][row] - mu[run, c]).sum(axis=1) for c in range(k)]
-            z[run, rows.start + row] = np.argmin(exact, axis=0)
+            for some in batches(len(run), k * d):
+                at, place = run[some], rows.start + row[some]
+                z[at, place] = np.square(x[place, None] - mu[at]).sum(axis=2).argmin(axis=1)
     return z.reshape(*runs, len(x))
 
 
@@ -68,13 +69,40 @@ def _sums(x: Floats, z: Ints, k: int) -> tuple[Floats, Floats, Ints]:
 
 def distances(centres: Floats, x: Floats) -> Floats:
     """‖μₖ − xᵢ‖², K × N, with no copy of all of x."""
-    return np.hstack([squared_distances(centres, x[rows]) for rows in batches(len(x), x.shape[1])])
+    mu = centres.reshape(-1, x.shape[1])
+    found = np.empty((len(mu), len(x)))
+    for rows in batches(len(x), max(mu.shape)):
+        found[:, rows] = squared_distances(mu, x[rows])
+    return found.reshape(*centres.shape[:-1], len(x))
+
+
+def costs(x: Floats, assignments: Ints, path: Floats) -> Floats:
+    """J after each half-step of one run, from its z and its centres at each assign.
+
+    Only the last is summed over all points. Each earlier one is more by what the next step gained.
+    """
+    (rounds, k, d), gains = path.shape, np.zeros((len(path), 2))
+    sizes = np.array([np.bincount(z, minlength=k) for z in assignments[:-1]])
+    gains[:-1, 0] = (sizes * np.square(np.diff(path, axis=0)).sum(axis=2)).sum(axis=1)
+    step, row = np.divmod(np.flatnonzero(assignments[1:] != assignments[:-1]), len(x))
+    for some in batches(len(row), d):
+        at, moved = step[some], row[some]
+        old, new = (
+            losses(x[moved], (at + 1) * k + assignments[at + later, moved], path.reshape(-1, d))
+            for later in (0, 1)
+        )
+        gains[:, 1] += np.bincount(at, old - new, rounds)
+    gains[-1, 0] = losses(x, assignments[-1], path[-1]).sum()
+    return gains.ravel()[-2::-1].cumsum()[::-1]
 
 
 def losses(x: Floats, z: Ints, centres: Floats) -> Floats:
     """Each point's squared distance to its centre, in one run."""
     found = np.empty(len(x))
-    for rows in batches(len(x), x.shape[1]):
-        offsets = x[rows].T - centres.T.take(z[rows], axis=1)
-        found[rows] = np.einsum("ij,ij->j", offsets, offsets)
+    for rows in batches(len(x), 4 * x.shape[1]):
+        if x.flags.f_contiguous:
+            offsets = (x[rows].T - centres.T.take(z[rows], axis=1)).T
+        else:
+            offsets = x[rows] - centres.take(z[rows], axis=0)
+        found[rows] = np.einsum("ij,ij->i", offsets, offsets)
     return found

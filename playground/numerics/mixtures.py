@@ -11,6 +11,8 @@ import numpy as np
 from playground.core.arrays import Floats, batches
 
 _LEAST_LOG_SHARE = -100.0  # so that no component's share of the points is exactly 0
+_FEW_INPUTS = 12
+_WIDEST = 3000  # of a batch: a matrix product needs a hundred rows at a time to reach its speed
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ def log_joint(x: Floats, mixture: Components) -> Floats:
     else:
         whiten = mixture.axes.reshape(-1, d, d).swapaxes(1, 2) / np.sqrt(2 * variances)[..., None]
         shifts = (whiten @ mu[..., None]).reshape(-1, 1)
-        for rows in batches(len(x), 4 * mu.size):
+        for rows in batches(len(x), min(4 * mu.size, _WIDEST)):
             z = whiten.reshape(-1, d) @ x[rows].T
             z -= shifts
             z = z.reshape(len(mu), d, -1)
@@ -64,6 +66,14 @@ def scatter(x: Floats, r: Floats, means: Floats) -> Floats:
     """Σᵢ rᵢₖ (xᵢ − μₖ)(xᵢ − μₖ)ᵀ, K × D × D, where μₖ is the mean under those weights."""
     d = x.shape[1]
     sums = -r.sum(axis=-1)[..., None, None] * means[..., :, None] * means[..., None, :]
+    # Among many inputs, most shares are often too small to change a sum.
+    if d > _FEW_INPUTS and (felt := r > 1e-22 * r.max(axis=-1, keepdims=True)).mean() < 0.4:
+        for own in np.ndindex(r.shape[:-1]):
+            members = np.flatnonzero(felt[own])
+            for some in batches(len(members), d):
+                weighted = x.T.take(members[some], axis=1) * np.sqrt(r[own][members[some]])
+                sums[own] += weighted @ weighted.T
+        return sums
     for rows in batches(len(x), 4 * means.size):
         weighted = r[..., None, rows] * x[rows].T
         sums += (weighted.reshape(means.size, -1) @ x[rows]).reshape(*means.shape, d)

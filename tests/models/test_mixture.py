@@ -225,3 +225,20 @@ def test_the_complexity_curve_shows_negative_errors_and_picks_by_validation():
     assert plot.actions[0].edit(experiment).model.k == 3
     line = headlines(evaluate(experiment))["train"]
     assert (line.value, line.footnote) == (f"−{-train[0]:.2f}", "mean −ln p(x), of 45")
+
+
+@pytest.mark.parametrize("shape", ["spherical", "full"])
+def test_a_sweep_over_the_least_width_agrees_with_each_fit(shape):
+    experiment = experiment_on(points(FAITHFUL[:60]), "mixture", True, covariance=shape)
+    learned, widths = evaluate(experiment).require().learned, [0.5, 1e-4, 0.01, 0.1, 0.25]
+    problem, queries = learned.problem, FAITHFUL[60:80]
+    swept = experiment.model.predict_for(widths, problem, problem.scaler.apply(queries))
+    for width, found in zip(widths, swept, strict=True):
+        alone = evaluate(edits.set_knob(experiment, "min_width", width)).require()
+        np.testing.assert_allclose(found, alone.judged(queries), rtol=1e-12)
+
+
+def test_among_many_inputs_each_covariance_is_that_of_its_own_cluster():
+    x = np.random.default_rng(0).normal(size=(4, 60, 14)) + 20 * np.arange(4)[:, None, None]
+    found = playground.fit("mixture", x.reshape(-1, 14), k=4).summary()["covariances"]
+    np.testing.assert_allclose(found, [np.cov(own.T, bias=True) for own in x], atol=1e-9)

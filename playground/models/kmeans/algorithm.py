@@ -15,7 +15,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
-from playground.core.progress import checkpoint
 from playground.numerics.centres import distances, means, nearest
 
 
@@ -35,18 +34,19 @@ def lloyd(x: Floats, centres: Floats) -> Iterator[tuple[Ints, Floats]]:
             return
 
 
-def plus_plus(x: Floats, centres: Floats, k: int, rng: np.random.Generator) -> Floats:
+def plus_plus(x: Floats, centres: Floats, k: int, rngs: list[np.random.Generator]) -> Floats:
     """Greedy k-means++: add centres up to k, each drawn with odds D², the best of a few draws.
 
     D is a point's distance to the nearest centre so far. `distances` gives their squares.
+    R starts are made side by side: centres is R × K × D, and each has its own random numbers.
     """
-    d2 = distances(centres, x).min(axis=0)
-    while len(centres) < k:
-        checkpoint()
-        odds = d2.cumsum()
-        drawn = x[odds.searchsorted(odds[-1] * rng.random(2 + int(np.log(k))))]
-        after = np.minimum(d2, distances(drawn, x))
-        best = after.sum(axis=1).argmin()
-        centres = np.vstack([centres, drawn[best]])
-        d2 = after[best]
+    starts, draws = np.arange(len(rngs)), 2 + int(np.log(k))
+    d2 = distances(centres, x).min(axis=1)  # R × N
+    while centres.shape[1] < k:
+        odds = zip(d2.cumsum(axis=1), rngs, strict=True)
+        drawn = x[[o.searchsorted(o[-1] * rng.random(draws)) for o, rng in odds]]
+        after = np.minimum(d2[:, None], distances(drawn, x))
+        best = after.sum(axis=2).argmin(axis=1)
+        centres = np.hstack([centres, drawn[starts, best, None]])
+        d2 = after[starts, best]
     return centres

@@ -26,7 +26,7 @@ from playground.models.classifiers import winners
 from playground.models.codebooks import Codebook
 from playground.models.contract import Fit, Problem
 from playground.models.kmeans.algorithm import lloyd, plus_plus
-from playground.numerics.centres import losses, nearest
+from playground.numerics.centres import costs, losses, nearest
 
 MAX_ROUNDS = 300
 _WORTH_A_DRAFT = 300_000  # points × centres
@@ -159,22 +159,19 @@ class KMeans(Iterative, Randomised, Handles, WarmStart):
     def run(self, problem: Problem) -> Run:
         x = _by_columns(problem.inputs)
         k, warnings = possible_clusters(x, self.k)
-        attempts = range(1 if self.init == "manual" else self.restarts)
-        rngs = (np.random.default_rng([problem.seed, attempt]) for attempt in attempts)
-        history = _best_run(x, np.array([self._start(problem, x, k, rng) for rng in rngs]))
-        converged = np.array_equal(history[-1][0], history[-2][0])
-        path = np.array([mu for _, mu in history[::2]])
-        costs = np.array([losses(x, z, mu).sum() for z, mu in history])
+        assignments, path = self._best_run(problem, x, k)
+        converged = np.array_equal(assignments[-1], assignments[-2])
+        j = costs(x, assignments, path)
         # Numbered by where they end, so that clusters keep their colours during a drag.
         order = np.arange(k) if self.init == "manual" else np.lexsort(path[-1].T[::-1])
 
         if not converged:
             warnings += (tr("k-means was still moving after {most} rounds.", most=MAX_ROUNDS),)
         first = KMeansFit(
-            x, path[:, order], costs, order.argsort(), 0, converged=converged, warnings=warnings
+            x, path[:, order], j, order.argsort(), 0, converged=converged, warnings=warnings
         )
-        objective = np.column_stack([np.arange(1, len(costs) + 1), costs])
-        return Run(lambda step: replace(first, step=step), len(costs), objective)
+        objective = np.column_stack([np.arange(1, len(j) + 1), j])
+        return Run(lambda step: replace(first, step=step), len(j), objective)
 
     def draft(self, problem: Problem, earlier: Fit) -> KMeansFit | None:
         """For many points that are not in a plane: the first rounds, from the first start."""
@@ -183,7 +180,7 @@ class KMeans(Iterative, Randomised, Handles, WarmStart):
         x = _by_columns(problem.inputs[np.sort(stable_order(problem.ids, 0)[:_DRAFT_ROWS])])
         if _distinct_points(x, enough=self.k) < self.k:
             return None
-        start = self._start(problem, x, self.k, np.random.default_rng([problem.seed, 0]))
+        (start,) = self._starts(problem, x, self.k, range(1))
         *_, (_, mu) = islice(lloyd(x, start), 2 * _DRAFT_ROUNDS)
         mu = mu[np.lexsort(mu.T[::-1])]
         cost = losses(problem.inputs, nearest(problem.inputs, mu), mu).sum()
@@ -191,12 +188,29 @@ class KMeans(Iterative, Randomised, Handles, WarmStart):
             problem.inputs, mu[None], np.array([cost]), np.arange(self.k), 1, converged=False
         )
 
-    def _start(self, problem: Problem, x: Floats, k: int, rng: np.random.Generator) -> Floats:
+    def _starts(self, problem: Problem, x: Floats, k: int, attempts: range) -> Floats:
+        rngs = [np.random.default_rng([problem.seed, attempt]) for attempt in attempts]
         if self.init == "random":
-            return x[rng.choice(len(x), k, replace=False)]
+            return x[[rng.choice(len(x), k, replace=False) for rng in rngs]]
         if not self.placed_handles():
-            return plus_plus(x, x[[rng.integers(len(x))]], k, rng)
-        return plus_plus(x, placed_centres(problem, self.centers[:k]), k, rng)
+            return plus_plus(x, x[[rng.integers(len(x)) for rng in rngs], None], k, rngs)
+        return plus_plus(x, placed_centres(problem, self.centers[:k])[None], k, rngs)
+
+    def _best_run(self, problem: Problem, x: Floats, k: int) -> tuple[Ints, Floats]:
+        """z and the centres at each assign, from the start that ends with the lowest J."""
+        attempts, least = range(1 if self.init == "manual" else self.restarts), np.inf
+        for some in batches(len(attempts), len(x) * k):
+            checkpoint(some.start / len(attempts))
+            starts = self._starts(problem, x, k, attempts[some])
+            together = list(islice(lloyd(x, starts), 0, 2 * MAX_ROUNDS + 1, 2))
+            for run, end in enumerate(zip(*together[-1], strict=True)):
+                # A later start must win by more than rounding, or the picture would flicker.
+                if (cost := losses(x, *end).sum()) < least * (1 - 1e-12):
+                    rounds, best, least = together, run, cost
+        z, path = (np.array([each[best] for each in part]) for part in zip(*rounds, strict=True))
+        # It may have come to rest before the others did.
+        moves = np.count_nonzero((z[1:] != z[:-1]).any(axis=1))
+        return z[: moves + 2], path[: moves + 2]
 
 
 def placed_centres(problem: Problem, places: tuple[tuple[float, ...], ...]) -> Floats:
@@ -228,21 +242,6 @@ def possible_clusters(x: Floats, k: int) -> tuple[int, tuple[str, ...]]:
 def _by_columns(x: Floats) -> Floats:
     """The sums run down the columns."""
     return np.asfortranarray(x) if x.shape[1] <= _MOST_NARROW else x
-
-
-def _best_run(x: Floats, starts: Floats) -> list[tuple[Ints, Floats]]:
-    """The half-steps from the start that ends with the lowest J."""
-    best, least = [], np.inf
-    for some in batches(len(starts), len(x) * starts.shape[1]):
-        checkpoint(some.start / len(starts))
-        together = list(islice(lloyd(x, starts[some]), 2 * MAX_ROUNDS + 1))
-        for run, end in enumerate(zip(*together[-1], strict=True)):
-            # A later start must win by more than rounding, or the picture would flicker.
-            if (cost := losses(x, *end).sum()) < least * (1 - 1e-12):
-                best, least = [(z[run], mu[run]) for z, mu in together], cost
-    # It may have come to rest before the others did.
-    rests = (i for i in range(2, len(best), 2) if np.array_equal(best[i][0], best[i - 1][0]))
-    return best[: next(rests, len(best)) + 1]
 
 
 def _distinct_points(x: Floats, enough: int) -> int:

@@ -1,8 +1,9 @@
 """The settings of the Gaussian mixture, and the choice among its starts."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from itertools import chain
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from playground.models.capabilities import (
     Iterative,
     Randomised,
     Run,
+    SharedSweep,
     log_volume,
 )
 from playground.models.contract import Problem
@@ -36,12 +38,14 @@ MOST_FULL = 100  # inputs
 _TO_JUDGE, _TO_FINISH, _EARLY_ROUNDS = (1e-4, 1e-3), (1e-7, 1e-4), 30
 _BY_HAND = 1e-8, 1e-6  # such a start may have a long plateau to cross
 _UNUSED = 0.01  # points
+_MOST_KEPT = 300_000  # numbers in a round of all the starts. With more, the best start is run again
 
-History = list[tuple[Components, Floats]]
+Round = tuple[Components, Floats]
+History = list[Round]
 
 
 @dataclass(frozen=True)
-class Mixture(Iterative, Randomised, Handles, Counterpart):
+class Mixture(Iterative, Randomised, Handles, Counterpart, SharedSweep):
     name = "mixture"
     title = tr_later("Gaussian mixture")
     description = tr_later("k ellipses share each point between them.")
@@ -49,6 +53,8 @@ class Mixture(Iterative, Randomised, Handles, Counterpart):
     fit_type = MixtureFit
     max_points = 100_000
     in_sight = "k", "covariance"
+    shared = "min_width"
+    fine_stops = False
     objective = "−ln L"
     phases = tr_later("After E"), tr_later("After M")
     reseed_title = tr_later("New random start")
@@ -145,7 +151,8 @@ class Mixture(Iterative, Randomised, Handles, Counterpart):
         k, warnings = possible_clusters(problem.inputs, self.k)
         placed = units.apply(placed_centres(problem, self.means[:k]))
         whole = maximise(x, np.ones((1, len(x))), self.covariance, floor)
-        history = self._best_run(Starts(x, problem.ids, problem.seed, k, placed, whole, floor))
+        history, met = self._best_run(Starts(x, problem.ids, problem.seed, k, placed, whole, floor))
+        thinnest = min(met, whole.unbounded.min())
         if not (converged := len(history) <= MAX_ROUNDS):
             warnings += (tr("EM was still moving after {most} rounds.", most=MAX_ROUNDS),)
         # Numbered by where they end, so that components keep their colours during a drag.
@@ -155,11 +162,21 @@ class Mixture(Iterative, Randomised, Handles, Counterpart):
         logs -= len(x) * (log_volume(units) + log_volume(problem.scaler))
 
         def at(step: int) -> MixtureFit:
-            fit = MixtureFit(units, path, logs, step, converged=converged)
+            fit = MixtureFit(units, path, logs, step, thinnest, converged=converged)
             return replace(fit, warnings=(*_troubles(fit, problem), *warnings))
 
         steps = np.arange(1, 2 * len(path))
         return Run(at, len(steps), np.column_stack([steps, -logs[steps // 2]]))
+
+    def predict_for(self, values: Sequence[float], problem: Problem, queries: Floats) -> Floats:
+        """−ln p of the queries. All the floors that no start comes down to give the same fit."""
+        found, thinnest = np.empty((len(values), len(queries))), -np.inf
+        for at in np.argsort(values):
+            if values[at] ** 2 > thinnest:
+                fit = cast(MixtureFit, replace(self, min_width=values[at]).learn(problem))
+                losses, thinnest = fit.losses(queries) + log_volume(problem.scaler), fit.thinnest
+            found[at] = losses
+        return found
 
     def _units(self, inputs: Floats) -> Scaler:
         """Each input's own spread. Circles need the same for all, and so do constant inputs."""
@@ -168,44 +185,55 @@ class Mixture(Iterative, Randomised, Handles, Counterpart):
         typical = np.hypot.reduce(own.spread[varies]) / varies.sum() ** 0.5 if varies.any() else 1.0
         return Scaler(own.mean, np.where(varies & self.learns_scales, own.spread, typical))
 
-    def _rounds(
-        self, starts: Starts, start: Components, early: float, late: float
-    ) -> Iterator[tuple[Components, Floats]]:
-        """Until no run gains `early` for each point or, later and while gains shrink, `late`."""
-        before, gained = np.array(-np.inf), np.inf
-        for done, (mixture, log) in enumerate(em(starts.x, start, self.covariance, starts.floor)):
-            yield mixture, log
-            gain = (log - before).max() / len(starts.x)
-            enough = early if done < _EARLY_ROUNDS or gain > gained else late
-            if done == MAX_ROUNDS or not gain >= enough:
-                return
-            before, gained = log, gain
+    def _best_run(self, starts: Starts) -> tuple[History, float]:
+        """A collapse makes any run the likeliest, so one without is preferred.
 
-    def _best_run(self, starts: Starts) -> History:
-        """A collapse makes any run the likeliest, so one without is preferred."""
+        It also gives the least variance that any run met, or would have without the floor.
+        """
         (usual,) = flat_directions(starts.whole)  # those in which all the points are flat
-        count, tried = 1 if self.means else self.restarts, []
-        for some in batches(count, len(starts.x) * starts.k):
+        (n, d), count, tried = starts.x.shape, 1 if self.means else self.restarts, []
+        kept, met = None if count * starts.k * d * d <= _MOST_KEPT else 1, []
+
+        def carried_on(made: History, start: Components, gains: tuple[float, float]) -> History:
+            rounds = chain(made, em(starts.x, start, self.covariance, starts.floor))
+            history = _until_rest(rounds, n, *gains)
+            met.append(np.min([mixture.unbounded for mixture, _ in history]))
+            return history
+
+        for some in batches(count, n * starts.k):
             checkpoint(some.start / count)
             begun = starts.of(np.arange(count)[some])
             if count == 1:
-                gains = _BY_HAND if self.means else _TO_FINISH
-                return list(self._rounds(starts, begun[0], *gains))
-            for ends, logs in self._rounds(starts, begun, *_TO_JUDGE):  # noqa: B007
-                pass
+                return carried_on([], begun[0], _BY_HAND if self.means else _TO_FINISH), min(met)
+            judged = carried_on([], begun, _TO_JUDGE)
+            ends, logs = judged[-1]
             collapsed = flat_directions(ends).max(axis=1) > usual
             # A later start must win by more than rounding, or the picture would flicker.
-            costs = 1e-9 * np.arange(count)[some] - logs / len(starts.x)
-            tried += [(collapsed[run], cost, begun[run]) for run, cost in enumerate(costs)]
+            costs = 1e-9 * np.arange(count)[some] - logs / n
+            tried += [(collapsed[run], cost, judged[:kept], run) for run, cost in enumerate(costs)]
         first: History = []
-        for collapses, _, start in sorted(tried, key=lambda run: run[:2]):
+        for collapses, _, judged, run in sorted(tried, key=lambda run: run[:2]):
             if collapses and first:
                 break
-            history = list(self._rounds(starts, start, *_TO_FINISH))
+            *made, (last, _) = ((mixtures[run], logs[run]) for mixtures, logs in judged)
+            history = carried_on(made, last, _TO_FINISH)
             if flat_directions(history[-1][0]).max() <= usual:
-                return history
+                return history, min(met)
             first = first or history
-        return first
+        return first, min(met)
+
+
+def _until_rest(rounds: Iterable[Round], points: int, early: float, late: float) -> History:
+    """Until no run gains `early` for each point or, later and while gains shrink, `late`."""
+    history, before, gained = [], np.array(-np.inf), np.inf
+    for done, (mixture, log) in enumerate(rounds):
+        history.append((mixture, log))
+        gain = (log - before).max() / points
+        enough = early if done < _EARLY_ROUNDS or gain > gained else late
+        if done == MAX_ROUNDS or not gain >= enough:
+            break
+        before, gained = log, gain
+    return history
 
 
 def symbol(component: int) -> str:

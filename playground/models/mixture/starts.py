@@ -67,7 +67,7 @@ class Starts:
         d, means = x.shape[1], self._plus_plus(x, attempts)
         if d > 2 and len(self.placed) == 0:  # among many inputs, EM stays near its start
             *_, (_, means) = islice(lloyd(x, means), 2 * _LLOYD_ROUNDS)
-        d2 = distances(means.reshape(-1, d), x).reshape(len(attempts), self.k, -1) / d
+        d2 = distances(means, x) / d
         least = d2.min(axis=1, keepdims=True)
         own = d2 == least
         variances = ((own * least).sum(axis=2) + least.mean(axis=2)) / (own.sum(axis=2) + 1)
@@ -95,7 +95,7 @@ class Starts:
             draws = (attempts[:, None] * 256 + at) * 8 + trials
             waits = -np.log(stable_uniform((self.ids << 21) + draws[..., None], self.seed))
             drawn = (d2[:, None] / waits).argmax(axis=2) if at else waits[:, :1].argmin(axis=2)
-            after = distances(x[drawn.ravel()], x).reshape(*drawn.shape, -1)
+            after = distances(x[drawn], x)
             np.minimum(d2[:, None], after, out=after)
             best = np.arange(count), after.sum(axis=2).argmin(axis=1)
             means[:, at], d2 = x[drawn[best]], after[best]
