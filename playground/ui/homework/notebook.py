@@ -73,6 +73,16 @@ class Notebook(QObject):
         return self.lesson is not None and is_handed_out(self.lesson) and not self.reviewing
 
     @property
+    def open_choices(self) -> list[int]:
+        """In homework, the steps that cannot be tried out or passed until a choice is made."""
+        if not (self.answers and self.is_homework):
+            return []
+        steps = enumerate(zip(self.answers.outlines, self.answers.steps, strict=True))
+        return [
+            n for n, (asked, s) in steps if asked.choices and s.choice is None and not s.revealed
+        ]
+
+    @property
     def banner(self) -> str:
         book = self._book
         return "\n".join(filter(None, [self._whose(book), book.warning])) if book else ""
