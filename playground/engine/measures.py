@@ -24,6 +24,8 @@ from playground.engine.summary import summary
 from playground.engine.validation.cross_validation import validate
 from playground.models import Iterative, all_models
 
+_COUNTS = "size", "count", "k", "components"  # settings whose labels name what they count
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -32,12 +34,18 @@ class Measure:
     form: str = "number"  # or "error", or "share"
     on_test: bool = False  # whether it comes from the test points, if there are any
     setting: str = ""  # the name of the setting that it reads, which each model has its word for
+    whole: bool = False
 
     def label(self, experiment: Experiment) -> str:
         if self.setting in experiment.model.params():
             return tr(experiment.model.declaration(self.setting).label)
         symbol = experiment.model.objective if isinstance(experiment.model, Iterative) else ""
         return tr(self.title, last=quoted(experiment.data.classes[-1]), symbol=symbol).strip()
+
+    def things(self, experiment: Experiment) -> str:
+        """What it counts, such as "points". It is empty for a degree, or an error."""
+        counts = self.whole and (not self.setting or self.setting in _COUNTS)
+        return self.label(experiment).lower() if counts else ""
 
     def value(self, report: Report) -> float:
         """NaN where it does not apply."""
@@ -97,16 +105,20 @@ MEASURES = {
     ),
     "objective": Measure(tr_later("objective {symbol}"), lambda r: summary(r)["objective"]),
     "log_likelihood": Measure(tr_later("log-likelihood"), lambda r: summary(r)["log_likelihood"]),
-    "points": Measure(tr_later("training points"), lambda r: len(r.split.train)),
-    "steps": Measure(tr_later("steps"), lambda r: r.require().learned.run.last),
+    "points": Measure(tr_later("training points"), lambda r: len(r.split.train), whole=True),
+    "steps": Measure(tr_later("steps"), lambda r: r.require().learned.run.last, whole=True),
     "largest_weight": Measure(
         tr_later("largest weight"), lambda r: np.abs(summary(r)["weights"]).max()
     ),
     "support_vectors": Measure(
-        tr_later("support vectors"), lambda r: len(r.require().display.flagged()["support"])
+        tr_later("support vectors"),
+        lambda r: len(r.require().display.flagged()["support"]),
+        whole=True,
     ),
-    "leaves": Measure(tr_later("leaves"), lambda r: summary(r)["nodes"]["left"].count(None)),
-    "network_weights": Measure(tr_later("weights"), _network_weights),
+    "leaves": Measure(
+        tr_later("leaves"), lambda r: summary(r)["nodes"]["left"].count(None), whole=True
+    ),
+    "network_weights": Measure(tr_later("weights"), _network_weights, whole=True),
     "evidence": Measure(
         tr_later("ln marginal likelihood"), lambda r: summary(r)["log_marginal_likelihood"]
     ),
@@ -139,7 +151,7 @@ def _settings() -> dict[str, Measure]:
     """Each number that a built-in model or a generator declares, such as "degree" or "size"."""
     owners: list[type[Settings]] = [Recipe, *all_models()]
     return {
-        name: Measure(param.label, partial(_setting, name), setting=name)
+        name: Measure(param.label, partial(_setting, name), setting=name, whole=param.whole)
         for owner in reversed(owners)
         for name, param in owner.params().items()
         if isinstance(param, Number)

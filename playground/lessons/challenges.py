@@ -27,6 +27,8 @@ class Goal(Struct, forbid_unknown_fields=True, omit_defaults=True):
     def text(self, experiment: Experiment) -> str:
         measure = measure_named(self.measure)
         name = measure.label(experiment)
+        if measure.whole and (text := self._whole_text(name, measure.things(experiment))):
+            return text
         low, high = (
             None if limit is None else measure.limit_text(limit, experiment)
             for limit in (self.above, self.below)
@@ -36,6 +38,26 @@ class Goal(Struct, forbid_unknown_fields=True, omit_defaults=True):
         if low:
             return tr("{measure} over {limit}", measure=name, limit=low)
         return tr("{measure} under {limit}", measure=name, limit=high) if high else name
+
+    def _whole_text(self, name: str, things: str) -> str:
+        """With the limits that are allowed: under 13 is at most 12."""
+        above, below = (
+            limit if limit is not None and math.isfinite(limit) else None
+            for limit in (self.above, self.below)
+        )
+        low = "" if above is None else f"{math.floor(above) + 1:,}"
+        high = "" if below is None else f"{math.ceil(below) - 1:,}"
+        if low and high:
+            if things:
+                return tr("{low} to {high} {things}", low=low, high=high, things=things)
+            return tr("{measure} from {low} to {high}", measure=name, low=low, high=high)
+        if low:
+            if things:
+                return tr("at least {limit} {things}", limit=low, things=things)
+            return tr("{measure} at least {limit}", measure=name, limit=low)
+        if high and things:
+            return tr("at most {limit} {things}", limit=high, things=things)
+        return tr("{measure} at most {limit}", measure=name, limit=high) if high else ""
 
 
 class Challenge(Struct, forbid_unknown_fields=True, omit_defaults=True):

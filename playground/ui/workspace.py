@@ -3,11 +3,20 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
-from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QFrame,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QWidget,
+)
 
 from playground.engine.charts import chart_of
 from playground.engine.photos import compresses
 from playground.ui.lessons.column import StoryColumn
+from playground.ui.lessons.withheld import withholds
 from playground.ui.panels.inside import InsidePanel
 from playground.ui.panels.notices import NoticeBar
 from playground.ui.panels.player import Player
@@ -88,6 +97,7 @@ class Workspace(QFrame):
             signal.connect(self.arrange)
         store.adjusted.connect(self._show_new_model)
         p.story.turned.connect(self._show_new_step)
+        p.story.grown.connect(self._fit_column)
         p.story.grown.connect(self._bring_into_view)
         scroll.verticalScrollBar().rangeChanged.connect(self._keep_in_view)
         scroll.verticalScrollBar().actionTriggered.connect(lambda: self._bring_into_view(None))
@@ -104,7 +114,14 @@ class Workspace(QFrame):
     def _show_new_step(self) -> None:
         self._wanted = None
         self.arrange()
+        self._fit_column()
         self._scroll.verticalScrollBar().setValue(0)
+
+    def _fit_column(self) -> None:
+        """Qt would take a turn of its loop for each box, and a fit makes those turns slow."""
+        story = self._panels.story
+        for box in (story.question, story.page, story.notes, self._column, self.left, self._scroll):
+            QApplication.sendEvent(box, QEvent(QEvent.Type.LayoutRequest))
 
     def _bring_into_view(self, widget: QWidget | None) -> None:
         self._wanted = widget
@@ -151,9 +168,10 @@ class Workspace(QFrame):
         editing = self._editor is not None and self._editor.isVisibleTo(self)
         crowded = editing and self.width() < _ROOM_FOR_ALL
         pictured = store.in_lesson and p.story.shows_picture
-        scored = not (photo or (store.in_lesson and "scores" in experiment.display.hidden))
+        scored = not (photo or withholds(store, "scores"))
+        alone = staged == "chart" and withholds(store, "canvas")
         shown = staged, photo, keeps_chart, editing, crowded, pictured, scored, store.rules is None
-        state = shown, modes, store.focus, store.shows_maths, store.look.scale
+        state = shown, alone, modes, store.focus, store.shows_maths, store.look.scale
         if state == self._state:
             return
         self._state = state
@@ -165,7 +183,7 @@ class Workspace(QFrame):
         for name, place in self._places.items():
             _put(place, traded[name])
         self._views.setSizes([520, 480] if staged == "canvas" else [700, 300])
-        upper = store.offers("chart") or staged == "chart"
+        upper = (store.offers("chart") or staged == "chart") and not alone
         lower = (store.offers("inside") and not keeps_chart) or staged == "inside"
         self._stage.setVisible(staged != "gallery")
         self._upper.setVisible(upper)

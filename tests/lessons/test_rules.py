@@ -124,6 +124,21 @@ def test_lazy_wins_are_found():
     assert lazy_wins(step, start)[0] == "Doing nothing"
 
 
+@pytest.mark.parametrize(
+    ("goal", "text"),
+    [
+        (Goal("size", below=13), "at most 12 points"),
+        (Goal("size", below=12.5), "at most 12 points"),
+        (Goal("leaves", above=2), "at least 3 leaves"),
+        (Goal("points", above=29, below=34), "30 to 33 training points"),
+        (Goal("degree", below=6), "Degree at most 5"),
+        (Goal("test_error", below=6), "test error under 6"),
+    ],
+)
+def test_a_goal_in_whole_numbers_names_those_that_meet_it(goal, text):
+    assert goal.text(edits.opening()) == text
+
+
 def test_a_figure_follows_the_points_and_with_now_the_sliders_too():
     start = set_up(edits.opening(), Setup(data="sine"))
     text = r"{points}, {degree}, {degree now}, {points now}; $\frac{points}{2}$ {a, b}"

@@ -1,4 +1,5 @@
 import gc
+import math
 import os
 
 import pytest
@@ -40,6 +41,12 @@ def short_curves(request, monkeypatch):
 
     if request.node.get_closest_marker("whole_curves") is None:
         monkeypatch.setattr(complexity, "stops_of", stops_of)
+
+
+@pytest.fixture(autouse=True)
+def every_press_counts(monkeypatch):
+    """However slowly a busy machine loads a lesson's step."""
+    monkeypatch.setattr("playground.ui.lessons.story.LONG_WAIT", math.inf)
 
 
 @pytest.fixture

@@ -238,7 +238,20 @@ def test_a_lesson_is_resumed_where_it_was_left_also_after_a_restart(open_window,
     assert later.press("◀ Back").wait().window.story.question.choices[0].accessibleName()[0] == "✗"
     changed = later.click((0.5, 1)).experiment
     assert later.press("Lessons").press("First", popup()).wait().experiment is changed
-    assert later.press("Start again", lesson_card(later, 0)).wait().window.lesson.index == 0
+    card = lesson_card(later, 0)
+    assert later.press("Start again", card).wait().window.lesson.index == 1
+    assert "discards your choices" in card.prompt.text.text()
+    assert later.press("Discard and start again", card.prompt).wait().window.lesson.index == 0
+    assert later.window.notebook.step(1).choice is None
+
+
+def test_a_finished_lesson_asks_anew_and_keeps_its_commits(user, course):
+    user.window.lesson.start(course["first"], 1)
+    user.wait().press("Both lower").wait().window.lesson.jump(3)
+    user.wait().press("Commit").press("Next").wait()
+    user.press("Lessons").press("First", popup()).wait()
+    notebook = user.window.notebook
+    assert len(notebook.step(3).commits) == 1 and not notebook.step(1).revealed
 
 
 def test_a_lesson_is_finished_by_passing_its_last_step(user, course):

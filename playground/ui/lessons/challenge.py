@@ -83,8 +83,11 @@ class ChallengeCard(QFrame):
 
 
 def _goal_line(goal: str, outcome: Outcome | None) -> str:
-    figure = outcome.shown.replace(" ", "\u00a0") if outcome else "…"
-    line = tr("{goal}: {figure}", goal=goal, figure=figure)
+    line = goal[:1].upper() + goal[1:]
+    if outcome and outcome.met is None:
+        line = tr("{goal} (hidden)", goal=line)
+    elif outcome:
+        line = tr("{goal} (now {figure})", goal=line, figure=outcome.shown.replace(" ", "\u00a0"))
     return f"{_SIGNS[outcome.met if outcome else None]} {line}"
 
 
@@ -111,10 +114,16 @@ def _attempt(step: OpenStep, left: int | None) -> str:
 def _locked(rules: Rules) -> str:
     start, free = rules.start, Rules(rules.start, rules.keep, rules.controls)
     knobs = [*start.model.knobs(), *(start.data.recipe.knobs() if start.data.recipe else ())]
-    names = [tr("the points")] if "points" in rules.keep else []
-    if not free.allows("model"):
-        names.append(tr("the model"))
-    names += [tr(knob.param.label) for knob in knobs if knob.path in rules.keep]
-    if rules.controls is not None:
-        names.append(tr("settings not shown"))
-    return tr("Locked: {names}.", names=", ".join(names)) if names else ""
+    texts = {
+        (True, True): tr("You cannot move points or switch models."),
+        (True, False): tr("You cannot move points."),
+        (False, True): tr("You cannot switch models."),
+    }
+    text = texts.get(("points" in rules.keep, not free.allows("model")), "")
+    # A setting that has no control needs no mention.
+    kept = [knob for knob in knobs if knob.path in rules.keep]
+    shown = Rules(start, (), rules.controls)
+    panels = "settings", "data"
+    names = [tr(k.param.label) for k in kept if any(shown.allows(k.path, p) for p in panels)]
+    fixed = tr("Fixed: {names}.", names=", ".join(names)) if names else ""
+    return f"{text} {fixed}".strip()

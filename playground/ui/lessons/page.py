@@ -1,6 +1,6 @@
 """A step made ready to show. All of this runs on a worker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
@@ -25,6 +25,9 @@ class Words:
     hint: str = ""
     debrief: str = ""
 
+    def asked_as(self, before: "Words") -> "Words":
+        return replace(self, text=before.text, ask=before.ask, choices=before.choices)
+
 
 @dataclass(frozen=True, eq=False)
 class Page:
@@ -42,6 +45,10 @@ class Page:
     @property
     def quotes_figures(self) -> bool:
         return any(map(has_quotes, texts_of(self.step)))
+
+    @property
+    def reveals_other_points(self) -> bool:
+        return self.after.data != self.start.data
 
     def words(self, shown: Report | None = None) -> Words:
         question, challenge = self.step.question or Question(""), self.step.challenge

@@ -60,12 +60,16 @@ class Reading(QObject):
             self._runner.expect(topic, None)
             return
 
+        # The question stays on show, and is still about the points that it was asked of.
+        asked = step.words if step.notes.revealed and page.reveals_other_points else None
+
         def find() -> list[_Found]:
             challenge, verdict = page.step.challenge, None
             if challenge and rules:
                 committed = phase is not Phase.OPEN
                 verdict = judge(challenge, rules, report.experiment, report, committed)
-            return [_Found(page.words(report), verdict)]
+            words = page.words(report)
+            return [_Found(words.asked_as(asked) if asked else words, verdict)]
 
         self._runner.expect(topic, (report.experiment.fit_key(), report.experiment.guess))
         self._runner.ask(find)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from time import monotonic
 
 from PySide6.QtCore import QObject, Signal
 
@@ -18,6 +19,9 @@ from playground.ui.lessons.step import OpenStep
 from playground.ui.lessons.strides import Place, Track, beyond
 from playground.ui.state.store import Store
 from playground.ui.workers.file_tasks import FileTasks
+
+# Presses made during a longer wait, in seconds, were impatience, and would give answers away.
+LONG_WAIT = 1.0
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class Story(QObject):
         self.ended = False  # whether the last step is behind, and no lesson follows
         self.busy = False  # whether a press is being carried out
         self._presses = deque[Callable[[], object]]()  # those that came meanwhile
+        self._waiting_since: float | None = None
         self._trail: list[_Move] = []
         self._pages: dict[int, tuple[Page, Words]] = {}
         self._stops: tuple[object, list[Place]] = None, []
@@ -76,6 +81,17 @@ class Story(QObject):
 
     def resume(self, lesson: Lesson) -> None:
         self._open(lesson, False, self._begin)
+
+    def revisit(self, lesson: Lesson) -> None:
+        """A finished lesson asks its questions anew. Commits and written answers stay."""
+        self._open(lesson, False, lambda own, _: self._begin(self._asking_anew(own), 0))
+
+    def _asking_anew(self, lesson: Lesson) -> Lesson:
+        for index in range(len(lesson.steps)):
+            notes = self.notebook.step(index)
+            if (notes.revealed or notes.left) and not notes.commits:
+                self.notebook.note(index, revealed=False, left=None)
+        return lesson
 
     def leave(self) -> None:
         self._presses.clear()
@@ -128,15 +144,26 @@ class Story(QObject):
             self._trail.pop()
 
     def _press(self, act: Callable[[], object]) -> None:
+        if not self._file_tasks.worker.busy and not self._presses:
+            self._waiting_since = None  # that of a cancelled load
         self._presses.append(act)
         self._go_on()
 
     def _go_on(self) -> None:
         if self.step is None and not self._file_tasks.worker.busy:
             self.leave()  # the first step of another lesson failed, or was cancelled
+        if not self._file_tasks.worker.busy and self._waiting_since is not None:
+            if monotonic() - self._waiting_since > LONG_WAIT:
+                self._presses.clear()
+            self._waiting_since = None
         while self._presses and not self._file_tasks.worker.busy:
             self._presses.popleft()()
         self.busy &= self._file_tasks.worker.busy
+        self._note_wait()
+
+    def _note_wait(self) -> None:
+        if self._file_tasks.worker.busy and self._waiting_since is None:
+            self._waiting_since = monotonic()
 
     def _forward(self, striding: bool) -> None:
         if self.would_reveal:
@@ -205,8 +232,12 @@ class Story(QObject):
             self.ended = True
             self.changed.emit()
         else:
-            afresh = self.notebook.progress_in(following) == len(following.steps)
-            self._open(following, afresh, lambda own, _: self._go(own, 0, remember))
+            again = self.notebook.progress_in(following) == len(following.steps)
+
+            def begin(own: Lesson, _: int) -> None:
+                self._go(self._asking_anew(own) if again else own, 0, remember)
+
+            self._open(following, False, begin)
 
     def _return(self, lesson: Lesson, step: OpenStep, experiment: Experiment) -> None:
         if lesson is self.lesson:
@@ -221,6 +252,7 @@ class Story(QObject):
 
         self.notebook.open(lesson, afresh, opened)
         self.busy = self._file_tasks.worker.busy
+        self._note_wait()
 
     def _begin(self, lesson: Lesson, index: int) -> None:
         self.step, self._pages, self._trail = None, {}, []
@@ -247,6 +279,7 @@ class Story(QObject):
         else:
             self.busy = True
             self._file_tasks.run(tr("Setting up the step…"), prepare, show, failed)
+            self._note_wait()
 
     def _show(self, lesson: Lesson, step: OpenStep, experiment: Experiment) -> None:
         self._store.end_gesture()

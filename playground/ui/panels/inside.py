@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QFrame
 
 from playground.core.messages import tr
 from playground.ui.dialogs.algorithm import AlgorithmViewer
+from playground.ui.lessons.withheld import offered_details
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
     Disclosure,
@@ -54,4 +55,4 @@ class InsidePanel(QFrame):
 
     def _refresh(self) -> None:
         details = self._store.report.details if self._store.report and self.is_open else ()
-        self.view.show_details(details)
+        self.view.show_details(offered_details(self._store, details))

@@ -10,6 +10,7 @@ from playground.engine.evaluate import Report
 from playground.engine.notices import Notice
 from playground.engine.photos import compresses
 from playground.ui.canvas.tools import TOOLS
+from playground.ui.lessons.withheld import withholds
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import FittedLabel, configured, push_button, row, tip
 from playground.ui.workers.file_tasks import FileTasks
@@ -118,6 +119,8 @@ class NoticeBar(QFrame):
             reported = [
                 Notice(each.kind, each.text) for each in reported
             ]  # no remedy is given away
+        if withholds(store, "advice") and store.report and store.report.trained:
+            reported = [each for each in reported if each.kind == "error"]
         notices = [posted] if posted else reported
         notices = [] if slow and not (posted and posted.kind == "error") else notices
         # Where there are several, the one that has a remedy is likely the cause of the others.
@@ -130,6 +133,8 @@ class NoticeBar(QFrame):
             hint = tr(
                 "Drop in a PNG or JPEG of your own. Drag to turn the cube. F6 has the charts."
             )
+        elif not job and store.brush.tool == "point" and withholds(store, "adding"):
+            hint = tr("Drag a point to move it.")
         hint = hint if job or self._advises else ""
         more = (
             " " + tr("(+{count} more: point here)", count=len(notices) - 1)

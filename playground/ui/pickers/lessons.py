@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from playground.core.caching import cached_property
 from playground.core.messages import tr, tr_later
 from playground.lessons.course import shipped_lessons
+from playground.ui.homework.asking import Prompt
 from playground.ui.lessons.story import Story
 from playground.ui.pickers.cards import Card, CardPopup
 from playground.ui.pickers.sketches import lesson_sketch
@@ -54,6 +55,7 @@ class LessonCard(Card):
         self._done = 0
         self.place = place
         self._again = again
+        self.prompt: Prompt | None = None
 
     def refresh(self) -> None:
         """A lesson that has not been begun says nothing of progress."""
@@ -62,19 +64,22 @@ class LessonCard(Card):
         self.place.setText(tr("✓ Finished") if done == count else place if done else "")
         self.place.setVisible(done > 0)
         self._done = done
-        self._again.setVisible(0 < done < count)
+        self._again.setVisible(done > 0)
         self.current = self._story.lesson is self._lesson
         self.setAccessibleDescription(f"{self._lesson.description} {self.place.text()}".strip())
 
     def _go_on(self) -> None:
         if self._done == len(self._lesson.steps):
-            self._story.start(self._lesson)
+            self._story.revisit(self._lesson)
         elif not self.current or self._story.notebook.reviewing:
             self._story.resume(self._lesson)
 
     def _start_again(self) -> None:
-        self.window().close()
-        self._story.start(self._lesson)
+        popup = self.window()
+        popup.close()
+        text = tr("This discards your choices, written answers and commits in this lesson.")
+        replies = [(tr("Discard and start again"), lambda _: self._story.start(self._lesson))]
+        self.prompt = Prompt(popup.parentWidget() or popup, self._lesson.title, text, replies)
 
 
 class LessonPicker:

@@ -72,3 +72,13 @@ def test_presses_made_while_a_lesson_opens_all_count(user, course):
     for _ in range(8):
         user.keys("PgDown")
     assert on_show(user)[:2] == ("Second", 0) and user.experiment.step == 2
+
+
+def test_presses_made_during_a_long_wait_are_dropped(user, course, monkeypatch):
+    monkeypatch.setattr("playground.ui.lessons.story.LONG_WAIT", 0)
+    story = user.window.lesson
+    story.start(course["first"])
+    for _ in range(8):
+        story.advance(1)
+    assert on_show(user)[:2] == ("First", 0)
+    assert on_show(user.keys("PgDown"))[:2] == ("First", 1) and story.would_reveal

@@ -87,6 +87,22 @@ def test_the_question_and_the_choice_stay_and_the_reveal_follows(user):
     assert [button.accessibleName()[0] for button in question.choices[:3]] == ["B", "✓", "✗"]
 
 
+def test_a_question_keeps_its_figures_when_the_reveal_brings_other_points(user):
+    more = Setup(points=[(0.5, 2.0, 0)])
+    question = Question("Add to these {points}?", "Now {points}.", then=more)
+    story = begin(user, replace(CHOICE, text="Here are {points}.", question=question))
+    user.keys("PgDown").wait()
+    texts = [view.plain_text() for view in (story.text, story.question.ask, story.question.reveal)]
+    assert texts == ["Here are 10.", "Add to these 10?", "Now 11."]
+
+
+def test_a_steps_text_has_its_room_before_the_event_loop_turns(user):
+    story = begin(user, replace(FIGURES, text=SENTENCE * 7), replace(FIGURES, text="Short."))
+    user.keys("PgDown").wait().window.lesson.jump(0)
+    assert story.text.height() >= story.text.heightForWidth(story.text.width()) > 100
+    assert story.text.visibleRegion().boundingRect() == story.text.rect()
+
+
 def test_keys_in_a_written_answer_are_no_shortcuts(user):
     question = begin(user, WRITTEN, FIGURES).question
     before = user.experiment, user.store.brush
@@ -132,14 +148,14 @@ def test_scores_wait_until_a_step_introduces_them(user):
 def test_a_challenge_is_judged_only_when_it_is_committed(user):
     story = begin(user, CHALLENGE)
     card = story.challenge
-    assert card.remark.text() == "Locked: the points, the model, settings not shown."
+    assert card.remark.text() == "You cannot move points or switch models."
     assert not card.solution.isVisible() and user.errors[1] == "?"
     user.press("Hint").type("Degree", 1).wait()
     assert story.aside.plain_text() == "Go lower."
-    assert [line[0] for line in goals(story)] == ["?", "✓"] and goals(story)[0].endswith("hidden")
+    assert goals(story) == ["? Test error under 0.4 (hidden)", "✓ Degree at most 5 (now 1)"]
     user.type("Degree", 0).press("Commit").wait()  # before the picture has come
     exact = headlines(evaluate(edits.set_knob(edits.opening(), "degree", 0)))["test"].value
-    assert goals(story)[0] == f"✗ test error under 0.4: {exact}" and user.errors[1] == exact
+    assert goals(story)[0] == f"✗ Test error under 0.4 (now {exact})" and user.errors[1] == exact
     assert (card.verdict.text(), card.attempts.text()) == ("Not solved", "Attempt 1")
     assert not story.aside.isVisible()
     user.keys("Ctrl+Z").keys("Ctrl+Z").store.apply(edits.set_knob, "degree", 3)
