@@ -40,9 +40,15 @@ class Measured(Bound):
         self.p = p
 
     def fill(self, table: Array, prepared: Array, points: Floats, rows: Ints | None = None) -> None:
-        for block in batches(table.shape[1], 4 * points.shape[1]):
+        # Bytes are compared several times faster as they are.
+        as_bytes = self.p == np.inf and points.dtype == np.uint8 and are_bytes(prepared)
+        for block in batches(table.shape[1], (2 if as_bytes else 4) * points.shape[1]):
             some = points[block if rows is None else rows[block]]
-            table[:, block] = measured(prepared, some, self.p)
+            if as_bytes:
+                for found, query in zip(table, prepared.astype(np.uint8), strict=True):
+                    found[block] = (np.maximum(some, query) - np.minimum(some, query)).max(axis=1)
+            else:
+                table[:, block] = measured(prepared, some, self.p)
 
 
 class Product(Bound):
@@ -136,6 +142,10 @@ class Sketch(Bound):
     def of_distance(self, distances: Floats) -> Floats:
         lengths = np.sqrt(distances) if self.p == 1 else distances
         return (np.minimum(lengths, 4 * _LONGEST * self._unit) / self._unit) ** 2
+
+
+def are_bytes(values: Floats) -> bool:
+    return np.array_equal(values.clip(0, 255).astype(np.uint8), values)
 
 
 def _squares(rows: Floats) -> Floats:

@@ -15,7 +15,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints, batches
 from playground.core.caching import cached_property
 from playground.core.progress import checkpoint
-from playground.numerics.search.bounds import Bound, Measured, Product, Sketch
+from playground.numerics.search.bounds import Bound, Measured, Product, Sketch, are_bytes
 from playground.numerics.search.neighbours import (
     FEW_COLUMNS,
     TIE,
@@ -53,12 +53,6 @@ def index_of(points: Floats, p: float) -> "Index":
 
 def _equal(a: Floats, b: Floats) -> bool:
     return a is b or all(np.array_equal(a[rows], b[rows]) for rows in batches(*a.shape))
-
-
-def _narrowed(queries: Floats) -> Array:
-    """As 16-bit integers if that loses nothing: their gaps to bytes take half the time."""
-    narrow = queries.clip(0, 255).astype(np.int16)
-    return narrow if np.array_equal(narrow, queries) else queries
 
 
 def blank_table(queries: int, width: int, dtype: type) -> Array:
@@ -124,7 +118,8 @@ class Index:
 
         `row_at` finds the point that a bound is for, unless every point has a column.
         """
-        queries = _narrowed(queries) if self.points.dtype == np.uint8 else queries
+        if self.points.dtype == np.uint8 and are_bytes(queries):
+            queries = queries.astype(np.int16)  # their gaps then take half the time
         tried = min(2 * k + 2, table.shape[1])
         size = min(_GROUP, 1 << (table.shape[1] // (16 * tried)).bit_length())
         groups = table.reshape(len(table), size, -1)
