@@ -5,7 +5,7 @@ Centres are K × D and z has N entries. With a first axis more, several runs go 
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, batches, squared_distances
+from playground.core.arrays import Array, Floats, Ints, batches, squared_distances
 from playground.numerics.gaussians import mean_of
 
 
@@ -38,7 +38,7 @@ def means(x: Floats, z: Ints, centres: Floats) -> Floats:
     mu = sums / np.maximum(sizes, 1)[..., None]
     # The mean of coincident points must lie exactly on them, whatever the rounding in a sum.
     on_a_member = np.all(np.abs(mu - x[member]) <= 1e-10 * np.abs(mu), axis=-1)
-    for *run, cluster in zip(*np.nonzero(on_a_member & (sizes > 0)), strict=True):
+    for *run, cluster in zip(*np.nonzero(on_a_member & (sizes > 1)), strict=True):
         mu[*run, cluster] = mean_of(x[z[*run] == cluster])
     for *run, empty in zip(*np.nonzero(sizes == 0), strict=True):
         placed = mu[*run][sizes[*run] > 0]
@@ -47,18 +47,18 @@ def means(x: Floats, z: Ints, centres: Floats) -> Floats:
     return mu
 
 
-def _sums(x: Floats, z: Ints, k: int) -> tuple[Floats, Floats, Ints]:
+def _sums(x: Floats, z: Ints, k: int) -> tuple[Floats, Array, Ints]:
     """For each cluster: the sum of its points, their number, and the row of one of them."""
     shape = *z.shape[:-1], k
+    if k > 2 * x.shape[1]:  # a pass for each column is less work than one for each centre
+        runs = z.size // len(x)
+        cells = (z.reshape(runs, -1) + k * np.arange(runs)[:, None]).ravel()
+        totals = [np.bincount(cells, np.tile(column, runs), runs * k) for column in x.T]
+        member = np.zeros(runs * k, int)
+        member[cells] = np.arange(len(cells))
+        counts = np.bincount(cells, minlength=runs * k).reshape(shape)
+        return np.transpose(totals).reshape(*shape, -1), counts, member.reshape(shape) % len(x)
     sums, sizes = np.zeros((*shape, x.shape[1])), np.zeros(shape)
-    if k > 8 * x.shape[1]:  # a pass for each column is less work than one for each centre
-        member = np.zeros(shape, int)
-        for run in np.ndindex(shape[:-1]):
-            own = z[run].astype(np.intp)
-            sums[run] = np.transpose([np.bincount(own, column, k) for column in x.T])
-            sizes[run] = np.bincount(own, minlength=k)
-            member[run][own] = np.arange(len(x))
-        return sums, sizes, member
     members = z[..., None, :] == np.arange(k, dtype=z.dtype)[:, None]
     for rows in batches(len(x), sizes.size):
         table = members[..., rows].reshape(sizes.size, -1).astype(float)
