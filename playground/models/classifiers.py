@@ -13,12 +13,16 @@ from msgspec.structs import force_setattr
 from playground.core.arrays import Array, Floats, Ints, batches, grid_nodes
 from playground.models.contract import Fit
 
+_MANY_CLASSES = 40
+
 
 def winners(scores: Iterable[Array]) -> Ints:
     """Which array has the largest score at each place; the first, in a tie.
 
     This is `argmax(axis=0)`, but several times faster when the arrays are few and large.
     """
+    if isinstance(scores, np.ndarray) and len(scores) > _MANY_CLASSES:
+        return np.asarray(scores.argmax(axis=0), np.int16)
     each = iter(scores)
     best, before = next(each), None
     winner = np.zeros(best.shape, np.int16)

@@ -22,11 +22,11 @@ def boundaries(groups: Ints, view: View) -> Floats:
             rows, columns = (_around(inside.any(axis), group == first) for axis in (1, 0))
             done = None if group == first else groups[rows, columns] < group
             line = index_lines(inside[rows, columns].astype(float), [0.5], done)
-            if len(line):
-                pieces.append(_smoothed(line + np.array([columns.start, rows.start])))
+            pieces.append(line + np.array([columns.start, rows.start]))
+    lines = np.concatenate(pieces)
     left, right, bottom, top = view.box
     cell = np.array([(right - left) / view.width, (top - bottom) / view.height])
-    return (np.concatenate(pieces) + 0.5) * cell + np.array([left, bottom])
+    return ((_smoothed(lines) if len(lines) else lines) + 0.5) * cell + np.array([left, bottom])
 
 
 def _around(occupied: Mask, whole: bool) -> slice:

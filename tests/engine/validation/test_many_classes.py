@@ -17,10 +17,12 @@ def table(classes):
 
 @pytest.mark.parametrize("model", ["knn", "lda"])
 def test_the_auc_of_many_classes_is_scikit_learns(model):
-    x, y = table(40)
+    x, y = table(45)
     fit = playground.fit(model, x, y)
     expected = roc_auc_score(y, fit.predict_proba(x), multi_class="ovr")
     assert fit.summary()["auc"] == pytest.approx(expected)
+    if model == "lda":
+        np.testing.assert_array_equal(fit.predict(x), fit.predict_proba(x).argmax(axis=1))
 
 
 @pytest.mark.parametrize("model", ["lda", "perceptron"])
