@@ -47,7 +47,7 @@ def means(x: Floats, z: Ints, centres: Floats) -> Floats:
     return mu
 
 
-def _sums(x: Floats, z: Ints, k: int) -> tuple[Floats, Array, Ints]:
+def _sums(x: Floats, z: Ints, k: int) -> tuple[Array, Array, Ints]:
     """For each cluster: the sum of its points, their number, and the row of one of them."""
     shape = *z.shape[:-1], k
     if k > 2 * x.shape[1]:  # a pass for each column is less work than one for each centre
