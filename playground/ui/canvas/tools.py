@@ -13,6 +13,7 @@ from playground.models import Handles
 from playground.ui.canvas.strokes import GRAB_RADIUS, Drag, Stroke, Tool
 from playground.ui.editing.lasso import Lasso
 from playground.ui.guess.tools import GUESS_TOOLS
+from playground.ui.lessons.withheld import withholds
 from playground.ui.truth.tools import TRUTH_TOOLS
 
 _LONGEST_PAUSE = 0.25  # seconds that the spray makes up for, after the window was busy
@@ -29,6 +30,10 @@ class PlacePoint(Drag):
 
     def press(self, pixel: Floats) -> None:
         rows = self.context.rows_near(pixel, GRAB_RADIUS)
+        self._missed = len(rows) == 0 and withholds(self.context.store, "adding")
+        if self._missed:
+            self.grab(self.context.to_data(pixel))
+            return
         if len(rows) == 0:
             self.context.place(pixel[None])
         experiment, row = self.context.store.experiment, rows[0] if len(rows) else -1
@@ -39,7 +44,9 @@ class PlacePoint(Drag):
             self.context.store.apply(self.context.store.chart_layer.pick_point, self._id)
 
     def carry_to(self, xy: Floats) -> None:
-        self.context.edit_points(point_edits.move_point, self._id, *self.context.snapped(xy[None]))
+        if not self._missed:
+            (place,) = self.context.snapped(xy[None])
+            self.context.edit_points(point_edits.move_point, self._id, place)
 
 
 class PlaceHandle(Drag):

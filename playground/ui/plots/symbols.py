@@ -83,7 +83,7 @@ def paint_symbol(
         painter.drawPath(outline.translated(place))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def sprite(
     look: Look, style: DotStyle, group: int, size: float, ratio: float, rgb: int = 0
 ) -> QPixmap:

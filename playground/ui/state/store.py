@@ -76,6 +76,8 @@ class Store(QObject):
         )
         self.focus: frozenset[str] | None = None  # the controls that a lesson shows; None: all
         self.rules: Rules | None = None  # of the challenge on show
+        self.in_homework = False
+        self.awaits_choice = False  # whether the step on show has a marked question still open
         self._history = History[Experiment]()
         self._aside: tuple[Experiment, History[Experiment]] | None = None  # during a lesson
         self._gesture: object | None = None
@@ -94,6 +96,8 @@ class Store(QObject):
         """Make an edit. Those of one gesture, or in a row with the same `run`, undo as one."""
         try:
             edited = with_counterpart_following(self.experiment, edit(self.experiment, *args))
+            if self.awaits_choice and not _only_selects(self.experiment, edited):
+                raise PlaygroundError(tr("Answer the question first."))
             if self.rules is not None:
                 self.rules.check(self.experiment, edited)
         except PlaygroundError as refusal:
@@ -184,6 +188,11 @@ class Store(QObject):
     def in_challenge(self) -> bool:
         """Whether a challenge is on show, and its answer is not yet committed."""
         return self.rules is not None and not self.rules.committed
+
+    @property
+    def withholds_test(self) -> bool:
+        """Whether the test points must not leave the step. Homework may have further attempts."""
+        return self.in_challenge or (self.in_homework and self.rules is not None)
 
     def allows(self, name: str, panel: str = "") -> bool:
         """Whether no challenge has locked this setting or panel."""
@@ -323,6 +332,10 @@ def _trim(past: list[Experiment]) -> None:
     heavy = sum(tables.values()) > _MOST_BYTES and len(past) > 5
     if heavy or len(past) > _MOST_STEPS:
         del past[: 2 if heavy else 1]
+
+
+def _only_selects(before: Experiment, now: Experiment) -> bool:
+    return replace(before, display=replace(before.display, selected=now.display.selected)) == now
 
 
 def _only_moved(before: Experiment, now: Experiment) -> bool:
