@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.inputs import Inputs
 from playground.core.messages import tr, tr_later
 from playground.core.params import Number, Settings, declare
+from playground.core.progress import checkpoint
 from playground.core.text import exact
 
 _TAKES = {
@@ -116,11 +118,16 @@ class Kernel(Settings):
         """A sentence that says what kind of input it takes."""
         return tr(_TAKES[self.takes], kernel=self)
 
-    def matrix(self, inputs: Array, batch_width: int | None = None) -> Floats:
+    def matrix(self, inputs: Array) -> Floats:
         """`gram` of the inputs with themselves, in batches between which the work can stop."""
         whole = np.empty((len(inputs), len(inputs)))
-        for rows in batches(len(inputs), len(inputs) if batch_width is None else batch_width):
-            whole[rows] = self.gram(inputs[rows], inputs)
+        # Square tiles stay in the cache, and by symmetry half of them come free.
+        tiles = list(batches(len(inputs), 1200))
+        for rows, columns in combinations_with_replacement(tiles, 2):
+            checkpoint()
+            whole[rows, columns] = tile = self.gram(inputs[rows], inputs[columns])
+            if rows != columns:
+                whole[columns, rows] = tile.T
         return whole
 
     def expand(self, queries: Array, points: Array, weights: Floats) -> Floats:

@@ -156,7 +156,8 @@ class RBF(Kernel):
     )
 
     def gram(self, a: Floats, b: Floats) -> Floats:
-        exponents = squared_distances(a, b) * -self.gamma
+        exponents = squared_distances(a, b)
+        exponents *= -self.gamma
         return np.exp(exponents, out=exponents)
 
     def diag(self, a: Floats) -> Floats:

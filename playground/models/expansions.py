@@ -60,6 +60,17 @@ class Expansion:
         return {"b": self.bias, "support": self.rows, "coefficients": self.weights}
 
 
+def values_of(
+    functions: Sequence[Expansion], kernel: Kernel, points: Array, queries: Array
+) -> Iterator[Floats]:
+    """Each f at the queries. They share the kernel's values."""
+    for start in range(0, len(functions), _FUNCTIONS_AT_ONCE):
+        some = functions[start : start + _FUNCTIONS_AT_ONCE]
+        weights = np.transpose([f.for_all(len(points)) for f in some])
+        sums = expand(kernel, queries, points, weights)
+        yield from (own + (f.bias - _NEGLIGIBLE) for own, f in zip(sums.T, some, strict=True))
+
+
 @dataclass(frozen=True, eq=False)
 class KernelSum:
     """One f of a fit, and what it costs."""
@@ -103,11 +114,7 @@ class KernelClassifier(Classifier):
         """The scores of more than two classes, from each f."""
 
     def decisions(self, inputs: Array) -> Iterator[Floats]:
-        for start in range(0, len(self.functions), _FUNCTIONS_AT_ONCE):
-            some = self.functions[start : start + _FUNCTIONS_AT_ONCE]
-            weights = np.transpose([f.for_all(len(self.problem)) for f in some])
-            sums = expand(self.kernel, inputs, self.problem.inputs, weights)
-            yield from (own + (f.bias - _NEGLIGIBLE) for own, f in zip(sums.T, some, strict=True))
+        return values_of(self.functions, self.kernel, self.problem.inputs, inputs)
 
     def decision_grids(self, xs: Floats, ys: Floats) -> Iterator[Floats]:
         for f in self.functions:
@@ -115,17 +122,17 @@ class KernelClassifier(Classifier):
             (sums,) = self.kernel.expand_on_grid(xs, ys, points, f.weights[:, None])
             yield np.add(sums, f.bias - _NEGLIGIBLE, out=sums)
 
-    def _scored(self, decisions: Iterator[Floats]) -> Floats:
+    def scored(self, decisions: Iterator[Floats]) -> Floats:
         if len(self.classes) > 2:
             return self.combined(decisions)
         (f,) = decisions
         return np.stack([-f, f])
 
     def scores(self, inputs: Array) -> Floats:
-        return self._scored(self.decisions(inputs))
+        return self.scored(self.decisions(inputs))
 
     def score_grid(self, xs: Floats, ys: Floats) -> Floats:
-        return self._scored(self.decision_grids(xs, ys))
+        return self.scored(self.decision_grids(xs, ys))
 
     def regions(self, xs: Floats, ys: Floats) -> Ints:
         if len(self.classes) > 2 or self.threshold is not None:

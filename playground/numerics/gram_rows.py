@@ -1,15 +1,15 @@
 """Gram matrices for solvers that need only some of their rows."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import iadd
 from typing import Protocol
 
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, batches
-from playground.core.progress import checkpoint
 
-_SMALL = 256  # up to here, the whole matrix costs less than a few rows one by one
+_SMALL = 320  # up to here, the whole matrix costs less than a few rows one by one
 _WIDE = 8  # with more numbers than this to an input, rows are far cheaper in bulk
 _MOST_WHOLE, _MOST_CACHED = 50_000_000, 6_000_000  # numbers, among all that share the memory
 
@@ -17,14 +17,16 @@ _MOST_WHOLE, _MOST_CACHED = 50_000_000, 6_000_000  # numbers, among all that sha
 class KernelLike(Protocol):
     def gram(self, a: Array, b: Array) -> Floats: ...
     def diag(self, a: Array) -> Floats: ...
-    def matrix(self, inputs: Array, batch_width: int) -> Floats: ...
+    def matrix(self, inputs: Array) -> Floats: ...
 
 
 class Rows:
     """Rows are worked out when they are asked for, and the latest are kept in bounded memory."""
 
+    whole: Floats | None = None  # all the rows, if they are at hand
+
     def __init__(self, compute: Callable[[int], Floats], diag: Floats, sharers: int = 1) -> None:
-        cached = lru_cache(_MOST_CACHED // sharers // len(diag))
+        self.cached = cached = lru_cache(_MOST_CACHED // sharers // len(diag))
         self.diag = diag
         self.row = row = cached(compute)
 
@@ -35,44 +37,54 @@ class Rows:
 
         self.distances = cached(distances)
 
+    @staticmethod
+    def of(whole: Floats) -> "Rows":
+        k = Rows(whole.__getitem__, whole.diagonal().copy())
+        k.whole = whole
+        return k
 
-class GramRows(Rows):
-    def __init__(
-        self, kernel: KernelLike, inputs: Array, sharers: int = 1, whole: Floats | None = None
-    ) -> None:
-        count = len(inputs)
-        fits = count * count <= _MOST_WHOLE // max(2, sharers)
-        if whole is None and (count <= _SMALL or (fits and inputs.size > _WIDE * count)):
-            whole = kernel.matrix(inputs, batch_width=800)
-        self._kernel, self._inputs, self._sharers, self._whole = kernel, inputs, sharers, whole
-        by_column = np.asfortranarray(inputs) if whole is None else inputs
-
-        def compute(i: int) -> Floats:
-            return kernel.gram(inputs[i : i + 1], by_column)[0] if whole is None else whole[i]
-
-        diag = kernel.diag(inputs) if whole is None else whole.diagonal().copy()
-        super().__init__(compute, diag, sharers)
-
-    def among(self, rows: Ints) -> "GramRows":
-        """The matrix of these points alone. `rows` ascend."""
-        if len(rows) == len(self._inputs):
-            return self
-        whole = None if self._whole is None else self._whole[np.ix_(rows, rows)]
-        return GramRows(self._kernel, self._inputs[rows], self._sharers, whole)
+    def rows(self, chosen: Ints) -> Floats:
+        if self.whole is not None:
+            return self.whole.take(chosen, axis=0)
+        return np.array([self.row(i) for i in chosen.tolist()])
 
     def times(self, weights: Floats) -> Floats:
         """K · weights, from the rows whose weight is not 0."""
-        if self._whole is not None:
-            return weights @ self._whole
-        total = np.zeros(len(weights))
-        for i in np.flatnonzero(weights).tolist():
-            checkpoint()
-            total += weights[i] * self.row(i)
+        if self.whole is not None and len(weights) <= _SMALL:
+            return weights @ self.whole
+        total, used = np.zeros(len(weights)), np.flatnonzero(weights)
+        for some in batches(len(used), 8 * len(weights)):
+            total += weights[used[some]] @ self.rows(used[some])
         return total
 
+
+class GramRows(Rows):
+    def __init__(self, kernel: KernelLike, inputs: Array, sharers: int = 1) -> None:
+        count, whole = len(inputs), None
+        fits = count * count <= _MOST_WHOLE // max(2, sharers)
+        if count <= _SMALL or (fits and inputs.size > _WIDE * count):
+            whole = kernel.matrix(inputs)
+        self._kernel, self._inputs, self._sharers, self.whole = kernel, inputs, sharers, whole
+        if whole is None:
+            columns = np.asfortranarray(inputs)
+            diag = kernel.diag(inputs)
+            super().__init__(lambda i: kernel.gram(inputs[i : i + 1], columns)[0], diag, sharers)
+        else:
+            super().__init__(whole.__getitem__, whole.diagonal().copy(), sharers)
+
+    def among(self, rows: Ints) -> Rows:
+        """The matrix of these points alone. `rows` ascend."""
+        if len(rows) == len(self._inputs):
+            return self
+        if (whole := self.whole) is None:
+            return GramRows(self._kernel, self._inputs[rows], self._sharers)
+        if len(whole) <= _SMALL:
+            return Rows.of(whole.take(rows, axis=0).take(rows, axis=1))
+        return Rows(lambda i: whole[rows.item(i)].take(rows), self.diag[rows], self._sharers)
+
     def mean(self) -> float:
-        if self._whole is not None:
-            return float(self._whole.mean())
+        if self.whole is not None:
+            return float(self.whole.mean())
         x, total = np.asfortranarray(self._inputs), 0.0
         for rows in batches(len(x), 16 * len(x)):  # by symmetry, only the lower triangle
             block = self._kernel.gram(x[rows], x[: rows.stop])
@@ -82,4 +94,7 @@ class GramRows(Rows):
 
 def weighted_sum(grams: Sequence[Rows], weights: Floats) -> Rows:
     diag = weights @ [k.diag for k in grams]
+    wholes = [k.whole for k in grams if k.whole is not None]
+    if len(wholes) == len(grams) and len(diag) <= _SMALL:
+        return Rows.of(reduce(iadd, map(np.multiply, weights, wholes)))
     return Rows(lambda i: weights @ np.array([k.row(i) for k in grams]), diag, sharers=2)

@@ -4,6 +4,8 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints, Mask
 
+FEW = 320  # up to so many points, a table of all pairs is cheap
+
 
 class Pairs:
     """The pairs (i, j) in which i has the higher grade, but fᵢ ≤ fⱼ + margin.
@@ -45,6 +47,23 @@ class Pairs:
         return sums.astype(float, copy=False)
 
 
+class PairTable:
+    """The same pairs and sums from an N × N table, which is quicker for few points."""
+
+    def __init__(self, grades: Floats, f: Floats, margin: float = 0.0) -> None:
+        self._table = ((grades[:, None] > grades) & (f[:, None] <= f + margin)).astype(float)
+
+    def below(self, v: Floats) -> Floats:
+        return self._table @ v
+
+    def above(self, v: Floats) -> Floats:
+        return self._table.T @ v
+
+
+def pairs_of(grades: Floats, f: Floats, margin: float = 0.0) -> Pairs | PairTable:
+    return (PairTable if len(f) <= FEW else Pairs)(grades, f, margin)
+
+
 def _sorted(chosen: Mask, keys: Ints) -> tuple[Ints, Ints]:
     """The points and the keys of the chosen entries (bits × N), in the order of the keys."""
     order = keys[chosen].argsort()
@@ -59,7 +78,7 @@ def pair_count(grades: Floats) -> int:
 
 def wrong_pairs(scores: Floats, grades: Floats) -> Floats:
     """For each point, how many of a lower grade score as high or higher."""
-    return Pairs(grades, scores).below(np.ones(len(scores)))
+    return pairs_of(grades, scores).below(np.ones(len(scores)))
 
 
 def pair_losses(scores: Floats, grades: Floats) -> Floats:

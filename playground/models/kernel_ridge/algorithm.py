@@ -14,12 +14,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core.arrays import Floats
+from playground.numerics.linalg.shifted import solve_shifted
 
 
 def solve(K: Floats, t: Floats, lam: float) -> tuple[Floats, float]:
     """α and b. K is N × N, and t has N entries."""
-    N = len(t)
-    for_t, for_ones = np.linalg.solve(K + lam * np.eye(N), np.column_stack([t, np.ones(N)])).T
+    for_t, for_ones = solve_shifted(K, lam, np.column_stack([t, np.ones(len(t))])).T
     b = for_t.sum() / for_ones.sum()  # the one that makes Σ α = 0
     return for_t - b * for_ones, b
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.polynomial import Polynomial
@@ -16,8 +17,9 @@ from playground.numerics.linalg.eigenpairs import centre_gram
 from playground.numerics.monomials import Polynomials, graded_svd, polynomial_features
 
 _FEW = 64  # up to so many points, all of K is as quick as a few of its rows
-_MOST_DENSE = 3000
+_MOST_DENSE, MOST_SOLVED = 3000, 6000  # for all the eigenvalues of K, and for one λ
 _MOST_RANK = 500
+ROUNDING = 4e-15  # the share of K's largest entry that an exact factor may miss
 _RESOLUTION = 1e-13  # a smaller share of a sum is lost in its rounding
 
 
@@ -35,13 +37,13 @@ def keeps_digits(kernel: Kernel, x: Array, lam: float) -> bool:
     return kernel.valid and lam > max(1e-10 * kernel.diag(x).sum(), 1e-100)
 
 
-def whole_gram(kernel: Kernel, x: Array) -> Floats:
-    if len(x) > _MOST_DENSE:
+def whole_gram(kernel: Kernel, x: Array, most: int = _MOST_DENSE) -> Floats:
+    if len(x) > most:
         raise PlaygroundError(
             tr(
                 "With this kernel, kernel ridge takes up to {most:,} training points, and there "
                 "are {count:,}. Use fewer, or a smoother kernel.",
-                most=_MOST_DENSE,
+                most=most,
                 count=len(x),
             )
         )
@@ -61,7 +63,9 @@ def thin_factors(kernel: Kernel, x: Array, lam: float) -> Factors | None:
     """Without the N × N matrix, for this λ and all larger ones. None if the rank is too high."""
     if not keeps_digits(kernel, x, lam) and (factors := _polynomial_factors(kernel, x)):
         return factors
-    if len(x) <= _FEW or not (cholesky := low_rank(kernel, x, min(_MOST_RANK, len(x) // 3))):
+    most = min(_MOST_RANK, len(x) // 3)
+    optional = keeps_digits(kernel, x, lam) and len(x) <= MOST_SOLVED
+    if len(x) <= _FEW or not (cholesky := low_rank(kernel, x, most, optional)):
         return None
     L = cholesky[0]
     U, sigma, _ = np.linalg.svd(L - L.mean(axis=0), full_matrices=False)
@@ -74,12 +78,28 @@ def _floor(features: Floats) -> float:
     return max(_RESOLUTION * np.square(features).sum(), 1e-200)
 
 
-def low_rank(kernel: Kernel, x: Array, most: int) -> tuple[Floats, list[int]] | None:
-    """L with K = LLᵀ, and the rows that span K. None if it takes more than `most`."""
+def low_rank(
+    kernel: Kernel, x: Array, most: int, optional: bool = False, share: float = ROUNDING
+) -> tuple[Floats, list[int]] | None:
+    """L with K = LLᵀ, and the rows that span K. None if it takes more than `most`.
+
+    If it is `optional`, and the inputs are many, it gives up as soon as that looks likely.
+    """
     if not kernel.valid:
         return None
     by_column = np.asfortranarray(x)
-    return pivoted_cholesky(kernel.diag(x), lambda i: kernel.gram(x[i : i + 1], by_column)[0], most)
+    factor = partial(
+        pivoted_cholesky, kernel.diag(x), lambda i: kernel.gram(x[i : i + 1], by_column)[0]
+    )
+    if optional and x.size > 4 * len(x) and not factor(most // 5, 0.01):
+        return None
+    return factor(most, share)
+
+
+def through_pivots(cholesky: tuple[Floats, list[int]], alpha: Floats) -> Floats:
+    """Weights on the rows that span K, which give the same sums as α on all the rows."""
+    L, rows = cholesky
+    return np.linalg.solve(np.tril(L[rows]).T, alpha @ L).astype(float)
 
 
 def _split(kernel: Kernel) -> tuple[Polynomial, Kernel | None]:

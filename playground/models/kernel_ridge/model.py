@@ -18,10 +18,12 @@ from playground.models.declarations import as_penalty, declare_kernel, declare_l
 from playground.models.expansions import Expansion, KernelSum, Representer, expand, same_inputs
 from playground.models.kernel_ridge.algorithm import solve
 from playground.models.kernel_ridge.factors import (
+    MOST_SOLVED,
     Factors,
     dense_factors,
     keeps_digits,
     thin_factors,
+    through_pivots,
     whole_gram,
 )
 from playground.numerics.monomials import Polynomials
@@ -87,7 +89,7 @@ class KernelRidge(SharedSweep, WarmStart, Representer):
         if factors or not keeps_digits(self.kernel, x, self.lam):
             return self._fit(problem, factors or dense_factors(self.kernel, x))
         mean, t = centred(problem.targets)
-        gram = whole_gram(self.kernel, x)
+        gram = whole_gram(self.kernel, x, MOST_SOLVED)
         alpha, b = solve(gram, t, self.lam)
         curve = RidgeCurve(mean + b, self.kernel, x, alpha)
         sums = gram @ alpha
@@ -131,12 +133,11 @@ class KernelRidge(SharedSweep, WarmStart, Representer):
         if factors is None or factors.cholesky is None:
             return None
         fit = self._fit(problem, factors)
-        L, rows = factors.cholesky
         # Those rows miss up to 1e-7 of each point's features, which shows far away if α is large.
         error = 1e-7 * np.linalg.norm(fit.alpha) * self.kernel.diag(fit.inputs).max()
         if error > 1e-3 * np.ptp(fit.fitted):
             return fit
-        weights = np.linalg.solve(np.tril(L[rows]).T, fit.alpha @ L).astype(float)
+        rows, weights = factors.cholesky[1], through_pivots(factors.cholesky, fit.alpha)
         return replace(fit, curve=replace(fit.curve, points=fit.inputs[rows], weights=weights))
 
     def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:

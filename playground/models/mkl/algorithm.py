@@ -82,7 +82,7 @@ def _newton_move(k: Rows, factors: Floats, now: Stage) -> Floats:
     hessian = np.zeros((len(factors), len(factors)))
     for machine, (pair, _, sums) in zip(now.machines, now.starts, strict=True):
         if len(free := machine.free[:: 1 + len(machine.free) // MOST_FREE]) > 1:
-            block = np.array([k.row(i)[pair.rows[free]] for i in pair.rows[free].tolist()])
+            block = k.rows(pair.rows[free])[:, pair.rows[free]]
             shifts = sums[:, free].T * factors
             hessian += shifts.T @ balanced_solve(block, shifts)
     size = abs(now.objective) or 1.0
@@ -90,5 +90,5 @@ def _newton_move(k: Rows, factors: Floats, now: Stage) -> Floats:
     # J can rise steeply as a weight nears 0, so a large weight gets there in several steps.
     bounds = -np.where(now.mu > 0.05, 0.9 * now.mu, now.mu), 1 - now.mu
     # The best move for a quadratic J, within bounds and adding up to 0, is a problem for SMO.
-    rows = Rows(hessian.__getitem__, hessian.diagonal())
+    rows = Rows.of(hessian)
     return maximise(smo, rows, bounds, np.zeros(len(factors)), now.gains / size, 1e-9).beta

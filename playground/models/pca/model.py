@@ -99,7 +99,7 @@ class PCA(Model):
         # Rounding the count up lets a whole stretch of the slider share one factorisation.
         count = 10 if self.components <= 10 else max(50, self.components)
         alpha, z, means, squares = _remembered(
-            x, (kernel, count), lambda: kernel_axes(kernel.matrix(x, len(x) // 6), count)
+            x, (kernel, count), lambda: kernel_axes(kernel.matrix(x), count)
         )
         if z.size == 0:
             text = tr_later("To {kernel} the training points all look alike, so it finds no axis.")

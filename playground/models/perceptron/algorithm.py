@@ -20,24 +20,24 @@ from playground.numerics.gram_rows import Rows
 def two_classes(k: Rows, y: Floats, r2: float) -> Iterator[tuple[int, int, int]]:
     """y has −1 for each point of class 0, and +1 for each of class 1."""
     alpha = np.zeros(len(y))
-    b = 0.0
-    sums = np.zeros(len(y))  # Σᵢ αᵢ yᵢ k(x, xᵢ) at each point, kept up to date
-    sum_at = sums.data  # the same numbers, but quicker to read one by one
+    margins = np.zeros(len(y))  # y f(x) at each point, kept up to date
+    correction = k.cached(lambda i: y * y[i] * (k.row(i) + r2))  # what αᵢ += 1 adds to them
+    rivals = (y < 0).astype(int).tolist()
     tiny = 1e-9 * r2
+
+    def careful_margin(i: int) -> float:
+        return _careful_margin(np.outer([y[i], -y[i]], alpha * y), k.row(i), r2)
+
     for epoch in count():
         mistakes = 0
-        for i, y_i in enumerate(y.tolist()):
-            margin = y_i * (sum_at[i] + b)
+        for i, margin in enumerate(margins.data):  # each is read only when its turn comes
             if margin > tiny:
                 continue
-            if margin > -tiny:
-                margin = _careful_margin(np.outer([y_i, -y_i], alpha * y), k.row(i), r2)
-            if margin <= 0:
+            if margin <= -tiny or careful_margin(i) <= 0:
                 alpha[i] += 1
-                b += y_i * r2
-                sums += y_i * k.row(i)
+                margins += correction(i)
                 mistakes += 1
-                yield epoch, i, int(y_i < 0)
+                yield epoch, i, rivals[i]
         if not mistakes:
             return
 

@@ -1,20 +1,28 @@
 """The kernel perceptron's settings and fits. It has no draft: one changed mistake changes all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
+from typing import cast
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints, stable_order
+from playground.core.arrays import Array, Floats, Ints, stable_order
 from playground.core.messages import tr, tr_later, trn
 from playground.core.params import Number, declare
 from playground.core.progress import checkpoint
 from playground.core.task import Task
 from playground.kernels import Kernel, Linear
-from playground.models.capabilities import Iterative, Randomised, Run
+from playground.models.capabilities import Iterative, Randomised, Run, SharedSweep
 from playground.models.contract import Fit, Problem
 from playground.models.declarations import declare_kernel
-from playground.models.expansions import Expansion, KernelClassifier, KernelSum, Representer
+from playground.models.expansions import (
+    Expansion,
+    KernelClassifier,
+    KernelSum,
+    Representer,
+    values_of,
+)
 from playground.models.perceptron.algorithm import more_classes, two_classes
 from playground.numerics.gram_rows import GramRows
 
@@ -31,12 +39,14 @@ class PerceptronFit(KernelClassifier):
 
 
 @dataclass(frozen=True)
-class Perceptron(Iterative, Randomised, Representer):
+class Perceptron(Iterative, Randomised, SharedSweep, Representer):
     name = "perceptron"
     title = tr_later("Kernel perceptron")
     description = tr_later("Corrects its mistakes, one point at a time.")
     task = Task.CLASSIFICATION
     fit_type = PerceptronFit
+    shared = "epochs"
+    fine_stops = False
     reseed_title = tr_later("New random order")
     weight_formula = r"\alpha_i y_i"
     loss_formula = r"\sum_n [\hat{y}_n \neq y_n]"
@@ -100,6 +110,28 @@ class Perceptron(Iterative, Randomised, Representer):
             )
 
         return Run(at, len(mistakes))
+
+    def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
+        """A run with fewer epochs is the start of the longest."""
+        fits = self._after(values, problem)
+        functions = [f for fit in fits for f in fit.functions]
+        each = values_of(functions, self.kernel, problem.inputs, queries)
+        found = [fit.decide(fit.scored(islice(each, len(fit.functions)))) for fit in fits]
+        return np.array(found, float)
+
+    def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
+        """Without a point that was never a mistake the run is the same, unless R² was its own."""
+        sizes = np.abs(self.kernel.diag(problem.inputs))
+        needed = sizes > np.sort(sizes)[-2]
+        fits = self._after(values, problem)
+        return np.array(
+            [np.where(needed | (f.alpha > 0), np.nan, f.predict(problem.inputs)) for f in fits]
+        )
+
+    def _after(self, epochs: Sequence[float], problem: Problem) -> list[PerceptronFit]:
+        run = replace(self, epochs=int(max(epochs))).run(problem)
+        steps = cast(PerceptronFit, run.at(0)).mistakes[:, 0].searchsorted(epochs)
+        return [cast(PerceptronFit, run.at(step)) for step in steps.tolist()]
 
     def sides(self, classes: list[int]) -> list[tuple[int, ...]]:
         return [(classes[1], classes[0])] if len(classes) == 2 else [(c,) for c in classes]

@@ -16,7 +16,7 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.numerics.linalg.conjugate import conjugate_gradients
-from playground.numerics.pairs import Pairs, pair_count
+from playground.numerics.pairs import FEW, pair_count, pairs_of
 
 Product = Callable[[Floats], Floats]  # v → Kv
 
@@ -25,7 +25,7 @@ class Loss:
     """The first term of E and its derivatives, at the training points' scores f (N)."""
 
     def __init__(self, f: Floats, grades: Floats) -> None:
-        self.short = Pairs(grades, f, margin=1.0)  # those that fall short
+        self.short = pairs_of(grades, f, margin=1.0)  # those that fall short
         self.weight = 2 / pair_count(grades)
         ones = np.ones(len(f))
         as_higher, as_lower = self.short.below(ones), self.short.above(ones)
@@ -37,7 +37,7 @@ class Loss:
 
     def curvature(self, v: Floats) -> Floats:
         """The Hessian H times v: for each point, a multiple of Σ (vᵢ − vⱼ) over its short pairs."""
-        return self.weight * (self.partners * v - self.short.below(v) - self.short.above(v))
+        return self.weight * ((self.partners * v.T).T - self.short.below(v) - self.short.above(v))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,8 @@ def newton(K: Product, grades: Floats, lam: float, alpha: Floats) -> Iterator[So
     while True:
         yield now
         # At the minimum, ∇L + λα = 0. Newton's step d solves (HK + λI) d = −(∇L + λα).
-        d = conjugate_gradients(now.loss.curvature, K, lam, -now.loss.gradient - lam * now.alpha)
+        slope = now.loss.gradient + lam * now.alpha
+        d = conjugate_gradients(now.loss.curvature, K, lam, -slope, small=len(grades) <= FEW)
         for halvings in count():
             tried = solution(now.alpha + d / 2**halvings, K, grades, lam)
             if tried.objective < now.objective:

@@ -8,9 +8,10 @@ from playground.core.arrays import Array, Floats
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.kernels import Kernel
-from playground.numerics.linalg.cholesky import pivoted_cholesky
+from playground.models.kernel_ridge.factors import ROUNDING, low_rank
 from playground.numerics.linalg.eigenpairs import centre_gram
 
+ROUGH = 1e-7  # the share of K's largest entry that a draft may miss
 _FEW = 1000  # up to so many points, all of K is as quick as a few of its rows
 _MOST_DENSE, _MOST_INVALID, _MOST_RANK = 6000, 3000, 1200
 
@@ -24,15 +25,16 @@ class Gram:
     # L, with LLᵀ for that. Beside a matrix, it is only the part with positive eigenvalues.
     factor: Floats | None = None
     warnings: tuple[str, ...] = ()
+    pivots: tuple[Floats, list[int]] | None = None  # L before centring, and the rows that span it
 
     @classmethod
-    def of(cls, kernel: Kernel, x: Array) -> "Gram":
-        if kernel.valid and len(x) > _FEW:
-            rank = _MOST_RANK if len(x) > _MOST_DENSE else len(x) // 6
-            rows = pivoted_cholesky(kernel.diag(x), lambda i: kernel.gram(x[i : i + 1], x)[0], rank)
-            if rows is not None:
+    def of(cls, kernel: Kernel, x: Array, rough: bool = False) -> "Gram":
+        if len(x) > _FEW:
+            dense = len(x) <= _MOST_DENSE
+            rank = len(x) // 6 if dense else _MOST_RANK
+            if rows := low_rank(kernel, x, rank, dense, ROUGH if rough else ROUNDING):
                 middle = rows[0].mean(axis=0)
-                return cls(rows[0] @ middle, factor=rows[0] - middle)
+                return cls(rows[0] @ middle, factor=rows[0] - middle, pivots=rows)
         if len(x) > (most := _MOST_DENSE if kernel.valid else _MOST_INVALID):
             raise PlaygroundError(
                 tr(
@@ -61,7 +63,7 @@ class Gram:
 
     def times(self, v: Floats) -> Floats:
         if self.factor is not None:
-            return self.factor @ (v @ self.factor)
+            return self.factor @ (self.factor.T @ v)
         assert self.matrix is not None
         return self.matrix @ v
 

@@ -88,7 +88,7 @@ class SVMDisplay(ModelDisplay[AModel, AnSVMFit]):
         a, b, *others = (number(abs(beta), 3) for beta in machine.steps[-1].values())
         text = tr("The ringed pair is optimised: their α are now {a} and {b}.", a=a, b=b)
         if others:
-            text = tr("All the α that lay between 0 and C are optimised together.")
+            text = tr("A Newton step optimises many α together.")
         which = tr("{positive} against {negative}.", **self._names(machine))
         return f"{which} {text}" if len(fit.machines) > 1 else text
 

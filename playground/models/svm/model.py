@@ -1,32 +1,39 @@
 """The support vector machine's settings, and the steps of its run."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.core.arrays import Array, Floats
 from playground.core.messages import tr_later
 from playground.core.params import Param
 from playground.core.progress import part
 from playground.core.task import Task
 from playground.kernels import Kernel
-from playground.models.capabilities import Iterative, Run, WarmStart
+from playground.models.capabilities import Iterative, Run, SharedSweep, WarmStart
 from playground.models.contract import Fit, Problem
 from playground.models.declarations import as_penalty, declare_c, declare_kernel
 from playground.models.expansions import expand
+from playground.models.svm import sweeps
 from playground.models.svm.fit import SoftMargin, SVMFit
 from playground.models.svm.machine import class_pairs_of, solver_warnings, train, validity_warnings
 from playground.models.svm.warm import CarriedStart
 from playground.numerics.gram_rows import GramRows
 
+_MOST_SHARED_CLASSES = 12  # a sweep holds f for each pair of classes, value and query
+
 
 @dataclass(frozen=True)
-class SVM(Iterative, WarmStart, SoftMargin):
+class SVM(Iterative, SharedSweep, WarmStart, SoftMargin):
     name = "svm"
     title = tr_later("Support vector machine")
     description = tr_later("The boundary with the widest margin.")
     task = Task.CLASSIFICATION
     fit_type = SVMFit
+    shared = "c"
+    fine_stops = False
 
     kernel: Kernel = declare_kernel()
     c: float = declare_c()
@@ -52,6 +59,24 @@ class SVM(Iterative, WarmStart, SoftMargin):
             return None
         fit = self._trained(problem, earlier)
         return fit if fit.converged else None
+
+    def predict_for(self, values: Sequence[float], problem: Problem, queries: Array) -> Floats:
+        return self.predict_for_each(values, [problem], [queries])[0]
+
+    def predict_for_each(
+        self, values: Sequence[float], problems: Sequence[Problem], queries: Sequence[Array]
+    ) -> list[Floats]:
+        if not all(map(self._can_share, problems)):
+            return [np.full((len(values), len(each)), np.nan) for each in queries]
+        return sweeps.predictions(self.kernel, values, problems, queries)
+
+    def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
+        if not self._can_share(problem):
+            return super().leave_one_out(values, problem)
+        return sweeps.left_out_predictions(self.kernel, values, problem)
+
+    def _can_share(self, problem: Problem) -> bool:
+        return self.kernel.valid and len(np.unique(problem.targets)) <= _MOST_SHARED_CLASSES
 
     def _trained(self, problem: Problem, earlier: SVMFit | None = None) -> SVMFit:
         pairs = class_pairs_of(problem.targets)

@@ -18,7 +18,7 @@ class CarriedStart:
         old_keys = 2 * was.ids[old.pair.rows] + (old.pair.y > 0)
         _, rows, old_rows = np.intersect1d(keys, old_keys, assume_unique=True, return_indices=True)
         beta = np.bincount(rows, old.beta[old_rows], len(pair.rows)).astype(float)
-        self.beta = _balanced(beta if c == old.c else beta / old.c * c, c)
+        self.beta = balanced(beta if c == old.c else beta / old.c * c, c)
         self._x, self._old_x = now.inputs[pair.rows], was.inputs[old.pair.rows]
         same = self._x[rows] == self._old_x[old_rows]
         still = same.all(axis=1) if same.ndim == 2 else same
@@ -40,12 +40,17 @@ class CarriedStart:
         return sums
 
 
-def _balanced(beta: Floats, c: float) -> Floats:
-    """Σβ = 0 again after rows have gone: the heavier class gives up its smallest weights."""
-    excess = beta.sum()
-    if abs(excess) > 1e-13 * np.abs(beta).sum():
+def balanced(beta: Floats, c: float) -> Floats:
+    """Σβ = 0 again after rows have gone. If they can, the free weights share the change."""
+    excess, sizes = beta.sum(), np.abs(beta)
+    if abs(excess) > 1e-13 * sizes.sum():
+        room = np.where(beta * excess > 0, sizes, c - sizes) * ((sizes > 0) & (sizes < c))
+        room = np.minimum(room, abs(excess))
+        if room.sum() > 1.001 * abs(excess):
+            return beta - excess * (room / room.sum())
+        # The heavier class gives up its smallest weights.
         heavy = np.flatnonzero(np.sign(beta) == np.sign(excess))
-        heavy = heavy[np.argsort(np.abs(beta[heavy]), kind="stable")]
-        sizes = np.abs(beta[heavy])
+        heavy = heavy[np.argsort(sizes[heavy], kind="stable")]
+        sizes = sizes[heavy]
         beta[heavy] = np.sign(excess) * np.clip(sizes.cumsum() - abs(excess), 0, sizes)
     return np.clip(beta, -c, c)

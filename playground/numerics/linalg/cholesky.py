@@ -9,11 +9,14 @@ from playground.core.progress import checkpoint
 
 
 def pivoted_cholesky(
-    diagonal: Floats, row: Callable[[int], Floats], most: int
+    diagonal: Floats, row: Callable[[int], Floats], most: int, share: float = 4e-15
 ) -> tuple[Floats, list[int]] | None:
-    """L (N × r) with K = LLᵀ to rounding, and the r rows used. None if r would exceed `most`."""
+    """L (N × r) with K = LLᵀ to rounding, and the r rows used. None if r would exceed `most`.
+
+    With a larger `share`, each entry may be off by so much of the largest.
+    """
     unexplained = diagonal.copy()
-    enough = 4e-15 * diagonal.max()
+    enough = share * diagonal.max()
     factor = np.empty((most, len(diagonal)))
     pivots: list[int] = []
     while unexplained[i := int(unexplained.argmax())] > enough:
