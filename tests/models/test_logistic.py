@@ -16,6 +16,7 @@ from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.engine.summary import summary
+from playground.lessons.setups import Setup, set_up
 from tests.support import display_of, experiment_on, fit_of, numbers_in, points, said, sample
 
 DATA = {
@@ -109,12 +110,24 @@ def test_starting_from_a_larger_penalty_changes_no_prediction(name, degree):
     learned = evaluate(experiment(name, degree=degree, scale=0.7)).trained.learned
     model, problem = learned.experiment.model, learned.problem
     queries = (problem.inputs + problem.inputs[::-1]) / 2
-    lams = [1e-3, 0, 1e-12, 30, 1e-7]
+    lams = [1e-3, 0, 1e-8, 30, 1e-6]
     found = model.predict_for(lams, problem, queries)
     for lam, predicted in zip(lams, found, strict=True):
         expected = model.set("lam", lam).learn(problem).predict(queries) if lam else np.nan
         np.testing.assert_array_equal(predicted, expected)
     assert np.isnan(model.set("steps", 5).predict_for(lams, problem, queries)).all()
+
+
+def test_a_sweep_over_the_penalty_is_true_where_a_plain_fit_runs_out_of_steps():
+    setup = Setup(data="ripley", model="logistic", set={"degree": 10})
+    learned = evaluate(set_up(edits.opening(), setup)).trained.learned
+    model, problem = learned.experiment.model, learned.problem
+    lams = np.exp(np.arange(-36.0, 5, 5))
+    found = model.predict_for(lams, problem, problem.inputs + 0.05)
+    assert not model.set("lam", lams[0]).learn(problem).converged and np.isnan(found[0]).all()
+    least = np.isnan(found[:, 0]).argmin()
+    expected = model.set("lam", lams[least]).learn(problem).predict(problem.inputs + 0.05)
+    np.testing.assert_array_equal(found[least], expected)
 
 
 def bills():

@@ -16,7 +16,7 @@ from playground.core.task import Task
 from playground.models.capabilities import Iterative, Run, SharedSweep
 from playground.models.contract import Problem
 from playground.models.declarations import as_penalty, declare_lambda
-from playground.models.logistic.algorithm import activations, error, newton
+from playground.models.logistic.algorithm import activations, error, hessian, newton
 from playground.models.posteriors import Posterior, finite
 from playground.numerics.optimisers import descend
 from playground.numerics.products import Terms, Whitened, monomials, terms_up_to
@@ -24,6 +24,7 @@ from playground.numerics.products import Terms, Whitened, monomials, terms_up_to
 _MAX_FEATURES, _MAX_NUMBERS = 1000, 20_000_000
 _FEW_WEIGHTS = 300  # past this the Hessian costs more than it saves, and L-BFGS estimates it
 _CURVATURE = 0.001  # p (1 − p) is about so small near the minimum. L-BFGS is slow to find that out
+_SINGULAR = 1e-11  # the Hessian's least eigenvalue, as a share of its largest
 _SEPARATED = 1e-6  # without a penalty, an E this low is on its way to 0
 
 
@@ -230,19 +231,23 @@ class Logistic(Iterative, SharedSweep):
     def predict_for(self, values: Sequence[float], problem: Problem, queries: Floats) -> Floats:
         """E has one minimum, and Newton's method is quickly there from that of a larger λ.
 
-        Where the result depends on the way, as with λ = 0 or few steps, it is left to `run`.
+        Where the result depends on the way, it is left to `run`: with λ = 0, with few steps, and
+        from where the Hessian is all but singular, since a run from 0 may then stop short.
         """
         found = np.full((len(values), len(queries)), np.nan)
         classes, t = _one_hot(problem.targets)
         terms, s, phi = self._features(problem)
         weights = np.zeros((_rows(classes), len(terms)))
-        if self.steps < self.default("steps") or weights.size > _FEW_WEIGHTS:
+        if len(values) == 1 or self.steps < self.default("steps") or weights.size > _FEW_WEIGHTS:
             return found
         for row in np.argsort(values)[::-1][: np.count_nonzero(values)]:
             white = Whitened.of(phi, values[row])
             start = white.coordinates(weights, phi)
             descent = newton(start, white.features, t, white.penalty, self.steps, 0.0)
-            if not descent.converged:
+            curvatures = np.linalg.eigvalsh(
+                hessian(descent.path[-1], white.features, white.penalty)
+            )
+            if not (descent.converged and curvatures[0] > _SINGULAR * curvatures[-1]):
                 break
             weights = descent.path[-1] @ white.mixing
             fit = LogisticFit(terms, s, _per_unit(weights, s), np.nan, 0, 0, classes=classes)
