@@ -54,7 +54,7 @@ class RBFRegression(Growing, BasisModel):
         0.3,
         Number(
             tr_later("Width"),
-            tr_later("Narrow bumps can follow single points."),
+            tr_later("A narrow bump bends the curve only near its centre."),
             0.01,
             2,
             "s",
