@@ -9,7 +9,18 @@ import tempfile
 if not os.environ.get("DISPLAY") and sys.platform == "linux":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from tests.benchmarks import charts, engine, fits, homework, mnist, photos, process, tables, window
+from tests.benchmarks import (
+    charts,
+    engine,
+    fits,
+    homework,
+    mnist,
+    photos,
+    process,
+    svm,
+    tables,
+    window,
+)
 from tests.benchmarks.timing import print_table
 
 PARTS = {
@@ -25,6 +36,7 @@ PARTS = {
     "mark": homework.marks,
     "fits": fits.fits,
     "charts": charts.charts,
+    "svm": svm.on_mnist,
     "launch": process.launch,
     "memory": process.memory,
 }
