@@ -110,6 +110,9 @@ MEASURES = {
     "largest_weight": Measure(
         tr_later("largest weight"), lambda r: np.abs(summary(r)["weights"]).max()
     ),
+    "weight_norm": Measure(
+        tr_later("norm of the weights"), lambda r: float(np.linalg.norm(summary(r)["weights"]))
+    ),
     "support_vectors": Measure(
         tr_later("support vectors"),
         lambda r: len(r.require().display.flagged()["support"]),

@@ -45,6 +45,9 @@ def test_a_bad_start_gets_stuck_and_so_do_some_random_ones():
     start = step("kmeans", "Better starts").start
     costs = [measured(replace(start, seed=start.seed + n), "objective") for n in range(8)]
     assert costs[0] == pytest.approx(best) and max(costs) > 5 * best
+    unlucky = step("kmeans", "Several tries").start
+    assert measured(unlucky, "objective") > 5 * best
+    assert measured(unlucky, "objective", restarts=5) == pytest.approx(best)
 
 
 def test_more_centres_lower_the_objective_but_the_silhouette_finds_three():

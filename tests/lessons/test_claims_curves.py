@@ -90,6 +90,19 @@ def test_between_narrow_bumps_only_the_level_line_is_left():
     assert found.right_choice == "Go flat"
 
 
+def test_the_equation_that_is_written_out_is_the_first_of_the_line():
+    found = step("curve-fitting", "No searching needed")
+    x, t = found.start.data.points[evaluate(found.start).split.train].T
+    assert f"${len(x)} w_0 + {x.sum():.2f} w_1 = {t.sum():.2f}$" in found.step.text
+
+
+def test_the_quoted_norm_is_that_of_all_ten_weights():
+    start = step("regularisation", "Measuring wildness").start
+    weights = fit_of(start).weights
+    assert len(weights) == 10
+    assert measured(start, "weight_norm") == pytest.approx(sum(w * w for w in weights) ** 0.5)
+
+
 def test_five_bumps_beat_six_or_seven_on_the_two_peaks():
     start = step("curve-fitting", "Challenge").start
     five, *more = (
@@ -219,7 +232,7 @@ def test_flexibility_trades_bias_for_variance_and_points_shrink_only_the_varianc
 
 
 def test_stopping_early_lowers_the_test_error_and_draws_no_warning():
-    found = step("validation", "Knowing when to stop")
+    found = step("validation", "Many small steps")
     (stop,) = charted(found.after)[1].actions
     stopped = evaluate(stop.edit(found.after))
     assert stopped.experiment.step < found.after.model.epochs / 4

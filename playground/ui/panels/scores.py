@@ -203,7 +203,7 @@ class ScorePanel(QFrame):
         store, display = self._store, experiment.display
         taught, challenge = store.focus is not None, store.rules is not None
         applies = is_validated(experiment) or not (store.presenting or taught)
-        withheld = taught and not challenge and "validation" in display.hidden
+        withheld = taught and "validation" in display.hidden
         self.tiles["validation"].setVisible(applies and self._validates and not withheld)
         tested = experiment.has_test_points and (challenge or not display.hide_test)
         self.tiles["test"].setVisible(tested or not taught)
