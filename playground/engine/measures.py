@@ -31,7 +31,7 @@ _COUNTS = "size", "count", "k", "components"  # settings whose labels name what 
 class Measure:
     title: str
     of: Callable[[Report], float | None]
-    form: str = "number"  # or "error", or "share"
+    form: str = "number"  # or "error", "share", or "ln" for a λ, which its slider shows so
     on_test: bool = False  # whether it comes from the test points, if there are any
     setting: str = ""  # the name of the setting that it reads, which each model has its word for
     whole: bool = False
@@ -57,6 +57,8 @@ class Measure:
 
     def limit_text(self, limit: float, experiment: Experiment) -> str:
         """Without the zeros that a figure is padded with."""
+        if self.form == "ln":
+            return self.text(limit, experiment)
         is_rate = self.form == "error" and error_scale(experiment.task) != 1
         if is_rate or self.form == "share":
             return tr("{share} %", share=number(100 * limit, 6))
@@ -67,6 +69,8 @@ class Measure:
             return error_text(experiment.task, 0 if abs(value) < 1e-12 else value)
         if self.form == "share":
             return percent(value)
+        if self.form == "ln" and value >= 0:
+            return tr("ln λ = {value}", value=number(math.log(value) if value else -math.inf))
         return f"{value:,.0f}" if abs(value) >= 1000 else number(value, 3)
 
 
@@ -154,7 +158,13 @@ def _settings() -> dict[str, Measure]:
     """Each number that a built-in model or a generator declares, such as "degree" or "size"."""
     owners: list[type[Settings]] = [Recipe, *all_models()]
     return {
-        name: Measure(param.label, partial(_setting, name), setting=name, whole=param.whole)
+        name: Measure(
+            param.label,
+            partial(_setting, name),
+            "ln" if param.scale == "ln" else "number",
+            setting=name,
+            whole=param.whole,
+        )
         for owner in reversed(owners)
         for name, param in owner.params().items()
         if isinstance(param, Number)

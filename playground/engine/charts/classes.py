@@ -89,13 +89,14 @@ class ConfusionChart(_OfTheFit[Confusion]):
             i, j = answer.classes.searchsorted(cell).tolist()
             marks.append(Curve("cell", outline((j - 0.5, j + 0.5, -i - 0.5, -i + 0.5))))
         names = [shortened(name, 16) for name in answer.names]
+        named = range(0, size, size // 40 + 1)
         across = Axis(
             tr("predicted"),
             -0.5,
             edge + margin / 2,
-            (*enumerate(names), (edge, tr("recall"))),
+            (*((i, names[i]) for i in named), (edge, tr("recall"))),
         )
-        down = ((-base, tr("precision")), *((-i, names[i]) for i in reversed(range(size))))
+        down = ((-base, tr("precision")), *((-i, names[i]) for i in reversed(named)))
         figure = Figure(
             across,
             Axis(tr("true"), -base - foot / 2, 0.5, down),

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from playground.core.messages import tr, tr_later
 from playground.core.text import number, quoted, subscript
@@ -119,10 +119,12 @@ class GuessPanel(QFrame):
     def _table(self) -> QGridLayout:
         """Its columns keep their widths, whatever the figures."""
         grid = QGridLayout()
+        self._names: dict[str, QWidget] = {}
         grid.setVerticalSpacing(2)
         heads = {"you": label(tr("You"), "help"), "model": self._rival}
         for line, role in enumerate(("train", "test"), 1):
-            grid.addWidget(label(tr(ERROR_NAMES[role])), line, 0)
+            self._names[role] = label(tr(ERROR_NAMES[role]))
+            grid.addWidget(self._names[role], line, 0)
         for place, (who, head) in enumerate(heads.items(), 1):
             grid.setColumnStretch(place, 1)
             for line, cell in enumerate((head, self.cells[who, "train"], self.cells[who, "test"])):
@@ -202,6 +204,10 @@ class GuessPanel(QFrame):
         # A lesson may come before weights are taught, and names them only beside their chart.
         unnamed = kind == "weights" and experiment.display.stage != "chart"
         self.note.setVisible(not (unnamed and self._store.focus is not None))
+        store = self._store  # a lesson's step leaves out a score that it has not brought in
+        untold = store.focus is not None and store.rules is None and experiment.display.hide_test
+        for cell in (self._names["test"], self.cells["you", "test"], self.cells["model", "test"]):
+            cell.setVisible(not untold)
         self._offer_buttons(experiment)
         self._show_errors()
 

@@ -134,6 +134,7 @@ class StoryColumn(QObject):
         self.save.setVisible(is_last and notebook.is_homework and not notebook.reviewing)
         self.back.setEnabled(story.can_go_back)
         self.next.setText(self._way_on(step, is_last))
+        self.next.setEnabled(step.index not in notebook.open_choices)
         # While there is something to do in the step, that has the strong colour.
         name = "" if step.may_commit or (step.asking and step.is_marked) else "primary"
         if name != self.next.objectName():
@@ -166,6 +167,8 @@ class StoryColumn(QObject):
             return tr("Reveal ▶")
         if is_last:
             return tr("Next lesson ▶") if self._story.following else tr("Finish")
+        if step.index in self._story.notebook.open_choices:
+            return tr("Answer first")
         undone = step.asking or (step.may_commit and not step.notes.commits)
         return tr("Skip ▶") if undone and not self._story.notebook.reviewing else tr("Next ▶")
 

@@ -90,7 +90,10 @@ class OpenStep(QObject):
     def show(self, experiment: Experiment) -> None:
         """It starts a new history, so that Undo cannot lead round a reveal or a commit."""
         self._store.end_gesture()
-        self._store.visit(experiment, self.page.step.offered(self.notes.revealed), self.rules)
+        offered = self.page.step.offered(self.notes.revealed)
+        if self._store.awaits_choice:  # only what the question may be about
+            offered = tuple(name for name in offered or () if name in ("chart", "inside"))
+        self._store.visit(experiment, offered, self.rules)
         self.changed.emit()
 
     def keep(self) -> None:

@@ -111,6 +111,7 @@ class Story(QObject):
         self._press(partial(self._forward if by > 0 else self._back, striding=False))
 
     def jump(self, index: int) -> None:
+        index = min([index, *self.notebook.open_choices])
         if self.lesson is not None and (index != self.index or self.ended):
             self._presses.clear()
             self._go(self.lesson, index, self._trail.clear)
@@ -168,6 +169,8 @@ class Story(QObject):
     def _forward(self, striding: bool) -> None:
         if self.would_reveal:
             self.answer()
+        elif self._store.awaits_choice:
+            self._store.refuse(tr("Answer the question first."))
         elif not self.ended:
             self._stride(1, self._turn_forward) if striding else self._turn_forward()
 

@@ -181,8 +181,8 @@ def test_a_commit_stays_when_the_step_is_left_and_a_clicker_makes_none(user):
 def test_homework_gives_back_neither_a_choice_nor_an_attempt(user):
     story = begin(user, CHOICE, CHALLENGE, homework=Homework(attempts=2))
     card, notebook = story.challenge, user.window.notebook
-    assert user.keys("PgDown").wait().window.lesson.index == 1 and not notebook.step(0).revealed
-    user.keys("PgUp").wait().press("Both lower").keys("PgUp").press("Reset this step").wait()
+    assert user.keys("PgDown").wait().window.lesson.index == 0 and not notebook.step(0).revealed
+    user.press("Both lower").keys("PgUp").press("Reset this step").wait()
     assert notebook.step(0).choice == 0 and story.question.reveal.isVisible()
     user.keys("PgDown").wait().press("Commit").wait()
     assert card.attempts.text() == "Attempt 1 of 2" and not card.solution.isVisible()
