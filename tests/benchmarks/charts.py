@@ -6,21 +6,24 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QEventLoop
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
-from playground.core.errors import PlaygroundError
 from playground.core.task import Task
-from playground.engine import edits
+from playground.engine import edits, pool
 from playground.engine.charts import charts_for
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Validation
 from playground.engine.validation.cross_validation import Folding
 from playground.files.samples import sample_named
 from playground.models import all_models
+from playground.ui.app import prepare
+from playground.ui.workers.studies import StudyRunner
+from playground.ui.workers.worker import Gate, single_shot
 from tests.benchmarks.cases import Case
 from tests.benchmarks.timing import Result, timed
 
@@ -45,6 +48,9 @@ def example(name, kind):
 def charts(options):
     """Worst first, by the share of its limit that each takes."""
     found = []
+    prepare()
+    pool.warm()
+    time.sleep(2)  # as in a window that has been open for a moment
     for kind in all_models():
         if kind.name in options.models or not options.models:
             for index, name in enumerate(EXAMPLES[kind.task]):
@@ -61,9 +67,8 @@ def _charts_of(experiment, about, thorough):
     limited = partial(Result, points=len(report.split.train), peer="the limit", slower=1)
     for chart in charts_for(experiment):
         work = f"{chart.name}: {about}"
-        try:
-            first, whole, answer = _times(chart, experiment, report)
-        except PlaygroundError:  # the chart says why it has nothing to show
+        first, whole, answer = _times(chart, experiment, report)
+        if answer is None:
             continue
         if whole > FIRST_MS:
             yield limited(f"first picture of {work}", ours=[first], theirs=[FIRST_MS])
@@ -79,16 +84,28 @@ def _charts_of(experiment, about, thorough):
             yield limited(work, ours=[whole], theirs=[LEAVE_ONE_OUT_MS], note=note)
 
 
-@np.errstate(all="ignore")
-def _times(chart, experiment, report, most=np.inf):
-    started, times = time.perf_counter(), []
-    for answer in chart.study(chart.question(experiment), report):
-        if not times:
-            chart.plot(answer, experiment)
-        times.append(1000 * (time.perf_counter() - started))
-        if times[-1] > most:
-            break
-    return times[0], times[-1], answer
+def _times(chart, experiment, report, most=120_000):
+    """Through the window's own runner. There is no answer if the chart only says why not."""
+    gate, loop, times = Gate(), QEventLoop(), []
+    gate.set()
+    runner, limit = StudyRunner(gate), single_shot(loop, round(most))
+
+    def note():
+        if runner.answer is not None:
+            chart.plot(runner.answer, experiment)
+            times.append(1000 * (time.perf_counter() - started))
+
+    runner.updated.connect(note)
+    runner.worker.settled.connect(loop.quit)
+    limit.timeout.connect(loop.quit)
+    started, question = time.perf_counter(), chart.question(experiment)
+    runner.expect(chart, question)
+    runner.ask(partial(chart.study, question, report))
+    limit.start()
+    loop.exec()
+    times += [most] if runner.worker.busy or not times else []
+    runner.worker.close()
+    return times[0], times[-1], runner.answer
 
 
 def _peer(model, data):

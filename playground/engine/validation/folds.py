@@ -33,9 +33,10 @@ def _deal(labels: bytes, draws: bytes, count: int) -> Ints:
     """
     sizes, folds = [0] * count, []
     open_folds: dict[int, list[int]] = {}  # those that still lack this round's row of a class
-    for label, draw in zip(np.frombuffer(labels, int).tolist(), np.frombuffer(draws), strict=True):
+    rows = zip(np.frombuffer(labels, int).tolist(), np.frombuffer(draws).tolist(), strict=True)
+    for label, draw in rows:
         options = open_folds[label] = open_folds.get(label) or list(range(count))
-        fewest = min(sizes[fold] for fold in options)
+        fewest = min(map(sizes.__getitem__, options))
         smallest = [fold for fold in options if sizes[fold] == fewest]
         fold = smallest[int(draw * len(smallest))]
         options.remove(fold)

@@ -94,20 +94,22 @@ def decompose(experiment: Experiment, variants: Sequence[Model]) -> Iterator[Dec
     pieces = _pieces(variants, trials)
     tasks = [([variants[index] for index in group], batch) for group, batch in pieces]
     found: dict[int, dict[int, Floats]] = {}  # by group, and then by resample
-    counts = np.full(len(variants), RESAMPLES)
+    counts = np.zeros(len(variants), int)  # the resamples behind each value
     for done, (piece, predicted) in enumerate(shared_out(trials.predictions, tasks), start=1):
         group, batch = pieces[piece]
         known = found.setdefault(group[0], {})
         known.update(zip(batch, predicted, strict=True))
         drawn = sorted(known)
-        if unseen[drawn].any() or len(drawn) == RESAMPLES:
-            for index, each in zip(group, np.stack([known[i] for i in drawn], 1), strict=True):
-                parts = (np.nan, np.nan) if np.isnan(each).any() else divide(unseen[drawn], each)
-                curves["bias"][index], curves["variance"][index] = parts
-            counts[group] = len(drawn)
         if len(drawn) == RESAMPLES:
-            known.clear()
-        so_far, fewest = {name: curve.copy() for name, curve in curves.items()}, int(counts.min())
+            del found[group[0]]
+        elif len(drawn) < 3 * counts[group[0]] or not unseen[drawn].any():
+            continue  # too little is new for another picture
+        for index, each in zip(group, np.stack([known[i] for i in drawn], 1), strict=True):
+            parts = (np.nan, np.nan) if np.isnan(each).any() else divide(unseen[drawn], each)
+            curves["bias"][index], curves["variance"][index] = parts
+        counts[group] = len(drawn)
+        so_far = {name: curve.copy() for name, curve in curves.items()}
+        fewest = int(counts[counts > 0].min())
         fits = float(unseen[:fewest].sum(axis=0).mean())
         yield Decomposition(so_far, done == len(tasks), fits, fewest)
 

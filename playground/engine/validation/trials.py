@@ -1,6 +1,7 @@
 """What a family of models predicts after learning from each of many sets of rows."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -22,10 +23,6 @@ _MOST_NUMBERS = 2_000_000  # among the trials that are in memory together
 PIECES = 8  # work is cut into about so many, for the cores to share
 
 
-def shared_setting(model: Model) -> str:
-    return model.shared if isinstance(model, SharedSweep) else ""
-
-
 def sizes_of(variants: Sequence[Model]) -> list[int]:
     """The sizes of growing models that differ in nothing else. Otherwise there are none."""
     first = variants[0]
@@ -37,14 +34,17 @@ def sizes_of(variants: Sequence[Model]) -> list[int]:
 
 
 def families(variants: Sequence[Model]) -> list[list[int]]:
-    """The variants, by index, in groups that differ only in the hyperparameter they can share."""
-    if variants and sizes_of(variants):
-        return [list(range(len(variants)))]
-    groups: dict[Model, list[int]] = {}
+    """The variants, by index, in groups that differ only in a hyperparameter they can share."""
+    if not variants:
+        return []
+    first = variants[0]
+    name = first.shared if isinstance(first, SharedSweep) else ""
+    varies = name and any(getattr(model, name) != getattr(first, name) for model in variants)
+    name = first.size if isinstance(first, Growing) and not varies else name
+    others = [other for other in first.params() if other != name]
+    groups = defaultdict(list)
     for index, model in enumerate(variants):
-        shared = shared_setting(model)
-        plain = model.set(shared, getattr(variants[0], shared)) if shared else model
-        groups.setdefault(plain, []).append(index)
+        groups[tuple(getattr(model, other) for other in others) if name else model].append(index)
     return list(groups.values())
 
 

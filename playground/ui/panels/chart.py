@@ -14,6 +14,7 @@ from playground.engine import edits
 from playground.engine.charts import Plot, chart_of, charts_for
 from playground.engine.charts.base import Place
 from playground.engine.charts.layer import ChartLayer
+from playground.ui.lessons.withheld import offered_plot
 from playground.ui.plots.chart_view import ChartView
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
@@ -262,8 +263,7 @@ class ChartPanel(QFrame):
             self.plot = self._chart.plot_in_drag(runner.answer, experiment, self.plot.figure.y)
         else:
             self.plot = self._chart.plot(runner.answer, experiment)
-        if self._store.in_challenge:
-            self.plot = self.plot.without_shortcuts()
+        self.plot = offered_plot(self._store, self.plot)
         plot = self.plot
         if plot.figure is not None and not holds and len(plot.figure.legend) > self._most_keys:
             self._most_keys = len(plot.figure.legend)

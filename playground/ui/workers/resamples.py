@@ -15,6 +15,7 @@ class Resamples(StudyRunner):
         super().__init__(fitter.gate)
         self._store, self._fitter = store, fitter
         store.reported.connect(self._follow)
+        store.history_moved.connect(lambda: self.expect(None, None))
 
     @property
     def marks(self) -> list[Mark]:

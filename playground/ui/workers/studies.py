@@ -49,7 +49,7 @@ class StudyRunner(QObject):
         self._answered: object = None
         self._overdue = single_shot(self, 0)
         self._overdue.timeout.connect(self._become_slow)
-        self._kept = deque[tuple[object, object, Any]](maxlen=_MOST_KEPT)  # topic, question, answer
+        self._kept = deque[tuple[object, list[Any], float]](maxlen=_MOST_KEPT)  # with their cost
         self._partial = deque[Callable[[], None]](maxlen=1)  # shows the latest partial answer
         self._partial_due = single_shot(self, 0)
         self._partial_due.timeout.connect(self._show_partial)
@@ -100,11 +100,15 @@ class StudyRunner(QObject):
 
         def work() -> Iterator[Any]:
             pool.warm()  # the gate has let this through, so the window is painted
-            kept = [each[2] for each in self._kept if each[:2] == (topic, question)] if keep else []
-            answers = kept or (self._sent(portable, question) if portable else [])
+            for asked, answers, cost in self._kept if keep else ():
+                if asked == (topic, question):
+                    self._cost = cost
+                    yield from answers
+                    return
+            answers = self._sent(portable, question) if portable else []
             answers = answers or self._run(study, take_partial)
-            if keep and not kept and self._cost > _WORTH_KEEPING and not self._gate.dragging:
-                self._kept.extend((topic, question, answer) for answer in answers)
+            if keep and self._cost > _WORTH_KEEPING and not self._gate.dragging:
+                self._kept.append(((topic, question), answers, self._cost))
             yield from answers
 
         job = Job(work, take, lambda e: take(None, notice_of(e)), _PATIENCE)

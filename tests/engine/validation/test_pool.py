@@ -19,7 +19,8 @@ from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Validation
 from playground.engine.validation.cross_validation import validate
 from playground.engine.validation.resampling import RESAMPLES
-from playground.engine.validation.trials import coarse_to_fine
+from playground.engine.validation.sweep import sweep_grid
+from playground.engine.validation.trials import coarse_to_fine, families
 from playground.models.estimators.adapting import model_of_estimator
 from tests.benchmarks.cases import Case
 from tests.support import experiment_on
@@ -139,6 +140,16 @@ def test_a_script_is_not_run_again_and_leaves_no_process(tmp_path):
             os.kill(int(pid), 0)
 
 
+def test_a_heat_map_that_shares_sizes_has_the_errors_of_each_cell_alone():
+    experiment = Case("rbf", {"lam": 0.001}).experiment(12)
+    grid = [{"count": count, "width": width} for width in (0.1, 0.3) for count in (2, 5, 14)]
+    variants = [edits.varied(experiment, cell) for cell in grid]
+    assert families(variants) == [[0, 1, 2], [3, 4, 5]]
+    *_, (found, _) = sweep_grid(experiment, variants)
+    alone = [validate(replace(experiment, model=model)).error for model in variants]
+    assert found == pytest.approx(alone)
+
+
 def test_values_come_coarse_to_fine():
     assert coarse_to_fine([[i] for i in range(6)]) == [[0], [4], [2], [1], [3], [5]]
 
@@ -158,6 +169,10 @@ def test_a_heat_map_begins_at_the_present_setting():
     known = np.isfinite(first.errors)
     assert [first.up.values[row] for row in np.flatnonzero(known.any(axis=1))] == ["chebyshev"]
     assert (first.errors[known] == whole.errors[known]).all()
+    marks = CHART["heat-map"].plot(first, experiment).figure.marks
+    ends = next(mark.xy for mark in marks if mark.role == "chance")
+    struck = ends[np.isfinite(ends[:, 0])].reshape(-1, 2, 2).mean(axis=1)
+    assert struck[:, ::-1].tolist() == np.argwhere(~known).tolist()
 
 
 def test_a_first_picture_of_bias_and_variance_says_how_few_samples_it_has():

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from playground.core.arrays import Floats
-from playground.core.marks import Axis, Curve, Dots, Field, Figure, Key, Mark, outline
+from playground.core.marks import Axis, Curve, Dots, Field, Figure, Key, Mark, joined, outline
 from playground.core.messages import tr, tr_later
 from playground.core.params import Choice, Knob, Number
 from playground.core.task import Task
@@ -30,6 +30,7 @@ from playground.engine.validation.sweep import (
 )
 
 _STOPS, _SHARED_STOPS = 11, 24
+_STROKE = np.array([[-0.5, -0.5], [0.5, 0.5]])  # across a cell that has no error, or none yet
 
 
 @dataclass(frozen=True)
@@ -159,6 +160,8 @@ class HeatMapChart(Chart[HeatMap]):
             Field("heat", np.clip((errors - low) / (high - low), 0, 1), box),
             Curve("cell", outline((x - 0.5, x + 0.5, y - 0.5, y + 0.5))),
         ]
+        if len(unknown := np.argwhere(np.isnan(errors))):  # blank, they would pass for the best
+            marks.append(Curve("chance", joined(unknown[:, None, ::-1] + _STROKE)))
         note, edit = "", None
         if answer.best is not None:
             column, row = answer.best
