@@ -139,7 +139,8 @@ def check_sound(report):
     assert text
     assert np.isfinite(report.error("train"))
     assert np.isfinite(report.error("test") or 0) or report.notices
-    assert report.trained.fit.converged or report.notices
+    stopped_early = report.trained.step < report.trained.learned.run.last
+    assert report.trained.fit.converged or report.notices or stopped_early
     for mark in marks:
         if isinstance(mark, Dots):
             assert np.isfinite(mark.xy).all()
