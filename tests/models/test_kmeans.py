@@ -229,3 +229,15 @@ def test_a_common_factor_changes_no_cluster(factor):
 def test_many_copies_of_k_points_cost_exactly_nothing(init):
     x = np.tile([[0.1, 0.7], [0.3, 0.9]], (5000, 1))
     assert playground.fit("kmeans", x, k=2, init=init).summary()["objective"] == 0
+
+
+@pytest.mark.parametrize("most", [300, 4])
+def test_the_kept_run_is_the_best_of_its_starts_run_alone(most, monkeypatch):
+    monkeypatch.setattr("playground.models.kmeans.model.MAX_ROUNDS", most)
+    x = np.random.default_rng(0).normal(size=(400, 2))
+    fit = evaluate(experiment_on(points(x), "kmeans", k=6, init="random")).require().fit
+    starts = (x[np.random.default_rng([0, n]).choice(400, 6, replace=False)] for n in range(10))
+    runs = [list(lloyd(x, start))[: 2 * most + 1] for start in starts]
+    costs = [[np.square(x - mu[z]).sum() for z, mu in run] for run in runs]
+    np.testing.assert_allclose(fit.costs, min(costs, key=lambda each: each[-1]), rtol=1e-12)
+    assert fit.converged == (most == 300)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import compress, islice
 from typing import Any, Self
 
 import numpy as np
@@ -31,6 +31,7 @@ from playground.numerics.centres import costs, losses, nearest
 MAX_ROUNDS = 300
 _WORTH_A_DRAFT = 300_000  # points × centres
 _DRAFT_ROWS, _DRAFT_ROUNDS = 20_000, 6
+_WORTH_RESUMING = 400  # points. With fewer, it is quicker to let runs at rest go on
 _MOST_NARROW = 16  # columns. Wider inputs are too large to copy, and gain little by it
 
 
@@ -201,14 +202,12 @@ class KMeans(Iterative, Randomised, Handles, WarmStart):
         attempts, least = range(1 if self.init == "manual" else self.restarts), np.inf
         for some in batches(len(attempts), len(x) * k):
             checkpoint(some.start / len(attempts))
-            starts = self._starts(problem, x, k, attempts[some])
-            together = list(islice(lloyd(x, starts), 0, 2 * MAX_ROUNDS + 1, 2))
-            for run, end in enumerate(zip(*together[-1], strict=True)):
+            for run in _side_by_side(x, self._starts(problem, x, k, attempts[some])):
                 # A later start must win by more than rounding, or the picture would flicker.
-                if (cost := losses(x, *end).sum()) < least * (1 - 1e-12):
-                    rounds, best, least = together, run, cost
-        z, path = (np.array([each[best] for each in part]) for part in zip(*rounds, strict=True))
-        # It may have come to rest before the others did.
+                if (cost := losses(x, *run[-1]).sum()) < least * (1 - 1e-12):
+                    best, least = run, cost
+        z, path = map(np.array, zip(*best, strict=True))
+        # It may have come to rest before it was dropped.
         moves = np.count_nonzero((z[1:] != z[:-1]).any(axis=1))
         return z[: moves + 2], path[: moves + 2]
 
@@ -242,6 +241,25 @@ def possible_clusters(x: Floats, k: int) -> tuple[int, tuple[str, ...]]:
 def _by_columns(x: Floats) -> Floats:
     """The sums run down the columns."""
     return np.asfortranarray(x) if x.shape[1] <= _MOST_NARROW else x
+
+
+def _side_by_side(x: Floats, starts: Floats) -> list[list[tuple[Ints, Floats]]]:
+    """For each start, z and the centres at each assign. Runs at rest drop out, a few at a time."""
+    runs: list[list[tuple[Ints, Floats]]] = [[] for _ in starts]
+    moving, share = runs, 0.65 if len(x) >= _WORTH_RESUMING else 0
+    while moving:
+        before, changed = None, np.ones(len(moving), bool)
+        for z, mu in islice(lloyd(x, starts), 0, None, 2):
+            if before is not None:
+                changed = (z != before).any(axis=1) & (len(moving[0]) < MAX_ROUNDS)
+            if before is not None or moving is runs:  # a resumed run has its first assign already
+                for run, own, centres in zip(moving, z, mu, strict=True):
+                    run.append((own, centres))
+            if np.count_nonzero(changed) <= share * len(moving):
+                break
+            before = z
+        moving, starts = list(compress(moving, changed)), mu[changed]
+    return runs
 
 
 def _distinct_points(x: Floats, enough: int) -> int:
