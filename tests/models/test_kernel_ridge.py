@@ -73,9 +73,9 @@ def exact_predictions(kernel, lam, x, t, queries):
     rows[:count, :count] = exact_gram(kernel, x, x) + np.diag([Fraction(lam or 2**-100)] * count)
     rows[:count, -1], rows[-1, -2:] = [Fraction(value) for value in t], Fraction(0)
     for i in range(count + 1):
-        pivot = rows[i] / rows[i, i]
-        rows -= np.outer(rows[:, i], pivot)
-        rows[i] = pivot
+        pivot = rows[i, i:] / rows[i, i]  # the columns before it are done
+        rows[:, i:] -= np.outer(rows[:, i], pivot)
+        rows[i, i:] = pivot
     return (exact_gram(kernel, queries, x) @ rows[:-1, -1] + rows[-1, -1]).astype(float)
 
 

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.polynomial import Polynomial
@@ -83,17 +82,16 @@ def low_rank(
 ) -> tuple[Floats, list[int]] | None:
     """L with K = LLᵀ, and the rows that span K. None if it takes more than `most`.
 
-    If it is `optional`, and the inputs are many, it gives up as soon as that looks likely.
+    If it is `optional`, and the inputs are many, it gives up if a sample makes that look likely.
     """
     if not kernel.valid:
         return None
-    by_column = np.asfortranarray(x)
-    factor = partial(
-        pivoted_cholesky, kernel.diag(x), lambda i: kernel.gram(x[i : i + 1], by_column)[0]
-    )
-    if optional and x.size > 4 * len(x) and not factor(most // 5, 0.01):
-        return None
-    return factor(most, share)
+    if optional and x.size > 4 * len(x):
+        some = kernel.matrix(x[:: max(1, 2 * len(x) // most)])
+        if not pivoted_cholesky(some.diagonal(), some.__getitem__, most // 3, 0.01):
+            return None
+    by_column, diag = np.asfortranarray(x), kernel.diag(x)
+    return pivoted_cholesky(diag, lambda i: kernel.gram(x[i : i + 1], by_column)[0], most, share)
 
 
 def through_pivots(cholesky: tuple[Floats, list[int]], alpha: Floats) -> Floats:

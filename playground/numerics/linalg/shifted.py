@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playground.core.arrays import Floats
+from playground.core.arrays import Floats, batches
 from playground.core.progress import checkpoint
 
 _BLOCK = 192
@@ -17,7 +17,9 @@ def solve_shifted(K: Floats, lam: float, right: Floats) -> Floats:
     for own in blocks:
         checkpoint(own.start / len(K))
         done, below = slice(own.start), slice(own.stop, None)
-        column = K[own.start :, own] - L[own.start :, done] @ L[own, done].T
+        column = K[own.start :, own].copy()
+        for rows in batches(len(column), 400):
+            column[rows] -= L[own.start :, done][rows] @ L[own, done].T
         size = column.shape[1]
         L[own, own] = np.linalg.cholesky(column[:size] + lam * np.eye(size))
         inverse = np.linalg.inv(L[own, own])
