@@ -2,7 +2,7 @@
 
 A step's `hide` takes "scores", "validation", "advice" (hints and remedies under the stage), "note"
 (the words under a chart), "formulas", "gallery", "canvas" (beside a chart on the stage), "adding"
-(of points, by a click), and "chart.ROLE" for one of a chart's lines with its legend entry.
+(of points, by a click), "player", and "chart.ROLE" for a chart's line with its legend entry.
 """
 
 from dataclasses import replace

@@ -41,6 +41,7 @@ def test_the_models_formulas_and_the_adding_of_points(user):
 
 
 def test_advice_and_its_remedy(user):
-    setup = Setup(data="penguins", model="knn", inputs=["bill_length_mm", "body_mass_g"])
+    inputs = ["bill_length_mm", "body_mass_g"]
+    setup = Setup(data="penguins", model="knn", inputs=inputs, standardize=False)
     for shown in without_then_with(user, setup, "advice"):
         assert ("Standardising" in user.notice) == user.window.notices.remedy.isVisible() == shown
