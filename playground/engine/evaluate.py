@@ -46,6 +46,7 @@ class Report:
     notices: tuple[Notice, ...] = ()
     cancelled: bool = False
     timed_out: bool = False  # the same fit is not tried again
+    brief: bool = False  # whether its details have been left for later
 
     @property
     def draft(self) -> bool:
@@ -85,26 +86,24 @@ def unfitted(experiment: Experiment, notice: Notice) -> Report:
 
 
 def evaluate(
-    experiment: Experiment, earlier: Report | None = None, hurried: bool = False
+    experiment: Experiment,
+    earlier: Report | None = None,
+    hurried: bool = False,
+    brief: bool = False,
 ) -> Report:
     """An `earlier` report only saves time. Unless `hurried`, the result is the same without it."""
     if earlier is not None and earlier.draft and not (hurried and experiment.step is None):
         earlier = None
-    if (
-        earlier is not None
-        and earlier.trained
-        and earlier.experiment.fit_key() == experiment.fit_key()
-    ):
-        same = earlier.experiment is experiment
-        return earlier if same else replace(earlier, experiment=experiment)
-    split = Split.of(experiment)
+    known = earlier if earlier and earlier.trained else None
+    if known and known.experiment.fit_key() != experiment.fit_key():
+        known = None
+    if known and known.experiment is not experiment:
+        known = replace(known, experiment=experiment)
+    split = known.split if known else Split.of(experiment)
     try:
         with np.errstate(all="ignore"):
-            learned = _reusable(earlier, experiment)
-            if learned is None and hurried and earlier is not None and earlier.trained:
-                learned = learn_quickly(experiment, split.train, earlier.trained)
-            learned = learned or learn(experiment, split.train)
-            return report_of(experiment, split, learned.at(experiment.step, experiment.threshold))
+            report = known or _fitted(experiment, split, earlier, hurried)
+            return _detailed(report) if report.brief and not brief else report
     except NeedsPoints as lack:
         if len(split.validation):
             return unfitted(
@@ -121,6 +120,14 @@ def evaluate(
         return unfitted(experiment, Notice("error", str(refusal)))
 
 
+def _fitted(experiment: Experiment, split: Split, earlier: Report | None, hurried: bool) -> Report:
+    learned = _reusable(earlier, experiment)
+    if learned is None and hurried and earlier is not None and earlier.trained:
+        learned = learn_quickly(experiment, split.train, earlier.trained)
+    learned = learned or learn(experiment, split.train)
+    return _scored(experiment, split, learned.at(experiment.step, experiment.threshold))
+
+
 def _reusable(earlier: Report | None, experiment: Experiment) -> TrainingRun | None:
     if earlier is None or earlier.trained is None:
         return None
@@ -129,6 +136,10 @@ def _reusable(earlier: Report | None, experiment: Experiment) -> TrainingRun | N
 
 
 def report_of(experiment: Experiment, split: Split, trained: FitAtStep) -> Report:
+    return _detailed(_scored(experiment, split, trained))
+
+
+def _scored(experiment: Experiment, split: Split, trained: FitAtStep) -> Report:
     scores = {}
     for name, every in vars(split).items():
         if len(every):
@@ -145,14 +156,19 @@ def report_of(experiment: Experiment, split: Split, trained: FitAtStep) -> Repor
             notices.append(Notice("hint", tr("A test error needs test points of two grades.")))
         else:
             notices.append(Notice("warning", tr("The test error is too large to compute.")))
+    notices += hints(experiment)
+    return Report(experiment, split, trained, scores, notices=tuple(notices), brief=True)
+
+
+def _detailed(report: Report) -> Report:
+    experiment, trained = report.experiment, report.require()
     formulas = _formulas(experiment)
     ahead = len(formulas) if len(formulas) <= 3 else 2  # many would push the figures out of sight
     units = map(Note, meanings(experiment.data.axes)[:_MOST_INPUTS_LISTED])
     details = (*formulas[:ahead], *units, *trained.display.details(), *formulas[ahead:])
     details += tuple(map(Note, view_legend(experiment.model.used_kernel)))
     details += _standardising(trained.learned.problem)
-    notices += hints(experiment)
-    return Report(experiment, split, trained, scores, details, tuple(notices))
+    return replace(report, details=details, brief=False)
 
 
 def _standardising(problem: Problem) -> tuple[Detail, ...]:

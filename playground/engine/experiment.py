@@ -150,10 +150,16 @@ class Experiment:
 
     def training_key(self) -> "Experiment":
         """Equal for experiments that learn the same run: the fit key, but at any step."""
-        return replace(self.fit_key(), step=None, threshold=None)
+        key = self.fit_key()
+        whole = self.step is None and self.threshold is None
+        return key if whole else replace(key, step=None, threshold=None)
 
     def fit_key(self) -> "Experiment":
         """Equal for experiments that show the same fit. Every cache of a fit goes by this."""
+        return self._fit_key
+
+    @cached_property
+    def _fit_key(self) -> "Experiment":
         return replace(
             self, pins=(), display=Display(), guess=None, remembered_models=(), kernel=None
         )

@@ -1,15 +1,20 @@
 """Frames in the whole main window, each from a mouse move until the refitted picture is painted."""
 
 import time
+from itertools import cycle, islice
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QStyle
 
 from playground.engine import edits
 from playground.engine.training import is_validated
 from playground.files.samples import sample_named
+from playground.lessons.course import shipped_lessons
 from playground.ui.app import prepare
+from playground.ui.lessons.page import Page
+from playground.ui.widgets.basic import Slider
 from playground.ui.window import Window
 from tests.benchmarks.cases import TARGETED_SIZES, Case, cases
 from tests.benchmarks.peers import BarePlot, ScikitPlot
@@ -23,15 +28,16 @@ FRAMES, ROUNDS = 40, 3
 class Watch(QObject):
     """Runs the real event loop, which sleeps when there is nothing to do."""
 
-    def __init__(self, widget):
+    def __init__(self, widget, kind=QEvent.Type.Paint):
         super().__init__()
+        self.kind = kind
         self.loop, self.wanted = QEventLoop(), None
         self.alarm = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self.alarm.timeout.connect(self.loop.quit)
         widget.installEventFilter(self)
 
     def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.Paint and self.wanted and self.wanted():
+        if event.type() == self.kind and self.wanted and self.wanted():
             self.wanted = None
             self.loop.quit()  # it returns once this round of painting is on the screen
         return False
@@ -132,41 +138,122 @@ def curves(options):
             yield Result(f"{what}: {case}", 200, gaps, note=note.format(rates[0], aim, rates[1]))
 
 
+def slid(window, watch, frames):
+    """Moves the model's first slider to and fro, a stop at a time, around its default."""
+    canvas, store, slider = window.canvas, window.store, _slider_of(window)
+    knob, last = slider.minimumHeight() - 4, slider.maximum()
+    low = max(0, min(slider.value() - 3, last - 6))
+    stops = range(low, min(low + 6, last) + 1)
+
+    def pixel(stop):
+        along = QStyle.sliderPositionFromValue(0, last, stop, slider.width() - knob)
+        return QPoint(round(along + knob / 2), slider.height() // 2)
+
+    def shown():
+        return canvas.drawn is store.experiment is store.report.experiment
+
+    QTest.mousePress(slider, LEFT, pos=pixel(low))
+    watch.until(lambda: window.fitter.idle)
+    # A move may leave the canvas as it is, so the frame ends when the window next paints.
+    times, whole = [], Watch(window, QEvent.Type.UpdateRequest)
+    for stop in islice(cycle([*stops[1:], *stops[-2::-1]]), frames):
+        at = pixel(stop)
+        times.append(timed(lambda at=at: (send_move(slider, at, LEFT), whole.until_painted(shown))))
+        seen = canvas.figure(), canvas.picture.view
+        watch.sleep(MOUSE_MS - times[-1])
+    QTest.mouseRelease(slider, LEFT, pos=at)
+    whole.deleteLater()
+    return times, *seen
+
+
+def _slider_of(window):
+    return next((each for each in window.model.form.findChildren(Slider) if each.isVisible()), None)
+
+
 def drags(options):
     for case in cases(options):
         for size in options.sizes:
             yield from _drag(case, size)
 
 
+def slides(options):
+    for case in cases(options):
+        for size in (size for size in options.sizes if size in TARGETED_SIZES):
+            window, watch = opened(case.experiment(size))
+            if _slider_of(window) is not None:
+                ours, bare, _ = _beside_bare(window, watch, slid, FRAMES, 2)
+                yield _ratio(f"slider move: {case}", size, ours, bare)
+            shut(window)
+
+
+def lesson_frames(options):
+    """Each lesson's first step that has a slider, points in a plane and figures in its text."""
+    for name, lesson in shipped_lessons().items():
+        for index in range(len(lesson.steps)):
+            page = Page.of(lesson, index)
+            start, quotes = page.start, page.quotes_figures and not page.step.question
+            chosen = not options.models or start.model.name in options.models
+            if not (quotes and chosen and start.data.is_plane and page.step.picture is None):
+                continue
+            window, watch = opened(edits.opening())
+            window.lesson.start(lesson, index)
+            watch.until(lambda window=window: window.lesson.step is not None and window.idle, 10)
+            slider, size = _slider_of(window), len(window.store.report.split.train)
+            usable = slider is not None and slider.isEnabled() and window.canvas.isVisible()
+            if usable:
+                ours, figure, _ = slid(window, watch, 2 * FRAMES)
+                window.lesson.leave()
+                bare = _bare(window, watch, figure, 2 * FRAMES)
+                yield _ratio(f"slider move in a lesson: {name}", size, ours, bare)
+            shut(window)
+            if usable:
+                break
+
+
+def _ratio(work, size, ours, bare):
+    most = 1.5 if size <= 200 else 2 if size <= 2000 else None
+    return Result(work, size, ours, "bare pyqtgraph", bare, slower=most, percentile=95)
+
+
+def _bare(window, watch, figure, frames):
+    pixels = window.canvas.size()
+    watch.until(lambda: window.fitter.idle)
+    window.store.visit(edits.opening(), None)  # its chart must not slow the peer
+    watch.until(lambda: window.idle)
+    plot, times = BarePlot(figure, pixels), []
+    for _ in range(frames):
+        times.append(timed(plot.frame))
+        watch.sleep(MOUSE_MS - times[-1])
+    plot.close()
+    window.store.come_back()
+    watch.until(lambda: window.idle, seconds=0.5)
+    watch.until(lambda: window.fitter.idle)
+    return times
+
+
+def _beside_bare(window, watch, move, frames, rounds):
+    ours, bare = [], []
+    for _ in range(rounds):
+        times, figure, view = move(window, watch, frames)
+        ours += times
+        bare += _bare(window, watch, figure, frames)
+    return ours, bare, view
+
+
 def _drag(case, size):
     window, watch = opened(case.experiment(size))
-    targeted, ours, bare, work = size in TARGETED_SIZES, [], [], f"drag frame: {case}"
-    frames = FRAMES if targeted else 10
+    targeted, work, follows = size in TARGETED_SIZES, f"drag frame: {case}", []
     if not targeted or np.median(dragged(window, watch, 5)[0]) > MOUSE_MS:
         watch.until(lambda: window.fitter.idle)
-        yield Result(
-            f"point follows the hand: {case}", size, dragged(window, watch, FRAMES, False)[0]
-        )
+        follows = dragged(window, watch, 2 * FRAMES, False)[0]
     watch.until(lambda: window.fitter.idle)
-    for _ in range(ROUNDS if targeted else 1):
-        times, figure, view = dragged(window, watch, frames)
-        ours += times
-        watch.until(lambda: window.fitter.idle)
-        window.store.visit(edits.opening(), None)  # its chart must not slow the peer
-        watch.until(lambda: window.idle)
-        plot = BarePlot(figure, window.canvas.size())
-        for _ in range(frames):
-            bare.append(timed(plot.frame))
-            watch.sleep(MOUSE_MS - bare[-1])
-        plot.close()
-        window.store.come_back()
-        watch.until(lambda: window.idle, seconds=0.5)
-        watch.until(lambda: window.fitter.idle)
+    frames, rounds = (FRAMES, ROUNDS) if targeted else (10, 1)
+    ours, bare, view = _beside_bare(window, watch, dragged, frames, rounds)
     data, pixels = window.store.experiment.data, window.canvas.size()
     shut(window)
-    yield Result(
-        work, size, ours, "bare pyqtgraph", bare, slower={200: 2, 2000: 3}.get(size), percentile=95
-    )
+    if follows:
+        yield _ratio(f"point follows the hand: {case}", size, follows, bare)
+    yield _ratio(work, size, ours, bare)
     if case.model in ("knn", "svm", "perceptron"):
         plot = ScikitPlot(
             (case if case.model == "knn" else Case("svm")).peer(data), data, view, pixels

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum
+from operator import attrgetter
 from typing import Self
 
 import numpy as np
@@ -94,7 +95,7 @@ class Dataset:
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Dataset):
             return self is other
-        return all(same(getattr(self, name), getattr(other, name)) for name in _VALUES_LAST)
+        return all(map(same, _compared(self), _compared(other)))
 
     def __hash__(self) -> int:
         return hash((self.name, len(self)))
@@ -224,8 +225,15 @@ class Dataset:
 
     def usable(self, task: Task) -> Mask:
         """A fresh test set counts only while it is the only one, and still tests the same thing."""
-        fresh = self.knows_truth(task) and not self.has_own_test_rows
-        return self.complete(task) & ((self.roles != Role.FRESH) | fresh)
+        if (rows := self._usable.get(task)) is None:
+            fresh = self.knows_truth(task) and not self.has_own_test_rows
+            rows = self._usable[task] = self.complete(task) & ((self.roles != Role.FRESH) | fresh)
+            rows.flags.writeable = False
+        return rows
+
+    @cached_property
+    def _usable(self) -> dict[Task, Mask]:
+        return {}
 
     @cached_property
     def hand_made(self) -> Mask:
@@ -299,4 +307,5 @@ class Dataset:
 
 
 _FIELDS = [field.name for field in fields(Dataset)]
-_VALUES_LAST = sorted(_FIELDS, key=lambda name: name == "values")  # they take longest to compare
+# The values come last, since they take longest to compare.
+_compared = attrgetter(*sorted(_FIELDS, key=lambda name: name == "values"))

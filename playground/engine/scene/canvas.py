@@ -142,9 +142,10 @@ def backdrop(report: Report, view: View) -> tuple[Mark, ...]:
 
 def _tints(report: Report, trained: FitAtStep, groups: Ints, view: View) -> list[Mark]:
     """The regions' colours, which fade where the winning class is less probable."""
-    fit = trained.fit
-    unguessed = replace(report.experiment, guess=None)  # the backdrop outlasts a guess
-    if not isinstance(fit, Classifier | SoftClusters) or not shows(unguessed, "posterior"):
+    fit, model, hidden = trained.fit, report.experiment.model, report.experiment.display.hidden
+    # Not `shows`, since the backdrop outlasts a guess.
+    fades = "posterior" not in hidden and "posterior" in display_of(model).styles_for(model)
+    if not (fades and isinstance(fit, Classifier | SoftClusters)):
         return [Regions("regions", groups, view.box)]
     coarse = as_model_sees(trained, view.at_most(min(view.width * view.height // 9, 60_000)))
     if isinstance(fit, Classifier):

@@ -27,9 +27,13 @@ class Picture:
 
 
 def picture_of(
-    experiment: Experiment, view: View, earlier: Picture | None = None, hurried: bool = False
+    experiment: Experiment,
+    view: View,
+    earlier: Picture | None = None,
+    hurried: bool = False,
+    brief: bool = False,
 ) -> Picture:
-    report = evaluate(experiment, earlier.report if earlier else None, hurried)
+    report = evaluate(experiment, earlier.report if earlier else None, hurried, brief)
     if compresses(experiment):
         known = earlier.compression if earlier else None
         if known is None or known.trained is not report.trained:

@@ -29,7 +29,7 @@ class PhotoView(PlotView):
         self._yaw = USUAL_YAW
         self._grabbed = 0.0
         self.setMouseTracking(False)
-        store.reported.connect(self.redraw)
+        store.published.connect(self.redraw)
         fitter.slow_changed.connect(self.redraw)
 
     def _figure(self, scale: float) -> Figure:

@@ -45,7 +45,7 @@ class Stage(QWidget):
         store.adjusted.connect(self._follow)
         store.gesture_ended.connect(self._follow)
         store.gesture_ended.connect(self._describe)
-        store.reported.connect(self._describe)
+        store.published.connect(self._describe)
         store.look_changed.connect(self._arrange)
         store.focus_changed.connect(lambda: self._headed and self._drawn.start())
         self._follow()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QRect, QSize
+from PySide6.QtCore import QCoreApplication, QEvent, QRect, QSize
 
 from playground.core.arrays import Floats
 from playground.core.marks import Curve, Dots, Figure, Mark, View
@@ -56,9 +56,9 @@ class CanvasView(PlotView):
         self._later = single_shot(self, 0)
         self._later.timeout.connect(self.redraw)
         self._step = StepLayers(self, store)
-        store.changed.connect(self._follow)
+        store.edited.connect(self._follow)
         store.focus_changed.connect(self._show_report)
-        store.reported.connect(self._show_report)
+        store.published.connect(self._show_report)
         for signal in (store.brush_changed, store.pointed_changed, fitter.slow_changed):
             signal.connect(self._hover)
         store.maths_changed.connect(self._hover)
@@ -111,6 +111,8 @@ class CanvasView(PlotView):
         self._figure = None
         self._hover()
         self.redraw()
+        # The scene would ask for its repaint only in the next round of events.
+        QCoreApplication.sendPostedEvents(self.graphics.scene(), QEvent.Type.MetaCall)
 
     def show_overlay(self, name: str, marks: Sequence[Mark]) -> None:
         if marks or self._overlays.get(name):

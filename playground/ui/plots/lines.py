@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+import shiboken6
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter, QTransform
 
 from playground.core.arrays import Floats, Mask
@@ -30,29 +31,43 @@ class InPixels:
         painter.setTransform(QTransform.fromTranslate(corner.x(), corner.y()))
 
 
-class CurveItem(InPixels, pg.PlotCurveItem):
+def as_qt(rows: Floats, kind: type) -> tuple[Any, int]:
+    """Contiguous rows as an array of Qt's records, to be drawn in one call. They are not copied."""
+    return shiboken6.wrapInstance(rows.ctypes.data, kind), len(rows)
+
+
+class CurveItem(InPixels, pg.GraphicsObject):
     def display(self, curve: Curve, frame: Frame, look: Look, styles: Styles) -> None:
-        pen = look.pen(line_style(curve.role, styles), curve.group, curve.weight)
+        self.prepareGeometryChange()
+        self.bounds = frame.bounds
+        self._smooth = curve.role != "grid"
+        self._path = None
+        pen = self._pen = look.pen(line_style(curve.role, styles), curve.group, curve.weight)
         pairs = clipped(frame.offsets(curve.xy), (0, frame.area.width(), -frame.area.height(), 0))
-        line, connect = pairs.reshape(-1, 2), "pairs"
         if look.vector:  # one path, so that dashes run on and corners join
             pairs = pairs[np.abs(pairs[:, 1] - pairs[:, 0]).max(axis=1, initial=0) > 1e-6]
             kept = np.ones((len(pairs), 3), bool)
             kept[:-1, 1:] = _breaks(pairs)[:, None]
-            line, connect = joined(pairs)[kept.ravel()], "finite"
+            self._path = pg.arrayToQPath(*joined(pairs)[kept.ravel()].T, connect="finite")
         elif pen.dashPattern() and len(pairs):
-            line = _dashes(pairs, *(pen.widthF() * length for length in pen.dashPattern()))
+            pairs = _dashes(pairs, *(pen.widthF() * length for length in pen.dashPattern()))
             pen.setStyle(Qt.PenStyle.SolidLine)
         elif pen.color().alpha() == 255:
             pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # which closes the joints
-        # Separate segments are over ten times faster than a path.
-        self.setSegmentedLineMode("off" if look.vector else "on")
-        self.setData(*line.T, connect=connect, pen=pen, antialias=curve.role != "grid")
-        self.bounds = frame.bounds
+        lines = np.ascontiguousarray(pairs, float).reshape(-1, 4)
+        finite = np.isfinite(lines.sum())
+        self._lines = lines if finite else lines[np.isfinite(lines).all(axis=1)]
+        self.update()
 
-    def paint(self, painter: QPainter, *args: Any) -> None:
-        self.enter_pixels(painter)
-        super().paint(painter, *args)
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if len(self._lines):
+            self.enter_pixels(painter)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, self._smooth)
+            painter.setPen(self._pen)
+            if self._path is None:  # separate segments are over ten times faster than a path
+                painter.drawLines(*as_qt(self._lines, QLineF))
+            else:
+                painter.drawPath(self._path)
 
 
 @np.errstate(all="ignore")

@@ -48,6 +48,7 @@ _ITEMS: dict[type, Any] = {
     ColouredDots: ColouredDotsItem,
     **_AREAS,
 }
+_NO_RANGE = {"low": 0, "high": 1}
 _SMALLEST = 10  # pixels, of each side of the plotting area
 _INSET = 4  # pixels, beside the legend
 _WORTH_CACHING = 300  # points
@@ -86,9 +87,7 @@ class FigurePlot(pg.PlotItem):
     ) -> None:
         """Fills a rectangle of the scene. Without a box, it keeps the range that it has."""
         self.figure, self._rect, self._look, self._faded = figure, rect, look, faded
-        axes = [
-            axis and replace(axis, low=0, high=1) for axis in (figure.x, figure.y, figure.right)
-        ]
+        axes = [axis and vars(axis) | _NO_RANGE for axis in (figure.x, figure.y, figure.right)]
         around = axes, figure.title, figure.bare, figure.tallest, figure.framed
         if self.legend_rows is None:
             self.legend_rows = rows_needed(figure.legend, rect.width() - 2 * _INSET, look)
@@ -274,4 +273,10 @@ class FigurePlot(pg.PlotItem):
 def _same(old: object, new: object) -> bool:
     if old is new or old is None or not isinstance(new, Dots | ColouredDots | Curve):
         return old is new
-    return all(map(np.array_equal, vars(old).values(), vars(new).values()))
+    return all(map(_same_field, vars(old).values(), vars(new).values()))
+
+
+def _same_field(old: Any, new: Any) -> bool:
+    if isinstance(old, np.ndarray) and isinstance(new, np.ndarray):
+        return old.shape == new.shape and old.tobytes() == new.tobytes()  # NaN included
+    return type(old) is type(new) and old == new

@@ -15,7 +15,7 @@ from playground.core.arrays import Floats, Ints
 from playground.core.marks import Dots
 from playground.core.styles import DotStyle
 from playground.ui.plots.frame import Frame
-from playground.ui.plots.lines import InPixels
+from playground.ui.plots.lines import InPixels, as_qt
 from playground.ui.plots.look import Look, Styles, dot_style
 
 _PLUS = 0.61, 0.61, 0.27
@@ -37,6 +37,8 @@ _SHAPES = {
     "cross": (_PLUS * 4, 30),
 }
 _CLASS_SHAPES = [*_SHAPES][:-1]  # the cross is for centres
+# Qt's PixmapFragment: its centre, its source's corner and size, its scales, turn and opacity.
+_FRAGMENT = 0, 0, 0, 0, 0, 0, 1, 1, 0, 1
 _CROWD = 5000
 _FAINTEST = 0.5
 _BLEND_STEPS = 10  # so that a few bitmaps serve all the points
@@ -115,7 +117,8 @@ class DotsItem(InPixels, pg.GraphicsObject):
             fading = max(round((style.crowd / len(dots.xy)) ** 0.5, 1), _FAINTEST)
             self._style = replace(style, alpha=style.alpha * fading)
         size = self._style.size * look.scale * look.dots
-        x, y = frame.offsets(dots.xy).T
+        xy = frame.offsets(dots.xy)
+        x, y = xy.T
         width, height = frame.area.size().toTuple()
         (rows,) = ((x > -size) & (x < width + size) & (y < size) & (y > -height - size)).nonzero()
         # A kind is a class and a size, in half pixels so that a few bitmaps serve all the points.
@@ -129,22 +132,26 @@ class DotsItem(InPixels, pg.GraphicsObject):
         if dots.shares is not None:
             kinds |= _blends(dots.shares, look) << 32
         rows = rows[kinds[rows].argsort(kind="stable")]
-        kinds, pixels = kinds[rows], np.array([x[rows], y[rows]]) * look.ratio
+        kinds = kinds[rows]
+        places = np.empty((len(rows), len(_FRAGMENT)))
+        places[:] = _FRAGMENT
+        places[:, :2] = xy[rows] * look.ratio
+        if not look.vector:
+            places.round(out=places)
         starts = [0, *((kinds[1:] != kinds[:-1]).nonzero()[0] + 1).tolist()] if len(rows) else []
-        self._runs = [(int(kinds[a]), pixels[:, a:b]) for a, b in pairwise([*starts, len(rows)])]
+        self._runs = [(int(kinds[a]), places[a:b]) for a, b in pairwise([*starts, len(rows)])]
         self.update()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         look = self._look
         self.enter_pixels(painter)
         painter.scale(1 / look.ratio, 1 / look.ratio)
-        for kind, pixels in self._runs:
+        for kind, places in self._runs:
             rgb, plain = divmod(kind, 1 << 32)
             symbol = look, self._style, plain // 1024 - 1, plain % 1024 / 2
             if look.vector:
-                paint_symbol(painter, *symbol, *map(QPointF, *pixels.tolist()), rgb=rgb)
-                continue
-            bitmap, draw = sprite(*symbol, look.ratio, rgb), painter.drawPixmap
-            xs, ys = (pixels.round() - bitmap.width() // 2).astype(int).tolist()
-            for x, y in zip(xs, ys, strict=True):
-                draw(x, y, bitmap)
+                paint_symbol(painter, *symbol, *map(QPointF, *places.T[:2].tolist()), rgb=rgb)
+            else:
+                bitmap = sprite(*symbol, look.ratio, rgb)
+                places[:, 4:6] = bitmap.width()
+                painter.drawPixmapFragments(*as_qt(places, QPainter.PixmapFragment), bitmap)

@@ -1,12 +1,11 @@
 """The one place that holds the experiment, its history, and the chosen tool."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields, replace
-from itertools import takewhile
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from playground.core.arrays import Ints
 from playground.core.errors import PlaygroundError
@@ -17,17 +16,25 @@ from playground.engine.charts.layer import ChartLayer
 from playground.engine.edits.comparing import with_counterpart_following
 from playground.engine.edits.point_edits import carried_on
 from playground.engine.edits.renewing import renewed
-from playground.engine.evaluate import Report, unfitted
+from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice, about_change
 from playground.engine.scene.maps import Map
 from playground.engine.scene.picture import Picture
 from playground.lessons.rules import Rules
 from playground.ui.plots.look import Look
+from playground.ui.state.changes import (
+    only_moved,
+    only_selects,
+    only_tuned,
+    still_of_use,
+    still_selected,
+)
 from playground.ui.state.history import History
 
 _MOST_STEPS = 500
 _MOST_BYTES = 300_000_000
+_HELD_MS = 25  # the longest that the panels wait for a picture
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,14 @@ class Brush:
 
 
 class Store(QObject):
+    """While the hand moves points or a setting, the picture goes first.
+
+    `edited` and `published` always come at once. `adjusted`, `changed` and `reported` then wait
+    until the picture is painted, and come in that order.
+    """
+
+    edited = Signal()  # the experiment
+    published = Signal()  # the pictures
     changed = Signal()  # the experiment
     # The experiment, in more than where its points lie. Most panels can sit out a drag.
     adjusted = Signal()
@@ -82,6 +97,10 @@ class Store(QObject):
         self._aside: tuple[Experiment, History[Experiment]] | None = None  # during a lesson
         self._gesture: object | None = None
         self._holder: QObject | None = None  # the widget that has the gesture
+        self._holds = False  # whether the last edit was one that the panels may hear of later
+        self._held: set[str] = set()  # the names of the signals that wait
+        self._held_until = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._held_until.timeout.connect(self._catch_up)
 
     @property
     def report(self) -> Report | None:
@@ -96,7 +115,7 @@ class Store(QObject):
         """Make an edit. Those of one gesture, or in a row with the same `run`, undo as one."""
         try:
             edited = with_counterpart_following(self.experiment, edit(self.experiment, *args))
-            if self.awaits_choice and not _only_selects(self.experiment, edited):
+            if self.awaits_choice and not only_selects(self.experiment, edited):
                 raise PlaygroundError(tr("Answer the question first."))
             if self.rules is not None:
                 self.rules.check(self.experiment, edited)
@@ -111,6 +130,7 @@ class Store(QObject):
             notice = about_change(self.experiment, edited)
             self._become(edited)
             if notice is not None:
+                self._catch_up()  # a later `changed` would take the notice down
                 self.notice_posted.emit(notice)
         return True
 
@@ -136,6 +156,7 @@ class Store(QObject):
             self._become(experiment)
 
     def refuse(self, why: str) -> None:
+        self._catch_up()
         self.notice_posted.emit(Notice("error", valid_text(why)))
 
     @property
@@ -148,6 +169,8 @@ class Store(QObject):
         widget.installEventFilter(self)
 
     def end_gesture(self) -> None:
+        self._holds = False
+        self._catch_up()
         if self._holder is not None:
             self._holder.removeEventFilter(self)
             self._gesture = self._holder = None
@@ -281,7 +304,30 @@ class Store(QObject):
 
     def publish(self, pictures: list[Picture]) -> None:
         self.pictures = pictures
-        self.reported.emit()
+        self.published.emit()
+        self._tell("reported")
+        if self._holds:
+            for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+                QCoreApplication.sendPostedEvents(None, kind)  # which paints
+            self._held_until.start(1)
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._held)
+
+    def _tell(self, signal: str) -> None:
+        self._held.add(signal)
+        if not self._holds:
+            self._catch_up()
+        elif not self._held_until.isActive():
+            self._held_until.start(_HELD_MS)
+
+    def _catch_up(self) -> None:
+        self._held_until.stop()
+        held, self._held = self._held, set()
+        for name in ("adjusted", "changed", "reported"):
+            if name in held:
+                getattr(self, name).emit()
 
     def _move_history(self, back: bool) -> None:
         self.history_moved.emit()
@@ -290,40 +336,17 @@ class Store(QObject):
     def _become(self, experiment: Experiment) -> None:
         experiment = renewed(experiment)  # one from the history may be older than a plug-in
         before, self.experiment = self.experiment, experiment
-        self.pictures = _still_of_use(self.pictures, before, experiment)
+        self.pictures = still_of_use(self.pictures, before, experiment)
         if len(self.selection):
-            self.select(_still_selected(self.selection, before, experiment))
+            self.select(still_selected(self.selection, before, experiment))
         if self.brush.label >= len(experiment.data.classes):
             self.set_brush(label=0)
-        if not (self.in_gesture and _only_moved(before, experiment)):
-            self.adjusted.emit()
-        self.changed.emit()
-
-
-def _still_of_use(pictures: list[Picture], before: Experiment, now: Experiment) -> list[Picture]:
-    """What may stay on show until the new pictures come."""
-    if not pictures or before.origin != now.origin:
-        return []
-    if before.space != now.space or before.task is not now.task or len(now.data) == 0:
-        if now.data.is_plane or pictures[0].map is None:
-            return []
-        # Without its map, the points would vanish for as long as the fit takes.
-        return [Picture(unfitted(now, Notice("hint", tr("Fitting…"))), map=pictures[0].map)]
-    followed = with_counterpart_following(before, replace(now, pins=before.pins))
-    if now.pins in (before.pins, followed.pins) and len(before.panes()) == len(now.panes()):
-        return pictures
-    by_fit = {picture.report.experiment.fit_key(): picture for picture in pictures}
-    live, *pinned = (pane.fit_key() for pane in now.panes())
-    known = takewhile(by_fit.__contains__, pinned)
-    return [by_fit.get(live, pictures[0]), *(by_fit[fit] for fit in known)]
-
-
-def _still_selected(ids: Ints, before: Experiment, now: Experiment) -> Ints:
-    """None on other axes, in another sample, or once points have been put out of sight."""
-    grounds = [(e.space, e.task, e.data.recipe and e.data.recipe.seed) for e in (before, now)]
-    if grounds[0] != grounds[1] or {"train", "test"} & (now.display.hidden - before.display.hidden):
-        return ids[:0]
-    return ids if now.data.ids is before.data.ids else ids[np.isin(ids, now.data.ids)]
+        moved = self.in_gesture and only_moved(before, experiment)
+        self._holds = moved or (self.in_gesture and only_tuned(before, experiment))
+        if not moved:
+            self._tell("adjusted")
+        self.edited.emit()
+        self._tell("changed")
 
 
 def _trim(past: list[Experiment]) -> None:
@@ -332,13 +355,3 @@ def _trim(past: list[Experiment]) -> None:
     heavy = sum(tables.values()) > _MOST_BYTES and len(past) > 5
     if heavy or len(past) > _MOST_STEPS:
         del past[: 2 if heavy else 1]
-
-
-def _only_selects(before: Experiment, now: Experiment) -> bool:
-    return replace(before, display=replace(before.display, selected=now.display.selected)) == now
-
-
-def _only_moved(before: Experiment, now: Experiment) -> bool:
-    kept = (field.name for field in fields(now.data) if field.name != "values")
-    same_rows = all(getattr(before.data, name) is getattr(now.data, name) for name in kept)
-    return same_rows and replace(before, data=now.data) == now

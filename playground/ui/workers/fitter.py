@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -25,7 +26,7 @@ from playground.ui.workers.worker import Gate, Job, Worker, single_shot
 _REST_MS = 120  # the hand has rested this long before the sharp picture is drawn
 _SLOW_MS = 350
 _DRAFT_PIXELS = 90_000
-_QUICK = 0.025
+_QUICK = 0.016  # seconds, from one move of the mouse to the next
 
 
 def _panes_to_fit(experiment: Experiment) -> list[Experiment]:
@@ -34,13 +35,13 @@ def _panes_to_fit(experiment: Experiment) -> list[Experiment]:
 
 
 def _picture_or_failure(
-    pane: Experiment, view: View, before: Picture | None, hurried: bool
+    pane: Experiment, view: View, before: Picture | None, hurried: bool, brief: bool
 ) -> Picture:
     """A plug-in that fails in one pane must leave the others whole."""
     if before and before.report.timed_out and before.report.experiment.fit_key() == pane.fit_key():
         return replace(before, report=replace(before.report, experiment=pane))
     try:
-        return picture_of(pane, view, before, hurried)
+        return picture_of(pane, view, before, hurried, brief)
     except (PlaygroundError, NeverReturned) as failure:
         map_ = None if pane.data.is_plane else map_of(pane, before.map if before else None)
         report = unfitted(pane, notice_of(failure))
@@ -60,7 +61,7 @@ class Fitter(QObject):
         self.gate = Gate()
         self._painted = single_shot(self, 1)
         self._painted.timeout.connect(self._open_gate)
-        self.quick = True  # whether the last picture came within a frame or two
+        self._waits = deque([0.0], maxlen=3)  # for the last pictures
         self._asked_at = 0.0
         self.slow = False  # whether the picture has been out of date for long enough to say so
         self.view: View | None = None
@@ -70,13 +71,18 @@ class Fitter(QObject):
         self._overdue = single_shot(self, _SLOW_MS)
         self._overdue.timeout.connect(lambda: self._set_slow(True))
         self.worker.settled.connect(self._settle)
-        store.changed.connect(self._follow)
+        store.edited.connect(self._follow)
         store.gesture_ended.connect(self._finish_gesture)
 
     @property
     def idle(self) -> bool:
         busy = any(worker.busy for worker in (self.worker, *self.hover_workers))
-        return not busy and not self._rest.isActive()
+        return not (busy or self._rest.isActive() or self._store.is_behind)
+
+    @property
+    def quick(self) -> bool:
+        """Whether pictures keep up with the hand. One that is late by chance does not count."""
+        return min(self._waits) < _QUICK
 
     def set_view(self, view: View) -> None:
         if view != self.view:
@@ -119,6 +125,7 @@ class Fitter(QObject):
         view = self.view.at_most(_DRAFT_PIXELS // len(panes)) if draft else self.view
         earlier = self._store.pictures
         hurried = draft and self._store.in_gesture
+        brief = hurried and not self._store.shows_maths
 
         def work() -> Iterator[list[Picture]]:
             self._running = job
@@ -133,7 +140,7 @@ class Fitter(QObject):
                     # A pane with the same fit as another takes it from there.
                     twins = (p for p in pictures if p.report.experiment.fit_key() == pane.fit_key())
                     before = next(twins, earlier[index] if index < len(earlier) else None)
-                    pictures.append(_picture_or_failure(pane, view, before, hurried))
+                    pictures.append(_picture_or_failure(pane, view, before, hurried, brief))
             yield pictures
 
         def fail(failure: Exception) -> None:
@@ -150,7 +157,8 @@ class Fitter(QObject):
 
     def _show(self, pictures: list[Picture]) -> None:
         now = time.monotonic()
-        self.quick, self._asked_at = now - self._asked_at < _QUICK, now
+        self._waits.append(now - self._asked_at)
+        self._asked_at = now
         self._set_slow(False)
         self._overdue.start()
         self._store.publish(pictures)
@@ -160,7 +168,7 @@ class Fitter(QObject):
     def _needs_sharpening(self) -> bool:
         view = self.view
         return view is not None and any(
-            p.report.draft or not p.is_sharp(view) for p in self._store.pictures
+            p.report.draft or p.report.brief or not p.is_sharp(view) for p in self._store.pictures
         )
 
     def _open_gate(self) -> None:
