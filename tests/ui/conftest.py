@@ -53,10 +53,12 @@ def every_press_counts(monkeypatch):
 def course():
     """Two small lessons in place of those that ship."""
     lessons = shipped_lessons()
+    shipped = dict(lessons)
     lessons.clear()
     lessons.update(COURSE)
     yield lessons
-    shipped_lessons.cache_clear()
+    lessons.clear()
+    lessons.update(shipped)
 
 
 @pytest.fixture

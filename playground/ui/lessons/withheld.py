@@ -2,7 +2,8 @@
 
 A step's `hide` takes "scores", "validation", "advice" (hints and remedies under the stage), "note"
 (the words under a chart), "formulas", "gallery", "canvas" (beside a chart on the stage), "adding"
-(of points, by a click), "player", and "chart.ROLE" for a chart's line with its legend entry.
+(of points, by a click), "player", "figure" (a chart's), and "chart.ROLE" for one of a chart's
+lines with its legend entry.
 """
 
 from dataclasses import replace
@@ -30,6 +31,8 @@ def offered_plot(store: Store, plot: Plot) -> Plot:
         plot = plot.without_shortcuts()
     if withholds(store, "note") and (plot.figure or plot.details):  # or it says why there is none
         plot = replace(plot, note="")
+    if plot.figure and withholds(store, "figure"):  # its buttons and its marks on the canvas stay
+        return replace(plot, figure=None, details=())
     if (figure := plot.figure) is None:
         return plot
     marks = tuple(mark for mark in figure.marks if not withholds(store, f"chart.{mark.role}"))

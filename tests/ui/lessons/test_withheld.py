@@ -23,6 +23,11 @@ def test_a_charts_note_formulas_and_canvas(user):
         assert bool(plot.note) == bool(plot.details) == user.canvas.isVisible() == shown
 
 
+def test_a_charts_figure(user):
+    for shown in without_then_with(user, replace(SINE, chart="design", stage="chart"), "figure"):
+        assert (user.plot.figure is not None) == shown
+
+
 def test_one_of_a_charts_lines(user):
     setup = replace(SINE, chart="complexity", stage="chart")
     for shown in without_then_with(user, setup, "chart.noise"):
