@@ -15,6 +15,7 @@ from playground.core.data.generators import OWN_TRUTHS
 from playground.core.data.recipe import Recipe
 from playground.core.messages import tr, trn
 from playground.engine.edits.generated import generate, regenerate
+from playground.engine.edits.splitting import without_test_points
 from playground.engine.experiment import Experiment
 from playground.files.experiments.saving import SUFFIX, save_experiment
 
@@ -92,9 +93,10 @@ class Work(Generic[T]):
 @dataclass(eq=False)
 class ExperimentWork(Work[Experiment]):
     source: Dataset | None = None  # its points as a sample, a lesson or a table's file has them
+    withholds_test: bool = False  # in a challenge, from every file that it writes
 
     def write(self, value: Experiment, path: Path) -> None:
-        save_experiment(value, path)
+        save_experiment(without_test_points(value) if self.withholds_test else value, path)
 
     def backup_name(self, value: Experiment) -> str:
         name = (self.file.path.stem if self.file else value.data.name)[:36]

@@ -8,7 +8,7 @@ from playground.core.arrays import Mask, stable_uniform
 from playground.core.data.dataset import Dataset, Role
 from playground.core.task import Task
 from playground.engine.edits.settings import with_new_defaults
-from playground.engine.experiment import Experiment
+from playground.engine.experiment import Experiment, PinnedPoints
 
 
 def split(data: Dataset, task: Task, share: float, seed: int, kept: Mask | None = None) -> Dataset:
@@ -46,3 +46,23 @@ def set_test_share(experiment: Experiment, share: float) -> Experiment:
 def reshuffle(experiment: Experiment) -> Experiment:
     shuffled = replace(experiment, split_seed=experiment.split_seed + 1)
     return set_test_share(shuffled, experiment.test_share)
+
+
+def without_test_points(experiment: Experiment) -> Experiment:
+    """The same fit. The generator goes too, since it would draw the test points again."""
+    if not experiment.has_test_points:
+        return experiment
+
+    def bare(data: Dataset) -> Dataset:
+        return replace(data.rows(data.roles == Role.TRAIN), recipe=None, edited=frozenset())
+
+    pins = (
+        replace(pin, points=PinnedPoints(bare(pin.points.data), 0.0, pin.points.split_seed))
+        if pin.points
+        else pin
+        for pin in experiment.pins
+    )
+    hidden = experiment.display.hidden - {"test"}
+    display = replace(experiment.display, hidden=hidden, hide_test=False, selected=(), cell=None)
+    data = bare(experiment.data)
+    return replace(experiment, data=data, test_share=0.0, pins=tuple(pins), display=display)
