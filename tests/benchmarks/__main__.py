@@ -28,6 +28,8 @@ PARTS = {
     "sweep": engine.sweeps,
     "gram": engine.gram_matrices,
     "drag": window.drags,
+    "slider": window.slides,
+    "lesson": window.lesson_frames,
     "curve": window.curves,
     "digit": window.drawn_digit,
     "mnist": mnist.neighbour_search,
