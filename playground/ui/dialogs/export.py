@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, Q
 from playground.core.messages import tr, tr_later, trn
 from playground.core.text import shortened
 from playground.engine.charts import chart_of
+from playground.engine.edits.splitting import without_test_points
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import title_of
 from playground.engine.notices import Notice
@@ -124,6 +125,12 @@ class Exporter(QDialog):
         self.setLayout(column(above, buttons, spacing=12, margin=12))
         self.setWindowTitle(tr("Export"))
 
+    @property
+    def _experiment(self) -> Experiment:
+        """What may leave the window."""
+        now = self._store.experiment
+        return without_test_points(now) if self._store.withholds_test else now
+
     def start_script(self) -> None:
         if self._request.format not in scripts.FORMATS:
             self._request = replace(self._request, format="py")
@@ -153,7 +160,7 @@ class Exporter(QDialog):
 
     def _refresh(self) -> None:
         self._typed.stop()
-        experiment, request = self._store.experiment, self._request
+        experiment, request = self._experiment, self._request
         things, ways = subjects(experiment), motions(experiment)
         if request.format == "gif":
             things = {CANVAS: things[CANVAS]}
@@ -257,7 +264,7 @@ class Exporter(QDialog):
         self._write("redrawn", "png", _saver(redrawn_png))
 
     def _write(self, name: str, format_: str, save: Callable[[Experiment, Path], None]) -> None:
-        experiment = self._store.experiment
+        experiment = self._experiment
         suggested = (self._folder or last_folder()) / f"{name}.{format_}"
         if (path := ask_where_to_save(self, tr("Export"), suggested, f".{format_}")) is not None:
             self._folder = path.parent
@@ -272,7 +279,7 @@ class Exporter(QDialog):
         """What the dialog shows or, while it is shut, what has the stage."""
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter  # slow to load, and seldom used
 
-        experiment, request = self._store.experiment, self._request
+        experiment, request = self._experiment, self._request
         if not self.isVisible():
             what = chart_of(experiment).name if experiment.display.stage == "chart" else CANVAS
             request = self._plain_request(what)
@@ -303,7 +310,7 @@ class Exporter(QDialog):
         self._copy_request(self._plain_request(what))
 
     def _copy_request(self, request: ExportRequest) -> None:
-        experiment, clipboard = self._store.experiment, QGuiApplication.clipboard()
+        experiment, clipboard = self._experiment, QGuiApplication.clipboard()
 
         def put(data: bytes) -> None:
             if request.format in _AS_TEXT:

@@ -30,6 +30,8 @@ from playground.files.tables.reading import parse_text, read_table
 from playground.files.tables.table import Reading, Table, UnknownEncoding
 from playground.files.work import Copy, ExperimentWork, path_to_save, stamp_of
 from playground.lessons.homework.answer_files import is_answers, open_answers
+from playground.lessons.homework.terms import is_handed_out
+from playground.lessons.lesson import Lesson
 from playground.lessons.lesson_files import is_lesson, open_lesson
 from playground.models import Model
 from playground.ui.dialogs.preview.choice import Choice, first_choice
@@ -48,8 +50,12 @@ _PATTERNS = (
 )
 
 
-def recent_files() -> list[Path]:
-    stored: Any = app_settings().value("recent", [], list)
+# Other lists of recent files: the lecturer's copies, and the homework that a student has open.
+HOMEWORK_SET, HOMEWORK_OPEN = "homework/set", "homework/open"
+
+
+def recent_files(key: str = "recent") -> list[Path]:
+    stored: Any = app_settings().value(key, [], list)
     return [Path(name if isinstance(name, str) else os.fsdecode(name.data())) for name in stored]
 
 
@@ -59,10 +65,10 @@ def last_folder() -> Path:
     return next(filter(os.path.isdir, folders), Path())
 
 
-def remember(path: Path) -> None:
+def remember(path: Path, key: str = "recent") -> None:
     """As bytes, since Qt's strings cannot hold a name that is not UTF-8."""
-    paths = list(dict.fromkeys([path.absolute(), *recent_files()]))[:_MOST_RECENT]
-    app_settings().setValue("recent", [QByteArray(os.fsencode(each)) for each in paths])
+    paths = list(dict.fromkeys([path.absolute(), *recent_files(key)]))[:_MOST_RECENT]
+    app_settings().setValue(key, [QByteArray(os.fsencode(each)) for each in paths])
 
 
 def _table_in(path: Path) -> Choice | None:
@@ -120,7 +126,7 @@ class Document(QObject):
         if experiment.origin not in self._works:
             new = ExperimentWork(experiment, example=experiment, source=experiment.data)
             self._works[experiment.origin] = new
-        self.work.value = experiment
+        self.work.withholds_test, self.work.value = store.withholds_test, experiment
         self.keeper.hold("step", self.work if store.in_lesson else None)
         self.keeper.hold("own", self._works[store.own_work.origin])
         self._show_title()
@@ -169,6 +175,11 @@ class Document(QObject):
             file, backup = (None, copy(found)) if kept else (copy(found), None)
             self._take(ExperimentWork(found, file=file, backup=backup))
 
+        def take_lesson(found: Lesson) -> None:
+            if is_handed_out(found):
+                remember(path, HOMEWORK_OPEN)
+            self.lesson_opened.emit(found)
+
         if path.is_dir():
             run(read_tu, self._load_graphs)
         elif is_experiment(path):
@@ -178,7 +189,7 @@ class Document(QObject):
         elif is_answers(path):
             run(open_answers, self.answers_opened.emit)
         elif is_lesson(path):
-            run(open_lesson, self.lesson_opened.emit)
+            run(open_lesson, take_lesson)
         elif is_photo(path):
             run(read_photo, lambda data: self._load_photo(True, data))
         elif is_idx(path):
@@ -256,17 +267,25 @@ class Document(QObject):
         self.tasks.run(tr("Recovering…"), partial(open_experiment, path), done, failed)
 
     def offer_kept_work(self) -> None:
-        """Once, after a window was closed with unsaved work."""
+        """Once, after a window was closed with unsaved work, or in the middle of homework."""
+        homework = recent_files(HOMEWORK_OPEN)[:1]
+        app_settings().remove(HOMEWORK_OPEN)
         path = next((path for path in kept_work() if path.suffix == SUFFIX), None)
-        if path is not None and app_settings().value("offered") != path.name:
+        if homework and os.path.isfile(homework[0]):
+            name = valid_text(homework[0].name)
+            text = tr("Your homework in {name} is kept as you left it.", name=name)
+            self._offer(homework[0], text, tr("Go on with it"))
+        elif path is not None and app_settings().value("offered") != path.name:
             app_settings().setValue("offered", path.name)
-
-            def reopen(experiment: Experiment) -> Experiment:
-                self.open(path)
-                return experiment
-
             text = tr("Your unsaved work from last time is kept, under File ▸ Open recent.")
-            self.store.notice_posted.emit(Notice("hint", text, tr("Bring it back"), reopen))
+            self._offer(path, text, tr("Bring it back"))
+
+    def _offer(self, path: Path, text: str, button: str) -> None:
+        def reopen(experiment: Experiment) -> Experiment:
+            self.open(path)
+            return experiment
+
+        self.store.notice_posted.emit(Notice("hint", text, button, reopen))
 
     def save(self) -> None:
         if (file := self.work.file) is None:
@@ -295,6 +314,8 @@ class Document(QObject):
         remember(path)
         self._show_title()
         text = tr("Saved {name}.", name=valid_text(path.name))
+        if self.work.withholds_test and self.work.value.has_test_points:
+            text = " ".join([text, tr("The challenge's test points are left out.")])
         self.store.notice_posted.emit(Notice("hint", text))
         return True
 
