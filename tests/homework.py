@@ -26,7 +26,12 @@ LESSON = Lesson(
             setup=Setup(data="sine", recipe={"size": 20}, set={"degree": 1}),
             question=Question("What will the training error do?", "It falls.", ("Rise", "Fall"), 1),
         ),
-        Step("Explain", "Think.", controls=(), question=Question("Why is that?", written=True)),
+        Step(
+            "Explain",
+            "Think.",
+            controls=(),
+            question=Question("Why is that?", "More freedom.", written=True),
+        ),
         Step(
             "Challenge",
             "Fit it.",

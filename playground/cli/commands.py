@@ -207,10 +207,12 @@ def mark(options: Namespace) -> None:
     sheet = mark_folder(lesson, options.folder)
     if output is None:
         sys.stdout.buffer.write(sheet.as_csv())
-        return
-    write_whole(output, sheet.as_csv())
-    for status, count in Counter(row.status for row in sheet.rows).most_common():
-        print(f"{status:15}{count}")
+    else:
+        write_whole(output, sheet.as_csv())
+        for status, count in Counter(row.status for row in sheet.rows).most_common():
+            print(f"{status:15}{count}")
+    if failure := sheet.failure(sorted(Path(options.lesson).parent.glob("*.lesson"))):
+        raise PlaygroundError(failure)
 
 
 def _models() -> list[dict[str, Any]]:

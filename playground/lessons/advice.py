@@ -7,7 +7,7 @@ from playground.core.messages import tr
 from playground.core.text import listed, quoted
 from playground.engine.experiment import Experiment
 from playground.lessons.challenges import judge
-from playground.lessons.lazy import lazy_wins
+from playground.lessons.lazy import lazy_verdicts
 from playground.lessons.lesson import Step
 from playground.lessons.rules import sealed
 
@@ -36,8 +36,10 @@ def faults_of(step: Step, start: Experiment) -> Iterator[str]:
     for goal in challenge.goals:
         if goal.above is not None and goal.below is not None and goal.above >= goal.below:
             yield tr("No value is {goal}.", goal=quoted(goal.text(start), 80))
-    if not at_start.solved and (wins := lazy_wins(step, start)):
-        yield tr(
-            "It can be won without thought: {moves}. Tighten a goal, or add a second one.",
-            moves=listed(map(quoted, wins), 3),
+    if not at_start.solved and (wins := lazy_verdicts(step, start)):
+        moves = (
+            tr("• {move}: {figures}", move=move, figures=listed(o.shown for o in won.outcomes))
+            for move, won in list(wins.items())[:3]
         )
+        mend = tr("Set a limit that these figures miss, or add a goal that they would.")
+        yield "\n".join([tr("It can be won without thought."), *moves, mend])

@@ -1,6 +1,8 @@
 """What a lesson's handout holds, with or without the answers. ui/export puts it on paper."""
 
+import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -136,11 +138,22 @@ def _asked(step: Step, start: Experiment, answers: bool) -> Iterator[Part]:
             yield Blank(4 if question.written else 2)
     if step.challenge:
         yield _label(tr("Goals"))
-        yield _bullets([goal.text(start) for goal in step.challenge.goals])
+        yield _bullets(_goals(step, step.challenge, start))
         if not answers:
             yield from (Prose(escaped(tr("Your settings, and why")), "aside"), Blank(2))
     if question and not (answers or question.written):
         yield from (Prose(escaped(tr("Answer before you turn the page.")), "aside"), PageEnd())
+
+
+def _goals(step: Step, challenge: Challenge, start: Experiment) -> list[str]:
+    """Each with its figure at the start, as the window lists them."""
+    rules, lines = step.rules(start), [goal.text(start) for goal in challenge.goals]
+    assert rules is not None
+    with suppress(PlaygroundError):
+        for index, found in enumerate(judge(challenge, rules, start, committed=False).outcomes):
+            if not math.isnan(found.value):
+                lines[index] = tr("{goal} (now {score})", goal=found.goal, score=found.shown)
+    return lines
 
 
 def _answered(step: Step, start: Experiment) -> list[Section]:

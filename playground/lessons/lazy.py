@@ -13,7 +13,7 @@ from playground.engine import edits
 from playground.engine.charts import chart_of
 from playground.engine.edits.truths import another_sample
 from playground.engine.experiment import Experiment, Validation
-from playground.lessons.challenges import judge
+from playground.lessons.challenges import Verdict, judge
 from playground.lessons.lesson import Step
 from playground.lessons.rules import Rules
 from playground.models import Iterative, Randomised
@@ -25,15 +25,21 @@ Move = tuple[str, Callable[[], list[Experiment]]]
 
 def lazy_wins(step: Step, start: Experiment) -> list[str]:
     """The names of the lazy moves that solve the step's challenge."""
+    return list(lazy_verdicts(step, start))
+
+
+def lazy_verdicts(step: Step, start: Experiment) -> dict[str, Verdict]:
+    """How each of those does, by its name."""
     challenge, rules = step.challenge, step.rules(start)
     assert challenge is not None and rules is not None
-    wins = []
+    wins: dict[str, Verdict] = {}
     for name, answers in lazy_moves(rules):
         checkpoint()
         with suppress(PlaygroundError):  # a move that the app refuses wins nothing
-            if any(judge(challenge, rules, answer).solved for answer in answers()):
-                wins.append(name)
-    return list(dict.fromkeys(wins))
+            verdicts = (judge(challenge, rules, answer) for answer in answers())
+            if won := next((verdict for verdict in verdicts if verdict.solved), None):
+                wins.setdefault(name, won)
+    return wins
 
 
 def lazy_moves(rules: Rules) -> Iterator[Move]:
@@ -42,7 +48,10 @@ def lazy_moves(rules: Rules) -> Iterator[Move]:
     if start.step is not None:
         yield tr("Letting it run"), lambda: [edits.set_step(start, None)]
     for shown in _charts(rules):
-        yield tr("Letting a chart choose"), partial(_picked, shown)
+        yield (
+            tr("The chart's best point, which the View menu shows in any step"),
+            partial(_picked, shown),
+        )
     for kind in edits.suited(start.data, start.task):
         default = replace(start, model=edits.start(start.data, kind, start.standardize).model)
         if not rules.broken_by(default):

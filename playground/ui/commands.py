@@ -16,6 +16,7 @@ from playground.engine.charts import chart_of
 from playground.engine.edits import point_edits
 from playground.engine.photos import compresses
 from playground.lessons.homework.terms import is_handed_out
+from playground.lessons.lesson import Lesson
 from playground.models import estimators
 from playground.ui.canvas.comparing import CompareMenu
 from playground.ui.dialogs.estimators import choose_estimator
@@ -71,6 +72,7 @@ class Parts(Protocol):
     sampling: AnotherSample
     classes: ClassBar
     player: Player
+    editor: "LessonEditor | None"
 
     def present(self, on: bool) -> None: ...
 
@@ -243,7 +245,7 @@ class Commands(QObject):
         menu.addSeparator()
         add(tr("&Make a lesson…"), parts.edit_draft)
         adapt = add(tr("&Edit this lesson…"), self._edit_lesson)
-        add(tr("Export a &handout…"), self._export_handout)
+        handout = add(tr("Export a &handout…"), self._export_handout)
         menu.addSeparator()
         assign = add(tr("Set as home&work…"), self._set_homework)
         add(tr("Mar&k homework…"), self._mark_homework)
@@ -253,10 +255,16 @@ class Commands(QObject):
             leave.setEnabled(lesson is not None)
             save.setEnabled(lesson is not None and not notebook.reviewing)
             student.setEnabled(not notebook.reviewing)
-            for action in (adapt, assign):
-                action.setEnabled(lesson is not None and not is_handed_out(lesson))
+            handout.setEnabled(not notebook.open_choices)  # it would show what follows them
+            for action, own in ((adapt, lesson), (assign, lesson or self._draft)):
+                action.setEnabled(own is not None and not is_handed_out(own))
 
         menu.aboutToShow.connect(show)
+
+    @property
+    def _draft(self) -> Lesson | None:
+        editor = self._parts.editor
+        return editor.draft.lesson if editor and editor.isVisible() and editor.steps else None
 
     def _edit_lesson(self) -> None:
         lesson, index = self._parts.notebook.lesson, self._parts.lesson.index
@@ -266,13 +274,13 @@ class Commands(QObject):
     def _export_handout(self) -> None:
         from playground.ui.prose.handout_dialog import ask_for_handout
 
-        tasks, lesson = self._parts.exporter.file_tasks, self._parts.lesson.lesson
+        tasks, lesson = self._parts.exporter.file_tasks, self._parts.lesson.lesson or self._draft
         ask_for_handout(self._window, self._store, tasks, lesson)
 
     def _set_homework(self) -> None:
         from playground.ui.homework.setting import set_as_homework
 
-        if lesson := self._parts.notebook.lesson:
+        if lesson := self._parts.notebook.lesson or self._draft:
             set_as_homework(self._window, lesson)
 
     def _mark_homework(self) -> None:

@@ -68,6 +68,7 @@ def style_sheet(theme: Theme, size: int) -> str:
         background: {theme.tint(theme.mistake, 0.12).name()}; }}
     #panel[told="true"] {{ border: none; }}
     QPushButton#primary {{ background: {theme.accent}; color: {theme.paper}; }}
+    QPushButton#primary:disabled {{ background: {theme.line}; color: {theme.muted}; }}
     QPushButton#primary:focus {{ border-color: {theme.ink}; }}
     #mistake {{ color: {theme.mistake}; }}
     #veil {{ background: #a6{theme.paper[1:]}; color: {theme.muted}; padding: 8px; }}

@@ -15,9 +15,14 @@ from playground.core.data.dataset import Role
 from playground.core.errors import PlaygroundError
 from playground.engine import edits
 from playground.engine.edits import point_edits
-from playground.files.experiments.saving import saved_form
+from playground.engine.edits.splitting import without_test_points
+from playground.engine.evaluate import evaluate
+from playground.engine.validation.cross_validation import validate
+from playground.files.experiments.saving import restored, saved_form
+from playground.lessons.advice import faults_of
 from playground.lessons.challenges import Goal
 from playground.lessons.course import lesson_named
+from playground.lessons.handout import Prose, sections_of
 from playground.lessons.homework import marking, setting
 from playground.lessons.homework.answer_files import SavedAnswer
 from playground.lessons.homework.answers import StepAnswers
@@ -119,7 +124,7 @@ def test_a_table_is_varied_without_inventing_a_row(share):
 def test_the_students_file_has_no_solutions_and_replaces_no_lesson(copy, tmp_path):
     beside = save_homework(copy, tmp_path / "week 1.lesson")
     sent = (tmp_path / "week 1.lesson").read_text()
-    assert not any(word in sent for word in ('"solution"', '"solved"', "cubic"))
+    assert not any(word in sent for word in ('"solution"', '"solved"', "cubic", "More freedom"))
     assert beside.name == "week 1 - LECTURER ONLY.lesson" and open_lesson(beside) == copy
     other = save_homework(lecturers_copy(False), tmp_path / "week 1.lesson")
     assert other != beside and open_lesson(beside) == copy
@@ -300,3 +305,52 @@ def test_damaged_progress_is_set_aside(tmp_path):
     book.write()
     assert "cannot be read" in book.warning
     assert "{oops" in [path.read_text() for path in tmp_path.iterdir()]
+
+
+@pytest.mark.parametrize("data", ["sine", "moons", "iris", "curse"])
+def test_without_its_test_points_a_step_has_the_same_fit(data):
+    whole = set_up(edits.opening(), Setup(data=data, test_share=0.3))
+    bare = restored(saved_form(without_test_points(whole)))
+    assert whole.has_test_points and bare.data.recipe is None
+    np.testing.assert_array_equal(bare.data.ids, whole.data.ids[whole.data.roles == Role.TRAIN])
+    assert evaluate(bare).error("train") == evaluate(whole).error("train")
+    assert validate(bare).error == validate(whole).error
+
+
+def test_a_commit_that_only_draws_more_points_holds_none_of_them():
+    lesson = lesson_named("digits")
+    (index,) = challenges_in(lesson)
+    start = lesson.start(index)
+    answer = edits.set_recipe(edits.set_recipe(start, "size", 900), "size", 700)
+    saved = SavedAnswer.of(answer, start)
+    assert not saved.experiment.data.ids
+    assert saved.restored(start) == answer == rebuilt(start, saved)
+
+
+def test_marking_with_the_original_lesson_fails_and_names_the_file(copy, tmp_path, capsys):
+    save_lesson(LESSON, tmp_path / "mine.lesson")
+    hand_in(tmp_path / "in/a.answers", answers_of(copy, "Ana"))
+    command = ["mark", str(tmp_path / "mine.lesson"), str(tmp_path / "in")]
+    assert main(command) == 2 and "LECTURER ONLY file" in capsys.readouterr().err
+    save_homework(lecturers_copy(False), tmp_path / "other.lesson")
+    save_homework(copy, tmp_path / "week.lesson")
+    assert main(command) == 2 and "“week - LECTURER ONLY.lesson”" in capsys.readouterr().err
+
+
+def test_the_lecturer_is_told_of_test_points_that_other_steps_show():
+    assert "Steps 1, 2 have the same test points" in prepared(LESSON, False).findings[0]
+
+
+def test_a_lazy_win_is_named_in_full_with_its_figure():
+    lesson = with_limit(LESSON, 0.6)
+    start = edits.with_settings(lesson.start(CHALLENGE), {"degree": 0})
+    (fault,) = faults_of(lesson.steps[CHALLENGE], start)
+    assert f"Polynomial with its default settings: {numpy_error(start, 3):.3f}" in fault
+
+
+def test_a_handout_gives_each_goals_figure_but_not_the_test_score():
+    goals = Goal("test_error", below=0.3), Goal("degree", below=5)
+    challenge = structs.replace(LESSON.steps[CHALLENGE].challenge, goals=goals)
+    *_, last = sections_of(with_step(LESSON, CHALLENGE, challenge=challenge), answers=False)
+    text = " ".join(part.text for part in last if isinstance(part, Prose))
+    assert "under 5 (now 1)" in text and text.count("(now") == 1

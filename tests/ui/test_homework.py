@@ -1,18 +1,29 @@
 """Homework in the window, for the student and for the lecturer."""
 
+import subprocess
+
+import numpy as np
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
+from playground.cli import main
+from playground.core.data.dataset import Role
+from playground.engine import edits
+from playground.engine.edits import point_edits
+from playground.files.experiments.saving import open_experiment
 from playground.lessons.course import lesson_named
 from playground.lessons.homework import setting
 from playground.lessons.homework.mark_sheet import mark_folder
 from playground.lessons.homework.personal import own_lesson
 from playground.lessons.homework.setting import handed_out
 from playground.lessons.lesson_files import open_lesson, save_lesson
+from playground.lessons.setups import Setup
 from playground.ui.homework.marking import MarkingDialog
 from playground.ui.homework.setting import SettingDialog
+from playground.ui.state.recovery import kept_work
 from playground.ui.state.settings import app_settings
 from tests.homework import CHALLENGE, LESSON, answers_of, hand_in, lecturers_copy
 
@@ -70,7 +81,9 @@ def test_work_outlives_a_kill_and_is_each_students_own(open_window, mailed):
     reply(first, "Cancel")
     user = open_window()  # the first was never closed
     notebook = user.window.notebook
-    user.window.document.open(mailed)
+    user.window.document.offer_kept_work()
+    assert "homework in week.lesson is kept" in user.notice
+    user.press("Go on with it")
     reply(reply(user, "I am someone else"), "Start", "Bo")
     assert notebook.step(0).choice is None
     user.press("Fall").wait().menu("Lessons", "Change student")
@@ -124,10 +137,15 @@ def test_the_lecturer_sets_marks_and_looks(user, tmp_path, app_folder, monkeypat
     own, kept = user.experiment, {p: p.read_bytes() for p in app_folder.glob("answers/*/*")}
     user.menu("Lessons", "Mark homework")
     marks = user.window.findChild(MarkingDialog)
-    user.answer_file_dialog(tmp_path / "week.lesson").choose("Lesson", "Open a lesson file…", marks)
     user.until(lambda: not marks.busy)
+    assert marks.lessons.currentText() == "week - LECTURER ONLY"
     user.answer_file_dialog(tmp_path / "in").press("Choose the folder…", marks)
+    assert user.until(lambda: marks.sheet) and "1 student is marked" in marks.status.text()
+    marks.use(LESSON)
     user.until(lambda: marks.sheet)
+    assert "Nobody is marked" in marks.status.text() and "week - LECTURER" in marks.status.text()
+    user.answer_file_dialog(tmp_path / "week.lesson").choose("Lesson", "Open a lesson file…", marks)
+    user.until(lambda: marks.sheet and marks.sheet.lesson.homework)
     item = marks.table.topLevelItem(0)
     assert [item.text(n) for n in range(3)] == ["<b>Ana</b>", "Marked", "1 / 2"]
     user.answer_file_dialog(tmp_path / "m").press("Save CSV…", marks).until(lambda: not marks.busy)
@@ -143,3 +161,66 @@ def test_the_lecturer_sets_marks_and_looks(user, tmp_path, app_folder, monkeypat
     QApplication.processEvents()
     assert marks.isVisible() and user.experiment == own and notebook.student == ""
     assert kept == {p: p.read_bytes() for p in app_folder.glob("answers/*/*")}
+
+
+def test_a_challenges_test_points_do_not_leave_the_step(user, tmp_path):
+    step = LESSON.steps[CHALLENGE]
+    free = replace(step.challenge, keep=())
+    step = replace(step, challenge=free, setup=Setup(data="sine", test_share=0.3))
+    sent = handed_out(replace(lecturers_copy(False), steps=(step,)))
+    save_lesson(sent, tmp_path / "week.lesson")
+    window = begin(user, tmp_path / "week.lesson", "Ana").window
+    assert user.store.edit_points(point_edits.add_points, np.array([[0.5, 1.0]]), 0, False)
+    data = user.experiment.data
+    train = data.points[data.roles == Role.TRAIN]
+    assert Role.HELD_OUT in data.roles and [0.5, 1.0] in train.tolist()
+
+    def check(path):
+        left = open_experiment(path).data
+        np.testing.assert_array_equal(left.points, train)
+        assert left.recipe is None
+
+    def copied():
+        return QApplication.clipboard().text()
+
+    window.document.save_to(tmp_path / "a.playground")
+    check(tmp_path / "a.playground")
+    assert "test points are left out" in user.notice
+    user.menu("Edit", "Table of the points").press("Copy", window.editing.table)
+    assert len(copied().splitlines()) == len(train) + 1 and "test" not in copied()
+    user.store.show_table(False)
+    user.menu("File", "Export a figure").choose("Format", "CSV numbers", window.exporter)
+    user.press("Copy", window.exporter).wait()
+    assert copied().count(",train,") == len(copied().splitlines()) - 1 == len(train)
+    user.type("Degree", 2).press("Commit").wait()  # another attempt is left
+    (tmp_path / "a.playground").unlink()
+    user.menu("Lessons", "Leave").wait()
+    (backup,) = kept_work()
+    check(backup)
+
+
+def test_a_marked_question_can_be_neither_tried_out_nor_passed(user, tmp_path):
+    steps = replace(LESSON.steps[0], controls=("degree",)), *LESSON.steps[1:]
+    save_lesson(handed_out(replace(lecturers_copy(), steps=steps)), tmp_path / "week.lesson")
+    window = begin(user, tmp_path / "week.lesson", "Ana").window
+    before = user.experiment
+    assert not user.store.offers("degree") and not window.story.next.isEnabled()
+    assert user.click((0.5, 1)).keys("F6").keys("PgDown").notice == "Answer the question first."
+    QTest.mouseClick(window.story.progress, Qt.MouseButton.LeftButton)
+    assert user.wait().experiment == before and window.lesson.index == 0
+    user.press("Fall").wait().type("Degree", 4)
+    assert user.experiment == edits.with_settings(before, {"degree": 4})
+    assert user.press("Next").wait().window.lesson.index == 1
+
+
+def test_the_command_exports_a_handout(app, mailed, tmp_path, capsys):
+    save_lesson(replace(LESSON, steps=LESSON.steps[:1]), own := tmp_path / "own.lesson")
+    pdf = str(tmp_path / "a.pdf")
+    for answers in ([], ["--answers"]):
+        assert main(["export", str(own), "-o", pdf, *answers]) == 0
+        text = subprocess.check_output(["pdftotext", pdf, "-"], text=True)
+        assert "Here is a sine." in text and ("It falls." in text) == bool(answers)
+    assert main(["export", str(mailed), "-o", pdf, "--answers"]) == 2
+    assert main(["export", "overfitting", "-o", str(tmp_path / "a.png")]) == 2
+    errors = capsys.readouterr().err
+    assert "has no answers" in errors and "must end in .pdf" in errors

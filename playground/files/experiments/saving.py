@@ -200,7 +200,7 @@ def _why_not_json(name: str, data: bytes, fault: str) -> str:
     """`fault` is msgspec's own text, which is never translated."""
     if (place := re.search(r"byte (\d+)", fault)) and data.lstrip().startswith(b"{"):
         at = int(place[1])
-        where = tr_later("{name} is damaged: it stops being JSON on line {line:,}, at byte {at:,}.")
+        where = tr_later("{name} is damaged or cut short (line {line:,}, byte {at:,}).")
         return tr(where, name=name, line=data.count(b"\n", 0, at) + 1, at=at)
     if "truncated" in fault:
         return tr("{name} was cut short.", name=name)

@@ -9,9 +9,11 @@ import msgspec
 import numpy as np
 from msgspec import Raw, Struct
 
+from playground.core.data.dataset import Dataset
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.text import quoted
+from playground.engine.edits.sources import set_recipe
 from playground.engine.experiment import Experiment
 from playground.files.experiments import saving
 from playground.files.experiments.saved_data import require
@@ -29,20 +31,31 @@ _NONE = Raw(b"null")
 
 class SavedAnswer(Struct, forbid_unknown_fields=True):
     experiment: SavedExperiment
-    same_points: bool = False  # whether its rows are the step's, and so are left out
+    same_points: bool = False  # whether its rows are the step's sample, and so are left out
 
     @classmethod
     def of(cls, experiment: Experiment, start: Experiment) -> "SavedAnswer":
-        if experiment.data != start.data:
+        data = experiment.data
+        if data != _sample_like(data, start):
             return cls(saved_form(experiment))
-        return cls(saved_form(replace(experiment, data=start.data.rows(np.arange(0)))), True)
+        return cls(saved_form(replace(experiment, data=data.rows(np.arange(0)))), True)
 
     def restored(self, start: Experiment) -> Experiment:
         found = restored(self.experiment)
         if not self.same_points:
             return found
         shapes = [(data.kind, len(data.columns), data.used) for data in (found.data, start.data)]
-        return replace(found, data=start.data) if shapes[0] == shapes[1] else start
+        if shapes[0] != shapes[1]:
+            return start
+        return replace(found, data=_sample_like(found.data, start))
+
+
+def _sample_like(data: Dataset, start: Experiment) -> Dataset:
+    """The step's points. If they are generated, as many are drawn as for `data`."""
+    theirs, own = data.recipe, start.data.recipe
+    if theirs is None or own is None or theirs.name != own.name:
+        return start.data
+    return set_recipe(start, "size", theirs.size).data
 
 
 SavedAnswers = Answers[SavedAnswer]

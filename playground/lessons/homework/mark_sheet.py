@@ -4,7 +4,7 @@ import hashlib
 import logging
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from playground.files.spreadsheets import as_csv
 from playground.lessons.homework.answer_files import SUFFIX, is_answers, open_answers
 from playground.lessons.homework.identity import Outline, lesson_id, name_key, tidy_name
 from playground.lessons.homework.marking import Marker, StepMark
+from playground.lessons.homework.setting import file_of_homework
 from playground.lessons.lesson import Lesson
 
 STATUSES = {
@@ -40,6 +41,7 @@ class Row:
     file: str  # from the folder down
     status: str
     student: str = ""
+    lesson: str = ""  # the id of the one that it answers
     notes: tuple[str, ...] = ()
     changed: float = 0.0
     contents: str = ""  # the same for the same answers
@@ -75,6 +77,18 @@ class MarkSheet:
     @property
     def out_of(self) -> int:
         return sum(bool(each.choices) + each.challenge for each in self.outlines)
+
+    def failure(self, lesson_files: Iterable[Path]) -> str:
+        """Why nobody is marked, or "" if somebody is. One of the files may be the right lesson."""
+        if any(row.counts for row in self.rows):
+            return ""
+        ids = {row.lesson for row in self.rows} - {lesson_id(self.lesson)}
+        if right := file_of_homework(ids, lesson_files):
+            text = tr_later("Nobody is marked. These answers are to “{name}”: mark with that file.")
+            return tr(text, name=valid_text(right.name))
+        first = self.rows[0]
+        cause = " ".join(first.notes)
+        return tr("Nobody is marked. {file}: {cause}", file=first.file, cause=cause)
 
     def as_csv(self) -> bytes:
         def total(of: Callable[[Row], int]) -> list[int | None]:
@@ -159,7 +173,9 @@ def _marked(marker: Marker, row: Row) -> Row:
     if row.path.suffix.lower() == ".zip" and not is_answers(row.path):
         raise PlaygroundError(tr("It is an archive. Unpack it here, and mark again."))
     answers = open_answers(row.path).answers
-    row = replace(row, student=tidy_name(answers.student), changed=answers.changed)
+    row = replace(
+        row, student=tidy_name(answers.student), lesson=answers.lesson, changed=answers.changed
+    )
     if not row.student:
         raise PlaygroundError(tr("It has no student's name."))
     if why := marker.why_not_its(answers):

@@ -90,7 +90,13 @@ class Marker:
                 return ""
         if answers.lesson in shipped_lessons():
             return tr("They are to the built-in lesson {title}.", title=title)
-        return tr("They are to {title}, which was set apart from this lesson.", title=title)
+        if answers.lesson.startswith(OWN):
+            return tr("They are to another lesson file, with the title {title}.", title=title)
+        return tr(
+            "They are to the homework {title}. Mark them with the LECTURER ONLY file "
+            "that was saved when that was set.",
+            title=title,
+        )
 
     def marks(self, answers: SavedAnswers) -> dict[int, StepMark]:
         """For each step that asks something."""

@@ -1,6 +1,7 @@
 """Makes homework of a lesson, and checks that each student's data are fair."""
 
 import uuid
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -9,9 +10,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from playground.core.errors import PlaygroundError
-from playground.core.messages import tr
+from playground.core.messages import tr, trn
 from playground.core.progress import checkpoint, part, work_time
-from playground.core.text import valid_text
+from playground.core.text import listed, valid_text
 from playground.engine.experiment import Experiment
 from playground.lessons.challenges import judge
 from playground.lessons.homework.identity import summary_of
@@ -23,7 +24,7 @@ from playground.lessons.lesson_files import open_lesson, save_lesson
 SEEDS = range(1000, 1400)
 _FEWEST, _ENOUGH, _MOST = 10, 30, 200
 # A slow challenge stops after the first of these if it has enough, and after the second anyway.
-_SECONDS, _MOST_SECONDS = 10, 40
+_SECONDS, _MOST_SECONDS = 3, 40
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,28 @@ def prepared(lesson: Lesson, personal: bool, corrects: bool = False) -> Prepared
             if corrects and seeds != known:
                 found.append(tr("Some students get other data than in the earlier file."))
             found += [] if seeds else filter(None, [_unfairness(step, start)])
+            found += [] if seeds else _exposure(lesson, start)
         lists.append(seeds)
         name = tr("Step {number}:", number=index + 1)
         findings += [" ".join([name, *found])] if found else []
     terms = Homework(earlier.id, seeds=tuple(lists), lecturers_copy=True)
     return Prepared(Lesson(title=lesson.title, homework=terms, steps=lesson.steps), tuple(findings))
+
+
+def _exposure(lesson: Lesson, start: Experiment) -> list[str]:
+    """A warning, if the challenge's test points are open to view in other steps."""
+    steps = (n for n, step in enumerate(lesson.steps) if not (step.challenge or step.picture))
+    same = [str(n + 1) for n in steps if lesson.start(n).data == start.data]
+    if not (same and start.has_test_points):
+        return []
+    return [
+        trn(
+            "Step {steps} has the same test points, and does not keep them secret.",
+            "Steps {steps} have the same test points, and do not keep them secret.",
+            len(same),
+            steps=listed(same),
+        )
+    ]
 
 
 def _unfairness(step: Step, start: Experiment, seed: int | None = None) -> str:
@@ -99,21 +117,36 @@ def _vetted(
     found = [tr("Each student gets one of {count} data sets.", count=len(fair))]
     if step.challenge and (step.challenge.solution or step.challenge.solved):
         found.append(tr("On each, it starts unsolved and your solution solves it."))
+        found.append(
+            tr("So other data stop a copied file, but not settings that are passed round.")
+        )
     else:
         found.append(tr("It has no solution, so nothing shows that they can all be solved."))
     return tuple(fair.values()), found
 
 
 def handed_out(copy: Lesson) -> Lesson:
-    """What students get. A debrief goes too, since it explains the solution."""
+    """What students get."""
     assert copy.homework is not None
-    steps = (
-        replace(step, challenge=replace(step.challenge, solution=None, solved=None, debrief=""))
-        if step.challenge
-        else step
-        for step in copy.steps
-    )
-    return replace(copy, steps=tuple(steps), homework=replace(copy.homework, lecturers_copy=False))
+    steps = tuple(map(_without_solutions, copy.steps))
+    return replace(copy, steps=steps, homework=replace(copy.homework, lecturers_copy=False))
+
+
+def _without_solutions(step: Step) -> Step:
+    """A debrief explains the solution, and a written question's reveal is its model answer."""
+    question, challenge = step.question, step.challenge
+    if question and question.written:
+        question = replace(question, reveal="")
+    if challenge:
+        challenge = replace(challenge, solution=None, solved=None, debrief="")
+    return replace(step, question=question, challenge=challenge)
+
+
+def file_of_homework(ids: Collection[str], paths: Iterable[Path]) -> Path | None:
+    """The first lesson file that has one of these ids. A lecturer's copy comes before the rest."""
+    lessons = ((path, _lesson_at(path)) for path in paths)
+    found = {p: own for p, own in lessons if own and own.homework and own.homework.id in ids}
+    return min(found, key=lambda path: is_handed_out(found[path]), default=None)
 
 
 def save_homework(copy: Lesson, path: Path) -> Path:

@@ -33,6 +33,7 @@ class Sheet:
     """The used columns or the object, then the class if there is one, then the role."""
 
     experiment: Experiment
+    only_training: bool = False
 
     @property
     def data(self) -> Dataset:
@@ -40,7 +41,8 @@ class Sheet:
 
     @cached_property
     def rows(self) -> Ints:
-        return np.flatnonzero(self.data.roles != Role.FRESH)
+        roles = self.data.roles
+        return np.flatnonzero(roles == Role.TRAIN if self.only_training else roles != Role.FRESH)
 
     @cached_property
     def ids(self) -> Ints:
@@ -175,13 +177,18 @@ def _is_test(word: str) -> bool:
 
 
 def write(
-    experiment: Experiment, first: int, block: Mapping[int, Array], label: int, test: bool
+    experiment: Experiment,
+    first: int,
+    block: Mapping[int, Array],
+    label: int,
+    test: bool,
+    only_training: bool = False,
 ) -> Experiment:
     """Fills some columns from row `first` down. Rows past the end are new points.
 
     Those have `label` and `test` unless the block says otherwise.
     """
-    sheet = Sheet(experiment)
+    sheet = Sheet(experiment, only_training)
     count = len(next(iter(block.values())))
     rows = sheet.rows[first : first + count]
     ids, old = sheet.data.ids[rows], len(rows)

@@ -30,7 +30,7 @@ class PointsModel(QAbstractTableModel):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.sheet = cells.Sheet(store.experiment)
+        self.sheet = cells.Sheet(store.experiment, store.withholds_test)
         self._shape = self._shape_of(self.sheet)
         self._draft: dict[int, Any] = {}  # what has been typed into the last row
 
@@ -40,8 +40,9 @@ class PointsModel(QAbstractTableModel):
 
     def follow(self) -> None:
         """Shows the experiment as it is now."""
-        old, new = self.sheet, cells.Sheet(self._store.experiment)
-        if old.data is new.data and old.experiment.task is new.experiment.task:
+        old, new = self.sheet, cells.Sheet(self._store.experiment, self._store.withholds_test)
+        same_rows = old.data is new.data and old.only_training == new.only_training
+        if same_rows and old.experiment.task is new.experiment.task:
             return
         same_axes = old.experiment.space == new.experiment.space
         (rows, columns), shape = self._shape, self._shape_of(new)
@@ -129,7 +130,8 @@ class PointsModel(QAbstractTableModel):
         try:
             if not (block := read()):
                 return True
-            edited = cells.write(store.experiment, row, block, store.brush.label, store.brush.test)
+            label, test = store.brush.label, store.brush.test
+            edited = cells.write(store.experiment, row, block, label, test, store.withholds_test)
         except PlaygroundError as refusal:
             self.refused.emit(str(refusal))
             return False

@@ -85,9 +85,10 @@ class ChallengeFold(Fold):
             "solution",
         )
         self.state = StateRow(store, states, "solution", tr("Use the current state"), self._keep)
+        # What the checks say comes under the buttons, so that it moves none of them.
+        self._solution = boxed(column(label(tr("Solution"), "heading"), self.state))
+        self._said = boxed(column(self.warning, self.advice, None, spacing=0))
         rest = column(
-            label(tr("Solution"), "heading"),
-            self.state,
             label(tr("Locked"), "heading"),
             self.locks,
             self.locked_anyway,
@@ -97,7 +98,7 @@ class ChallengeFold(Fold):
         )
         self._rest = boxed(rest)
         add = push_button(tr("Add a goal"), self._add_goal)
-        self.hold(self._goals, self.warning, self.advice, row(add, None), self._rest)
+        self.hold(self._goals, row(add, None), self._solution, self._said, self._rest)
         draft.replaced.connect(self._fill)
         for signal in (draft.changed, states.loaded):
             signal.connect(self._refresh)
@@ -113,12 +114,15 @@ class ChallengeFold(Fold):
         return self._states.known.get("start", self._store.experiment)
 
     def _fill(self) -> None:
+        self._said.setMinimumHeight(0)
         self.hint.show_text(self._challenge.hint)
         self.debrief.show_text(self._challenge.debrief)
 
     def _refresh(self) -> None:
         step, challenge = self._draft.step, self._challenge
-        self._rest.setVisible(step.challenge is not None)
+        for part in (self._solution, self._rest):
+            part.setVisible(step.challenge is not None)
+        self._measures.follow_solution(self._states.known.get("solution"))
         self._show_goals()
         self.state.show_kept(bool(challenge.solution or challenge.solved))
         free, locked = _lockable(step, self._start)
@@ -165,6 +169,8 @@ class ChallengeFold(Fold):
             advice = tr(
                 "No lazy move wins. Now solve it in the window, and use that as the solution."
             )
+        if self._said.isVisible():  # it keeps its room while the checks run again
+            self._said.setMinimumHeight(0 if finished else self._said.height())
         say(self.warning, "\n".join(faults))
         say(self.advice, advice)
         self.summary.setText("" if challenge is None else tr("needs a look") if faults else "✓")
@@ -178,7 +184,7 @@ class ChallengeFold(Fold):
         taken = {goal.measure for goal in goals}
         names = (name for name in (*_USUAL, *offered) if name in offered and name not in taken)
         name = next(names, "train_error")
-        self._change(goals=(*goals, first_goal(name, self._measures.value(name))))
+        self._change(goals=(*goals, first_goal(name, self._measures)))
         self._fill()
 
     def _set_goal(self, index: int, goal: Goal | None, typed_in: str) -> None:

@@ -51,6 +51,7 @@ class StepForm(QScrollArea):
         layout.setContentsMargins(10, 2, 10, 6)
         self.setWidget(boxed(layout, "paper"))
         self.workers = [each.runner.worker for each in (self.measures, tools, self.challenge)]
+        self.workers.append(self.measures.solution_runner.worker)
         draft.replaced.connect(self._fill)
 
     def _open(self, fold: Fold) -> None:

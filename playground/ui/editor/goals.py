@@ -19,15 +19,26 @@ from playground.ui.state.store import Store
 from playground.ui.widgets.basic import Chooser, column, configured, icon_button, label, row
 
 _HIGHER_IS_BETTER = "auc", "recall", "precision", "explained", "log_likelihood"
+_LN_OF_NONE, _MOST_LN = -41.0, 700.0  # just under the slider's range; what a float can hold
 
 
-def first_goal(name: str, value: float) -> Goal:
-    """A little better than the present value, so that it does not start solved."""
-    value = value if math.isfinite(value) else 0.1
-    higher = name in _HIGHER_IS_BETTER
+def first_goal(name: str, measures: Measures) -> Goal:
+    """One that the solution just meets or, without one, that the present value just misses."""
+    met = math.isfinite(value := measures.of_solution(name))
+    value = value if met else measures.value(name)
+    value, higher = value if math.isfinite(value) else 0.1, name in _HIGHER_IS_BETTER
+    way = 1 if higher != met else -1
+    if measure_named(name).form == "ln":
+        return Goal(name, below=math.exp(round(_ln(value)) + way))
     room = 1 - value if higher and name != "log_likelihood" else abs(value)
-    limit = float(f"{value + (0.2 if higher else -0.2) * room:.2g}")
-    return Goal(name, above=limit) if higher else Goal(name, below=limit)
+    limit = value + 0.2 * way * (room or 0.05 * met)
+    limits = (float(f"{limit:.{digits}g}") for digits in range(2, 18))
+    goals = [Goal(name, above=each) if higher else Goal(name, below=each) for each in limits]
+    return next((goal for goal in goals if goal.is_met(value) == met), goals[0])
+
+
+def _ln(value: float) -> float:
+    return math.log(value) if value > 0 else _LN_OF_NONE
 
 
 class _LimitBox(QDoubleSpinBox):
@@ -40,7 +51,7 @@ class _LimitBox(QDoubleSpinBox):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def validate(self, text: str, position: int) -> Any:
-        return super().validate(text.replace(",", "."), position)
+        return super().validate(text.replace(",", ".").replace("−", "-"), position)
 
     def textFromValue(self, value: float) -> str:
         return np.format_float_positional(value, trim="-")
@@ -55,6 +66,7 @@ class GoalRow(QFrame):
         configured(self, objectName="card")
         self._measures, self._changed = measures, changed
         self._goal, self._factor = Goal("train_error"), 1
+        self._is_ln = False
         self.measure = Chooser(tr("Measure"), self._choose_measure)
         self.side = Chooser(tr("Kind of limit"), self._choose_side)
         self.side.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
@@ -85,23 +97,28 @@ class GoalRow(QFrame):
             measure.form == "error" and start.task.error_is_share
         )
         self._factor, suffix = (100, " %") if is_share else (1, "")
+        self._is_ln = measure.form == "ln"
+        prefix = "ln λ = " if self._is_ln else ""
         for name, box in self.limits.items():
             box.setVisible(side in (name, "both"))
             limit = getattr(goal, name) or 0
             with QSignalBlocker(box):  # setting what it already has would undo half-typed text
-                if box.suffix() != suffix:
+                if (box.prefix(), box.suffix()) != (prefix, suffix):
+                    box.setPrefix(prefix)
                     box.setSuffix(suffix)
                 if self._in_file_units(box.value()) != limit:
-                    box.setValue(limit * self._factor)
+                    box.setValue(round(_ln(limit), 9) if self._is_ln else limit * self._factor)
         value = self._measures.text(goal.measure)
         self.now.setText(tr("now {value}", value=value) if value else "")
 
     def _in_file_units(self, value: float) -> float:
+        if self._is_ln:
+            return math.exp(min(value, _MOST_LN))
         return float(f"{value / self._factor:.14g}")
 
     def _choose_measure(self, name: str) -> None:
         if name != self._goal.measure:
-            self._changed(first_goal(name, self._measures.value(name)), "")
+            self._changed(first_goal(name, self._measures), "")
 
     def _choose_side(self, side: str) -> None:
         goal = self._goal

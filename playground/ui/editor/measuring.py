@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from PySide6.QtCore import QObject, Signal
 
 from playground.core.progress import checkpoint
-from playground.engine.evaluate import Report
+from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.measures import MEASURES, is_measure, measure_named
 from playground.ui.state.store import Store
@@ -34,6 +34,8 @@ class Measures(QObject):
     def __init__(self, store: Store, gate: Gate) -> None:
         super().__init__()
         self._store, self.runner = store, StudyRunner(gate)
+        self.solution_runner = StudyRunner(gate)
+        self._solution: Experiment | None = None
         self._on = False
         store.reported.connect(self._ask)
         store.gesture_ended.connect(self._ask)
@@ -45,6 +47,17 @@ class Measures(QObject):
 
     def value(self, name: str) -> float:
         return (self.runner.answer or {}).get(name, math.nan)
+
+    def follow_solution(self, solution: Experiment | None) -> None:
+        self._solution = solution
+        self.solution_runner.expect(solution, solution)
+        if solution is not None:
+            self.solution_runner.ask(lambda: _values(evaluate(solution)))
+
+    def of_solution(self, name: str) -> float:
+        if self._solution == self._store.experiment:
+            return self.value(name)
+        return (self.solution_runner.answer or {}).get(name, math.nan)
 
     def text(self, name: str) -> str:
         """Empty where the value is not known."""

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QFrame, QLineEdit, QMen
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.text import valid_text
-from playground.files.work import Copy, stamp_of
+from playground.files.work import Copy, path_to_save, stamp_of
+from playground.lessons.homework.answer_files import file_name
 from playground.lessons.homework.terms import is_handed_out
 from playground.lessons.lesson import SUFFIX, Lesson, Step
 from playground.lessons.lesson_files import open_lesson
@@ -101,7 +102,7 @@ class LessonEditor(QFrame):
         self._step = boxed(column(self.form.tools, self.form, spacing=0))
 
         attempt = push_button(tr("Try it"), self._try, tr("Run the lesson from this step"))
-        save = push_button(tr("Save…"), self._save)
+        save = self._save_button = push_button(tr("Save…"), self._save)
         share = self._menu(
             tr("Hand out"),
             {tr("Export a handout…"): self._export, tr("Set as homework…"): self._set_homework},
@@ -111,6 +112,7 @@ class LessonEditor(QFrame):
             {
                 tr("New lesson"): lambda: self.draft.take(blank()),
                 tr("Open a lesson to edit…"): self._choose_file,
+                tr("Save as…"): self._save_as,
             },
         )
         self._need_steps = attempt, save, share
@@ -166,6 +168,7 @@ class LessonEditor(QFrame):
         for widget in self._need_steps:
             widget.setEnabled(bool(self.steps))
         self._step.setVisible(bool(self.steps))
+        self._save_button.setText(tr("Save") if self.work.file else tr("Save…"))
         self._undo.defaultAction().setEnabled(bool(self.draft.history.past))
         self._redo.defaultAction().setEnabled(bool(self.draft.history.future))
         self._window_changed_last = False
@@ -216,11 +219,18 @@ class LessonEditor(QFrame):
             self._document.tasks.run(tr("Preparing the steps…"), read, self.draft.take)
 
     def _save(self) -> None:
-        name = self.work.file.path if self.work.file else last_folder() / f"lesson{SUFFIX}"
-        if (path := ask_where_to_save(self, tr("Save the lesson"), name, SUFFIX)) is None:
-            return
+        self._save_to(path_to_save(self.work.file)) if self.work.file else self._save_as()
+
+    def _save_as(self) -> None:
+        file = self.work.file
+        name = file.path if file else last_folder() / file_name(self.draft.lesson.title, SUFFIX)
+        if self.steps and (path := ask_where_to_save(self, tr("Save the lesson"), name, SUFFIX)):
+            self._save_to(path)
+
+    def _save_to(self, path: Path) -> None:
         try:
             self.work.save(path)
+            self._refresh()
             remember(path)
             saved = tr("Saved {name}.", name=valid_text(path.name))
             text = " ".join([saved, tr("It holds its data, so it can be shared as it is.")])

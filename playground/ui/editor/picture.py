@@ -80,7 +80,9 @@ class PictureFold(Fold):
     def _change(self, typed_in: str | None = None, **changes: object) -> None:
         self.warning.hide()
         picture = replace(self._draft.step.picture or Illustration(), **changes)
-        self._draft.change_step(typed_in, picture=picture)
+        # A new picture hides whatever the step's controls would change.
+        controls = self._draft.step.controls if self._draft.step.picture else ()
+        self._draft.change_step(typed_in, picture=picture, controls=controls)
 
     def _choose_drawing(self, name: str) -> None:
         self._change(drawing=name, image=b"")

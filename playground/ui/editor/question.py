@@ -33,7 +33,7 @@ class QuestionFold(Fold):
         super().__init__(store, tr("Question"))
         self._draft, self._states = draft, states
         self.ask = tools.field(
-            tr("Question"), tr("Ask for a prediction"), lambda text: self._change("ask", ask=text)
+            tr("Question"), tr("Ask your question"), lambda text: self._change("ask", ask=text)
         )
         self.right = QButtonGroup(self)
         self.choices, self._rows = [], []
@@ -62,11 +62,12 @@ class QuestionFold(Fold):
         self.warning = note("mistake")
         self._remove = push_button(tr("Remove the question"), self._clear)
         choices = label(tr("Choices, if any. Tick the right one."), "help")
+        self._choosing = boxed(column(choices, *self._rows, spacing=3))
         self.hold(
             self.ask,
             self.warning,
-            column(choices, *self._rows, spacing=3),
             self.written,
+            self._choosing,
             label(tr("After the answer"), "heading"),
             self.reveal,
             self.state,
@@ -95,6 +96,7 @@ class QuestionFold(Fold):
         last = max((n for n, field in enumerate(self.choices) if field.text), default=0)
         for index, line in enumerate(self._rows):
             line.setVisible(index <= last + 1)
+        self._choosing.setVisible(bool(question.choices) or not question.written)
         self.written.setChecked(question.written)
         self.state.show_kept(bool(question.then or question.after))
         every = settings_of(self._states.known.values()) | panel_labels()

@@ -40,6 +40,13 @@ _STAGES = {
 }
 
 
+def _entry(step: Step) -> str:
+    """What it holds comes first, since a long title is cut."""
+    parts = (step.picture, tr("Picture")), (step.question, tr("Question"))
+    held = [name for part, name in (*parts, (step.challenge, tr("Challenge"))) if part]
+    return " · ".join(dict.fromkeys(filter(None, [*held, step.title])))
+
+
 class StepList(QWidget):
     added = Signal()
 
@@ -69,7 +76,7 @@ class StepList(QWidget):
                 self.list.takeItem(len(steps))
             self.list.addItems([""] * (len(steps) - self.list.count()))
             for number, step in enumerate(steps):
-                self.list.item(number).setText(f"{number + 1}. {step.title}")
+                self.list.item(number).setText(f"{number + 1}. {_entry(step)}")
             self.list.setCurrentRow(index)
         self._up.defaultAction().setEnabled(index > 0)
         self._down.defaultAction().setEnabled(index < len(steps) - 1)
@@ -85,7 +92,10 @@ class StepList(QWidget):
 
     def _add(self) -> None:
         draft, title = self._draft, tr(self._store.experiment.model.title)
-        step = Step(title, controls=draft.step.controls, experiment=self._states.window())
+        earlier = (step for step in draft.lesson.steps[draft.index :: -1] if not step.picture)
+        step = Step(
+            title, controls=next(earlier, Step()).controls, experiment=self._states.window()
+        )
         draft.insert(step, draft.index + 1)
         self.added.emit()
 

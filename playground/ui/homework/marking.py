@@ -19,7 +19,7 @@ from playground.lessons.lesson_files import open_lesson
 from playground.ui.dialogs.sizing import resize_for_text
 from playground.ui.homework.notebook import Notebook
 from playground.ui.homework.working import WorkingDialog
-from playground.ui.state.document import last_folder
+from playground.ui.state.document import HOMEWORK_SET, last_folder, recent_files
 from playground.ui.widgets.basic import (
     Chooser,
     ask_where_to_save,
@@ -44,6 +44,8 @@ class MarkingDialog(WorkingDialog):
         self._lesson: Lesson | None = None
         self._folder: Path | None = None
         self._aside = False
+        self._set: list[Path] = []  # the lecturer's copies of homework, newest first
+        self._file: Path | None = None  # that of the lesson
         self.sheet: MarkSheet | None = None
         self.lessons = Chooser(tr("Lesson"), self._choose_lesson)
         self.lessons.setPlaceholderText(tr("Choose the homework…"))
@@ -57,7 +59,7 @@ class MarkingDialog(WorkingDialog):
             uniformRowHeights=True,
         )
         headers = tr("Student"), tr("Status"), tr("Points"), tr("Choices"), tr("Challenges")
-        self.table.setHeaderLabels([*headers, tr("Written"), tr("Notes")])
+        self.table.setHeaderLabels([*headers, tr("To read"), tr("Notes")])
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.detail = label(name="help", wrap=True)
@@ -77,6 +79,21 @@ class MarkingDialog(WorkingDialog):
         resize_for_text(self, 72, 40)
         self.use(notebook.lesson)
 
+    def offer_homework(self) -> None:
+        """It turns to any that is newly set, unless other homework is open and in use."""
+        before, self._set = (
+            self._set,
+            [path for path in recent_files(HOMEWORK_SET) if path.is_file()],
+        )
+        lesson = self._notebook.lesson
+        in_use = lesson is not None and lesson.homework is not None and lesson is self._lesson
+        self._offer()
+        if self._set and self._set[:1] != before[:1] and not in_use:
+            self._read(self._set[0])
+
+    def _read(self, path: Path) -> None:
+        self.run(tr("Reading…"), partial(open_lesson, path), partial(self.use, file=path))
+
     @property
     def _row(self) -> Row | None:
         at = self.table.currentIndex().row()
@@ -92,7 +109,10 @@ class MarkingDialog(WorkingDialog):
             shortened(" · ".join([chosen.file, *chosen.notes]), 500) if chosen else ""
         )
 
-    def use(self, lesson: Lesson | None, folder: Path | None = None) -> None:
+    def use(
+        self, lesson: Lesson | None, folder: Path | None = None, file: Path | None = None
+    ) -> None:
+        self._file = file
         self._lesson, self._folder = lesson, folder or self._folder
         self._offer()
         if self._folder is not None:
@@ -103,8 +123,11 @@ class MarkingDialog(WorkingDialog):
     def _offer(self) -> None:
         lesson, shipped = self._lesson, shipped_lessons()
         key = lesson and next((name for name in shipped if shipped[name] is lesson), _OWN)
+        key = str(self._file) if self._file in self._set else key
         options: list[tuple[str | None, str]] = [(_FILE, tr("Open a lesson file…"))]
         options += [(_OWN, lesson.title)] if lesson and key == _OWN else []
+        options += [(None, tr("Homework that you have set"))] if self._set else []
+        options += [(str(path), valid_text(path.stem)) for path in self._set]
         options += [(None, tr("Built-in lessons")), *((n, shipped[n].title) for n in shipped)]
         self.lessons.offer(options, key or "")
 
@@ -115,33 +138,45 @@ class MarkingDialog(WorkingDialog):
         elif key == _FILE:
             where = str(last_folder())
             if name := QFileDialog.getOpenFileName(self, tr("Lesson"), where, f"*{SUFFIX}")[0]:
-                self.run(tr("Reading…"), partial(open_lesson, Path(name)), self.use)
+                self._read(Path(name))
+        elif key != _OWN:
+            self._read(Path(key))
 
     def _choose_folder(self) -> None:
         title, where = tr("The folder with the answers"), str(self._folder or last_folder())
         if name := QFileDialog.getExistingDirectory(self, title, where):
-            self.use(self._lesson, Path(name))
+            self.use(self._lesson, Path(name), self._file)
 
     def _mark(self) -> None:
         self.sheet = None
         self.table.clear()
-        if self._lesson and self._folder:
-            self.run(tr("Marking…"), partial(mark_folder, self._lesson, self._folder), self._show)
+        lesson, folder = self._lesson, self._folder
+        if lesson and folder:
+            beside = sorted(self._file.parent.glob(f"*{SUFFIX}")) if self._file else []
+            files = [*self._set, *beside]
+
+            def mark() -> tuple[MarkSheet, str]:
+                sheet = mark_folder(lesson, folder)
+                return sheet, sheet.failure(files)
+
+            self.run(tr("Marking…"), mark, lambda found: self._show(*found))
         else:
             text = tr("Choose the lesson, and the folder with the students' .answers files.")
             self.status.setText(text)
             self.refresh()
 
-    def _show(self, sheet: MarkSheet) -> None:
+    def _show(self, sheet: MarkSheet, failure: str) -> None:
         self.sheet = sheet
         asked = [
             sum(map(bool, kind)) for kind in zip(*(o.form for o in sheet.outlines), strict=True)
         ]
-        most = sheet.out_of, asked[0], asked[2], asked[1]
+        most = sheet.out_of, asked[0], asked[2]
         for each in sheet.rows:
-            got = each.points, each.choices_right, each.challenges_solved, each.written
+            got = each.points, each.choices_right, each.challenges_solved
             pairs = zip(got, most, strict=True)
             scores = [f"{own} / {of}" if each.counts and of else "" for own, of in pairs]
+            written = trn("{count} answer", "{count} answers", each.written)
+            scores.append(written if each.counts and asked[1] else "")
             notes, name = " ".join(each.notes), each.student or each.path.name
             cells = shortened(valid_text(name), 28), tr(STATUSES[each.status]), *scores, notes
             item = QTreeWidgetItem(self.table, list(cells))
@@ -150,7 +185,7 @@ class MarkingDialog(WorkingDialog):
         texts = [trn("{count} student is marked.", "{count} students are marked.", marked)]
         if rest := len(sheet.rows) - marked:
             texts.append(trn("{count} file does not count.", "{count} files do not count.", rest))
-        self.status.setText(" ".join(texts))
+        self.status.setText(failure or " ".join(texts))
 
     def _look(self) -> None:
         sheet, chosen, status = self.sheet, self._row, self.status.text()
@@ -188,6 +223,7 @@ class MarkingDialog(WorkingDialog):
 def mark_homework(window: QWidget, notebook: Notebook) -> MarkingDialog:
     """The same one each time, so that its table is still there."""
     dialog = window.findChild(MarkingDialog) or MarkingDialog(window, notebook)
+    dialog.offer_homework()
     dialog.show()
     dialog.raise_()
     return dialog

@@ -26,7 +26,7 @@ from playground.ui.faults import app_folder
 from playground.ui.homework.asking import Prompt, Replies
 from playground.ui.homework.keeping import BookKeeper
 from playground.ui.homework.old_progress import old_place, rename_old_progress
-from playground.ui.state.document import last_folder
+from playground.ui.state.document import HOMEWORK_OPEN, last_folder
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import ask_where_to_save
@@ -124,6 +124,12 @@ class Notebook(QObject):
         if self._book and not self.reviewing:
             self._book.answers = replace(self._book.answers, step=index)
             self.note(index, seen=True)
+        self._tell_store()
+
+    def _tell_store(self) -> None:
+        book = self._book
+        self._store.in_homework = book is not None and is_handed_out(book.lesson)
+        self._store.awaits_choice = book is not None and book.answers.step in self.open_choices
 
     def finish(self) -> None:
         if self._book and not self.reviewing:
@@ -189,7 +195,10 @@ class Notebook(QObject):
 
     def close(self) -> None:
         self._keeper.write()
+        if self.is_homework:
+            app_settings().remove(HOMEWORK_OPEN)
         self._book = None
+        self._tell_store()
         self.closed.emit()
 
     def review(self, book: Book) -> None:
@@ -313,6 +322,7 @@ class Notebook(QObject):
     def _keep(self, answers: Answers[Experiment], at_once: bool) -> None:
         assert self._book is not None
         self._book.answers = answers
+        self._tell_store()
         if at_once:
             self._keeper.write()
         else:

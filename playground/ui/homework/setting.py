@@ -14,7 +14,7 @@ from playground.lessons.homework.setting import Prepared, prepared, save_homewor
 from playground.lessons.homework.terms import Homework
 from playground.lessons.lesson import SUFFIX, Lesson
 from playground.ui.homework.working import WorkingDialog
-from playground.ui.state.document import last_folder, remember
+from playground.ui.state.document import HOMEWORK_SET, last_folder, remember
 from playground.ui.widgets.basic import (
     Chooser,
     ask_where_to_save,
@@ -52,8 +52,11 @@ class SettingDialog(WorkingDialog):
         self._options = boxed(column(challenges, self.corrects, spacing=8))
         self._about = label(
             tr(
-                "You get two files: one to send, which has no solutions, and your own copy. "
-                "Students send back an .answers file, for Lessons ▸ Mark homework."
+                "You get two files: one to send, and your own copy. "
+                "Students send back an .answers file, for Lessons ▸ Mark homework.\n\n"
+                "The file to send leaves out the challenges' solutions and the model answers to "
+                "written questions. It does hold the right choices, their explanations and the "
+                "test points, which a text editor shows. So it does not suit an exam."
             ),
             "help",
             wrap=True,
@@ -96,6 +99,7 @@ class SettingDialog(WorkingDialog):
     def save_to(self, path: Path) -> None:
         def done(beside: Path) -> None:
             remember(beside)
+            remember(beside, HOMEWORK_SET)
             texts = [
                 tr("Send this to your students:\n{name}", name=path.name),
                 tr("Keep this, with the solutions, for yourself:\n{name}", name=beside.name),

@@ -110,17 +110,19 @@ def enter(editor, step):
     form = editor.form
     form.title.textEdited.emit(step.title)
     form.text.setPlainText(step.text)
-    if step.controls is not None:
+    if step.picture:
+        choose(form.picture.drawing, step.picture.drawing)
+        form.picture.description.textEdited.emit(step.picture.description)
+        assert editor.draft.step.controls == ()
+    if form.controls.everything.isChecked() != (step.controls is None):
         form.controls.everything.click()
+    if step.controls is not None:
         for name in step.controls:
             assert tick(name, form.controls.settings, form.controls.panels), (step.title, name)
     if step.question:
         enter_question(form.question, step.question)
     if step.challenge:
         enter_challenge(editor, step.challenge)
-    if step.picture:
-        choose(form.picture.drawing, step.picture.drawing)
-        form.picture.description.textEdited.emit(step.picture.description)
 
 
 def meaning(step, start):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 
 import numpy as np
 import pytest
@@ -13,8 +14,8 @@ from PySide6.QtWidgets import QApplication
 from playground.core.errors import PlaygroundError
 from playground.files.experiments.saving import restored
 from playground.lessons.challenges import Goal
-from playground.lessons.course import shipped_lessons
 from playground.lessons.lesson_files import open_lesson
+from playground.lessons.setups import Setup, set_up
 from playground.ui.editor.picture import small_picture
 from playground.ui.homework.setting import SettingDialog
 from playground.ui.prose.handout_dialog import HandoutDialog
@@ -60,9 +61,15 @@ def test_a_lecturer_makes_a_lesson_and_a_student_works_through_it(user, tmp_path
     assert lecturer.state == "✓ The window shows the solution."
     assert form.challenge.goals[0].now.text() == f"now {user.errors[1]}"
     lecturer.press("Add a recap").save(tmp_path / "mine")
+    entries = [lecturer.editor.list.item(n).text() for n in range(3)]
+    assert entries == ["1. Question · A line", "2. Picture · A picture", "3. Challenge · Your turn"]
+    user.write("Lesson title", "Lines", lecturer.editor).press("Save", lecturer.editor)
+    assert open_lesson(tmp_path / "mine.lesson").title == "Lines"
     first, second, third, recap = open_lesson(tmp_path / "mine.lesson").steps
     assert first.question.written and first.question.answer == 1 and first.controls == ("degree",)
-    assert Image.open(io.BytesIO(second.picture.image)).size == (1600, 400)
+    assert (
+        Image.open(io.BytesIO(second.picture.image)).size == (1600, 400) and second.controls == ()
+    )
     assert third.challenge.goals == (Goal("test_error", 0.4), Goal("degree", 3.5, 2.5))
     assert third.challenge.keep == ("points", "noise") and recap.text == "- A line\n- A picture"
 
@@ -107,8 +114,12 @@ def test_the_faults_of_a_challenge_are_named_in_place(user):
     user.type("Degree", 1)
     assert "misses “training error under 0.2”" in lecturer.press("Use the current state").warning
     assert "breaks a lock" in lecturer.press("Lock Degree").warning
+    fold = lecturer.form.challenge
+    added = lecturer.press("Add a goal").step.challenge.goals[1]
+    assert added.measure == "test_error" and added.is_met(user.store.report.error("test"))
+    user.press("Remove this goal", fold.goals[1])
     lecturer.press("Remove this state").add_goal("largest weight", "under", 9)
-    user.choose("Data", "Moons").choose("Model", "k nearest neighbours")
+    load(user, "moons", model="knn")
     assert "under 9” cannot be measured" in lecturer.press("Update the step").warning
 
 
@@ -157,36 +168,52 @@ def test_every_change_can_be_undone_and_redone(user):
     assert user.keys("Ctrl+Z").experiment is before and editor.work.value == states[-1]
 
 
-@pytest.mark.parametrize(
-    ("source", "limits"),
-    [
-        ("Moons", [("10", 0.1, "10 %"), ("2,5", 0.025, "2.5 %"), ("7", 0.07, "7 %")]),
-        ("Sine", [("0.1", 0.1, "0.1"), ("0,05", 0.05, "0.05")]),
-    ],
-)
+LIMITS = {
+    "moons": [("10", 0.1, "10 %"), ("2,5", 0.025, "2.5 %"), ("7", 0.07, "7 %")],
+    "sine": [("0.1", 0.1, "0.1"), ("0,05", 0.05, "0.05")],
+}
+
+
+def load(user, generator, **changes):
+    """Not by the picker, whose thumbnails take long."""
+    user.store.apply(lambda now: set_up(now, Setup(data=generator, recipe={"size": 20}, **changes)))
+    return user
+
+
 @pytest.mark.parametrize("locale", ["en_GB", "it_IT"])
-def test_a_limit_has_the_windows_unit(user, request, locale, source, limits):
+def test_a_limit_has_the_windows_unit(user, request, locale):
     usual = QLocale()
     request.addfinalizer(lambda: QLocale.setDefault(usual))
     QLocale.setDefault(QLocale(locale))
-    lecturer = Lecturer(user.choose("Data", source))
-    lecturer.press("Add the current state as a step", "Challenge", "Add a goal")
-    user.until(lambda: not lecturer.editor.states.loading)
-    for typed, below, shown in limits:
+    lecturer = Lecturer(user)
+    line = lecturer.form.challenge.goals
+
+    def check(typed, below, shown):
         user.type("Upper limit", typed)
-        assert lecturer.form.challenge.goals[0].limits["below"].text() == shown
+        assert line[0].limits["below"].text() == shown
         assert lecturer.step.challenge.goals[0].below == below
 
+    for source, limits in LIMITS.items():
+        load(user, source)
+        lecturer.press("Add the current state as a step", "Challenge", "Add a goal")
+        user.until(lambda: not lecturer.editor.states.loading)
+        for limit in limits:
+            check(*limit)
+    user.choose("Measure", "Regularisation", line[0])
+    check("-14,5", math.exp(-14.5), "ln λ = -14.5")
+    assert lecturer.step.challenge.goals[0].text(user.experiment).endswith("ln λ = −14.5")
 
-def test_no_draft_is_ever_overwritten(user, app_folder):
+
+def test_no_draft_is_ever_overwritten(user, app_folder, course):
     app_folder.mkdir(exist_ok=True)
     (app_folder / "draft.lesson").write_text("damaged")
     lecturer = Lecturer(user)
     assert "It is kept as" in lecturer.editor.status.text()
     lecturer.add_step().write("Step text", "my own words")
-    titles = [shipped_lessons()[name].title for name in ("overfitting", "regularisation")]
-    for title in titles:
-        user.choose("Lessons", title).wait().menu("Lessons", "Edit this lesson").wait()
+    titles = [lesson.title for lesson in course.values()]
+    for lesson in course.values():
+        user.window.lesson.start(lesson)
+        user.wait().menu("Lessons", "Edit this lesson").wait()
     kept = "".join(path.read_text("utf-8") for path in kept_work())
     assert "damaged" in kept and "my own words" in kept
     assert lecturer.editor.title.text() == titles[1] and not user.store.in_lesson
@@ -215,3 +242,6 @@ def test_a_version_1_lesson_is_opened_edited_and_handed_out(user, tmp_path):
     for item, kind in (("Export a handout", HandoutDialog), ("Set as homework", SettingDialog)):
         lecturer.pick("Hand out", item)
         assert isinstance(dialog := QApplication.activeModalWidget(), kind) and dialog.close()
+        user.menu("Lessons", item)
+        dialog = QApplication.activeModalWidget()
+        assert dialog._lesson is lecturer.editor.draft.lesson and dialog.close()
