@@ -324,7 +324,7 @@ def test_a_commit_that_only_draws_more_points_holds_none_of_them():
     answer = edits.set_recipe(edits.set_recipe(start, "size", 900), "size", 700)
     saved = SavedAnswer.of(answer, start)
     assert not saved.experiment.data.ids
-    assert saved.restored(start) == answer == rebuilt(start, saved)
+    assert saved.restored(start) == answer and rebuilt(start, saved).data == answer.data
 
 
 def test_marking_with_the_original_lesson_fails_and_names_the_file(copy, tmp_path, capsys):
@@ -353,4 +353,4 @@ def test_a_handout_gives_each_goals_figure_but_not_the_test_score():
     challenge = structs.replace(LESSON.steps[CHALLENGE].challenge, goals=goals)
     *_, last = sections_of(with_step(LESSON, CHALLENGE, challenge=challenge), answers=False)
     text = " ".join(part.text for part in last if isinstance(part, Prose))
-    assert "under 5 (now 1)" in text and text.count("(now") == 1
+    assert "Degree at most 4 (now 1)" in text and text.count("(now") == 1

@@ -186,7 +186,8 @@ def test_a_challenges_test_points_do_not_leave_the_step(user, tmp_path):
     window.document.save_to(tmp_path / "a.playground")
     check(tmp_path / "a.playground")
     assert "test points are left out" in user.notice
-    user.menu("Edit", "Table of the points").press("Copy", window.editing.table)
+    user.store.show_table(True)
+    window.editing.table.copy()
     assert len(copied().splitlines()) == len(train) + 1 and "test" not in copied()
     user.store.show_table(False)
     user.menu("File", "Export a figure").choose("Format", "CSV numbers", window.exporter)
