@@ -36,7 +36,7 @@ class InsidePanel(QFrame):
         self.setLayout(layout)
         self.toggle.toggled.connect(self._follow)
         store.adjusted.connect(self._follow)
-        store.reported.connect(self._refresh)
+        store.published.connect(self._refresh)
         self._follow()
 
     @property

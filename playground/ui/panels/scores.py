@@ -161,6 +161,7 @@ class ScorePanel(QFrame):
         store.focus_changed.connect(self._follow)
         store.focus_changed.connect(self._refresh)
         store.reported.connect(self._ask)
+        store.published.connect(self._refresh)
         self._show_eye()
         self._follow()
         self.stack(True)
@@ -228,7 +229,6 @@ class ScorePanel(QFrame):
         elif (question := self._question()) is not None and report:
             study = partial(validation_study, question)
             self._validator.ask(study, portable=study)
-        self._refresh()
 
     def _refresh(self) -> None:
         report, validator = self._store.report, self._validator
