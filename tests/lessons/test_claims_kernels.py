@@ -7,6 +7,7 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from playground.core.data.kinds import Kind
+from playground.core.marks import Label
 from playground.core.structures.objects import parse_object
 from playground.engine.charts import chart_of
 from playground.engine.edits import with_settings
@@ -40,7 +41,10 @@ def test_the_perceptron_stops_with_few_points_in_w_and_b_is_the_positive_class()
 
 
 def test_no_line_parts_the_rings_but_a_plane_in_feature_space_does():
-    line, lifted = step("kernel-trick", "Where lines fail"), step("kernel-trick", "A flat cut")
+    line, lifted = (
+        step("kernel-trick", "One class inside another"),
+        step("kernel-trick", "Lift the rings"),
+    )
     assert min(measured(each, "train_error") for each in (line.start, line.after)) > 0.2
     for each in (line.start, line.after):  # both sides of the line have points, so it is in sight
         trained = evaluate(each).trained
@@ -52,6 +56,21 @@ def test_no_line_parts_the_rings_but_a_plane_in_feature_space_does():
 def test_the_shortcut_and_the_features_both_give_25():
     answer = charted(step("kernel-trick", "The kernel trick").start)
     assert answer.names == ("(1, 2)", "(3, 1)") and answer.xz == 25 and answer.features
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "result"),
+    [
+        ("kernel-trick", "The kernel trick", "k(x, z) = 25"),
+        ("structured-kernels", "Features of a message", "k(x, z) = 5"),
+    ],
+)
+def test_the_table_of_products_ends_in_the_kernel_and_has_no_distance(name, title, result):
+    start = step(name, title).start
+    marks = chart_of(start).plot(charted(start), start).figure.marks
+    texts = [mark.text for mark in marks if isinstance(mark, Label)]
+    assert texts[-1] == result and texts[-2] == result.split()[-1]
+    assert not any(text.startswith("d") and "=" in text for text in texts)
 
 
 def test_opposite_points_have_the_same_squared_features():
@@ -68,7 +87,7 @@ def test_each_order_gives_the_perceptron_another_perfect_line():
 
 
 def test_points_behind_the_margin_change_nothing():
-    found = step("svm", "What holds it in place")
+    found = step("svm", "Four more points")
     before, after = street(found.start), street(found.after)
     assert [*after["w"], after["b"]] == pytest.approx([*before["w"], before["b"]], rel=1e-4)
     assert found.right_choice == "Nothing"
@@ -88,11 +107,11 @@ def test_a_lower_c_widens_the_margin_and_adds_support_vectors():
     dear, cheap = street(found.start), street(found.after)
     assert cheap["margin_width"] > 2 * dear["margin_width"]
     assert cheap["n_support"] > dear["n_support"]
-    assert found.right_choice == "A wider margin, on more points"
+    assert found.right_choice == "Wider, resting on more points"
 
 
 def test_a_curved_street_is_better_until_its_reach_is_too_short():
-    found = step("svm", "Too short a reach")
+    found = step("svm", "Narrower bumps")
     before, after = (
         [measured(each, name) for name in ("support_vectors", "train_error", "cv_error")]
         for each in (found.start, found.after)
@@ -115,7 +134,8 @@ def test_too_strict_a_kernel_leaves_only_the_diagonal_and_overfits(name, title):
 
 def test_only_the_sigmoid_can_be_made_negative():
     found = step("building-kernels", "Is any likeness a kernel?")
-    assert charted(found.start).counterexample is None and charted(found.after).counterexample
+    valid = step("building-kernels", "A test for kernels").start
+    assert charted(valid).counterexample is None and charted(found.after).counterexample
     assert measured(found.after, "least_eigenvalue") < -0.1 and found.right_choice == "No"
 
 
@@ -160,7 +180,7 @@ def test_only_walks_tell_the_two_molecules_apart():
 
 
 def test_deeper_labels_tell_apart_molecules_that_one_round_cannot():
-    found = step("structured-kernels", "Seeing further")
+    found = step("structured-kernels", "More rounds")
     pair = found.start.data.objects[list(found.start.display.selected)]
     before, after = (each.model.kernel.matrix(pair)[0, 1] for each in (found.start, found.after))
     assert before == pytest.approx(1) and after < 0.95 and found.right_choice == "Below 1"
@@ -174,7 +194,7 @@ def test_a_larger_penalty_lowers_the_norm_and_raises_the_loss():
 
 
 def test_bumps_between_the_points_gain_nothing():
-    found = step("representer", "Why only there?")
+    found = step("representer", "More bumps")
     model, problem = found.start.model, evaluate(found.start).trained.learned.problem
     count = len(problem)
     centres = np.vstack([problem.inputs, np.linspace(0, 1, 200)[:, None]])

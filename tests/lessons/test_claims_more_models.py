@@ -49,7 +49,7 @@ def test_grams_decide_the_first_axis_until_the_inputs_are_standardised():
 
 
 def test_only_the_dropped_axis_parts_the_stripes():
-    found = step("projection", "Widest is not most useful")
+    found = step("projection", "Three stripes")
     z = inputs_of(found.after) @ fit_of(found.after).axes.T
     means = np.array([z[stripe::3].mean(axis=0) for stripe in range(3)])
     along, across = np.ptp(means, axis=0) / z[::3].std(axis=0)
@@ -66,7 +66,7 @@ def test_one_stray_point_swings_the_axis_to_itself():
 
 
 def test_a_greedy_tree_misses_the_two_cuts_that_sort_xor():
-    found = step("trees", "No planning ahead")
+    found = step("trees", "Four squares")
     problem = evaluate(found.after).require().learned.problem
     assert np.mean((problem.inputs.prod(axis=1) < 0) != problem.targets) < 0.03
     assert measured(found.after, "train_error") > 0.3 and found.right_choice == "No"
@@ -93,6 +93,7 @@ def test_a_tree_catches_the_jump_that_neighbours_blur():
     x = column(*np.linspace(0, 1, 1000))
     sharp, blurred = (np.diff(fit_of(each).predict(x)).max() for each in (tree, neighbours))
     assert sharp > 1.4 and blurred < 0.4
+    assert measured(tree, "test_error") < 0.7 * measured(neighbours, "test_error")
 
 
 def test_more_units_follow_the_wave():
@@ -162,7 +163,7 @@ def test_only_a_full_covariance_finds_the_stripes():
 
 
 def test_a_component_collapses_and_only_the_floor_bounds_the_likelihood():
-    found = step("mixtures", "A component to itself")
+    found = step("mixtures", "One stray point")
     assert figures(found.after)["collapsed"] == [3]
     thinner = measured(found.after, "log_likelihood", min_width=1e-4)
     assert thinner - measured(found.after, "log_likelihood") == pytest.approx(np.log(100), abs=0.01)
@@ -182,7 +183,7 @@ def test_the_first_step_shows_the_prior():
 
 
 def test_the_band_ignores_the_targets_and_swells_with_sharpness():
-    found = step("gaussian-processes", "What the doubt depends on")
+    found = step("gaussian-processes", "Other heights")
     before, after, x = fit_of(found.start), fit_of(found.after), column(0.1, 0.5, 0.9)
     assert np.allclose(before.std(x), after.std(x)) and found.right_choice == "It stays the same"
     assert not np.allclose(before.predict(x), after.predict(x), atol=0.2)
@@ -225,7 +226,7 @@ def test_the_points_before_the_impact_scatter_far_less_than_is_assumed():
         ("trees", {"depth": 5, "min_leaf": 12}),
         ("networks", {"activation": "tanh", "depth": 1, "width": 8}),
         ("mixtures", {"k": 6, "covariance": "full"}),
-        ("gaussian-processes", {"gamma": 200, "noise": 0.2}),
+        ("gaussian-processes", {"gamma": 30, "noise": 0.2}),
         ("gaussian-processes", {"gamma": 70, "noise": 0.1}),
     ],
 )

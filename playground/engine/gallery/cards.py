@@ -8,7 +8,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints, stable_order
 from playground.core.data.dataset import Dataset, Role
 from playground.core.marks import Dots, Mark
-from playground.core.messages import tr
+from playground.core.messages import tr, trn
 from playground.core.structures.objects import Object
 from playground.core.task import Task
 from playground.core.text import number, quoted
@@ -221,9 +221,9 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
     extra = []
     if explanation and len(explanation.rows) and explanation.pulls is None:
         rows = trained.learned.rows[explanation.rows]
-        text = tr("The first is followed by the neighbours that voted.")
+        text = tr("Your example, then the neighbours that voted.")
         if report.experiment.task.numeric:
-            text = tr("The first is followed by the points that are averaged.")
+            text = tr("Your example, then the points that are averaged.")
         if rows.tolist() == [row] and isinstance(fit, VoteFit):
             wider = replace(fit, k=min(NEIGHBOURS, len(fit.labels)))
             rows = trained.learned.rows[wider.neighbours(trained.scaler.apply(query))[0]]
@@ -232,7 +232,7 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
             )
     else:
         rows = _nearest(trained, query, row)
-        text = tr("The first is followed by its nearest neighbours.")
+        text = tr("Your example, then its nearest neighbours.")
     secret = experiment.display.hide_test and row in report.split.test
     if task is Task.CLASSIFICATION:
         if row is None:
@@ -251,17 +251,22 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
 def _rebuilt(report: Report, query: Floats, subject: Card) -> Gallery:
     experiment, learned = report.experiment, report.require().learned
     now, scaler = int(experiment.model.numbers()["components"][1]), learned.problem.scaler
-    cards = [subject]
+    cards = [replace(subject, caption=tr("original"))]
     for count in sorted({now, *(n for n in _COMPONENTS if n <= query.shape[1])}):
         model = experiment.model.set("components", count)
         fit = learn(replace(experiment, model=model), learned.rows, learned.problem).at(None).fit
         assert isinstance(fit, Projection)
         rebuilt = fit.rebuild(scaler.apply(query))
         assert rebuilt is not None
-        card = _made_up(report, scaler.undo(rebuilt)[0], f"{count}")
+        caption = trn("{count} axis", "{count} axes", count)
+        card = _made_up(report, scaler.undo(rebuilt)[0], caption)
         cards.append(replace(card, leading=count == now))
     return Gallery(
-        tr("Rebuilt from so many components. The model keeps {count}.", count=now), cards
+        tr(
+            "The original, then copies rebuilt from ever more axes. The model keeps {count}.",
+            count=now,
+        ),
+        cards,
     )
 
 

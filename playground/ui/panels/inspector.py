@@ -27,6 +27,7 @@ from playground.ui.gallery import graph_editor
 from playground.ui.gallery.pad import Pad
 from playground.ui.gallery.value_box import ValueBox
 from playground.ui.gallery.view import GalleryView
+from playground.ui.lessons.withheld import withholds
 from playground.ui.plots.verdict_card import VerdictCard
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
@@ -126,7 +127,7 @@ class Inspector(QWidget):
         # That chart is a page of examples itself, and needs the room.
         replaced = now.display.stage == "chart" and isinstance(chart_of(now), ExamplesChart)
         applies = not (data.is_plane or compresses(now))
-        self.setVisible(applies and not replaced)
+        self.setVisible(applies and not replaced and not withholds(self._store, "gallery"))
         self._neighbours.setVisible(self._store.offers("chart") and ExamplesChart().applies(now))
         chosen = [(each.origin, each.display.selected, each.display.cell) for each in (before, now)]
         self.enlarge.setEnabled(applies)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame
 from playground.core.messages import tr
 from playground.engine.experiment import Experiment
 from playground.engine.scene.timeline import Timeline, has_timeline
+from playground.ui.lessons.withheld import withholds
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
     FittedLabel,
@@ -163,6 +164,7 @@ class Player(QFrame):
         experiment = self._store.experiment
         midway = experiment.step is not None or experiment.fold is not None
         wanted = has_timeline(experiment) and (midway or self._store.offers("player"))
+        wanted = wanted and not withholds(self._store, "player")
         self.setVisible(wanted)
         self.caption.setVisible(wanted)
         if experiment.step is None and experiment.fold is None:

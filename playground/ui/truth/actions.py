@@ -70,6 +70,7 @@ class TruthActions(QObject):
         self._paint = self._action(tr("Paint the truth"), self.take_tool, PAINT.key)
         self.commands = [self._sketch, self._type, self._paint, self.another]
         store.adjusted.connect(self._refresh)
+        store.focus_changed.connect(self._drop_hidden_tool)
         self._refresh()
 
     @classmethod
@@ -91,6 +92,11 @@ class TruthActions(QObject):
         """Chooses the tool that draws this task's truth."""
         store = self._store
         store.set_brush(tool=(SKETCH if SKETCH.applies(store.experiment) else PAINT).name)
+
+    def _drop_hidden_tool(self) -> None:
+        """A step with no button for the tool could not put it down."""
+        if holds_truth_tool(self._store) and not self._store.offers("data", "truth"):
+            self._store.set_brush(tool="point")
 
     def _ask_for_typing(self) -> None:
         self.take_tool()

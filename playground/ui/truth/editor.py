@@ -2,11 +2,12 @@
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from playground.core.data.formula import FormulaError
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
+from playground.core.task import Task
 from playground.engine import edits
 from playground.ui.canvas.strokes import Tool
 from playground.ui.state.store import Store
@@ -39,11 +40,14 @@ class TruthEditor(QWidget):
         self.box.abandoned.connect(self._fill)
         self.mistake = label(name="mistake", wrap=True)
         self.mistake.hide()
+        self.painted = configured(QComboBox(), accessibleName=tr("Class to paint"))
+        self.painted.activated.connect(lambda index: store.set_brush(label=index))
         tools = row(*self._buttons.values(), None, spacing=4)
-        self.setLayout(column(tools, self.box, self.mistake, spacing=4))
+        self.setLayout(column(tools, self.painted, self.box, self.mistake, spacing=4))
         TruthActions.of(store).typing_wanted.connect(self._start_typing)
         store.adjusted.connect(self._refresh)
         store.brush_changed.connect(self._refresh)
+        store.look_changed.connect(self._refresh)
         self._refresh()
 
     def _action(self, tool: Tool) -> QAction:
@@ -89,6 +93,12 @@ class TruthEditor(QWidget):
             button.defaultAction().setEnabled(tool.applies(store.experiment))
             button.defaultAction().setChecked(tool.name == store.brush.tool)
         self.box.setVisible(is_curve)
+        # The row above the stage has the classes, but an audience does not see it.
+        self.painted.setVisible(store.presenting and store.experiment.task is Task.CLASSIFICATION)
+        if not self.painted.isHidden():
+            self.painted.clear()
+            self.painted.addItems(list(store.experiment.data.classes))
+            self.painted.setCurrentIndex(store.brush.label)
         formula = recipe.formula if recipe else ""
         truth = store.experiment.origin, formula, recipe and recipe.knots
         if truth != self._truth:

@@ -2,6 +2,7 @@
 
 from playground.engine.charts.kernels.distance import DistanceChart
 from playground.engine.charts.kernels.gram import GramChart
+from playground.engine.charts.kernels.product import ProductChart
 from playground.engine.charts.kernels.quadratic_form import QuadraticFormChart
 
-CHARTS = GramChart(), DistanceChart(), QuadraticFormChart()
+CHARTS = GramChart(), ProductChart(), DistanceChart(), QuadraticFormChart()

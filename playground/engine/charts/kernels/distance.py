@@ -35,7 +35,7 @@ from playground.engine.scene.maps import Map, map_of
 from playground.engine.training import Split, problem_of
 from playground.kernels import Normalized
 
-_DEFINITION = r"d(x, z) = \|\phi(x) - \phi(z)\| = \sqrt{k(x, x) + k(z, z) - 2 k(x, z)}"
+_DEFINITION = r"d(x, z) = \|\varphi(x) - \varphi(z)\| = \sqrt{k(x, x) + k(z, z) - 2 k(x, z)}"
 _WIDTH, _LINE = 2.7, 0.27  # of the figure and of a line of its text. The longer vector is 1 long
 _TABLE_WIDTH = 5.0
 
@@ -66,6 +66,13 @@ class DistanceAnswer:
         angles = np.pi / 2 + np.array([0.5, -0.5]) * np.arccos(cosine)
         lengths = self._lengths / (self._lengths.max() or 1)
         return lengths[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+
+    def worked(self, xz: str) -> str:
+        """k(x, z), with the division that normalises it."""
+        if self.unnormalised is None or min(self.unnormalised[1:]) <= 0:
+            return f"k(x, z) = {xz}"
+        both, first, second = map(number, self.unnormalised)
+        return f"k(x, z) = {both}/√({first}·{second}) = {xz}"
 
     @property
     def _lengths(self) -> Floats:
@@ -189,10 +196,7 @@ def _name(item: Array) -> str:
 def _working(answer: DistanceAnswer) -> list[Mark]:
     xx, zz, xz = answer.terms()
     a, b, c = (f"({term})" if term.startswith("−") else term for term in (xx, zz, xz))
-    if answer.unnormalised is not None and min(answer.unnormalised[1:]) > 0:
-        both, first, second = map(number, answer.unnormalised)
-        xz = f"{both}/√({first}·{second}) = {xz}"
-    lines = [f"k(x, x) = {xx}", f"k(z, z) = {zz}", f"k(x, z) = {xz}", f"d² = {a} + {b} − 2 × {c}"]
+    lines = [f"k(x, x) = {xx}", f"k(z, z) = {zz}", answer.worked(xz), f"d² = {a} + {b} − 2 × {c}"]
     negative, corners = answer.squared < 0, answer.corners()
     result = f"d² = {number(answer.squared, 3)}" if negative else f"d = {_root(answer.squared)}"
     room = 0.95 * _WIDTH, 0.8 * _LINE
@@ -230,13 +234,18 @@ def _finding(answer: DistanceAnswer, experiment: Experiment) -> str:
 
 def _triangle(corners: Floats, names: tuple[str, str]) -> list[Mark]:
     origin, room = np.zeros(2), (0.6, 0.8 * _LINE)
+    labels = [
+        Label("value", corners[0] + (-0.04, 0.05), names[0], (0.9, 1), room),
+        Label("value", corners[1] + (0.04, 0.05), names[1], (0.1, 1), room),
+    ]
+    if np.allclose(*corners):  # side by side, the two names would read as a product
+        labels = [Label("value", corners[0] + (0, 0.05), " = ".join(names), (0.5, 1), (2, room[1]))]
     return [
         Curve("link", segments(origin, corners)),
         Curve("pair", corners),
         Dots("probe", corners),
         Label("aside", np.array([0, -0.5 * _LINE]), "0", room=room),
-        Label("value", corners[0] + (-0.04, 0.05), names[0], (0.9, 1), room),
-        Label("value", corners[1] + (0.04, 0.05), names[1], (0.1, 1), room),
+        *labels,
     ]
 
 

@@ -49,14 +49,16 @@ def _sums(features: Sequence[Feature]) -> list[str]:
 
 def table_marks(table: Table, left: float, right: float, bottom: float, top: float) -> list[Mark]:
     rows, width = (table.header, *table.rows), right - left
-    line = (top - bottom) / max(len(rows), 10)
-    height = min(line, width / 30)  # so that long numbers fit in the same type as short ones
-    rooms = width * np.diff([0, *_EDGES])
+    columns = len(table.header)
+    line = (top - bottom) / max(len(rows), 2 * columns - 2)
+    height = min(line, width / (5 * columns))  # so that long numbers fit in the same type
+    edges = np.array(_EDGES[:columns]) / _EDGES[columns - 1]
+    rooms = width * np.diff([0, *edges])
     marks: list[Mark] = []
     for index, cells in enumerate(rows):
         y, role = top - (index + 0.5) * line, "value" if index else "aside"
         for column, text in enumerate(cells):
-            x = left + width * (_EDGES[column] if column else 0)
+            x = left + width * (edges[column] if column else 0)
             room, last = (0.92 * rooms[column], height), index == len(rows) - 1
             anchor = float(column > 0), 0.5
             marks.append(Label(role, np.array([x, y]), text, anchor, room, bold=last))

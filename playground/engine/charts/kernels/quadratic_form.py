@@ -151,7 +151,7 @@ class QuadraticFormChart(KernelChart[FormAnswer]):
             for role, which in _by_sign(c)
         ]
         if len(c) <= _MOST_NAMED:
-            marks += tags(xy, [f"c{subscript(i + 1)} = {number(own)}" for i, own in enumerate(c)])
+            marks += tags(xy, [f"c{subscript(i + 1)}" for i in range(len(c))])
         return marks
 
     def rows_at(self, answer: FormAnswer, x: float, y: float) -> tuple[int, ...]:
@@ -202,5 +202,5 @@ def _working(answer: FormAnswer, c: Floats) -> tuple[Detail, ...]:
         (name, *(number(k) for k in row), number(own))
         for name, row, own in zip(names, answer.matrix, c, strict=True)
     )
-    meaning = tr("With k(x, z) = φ(x)·φ(z), this is the squared length of Σcᵢφ(xᵢ).")
+    meaning = tr("If k(x, z) = φ(x)·φ(z) for some φ, this is the squared length of Σcᵢφ(xᵢ).")
     return Formula(_DEFINITION), Note(meaning), Table(("K", *names, "c"), rows, len(c) + 1)

@@ -118,9 +118,12 @@ class SavingChart(Chart[Saving]):
             Dots("own", xy[np.isfinite(answer.shares)]),
             Dots("chosen", xy[(ds == own) & np.isfinite(answer.shares)]),
         )
-        keys = [Key(tr("Brute force"), "brute", line=True), Key(tr("Tree"), "own", line=True)]
+        keys = [
+            Key(tr("Measuring every point"), "brute", line=True),
+            Key(tr("Tree"), "own", line=True),
+        ]
         if own < ds[-1]:
-            keys.append(Key(tr("With noise inputs"), "padded", line=True))
+            keys.append(Key(tr("With random inputs added"), "padded", line=True))
         figure = Figure(across, up, marks, tuple(keys), styles=_STYLES)
         columns = {"dimensions": ds, "share_of_distances": answer.shares}
         return Plot(figure, _finding(answer), columns=columns)
