@@ -31,4 +31,5 @@ class ProductChart(DistanceChart):
         across, up = Axis("", 0, _WIDTH, ()), Axis("", 0, height, ())
         figure = Figure(across, up, tuple(marks), grid=False, tallest=height / _WIDTH)
         columns = {"x": [answer.names[0]], "z": [answer.names[1]], "k(x, z)": [answer.xz]}
-        return Plot(figure, note, (), (), columns, tr("Click two points."))
+        hint = "" if experiment.display.stage == "chart" else tr("Click two points.")
+        return Plot(figure, note, (), (), columns, hint)
