@@ -226,8 +226,8 @@ def test_the_points_before_the_impact_scatter_far_less_than_is_assumed():
         ("trees", {"depth": 5, "min_leaf": 12}),
         ("networks", {"activation": "tanh", "depth": 1, "width": 8}),
         ("mixtures", {"k": 6, "covariance": "full"}),
-        ("gaussian-processes", {"gamma": 30, "noise": 0.2}),
-        ("gaussian-processes", {"gamma": 70, "noise": 0.1}),
+        ("gaussian-processes", {"gamma": 35, "noise": 0.05}),
+        ("gaussian-processes", {"gamma": 70, "noise": 0.07}),
     ],
 )
 def test_other_sensible_answers_win_too(name, settings):
