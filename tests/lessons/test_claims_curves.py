@@ -258,7 +258,7 @@ def test_only_the_training_error_goes_under_the_floor():
     found = step("truth", "The floor")
     train, test = errors(found.after)
     assert train < 0.8 * measured(found.after, "irreducible_error") < test
-    assert found.right_choice == "Yes, easily"
+    assert found.right_choice == "Yes"
 
 
 def test_a_jump_needs_another_model_and_not_more_points():
