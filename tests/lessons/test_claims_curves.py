@@ -255,21 +255,21 @@ def test_fits_to_other_samples_differ_most_at_the_ends():
 
 
 def test_only_the_training_error_goes_under_the_floor():
-    found = step("truth", "Under the floor")
+    found = step("truth", "The floor")
     train, test = errors(found.after)
     assert train < 0.8 * measured(found.after, "irreducible_error") < test
-    assert found.right_choice == "Yes, easily"
+    assert found.right_choice == "Yes"
 
 
 def test_a_jump_needs_another_model_and_not_more_points():
-    found = step("truth", "Out of reach")
+    found = step("truth", "A truth that jumps")
     before, after = errors(found.start)[1], errors(found.after)[1]
     assert after > 0.95 * before and errors(found.after, degree=15)[1] < 0.7 * before
     assert found.right_choice == "They will hardly help"
 
 
 def test_the_bayes_error_is_near_the_models_and_under_it_at_every_k():
-    found = step("truth", "The best is not perfect")
+    found = step("truth", "If you knew the truth")
     answer, _ = charted(found.after)
     assert 0.8 * errors(found.start)[1] < answer.floor <= answer.curves["test"].min()
     assert found.right_choice == "Nearly as many"
