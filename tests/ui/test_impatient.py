@@ -75,6 +75,8 @@ def act(user, rng):
             window.features,
         ]
         shown = [view for view in views if view.isVisible()]
+        if not shown:  # a lesson's picture has the stage
+            return
         view = shown[rng.integers(len(shown))]
         send_move(view, spot(view), LEFT & RIGHT)
         if rng.random() < 0.2:

@@ -14,6 +14,7 @@ from playground.core.data.dataset import (
     Grouping,
     Role,
 )
+from playground.core.data.storage import same_cells
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.structures.objects import MAX_OBJECTS, Object
@@ -64,7 +65,7 @@ def move_points(experiment: Experiment, ids: Ints, xy: Floats) -> Experiment:
     rows = data.ids.searchsorted(ids)
     known = np.append(data.ids, -1)[rows] == ids
     rows, xy = rows[known], xy[known]
-    moved = ~np.isclose(data.points[rows], xy, rtol=0, atol=0, equal_nan=True).all(axis=1)
+    moved = ~same_cells(data.points[rows], xy).all(axis=1)
     if not moved.any():
         return experiment
     return replace(experiment, data=_edited(data, data.ids[rows[moved]]).with_points(rows, xy))

@@ -35,11 +35,11 @@ def _around(occupied: Mask, whole: bool) -> slice:
 
 
 def _smoothed(line: Floats) -> Floats:
-    half = len(_WINDOW) // 2
-    padded = np.pad(line, ((half, half), (0, 0)), constant_values=np.nan)
+    gap = np.full((len(_WINDOW) // 2, 2), np.nan)
+    padded = np.concatenate([gap, line, gap])
     mean = np.column_stack([np.convolve(axis, _WINDOW, "valid") for axis in padded.T])
     near_an_end = np.isnan(mean[:, 0])
     kept = near_an_end | (np.arange(len(line)) % _STRIDE == 0)
     # At a real corner the mean strays far, and the line must keep to its cells.
-    shift = np.clip(np.nan_to_num(mean - line), -0.45, 0.45)
+    shift = np.where(near_an_end[:, None], 0, mean - line).clip(-0.45, 0.45)
     return (line + shift)[kept]

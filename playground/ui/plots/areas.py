@@ -40,7 +40,7 @@ def ramp(look: Look, style: FieldStyle) -> list[int]:
 
 def levels(values: Floats) -> Array:
     """Each value's place in a ramp."""
-    return np.nan_to_num(1.5 + values.clip(0, 1) * (_LEVELS - 1)).astype(np.uint8)
+    return np.fmax(1.5 + values.clip(0, 1) * (_LEVELS - 1), 0).astype(np.uint8)
 
 
 def bitmap(cells: Array, colours: list[int]) -> QImage:

@@ -1,8 +1,12 @@
-"""Undo and redo, for any immutable value."""
+"""Undo and redo, for any immutable value, and how much of it is kept for experiments."""
 
 from typing import Generic, TypeVar
 
+from playground.engine.experiment import Experiment
+
 T = TypeVar("T")
+_MOST_STEPS = 500
+_MOST_BYTES = 300_000_000
 
 
 class History(Generic[T]):
@@ -24,3 +28,11 @@ class History(Generic[T]):
         destination.append(now)
         self._run = None
         return source.pop()
+
+
+def trim(past: list[Experiment]) -> None:
+    tables = {id(d.values): d.values.nbytes + 24 * len(d) for e in past for d in e.data_sets}
+    # A few steps are kept whatever they weigh.
+    heavy = sum(tables.values()) > _MOST_BYTES and len(past) > 5
+    if heavy or len(past) > _MOST_STEPS:
+        del past[: 2 if heavy else 1]

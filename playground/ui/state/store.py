@@ -30,10 +30,8 @@ from playground.ui.state.changes import (
     still_of_use,
     still_selected,
 )
-from playground.ui.state.history import History
+from playground.ui.state.history import History, trim
 
-_MOST_STEPS = 500
-_MOST_BYTES = 300_000_000
 _HELD_MS = 25  # the longest that the panels wait for a picture
 
 
@@ -126,7 +124,7 @@ class Store(QObject):
             steps = len(self._history.past)
             self._history.record(self.experiment, run or self._gesture)
             if len(self._history.past) > steps:
-                _trim(self._history.past)
+                trim(self._history.past)
             notice = about_change(self.experiment, edited)
             self._become(edited)
             if notice is not None:
@@ -292,7 +290,8 @@ class Store(QObject):
             self.chart_layer_changed.emit()
 
     def select(self, ids: Ints | tuple[int, ...]) -> None:
-        chosen = np.unique(np.asarray(ids, int))
+        chosen = np.sort(np.asarray(ids, int))
+        chosen = chosen[np.diff(chosen, prepend=-1) > 0]  # np.unique takes 30 times as long
         if not np.array_equal(chosen, self.selection):
             self.selection = chosen
             self.selection_changed.emit()
@@ -347,11 +346,3 @@ class Store(QObject):
             self._tell("adjusted")
         self.edited.emit()
         self._tell("changed")
-
-
-def _trim(past: list[Experiment]) -> None:
-    tables = {id(d.values): d.values.nbytes + 24 * len(d) for e in past for d in e.data_sets}
-    # A few steps are kept whatever they weigh.
-    heavy = sum(tables.values()) > _MOST_BYTES and len(past) > 5
-    if heavy or len(past) > _MOST_STEPS:
-        del past[: 2 if heavy else 1]
