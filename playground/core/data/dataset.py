@@ -146,8 +146,11 @@ class Dataset:
     @cached_property
     def stored_points(self) -> Array:
         """The used columns, in the type that they are stored in."""
-        every = self.used == tuple(range(len(self.columns)))
-        return self.values if every else self.values[:, self.used]
+        if self.used == tuple(range(len(self.columns))):
+            return self.values
+        if len(self.used) > 2 and self.used == tuple(range(self.used[0], self.used[-1] + 1)):
+            return self.values[:, self.used[0] : self.used[-1] + 1]  # or each undo step has a copy
+        return self.values[:, self.used]
 
     @cached_property
     def points(self) -> Floats:

@@ -59,6 +59,7 @@ class CanvasView(PlotView):
         store.edited.connect(self._follow)
         store.focus_changed.connect(self._show_report)
         store.published.connect(self._show_report)
+        store.paint_wanted.connect(self._paint_now)
         for signal in (store.brush_changed, store.pointed_changed, fitter.slow_changed):
             signal.connect(self._hover)
         store.maths_changed.connect(self._hover)
@@ -111,7 +112,9 @@ class CanvasView(PlotView):
         self._figure = None
         self._hover()
         self.redraw()
-        # The scene would ask for its repaint only in the next round of events.
+
+    def _paint_now(self) -> None:
+        """The scene's queued call paints it, along with all else in the window that waits."""
         QCoreApplication.sendPostedEvents(self.graphics.scene(), QEvent.Type.MetaCall)
 
     def show_overlay(self, name: str, marks: Sequence[Mark]) -> None:

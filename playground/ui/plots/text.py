@@ -39,7 +39,7 @@ class LabelItem(QGraphicsSimpleTextItem):
         super().paint(painter, *args)
 
     def display(self, label: Label, frame: Frame, look: Look, styles: Styles) -> None:
-        self._backing = look.colour("paper", alpha=0.85) if label.role == "tag" else None
+        self._backing = look.colour("paper") if label.role == "tag" else None
         self.setFlag(self.GraphicsItemFlag.ItemIgnoresTransformations)
         text = label.text
         if label.room is not None:

@@ -55,6 +55,7 @@ class Store(QObject):
 
     edited = Signal()  # the experiment
     published = Signal()  # the pictures
+    paint_wanted = Signal()  # now, and not in the next round of events
     changed = Signal()  # the experiment
     # The experiment, in more than where its points lie. Most panels can sit out a drag.
     adjusted = Signal()
@@ -306,8 +307,9 @@ class Store(QObject):
         self.published.emit()
         self._tell("reported")
         if self._holds:
-            for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
-                QCoreApplication.sendPostedEvents(None, kind)  # which paints
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            self.paint_wanted.emit()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)  # the rest
             self._held_until.start(1)
 
     @property

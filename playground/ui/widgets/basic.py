@@ -2,18 +2,15 @@
 
 import html
 from collections.abc import Callable, Iterable
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-import qtawesome
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import (
     QAction,
     QActionGroup,
     QFont,
     QFontMetrics,
-    QIcon,
     QKeySequence,
     QMouseEvent,
     QPainter,
@@ -39,8 +36,8 @@ from PySide6.QtWidgets import (
 )
 
 from playground.core.text import shortened
+from playground.ui.icons import icon_named
 from playground.ui.state.store import Store
-from playground.ui.theme import Theme
 
 # The way that each arrow key points, on the screen.
 ARROWS: dict[int, tuple[int, int]] = {
@@ -142,19 +139,8 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
-@cache
-def _icon(name: str, theme: Theme) -> QIcon:
-    """Painted once. qtawesome's own icons repaint in Python, and fail on a squeezed button."""
-    faint = theme.tint(theme.muted, 0.45)
-    glyph = qtawesome.icon(f"mdi6.{name}", color=theme.ink, color_disabled=faint)
-    icon = QIcon()
-    for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
-        icon.addPixmap(glyph.pixmap(QSize(80, 80), mode), mode)
-    return icon
-
-
 def set_icon(target: Any, name: str, store: Store) -> None:
-    target.setIcon(_icon(name, store.look.theme))
+    target.setIcon(icon_named(name, store.look.theme))
 
 
 class _IconKeeper(QObject):
