@@ -102,7 +102,7 @@ class Subsequence(ObjectKernel):
         0.5,
         Number(
             tr_later("Decay"),
-            tr_later("What each character of a gap leaves of the weight. At 1, gaps cost nothing."),
+            tr_later("Each skipped letter multiplies a match by δ. At 1, gaps cost nothing."),
             0.05,
             1,
             symbol="δ",

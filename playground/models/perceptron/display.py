@@ -73,7 +73,7 @@ class PerceptronDisplay(ModelDisplay[Perceptron, PerceptronFit]):
     def caption(self) -> str:
         fit = self.fit
         if fit.step == 0:
-            return tr("Start: every α is 0. The dashed ring marks the first mistake.")
+            return tr("Start: every score is 0, which counts as wrong. The dashed ring goes first.")
         epoch, row, rival = fit.mistakes[fit.step - 1]
         text = tr(
             "Epoch {epoch}: the ringed point is {own}, not {rival}, so its α rises to {alpha}.",
