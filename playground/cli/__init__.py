@@ -2,20 +2,29 @@
 
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
+from pkgutil import resolve_name
 
 from playground.cli.arguments import parse
-from playground.cli.plugins import load_plugins
-from playground.core.errors import PlaygroundError
+from playground.core.errors import NeverReturned, PlaygroundError
 from playground.core.messages import tr
-from playground.plugins import NeverReturned
+
+# Only the command that is given is imported.
+_COMMANDS = {
+    "window": "window:window",
+    "fit": "commands:fit",
+    "sweep": "commands:sweep",
+    "gram": "commands:gram",
+    "list": "commands:list_",
+    "export": "documents:export",
+    "mark": "documents:mark",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        options = parse(sys.argv[1:] if argv is None else list(argv))
-        load_plugins(options)
-        status = options.run(options)
+        status = _run(parse(sys.argv[1:] if argv is None else list(argv)))
         sys.stdout.flush()
     except (PlaygroundError, NeverReturned) as mistake:
         return _fail(str(mistake))
@@ -28,6 +37,15 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 0
         return _fail(tr("Cannot write the output: {cause}.", cause=error.strerror))
     return status or 0
+
+
+def _run(options: Namespace) -> int | None:
+    options.plugin_files = []
+    if options.plugin or options.command != "window":  # it loads the installed ones itself
+        from playground.cli.plugins import load_plugins
+
+        load_plugins(options)
+    return resolve_name(f"playground.cli.{_COMMANDS[options.command]}")(options)
 
 
 def _fail(message: str) -> int:

@@ -1,4 +1,4 @@
-"""The commands and their options."""
+"""The commands and their options. Reading them imports no numpy, so help comes at once."""
 
 import argparse
 import codecs
@@ -7,12 +7,13 @@ from argparse import ArgumentTypeError
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
-from playground.cli import commands
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, trn
-from playground.engine.experiment import Validation
+
+if TYPE_CHECKING:
+    from playground.engine.experiment import Validation
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "space": " "}
 _MARKS = _SEPARATORS | {"point": "."}
@@ -33,27 +34,27 @@ def parse(argv: list[str]) -> argparse.Namespace:
     parser = _Parser(prog="playground")
     subparsers = parser.add_subparsers(required=True)
 
-    def command(name: str, run: object, description: str) -> argparse.ArgumentParser:
+    def command(name: str, description: str) -> argparse.ArgumentParser:
         subparser = subparsers.add_parser(name, description=description)
-        subparser.set_defaults(run=run)
+        subparser.set_defaults(command=name)
         return subparser
 
-    fit = command("fit", commands.fit, tr("Fit one model and print its report."))
+    fit = command("fit", tr("Fit one model and print its report."))
     _add_experiment_options(fit)
 
-    sweep = command("sweep", commands.sweep, tr("Print errors against a hyperparameter."))
+    sweep = command("sweep", tr("Print errors against a hyperparameter."))
     _add_experiment_options(sweep)
     add = sweep.add_argument
     add("--over", required=True, metavar="PARAM", help=tr("the hyperparameter to vary"))
     add("--values", metavar="1,3,21", help=tr("its values (default: its slider's range)"))
 
-    gram = command("gram", commands.gram, tr("Print a kernel's Gram matrix."))
+    gram = command("gram", tr("Print a kernel's Gram matrix."))
     _add_data_options(gram)
     gram.add_argument("--kernel", metavar="EXPR", help=tr("such as rbf(gamma=2) or spectrum(n=3)"))
     gram.set_defaults(set=[], model=None, test=None, test_fraction=None, cv=None, seed=None)
 
     purpose = tr("Write a saved experiment as a figure, numbers or a script; or a lesson as a PDF.")
-    add = command("export", commands.export, purpose).add_argument
+    add = command("export", purpose).add_argument
     sources = tr("a .playground file, a .lesson file, or a built-in lesson's name")
     add("file", type=Path, metavar="EXPERIMENT|LESSON", help=sources)
     add("--answers", action="store_true", help=tr("put the answers in a lesson's handout"))
@@ -76,14 +77,14 @@ def parse(argv: list[str]) -> argparse.Namespace:
         help=tr("replace a table or script that is not such an export"),
     )
 
-    add = command("mark", commands.mark, tr("Mark a folder of students' answers.")).add_argument
+    add = command("mark", tr("Mark a folder of students' answers.")).add_argument
     add("lesson", metavar="LESSON", help=tr("a .lesson file, or a built-in lesson's name"))
     add("folder", type=Path, metavar="FOLDER", help=tr("with .answers files, at any depth"))
     add("-o", "--output", type=Path, metavar="FILE.csv", help=tr("default: print the CSV"))
     add("--force", action="store_true", help=tr("replace a file that is not a sheet of marks"))
 
-    listing = command("list", commands.list_, tr("List what the app comes with."))
-    listing.add_argument("what", choices=list(commands.LISTINGS))
+    listing = command("list", tr("List what the app comes with."))
+    listing.add_argument("what", choices=["models", "samples", "generators", "lessons"])
 
     for each in (fit, sweep, gram, listing):
         each.add_argument("--json", action="store_true", help=tr("print JSON in place of a table"))
@@ -106,7 +107,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     add("file", nargs="?", type=Path, metavar="FILE", help=tr("an experiment or a data file"))
     add("--lesson", metavar="NAME", help=tr("see “playground list lessons”"))
     _add_plugin_option(window)
-    window.set_defaults(run=commands.window)
+    window.set_defaults(command="window")
     return window.parse_args(argv)
 
 
@@ -215,7 +216,9 @@ def _fraction(text: str) -> float:
     )
 
 
-def _folds(text: str) -> Validation:
+def _folds(text: str) -> "Validation":
+    from playground.engine.experiment import Validation
+
     with suppress(PlaygroundError):
         return Validation("loo") if text.lower() == "loo" else Validation().set("folds", text)
     raise ArgumentTypeError(tr("{text!r} is neither loo nor 2 or more folds", text=text))

@@ -5,7 +5,6 @@ from argparse import Namespace
 from pathlib import Path
 
 from playground import plugins
-from playground.cli import commands
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.files.experiments.saving import is_experiment
@@ -22,7 +21,7 @@ def load_plugins(options: Namespace) -> None:
         else:
             raise PlaygroundError(tr("There is no plug-in file {name}.", name=given))
     options.plugin_files = files
-    if options.run is commands.window:  # it loads them itself, and outlives their failures
+    if options.command == "window":  # it loads them itself, and outlives their failures
         return
     names += [name for path in files for name in plugins.load_plugin(path)]
     if getattr(options, "model", None):
@@ -31,6 +30,6 @@ def load_plugins(options: Namespace) -> None:
     for plugin in plugins.installed_plugins():
         if failure := plugins.install(plugin).failure:
             print(f"playground: {failure}", file=sys.stderr)
-    fits = options.run in (commands.fit, commands.sweep)
+    fits = options.command in ("fit", "sweep")
     if fits and len(names) == 1 and not is_experiment(options.file):
         options.model = names[0]

@@ -19,6 +19,10 @@ class TooManyPoints(PlaygroundError):
         self.most = most
 
 
+class NeverReturned(Exception):
+    """A plug-in's call was given up. It is no PlaygroundError, after which a sweep would go on."""
+
+
 def check_limit(count: int, limit: int, message: str, **values: object) -> None:
     """The message is marked with `tr_later`, and may quote {count} and {limit}."""
     if count > limit:

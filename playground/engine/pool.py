@@ -266,7 +266,10 @@ def _serve() -> None:
     os.environ["PLAYGROUND_CORES"] = "1"
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not get among the replies
-    import playground.engine.charts  # noqa: F401  (now, and not when someone waits)
+    import playground.engine.charts
+    import playground.models
+
+    playground.models.all_models()
 
     asked = time.monotonic()
 

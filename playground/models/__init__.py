@@ -1,26 +1,5 @@
 """The learning algorithms, a package for each family. Start reading at any algorithm.py."""
 
-from playground.models import (
-    bayes,
-    forest,
-    gaussian_process,
-    kernel_ridge,
-    kmeans,
-    knn,
-    knn_regression,
-    logistic,
-    mixture,
-    mkl,
-    nca,
-    network,
-    pca,
-    perceptron,
-    polynomial,
-    ranker,
-    rbf,
-    svm,
-    tree,
-)
 from playground.models.capabilities import (
     Counterpart,
     HandleFit,
@@ -42,9 +21,14 @@ from playground.models.contract import Fit, Model, Problem
 from playground.models.diagram import Diagram, Highlight
 from playground.models.display import Explanation, ModelDisplay
 from playground.models.registry import (
+    FAMILIES,
     algorithm_source,
     all_models,
     display_of,
+    find_model,
+    first_model,
+    import_family,
+    is_built_in,
     model_named,
     model_names,
     models_for,
@@ -53,6 +37,7 @@ from playground.models.registry import (
 )
 
 __all__ = [
+    "FAMILIES",
     "Classifier",
     "Counterpart",
     "Diagram",
@@ -79,34 +64,13 @@ __all__ = [
     "algorithm_source",
     "all_models",
     "display_of",
+    "find_model",
+    "first_model",
+    "import_family",
+    "is_built_in",
     "model_named",
     "model_names",
     "models_for",
     "register",
     "unregister",
 ]
-
-# In the order that they are offered.
-for _family in (
-    polynomial,
-    rbf,
-    kernel_ridge,
-    gaussian_process,
-    knn_regression,
-    knn,
-    nca,
-    perceptron,
-    svm,
-    mkl,
-    bayes,
-    logistic,
-    tree,
-    forest,
-    network,
-    kmeans,
-    mixture,
-    pca,
-    ranker,
-):
-    for _kind, _display in _family.MODELS.items():
-        register(_kind, _display)

@@ -1,5 +1,6 @@
 """Models from outside the app. See docs/plugins.md."""
 
+from playground.models import is_built_in
 from playground.plugins.guard import NeverReturned
 from playground.plugins.loading import (
     Plugin,
@@ -14,7 +15,6 @@ from playground.plugins.missing import (
     MissingModel,
     carried_over,
     current,
-    is_built_in,
     model_or_missing,
     restored_model,
     task_of,

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from playground.core.errors import NeedsPoints, PlaygroundError, TooManyPoints
+from playground.core.errors import NeedsPoints, NeverReturned, PlaygroundError, TooManyPoints
 from playground.core.messages import tr
 from playground.core.progress import Cancelled, add_work_time, checkpoint, watched_by
 from playground.core.text import number, shortened, valid_text
@@ -28,10 +28,6 @@ TIME_LIMIT = 10.0  # seconds for one call, unless the plug-in sets its own
 _IMPORT_LIMIT = 60.0  # a large library may take this long
 _NUMBERS_A_SECOND = 2000  # a call on more data gets more time
 _POLL, _GRACE, _MOST_TRIES = 0.02, 0.1, 600
-
-
-class NeverReturned(Exception):
-    """Its message is for users. It is no PlaygroundError, which a sweep would try again after."""
 
 
 class _Call(threading.Thread):

@@ -24,6 +24,7 @@ from playground.models import (
     all_models,
     display_of,
     estimators,
+    find_model,
     model_named,
     register,
     unregister,
@@ -89,6 +90,7 @@ def _failed(source: Source, problem: str) -> Plugin:
 
 def _attempt(source: Source, work: Callable[[], Models]) -> Plugin:
     os.environ.setdefault("MPLBACKEND", "Agg")  # a plot's own window would crash ours
+    all_models()  # it may import any of them, which must not race with another thread's import
     try:
         models = Guard(source).run(work)
     except (PlaygroundError, NeverReturned) as failure:
@@ -233,7 +235,7 @@ def load_plugin(path: str | os.PathLike[str]) -> list[str]:
 def requested_model(name: str) -> type[Model]:
     """For a name that the user has typed, which may be that of an installed plug-in."""
     failures: Iterable[str] = ()
-    if all(kind.name != name for kind in all_models()):
+    if not find_model(name):
         if name.startswith(estimators.PREFIX):
             return estimators.estimator_named(name)
         for plugin in installed_plugins():

@@ -10,11 +10,9 @@ from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.task import Task
 from playground.core.text import quoted, shortened, valid_text
-from playground.models import Fit, Model, Problem, all_models, models_for
+from playground.models import Fit, Model, Problem, find_model, models_for
 from playground.plugins.loading import failure_of
 from playground.plugins.source import Source, source_of
-
-_BUILT_IN = frozenset(all_models())  # this module is imported before any other model is registered
 
 
 @dataclass(frozen=True)
@@ -51,21 +49,17 @@ def _missing(name: str, task: Task, source: Source | None = None) -> type[Missin
     return type(MissingModel.__name__, (MissingModel,), facts)
 
 
-def is_built_in(kind: type[Model]) -> bool:
-    return kind in _BUILT_IN
-
-
 def task_of(name: str, likely: Task) -> Task:
     """That of the model with this name, if there is one."""
-    return next((kind.task for kind in all_models() if kind.name == name), likely)
+    return kind.task if (kind := find_model(name)) else likely
 
 
 def model_or_missing(name: str, task: Task) -> type[Model]:
     """The model of this name for this task, or a stand-in. It never loads anything."""
-    kinds = models_for(task)
-    named = [kind for kind in kinds if kind.name == name]
+    if (kind := find_model(name)) and kind.task is task:
+        return kind
     # An estimator that was saved from Python has not the name that its plug-in gives it.
-    named += [kind for kind in kinds if getattr(kind, "alias", None) == name]
+    named = [kind for kind in models_for(task) if getattr(kind, "alias", None) == name]
     return named[0] if named else _missing(name, task)
 
 

@@ -7,22 +7,27 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from playground.engine.edits import opening
 from playground.lessons.lesson import Lesson
+from playground.models import FAMILIES, import_family
 from playground.ui.faults import notice_of, start_logging
 from playground.ui.state.recovery import orphans
 from playground.ui.window import Window
+from playground.ui.workers.memory import keep_memory_low
 
 _TITLE_BAR = 32
+_PAUSE_MS = 20  # between two imports in idle time
 
 
 def prepare() -> QApplication:
     """The application, set up for a window with worker threads."""
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
+    keep_memory_low()
     app = QApplication.instance() or QApplication(["ML Playground"])
     assert isinstance(app, QApplication)
     app.setApplicationName("ML Playground")
@@ -42,6 +47,20 @@ def report_faults_in(window: Window) -> None:
     sys.excepthook = lambda kind, failure, trace: window.store.notice_posted.emit(
         notice_of(failure)
     )
+
+
+def import_models_when_idle(window: Window) -> None:
+    """One family at a time, so that neither the first picture nor the first click waits."""
+    waiting, timer = list(FAMILIES), QTimer(window, interval=_PAUSE_MS)
+
+    def import_next() -> None:
+        if window.store.report is not None and window.idle and not window.store.in_gesture:
+            import_family(waiting.pop(0))
+        if not waiting:
+            timer.stop()
+
+    timer.timeout.connect(import_next)
+    timer.start()
 
 
 def open_windows(path: Path | None = None, lesson: Lesson | None = None) -> list[Window]:
@@ -86,6 +105,7 @@ def run_windows(
             window.showMaximized()
     report_faults_in(windows[-1])
     windows[-1].plugins.start(plugins, choose)
+    import_models_when_idle(windows[-1])
     for window in windows:
         app.aboutToQuit.connect(window.stop)
     gc.freeze()  # what exists now lives on, so collections need not walk through it

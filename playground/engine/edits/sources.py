@@ -31,7 +31,7 @@ from playground.engine.experiment import Experiment, Pin, new_origin
 from playground.engine.scales import uneven_inputs
 from playground.kernels import Linear
 from playground.kernels.views import with_input_renamed
-from playground.models import Model, models_for
+from playground.models import Model, first_model
 
 _EXAMPLES = {
     Task.REGRESSION: "sine",
@@ -44,7 +44,7 @@ _FEWEST_TO_STAY = 3
 
 def opening() -> Experiment:
     """What the window opens on."""
-    return start(generate(Recipe.usual("sine")), models_for(Task.REGRESSION)[0])
+    return start(generate(Recipe.usual("sine")), first_model(Task.REGRESSION))
 
 
 def _stays_beside(own: Dataset, data: Dataset) -> bool:

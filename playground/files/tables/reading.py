@@ -9,14 +9,12 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import charset_normalizer
 import numpy as np
 
 from playground.core.errors import PlaygroundError, check_limit
 from playground.core.messages import tr, tr_later
 from playground.core.text import quoted, valid_text
 from playground.files.tables import limits
-from playground.files.tables.assembly import assemble
 from playground.files.tables.formats import read_format, read_text_format
 from playground.files.tables.grid import Row, grid_of
 from playground.files.tables.separators import find_separator
@@ -91,6 +89,8 @@ def decode(data: bytes, name: str, chosen: str | None = None) -> tuple[str, str]
             return text, chosen
         wrong = tr_later("Line {line:,} of {name} is not in the encoding {label}: choose another.")
         raise UnknownEncoding(tr(wrong, line=line, name=name, label=quoted(tr(ENCODINGS[chosen]))))
+    import charset_normalizer
+
     match = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
     ).best()
@@ -142,6 +142,8 @@ def parse_text(text: str, name: str, reading: Reading = _AUTOMATIC) -> Table:
     def text_of(row: int) -> str:
         line = grid.lines[row] - 1
         return text[ends[line] - lengths[line] : ends[line]]
+
+    from playground.files.tables.assembly import assemble  # its patterns are slow to compile
 
     return assemble(grid, replace(reading, sheet=None, separator=separator), text_of, abrupt)
 
