@@ -187,27 +187,28 @@ def slides(options):
 
 
 def lesson_frames(options):
-    """Each lesson's first step that has a slider, points in a plane and figures in its text."""
+    """Each lesson's first step with a slider, a plane, and figures or goals that follow."""
+    window, watch = opened(edits.opening())
     for name, lesson in shipped_lessons().items():
         for index in range(len(lesson.steps)):
             page = Page.of(lesson, index)
-            start, quotes = page.start, page.quotes_figures and not page.step.question
+            start, follows = page.start, page.quotes_figures or page.step.challenge
             chosen = not options.models or start.model.name in options.models
-            if not (quotes and chosen and start.data.is_plane and page.step.picture is None):
+            if not (follows and chosen and start.data.is_plane) or page.step.question:
                 continue
-            window, watch = opened(edits.opening())
             window.lesson.start(lesson, index)
-            watch.until(lambda window=window: window.lesson.step is not None and window.idle, 10)
+            watch.until(lambda: window.lesson.step is not None and window.fitter.idle)
+            watch.until(lambda: window.idle, seconds=3)
             slider, size = _slider_of(window), len(window.store.report.split.train)
-            usable = slider is not None and slider.isEnabled() and window.canvas.isVisible()
-            if usable:
-                ours, figure, _ = slid(window, watch, 2 * FRAMES)
+            if slider is None or not (slider.isEnabled() and window.canvas.isVisible()):
                 window.lesson.leave()
-                bare = _bare(window, watch, figure, 2 * FRAMES)
-                yield _ratio(f"slider move in a lesson: {name}", size, ours, bare)
-            shut(window)
-            if usable:
-                break
+                continue
+            (ours, figure, _), pixels = slid(window, watch, 2 * FRAMES), window.canvas.size()
+            window.lesson.leave()
+            bare = _bare(window, watch, figure, pixels, 2 * FRAMES)
+            yield _ratio(f"slider move in a lesson: {name}", size, ours, bare)
+            break
+    shut(window)
 
 
 def _ratio(work, size, ours, bare):
@@ -215,8 +216,7 @@ def _ratio(work, size, ours, bare):
     return Result(work, size, ours, "bare pyqtgraph", bare, slower=most, percentile=95)
 
 
-def _bare(window, watch, figure, frames):
-    pixels = window.canvas.size()
+def _bare(window, watch, figure, pixels, frames):
     watch.until(lambda: window.fitter.idle)
     window.store.visit(edits.opening(), None)  # its chart must not slow the peer
     watch.until(lambda: window.idle)
@@ -236,7 +236,7 @@ def _beside_bare(window, watch, move, frames, rounds):
     for _ in range(rounds):
         times, figure, view = move(window, watch, frames)
         ours += times
-        bare += _bare(window, watch, figure, frames)
+        bare += _bare(window, watch, figure, window.canvas.size(), frames)
     return ours, bare, view
 
 

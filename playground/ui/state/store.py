@@ -121,7 +121,7 @@ class Store(QObject):
         except PlaygroundError as refusal:
             self.refuse(str(refusal))
             return False
-        if edited != self.experiment or edited.origin != self.experiment.origin:
+        if edited.origin != self.experiment.origin or edited != self.experiment:
             steps = len(self._history.past)
             self._history.record(self.experiment, run or self._gesture)
             if len(self._history.past) > steps:

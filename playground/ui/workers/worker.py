@@ -91,6 +91,7 @@ class Worker(QObject):
             self._run(job)
             if self._gate and self._gate.dragging and not job.dropped:
                 time.sleep(max(0, began + job.spacing - time.monotonic()))
+            del job  # or its data would stay in memory until the next one comes
 
     def _run(self, job: Job) -> None:
         gate = self._gate
