@@ -223,10 +223,12 @@ class ChartPanel(QFrame):
             self._refresh()
 
     def _ask(self) -> None:
-        report, staged = self._store.report, self._store.experiment.display.stage == "chart"
+        report, display = self._store.report, self._store.experiment.display
+        # A step may leave the chart out of sight, and still want what it draws on the canvas.
+        shows = display.stage == "chart" or bool(display.chart and self._chart.styles)
         if report is not None and (report.cancelled or report.plugin_failure):
             self._runner.give_up(report.plugin_failure)
-        elif report is not None and (staged or self._store.offers("chart")):
+        elif report is not None and (shows or self._store.offers("chart")):
             self._runner.expect(self._topic, self._question)
             study = partial(self._chart.study, self._question)
             keep = self._chart.many_fits and self._question.data.values.size <= _MOST_KEPT
