@@ -1,8 +1,10 @@
 """The data sets that ship with the app."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from playground.core.data.dataset import Dataset
 from playground.core.data.generators import TEXTBOOK
@@ -21,12 +23,9 @@ from playground.files.importing.tu import read_tu
 from playground.files.resources import SAMPLE_DATA
 from playground.files.rules import RULES, with_rule
 from playground.files.tables.reading import read_table
-from playground.models import Model
-from playground.models.kmeans.model import KMeans
-from playground.models.knn.model import KNN
-from playground.models.mixture.model import Mixture
-from playground.models.network.model import NetworkClassifier
-from playground.models.pca.model import PCA
+from playground.models import Model, model_named
+
+Preset = Callable[[], Model]  # made when it is wanted, since that imports its family
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Sample:
     test_share: float = 0.0
     files: tuple[str, ...] | None = None  # training and test file, if it is not just NAME.csv
     # The models that it opens with, for those tasks that need others than the usual.
-    models: tuple[Model, ...] = ()
+    models: tuple[Preset, ...] = ()
     referred_to: bool = False  # too large for saved files to hold, so its rows must never change
 
     @property
@@ -98,10 +97,10 @@ class Sample:
         return with_models(loaded, self.models)
 
 
-def with_models(experiment: Experiment, models: tuple[Model, ...]) -> Experiment:
+def with_models(experiment: Experiment, presets: tuple[Preset, ...]) -> Experiment:
     """The last for each task becomes its model. The task stays."""
     task = experiment.task
-    for model in sorted(models, key=lambda model: model.task is task):
+    for model in sorted((make() for make in presets), key=lambda model: model.task is task):
         experiment = replace(edits.choose_model(experiment, type(model)), model=model, kernel=None)
     return edits.choose_task(experiment, task)
 
@@ -118,15 +117,20 @@ def sample_named(name: str) -> Sample | None:
     return next((sample for sample in SAMPLES if sample.name == name), None)
 
 
-PHOTO_MODEL = KMeans(k=8, restarts=1)  # what the window opens a picture with
-PHOTO_MODELS = Mixture(k=8, covariance="spherical", restarts=1), PHOTO_MODEL
-_IMAGE_MIXTURE = Mixture(k=10, covariance="spherical", restarts=1)
+def _preset(name: str, **settings: Any) -> Preset:
+    return lambda: model_named(name)(**settings)
+
+
+PHOTO_MODELS = (
+    _preset("mixture", k=8, covariance="spherical", restarts=1),
+    _preset("kmeans", k=8, restarts=1),
+)
 IMAGE_MODELS = (
-    NetworkClassifier(layers=(32,)),
-    KNN(k=7),
-    _IMAGE_MIXTURE,
-    KMeans(k=10, restarts=1),
-    PCA(components=20),
+    _preset("network", layers=(32,)),
+    _preset("knn", k=7),
+    _preset("mixture", k=10, covariance="spherical", restarts=1),
+    _preset("kmeans", k=10, restarts=1),
+    _preset("pca", components=20),
 )
 _TREES = 120
 _CURVE, _OBJECTS = (Task.REGRESSION,), (Task.CLASSIFICATION, Task.PROJECTION, Task.RANKING)

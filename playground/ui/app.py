@@ -28,6 +28,10 @@ def prepare() -> QApplication:
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
     keep_memory_low()
+    # The arrays are small: more threads would only spin on the core that paints. The variable is
+    # for scipy's own copy of the library, which loads later.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    threadpool_limits(1, "blas")
     app = QApplication.instance() or QApplication(["ML Playground"])
     assert isinstance(app, QApplication)
     app.setApplicationName("ML Playground")
@@ -36,10 +40,6 @@ def prepare() -> QApplication:
     app.collector = GarbageCollector()  # type: ignore[attr-defined]
     # By default, each call into Qt could wait 5 ms for a busy worker to let go of the interpreter.
     sys.setswitchinterval(0.0002)
-    # The arrays are small: more threads would only spin on the core that paints. The variable is
-    # for scipy's own copy of the library, which loads later.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    threadpool_limits(1, "blas")
     return app
 
 

@@ -18,7 +18,7 @@ Y = [0, 0, 0, 1, 1, 1]
 
 def test_importing_it_loads_neither_qt_nor_scipy():
     done = subprocess.run(
-        [sys.executable, "-c", "import sys, playground; print(*sys.modules)"],
+        [sys.executable, "-c", "import sys; from playground import *; print(*sys.modules)"],
         cwd=Path(playground.__file__).parent.parent,
         capture_output=True,
         text=True,

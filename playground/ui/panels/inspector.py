@@ -68,7 +68,7 @@ class Inspector(QWidget):
         self.view = GalleryView(store, lambda: self.node_label.currentText().strip() or "C")
         self.pad = Pad(store)
         self.card = VerdictCard(store)
-        self.entry = configured(QLineEdit(clearButtonEnabled=True), accessibleName=tr("New input"))
+        self.entry = configured(QLineEdit(), accessibleName=tr("New input"))
         self.add = push_button(
             "", self._add, tr("Make it a point of the class chosen above the map")
         )
@@ -140,6 +140,7 @@ class Inspector(QWidget):
             data.shows_images and data.image_shape == _DIGIT_SHAPE and now.task.is_spatial
         )
         self._typing.setVisible(data.objects is not None)
+        self.entry.setClearButtonEnabled(data.objects is not None)  # its icon takes 60 ms to load
         self.value.follow(now)
         self.node_label.setVisible(data.kind is Kind.GRAPHS)
         self.entry.setPlaceholderText(tr(_PROMPTS.get(data.kind, "")))
