@@ -1,0 +1,1 @@
+"""Keeps the catalogues in assets/locale up to date. See docs/languages.md."""
