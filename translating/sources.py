@@ -37,7 +37,7 @@ ARGPARSE = (
 )
 
 
-def _calls(file: BinaryIO, *_: Any) -> Iterator[tuple[int, str, tuple[str, ...], list[str]]]:
+def _calls(file: BinaryIO, *_: Any, **__: Any) -> Iterator[tuple[int, str, tuple, list]]:
     """An extractor for Babel. Its own reads tokens, and misses a call inside an f-string."""
     calls = (node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call))
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
