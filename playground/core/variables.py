@@ -1,5 +1,6 @@
 """Columns as a person reads and types them: a category's indicators together make one variable."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -62,7 +63,7 @@ class Variable:
             return date_texts(numbers)
         levels = self.levels
         write = (lambda index: levels[int(index)]) if levels else exact
-        return ["" if np.isnan(x) else write(x) for x in numbers.tolist()]
+        return ["" if math.isnan(x) else write(x) for x in numbers.tolist()]
 
     def brief(self, point: Floats) -> str:
         """Its value at one point, for a caption."""

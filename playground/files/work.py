@@ -70,9 +70,11 @@ class Work(Generic[T]):
     def is_saved(self, value: T) -> bool:
         return value == self.file.value and self.file.intact if self.file else value == self.example
 
-    def save(self, path: Path) -> None:
-        self.write(self.value, path)
-        self.file = Copy(path.absolute(), stamp_of(path), self.value)
+    def save(self, path: Path, value: T | None = None) -> None:
+        """`value` is the state that was asked for, if the work may have gone on since."""
+        value = self.value if value is None else value
+        self.write(value, path)
+        self.file = Copy(path.absolute(), stamp_of(path), value)
 
     def back_up(self, value: T, path: Path | None) -> None:
         """The earlier backup goes only once the new one, if one is wanted, is on the disk."""

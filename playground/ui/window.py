@@ -109,7 +109,7 @@ class Window(QMainWindow):
         self.chart.pick_asked.connect(partial(pick_unless_worse, store, picking))
         self.inside = InsidePanel(store, self._runner().worker)
         self.guess = GuessPanel(store)
-        self.editing = PreciseEditing(self, store, self.stage)
+        self.editing = PreciseEditing(self, store, self.stage, self.file_tasks)
         self.sampling = AnotherSample(self, store, self.stage, self.viewport)
         self.commands = Commands(self, self)
         self.workspace = Workspace(store, self._panels())

@@ -14,6 +14,7 @@ from playground.core.data.dataset import Dataset, Role, measured_columns
 from playground.core.dates import date_text
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
+from playground.core.progress import checkpoint
 from playground.core.text import exact, listed, quoted
 from playground.core.variables import Variable, variables
 from playground.engine.edits import point_edits
@@ -26,6 +27,7 @@ from playground.files.tables import cells
 ROLE_NAMES = tr_later("train"), tr_later("test")
 # Whether each means a test point. An exported CSV has the first three.
 _ROLE_WORDS = {"train": False, "validation": False, "test": True, "training": False}
+_ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +128,9 @@ class Sheet:
         text = io.StringIO()
         writer = csv.writer(text, delimiter="\t", lineterminator="\n")
         writer.writerows([[self.titles[column] for column in columns]] * headed)
-        writer.writerows(zip(*(self.texts(places, column) for column in columns), strict=True))
+        for some in np.array_split(places, len(places) // _ROWS_AT_ONCE + 1):
+            checkpoint()
+            writer.writerows(zip(*(self.texts(some, column) for column in columns), strict=True))
         return text.getvalue()
 
 
@@ -218,7 +222,9 @@ def write(
         for code, name in enumerate(edited.data.classes):
             edited = point_edits.relabel(edited, ids[names == name], code)
     if sheet.role_column in block:
-        wanted = np.array([_is_test(word) for word in block[sheet.role_column]])
+        words = block[sheet.role_column].tolist()
+        meanings = {word: _is_test(word) for word in dict.fromkeys(words)}
+        wanted = np.array([meanings[word] for word in words])
         # A point that the test share holds out is a test point already.
         differs = wanted != (edited.data.roles[edited.data.ids.searchsorted(ids)] != Role.TRAIN)
         for role in (True, False):

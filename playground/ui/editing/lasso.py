@@ -80,7 +80,9 @@ def box_around(pixels: Floats, store: Store) -> QRectF:
     if not len(pixels):
         return QRectF()
     margin = _MARGIN * store.look.scale
-    return QRectF(QPointF(*pixels.min(axis=0) - margin), QPointF(*pixels.max(axis=0) + margin))
+    x, y = pixels.T  # ten times quicker than along the first axis
+    box = QRectF(QPointF(x.min(), y.min()), QPointF(x.max(), y.max()))
+    return box.adjusted(-margin, -margin, margin, margin)
 
 
 def can_move(store: Store) -> bool:
@@ -101,8 +103,11 @@ def selection_marks(context: ToolContext, boxed: bool) -> Iterator[Mark]:
     frame = context.frame()
     pixels = frame.to_pixels(xy)
     if len(xy) > _CROWD:
-        squares = (pixels // _CELL).clip(-1, _MOST_CELLS - 2) @ (1, _MOST_CELLS)
-        xy = xy[np.unique(squares.astype(int), return_index=True)[1]]
+        squares = np.floor(pixels / _CELL).clip(-1, _MOST_CELLS - 2) @ (1, _MOST_CELLS)
+        squares = squares.astype(int) - int(squares.min())
+        last = np.full(squares.max() + 1, -1)
+        last[squares] = np.arange(len(xy))
+        xy = xy[last[last >= 0]]
     yield Dots("selected", xy, sizes=np.full(len(xy), 0.6 if len(xy) < _CROWD / 4 else 0.4))
     if boxed and can_move(context.store):
         box = box_around(pixels, context.store)

@@ -14,17 +14,19 @@ from playground.ui.editing.bars import BrushBar, GroupBar
 from playground.ui.editing.names import AxisNameBox
 from playground.ui.editing.table import TableWindow
 from playground.ui.state.store import Store
+from playground.ui.workers.file_tasks import FileTasks
 
 _TABLE_WIDTH = 300  # pixels
 _ABOVE_TABLE = 0.28  # of the window's height, which leaves the errors in sight
 
 
 class PreciseEditing(QObject):
-    def __init__(self, window: QWidget, store: Store, stage: Stage) -> None:
+    def __init__(self, window: QWidget, store: Store, stage: Stage, tasks: FileTasks) -> None:
         super().__init__(window)
         self._window = window
         self._store = store
         self._stage = stage
+        self._tasks = tasks
         self._canvas = stage.panes[0].canvas
         self.brush_bar = BrushBar(store, stage)
         self.group_bar = GroupBar(store, stage)
@@ -52,7 +54,7 @@ class PreciseEditing(QObject):
     def table(self) -> TableWindow:
         """Made on first use, beside the plot as far as the screen allows."""
         window, stage = self._window, self._stage
-        table = TableWindow(window, self._store, self._canvas)
+        table = TableWindow(window, self._store, self._canvas, self._tasks)
         top = round(_ABOVE_TABLE * window.height())
         left = stage.mapTo(window, stage.rect().topRight()).x() + 2
         place = QRect(left, top, max(window.width() - left, _TABLE_WIDTH), window.height() - top)

@@ -1,6 +1,7 @@
 """A small window with the table of the points, and the buttons that act on its rows."""
 
 from functools import partial
+from operator import call
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
@@ -17,20 +18,24 @@ from playground.ui.editing.table_model import PointsModel
 from playground.ui.editing.table_view import PointsView
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column, icon_button, label, row
+from playground.ui.workers.file_tasks import FileTasks
 from playground.ui.workers.worker import single_shot
 
 _DRAG_MS = 100  # between looks at the points, while they are being dragged
+# More than this is copied or pasted in the background.
+_MOST_CELLS, _MOST_CHARACTERS = 20_000, 100_000
 _KEYS = QKeySequence.StandardKey
 
 
 class TableWindow(QWidget):
     """It listens to the store only while it is open."""
 
-    def __init__(self, window: QWidget, store: Store, canvas: Canvas) -> None:
+    def __init__(self, window: QWidget, store: Store, canvas: Canvas, tasks: FileTasks) -> None:
         super().__init__(window, Qt.WindowType.Tool)
         self.setWindowTitle(tr("Points"))
         self._store = store
         self._canvas = canvas
+        self._tasks = tasks
         self.points = PointsModel(store)
         self.view = PointsView(store, self.points)
         self.message = label(name="mistake", wrap=True)
@@ -142,7 +147,15 @@ class TableWindow(QWidget):
         if not len(rows):
             rows, columns = np.arange(len(sheet.rows)), range(len(sheet.titles))
         whole = len(rows) == len(sheet.rows) and len(columns) == len(sheet.titles)
-        QGuiApplication.clipboard().setText(sheet.copied(rows, columns, headed=whole))
+        text = partial(sheet.copied, rows, columns, headed=whole)
+        if len(rows) * len(columns) > _MOST_CELLS:
+            self._tasks.run(tr("Copying…"), text, self._finish_copying)
+        else:
+            QGuiApplication.clipboard().setText(text())
+
+    def _finish_copying(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self._store.notice_posted.emit(Notice("hint", tr("Copied to the clipboard.")))
 
     def paste(self) -> None:
         """From the first selected cell, or else as new rows."""
@@ -156,7 +169,11 @@ class TableWindow(QWidget):
             self._say(tr("The selected rows are not next to each other. Click one cell first."))
             return
         text = QGuiApplication.clipboard().text()
-        self.points.write(first, partial(read_block, sheet, text, first, left))
+        read = partial(read_block, sheet, text, first, left)
+        if len(text) > _MOST_CHARACTERS:
+            self._tasks.run(tr("Reading…"), self.points.writing(first, read), call, self._say)
+        else:
+            self.points.write(first, read)
 
     def event(self, event: QEvent) -> bool:
         """The main window's Copy and Paste would take the picture, and replace the data."""

@@ -1,6 +1,7 @@
 """The sheet of points, as Qt's views want it. Only the cells on show are ever worked out."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from playground.core.arrays import Array
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.text import number
+from playground.engine.experiment import Experiment
 from playground.ui.editing import cells
 from playground.ui.panels.classes import class_icon
 from playground.ui.state.store import Store
@@ -126,15 +128,32 @@ class PointsModel(QAbstractTableModel):
 
     def write(self, row: int, read: Callable[[], Mapping[int, Array]]) -> bool:
         """All of the block as one edit, or else none of it."""
-        store = self._store
         try:
-            if not (block := read()):
-                return True
-            label, test = store.brush.label, store.brush.test
-            edited = cells.write(store.experiment, row, block, label, test, store.withholds_test)
+            finish = self.writing(row, read)()
         except PlaygroundError as refusal:
             self.refused.emit(str(refusal))
             return False
-        store.edit_points(lambda _: edited)
-        self.written.emit(row, len(next(iter(block.values()))))
+        finish()
         return True
+
+    def writing(
+        self, row: int, read: Callable[[], Mapping[int, Array]]
+    ) -> Callable[[], Callable[[], None]]:
+        """The slow part of `write`, which any thread may do. It returns the rest."""
+        store, before, brush = self._store, self._store.experiment, self._store.brush
+        withheld = store.withholds_test
+
+        def prepare() -> Callable[[], None]:
+            if not (block := read()):
+                return lambda: None
+            edited = cells.write(before, row, block, brush.label, brush.test, withheld)
+            return partial(finish, edited, len(next(iter(block.values()))))
+
+        def finish(edited: Experiment, count: int) -> None:
+            if store.experiment is not before:
+                self.refused.emit(tr("You made another change while the text was being read."))
+                return
+            store.edit_points(lambda _: edited)
+            self.written.emit(row, count)
+
+        return prepare

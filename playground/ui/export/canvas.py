@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QRectF
 
 from playground.core.errors import PlaygroundError
 from playground.core.marks import Box, Figure, View
-from playground.engine.charts import chart_of
+from playground.engine.charts import Chart, chart_of
 from playground.engine.charts.layer import ChartLayer
-from playground.engine.evaluate import evaluate
+from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import errors_line, title_of
 from playground.engine.photos import compresses
@@ -50,6 +51,21 @@ _MOST_SAMPLES = 2_000_000
 _ONE_PANE, _EACH_PANE = (560, 440), (330, 290)  # the least room, in the units of the screen
 
 
+class Answers:
+    """Keeps a chart's last answer, which a page may need for the chart and for the canvas too."""
+
+    def __init__(self) -> None:
+        self._asked: object = None
+        self._answer: Any = None
+
+    def of(self, chart: Chart[Any], experiment: Experiment, report: Report | None = None) -> Any:
+        question = chart.question(experiment)
+        if self._asked != (chart.name, question):
+            *_, self._answer = chart.study(question, report)
+            self._asked = chart.name, question
+        return self._answer
+
+
 class CanvasSheets:
     """A `series` of pages keeps one layout, and reuses its fits."""
 
@@ -60,7 +76,9 @@ class CanvasSheets:
         box: Box | None = None,
         words: Words = NO_WORDS,
         series: bool = False,
+        answers: Answers | None = None,
     ) -> None:
+        self.answers = answers or Answers()
         self._pixels = width, height
         self._box = box
         self._words = words
@@ -118,7 +136,7 @@ class CanvasSheets:
         for index, pane in panes.items():
             fitted = Picture(evaluate(pane), map=maps[index])
             self.pictures[index] = picture_of(pane, View(self._box, 24, 24), fitted)
-        figures = [_figure(self.pictures[index], self._box, index == 0) for index in panes]
+        figures = [self._figure(self.pictures[index], self._box, index == 0) for index in panes]
         keys = shared_legend(figures).legend
         # Later frames may have more to explain.
         self._legend_rows = rows_needed(keys, room.width() - 2 * MARGIN, PRINT) + self._series
@@ -143,7 +161,7 @@ class CanvasSheets:
         earlier = self.pictures[index]
         if self._frame is None:
             assert self._box is not None
-            first = Placed(_figure(earlier, self._box), rect, legend_rows=0)
+            first = Placed(self._figure(earlier, self._box), rect, legend_rows=0)
             self._frame = layout_of(first, shared_aspect(live))
         zoom = self._pixels[0] / sheet.size.width()
         fineness = zoom if self._series else max(zoom, 2)
@@ -152,16 +170,15 @@ class CanvasSheets:
         picture = self.pictures[index] = picture_of(pane, view, earlier)
         if chart_of(pane).shows_resamples and pane.data.is_plane and picture.report.trained:
             picture = replace(picture, marks=(*picture.marks, *resampled_marks(pane, view)))
-        return Placed(_figure(picture, view.box, index == 0), rect, legend_rows=0)
+        return Placed(self._figure(picture, view.box, index == 0), rect, legend_rows=0)
 
-
-def _figure(picture: Picture, box: Box, live: bool = False) -> Figure:
-    report, pane = picture.report, picture.report.experiment
-    guessed = picture.guess.marks if picture.guess else ()
-    marks = [*picture.marks, *guessed, *point_marks(pane, report, picture.map)]
-    figure = canvas_figure(pane, box, marks)
-    if live and report.trained and (chart := chart_of(pane)).styles:
-        with suppress(PlaygroundError):  # the chart has nothing to show, on screen either
-            *_, answer = chart.study(chart.question(pane), report)
-            figure = ChartLayer.of(chart, answer, pane).added_to(figure, hidden_roles(pane))
-    return replace(figure, legend=(*class_keys(pane, report), *figure.legend))
+    def _figure(self, picture: Picture, box: Box, live: bool = False) -> Figure:
+        report, pane = picture.report, picture.report.experiment
+        guessed = picture.guess.marks if picture.guess else ()
+        marks = [*picture.marks, *guessed, *point_marks(pane, report, picture.map)]
+        figure = canvas_figure(pane, box, marks)
+        if live and report.trained and (chart := chart_of(pane)).styles:
+            with suppress(PlaygroundError):  # the chart has nothing to show, on screen either
+                answer = self.answers.of(chart, pane, report)
+                figure = ChartLayer.of(chart, answer, pane).added_to(figure, hidden_roles(pane))
+        return replace(figure, legend=(*class_keys(pane, report), *figure.legend))

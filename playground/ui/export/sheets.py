@@ -23,7 +23,7 @@ from playground.engine.scene.timeline import Timeline
 from playground.engine.validation.ranges import suited
 from playground.engine.validation.sweep import slider_of, stops_of
 from playground.models import Iterative
-from playground.ui.export.canvas import CanvasSheets
+from playground.ui.export.canvas import Answers, CanvasSheets
 from playground.ui.export.page import NO_WORDS, Words, framed, height_of, page_size, written_above
 from playground.ui.export.scene import Placed, Sheet
 from playground.ui.widgets.fitted_text import unbroken
@@ -43,10 +43,9 @@ def subjects(experiment: Experiment) -> dict[str, str]:
     return found | ({FEATURES: tr("Feature space")} if FEATURES in dict(layers(experiment)) else {})
 
 
-def plot_of(experiment: Experiment, name: str) -> Plot:
+def plot_of(experiment: Experiment, name: str, answers: Answers | None = None) -> Plot:
     chart = next(chart for chart in charts_for(experiment) if chart.name == name)
-    *_, answer = chart.study(chart.question(experiment))
-    return chart.plot(answer, experiment)
+    return chart.plot((answers or Answers()).of(chart, experiment), experiment)
 
 
 def check_subject(experiment: Experiment, what: str) -> None:
@@ -78,7 +77,8 @@ def sheet_of(
     size = page_size(width, height, _LEAST_FOR_CHART)
     texts, room = framed(size, words)
     title = "" if words.title.strip() else title_of(experiment)
-    return _with_chart(Sheet(size, [], texts), experiment, what, title, room)
+    figure, finding = chart_figure(experiment, what)
+    return with_figure(Sheet(size, [], texts), figure, title, finding, room)
 
 
 def _both(
@@ -95,13 +95,9 @@ def _both(
     title = chart.title_for(experiment)
     if len(panes := experiment.panes()) > 1:  # it is about the live one
         title = f"{title} · {title_of(experiment, panes)}"
-    sheet = _with_chart(Sheet(size, [], texts), experiment, chart.name, title, room)
+    figure, finding = figure_of(plot_of(experiment, chart.name, canvas.answers))
+    sheet = with_figure(Sheet(size, [], texts), figure, title, finding, room)
     return canvas.added_to(sheet, experiment, first)
-
-
-def _with_chart(sheet: Sheet, experiment: Experiment, what: str, title: str, room: QRectF) -> Sheet:
-    figure, finding = chart_figure(experiment, what)
-    return with_figure(sheet, figure, title, finding, room)
 
 
 def with_figure(sheet: Sheet, figure: Figure, title: str, finding: str, room: QRectF) -> Sheet:

@@ -20,7 +20,7 @@ from playground.engine.scene.canvas import layers, shows
 from playground.engine.scene.maps import map_of
 from playground.engine.scene.panes import on_show
 from playground.lessons.handout import Staged
-from playground.ui.export.canvas import CanvasSheets
+from playground.ui.export.canvas import Answers, CanvasSheets
 from playground.ui.export.formats import pictures_of, play
 from playground.ui.export.scene import PRINT, Sheet, on_gui_thread, recording
 from playground.ui.export.sheets import FEATURES, chart_figure, figure_of, plot_of, with_figure
@@ -55,9 +55,9 @@ def stage_bands(staged: Staged, width: float) -> list[Band]:
 def _stage(staged: Staged, width: int) -> Iterator[Band]:
     experiment = staged.experiment
     stage, photo = experiment.display.stage, compresses(experiment)
-    plot = Plot()
+    plot, answers = Plot(), Answers()
     if stage == "chart" or (staged.with_chart and stage == "canvas" and not photo):
-        plot = _plot(staged)
+        plot = _plot(staged, answers)
     if stage == "inside":
         report = evaluate(experiment)
         yield from _details([_scores(experiment), *report.details], width)
@@ -71,7 +71,7 @@ def _stage(staged: Staged, width: int) -> Iterator[Band]:
         yield from _details([_scores(experiment)], width)
     else:
         crowded = len(on_show(experiment)) > 1 or _has_features(experiment)
-        yield _row(experiment, width, canvas=True, plot=Plot() if crowded else plot)
+        yield _row(experiment, width, canvas=True, plot=Plot() if crowded else plot, answers=answers)
         if crowded and plot.figure is not None:
             yield _row(experiment, width, canvas=False, plot=plot)
         yield from _details(() if plot.figure else plot.details, width)
@@ -79,9 +79,9 @@ def _stage(staged: Staged, width: int) -> Iterator[Band]:
             yield from _gallery(experiment, width, _CARDS)
 
 
-def _plot(staged: Staged) -> Plot:
+def _plot(staged: Staged, answers: Answers) -> Plot:
     try:
-        plot = plot_of(staged.experiment, chart_of(staged.experiment).name)
+        plot = plot_of(staged.experiment, chart_of(staged.experiment).name, answers)
     except PlaygroundError as nothing:
         return Plot(note=str(nothing))
     return plot.without_shortcuts() if staged.in_challenge else plot
@@ -99,7 +99,7 @@ def _has_cards(experiment: Experiment) -> bool:
     return experiment.data.shows_images or experiment.data.objects is not None
 
 
-def _row(experiment: Experiment, width: int, canvas: bool, plot: Plot) -> Band:
+def _row(experiment: Experiment, width: int, canvas: bool, plot: Plot, answers: Answers | None = None) -> Band:
     """The canvas, a chart, or the two side by side."""
     panes = len(on_show(experiment)) if canvas else 1
     height = _PHOTO if canvas and compresses(experiment) else _PANES if panes > 3 else _PLOT
@@ -114,7 +114,7 @@ def _row(experiment: Experiment, width: int, canvas: bool, plot: Plot) -> Band:
     elif panes == 1 and experiment.task.is_spatial and not compresses(experiment):
         room, height = QRectF((width - _PLANE[0]) // 2, 0, *_PLANE), _PLANE[1]
     if canvas:
-        sheet = CanvasSheets(width, height).added_to(sheet, experiment, room)
+        sheet = CanvasSheets(width, height, answers=answers).added_to(sheet, experiment, room)
     return _band(pictures_of(sheet, vector=True), height)
 
 

@@ -3,18 +3,18 @@
 import io
 import os
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QLockFile, QMimeData, QObject, Signal
+from PySide6.QtCore import QByteArray, QCoreApplication, QEvent, QLockFile, QMimeData, QObject, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog, QMainWindow
 
 from playground.core.data.dataset import Dataset
 from playground.core.data.photo import check_photo_size
-from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.task import Task
 from playground.core.text import valid_text
@@ -36,6 +36,7 @@ from playground.lessons.lesson_files import is_lesson, open_lesson
 from playground.models import Model
 from playground.ui.dialogs.preview.choice import Choice, first_choice
 from playground.ui.dialogs.preview.dialog import Preview
+from playground.ui.faults import notice_of
 from playground.ui.state.recovery import Keeper, home_of, kept_work
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
@@ -43,6 +44,7 @@ from playground.ui.widgets.basic import ask_where_to_save
 from playground.ui.workers.file_tasks import FileTasks
 
 _MOST_RECENT = 8
+_MOST_SAVED_AT_ONCE = 50_000  # cells
 _PATTERNS = (
     "*.playground *.lesson *.answers *.csv *.tsv *.txt *.dat *.data *.gz *.xlsx "
     "*.xls *.ods *.arff *.tab *.libsvm *.svm *.svmlight *.json *.jsonl *.ndjson *.npy *.npz *.mat "
@@ -93,11 +95,34 @@ def _pasted_photo(image: QImage) -> Dataset:
     return photo_dataset(file.getvalue(), name)
 
 
+def _save(work: ExperimentWork, value: Experiment, path: Path | None) -> tuple[Path, Notice]:
+    """Where it went, and what to tell the user."""
+    if path is None:
+        assert work.file is not None
+        asked, path = work.file.path, path_to_save(work.file)
+    else:
+        asked = path
+    work.save(path, value)
+    if path == asked:
+        text = tr("Saved {name}.", name=valid_text(path.name))
+        if work.withholds_test and value.has_test_points:
+            text = " ".join([text, tr("The challenge's test points are left out.")])
+        return path, Notice("hint", text)
+    text = tr(
+        "{name} was changed elsewhere, so yours is saved beside it, as {copy}. "
+        "To replace it, use File ▸ Save as.",
+        name=asked.name,
+        copy=path.name,
+    )
+    return path, Notice("warning", valid_text(text))
+
+
 class Document(QObject):
     lesson_opened = Signal(object)
     answers_opened = Signal(object)  # an AnswersFile
     draft_opened = Signal(object)  # the Copy of a draft lesson
     replacing = Signal()  # other work is about to take the window
+    _written = Signal(object, object)  # where a save went, if anywhere, and a Notice about it
 
     def __init__(self, window: QMainWindow, store: Store, file_tasks: FileTasks) -> None:
         super().__init__(window)
@@ -111,6 +136,8 @@ class Document(QObject):
         self.preview: Preview | None = None
         self.keeper = Keeper()
         self.keeper.checked.connect(self._show_safety)
+        self._saving: Future[str] | None = None
+        self._written.connect(self._show_saved)
         store.changed.connect(self._follow)
         self._follow()
 
@@ -158,6 +185,8 @@ class Document(QObject):
             self.open(Path(name))
 
     def open(self, path: Path) -> None:
+        if self._saving and path.suffix == SUFFIX:
+            self._saving.result()  # it may be this very file
         kept = path in kept_work()
         # Stamped before it is read, so that a change meanwhile is noticed.
         copy = partial(Copy, path.absolute(), stamp_of(path))
@@ -288,16 +317,10 @@ class Document(QObject):
         self.store.notice_posted.emit(Notice("hint", text, button, reopen))
 
     def save(self) -> None:
-        if (file := self.work.file) is None:
+        if self.work.file is None:
             self.save_as()
-        elif self.save_to(path := path_to_save(file)) and path != file.path:
-            text = tr(
-                "{name} was changed elsewhere, so yours is saved beside it, as {copy}. "
-                "To replace it, use File ▸ Save as.",
-                name=file.path.name,
-                copy=path.name,
-            )
-            self.store.notice_posted.emit(Notice("warning", valid_text(text)))
+        else:
+            self.save_to(None)
 
     def save_as(self) -> None:
         file, data = self.work.file, self.store.experiment.data
@@ -305,22 +328,41 @@ class Document(QObject):
         if path := ask_where_to_save(self._window, tr("Save the experiment"), name, SUFFIX):
             self.save_to(path)
 
-    def save_to(self, path: Path) -> bool:
-        try:
-            self.work.save(path)
-        except PlaygroundError as failure:
-            self.store.refuse(tr("{cause} Nothing was lost: try File ▸ Save as.", cause=failure))
-            return False
-        remember(path)
+    def save_to(self, path: Path | None) -> bool:
+        """Without a path, to the work's own file. False if that has failed already.
+
+        Large work is written while the user goes on.
+        """
+        work, value = self.work, self.work.value
+
+        def write() -> str:
+            try:
+                self._written.emit(*_save(work, value, path))
+            except Exception as cause:
+                failure = notice_of(cause).text
+                text = tr("{cause} Nothing was lost: try File ▸ Save as.", cause=failure)
+                self._written.emit(None, Notice("error", valid_text(text)))
+                return failure
+            return ""
+
+        self._saving = self.keeper.in_turn(write)
+        if sum(data.values.size for data in value.data_sets) > _MOST_SAVED_AT_ONCE:
+            self.store.notice_posted.emit(Notice("hint", tr("Saving…")))
+            return True
+        failure = self._saving.result()
+        QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
+        return not failure
+
+    def _show_saved(self, path: Path | None, notice: Notice) -> None:
+        if path is not None:
+            remember(path)
         self._show_title()
-        text = tr("Saved {name}.", name=valid_text(path.name))
-        if self.work.withholds_test and self.work.value.has_test_points:
-            text = " ".join([text, tr("The challenge's test points are left out.")])
-        self.store.notice_posted.emit(Notice("hint", text))
-        return True
+        self.store.notice_posted.emit(notice)
 
     def close(self) -> bool:
         """Whether the window may close. Work is lost only at a second try, with nothing changed."""
+        if self._saving and not self._saving.done() and self._saving.result():
+            return False  # the user must see that it failed
         failure = self.keeper.keep_all()
         if not failure or self._refused == self.keeper.values:
             return True

@@ -6,8 +6,8 @@ All other work is kept where the File menu finds it. Only mere settings are ever
 
 import os
 import time
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -102,6 +102,11 @@ class Keeper(QObject):
     @property
     def values(self) -> list[object]:
         return [work.value for work in self._held.values() if work]
+
+    def in_turn(self, write: Callable[[], str]) -> Future[str]:
+        """On the writing thread: after all earlier writes, and before the window can close."""
+        self._last = self._thread.submit(write)
+        return self._last
 
     def keep_all(self) -> str:
         """Before the window closes. Returns why that failed, or nothing."""
