@@ -7,6 +7,7 @@ import sys
 import tempfile
 
 from tests.benchmarks.timing import Result, in_turn
+from tests.benchmarks.visits import visits
 
 # Each ends its process as soon as the event that paints the picture has been dealt with.
 _OURS = """
@@ -100,3 +101,4 @@ def memory(options):
         yield Result(
             "memory: 10,000 edits, 500 models", 200, note=json.loads(_run(_WINDOW + _LONG))
         )
+        yield from visits()

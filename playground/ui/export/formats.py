@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QApplication
 from playground.core.errors import PlaygroundError
 from playground.core.marks import Box, Field, Regions
 from playground.core.messages import tr
-from playground.core.progress import part
+from playground.core.progress import checkpoint, part
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
@@ -141,7 +141,7 @@ def pictures_of(sheet: Sheet, vector: bool) -> list[QPicture]:
                 for mark in figure.marks
             ]
             figure = replace(figure, marks=tuple(marks))
-        pictures.append(recorded(replace(placed, figure=figure), look))
+        pictures += recorded(replace(placed, figure=figure), look)
     return [*pictures, recorded_words(sheet)]
 
 
@@ -149,6 +149,7 @@ def play(pictures: list[QPicture], painter: QPainter) -> None:
     # A picture plays at the device's resolution over the screen's.
     painter.scale(*[pictures[0].logicalDpiX() / painter.device().logicalDpiX()] * 2)
     for picture in pictures:
+        checkpoint()
         painter.drawPicture(0, 0, picture)
 
 

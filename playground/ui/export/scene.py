@@ -1,16 +1,18 @@
 """Lays out and records a page's plots. Graphics items live on the GUI thread, whoever asks."""
 
 import atexit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from itertools import groupby
 from typing import TypeVar, cast
 
 import pyqtgraph as pg
 import shiboken6
-from PySide6.QtCore import QCoreApplication, QObject, QRectF, QSizeF, QThread, QTimer
+from PySide6.QtCore import QCoreApplication, QObject, QRectF, QSizeF, Qt, QThread, QTimer
 from PySide6.QtGui import QFont, QPainter, QPicture
+from PySide6.QtWidgets import QGraphicsItem
 
 from playground.core.marks import Figure
 from playground.core.progress import checkpoint
@@ -18,9 +20,12 @@ from playground.ui.plots.frame import Frame
 from playground.ui.plots.legend import Legend
 from playground.ui.plots.look import Look
 from playground.ui.plots.plot import FigurePlot
+from playground.ui.plots.symbols import DotsItem, Run, Symbols
 from playground.ui.widgets import fitted_text
 
 PRINT = Look(vector=True)
+_PIECE = 2000  # symbols in one picture. Nothing else can run while Qt plays one
+_UNSEEN = QGraphicsItem.GraphicsItemFlag.ItemHasNoContents
 Result = TypeVar("Result")
 
 
@@ -97,18 +102,55 @@ def layout_of(placed: Placed, aspect: float | None) -> Frame:
 def recording(paint: Callable[[QPainter], None]) -> QPicture:
     """A painting, which any thread can play on any device."""
 
-    def record() -> QPicture:
-        picture = QPicture()
-        with QPainter(picture) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            paint(painter)
-        return picture
-
-    return on_gui_thread(record)
+    return on_gui_thread(partial(_record, paint))
 
 
-def recorded(placed: Placed, look: Look) -> QPicture:
-    return recording(lambda p: _draw(placed, look).scene().render(p, placed.rect, placed.rect))
+def _record(paint: Callable[[QPainter], None]) -> QPicture:
+    picture = QPicture()
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint(painter)
+    return picture
+
+
+def recorded(placed: Placed, look: Look) -> list[QPicture]:
+    """From the bottom up. The GUI thread records all but the crowds of points."""
+    layers = on_gui_thread(partial(_layers, placed, look))
+    return [picture for layer in layers for picture in layer]
+
+
+def _layers(placed: Placed, look: Look) -> list[Iterator[QPicture]]:
+    plot = _draw(placed, look)
+    scene, layers = plot.scene(), list[Iterator[QPicture]]()
+    stack = scene.items(Qt.SortOrder.AscendingOrder)
+    stack = [item for item in stack if item.isVisible() and not item.flags() & _UNSEEN]
+    for crowded, group in groupby(stack, lambda i: isinstance(i, DotsItem) and i.symbols.crowded):
+        if crowded:
+            layers += (_crowd(i.symbols, plot.frame, plot.vb.sceneBoundingRect()) for i in group)
+            continue
+        others = set(stack) - set(group)
+        try:
+            for item in others:
+                item.setFlag(_UNSEEN, True)
+            layers.append(iter([_record(lambda p: scene.render(p, placed.rect, placed.rect))]))
+        finally:
+            for item in others:
+                item.setFlag(_UNSEEN, False)
+    return layers
+
+
+def _crowd(symbols: Symbols, frame: Frame, clip: QRectF) -> Iterator[QPicture]:
+    """It does nothing until it is read."""
+
+    def paint(run: Run, painter: QPainter) -> None:
+        painter.setClipRect(clip)
+        painter.translate(frame.area.bottomLeft())
+        symbols.paint(painter, [run])
+
+    for kind, places in symbols.runs:
+        for start in range(0, len(places), _PIECE):
+            checkpoint()
+            yield _record(partial(paint, (kind, places[start : start + _PIECE])))
 
 
 def recorded_words(sheet: Sheet) -> QPicture:

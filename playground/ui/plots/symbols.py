@@ -1,6 +1,7 @@
 """Points. A stock ScatterPlotItem takes 5 ms to be given 2,000 of them, and a drag has 2."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -12,6 +13,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
 from playground.core.arrays import Floats, Ints
+from playground.core.caching import cached_property
 from playground.core.marks import Dots
 from playground.core.styles import DotStyle
 from playground.ui.plots.frame import Frame
@@ -107,15 +109,24 @@ def _blends(shares: Floats, look: Look) -> Ints:
     return np.asarray(mixed @ [1 << 16, 1 << 8, 1])
 
 
-class DotsItem(InPixels, pg.GraphicsObject):
-    def display(self, dots: Dots, frame: Frame, look: Look, styles: Styles) -> None:
-        self.prepareGeometryChange()
-        self.bounds = frame.bounds
-        self._look = look
+Run = tuple[int, Floats]  # a kind of symbol, and a _FRAGMENT for each of its places
+
+
+class Symbols:
+    """Points as a frame shows them. They are placed only once they are painted."""
+
+    def __init__(self, dots: Dots, frame: Frame, look: Look, styles: Styles) -> None:
+        self._dots, self._frame, self._look = dots, frame, look
+        self.crowded = len(dots.xy) > _CROWD
         style = self._style = dot_style(dots.role, styles)
         if 0 < style.crowd < len(dots.xy):  # in steps, so that the bitmaps can be reused
             fading = max(round((style.crowd / len(dots.xy)) ** 0.5, 1), _FAINTEST)
             self._style = replace(style, alpha=style.alpha * fading)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def runs(self) -> list[Run]:
+        dots, frame, look = self._dots, self._frame, self._look
         size = self._style.size * look.scale * look.dots
         xy = frame.offsets(dots.xy)
         x, y = xy.T
@@ -128,25 +139,23 @@ class DotsItem(InPixels, pg.GraphicsObject):
         kinds += 0 if dots.groups is None else 1024 * (dots.groups.astype(int) + 1)
         if len(rows) > _CROWD:  # one of each kind on a pixel is enough
             pixels = (size + x[rows]).astype(int) << 16 | (size - y[rows]).astype(int)
-            rows = np.sort(rows[np.unique(kinds[rows] << 32 | pixels, return_index=True)[1]])
+            rows = rows[_firsts(kinds[rows] << 32 | pixels)]
         if dots.shares is not None:
             kinds |= _blends(dots.shares, look) << 32
         rows = rows[kinds[rows].argsort(kind="stable")]
         kinds = kinds[rows]
+        centres = xy.take(rows, axis=0) * look.ratio
         places = np.empty((len(rows), len(_FRAGMENT)))
         places[:] = _FRAGMENT
-        places[:, :2] = xy[rows] * look.ratio
-        if not look.vector:
-            places.round(out=places)
+        places[:, :2] = centres if look.vector else centres.round()
         starts = [0, *((kinds[1:] != kinds[:-1]).nonzero()[0] + 1).tolist()] if len(rows) else []
-        self._runs = [(int(kinds[a]), places[a:b]) for a, b in pairwise([*starts, len(rows)])]
-        self.update()
+        return [(int(kinds[a]), places[a:b]) for a, b in pairwise([*starts, len(rows)])]
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def paint(self, painter: QPainter, runs: Iterable[Run]) -> None:
+        """From the frame's bottom left corner. As vectors, any thread may paint them."""
         look = self._look
-        self.enter_pixels(painter)
         painter.scale(1 / look.ratio, 1 / look.ratio)
-        for kind, places in self._runs:
+        for kind, places in runs:
             rgb, plain = divmod(kind, 1 << 32)
             symbol = look, self._style, plain // 1024 - 1, plain % 1024 / 2
             if look.vector:
@@ -155,3 +164,22 @@ class DotsItem(InPixels, pg.GraphicsObject):
                 bitmap = sprite(*symbol, look.ratio, rgb)
                 places[:, 4:6] = bitmap.width()
                 painter.drawPixmapFragments(*as_qt(places, QPainter.PixmapFragment), bitmap)
+
+
+def _firsts(keys: Ints) -> Ints:
+    """Where each key first occurs, in order. np.unique would need a stable sort, which is slow."""
+    order = keys.argsort()
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    return np.sort(np.minimum.reduceat(order, starts))
+
+
+class DotsItem(InPixels, pg.GraphicsObject):
+    def display(self, dots: Dots, frame: Frame, look: Look, styles: Styles) -> None:
+        self.prepareGeometryChange()
+        self.bounds = frame.bounds
+        self.symbols = Symbols(dots, frame, look, styles)
+        self.update()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        self.enter_pixels(painter)
+        self.symbols.paint(painter, self.symbols.runs)

@@ -162,7 +162,8 @@ class Document(QObject):
         work = self.work
         name = valid_text(work.file.path.name if work.file else work.value.data.name)
         self._window.setWindowTitle(f"{name.replace('[*]', '')}[*] – ML Playground")
-        self._window.setWindowModified(not work.is_saved(work.value))
+        if (modified := not work.is_saved(work.value)) != self._window.isWindowModified():
+            self._window.setWindowModified(modified)
 
     def _show_safety(self, failure: str) -> None:
         self._show_title()
