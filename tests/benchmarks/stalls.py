@@ -40,7 +40,9 @@ def write_table(path, columns, classes):
     kinds = rng.integers(classes, size=ROWS)
     points = rng.normal(size=(ROWS, columns)) + 1.5 * rng.normal(size=(classes, columns))[kinds]
     form, names = "%.5f," * columns, ["ash", "elm", "oak", "yew"]
-    rows = (form % tuple(row) + names[kind] for row, kind in zip(points.tolist(), kinds, strict=True))
+    rows = (
+        form % tuple(row) + names[kind] for row, kind in zip(points.tolist(), kinds, strict=True)
+    )
     path.write_text("\n".join([",".join([*(f"x{n}" for n in range(columns)), "kind"]), *rows]))
 
 
@@ -180,7 +182,9 @@ class Session:
         exporter.reject()
         for format_ in ("png", "svg", "pdf", "csv", "py", "gif"):
             request = ExportRequest(format_).at_usual_size(self.store.experiment)
-            exporter.file_tasks.run("", partial(export, self.store.experiment, request), len, sys.exit)
+            exporter.file_tasks.run(
+                "", partial(export, self.store.experiment, request), len, sys.exit
+            )
             if format_ == "gif":  # its frames are all alike
                 pause(4000)
                 exporter.file_tasks.cancel()

@@ -61,7 +61,9 @@ def run(name, visits=VISITS):
 
 def visits():
     for name, points in POINTS.items():
-        first, *later, peak = json.loads(subprocess.check_output([sys.executable, "-m", __name__, name]))
+        first, *later, peak = json.loads(
+            subprocess.check_output([sys.executable, "-m", __name__, name])
+        )
         verdict = "met" if max(later) < TARGET_MB else "MISSED"
         each = ", ".join(f"{size:.0f}" for size in later)
         note = f"{verdict} (under {TARGET_MB} MB): from {first:.0f} to {each}; peak {peak:.0f}"

@@ -43,7 +43,9 @@ def test_the_first_of_each_key_is_kept():
 
 
 def test_a_page_studies_its_chart_once(app, monkeypatch):
-    experiment = edits.set_display(edits.choose_model(table(30), model_named("knn")), chart="kd-tree")
+    experiment = edits.set_display(
+        edits.choose_model(table(30), model_named("knn")), chart="kd-tree"
+    )
     kind, studies = type(chart_of(experiment)), []
     assert chart_of(experiment).styles
     study = kind.study
@@ -66,7 +68,9 @@ def test_a_large_save_holds_what_was_asked_for_while_the_user_goes_on(user, tmp_
     document.save()
     document.save()
     assert not user.wait().window.isWindowModified()
-    assert list(tmp_path.glob("*.playground")) == [path] and open_experiment(path) == user.experiment
+    assert (
+        list(tmp_path.glob("*.playground")) == [path] and open_experiment(path) == user.experiment
+    )
 
 
 def test_the_window_stays_open_if_a_save_under_way_fails(user, tmp_path, monkeypatch):

@@ -71,7 +71,9 @@ def _stage(staged: Staged, width: int) -> Iterator[Band]:
         yield from _details([_scores(experiment)], width)
     else:
         crowded = len(on_show(experiment)) > 1 or _has_features(experiment)
-        yield _row(experiment, width, canvas=True, plot=Plot() if crowded else plot, answers=answers)
+        yield _row(
+            experiment, width, canvas=True, plot=Plot() if crowded else plot, answers=answers
+        )
         if crowded and plot.figure is not None:
             yield _row(experiment, width, canvas=False, plot=plot)
         yield from _details(() if plot.figure else plot.details, width)
@@ -99,7 +101,9 @@ def _has_cards(experiment: Experiment) -> bool:
     return experiment.data.shows_images or experiment.data.objects is not None
 
 
-def _row(experiment: Experiment, width: int, canvas: bool, plot: Plot, answers: Answers | None = None) -> Band:
+def _row(
+    experiment: Experiment, width: int, canvas: bool, plot: Plot, answers: Answers | None = None
+) -> Band:
     """The canvas, a chart, or the two side by side."""
     panes = len(on_show(experiment)) if canvas else 1
     height = _PHOTO if canvas and compresses(experiment) else _PANES if panes > 3 else _PLOT
