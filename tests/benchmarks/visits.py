@@ -37,7 +37,7 @@ def visit(window, name):
             assert settle(window, 120)
         window.lesson.leave()
     else:
-        window.store.apply(sample_named(name).load)
+        assert window.store.apply(sample_named(name).load)
         assert settle(window, 120)
         window.store.apply(lambda now: edits.load_example(now, edits.opening().task))
     assert settle(window, 120)
