@@ -2,9 +2,12 @@
 
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+import shiboken6
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QImage,
@@ -153,9 +156,18 @@ def play(pictures: list[QPicture], painter: QPainter) -> None:
         painter.drawPicture(0, 0, picture)
 
 
+@contextmanager
+def painting(device: QPaintDevice) -> Iterator[QPainter]:
+    painter = QPainter(device)
+    try:
+        yield painter
+    finally:  # unlike `end`, this lets other threads run while a PDF's page is compressed
+        shiboken6.delete(painter)
+
+
 def _paint(sheet: Sheet, device: QPaintDevice, zoom: float, inset: QSizeF | None = None) -> None:
     look, pictures = sheet.look, pictures_of(sheet, vector=not isinstance(device, QImage))
-    with QPainter(device) as painter:
+    with painting(device) as painter:
         if not painter.isActive():
             raise PlaygroundError(tr("The printer did not take the page."))
         if inset is not None:

@@ -22,6 +22,7 @@ from playground.lessons.handout import (
 )
 from playground.lessons.lesson import Illustration, Lesson
 from playground.lessons.markup import escaped
+from playground.ui.export.formats import painting
 from playground.ui.export.scene import PRINT
 from playground.ui.export.stages import Band, stage_bands
 from playground.ui.plots.text import printable
@@ -56,7 +57,7 @@ def write_handout(lesson: Lesson, path: Path, answers: bool = False) -> None:
     pdf.setPageMargins(QMarginsF())
     pdf.setTitle(lesson.title)
     pdf.setCreator("ML Playground")
-    with QPainter(pdf) as painter, part(1, 2):
+    with painting(pdf) as painter, part(1, 2):
         for index, page in enumerate(pages):
             if index:
                 pdf.newPage()

@@ -24,7 +24,7 @@ from playground.ui.plots.symbols import DotsItem, Run, Symbols
 from playground.ui.widgets import fitted_text
 
 PRINT = Look(vector=True)
-_PIECE = 2000  # symbols in one picture. Nothing else can run while Qt plays one
+_PIECE = 200  # symbols in one picture. Nothing else can run while Qt plays one
 _UNSEEN = QGraphicsItem.GraphicsItemFlag.ItemHasNoContents
 Result = TypeVar("Result")
 
