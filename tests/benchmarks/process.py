@@ -92,7 +92,7 @@ def _run(script):
 def launch(options):
     _run(_OURS), _run(_EMPTY)  # so that both find their files in the disk cache
     ours, theirs = in_turn(lambda: _run(_OURS), lambda: _run(_EMPTY), seconds=12, most=11)
-    yield Result("launch to first fitted picture", 10, ours, "empty pyqtgraph", theirs, slower=2.5)
+    yield Result("launch to first fitted picture", 10, ours, "empty pyqtgraph", theirs, slower=1.5)
 
 
 def memory(options):

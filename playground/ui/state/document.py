@@ -33,7 +33,7 @@ from playground.files.experiments.saving import SUFFIX, is_experiment, open_expe
 from playground.files.importing.idx import is_idx, open_idx
 from playground.files.importing.photos import is_photo, photo_dataset, read_photo
 from playground.files.importing.tu import read_tu
-from playground.files.samples import IMAGE_MODELS, PHOTO_MODELS, with_models
+from playground.files.samples import IMAGE_MODELS, PHOTO_MODELS, Preset, with_models
 from playground.files.tables.reading import parse_text, read_table
 from playground.files.tables.table import Reading, Table, UnknownEncoding
 from playground.files.work import Copy, ExperimentWork, path_to_save, stamp_of
@@ -41,7 +41,6 @@ from playground.lessons.homework.answer_files import is_answers, open_answers
 from playground.lessons.homework.terms import is_handed_out
 from playground.lessons.lesson import Lesson
 from playground.lessons.lesson_files import is_lesson, open_lesson
-from playground.models import Model
 from playground.ui.dialogs.preview.choice import Choice, first_choice
 from playground.ui.dialogs.preview.dialog import Preview
 from playground.ui.faults import notice_of
@@ -275,7 +274,7 @@ class Document(QObject):
         self._load(has_file, data, Task.CLUSTERING, PHOTO_MODELS)
 
     def _load(
-        self, has_file: bool, data: Dataset, task: Task, models: tuple[Model, ...] = ()
+        self, has_file: bool, data: Dataset, task: Task, models: tuple[Preset, ...] = ()
     ) -> None:
         self.replacing.emit()
         loaded = edits.load(self.store.experiment, data, task)
