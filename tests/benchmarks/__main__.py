@@ -17,6 +17,7 @@ from tests.benchmarks import (
     mnist,
     photos,
     process,
+    stalls,
     svm,
     tables,
     window,
@@ -39,6 +40,7 @@ PARTS = {
     "fits": fits.fits,
     "charts": charts.charts,
     "svm": svm.on_mnist,
+    "stalls": stalls.stalls,
     "launch": process.launch,
     "memory": process.memory,
 }
