@@ -4,6 +4,8 @@
 #   ./run.sh test [...]    the tests, with no display
 #   ./run.sh bench [...]   the benchmark
 #   ./run.sh lint          ruff, mypy and import-linter
+#   ./run.sh translate     updates and compiles the catalogues
+#   ./run.sh package       a double-click app for this system, in dist/
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 venv="$root/.venv"
@@ -67,6 +69,7 @@ set_up() {
 qt=(libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 fonts-dejavu-core)
 x11=(libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-image0 libxcb-render-util0
   libxcb-randr0 libxcb-xkb1 libxkbcommon-x11-0)
+wayland=(libwayland-client0 libwayland-cursor0 libwayland-egl1)
 
 case "${1:-}" in
   test)
@@ -91,8 +94,17 @@ case "${1:-}" in
     "$venv/bin/python" -m mypy
     exec "$venv/bin/lint-imports"
     ;;
+  translate)
+    set_up test
+    cd "$root"
+    exec "$venv/bin/python" -m translating "${@:2}"
+    ;;
+  package)
+    set_up package "${qt[@]}" "${x11[@]}" "${wayland[@]}" binutils
+    exec "$venv/bin/python" "$root/packaging/build.py"
+    ;;
   fit | sweep | gram | mark | list | -h | --help) set_up "" ;;
   export) set_up "" "${qt[@]}" ;;
-  *) set_up "" "${qt[@]}" "${x11[@]}" ;;
+  *) set_up "" "${qt[@]}" "${x11[@]}" "${wayland[@]}" ;;
 esac
 exec "$venv/bin/python" -m playground "$@"
