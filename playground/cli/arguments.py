@@ -106,6 +106,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
     add = window.add_argument
     add("file", nargs="?", type=Path, metavar="FILE", help=tr("an experiment or a data file"))
     add("--lesson", metavar="NAME", help=tr("see “playground list lessons”"))
+    add("--self-check", action="store_true", help=tr("try each part of the app, and report"))
     _add_plugin_option(window)
     window.set_defaults(command="window")
     return window.parse_args(argv)

@@ -24,6 +24,10 @@ def window(options: Namespace) -> int:
         raise PlaygroundError(
             tr("There is no display for the window. “playground fit” needs none.")
         )
+    if options.self_check:
+        from playground.ui.self_check import self_check
+
+        return self_check()
     gc.disable()  # it takes a tenth of the launch, and the window does its own collecting
     from playground.ui.app import run
 
