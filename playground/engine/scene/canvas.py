@@ -193,7 +193,8 @@ def _line(trained: FitAtStep, view: View, points: Floats) -> Floats:
             levels = trained.predict((edges[:-1, None] + edges[1:, None]) / 2)
             return np.column_stack([edges.repeat(2)[1:-1], levels.repeat(2)])
     # With the points' own x among its samples, even a wild curve is seen to pass where it does.
-    x = np.union1d(view.xs, points[:, 0] if len(points) <= 200 else [])
+    x = np.sort(np.append(view.xs, points[:, 0] if len(points) <= 200 else []))
+    x = x[np.append(True, x[1:] > x[:-1])]  # np.unique would load numpy.ma at launch
     return np.column_stack([x, trained.predict(x[:, None])])
 
 

@@ -54,7 +54,7 @@ class CanvasView(PlotView):
         self.destroyed.connect(self._worker.close)
         self.setAccessibleName(tr("Canvas"))
         self._later = single_shot(self, 0)
-        self._later.timeout.connect(self.redraw)
+        self._later.timeout.connect(self._redraw_due)
         self._step = StepLayers(self, store)
         store.edited.connect(self._follow)
         store.focus_changed.connect(self._show_report)
@@ -112,6 +112,11 @@ class CanvasView(PlotView):
         self._figure = None
         self._hover()
         self.redraw()
+
+    def _redraw_due(self) -> None:
+        self.redraw()
+        if self._store.in_gesture and not self._fitter.quick:  # its fit pauses only for a moment
+            self._paint_now()
 
     def _paint_now(self) -> None:
         """The scene's queued call paints it, along with all else in the window that waits."""

@@ -25,6 +25,7 @@ from playground.ui.workers.worker import Gate, Job, Worker, single_shot
 
 _REST_MS = 120  # the hand has rested this long before the sharp picture is drawn
 _SLOW_MS = 350
+_PAUSE_SPACING_MS = 12  # so that a fast mouse cannot starve a fit
 _DRAFT_PIXELS = 90_000
 _QUICK = 0.016  # seconds, from one move of the mouse to the next
 
@@ -55,7 +56,12 @@ class Fitter(QObject):
         super().__init__()
         self._store = store
         self.title = tr("Fitting…")
-        self.worker = Worker()
+        self._may_fit = Gate()  # shut while the point under the hand is painted
+        self._may_fit.set()
+        self._resume = single_shot(self, 1)
+        self._resume.timeout.connect(self._may_fit.set)
+        self._just_paused = single_shot(self, _PAUSE_SPACING_MS)
+        self.worker = Worker(self._may_fit)
         self.hover_workers: list[Worker] = []  # those of the canvases
         self._running: Job | None = None
         self.gate = Gate()
@@ -114,6 +120,10 @@ class Fitter(QObject):
         if not self._store.in_gesture:
             # What is under way belongs to a state that is gone, and must never be shown.
             self.worker.cancel()
+        elif not (self.quick or self._just_paused.isActive()):
+            self._may_fit.clear()
+            self._resume.start()
+            self._just_paused.start()
         self._request(draft=self._store.in_gesture)
 
     def _request(self, draft: bool) -> None:

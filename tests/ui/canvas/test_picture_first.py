@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSlider
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.engine.headlines import headlines
+from playground.ui.workers import fitter
 from tests.ui.user import LEFT, send_move
 
 
@@ -83,3 +84,13 @@ def test_a_brief_report_is_completed_without_another_fit():
     whole = evaluate(experiment, brief)
     assert brief.details == () and whole.trained is brief.trained
     assert whole.details == evaluate(experiment).details
+
+
+def test_a_slow_fit_that_pauses_for_the_hand_still_comes(user, monkeypatch):
+    monkeypatch.setattr(fitter, "_QUICK", 0)
+    user.hold(user.points[0])
+    for height in (1.0, 1.1, 1.2):
+        user.move((user.points[0][0], height))
+        user.until(lambda: user.canvas.drawn is user.experiment)
+    user.until(lambda: user.store.report.experiment is user.experiment)
+    assert headlines(user.store.report) == headlines(evaluate(user.experiment))
