@@ -118,16 +118,21 @@ def test_starting_from_a_larger_penalty_changes_no_prediction(name, degree):
     assert np.isnan(model.set("steps", 5).predict_for(lams, problem, queries)).all()
 
 
-def test_a_sweep_over_the_penalty_is_true_where_a_plain_fit_runs_out_of_steps():
+def test_where_newton_is_slow_from_zero_a_fit_and_a_sweep_reach_one_minimum():
     setup = Setup(data="ripley", model="logistic", set={"degree": 10})
     learned = evaluate(set_up(edits.opening(), setup)).trained.learned
     model, problem = learned.experiment.model, learned.problem
     lams = np.exp(np.arange(-36.0, 5, 5))
     found = model.predict_for(lams, problem, problem.inputs + 0.05)
-    assert not model.set("lam", lams[0]).learn(problem).converged and np.isnan(found[0]).all()
-    least = np.isnan(found[:, 0]).argmin()
-    expected = model.set("lam", lams[least]).learn(problem).predict(problem.inputs + 0.05)
-    np.testing.assert_array_equal(found[least], expected)
+    for row in (0, 3):
+        run = model.set("lam", lams[row]).run(problem)
+        fit = run.at(run.last)
+        assert fit.converged and 100 < run.last < 200
+        assert np.all(np.diff(run.objective[:, 1]) < 0)
+        np.testing.assert_array_equal(found[row], fit.predict(problem.inputs + 0.05))
+    short = model.set("lam", lams[3]).set("steps", 102).run(problem)
+    np.testing.assert_array_equal(short.objective, run.objective[:103])
+    assert not short.at(102).converged
 
 
 def bills():

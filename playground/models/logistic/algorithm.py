@@ -9,8 +9,6 @@ phi is F × N, `penalty` is Λ, and t is classes × N, with a 1 for each point's
 for each class. With two classes the first has no row and a = 0, so the second has p = σ(a).
 """
 
-from itertools import combinations_with_replacement
-
 import numpy as np
 
 from playground.core.arrays import Floats
@@ -39,16 +37,21 @@ def error(w: Floats, phi: Floats, t: Floats, penalty: Floats) -> tuple[float, Fl
 
 def hessian(w: Floats, phi: Floats, penalty: Floats) -> Floats:
     """Its block for classes c and k is Σₙ p_c ([c = k] − p_k) φₙ φₙᵀ + [c = k] Λ."""
-    p = softmax(activations(w, phi))[-len(w) :]
+    p = softmax(activations(w, phi))
+    others = (1 - np.eye(len(p))) @ p  # 1 − p, with all its digits
+    p, others = p[-len(w) :], others[-len(w) :]
     h = np.empty(w.shape * 2)
-    for c, k in combinations_with_replacement(range(len(w)), 2):
+    for c in range(len(w)):
         checkpoint()
-        h[c, :, k] = h[k, :, c] = (phi * (p[c] * ((c == k) - p[k]))) @ phi.T + (c == k) * penalty
-    size = np.einsum("cici", h) / w.size
+        h[c, :, c] = (phi * (p[c] * others[c])) @ phi.T + penalty
+        for k in range(c):
+            h[c, :, k] = h[k, :, c] = (phi * (-p[c] * p[k])) @ phi.T
     if len(w) > 1:
         # Moving all classes' weights together changes no p. Curvature there keeps them still.
-        h += size * np.eye(len(phi))[:, None]
-    return h.reshape(w.size, -1) + (1e-14 * size + 1e-100) * np.eye(w.size)  # never singular
+        h += np.einsum("cicj->ij", h)[:, None] / len(w)
+    h = h.reshape(w.size, -1)
+    h.flat[:: w.size + 1] = h.diagonal() * (1 + 1e-15) + 1e-100  # never singular
+    return h
 
 
 def newton(
@@ -64,12 +67,13 @@ def newton(
         converged = bool(gain <= 1e-13 * value + negligible)
         if converged or len(path) > steps:
             return Descent(path, values, converged)
-        for eta in 0.5 ** np.arange(60):  # a whole step can overshoot
+        eta = 1.0
+        value, gradient = error(w - move, phi, t, penalty)
+        while not value < values[-1]:  # a whole step can overshoot
+            eta /= 2
+            if not eta * gain > 1e-10 * values[-1] or eta < 1e-18:
+                return Descent(path, values, converged=bool(gain <= 1e-9 * max(values[-1], 1)))
             value, gradient = error(w - eta * move, phi, t, penalty)
-            if value < values[-1]:
-                break
-        else:
-            return Descent(path, values, converged=bool(gain <= 1e-9 * max(values[-1], 1)))
         w = w - eta * move
         path.append(w)
         values.append(value)

@@ -16,7 +16,8 @@ from playground.core.task import Task
 from playground.models.capabilities import Iterative, Run, SharedSweep
 from playground.models.contract import Problem
 from playground.models.declarations import as_penalty, declare_lambda
-from playground.models.logistic.algorithm import activations, error, hessian, newton
+from playground.models.logistic.algorithm import activations, error, newton
+from playground.models.logistic.penalties import minima, newton_with_leap
 from playground.models.posteriors import Posterior, finite
 from playground.numerics.optimisers import descend
 from playground.numerics.products import Terms, Whitened, monomials, terms_up_to
@@ -24,7 +25,6 @@ from playground.numerics.products import Terms, Whitened, monomials, terms_up_to
 _MAX_FEATURES, _MAX_NUMBERS = 1000, 20_000_000
 _FEW_WEIGHTS = 300  # past this the Hessian costs more than it saves, and L-BFGS estimates it
 _CURVATURE = 0.001  # p (1 − p) is about so small near the minimum. L-BFGS is slow to find that out
-_SINGULAR = 1e-11  # the Hessian's least eigenvalue, as a share of its largest
 _SEPARATED = 1e-6  # without a penalty, an E this low is on its way to 0
 
 
@@ -187,7 +187,9 @@ class Logistic(Iterative, SharedSweep):
         white = Whitened.of(phi, self.lam, 1.0 if few else _CURVATURE)
         start = np.zeros((_rows(classes), len(white.features)))
         negligible = 0.0 if self.lam else _SEPARATED**2
-        if start.size <= _FEW_WEIGHTS:
+        if start.size <= _FEW_WEIGHTS and self.lam:
+            descent = newton_with_leap(start, white, phi, t, self.steps)
+        elif start.size <= _FEW_WEIGHTS:
             descent = newton(start, white.features, t, white.penalty, self.steps, negligible)
         else:
             objective = partial(error, phi=white.features, t=t, penalty=white.penalty)
@@ -232,7 +234,7 @@ class Logistic(Iterative, SharedSweep):
         """E has one minimum, and Newton's method is quickly there from that of a larger λ.
 
         Where the result depends on the way, it is left to `run`: with λ = 0, with few steps, and
-        from where the Hessian is all but singular, since a run from 0 may then stop short.
+        where rounding keeps it from the minimum.
         """
         found = np.full((len(values), len(queries)), np.nan)
         classes, t = _one_hot(problem.targets)
@@ -240,16 +242,10 @@ class Logistic(Iterative, SharedSweep):
         weights = np.zeros((_rows(classes), len(terms)))
         if len(values) == 1 or self.steps < self.default("steps") or weights.size > _FEW_WEIGHTS:
             return found
-        for row in np.argsort(values)[::-1][: np.count_nonzero(values)]:
-            white = Whitened.of(phi, values[row])
-            start = white.coordinates(weights, phi)
-            descent = newton(start, white.features, t, white.penalty, self.steps, 0.0)
-            curvatures = np.linalg.eigvalsh(
-                hessian(descent.path[-1], white.features, white.penalty)
-            )
-            if not (descent.converged and curvatures[0] > _SINGULAR * curvatures[-1]):
-                break
-            weights = descent.path[-1] @ white.mixing
-            fit = LogisticFit(terms, s, _per_unit(weights, s), np.nan, 0, 0, classes=classes)
-            found[row] = fit.predict(queries)
+        rows = np.argsort(values)[::-1][: np.count_nonzero(values)]
+        each = minima(weights, phi, t, np.take(values, rows))
+        for row, (weights, converged) in zip(rows, each, strict=True):
+            if converged:
+                fit = LogisticFit(terms, s, _per_unit(weights, s), np.nan, 0, 0, classes=classes)
+                found[row] = fit.predict(queries)
         return found
