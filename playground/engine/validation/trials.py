@@ -16,7 +16,7 @@ from playground.core.task import Task
 from playground.engine.experiment import Experiment
 from playground.engine.training import learn, problem_of
 from playground.models import Model, Problem, SharedSweep
-from playground.models.capacity import Growing
+from playground.models.capacity import Nested
 
 _MOST_AT_ONCE = 50  # trials
 _MOST_NUMBERS = 2_000_000  # among the trials that are in memory together
@@ -24,9 +24,9 @@ PIECES = 8  # work is cut into about so many, for the cores to share
 
 
 def sizes_of(variants: Sequence[Model]) -> list[int]:
-    """The sizes of growing models that differ in nothing else. Otherwise there are none."""
+    """The sizes of nested models that differ in nothing else. Otherwise there are none."""
     first = variants[0]
-    if len(variants) == 1 or not isinstance(first, Growing):
+    if len(variants) == 1 or not isinstance(first, Nested):
         return []
     others = [name for name in first.params() if name != first.size]
     alike = all(getattr(m, name) == getattr(first, name) for m in variants for name in others)
@@ -40,7 +40,7 @@ def families(variants: Sequence[Model]) -> list[list[int]]:
     first = variants[0]
     name = first.shared if isinstance(first, SharedSweep) else ""
     varies = name and any(getattr(model, name) != getattr(first, name) for model in variants)
-    name = first.size if isinstance(first, Growing) and not varies else name
+    name = first.size if isinstance(first, Nested) and not varies else name
     others = [other for other in first.params() if other != name]
     groups = defaultdict(list)
     for index, model in enumerate(variants):
@@ -104,7 +104,7 @@ def _by_shortcut(family: Sequence[Model], trials: Sequence[Trial]) -> list[Float
         if math.isnan(trial.foregone) and can_share(trial.experiment, first, trial.problem)
     ]
     problems, queries = [trials[i].problem for i in able], [trials[i].scaled_queries for i in able]
-    if isinstance(first, Growing) and sizes:
+    if isinstance(first, Nested) and sizes:
         for index, problem, asked in zip(able, problems, queries, strict=True):
             checkpoint()
             found[index] = first.predict_for_sizes(sizes, problem, asked)

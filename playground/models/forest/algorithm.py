@@ -1,6 +1,6 @@
 """A random forest: the mean of many decision trees, each grown with some chance in it.
 
-    y(x) = (1/B) Σ_b y_b(x)
+    y(x) = (1/M) Σ_m y_m(x)
 
 A deep tree follows the noise in its points. Trees that differ make different mistakes, and those
 partly cancel in the mean. Two things make them differ:
@@ -8,7 +8,7 @@ partly cancel in the mean. Two things make them differ:
     bagging         each tree learns from its own bootstrap sample of the points
     random inputs   each node may choose among only a few of the inputs
 
-For classes, y_b(x) holds the shares in the leaf. `grow` is in tree/algorithm.py.
+For classes, y_m(x) holds the shares in the leaf. `grow` is in tree/algorithm.py.
 """
 
 import math
@@ -46,13 +46,13 @@ def random_forest(
     points: Points, ids: Ints, count: int, depth: int, min_leaf: int, seed: int
 ) -> Trees:
     n, d = points.x.shape
-    tried = inputs_tried(d, classifies=len(points.y) > 1)
+    tried = inputs_tried(d, classifies=points.classes > 0)
 
     def shuffled(nodes: Ints) -> Ints:
         """Each node's own order of the inputs. It depends only on its tree and its place there."""
         return stable_uniform(nodes[:, None] * d + np.arange(d), seed + 2).argsort(axis=1)
 
-    groups, grown = list(batches(count, 6 * n)), []
+    groups, grown = list(batches(count, 16 * n)), []
     for index, group in enumerate(groups):  # a group of trees grows side by side
         trees = np.arange(count)[group]
         roots = Level.roots(points, bootstrap(ids, trees, seed), trees)

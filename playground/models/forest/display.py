@@ -38,9 +38,9 @@ class ForestDisplay(TreesDisplay):
     @classmethod
     def formulas(cls, model: TreeModel) -> list[str]:
         if model.task is Task.CLASSIFICATION:
-            mean = r"p_c(x) = \frac{1}{B} \sum_{b=1}^{B} p_{c,b}(x)"
+            mean = r"p_c(x) = \frac{1}{M} \sum_{m=1}^{M} p_{c,m}(x)"
         else:
-            mean = r"y(x) = \frac{1}{B} \sum_{b=1}^{B} y_b(x)"
+            mean = r"y(x) = \frac{1}{M} \sum_{m=1}^{M} y_m(x)"
         return [mean, *super().formulas(model)]
 
     def marks(self, view: View) -> list[Mark]:

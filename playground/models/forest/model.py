@@ -1,11 +1,16 @@
 """The settings of random forests."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from playground.core.arrays import Floats
 from playground.core.messages import tr_later
 from playground.core.params import Number, declare
 from playground.core.task import Task
 from playground.models.capabilities import Counterpart, Randomised, Run
+from playground.models.capacity import Nested
 from playground.models.contract import Problem
 from playground.models.forest.algorithm import random_forest
 from playground.models.tree.algorithm import decision_tree
@@ -26,7 +31,7 @@ _TREES = Number(
     tr_later("How many are averaged."),
     1,
     100,
-    "B",
+    "M",
     whole=True,
     scale="log",
     limits=(1, 1000),
@@ -34,7 +39,7 @@ _TREES = Number(
 
 
 @dataclass(frozen=True)
-class Forest(TreeModel, Randomised, Counterpart):
+class Forest(TreeModel, Randomised, Counterpart, Nested):
     name = "forest"
     title = tr_later("Random forest")
     description = tr_later("Many trees vote, each grown on its own sample.")
@@ -44,6 +49,7 @@ class Forest(TreeModel, Randomised, Counterpart):
     counterpart_title = tr_later("Compare with one tree")
     in_sight = ("trees",)
     steps_overfit = False
+    size = "trees"
 
     trees: int = declare(100, _TREES)
     depth: int = declare_depth(12)
@@ -72,6 +78,15 @@ class Forest(TreeModel, Randomised, Counterpart):
         return random_forest(
             points, problem.ids, self.trees, self.depth, self.leaf_size(len(problem)), problem.seed
         )
+
+    def predict_for_sizes(self, sizes: Sequence[int], problem: Problem, queries: Floats) -> Floats:
+        """A small forest is the start of a large one."""
+        counts, found = np.array(sizes), np.full((len(sizes), len(queries)), np.nan)
+        allowed = counts * len(problem) <= _MOST_POINTS_IN_ALL_TREES
+        if allowed.any():
+            largest = self.set("trees", int(counts[allowed].max())).grown(problem)
+            found[allowed] = self.fit_of(problem, largest).predict_with(counts[allowed], queries)
+        return found
 
     def run(self, problem: Problem) -> Run:
         """Each step adds a tree. Before the first, all the points are in one leaf."""

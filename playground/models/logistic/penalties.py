@@ -48,4 +48,6 @@ def newton_with_leap(start: Floats, white: Whitened, phi: Floats, t: Floats, ste
         rest = newton(start, white.features, t, white.penalty, _STEPS, 0.0)
     lower = int(np.sum(np.array(rest.values) >= first.values[-1]))
     path, values = first.path + rest.path[lower:], first.values + rest.values[lower:]
-    return Descent(path[: steps + 1], values[: steps + 1], rest.converged and len(path) <= steps + 1)
+    return Descent(
+        path[: steps + 1], values[: steps + 1], rest.converged and len(path) <= steps + 1
+    )

@@ -32,6 +32,10 @@ class TreeFit(Fit):
     def answers(self, nodes: Ints) -> Array:
         """The prediction for inputs that have reached these nodes, trees × inputs."""
 
+    @abstractmethod
+    def answers_with(self, counts: Ints, nodes: Ints) -> Array:
+        """The same from only the first so many trees, counts × inputs."""
+
     def leaves(self, inputs: Floats) -> Ints:
         return deque(descend(self.trees, inputs), maxlen=1).pop()
 
@@ -48,6 +52,11 @@ class TreeFit(Fit):
             found.append(answers[np.minimum(depths, len(answers) - 1)])
         return np.hstack(found).astype(float)
 
+    def predict_with(self, counts: Ints, inputs: Floats) -> Floats:
+        """What the first so many trees would predict, counts × inputs."""
+        leaves = map(self.leaves, self._batches(inputs))
+        return np.hstack([self.answers_with(counts, nodes) for nodes in leaves]).astype(float)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TreeCurveFit(TreeFit, Stepwise):
@@ -56,6 +65,9 @@ class TreeCurveFit(TreeFit, Stepwise):
 
     def answers(self, nodes: Ints) -> Floats:
         return self.trees.value.take(nodes).mean(axis=0)
+
+    def answers_with(self, counts: Ints, nodes: Ints) -> Floats:
+        return self.trees.value.take(nodes).cumsum(axis=0)[counts - 1] / counts[:, None]
 
     def predict(self, inputs: Floats) -> Floats:
         return np.hstack([self.answers(self.leaves(some)) for some in self._batches(inputs)])
@@ -78,6 +90,10 @@ class TreeClassFit(TreeFit, Classifier):
 
     def answers(self, nodes: Ints) -> Ints:
         return self.decide(self._scores_at(nodes))
+
+    def answers_with(self, counts: Ints, nodes: Ints) -> Ints:
+        sums = np.array([each.take(nodes).cumsum(axis=0)[counts - 1] for each in self.votes])
+        return self.decide(sums / (_WHOLE * counts[:, None]))
 
     def alone(self, nodes: Ints) -> Ints:
         """The class that each of these nodes would give by itself."""

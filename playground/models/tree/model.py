@@ -51,10 +51,10 @@ class TreeModel(Iterative, SharedSweep):
     def grown(self, problem: Problem) -> Trees: ...
 
     def points(self, problem: Problem) -> Points:
-        y = problem.targets[None]
-        if self.task is Task.CLASSIFICATION:
-            y = y == np.unique(y)[:, None]
-        return Points(problem.inputs, y.astype(float))
+        if self.task is Task.REGRESSION:
+            return Points(problem.inputs, problem.targets.astype(float))
+        classes, numbers = np.unique(problem.targets, return_inverse=True)
+        return Points(problem.inputs, numbers, len(classes))
 
     def fit_of(self, problem: Problem, trees: Trees, step: int = 0, last: int = 0) -> TreeFit:
         if self.task is Task.REGRESSION:

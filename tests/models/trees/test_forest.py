@@ -59,6 +59,15 @@ def test_trees_do_not_depend_on_how_many_grow_together(monkeypatch):
     np.testing.assert_array_equal(Forest(7).learn(problem_of(X, LABELS)).scores(X + 0.01), together)
 
 
+@pytest.mark.parametrize(("kind", "y"), [(Forest, np.arange(120) % 3), (RegressionForest, X[:, 1])])
+def test_a_sweep_over_the_trees_is_what_each_forest_predicts(monkeypatch, kind, y):
+    monkeypatch.setattr("playground.models.forest.model._MOST_POINTS_IN_ALL_TREES", 120 * 9)
+    problem, counts = problem_of(X, y), [4, 1, 9, 2]
+    *found, too_many = kind().predict_for_sizes([*counts, 10], problem, X + 0.01)
+    np.testing.assert_array_equal(found, [kind(n).learn(problem).predict(X + 0.01) for n in counts])
+    assert np.isnan(too_many).all()
+
+
 def test_nodes_draw_their_inputs_and_pass_over_constant_ones():
     x = np.column_stack([np.zeros((120, 1)), X])
     trees = Forest(40, 40, 1).learn(problem_of(x, LABELS)).trees

@@ -13,6 +13,7 @@ from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.engine.summary import summary
 from playground.models import Problem, Threshold
+from playground.models.forest.model import Forest, RegressionForest
 from playground.models.tree.model import DecisionTree, RegressionTree
 from tests.support import (
     display_of,
@@ -100,6 +101,18 @@ def test_tied_cuts_go_to_the_first_input_and_the_lowest_threshold(seed):
     x, y = rng.integers(0, 6, (40, 3)), rng.integers(0, 2 + seed % 2, 40)
     fit = DecisionTree(6, 1 + seed % 3).learn(problem_of(x, y))
     assert nested(fit.trees) == by_brute_force(x, y, 6, 1 + seed % 3)
+
+
+@pytest.mark.parametrize("classes", [0, 2, 5, 10])
+@pytest.mark.parametrize("min_leaf", [1, 4])
+def test_counting_few_values_finds_the_cuts_that_sorting_does(monkeypatch, classes, min_leaf):
+    rng = np.random.default_rng(classes)
+    x = rng.integers(0, [2, 3, 9, 9, 1, 17], (300, 6)) ** 2
+    y = (x[:, 2] + rng.integers(0, 3, 300)) % classes if classes else rng.normal(x[:, 2])
+    model = (Forest if classes else RegressionForest)(5, 8, min_leaf)
+    counted = model.grown(problem_of(x, y))
+    monkeypatch.setattr("playground.numerics.trees.levels._FEW_VALUES", 0)
+    np.testing.assert_equal(vars(counted), vars(model.grown(problem_of(x, y))))
 
 
 @pytest.mark.parametrize(("factor", "shift"), [(1e-60, 0), (0.1, 0), (3e70, 0), (1, 1e12)])
