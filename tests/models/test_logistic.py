@@ -130,9 +130,19 @@ def test_where_newton_is_slow_from_zero_a_fit_and_a_sweep_reach_one_minimum():
         assert fit.converged and 100 < run.last < 200
         assert np.all(np.diff(run.objective[:, 1]) < 0)
         np.testing.assert_array_equal(found[row], fit.predict(problem.inputs + 0.05))
-    short = model.set("lam", lams[3]).set("steps", 102).run(problem)
-    np.testing.assert_array_equal(short.objective, run.objective[:103])
-    assert not short.at(102).converged
+    short = model.set("lam", lams[3]).set("steps", 100).run(problem)
+    np.testing.assert_array_equal(short.objective, run.objective[:101])
+    assert not short.at(100).converged
+
+
+def test_a_sweep_gives_nothing_but_the_plain_fits_answer_where_rounding_hides_the_minimum():
+    learned = evaluate(experiment_on(points(*bills()), "logistic", degree=7)).trained.learned
+    model, problem = learned.experiment.model, learned.problem
+    queries = (problem.inputs + problem.inputs[::-1]) / 2
+    found, _ = model.predict_for([1e-15, 1e3], problem, queries)
+    assert np.isnan(found).all() or np.array_equal(
+        found, model.set("lam", 1e-15).learn(problem).predict(queries)
+    )
 
 
 def bills():

@@ -40,7 +40,7 @@ def hessian(w: Floats, phi: Floats, penalty: Floats) -> Floats:
     p = softmax(activations(w, phi))
     others = (1 - np.eye(len(p))) @ p  # 1 − p, with all its digits
     p, others = p[-len(w) :], others[-len(w) :]
-    h = np.empty(w.shape * 2)
+    h: Floats = np.empty(w.shape * 2)
     for c in range(len(w)):
         checkpoint()
         h[c, :, c] = (phi * (p[c] * others[c])) @ phi.T + penalty

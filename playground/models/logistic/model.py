@@ -234,18 +234,17 @@ class Logistic(Iterative, SharedSweep):
         """E has one minimum, and Newton's method is quickly there from that of a larger λ.
 
         Where the result depends on the way, it is left to `run`: with λ = 0, with few steps, and
-        where rounding keeps it from the minimum.
+        from where rounding keeps it from the minimum.
         """
         found = np.full((len(values), len(queries)), np.nan)
         classes, t = _one_hot(problem.targets)
         terms, s, phi = self._features(problem)
-        weights = np.zeros((_rows(classes), len(terms)))
-        if len(values) == 1 or self.steps < self.default("steps") or weights.size > _FEW_WEIGHTS:
+        zeros = np.zeros((_rows(classes), len(terms)))
+        if len(values) == 1 or self.steps < self.default("steps") or zeros.size > _FEW_WEIGHTS:
             return found
         rows = np.argsort(values)[::-1][: np.count_nonzero(values)]
-        each = minima(weights, phi, t, np.take(values, rows))
-        for row, (weights, converged) in zip(rows, each, strict=True):
-            if converged:
-                fit = LogisticFit(terms, s, _per_unit(weights, s), np.nan, 0, 0, classes=classes)
-                found[row] = fit.predict(queries)
+        each = minima(zeros, phi, t, np.take(values, rows)) if len(rows) else []
+        for row, weights in zip(rows, each, strict=False):
+            fit = LogisticFit(terms, s, _per_unit(weights, s), np.nan, 0, 0, classes=classes)
+            found[row] = fit.predict(queries)
         return found

@@ -143,7 +143,7 @@ class Level:
         """Writes the nodes' best cuts, among their columns of `inputs`, into `cuts`."""
         ranks, each = self.points.ranks, np.arange(len(nodes))
         entries, place = self._entries(nodes)
-        rows, weights, y = (column.take(entries) for column in (self.rows, self.weights, self.y))
+        rows, weights, y = self.rows[entries], self.weights[entries], self.y[entries]
         counts, totals, along = self.counts[nodes], self.weight[nodes], np.arange(len(rows))
         starts = counts.cumsum() - counts
         on_left = along - (starts - 1).repeat(counts)
