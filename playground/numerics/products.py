@@ -69,10 +69,13 @@ class Whitened:
         stack = np.vstack([phi.T / sizes, np.diag(ridge / sizes)])
         _, lengths, axes = np.linalg.svd(np.linalg.qr(stack, mode="r"))
         clear = lengths > 1e-12 * lengths[0]
-        to_w = np.vstack([np.zeros(len(phi)), axes[clear] / lengths[clear, None] / sizes])
-        features, to_b, root = to_w @ phi, -to_w @ means, np.sqrt(lam) * to_w
+        to_w = axes[clear] / lengths[clear, None] / sizes
+        # Turned so that the penalty is a sum of squares, in which large weights cannot cancel.
+        turn, roots, _ = np.linalg.svd(np.sqrt(lam) * to_w, full_matrices=False)
+        to_w = np.vstack([np.zeros(len(phi)), turn.T @ to_w])
+        features, to_b = to_w @ phi, -to_w @ means
         features[0] = to_b[0] = 1 / np.sqrt(phi.shape[1])
-        return cls(features, root @ root.T, np.column_stack([to_b, to_w]), lam)
+        return cls(features, np.diag(np.append(0, roots**2)), np.column_stack([to_b, to_w]), lam)
 
     def coordinates(self, weights: Floats, phi: Floats) -> Floats:
         """The v for each row (b, w), if the curvature was 1."""

@@ -214,3 +214,9 @@ def test_where_raw_powers_would_cancel_the_weights_are_for_a_stated_shift():
     np.testing.assert_allclose(worked, trained.fit.scores(trained.scaler.apply(years)))
     assert found["features"][:3] == ["u₁", "u₂", "u₁²"]
     assert f"− {found['feature_origins'][0]:.17g}) / " in str(report.details)
+
+
+@pytest.mark.parametrize("lam", [0, 1e-300, 1, 1e300])
+def test_inputs_that_never_vary_give_the_commoner_class(lam):
+    fit = playground.fit("logistic", np.ones((3, 2)), [0, 1, 1], lam=lam, degree=2)
+    assert fit.summary()["objective"] == pytest.approx(-np.log(4 / 27))
