@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from playground.core.arrays import Array, Floats
-from playground.core.text import exact
+from playground.core.text import exact, local
 
 FIRST_DAY, LAST_DAY = -719_162, 2_932_896  # of the years 1 to 9999
 _DAY = 86_400_000  # milliseconds
@@ -101,5 +101,5 @@ def _ticks(low: float, high: float, unit: str, count: int) -> list[tuple[float, 
     for day, text in zip(days_of(moments).tolist(), texts, strict=True):
         date, _, time = text.partition("T")
         if low <= day <= high:
-            ticks.append((day, time if day % 1 else date))
+            ticks.append((day, local(time) if day % 1 else date))
     return ticks

@@ -10,7 +10,7 @@ import numpy as np
 from playground.core.caching import cached_property
 from playground.core.errors import PlaygroundError
 from playground.core.inputs import Inputs
-from playground.core.messages import tr, tr_later
+from playground.core.messages import notation, tr, tr_later
 from playground.core.text import listed, number, quoted
 
 Measure = Literal["reach", "spread", "detail", "target", "scatter"]
@@ -95,7 +95,10 @@ class Number(Param):
         if not least <= parsed <= most or (self.whole and not parsed.is_integer()):
             ends = {"least": number(least), "most": number(most)}
             message = _NOT_WHOLE if self.whole else _NOT_NUMBER
-            raise PlaygroundError(tr(message, name=name, given=quoted(value), **ends))
+            refusal = tr(message, name=name, given=quoted(value), **ends)
+            if isinstance(value, str) and notation().decimal == "," and "," in value:
+                refusal += " " + tr("Write decimals with a point, as in 0.5.")  # as in a command
+            raise PlaygroundError(refusal)
         return int(parsed) if self.whole else parsed
 
     def show(self, value: float, digits: int = 6) -> str:

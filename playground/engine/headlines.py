@@ -11,7 +11,7 @@ from playground.core.data.dataset import Dataset, Role
 from playground.core.messages import tr, tr_later, trn
 from playground.core.params import Choice, Number, Places
 from playground.core.task import Task
-from playground.core.text import number, percent
+from playground.core.text import listed_numbers, local, number, percent
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
 from playground.engine.validation.cross_validation import Validated
@@ -57,7 +57,7 @@ def error_text(task: Task, error: float) -> str:
         return NO_FIGURE if math.isnan(error) else percent(error)
     rounded = float(f"{error:.3g}")
     # Zeros at the end are digits too: 0.250, not 0.25.
-    text = f"{rounded:#.3g}" if 1e-4 <= abs(rounded) < 100 else number(rounded, 3)
+    text = local(f"{rounded:#.3g}") if 1e-4 <= abs(rounded) < 100 else number(rounded, 3)
     return text.replace("-", "−")
 
 
@@ -166,7 +166,7 @@ def title_of(experiment: Experiment, beside: Sequence[Experiment] = ()) -> str:
     name = tr(model.title)
     if model.approximations:
         name = tr("{model} (approximate)", model=name)
-    return f"{name}: {', '.join(named)}" if named else name
+    return f"{name}: {listed_numbers(named)}" if named else name
 
 
 def _differing(own: dict[str, str], others: Sequence[dict[str, str]]) -> list[str]:
@@ -188,7 +188,10 @@ def _points_traits(data: Dataset, beside: Sequence[Dataset]) -> list[str]:
 
 def _data_traits(data: Dataset) -> dict[str, str]:
     """N counts held-out points too, as the Points slider does."""
-    found = {"name": tr(data.name), "size": f"N = {int((data.roles <= Role.HELD_OUT).sum()):,}"}
+    found = {
+        "name": tr(data.name),
+        "size": local(f"N = {int((data.roles <= Role.HELD_OUT).sum()):,}"),
+    }
     if data.recipe is not None:
         found["noise"] = tr("noise {value}", value=number(data.recipe.noise, 3))
     return found

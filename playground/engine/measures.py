@@ -11,7 +11,7 @@ from playground.core.data.recipe import Recipe
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
 from playground.core.params import Number, Settings
-from playground.core.text import number, percent, quoted
+from playground.core.text import local, number, percent, quoted
 from playground.engine.charts.dimensions import distance_ratio
 from playground.engine.charts.parts import error_scale
 from playground.engine.evaluate import Report
@@ -61,8 +61,8 @@ class Measure:
             return self.text(limit, experiment)
         is_rate = self.form == "error" and error_scale(experiment.task) != 1
         if is_rate or self.form == "share":
-            return tr("{share} %", share=number(100 * limit, 6))
-        return f"{limit:,.0f}" if abs(limit) >= 1000 else number(limit, 6)
+            return number(100 * limit, 6) + local(" %")
+        return local(f"{limit:,.0f}") if abs(limit) >= 1000 else number(limit, 6)
 
     def text(self, value: float, experiment: Experiment) -> str:
         if self.form == "error":
@@ -71,7 +71,7 @@ class Measure:
             return percent(value)
         if self.form == "ln" and value >= 0:
             return tr("ln λ = {value}", value=number(math.log(value) if value else -math.inf))
-        return f"{value:,.0f}" if abs(value) >= 1000 else number(value, 3)
+        return local(f"{value:,.0f}") if abs(value) >= 1000 else number(value, 3)
 
 
 def _least_eigenvalue(report: Report) -> float | None:

@@ -14,7 +14,7 @@ from playground.core.data.kinds import Kind
 from playground.core.messages import tr, tr_later, trn
 from playground.core.structures.graphs import Graph
 from playground.core.structures.objects import MAX_OBJECTS
-from playground.core.text import subscript
+from playground.core.text import local, subscript
 from playground.kernels.base import Feature, declare_order
 from playground.kernels.objects import ObjectKernel, dots_of_counts, ways
 
@@ -156,7 +156,7 @@ class WeisfeilerLehman(ObjectKernel):
         return np.array([[theirs[c] for c in row] for row in _colours(x, self.depth)], float)
 
     def in_common(self, x: Graph, z: Graph) -> str:
-        pairs = [f"{count:,.0f}" for count in self._partners(x, z).sum(axis=1)]
+        pairs = [local(f"{count:,.0f}") for count in self._partners(x, z).sum(axis=1)]
         if pairs[0] == "0":
             return tr("They share no label, and so no neighbourhood.")
         first = tr_later("Pairs of nodes whose surroundings match in round 0: {pairs}.")

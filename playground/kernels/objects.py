@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from playground.core.arrays import Array, Floats
-from playground.core.text import number
+from playground.core.text import local, number
 from playground.kernels.base import Kernel
 from playground.kernels.memo import MEMO
 
@@ -46,4 +46,4 @@ def dots_of_counts(own: Counter[Any], others: Sequence[Counter[Any]]) -> Floats:
 
 def ways(count: float) -> str:
     """The number of ways in which two objects match, as it stands in a sentence."""
-    return f"{count:,.0f}" if count < 1e9 else number(count, 3)
+    return local(f"{count:,.0f}") if count < 1e9 else number(count, 3)

@@ -8,7 +8,7 @@ import numpy as np
 from playground.core.arrays import Floats
 from playground.core.data.scaler import Scaler
 from playground.core.marks import joined
-from playground.core.text import number
+from playground.core.text import listed_numbers, number
 from playground.numerics.gaussians import Gaussian
 
 _CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 73)).view(float).reshape(-1, 2)
@@ -31,7 +31,9 @@ def shape_texts(density: Gaussian) -> tuple[str, str, str]:
     rho = round(float(np.dot(*(density.root / unit).T)), 14)
     ratio = max(*np.abs(density.mean) / unit, 1) / max(1 - rho**2, 1e-13)
     digits = min(4 + int(math.log10(ratio)), 16)
-    mean, spread = (", ".join(number(v, digits) for v in pair) for pair in (density.mean, sigma))
+    mean, spread = (
+        listed_numbers(number(v, digits) for v in pair) for pair in (density.mean, sigma)
+    )
     return mean, spread, number(rho, digits)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.messages import tr, trn
-from playground.core.text import number, quoted
+from playground.core.text import listed_numbers, number, quoted
 from playground.kernels import Kernel
 from playground.models.classifiers import Classifier
 from playground.models.contract import Fit, Model, Problem
@@ -146,7 +146,7 @@ def explained(fit: KernelClassifier, query: Array, f: Expansion, preface: str = 
     points, weights = fit.problem.inputs, f.for_all(len(fit.problem))
     value = expand(fit.kernel, query, points, weights)[0] + f.bias
     name = quoted(fit.problem.classes[fit.predict(query)[0]])
-    result = f"f = {number(value, 3)}, b = {number(f.bias, 3)} → {name}"
+    result = listed_numbers([f"f = {number(value, 3)}", f"b = {number(f.bias, 3)} → {name}"])
     why = tr("The threshold decides.") if fit.threshold else ""
     verdict = " ".join(filter(None, (preface, why, result)))
     return largest_terms(fit.kernel, query, points, weights, verdict)

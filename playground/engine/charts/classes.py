@@ -10,7 +10,7 @@ from playground.core.arrays import Ints
 from playground.core.marks import Axis, Curve, Dots, Field, Figure, Label, Mark, outline
 from playground.core.messages import tr, tr_later
 from playground.core.task import Task
-from playground.core.text import percent, quoted, shortened
+from playground.core.text import local, percent, quoted, shortened
 from playground.engine import edits
 from playground.engine.charts.base import Action, Answer, Chart, Option, Plot
 from playground.engine.evaluate import Report, evaluate
@@ -80,7 +80,9 @@ class ConfusionChart(_OfTheFit[Confusion]):
             aside = 0.86, 0.9 * tall
             for (i, j), count in np.ndenumerate(counts):
                 if count or size <= 4:
-                    marks.append(Label("value", np.array([j, -i]), f"{count:,}", room=(0.92, tall)))
+                    marks.append(
+                        Label("value", np.array([j, -i]), local(f"{count:,}"), room=(0.92, tall))
+                    )
             for i in range(size):
                 marks.append(Label("aside", np.array([edge, -i]), share(recall[i]), room=aside))
                 marks.append(Label("aside", np.array([i, -base]), share(precision[i]), room=aside))
@@ -176,7 +178,7 @@ class RocChart(_OfTheFit[RocAnswer]):
             Curve("chance", np.array([[0.0, 0.0], [1, 1]])),
             Curve("roc", answer.curve.rates),
             Dots("knob", np.array([answer.now])),
-            Label("value", np.array([0.97, 0.04]), f"AUC = {answer.curve.auc:.3f}", (1, 1)),
+            Label("value", np.array([0.97, 0.04]), local(f"AUC = {answer.curve.auc:.3f}"), (1, 1)),
         )
         axes = (
             Axis(tr("false positive rate"), -0.04, 1.04),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from playground.core.marks import Table
 from playground.core.messages import tr, tr_later
-from playground.core.text import number
+from playground.core.text import local, number
 from playground.engine import edits
 from playground.engine.charts import parts
 from playground.engine.charts.base import Plot
@@ -86,7 +86,7 @@ def _text(weight: float | None, size: float) -> str:
     if weight is None:
         return ""
     return (
-        f"{weight:.2f}".replace("-", "−")
+        local(f"{weight:.2f}").replace("-", "−")
         if size >= 0.02 and abs(weight) < 1e9
         else number(weight, 3)
     )

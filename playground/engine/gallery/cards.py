@@ -11,7 +11,7 @@ from playground.core.marks import Dots, Mark
 from playground.core.messages import tr, trn
 from playground.core.structures.objects import Object
 from playground.core.task import Task
-from playground.core.text import number, quoted
+from playground.core.text import listed_numbers, number, quoted
 from playground.core.variables import variables
 from playground.engine.evaluate import Report
 from playground.engine.experiment import Experiment
@@ -67,7 +67,7 @@ def _thing(data: Dataset, task: Task, item: Array) -> Object | Floats:
         return image_of(data, item)
     shown = variables(data.input_columns(task), data.columns)
     pairs = [f"{each.name} {each.brief(item)}" for each in shown[:_MOST_VALUES]]
-    return ", ".join(pairs) + (", …" if len(shown) > _MOST_VALUES else "")
+    return listed_numbers(pairs + ["…"] * (len(shown) > _MOST_VALUES))
 
 
 def _card(report: Report, row: int) -> Card:

@@ -14,7 +14,7 @@ from playground.core.marks import Axis, Box, Boxes, Figure, Label, Mark, Raster,
 from playground.core.messages import tr, trn
 from playground.core.styles import DotStyle, LineStyle, MarkStyle
 from playground.core.task import Task
-from playground.core.text import percent
+from playground.core.text import local, percent
 from playground.engine.headlines import error_text
 from playground.engine.photos.compression import BITS_A_COLOUR, Compression
 from playground.engine.photos.cube import USUAL_YAW, cube_marks
@@ -227,7 +227,7 @@ def _palette(pane: Compression, room: Room) -> Iterator[Mark]:
     for cell, share in zip(room.cells(count, columns, 3), pane.shares.tolist(), strict=True):
         words = min(_LINE, 0.55 * cell.height)
         swatches.append(cell._replace(height=cell.height - words).box)
-        text = percent(share).removesuffix(" %")
+        text = percent(share).rstrip(" %")
         yield cell.below(cell.height - words + 1).line("value", text, end=0.5)
     yield Boxes("swatch", box_corners(swatches), pane.palette)
 
@@ -248,7 +248,7 @@ def _figures(pane: Compression, whose: str, room: Room) -> Iterator[Label]:
             **costs,
         ),
     ]
-    spared = f"{pane.original_bits - pane.bits:,}".replace("-", "−")
+    spared = local(f"{pane.original_bits - pane.bits:,}").replace("-", "−")
     blocks = (
         (tr("Distortion"), error_text(Task.CLUSTERING, pane.distortion), "", distortion),
         (tr("Bits saved"), saving(pane), tr("{count} bits", count=spared), bits),

@@ -7,7 +7,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.messages import tr, trn
 from playground.core.task import Task
-from playground.core.text import listed, number, subscript
+from playground.core.text import listed_numbers, local, number, subscript
 from playground.core.variables import estimate_text, variables
 from playground.engine.evaluate import Report
 from playground.engine.training import FitAtStep
@@ -87,7 +87,7 @@ def _answer(trained: FitAtStep, query: Array, why: Explanation) -> Verdict:
         return Verdict(answer, remark=tr("predicted {target} at {name} = {x}", **where))
     if experiment.task is Task.PROJECTION:
         first, *others = (f"z{subscript(j + 1)} = {number(z, 3)}" for j, z in enumerate(value))
-        return Verdict(first, remark=listed(others, _MOST_COORDINATES))
+        return Verdict(first, remark=listed_numbers(others, _MOST_COORDINATES))
     if isinstance(trained.fit, SoftClusters):
         shares = trained.fit.responsibilities(trained.scaler.apply(query))[:, 0]
         likeliest = np.argsort(-shares, kind="stable")[:_MOST_BARS]
@@ -98,7 +98,7 @@ def _answer(trained: FitAtStep, query: Array, why: Explanation) -> Verdict:
         return Verdict(_cluster_name(value), int(value), bars)
     if (centres := trained.handles()) is None:
         return Verdict(_cluster_name(value), int(value))
-    place = listed(map(estimate_text, data.axes, centres[value])) if data.is_plane else ""
+    place = listed_numbers(map(estimate_text, data.axes, centres[value])) if data.is_plane else ""
     remark = tr("at ({place})", place=place) if place else ""
     return Verdict(tr("Centre {mu}", mu=f"μ{subscript(value + 1)}"), int(value), remark=remark)
 
@@ -166,5 +166,5 @@ def _bars(trained: FitAtStep, query: Array, why: Explanation, winner: int) -> tu
 def _probability(share: float) -> str:
     """Rounding must not make it look certain."""
     if share < 0.001:
-        return "< 0.1 %"
-    return "> 99.9 %" if share > 0.999 else f"{100 * share:#.3g} %"
+        return local("< 0.1 %")
+    return local("> 99.9 %" if share > 0.999 else f"{100 * share:#.3g} %")

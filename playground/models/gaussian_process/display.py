@@ -10,7 +10,7 @@ from playground.core.arrays import Array, Floats, stable_uniform
 from playground.core.marks import Band, Curve, Detail, Mark, Note, View, joined
 from playground.core.messages import tr, tr_later
 from playground.core.styles import FieldStyle, LineStyle, MarkStyle
-from playground.core.text import number
+from playground.core.text import listed_numbers, number
 from playground.kernels import kernel_formulas
 from playground.models.display import Explanation, ModelDisplay
 from playground.models.expansions import as_inputs, largest_terms
@@ -78,7 +78,9 @@ class GaussianProcessDisplay(ModelDisplay[GaussianProcess, Posterior]):
     def explain(self, point: Array) -> Explanation:
         fit = self.fit
         query = as_inputs(point, fit.inputs)
-        verdict = f"y = {number(fit.predict(query)[0])}, t̄ = {number(fit.mean)}"
+        verdict = listed_numbers(
+            [f"y = {number(fit.predict(query)[0])}", f"t̄ = {number(fit.mean)}"]
+        )
         terms = largest_terms(fit.kernel, query, fit.inputs, fit.alpha, verdict)
         (std,) = fit.std(query)
         if not np.isfinite(std):

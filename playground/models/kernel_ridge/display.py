@@ -7,7 +7,7 @@ import numpy as np
 from playground.core.arrays import Array
 from playground.core.marks import Detail, Note
 from playground.core.messages import tr
-from playground.core.text import number
+from playground.core.text import listed_numbers, number
 from playground.kernels import kernel_formulas
 from playground.models.display import Explanation, ModelDisplay
 from playground.models.expansions import as_inputs, largest_terms
@@ -32,7 +32,7 @@ class KernelRidgeDisplay(ModelDisplay[KernelRidge, KernelRidgeFit]):
             total = kernel.gram(query, fit.inputs)[0] @ fit.alpha + fit.intercept
             if not abs(total - y) <= 1e-4 * max(abs(y), np.ptp(fit.fitted)):
                 return Explanation(tr("y = {y}. Its terms are too large to add up.", y=number(y)))
-        verdict = f"y = {number(y)}, b = {number(fit.intercept)}"
+        verdict = listed_numbers([f"y = {number(y)}", f"b = {number(fit.intercept)}"])
         return largest_terms(kernel, query, fit.inputs, fit.alpha, verdict)
 
     def details(self) -> list[Detail]:

@@ -8,7 +8,7 @@ from playground.core.arrays import Floats
 from playground.core.marks import Curve, Detail, Dots, Mark, Note, Table, View
 from playground.core.messages import tr, tr_later, trn
 from playground.core.styles import DotStyle, LineStyle, MarkStyle
-from playground.core.text import number, subscript
+from playground.core.text import local, number, subscript
 from playground.models.display import Explanation, ModelDisplay
 from playground.models.kmeans.model import KMeans, KMeansFit
 
@@ -24,7 +24,9 @@ CROSS = DotStyle("muted", 21, shape="cross", width=1.8, edge="ink")
 def _cost(objective: float, digits: int) -> str:
     """A large J is written out, so that one step's can be compared with the next's."""
     return (
-        f"J = {objective:,.0f}" if 1e5 <= objective < 1e15 else f"J = {number(objective, digits)}"
+        local(f"J = {objective:,.0f}")
+        if 1e5 <= objective < 1e15
+        else f"J = {number(objective, digits)}"
     )
 
 
@@ -87,7 +89,11 @@ class KMeansDisplay(ModelDisplay[KMeans, KMeansFit]):
         shared = np.max(np.abs(centres[0]) / np.where(gaps > 0, gaps, np.inf), initial=1)
         digits = 4 + int(np.log10(shared))
         rows = tuple(
-            (f"μ{subscript(index + 1)}", *(number(v, digits) for v in centre[shown]), f"{size:,}")
+            (
+                f"μ{subscript(index + 1)}",
+                *(number(v, digits) for v in centre[shown]),
+                local(f"{size:,}"),
+            )
             for index, (centre, size) in enumerate(zip(centres, sizes, strict=True))
         )
         header = tr("Centre"), *self.problem.input_names[shown], tr("Points")

@@ -10,7 +10,7 @@ from playground.core.caching import cached_property
 from playground.core.marks import Curve, Detail, Dots, Label, Mark, Note, Table, View
 from playground.core.messages import tr, tr_later
 from playground.core.styles import DotStyle, LineStyle, MarkStyle
-from playground.core.text import number
+from playground.core.text import local, number
 from playground.models.display import Explanation, ModelDisplay
 from playground.models.ellipses import density_text, ellipses, in_data_units, shape_texts
 from playground.models.kmeans.display import CROSS
@@ -69,7 +69,9 @@ class MixtureDisplay(ModelDisplay[Mixture, MixtureFit]):
 
     @property
     def _likelihood(self) -> str:
-        return f"ln L = {self.fit.log_likelihood:,.3f}".replace("-", "−").replace(" ", "\u00a0")
+        return (
+            local(f"ln L = {self.fit.log_likelihood:,.3f}").replace("-", "−").replace(" ", "\u00a0")
+        )
 
     def caption(self) -> str:
         if self.fit.step == 0:

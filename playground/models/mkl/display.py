@@ -5,7 +5,7 @@ from typing import Any
 from playground.core.data.kinds import Kind
 from playground.core.marks import Bars, Detail, Note
 from playground.core.messages import tr
-from playground.core.text import number
+from playground.core.text import listed_numbers, number
 from playground.kernels import Kernel, Sum, kernel_formulas
 from playground.models.mkl.fit import MKLFit
 from playground.models.mkl.model import MKL
@@ -43,7 +43,7 @@ class MKLDisplay(SVMDisplay[MKL, MKLFit]):
         text = tr(
             "So that none wins by size alone, each kernel is divided by the points' variance in "
             "its feature space: s = {scales}.",
-            scales=", ".join(map(number, fit.scales)),
+            scales=listed_numbers(map(number, fit.scales)),
         )
         if fit.centring.origin is not None:
             text += " " + tr("x̄ is the mean of the training inputs.")

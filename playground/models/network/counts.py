@@ -1,12 +1,13 @@
 """The kind of setting that `layers` is."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from playground.core.errors import PlaygroundError
-from playground.core.messages import tr, tr_later
+from playground.core.messages import notation, tr, tr_later
 from playground.core.params import Number, Typed
 from playground.core.text import quoted
 
@@ -19,7 +20,7 @@ class Counts(Typed):
     most: int
 
     def parse(self, value: Any, name: str = "") -> tuple[int, ...]:
-        given = value.replace(",", " ").split() if isinstance(value, str) else value
+        given = re.sub("[,;]", " ", value).split() if isinstance(value, str) else value
         each = Number(self.label, self.help, 1, self.most, whole=True)
         try:
             counts = tuple(int(each.parse(n)) for n in np.atleast_1d(np.array(given, object)))
@@ -35,7 +36,7 @@ class Counts(Typed):
         return counts
 
     def plain(self, value: tuple[int, ...]) -> str:
-        return self.show(value)
+        return ",".join(map(str, value))
 
     def show(self, value: tuple[int, ...]) -> str:
-        return ",".join(map(str, value))
+        return notation().separator.strip().join(map(str, value))

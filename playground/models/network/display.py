@@ -7,7 +7,7 @@ import numpy as np
 from playground.core.arrays import Floats
 from playground.core.marks import Detail, Note, View
 from playground.core.messages import tr, tr_later
-from playground.core.text import listed, number, subscript, superscript
+from playground.core.text import listed_numbers, number, subscript, superscript
 from playground.models.diagram import Diagram
 from playground.models.display import Explanation, ModelDisplay
 from playground.models.network.diagram import CANVAS_STYLES, network_diagram
@@ -112,12 +112,12 @@ class ClassesDisplay(NetworkDisplay[ClassesFit], PosteriorDisplay[Network, Class
 
     def _equations(self) -> list[str]:
         each = (f"p(“{name}”) ∝ exp a{subscript(c + 1)}" for c, name in enumerate(self.names))
-        return [*super()._equations(), ", ".join(each)]
+        return [*super()._equations(), listed_numbers(each)]
 
     def reasons(self, point: Floats, a: Floats, percents: list[str]) -> str:
         order = np.argsort(-a, kind="stable")
         each = (f"“{self.names[c]}” {number(a[c], 3)} ({percents[c]})" for c in order)
-        return f"a: {listed(each, 4)}"
+        return f"a: {listed_numbers(each, 4)}"
 
 
 class CurveDisplay(NetworkDisplay[CurveFit]):

@@ -20,7 +20,7 @@ from playground.core.marks import (
 )
 from playground.core.messages import tr, tr_later, trn
 from playground.core.styles import DotStyle, FieldStyle, LineStyle, MarkStyle
-from playground.core.text import listed, number, percent, subscript
+from playground.core.text import listed_numbers, number, percent, subscript
 from playground.kernels import Linear, kernel_formulas
 from playground.models.display import Explanation, ModelDisplay
 from playground.models.pca.fit import KernelPCAFit, LinearPCAFit
@@ -119,7 +119,9 @@ class PCADisplay(ModelDisplay[PCA, LinearPCAFit | KernelPCAFit]):
     def explain(self, point: Array) -> Explanation:
         inputs = np.array([point])
         (z,), (loss,) = self.fit.predict(inputs), self.fit.losses(inputs)
-        where = listed((f"{_z(j)} = {number(value, 3)}" for j, value in enumerate(z)), most=4)
+        where = listed_numbers(
+            (f"{_z(j)} = {number(value, 3)}" for j, value in enumerate(z)), most=4
+        )
         text = tr("{z}. Squared reconstruction error: {loss}", z=where, loss=number(loss, 3))
         if isinstance(self.fit, KernelPCAFit) or len(point) != 2:
             return Explanation(text)

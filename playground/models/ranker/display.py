@@ -9,7 +9,7 @@ from playground.core.contours import level_lines
 from playground.core.marks import Curve, Detail, Field, Mark, Note, View, joined
 from playground.core.messages import tr, tr_later
 from playground.core.styles import FieldStyle, LineStyle, MarkStyle
-from playground.core.text import number
+from playground.core.text import listed_numbers, number
 from playground.kernels import kernel_formulas
 from playground.models.display import Explanation, ModelDisplay
 from playground.models.expansions import as_inputs, largest_terms
@@ -59,7 +59,7 @@ class RankerDisplay(ModelDisplay[Ranker, RankerFit]):
         fit = self.fit
         query = as_inputs(point, fit.inputs)
         (f,) = fit.predict(query)
-        verdict = f"f = {number(f)}, b = {number(fit.intercept)}"
+        verdict = listed_numbers([f"f = {number(f)}", f"b = {number(fit.intercept)}"])
         return largest_terms(fit.kernel, query, fit.inputs, fit.alpha, verdict)
 
     def details(self) -> list[Detail]:

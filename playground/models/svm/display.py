@@ -10,7 +10,7 @@ from playground.core.arrays import Array, Floats, Ints
 from playground.core.marks import Detail, Mark, Note, Table, View
 from playground.core.messages import tr, tr_later, trn
 from playground.core.styles import DotStyle, LineStyle, MarkStyle
-from playground.core.text import listed, number, quoted
+from playground.core.text import listed_numbers, local, number, quoted
 from playground.kernels import Linear, kernel_formulas
 from playground.models.display import AModel, Explanation, ModelDisplay
 from playground.models.expansions import Expansion, as_inputs, explained
@@ -112,7 +112,7 @@ class SVMDisplay(ModelDisplay[AModel, AnSVMFit]):
             margin = tr("There is no margin.")
             if width := numbers["margin_width"]:
                 margin = tr("The margin is 2/‖w‖ = {width} wide.", width=number(width))
-            line = f"w = {_vector(numbers['w'])}, {line} {margin}"
+            line = listed_numbers([f"w = {_vector(numbers['w'])}", f"{line} {margin}"])
         signs = tr("y = +1 for {positive} and −1 for {negative}.", **self._names(machine))
         return [Note(line), Note(f"{support} Σξ = {number(machine.slack.sum())}."), Note(signs)]
 
@@ -125,7 +125,7 @@ class SVMDisplay(ModelDisplay[AModel, AnSVMFit]):
             return [Note(f"{support} {text}")]
         rows = []
         for entry in self.summary()["machines"]:
-            cells = [f"{entry['n_support']:,}", number(entry["b"], 6)]
+            cells = [local(f"{entry['n_support']:,}"), number(entry["b"], 6)]
             if "w" in entry:
                 cells += _vector(entry["w"]), number(entry["margin_width"] or np.inf)
             rows.append((entry["positive"], entry["negative"], *cells))
@@ -180,4 +180,4 @@ class SVMDisplay(ModelDisplay[AModel, AnSVMFit]):
 
 
 def _vector(w: Floats) -> str:
-    return f"({listed((number(value, 6) for value in w[:9]), most=8)})"
+    return f"({listed_numbers((number(value, 6) for value in w[:9]), most=8)})"

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from playground.core.messages import tr
 from playground.core.params import Number
+from playground.core.text import listed_numbers
 from playground.engine import edits
 from playground.engine.edits.spread_values import (
     SPREADABLE_IN_RECIPE,
@@ -80,7 +81,7 @@ class CompareMenu(QMenu):
     def _offer(
         self, slider: Number, values: list[float], edit: Callable[..., Experiment], name: str
     ) -> None:
-        shown = ", ".join(setting_text(slider, value) for value in values)
+        shown = listed_numbers(setting_text(slider, value) for value in values)
         shown = f"{slider.symbol} = {shown}" if slider.symbol else shown
         title = tr("{setting} side by side: {values}", setting=tr(slider.label), values=shown)
         self._spreads.append(self._action(literal(title), edit, name))

@@ -8,15 +8,19 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QLocale, QSignalBlocker
+from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QSizePolicy
 
+from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
+from playground.core.text import local
 from playground.engine.experiment import Experiment
 from playground.engine.measures import measure_named
 from playground.lessons.challenges import Goal
 from playground.ui.editor.measuring import Measures
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import Chooser, column, configured, icon_button, label, row
+from playground.ui.widgets.typed_numbers import with_point
 
 _HIGHER_IS_BETTER = "auc", "recall", "precision", "explained", "log_likelihood"
 _LN_OF_NONE, _MOST_LN = -41.0, 700.0  # just under the slider's range; what a float can hold
@@ -42,19 +46,44 @@ def _ln(value: float) -> float:
 
 
 class _LimitBox(QDoubleSpinBox):
-    """In the C locale, it takes either decimal mark."""
+    """It takes either decimal mark, and hands Qt the number in the C locale."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, store: Store) -> None:
         super().__init__(decimals=12, minimum=-1e12, maximum=1e12)
+        self._store = store
         configured(self, accessibleName=name, locale=QLocale.c(), minimumWidth=60)
         self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._typed = ""  # Qt has replaced a doubtful text by the time that editing ends
+        self.lineEdit().textEdited.connect(partial(setattr, self, "_typed"))
+        self.editingFinished.connect(self._refuse_doubt)
+
+    def _plain(self, text: str) -> str:
+        typed = text.removeprefix(self.prefix()).removesuffix(self.suffix())
+        return self.prefix() + with_point(typed) + self.suffix()
 
     def validate(self, text: str, position: int) -> Any:
-        return super().validate(text.replace(",", ".").replace("−", "-"), position)
+        try:
+            judged: Any = super().validate(self._plain(text), position)
+        except PlaygroundError:
+            return QValidator.State.Intermediate, text, position
+        return judged[0], text, position
+
+    def fixup(self, text: str) -> str:
+        return text  # Qt's own would drop a decimal comma
+
+    def valueFromText(self, text: str) -> float:
+        return super().valueFromText(self._plain(text))
+
+    def _refuse_doubt(self) -> None:
+        try:
+            self._plain(self._typed)
+        except PlaygroundError as mistake:
+            self._store.refuse(str(mistake))
+        self._typed = ""
 
     def textFromValue(self, value: float) -> str:
-        return np.format_float_positional(value, trim="-")
+        return local(np.format_float_positional(value, trim="-"))
 
 
 class GoalRow(QFrame):
@@ -71,8 +100,8 @@ class GoalRow(QFrame):
         self.side = Chooser(tr("Kind of limit"), self._choose_side)
         self.side.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
         self.limits = {
-            "above": _LimitBox(tr("Lower limit value")),
-            "below": _LimitBox(tr("Upper limit value")),
+            "above": _LimitBox(tr("Lower limit value"), store),
+            "below": _LimitBox(tr("Upper limit value"), store),
         }
         for name, box in self.limits.items():
             box.valueChanged.connect(partial(self._take_limit, name))
@@ -96,7 +125,7 @@ class GoalRow(QFrame):
         is_share = measure.form == "share" or (
             measure.form == "error" and start.task.error_is_share
         )
-        self._factor, suffix = (100, " %") if is_share else (1, "")
+        self._factor, suffix = (100, local(" %")) if is_share else (1, "")
         self._is_ln = measure.form == "ln"
         prefix = "ln λ = " if self._is_ln else ""
         for name, box in self.limits.items():

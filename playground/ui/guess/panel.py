@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from playground.core.messages import tr, tr_later
-from playground.core.text import number, quoted, subscript
+from playground.core.text import listed_numbers, number, quoted, subscript
 from playground.engine.edits import set_test_share
 from playground.engine.experiment import Experiment
 from playground.engine.guess import edits, rules
@@ -250,7 +250,7 @@ def _note(experiment: Experiment, guess: Guess) -> str:
     if guess.kind == "weights":
         shown = enumerate(guess.weights[:_MOST_WEIGHTS_SHOWN])
         terms = [unbroken(f"w{subscript(j)} = {number(weight, 3)}") for j, weight in shown]
-        return ", ".join(terms + ["…"] * (len(guess.weights) > len(terms)))
+        return listed_numbers(terms + ["…"] * (len(guess.weights) > len(terms)))
     if not experiment.has_test_points:
         return tr(_NO_TEST_POINTS)
     if rules.is_secret(guess):

@@ -8,6 +8,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.core.messages import tr
+from playground.core.text import local
 from playground.files.resources import ASSETS
 from playground.lessons.lesson import Illustration
 from playground.ui.state.store import Store
@@ -15,6 +16,7 @@ from playground.ui.theme import Theme
 from playground.ui.widgets.formulas import renderer_of
 
 _COLOUR = re.compile(r"\{(?:class(\d)|(ink|muted|accent|paper|train|validation|test))\}")
+_FIGURE = re.compile(r"(?<=>)\d+\.\d+(?=<)")
 _MARGIN = 16
 
 Loaded = QSvgRenderer | QImage | None
@@ -33,7 +35,7 @@ def loaded(picture: Illustration, theme: Theme) -> Loaded:
         lambda name: getattr(theme, name[2]) if name[2] else theme.group(int(name[1])).name(),
         drawings[picture.drawing].read_text("utf-8"),
     )
-    return renderer_of(svg)
+    return renderer_of(_FIGURE.sub(lambda figure: local(figure[0]), svg))
 
 
 def size_within(picture: QSvgRenderer | QImage, room: QSizeF) -> QSizeF:

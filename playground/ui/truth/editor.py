@@ -15,6 +15,7 @@ from playground.ui.truth.actions import TruthActions
 from playground.ui.truth.tools import SKETCH, TRUTH_TOOLS
 from playground.ui.widgets.basic import column, configured, keep_icon, label, row, tip, tool_button
 from playground.ui.widgets.expression_box import ExpressionBox
+from playground.ui.widgets.typed_numbers import with_points
 
 _EXAMPLE = "sin(2*pi*x)"
 
@@ -74,7 +75,7 @@ class TruthEditor(QWidget):
             self._fill()
             return
         try:
-            typed = edits.type_truth(self._store.experiment, text)
+            typed = edits.type_truth(self._store.experiment, with_points(text))
         except PlaygroundError as mistake:
             self.mistake.setText(str(mistake))
             self.mistake.show()

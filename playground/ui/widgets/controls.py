@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QLineEdit, QToolButto
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.params import Number, Param, Shares, Switch
-from playground.core.text import number, quoted
+from playground.core.text import local, number, quoted
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
     Chooser,
@@ -27,6 +27,7 @@ from playground.ui.widgets.basic import (
     tip,
 )
 from playground.ui.widgets.terms import Cue, Labels, TermButton, TermLabel
+from playground.ui.widgets.typed_numbers import with_point
 
 Setter = Callable[[Any], object]
 
@@ -133,9 +134,8 @@ class NumberControl(Control):
 
     def _text(self) -> str:
         """With fewer digits, if the box would cut off the rest, and with them an exponent."""
-        texts = [
-            self._param.show(self._value, digits) + self._param.suffix for digits in range(6, 0, -1)
-        ]
+        suffix = local(self._param.suffix)
+        texts = [self._param.show(self._value, digits) + suffix for digits in range(6, 0, -1)]
         room = self.box.sizeHint().width() - 10
         return next(
             (t for t in texts if self.box.fontMetrics().horizontalAdvance(t) <= room), texts[-1]
@@ -160,12 +160,12 @@ class NumberControl(Control):
 
 
 def _typed_value(param: Number, typed: str) -> float:
-    text = typed.replace("−", "-").replace("∞", "inf").replace(" ", "").rstrip("%")
-    # A comma is a decimal mark, except in a whole number, where it can only group thousands.
-    grouped = param.whole and text[-4:-3] == ","
-    text = text.replace(",", "" if grouped else ".")
+    text = with_point(typed.rstrip().rstrip("%"), param.whole)
     if param.scale != "ln":
-        return param.parse(text, tr(param.label))
+        try:
+            return param.parse(text, tr(param.label))
+        except PlaygroundError as mistake:  # it must quote what was typed
+            raise PlaygroundError(str(mistake).replace(quoted(text), quoted(typed))) from None
     try:
         return param.parse(math.exp(float(text)))
     except (ValueError, OverflowError):

@@ -9,6 +9,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from playground.core.marks import Bars, Detail, Formula, Note, Table
+from playground.core.text import local
 from playground.ui.plots.look import Look
 from playground.ui.widgets.formulas import broken
 
@@ -167,7 +168,7 @@ class Column:
         def paint(painter: QPainter, top: int, bottom: int) -> None:
             for name, height, (_, share) in zip(names, heights, bars.rows, strict=True):
                 name.paint(painter, top, bottom)
-                painter.drawText(QRect(0, 0, self.width, line), _RIGHT, f"{share:.3f}")
+                painter.drawText(QRect(0, 0, self.width, line), _RIGHT, local(f"{share:.3f}"))
                 y = gap // 2 if left else name.height + 1
                 for colour, part in (("grid", 1.0), ("accent", min(max(share, 0), 1))):
                     painter.fillRect(left, y, round(part * length), thickness, look.colour(colour))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from playground.core.marks import Bars, Detail, Formula, Note, Table
 from playground.core.messages import tr
+from playground.core.text import local
 from playground.ui.faults import notice_of
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import configured
@@ -97,7 +98,7 @@ class DetailsView(QScrollArea):
                 case Table(header, rows):
                     lines += map("\t".join, (header, *rows))
                 case Bars(bars):
-                    lines += (f"{name}\t{share}" for name, share in bars)
+                    lines += (f"{name}\t{local(str(share))}" for name, share in bars)
         return "\n".join(lines)
 
     def event(self, event: QEvent) -> bool:

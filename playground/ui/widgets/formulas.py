@@ -14,6 +14,7 @@ from PySide6.QtCore import QByteArray, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
+from playground.core.messages import notation
 from playground.core.progress import checkpoint
 
 _INK = "#010203"
@@ -81,6 +82,8 @@ def _typeset(latex: str, gap: float, cost: int) -> Piece:
 
     ziamath.config.svg2 = False  # QtSvg cannot follow SVG 2's references
     latex = re.sub(r"-(?=\\)", "{-}", latex)  # a sign, which ziamath would space as a subtraction
+    if notation().decimal == ",":
+        latex = re.sub(r"(?<=\d),(?=\d)", "{,}", latex)  # or a space would follow it
     svg = str(ziamath.Latex(latex, size=_SIZE, color=_INK, inline=True).svg())
     (box,) = re.findall(r'viewBox="(.*?)"', svg)
     left, top, width, height = map(float, box.split())

@@ -45,6 +45,7 @@ from playground.ui.widgets.column_list import ColumnPopup
 from playground.ui.widgets.controls import Control, Setter
 from playground.ui.widgets.expression_box import ExpressionBox
 from playground.ui.widgets.terms import TermLabel
+from playground.ui.widgets.typed_numbers import with_points
 
 if TYPE_CHECKING:
     from playground.ui.widgets.form import KnobForm
@@ -308,4 +309,4 @@ class KernelControl(Control):
         if (text := self.expression.toPlainText()) == str(self._kernel):
             self.mistake.hide()
         else:
-            self._attempt(partial(parse_kernel, text, self._store.experiment.scale))
+            self._attempt(lambda: parse_kernel(with_points(text), self._store.experiment.scale))

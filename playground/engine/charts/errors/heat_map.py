@@ -12,7 +12,7 @@ from playground.core.marks import Axis, Curve, Dots, Field, Figure, Key, Mark, j
 from playground.core.messages import tr, tr_later
 from playground.core.params import Choice, Knob, Number
 from playground.core.task import Task
-from playground.core.text import number
+from playground.core.text import listed_numbers, number
 from playground.engine import edits
 from playground.engine.charts import parts
 from playground.engine.charts.base import Action, Chart, Option, Plot
@@ -167,7 +167,7 @@ class HeatMapChart(Chart[HeatMap]):
             column, row = answer.best
             marks.append(Dots("best", np.array([answer.best], float)))
             edit = partial(_choose, across=across, up=up, x=column, y=row)
-            where = ", ".join(
+            where = listed_numbers(
                 f"{s.name} = {s.param.show(s.at(i))}" for s, i in ((across, column), (up, row))
             )
             note = parts.best_note(

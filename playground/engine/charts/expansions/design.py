@@ -24,7 +24,7 @@ from playground.core.marks import (
 )
 from playground.core.messages import tr, tr_later
 from playground.core.styles import DotStyle, FieldStyle, LineStyle, MarkStyle
-from playground.core.text import number, subscript
+from playground.core.text import listed_numbers, local, number, subscript
 from playground.engine.charts.base import Chart, Place, Plot
 from playground.engine.charts.expansions.canvas import curve_samples, pointed_index
 from playground.engine.charts.expansions.normal_equations import equation_text, normal_equations
@@ -173,7 +173,7 @@ class DesignChart(Chart[Design]):
             cell = w[2] / len(answer.w)
             boxes += (j, j + 1, *phi[2:]), (*w[:2], (j + 1) * cell, j * cell)
             said.append(f"w{subscript(j)} = {number(answer.w[j], 6)}")
-        return [Curve("cell", outline(box), weight=0.7) for box in boxes], ", ".join(said)
+        return [Curve("cell", outline(box), weight=0.7) for box in boxes], listed_numbers(said)
 
     def on_canvas(
         self,
@@ -213,7 +213,7 @@ def _block(matrix: Floats, box: Box, room: tuple[float, float]) -> list[Mark]:
     if height * room[0] < 0.999:
         return marks
     texts = [
-        f"{value:.2f}".replace("-", "−") if 0.5 <= largest < 100 else number(value, 3)
+        local(f"{value:.2f}").replace("-", "−") if 0.5 <= largest < 100 else number(value, 3)
         for value in matrix.ravel().tolist()
     ]
     if (longest := max(map(len, texts))) > width * room[1]:

@@ -7,7 +7,7 @@ import numpy as np
 from playground.core.arrays import Floats
 from playground.core.marks import Detail, Formula, Note, Table
 from playground.core.messages import tr
-from playground.core.text import number, subscript
+from playground.core.text import listed_numbers, local, number, subscript
 
 _MOST_WEIGHTS = 6
 _DIGITS, _MOST_DIGITS = 4, 10
@@ -61,7 +61,9 @@ def _worked(phi: Floats, t: Floats, w: Floats, penalties: Floats) -> list[Detail
         "",
         "Φᵀt",
     )
-    weights = ", ".join(f"w{subscript(j)} = {number(each, digits)}" for j, each in enumerate(w))
+    weights = listed_numbers(
+        f"w{subscript(j)} = {number(each, digits)}" for j, each in enumerate(w)
+    )
     return [Note(tr("Solution: {weights}", weights=weights)), Table(header, rows)]
 
 
@@ -71,4 +73,4 @@ def _aligned(values: Floats, places: int, digits: int) -> list[str]:
     places = next(n for n in range(places + 1) if all(round(v, n) == v for v in rounded))
     if places > _MOST_DIGITS or max(map(abs, rounded)) >= 10**_MOST_DIGITS:
         return [number(value, digits) for value in rounded]
-    return [f"{value:.{places}f}".replace("-", "−") for value in rounded]
+    return [local(f"{value:.{places}f}").replace("-", "−") for value in rounded]

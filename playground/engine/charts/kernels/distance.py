@@ -24,7 +24,7 @@ from playground.core.marks import (
 )
 from playground.core.messages import tr, tr_later
 from playground.core.styles import DotStyle, LineStyle, MarkStyle
-from playground.core.text import listed, number, quoted, shortened
+from playground.core.text import listed_numbers, number, quoted, shortened
 from playground.engine.charts.base import Place, Plot
 from playground.engine.charts.kernels.base import KernelChart, kernel_in_use, places_of, tags
 from playground.engine.charts.kernels.features import feature_table, table_marks
@@ -189,7 +189,7 @@ def _root(squared: float) -> str:
 
 def _name(item: Array) -> str:
     if isinstance(item, np.ndarray):
-        return f"({listed((number(value, 3) for value in item[:5].tolist()), 4)})"
+        return f"({listed_numbers((number(value, 3) for value in item[:5].tolist()), 4)})"
     return str(item)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from playground.core.arrays import Ints
 from playground.core.marks import Axis, Box, Curve, Field, Figure, Label, Mark, outline, segments
 from playground.core.messages import tr, tr_later
-from playground.core.text import number, shortened, subscript
+from playground.core.text import local, number, shortened, subscript
 from playground.engine import edits
 from playground.engine.charts.base import Place, Plot
 from playground.engine.charts.kernels.base import KernelChart, kernel_in_use, sampled
@@ -141,7 +141,7 @@ class GramChart(KernelChart[GramAnswer]):
 
 
 def _sizes(count: int, entries: float) -> str:
-    shown = f"{entries:,}" if entries < 1e9 else number(float(entries), 3)
+    shown = local(f"{entries:,}") if entries < 1e9 else number(float(entries), 3)
     return tr("n = {count:,}, and φ has dimension {entries}.", count=count, entries=shown)
 
 
