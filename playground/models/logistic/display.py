@@ -9,7 +9,7 @@ from playground.core.arrays import Floats
 from playground.core.caching import cached_property
 from playground.core.marks import Detail, Note, Table
 from playground.core.messages import tr
-from playground.core.text import listed, number, subscript, superscript
+from playground.core.text import listed_numbers, number, subscript, superscript
 from playground.models.logistic.algorithm import activations
 from playground.models.logistic.model import Logistic, LogisticFit
 from playground.models.posteriors import PosteriorDisplay
@@ -107,7 +107,7 @@ class LogisticDisplay(PosteriorDisplay[Logistic, LogisticFit]):
             return f"p(“{self.names[1]}”) = σ({number(a[1], 3)}) = {percents[1]}"
         order = np.argsort(-a, kind="stable")
         each = (f"“{self.names[c]}” {number(a[c], 3)} ({percents[c]})" for c in order)
-        return f"b + w·φ: {listed(each, _MOST_COLUMNS)}"
+        return f"b + w·φ: {listed_numbers(each, _MOST_COLUMNS)}"
 
 
 def _digits(weights: Floats, phi: Floats, truth: Floats) -> int:

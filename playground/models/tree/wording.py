@@ -8,7 +8,7 @@ import numpy as np
 from playground.core.data.columns import Column
 from playground.core.dates import date_text
 from playground.core.messages import tr, trn
-from playground.core.text import listed, number, quoted, shortened
+from playground.core.text import listed_numbers, number, quoted, shortened
 from playground.core.variables import estimate_text
 from playground.models.contract import Problem
 from playground.models.tree.fit import TreeClassFit, TreeFit
@@ -70,7 +70,7 @@ class Wording:
                 parts.append(self.condition(at, yes))
             elif yes:
                 parts.append(f"{self._threshold(tightest[column, False])} < {self.condition(at)}")
-        return listed(parts, most) or tr("Everywhere")
+        return listed_numbers(parts, most) or tr("Everywhere")
 
     def route(self, node: int) -> str:
         """The path if it is short, or else the rule."""
