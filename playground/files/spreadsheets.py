@@ -34,11 +34,12 @@ def _cell(value: Any) -> Any:
     return f"'{value}" if risky and not _NUMBER.fullmatch(value) else value
 
 
-def as_csv(columns: Columns) -> bytes:
+def as_csv(columns: Columns, separator: str = ",") -> bytes:
     """With a BOM, without which Excel misreads accents."""
     text = io.StringIO()
     cells = ([name, *(v.tolist() if isinstance(v, np.ndarray) else v)] for name, v in columns)
-    csv.writer(text).writerows(map(_cell, row) for row in zip(*cells, strict=True))
+    writer = csv.writer(text, delimiter=separator)
+    writer.writerows(map(_cell, row) for row in zip(*cells, strict=True))
     return text.getvalue().encode("utf-8-sig")
 
 

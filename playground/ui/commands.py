@@ -25,6 +25,7 @@ from playground.ui.dialogs.help import about, shortcuts, show_page
 from playground.ui.editing.precise import PreciseEditing
 from playground.ui.guess.panel import GuessPanel
 from playground.ui.homework.notebook import Notebook
+from playground.ui.keys import bindings, with_key
 from playground.ui.lessons.story import Story
 from playground.ui.panels.chart import ChartPanel
 from playground.ui.panels.classes import ClassBar
@@ -115,10 +116,12 @@ class Commands(QObject):
         self, menu: QMenu, title: str, act: Callable[[], object], *keys: Keys | str, icon: str = ""
     ) -> QAction:
         action = menu.addAction(title)
+        # macOS would guess from the title, and take "Salir de la lección" for Quit.
+        action.setMenuRole(QAction.MenuRole.NoRole)
         action.triggered.connect(lambda: act())
         sequences: list[QKeySequence] = []
         for key in keys:
-            bound = [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+            bound = bindings(key) if isinstance(key, str) else QKeySequence.keyBindings(key)
             # Bound twice, a key would be ambiguous and do nothing.
             sequences += [sequence for sequence in bound if sequence not in sequences]
         action.setShortcuts(sequences)
@@ -126,8 +129,7 @@ class Commands(QObject):
             self._window.addAction(action)  # so that the keys work while the menus are hidden
         if icon:
             keep_icon(action, icon, self._store)
-            shown = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            action.setToolTip(f"{action.iconText()} ({shown})")
+            action.setToolTip(with_key(action.iconText(), action.shortcut()))
         return action
 
     def _file(self, menu: QMenu) -> None:
@@ -153,7 +155,9 @@ class Commands(QObject):
         choose = partial(choose_estimator, self._window, self._store)
         add(tr("sci&kit-learn estimator…"), choose).setVisible(estimators.installed())
         menu.addSeparator()
-        add(tr("&Quit"), QApplication.closeAllWindows, "Ctrl+Q")
+        add(tr("&Quit"), QApplication.closeAllWindows, "Ctrl+Q").setMenuRole(
+            QAction.MenuRole.QuitRole
+        )
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -307,7 +311,8 @@ class Commands(QObject):
         keys = tr("Keyboard shortcuts")
         add(tr("&Keyboard shortcuts"), lambda: page(keys, shortcuts(self._window)), "F1")
         add(tr("&Glossary"), self._show_glossary)
-        add(tr("&About and credits"), lambda: page(tr("About ML Playground"), about()))
+        credit = add(tr("&About and credits"), lambda: page(tr("About ML Playground"), about()))
+        credit.setMenuRole(QAction.MenuRole.AboutRole)
 
     def _choose_theme(self, theme: Theme | None) -> None:
         self._theme = theme

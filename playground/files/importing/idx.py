@@ -23,6 +23,7 @@ from playground.core.text import exact, valid_text
 from playground.files.tables import limits
 from playground.files.tables.classes import MAX_CLASSES
 from playground.files.tables.reading import GZIP, start_of
+from playground.files.windows import why_unreadable
 
 MAX_IDX_BYTES = 200 * limits.MEGABYTE  # of one file's numbers, unpacked
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
@@ -56,7 +57,7 @@ def read_array(path: Path) -> tuple[Array, tuple[int, ...]]:
         ) from None
     except OSError as error:
         raise PlaygroundError(
-            tr("Cannot read {path}: {cause}.", path=path, cause=error.strerror)
+            tr("Cannot read {path}: {cause}.", path=path, cause=why_unreadable(error, path))
         ) from None
 
 

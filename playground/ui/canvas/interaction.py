@@ -19,6 +19,7 @@ from playground.ui.canvas import strokes, tools
 from playground.ui.canvas.view import CanvasView
 from playground.ui.editing import lasso
 from playground.ui.editing.group_keys import GroupKeys
+from playground.ui.keys import DELETES, ENTERS
 from playground.ui.plots.frame import as_array, corners
 from playground.ui.plots.view import pans
 from playground.ui.state.store import Store
@@ -189,7 +190,7 @@ class Canvas(CanvasView):
             act()
             return
         keys, key, area = Qt.Key, event.key(), self.frame().area
-        handled = (*ARROWS, keys.Key_Return, keys.Key_Enter, keys.Key_Delete, keys.Key_N)
+        handled = (*ARROWS, *ENTERS, *DELETES, keys.Key_N)
         if key not in handled or (self._stroke and not self._by_keys):
             event.ignore()
             return
@@ -209,7 +210,7 @@ class Canvas(CanvasView):
             self._move_to(self._context.next_point(at, -1 if shifted else 1))
         else:
             before = self._store.experiment
-            self._begin_stroke(tools.Remove if key == keys.Key_Delete else self._tool_stroke())
+            self._begin_stroke(tools.Remove if key in DELETES else self._tool_stroke())
             # Only what was there already is picked up, and carried until Enter comes again.
             if self._store.experiment is not before or not (self._stroke and self._stroke.carries):
                 self._end_stroke()

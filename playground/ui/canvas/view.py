@@ -18,6 +18,7 @@ from playground.engine.scene.maps import Map
 from playground.engine.scene.picture import Picture
 from playground.engine.scene.points import class_keys, point_marks
 from playground.engine.scene.verdict import Verdict
+from playground.engine.scene.words import canvas_in_words
 from playground.ui.canvas import strokes, tools
 from playground.ui.faults import notice_of
 from playground.ui.guess.tools import GUESS_TOOLS
@@ -166,6 +167,9 @@ class CanvasView(PlotView):
         if self._index == 0:
             figure = self._store.chart_layer.added_to(figure, hidden_roles(experiment), True)
         return replace(figure, legend=(*classes, *self._step.offered(figure.legend)))
+
+    def description(self) -> str:
+        return canvas_in_words(self.experiment, self.figure())
 
     def redraw(self) -> None:
         self._later.stop()

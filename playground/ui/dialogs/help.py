@@ -1,7 +1,6 @@
 """The sheet of shortcuts, and the About box."""
 
 from collections.abc import Iterator
-from importlib.metadata import version
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMenuBar
@@ -13,6 +12,7 @@ from playground.files.samples import SAMPLES
 from playground.ui.canvas.strokes import key_name
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.dialogs.sizing import resize_for_text
+from playground.ui.keys import key_text
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import boxed, column, push_button, row
 from playground.ui.widgets.details_view import DetailsView
@@ -21,9 +21,7 @@ _ARROWS = "← ↑ ↓ →"
 
 
 def _keys(*keys: str | QKeySequence) -> str:
-    """As this platform prints them."""
-    native = QKeySequence.SequenceFormat.NativeText
-    return "   ".join(QKeySequence(key).toString(native) for key in keys)
+    return "   ".join(map(key_text, keys))
 
 
 def _keyed(menu: QMenu | QMenuBar) -> Iterator[QAction]:
@@ -54,7 +52,7 @@ def shortcuts(window: QMainWindow) -> list[Detail]:
             (tr("Move the cursor"), _ARROWS),
             (tr("Move it finely"), f"{key_name('Shift')} {_ARROWS}"),
             (tr("Pan the view"), f"{key_name('Ctrl')} {_ARROWS}"),
-            (tr("Use the tool; pick up or put down"), _keys("Return")),
+            (tr("Use the tool; pick up or put down"), _keys("Enter")),
             (tr("Remove the point at the cursor"), _keys("Del")),
             (tr("Next or previous point"), _keys("N", "Shift+N")),
         ],
@@ -81,6 +79,8 @@ def shortcuts(window: QMainWindow) -> list[Detail]:
 
 
 def about() -> list[Detail]:
+    from importlib.metadata import version  # slow to load
+
     number = version("ml-playground")
     return [
         Note(tr("ML Playground {version}: place points, and watch a model learn.", version=number)),

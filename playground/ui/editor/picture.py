@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from playground.core.data.photo import Photo
 from playground.core.errors import PlaygroundError
@@ -17,8 +17,9 @@ from playground.files.tables.reading import read_bytes
 from playground.lessons.lesson import Illustration
 from playground.ui.editor.draft import Draft
 from playground.ui.editor.parts import Fold, note, say
+from playground.ui.file_dialogs import ask_for_file
 from playground.ui.prose.illustration import IllustrationView
-from playground.ui.state.document import Document, last_folder
+from playground.ui.state.document import Document
 from playground.ui.widgets.basic import Chooser, boxed, column, configured, push_button, row
 
 _LARGEST = 1600, 1200  # pixels: enough for a projector
@@ -89,15 +90,13 @@ class PictureFold(Fold):
 
     def _choose_file(self) -> None:
         kinds = tr("Pictures ({known})", known="*.png *.jpg *.jpeg")
-        name = QFileDialog.getOpenFileName(self, tr("Choose a picture"), str(last_folder()), kinds)[
-            0
-        ]
+        path = ask_for_file(self, tr("Choose a picture"), kinds)
         place = self._draft.work, self._draft.index
 
         def take(image: bytes) -> None:
             if place == (self._draft.work, self._draft.index):
                 self._change(drawing="", image=image)
 
-        if name:
-            read = partial(small_picture, Path(name))
+        if path:
+            read = partial(small_picture, path)
             self._tasks.run(tr("Reading…"), read, take, partial(say, self.warning))

@@ -1,24 +1,42 @@
-"""Edits the selected graph by mouse."""
+"""Edits the selected graph by mouse or keys."""
 
 from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QKeyEvent, QPainter, QPen
 
 from playground.core.arrays import Floats
-from playground.core.messages import tr_later
+from playground.core.messages import tr, tr_later
 from playground.core.structures.graphs import Graph
 from playground.engine.edits import point_edits
 from playground.engine.experiment import Experiment
+from playground.ui.canvas.strokes import key_name
+from playground.ui.gallery.cursor import paint_cursor, step_of
+from playground.ui.keys import DELETES, ENTERS, key_text
 from playground.ui.plots.frame import Frame
 from playground.ui.state.store import Store
+from playground.ui.widgets.basic import ARROWS
 
 HINT = tr_later(
     "Click a space to add a node, and two nodes to join or part them. "
     "Double-click relabels, right-click removes."
 )
 _REACH, _SLIP = 8.0, 4.0
+KEYS = *ARROWS, *ENTERS, *DELETES, Qt.Key.Key_N, Qt.Key.Key_L, Qt.Key.Key_Escape
+
+
+def keys_line() -> str:
+    return tr(
+        "Arrows move, {next} finds a node, {shift}+arrows drag it. {enter} adds or joins, "
+        "{label} relabels, {delete} removes, {escape} leaves.",
+        next="N",
+        shift=key_name("Shift"),
+        enter=key_text("Enter"),
+        label="L",
+        delete=key_text("Del"),
+        escape=key_text("Esc"),
+    )
 
 
 class GraphEditor:
@@ -27,6 +45,7 @@ class GraphEditor:
         self._held: tuple[int, Frame, Floats] | None = None
         self._moved = False
         self._first: tuple[Graph, int] | None = None  # the node that awaits its partner
+        self.cursor: Floats | None = None  # the keyboard's, in the unit square
 
     @property
     def graph(self) -> Graph | None:
@@ -100,10 +119,41 @@ class GraphEditor:
         if (node := self._node_at(frame, pixel)) is not None:
             self._change(lambda graph: graph.relabelled(node, self._node_label()))
 
+    def start_keys(self) -> None:
+        assert self.graph is not None
+        self.cursor = self.graph.layout()[0]
+
+    def press_key(self, frame: Frame, event: QKeyEvent) -> None:
+        """Each of KEYS does at the cursor what the mouse would do there."""
+        assert self.graph is not None and self.cursor is not None
+        key, pixel, places = event.key(), frame.to_pixels(self.cursor), self.graph.layout()
+        node = self._node_at(frame, pixel)
+        shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if key in ARROWS:
+            drags = shifted and node is not None
+            start = frame.to_pixels(places[node]) if drags else pixel
+            to = self.cursor = frame.to_data(start + step_of(event, self._store.look)).clip(0, 1)
+            if drags and node is not None:
+                self._change(lambda graph: graph.moved(node, to))
+        elif key == Qt.Key.Key_N:
+            self.cursor = places[
+                0 if node is None else (node + (-1 if shifted else 1)) % len(places)
+            ]
+        elif key == Qt.Key.Key_L:
+            self.relabel(frame, pixel)
+        elif key == Qt.Key.Key_Escape:
+            self.cursor = self._first = None
+        else:
+            buttons = Qt.MouseButton
+            self.press(frame, pixel, buttons.RightButton if key in DELETES else buttons.LeftButton)
+            self.release()
+
     def _waiting(self) -> int | None:
         return self._first[1] if self._first and self._first[0] is self.graph else None
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, frame: Frame, has_focus: bool) -> None:
         if (node := self._waiting()) is not None and self.graph is not None:
             painter.setPen(QPen(self._store.look.colour("accent"), 2.5))
             painter.drawEllipse(QPointF(*frame.to_pixels(self.graph.layout()[node])), 10, 10)
+        if has_focus and self.cursor is not None:
+            paint_cursor(painter, frame.to_pixels(self.cursor), self._store.look)

@@ -14,9 +14,11 @@ from playground.engine import edits
 from playground.engine.gallery.cards import Card
 from playground.engine.gallery.pair import pick_for_pair, picks_pair
 from playground.ui.gallery.cards import graph_frame, paint_card
-from playground.ui.gallery.graph_editor import GraphEditor
+from playground.ui.gallery.cursor import tell_keys
+from playground.ui.gallery.graph_editor import KEYS, GraphEditor, keys_line
 from playground.ui.gallery.layout import has_subject, placed_cards
-from playground.ui.plots.frame import as_array
+from playground.ui.keys import ENTERS, key_text
+from playground.ui.plots.frame import Frame, as_array
 from playground.ui.plots.look import Look
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import ARROWS, configured
@@ -48,9 +50,12 @@ class GalleryView(QWidget):
     def show_cards(self, cards: Sequence[Card]) -> None:
         if [card.id for card in cards[:2]] != [card.id for card in self.cards[:2]]:
             self._starts, self._focused = [0], 0
+        if [card.id for card in cards[:1]] != [card.id for card in self.cards[:1]]:
+            self.editor.cursor = None
         self.cards = cards
         self._starts = [start for start in self._starts if start < len(cards)] or [0]
         self.turned.emit()
+        self._tell_keys()
         self.update()
 
     @property
@@ -81,8 +86,8 @@ class GalleryView(QWidget):
             for index, (card, rect) in enumerate(self.page()):
                 paint_card(painter, card, rect, look)
                 if self._is_editable(card):
-                    self.editor.paint(painter, graph_frame(rect, look))
-                if self.hasFocus() and index == self._focused:
+                    self.editor.paint(painter, graph_frame(rect, look), self.hasFocus())
+                if self.hasFocus() and index == self._focused and self.editor.cursor is None:
                     painter.fillRect(rect, look.colour("accent", alpha=0.15))
 
     def _is_editable(self, card: Card) -> bool:
@@ -150,15 +155,50 @@ class GalleryView(QWidget):
             self._scrolled = 0
             self._swiped = True
 
+    def _keyed_frame(self) -> Frame | None:
+        """That of the graph in front, while the keys edit it."""
+        rects = (rect for card, rect in self.page() if self._is_editable(card))
+        rect = None if self.editor.cursor is None else next(rects, None)
+        return None if rect is None else graph_frame(rect, self.look)
+
+    def _tell_keys(self) -> None:
+        if self.hasFocus() and self._keyed_frame():
+            tell_keys(self, self._store, keys_line())
+        elif self.hasFocus() and self.editor.graph is not None:
+            line = tr("Press {key} on the first graph to edit it.", key=key_text("Enter"))
+            tell_keys(self, self._store, line)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn:
+            self._tell_keys()
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if plain and event.key() in KEYS and self._keyed_frame():
+                event.accept()
+                return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         page = self.page()
-        if page and event.key() in ARROWS:
+        if event.key() in KEYS and (frame := self._keyed_frame()):
+            self._tell_keys()  # first, so that a refusal stays on show
+            self.editor.press_key(frame, event)
+            if self.editor.cursor is None:
+                self._tell_keys()
+            self.update()
+        elif page and event.key() in ARROWS:
             self._focused += sum(ARROWS[event.key()])
             if not 0 <= self._focused < len(page):
                 self.turn(-1 if self._focused < 0 else 1)
                 self._focused = min(max(self._focused, 0), len(page) - 1)
             self.update()
-        elif page and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._pick(page[min(self._focused, len(page) - 1)][0])
+        elif page and event.key() in ENTERS:
+            card = page[min(self._focused, len(page) - 1)][0]
+            if self._is_editable(card):
+                self.editor.start_keys()
+                self._tell_keys()
+                self.update()
+            else:
+                self._pick(card)
         else:
             event.ignore()

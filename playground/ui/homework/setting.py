@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
 from playground.core.messages import tr
 from playground.core.text import valid_text
-from playground.lessons.homework.answer_files import file_name
+from playground.files.windows import file_name
 from playground.lessons.homework.personal import challenges_in
 from playground.lessons.homework.setting import Prepared, prepared, save_homework
 from playground.lessons.homework.terms import Homework
 from playground.lessons.lesson import SUFFIX, Lesson
+from playground.ui.file_dialogs import ask_where_to_save
 from playground.ui.homework.working import WorkingDialog
-from playground.ui.state.document import HOMEWORK_SET, last_folder, remember
+from playground.ui.state.document import HOMEWORK_SET, remember
 from playground.ui.widgets.basic import (
     Chooser,
-    ask_where_to_save,
     boxed,
     column,
     configured,
@@ -93,7 +93,7 @@ class SettingDialog(WorkingDialog):
     def _save(self) -> None:
         name = file_name(tr("{title} - homework", title=self._lesson.title[:40]), SUFFIX)
         title = tr("Save the file to send")
-        if path := ask_where_to_save(self, title, last_folder() / name, SUFFIX):
+        if path := ask_where_to_save(self, title, name, SUFFIX):
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:

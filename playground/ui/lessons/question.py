@@ -3,10 +3,11 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from playground.core.messages import tr
+from playground.ui.keys import WITHOUT_FN
 from playground.ui.lessons.page import Words
 from playground.ui.lessons.step import OpenStep
 from playground.ui.lessons.story import Story
@@ -17,6 +18,7 @@ from playground.ui.widgets.basic import boxed, column, configured, label, push_b
 _MOST_CHOICES = 4
 _LINES = 4  # of the text box
 _CLICKER = Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
+_STAND_INS = [WITHOUT_FN[key] for key in ("PgUp", "PgDown", "F1", "F5", "F6", "F7", "F8", "F9")]
 
 
 def mark(widget: QFrame | ProseButton, state: str) -> None:
@@ -34,7 +36,8 @@ class AnswerBox(QPlainTextEdit):
         """No key that is typed here is a shortcut, except the clicker's and the function keys."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             free = event.key() in _CLICKER or Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F35
-            event.setAccepted(not free)
+            stands_in = QKeySequence(event.keyCombination()).toString() in _STAND_INS
+            event.setAccepted(not (free or stands_in))
             return True
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.Polish):
             self.setFixedHeight((_LINES + 1) * self.fontMetrics().lineSpacing())

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QToolButton, 
 from playground.core.messages import tr
 from playground.engine.photos import compresses
 from playground.ui.canvas.tools import TOOLS
+from playground.ui.keys import with_key
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
     boxed,
@@ -48,7 +49,7 @@ class ToolRow(QFrame):
             place.addWidget(QWidget())
 
         self.test = QAction(tr("Test"), self, checkable=True, shortcut=QKeySequence("T"))
-        self.test.setToolTip(tr("Draw test points, which no fit ever sees (T)"))
+        self.test.setToolTip(with_key(tr("Draw test points, which no fit ever sees"), "T"))
         self.test.triggered.connect(lambda on: store.set_brush(test=on))
         keep_icon(self.test, "circle-outline", store)
         train = QAction(self, shortcut=QKeySequence("R"))

@@ -63,6 +63,9 @@ class ChartView(PlotView):
         self.message.setText(tr("Updating…") if stale else "" if figure else message)
         self.redraw()
 
+    def description(self) -> str:
+        return self.message.text() or super().description()
+
     def offer_log(self, on: bool) -> None:
         if on != self._offers_log:
             self._offers_log = on

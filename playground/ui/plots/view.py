@@ -23,12 +23,14 @@ from PySide6.QtWidgets import QApplication
 from playground.core.arrays import Floats
 from playground.core.caching import cached_property
 from playground.core.marks import Box, Figure
+from playground.engine.scene.words import in_words
 from playground.ui.plots.frame import Frame, as_array
 from playground.ui.plots.layers import LegendWidget
 from playground.ui.plots.legend import Legend
 from playground.ui.plots.look import Look
 from playground.ui.plots.plot import FigurePlot
 from playground.ui.state.store import Store
+from playground.ui.widgets.spoken import describe
 from playground.ui.workers.worker import single_shot
 
 STILL = np.zeros(2)
@@ -87,6 +89,10 @@ class PlotView(LegendWidget):
     def frame(self) -> Frame:
         return self.plot.frame
 
+    def description(self) -> str:
+        """For a screen reader."""
+        return in_words(self.plot.figure) if self.plot.isVisible() else ""
+
     def redraw(self) -> None:
         raise NotImplementedError
 
@@ -136,6 +142,8 @@ class PlotView(LegendWidget):
             self.setCursor(Qt.CursorShape.BlankCursor)
 
     def event(self, event: QEvent) -> bool:
+        if event.type() in (_KINDS.Show, _KINDS.FocusIn):
+            describe(self, self.description)
         if event.type() in _SIGNS_OF_LIFE:
             self._wake()
         if event.type() in (_KINDS.Show, _KINDS.Resize, _KINDS.DevicePixelRatioChange):

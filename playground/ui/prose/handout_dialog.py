@@ -12,11 +12,10 @@ from playground.lessons.course import shipped_lessons
 from playground.lessons.homework.terms import is_handed_out
 from playground.lessons.lesson import Lesson
 from playground.ui.export.handout import write_handout
-from playground.ui.state.document import last_folder
+from playground.ui.file_dialogs import ask_where_to_save
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
     Chooser,
-    ask_where_to_save,
     column,
     configured,
     label,
@@ -56,7 +55,7 @@ class HandoutDialog(QDialog):
         title = self._lesson.title[:60]
         name = tr("{title} (with the answers)", title=title) if answers else title
         name = "-".join(re.findall(r"\w+", name.lower())) or "handout"
-        path = ask_where_to_save(self, self.windowTitle(), last_folder() / f"{name}.pdf", ".pdf")
+        path = ask_where_to_save(self, self.windowTitle(), f"{name}.pdf", ".pdf")
         if path is not None:
             store, written = self._store, Notice("hint", tr("Wrote {name}.", name=path.name))
             work = partial(write_handout, self._lesson, path, answers)

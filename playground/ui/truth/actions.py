@@ -10,6 +10,7 @@ from playground.core.messages import tr, tr_later
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.experiment import Experiment
+from playground.ui.keys import with_key
 from playground.ui.state.store import Store
 from playground.ui.truth.tools import PAINT, SKETCH, TRUTH_TOOLS, with_first_noise
 from playground.ui.widgets.basic import keep_icon, tip
@@ -59,9 +60,14 @@ class TruthActions(QObject):
         self._store = store
         self._origin = store.experiment.origin
         self.another = QAction(tr("Another sample"), self, shortcut=QKeySequence("A"))
-        self.another.setIconText(tr("Another sample (A)"))
+        self.another.setIconText(with_key(tr("Another sample"), "A"))
         self.another.setToolTip(
-            tip(tr("New points from the same truth. Hold A to see how far the fit moves."))
+            tip(
+                tr(
+                    "New points from the same truth. Hold {key} to see how far the fit moves.",
+                    key="A",
+                )
+            )
         )
         keep_icon(self.another, "dice-multiple-outline", store)
         # The tools have the keys, so the menu only names them.

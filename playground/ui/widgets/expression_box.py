@@ -6,7 +6,8 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
-from playground.core.messages import tr
+from playground.core.messages import tr, tr_later
+from playground.ui.keys import key_text
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import configured
 
@@ -22,7 +23,8 @@ class ExpressionBox(QTextEdit):
         super().__init__(acceptRichText=False, tabChangesFocus=True)
         configured(self, accessibleName=tr("Kernel expression"), minimumWidth=60)
         self._store = store
-        self.setToolTip(tr("Type a kernel, such as 0.3*linear + rbf(gamma=2), and press Enter"))
+        hint = tr_later("Type a kernel, such as 0.3*linear + rbf(gamma=2), and press {key}")
+        self.setToolTip(tr(hint, key=key_text("Enter")))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.document().setDocumentMargin(3)

@@ -179,7 +179,7 @@ def changed(**changes):
         (lambda: VERSION_1.read_bytes()[:700], "cut short"),
         (lambda: bytes(range(256)) * 9, "not JSON"),
         (lambda: b'{"x": 1}', "not an ml-playground experiment"),
-        (lambda: b'{"x":' + b"[" * 200_000, "nested too deeply"),
+        (lambda: b'{"x":' + b"[" * 5_000_000, "nested too deeply"),
         (lambda: changed(version=3), "newer"),
         (lambda: changed(model={"name": "mine", "task": "os.system"}), "task"),
         (lambda: changed(model={"name": "knn", "settings": {"k": 0}}), "k must be"),
