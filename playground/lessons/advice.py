@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from playground.core.messages import tr
-from playground.core.text import listed, quoted
+from playground.core.text import listed_numbers, quoted
 from playground.engine.experiment import Experiment
 from playground.lessons.challenges import judge
 from playground.lessons.lazy import lazy_verdicts
@@ -38,7 +38,11 @@ def faults_of(step: Step, start: Experiment) -> Iterator[str]:
             yield tr("No value is {goal}.", goal=quoted(goal.text(start), 80))
     if not at_start.solved and (wins := lazy_verdicts(step, start)):
         moves = (
-            tr("• {move}: {figures}", move=move, figures=listed(o.shown for o in won.outcomes))
+            tr(
+                "• {move}: {figures}",
+                move=move,
+                figures=listed_numbers(o.shown for o in won.outcomes),
+            )
             for move, won in list(wins.items())[:3]
         )
         mend = tr("Set a limit that these figures miss, or add a goal that they would.")

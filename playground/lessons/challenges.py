@@ -7,6 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from playground.core.messages import tr
+from playground.core.text import local
 from playground.engine.evaluate import Report, evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.measures import measure_named
@@ -45,8 +46,8 @@ class Goal(Struct, forbid_unknown_fields=True, omit_defaults=True):
             limit if limit is not None and math.isfinite(limit) else None
             for limit in (self.above, self.below)
         )
-        low = "" if above is None else f"{math.floor(above) + 1:,}"
-        high = "" if below is None else f"{math.ceil(below) - 1:,}"
+        low = "" if above is None else local(f"{math.floor(above) + 1:,}")
+        high = "" if below is None else local(f"{math.ceil(below) - 1:,}")
         if low and high:
             if things:
                 return tr("{low} to {high} {things}", low=low, high=high, things=things)

@@ -9,7 +9,7 @@ from playground.core.arrays import Array, Floats, Ints
 from playground.core.marks import Curve, Detail, Label, Mark, Note, View, segments
 from playground.core.messages import tr, tr_later
 from playground.core.styles import DotStyle, LineStyle, MarkStyle
-from playground.core.text import listed, number, quoted
+from playground.core.text import listed_numbers, number, quoted
 from playground.kernels import Linear, kernel_formulas
 from playground.models.display import Explanation, ModelDisplay
 from playground.models.expansions import as_inputs, explained
@@ -100,7 +100,10 @@ class PerceptronDisplay(ModelDisplay[Perceptron, PerceptronFit]):
                 "Each class has its own f, and the largest wins. A mistake counts +1 for the "
                 "point's class and −1 for its strongest rival."
             )
-        return [Note(counts), Note(f"{signs} R² = {number(fit.r2, 6)}. {listed(biases)}.")]
+        return [
+            Note(counts),
+            Note(f"{signs} R² = {number(fit.r2, 6)}. {listed_numbers(biases, 12)}."),
+        ]
 
     def summary(self) -> dict[str, Any]:
         fit = self.fit
