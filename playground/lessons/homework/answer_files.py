@@ -1,6 +1,5 @@
 """Opens and saves an .answers file. See docs/homework.md."""
 
-import re
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +17,7 @@ from playground.engine.experiment import Experiment
 from playground.files.experiments import saving
 from playground.files.experiments.saved_data import require
 from playground.files.experiments.saving import Header, SavedExperiment, restored, saved_form
+from playground.files.windows import file_name
 from playground.files.writing import write_whole
 from playground.lessons.course import shipped_lessons
 from playground.lessons.homework.answers import Answers
@@ -70,11 +70,6 @@ class AnswersFile(Struct, forbid_unknown_fields=True, kw_only=True):
 
 def is_answers(path: Path) -> bool:
     return saving.holds(path, FORMAT, SUFFIX)
-
-
-def file_name(text: str, suffix: str) -> str:
-    """One that every system takes."""
-    return (re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", text)[:60].strip(" .") or "_") + suffix
 
 
 def open_answers(path: Path) -> AnswersFile:
