@@ -38,6 +38,7 @@ from playground.ui.widgets.basic import (
 )
 from playground.ui.widgets.column_list import ColumnPopup
 from playground.ui.widgets.form import KnobForm
+from playground.ui.widgets.visibility import set_shown
 
 # It is at least this high, so that the model's controls keep their places.
 _HEIGHT = 180
@@ -198,7 +199,7 @@ class DataPanel(QFrame):
         data, task, whole = store.experiment.data, store.experiment.task, store.offers("data")
         knobs, _ = recipe_knobs(store)
         shapes, again = (name in (store.focus or ()) for name in ("truth", "another"))
-        self.setVisible(whole or bool(knobs) or shapes or again)
+        set_shown(self, whole or bool(knobs) or shapes or again)
         self._strut.changeSize(0, _HEIGHT * (store.focus is None))
         self.picker.setVisible(whole)
         self.recipe.show_knobs(knobs)

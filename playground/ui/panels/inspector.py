@@ -42,6 +42,7 @@ from playground.ui.widgets.basic import (
     tip,
 )
 from playground.ui.widgets.staging import StageAction
+from playground.ui.widgets.visibility import set_shown
 from playground.ui.workers.studies import StudyRunner
 
 _PROMPTS = {
@@ -127,7 +128,7 @@ class Inspector(QWidget):
         # That chart is a page of examples itself, and needs the room.
         replaced = now.display.stage == "chart" and isinstance(chart_of(now), ExamplesChart)
         applies = not (data.is_plane or compresses(now))
-        self.setVisible(applies and not replaced and not withholds(self._store, "gallery"))
+        set_shown(self, applies and not replaced and not withholds(self._store, "gallery"))
         self._neighbours.setVisible(self._store.offers("chart") and ExamplesChart().applies(now))
         chosen = [(each.origin, each.display.selected, each.display.cell) for each in (before, now)]
         self.enlarge.setEnabled(applies)

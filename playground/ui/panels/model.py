@@ -15,6 +15,7 @@ from playground.ui.panels.locks import show_locks
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column, configured, push_button
 from playground.ui.widgets.form import KnobForm
+from playground.ui.widgets.visibility import set_shown
 
 
 def offered_knobs(store: Store) -> list[Knob]:
@@ -64,4 +65,4 @@ class ModelPanel(QFrame):
         if isinstance(model, Counterpart):
             self.beside.setText(tr(model.counterpart_title))
             self.beside.setEnabled(counterpart_pin(store.experiment) not in store.experiment.pins)
-        self.setVisible(bool(knobs) or store.offers("model", "seed"))
+        set_shown(self, bool(knobs) or store.offers("model", "seed"))

@@ -27,6 +27,7 @@ from playground.ui.widgets.basic import (
 )
 from playground.ui.widgets.form import KnobForm
 from playground.ui.widgets.terms import TermButton
+from playground.ui.widgets.visibility import set_shown
 
 _TEST_SHARE = Number(
     tr_later("Test share"),
@@ -129,4 +130,4 @@ class MorePanel(QFrame):
         self.walk.setEnabled(experiment.validation.method != "holdout")
         self.walk.setChecked(experiment.fold is not None)
         parts = self.settings, self._scaling, self._data, self._validation
-        self.setVisible(not all(part.isHidden() for part in parts))
+        set_shown(self, not all(part.isHidden() for part in parts))

@@ -13,6 +13,7 @@ from playground.ui.canvas.tools import TOOLS
 from playground.ui.lessons.withheld import withholds
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import FittedLabel, configured, push_button, row, tip
+from playground.ui.widgets.visibility import set_shown
 from playground.ui.workers.file_tasks import FileTasks
 from playground.ui.workers.fitter import Fitter
 from playground.ui.workers.worker import single_shot
@@ -153,7 +154,7 @@ class NoticeBar(QFrame):
         fitted = store.report is not None and store.report.trained is not None
         urgent = slow or posted is not None or (first is not None and not fitted)
         warned = first is not None and first.kind != "hint"
-        self.setVisible(urgent or warned or not store.presenting)
+        set_shown(self, urgent or warned or not store.presenting)
         kind = first.kind if first else ""
         if kind != self.property("kind"):
             self.setProperty("kind", kind)

@@ -24,6 +24,7 @@ from playground.ui.widgets.basic import (
     tip,
     tool_button,
 )
+from playground.ui.widgets.visibility import set_shown
 
 _SLOWEST_MS, _FASTEST_MS, _WHOLE_RUN_MS = 700, 40, 20_000
 # A run of more steps plays by the clock, and skips those that there is no time to draw.
@@ -165,7 +166,7 @@ class Player(QFrame):
         midway = experiment.step is not None or experiment.fold is not None
         wanted = has_timeline(experiment) and (midway or self._store.offers("player"))
         wanted = wanted and not withholds(self._store, "player")
-        self.setVisible(wanted)
+        set_shown(self, wanted)
         self.caption.setVisible(wanted)
         if experiment.step is None and experiment.fold is None:
             self.pause()
