@@ -12,7 +12,7 @@ from playground.cli.building import experiment_from
 from playground.core.data.generators import CURVE, GENERATORS, OWN_TRUTHS
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
-from playground.core.text import number
+from playground.core.text import listed_numbers, number
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
@@ -175,7 +175,7 @@ def _readable(value: Any, digits: int = 8) -> str:
             for v in value
         ]
         more = [tr("… (--json has them all)")] if len(items) > 32 else []
-        return ", ".join(items[:32] + more)
+        return listed_numbers(items[:32] + more)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
