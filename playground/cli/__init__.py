@@ -1,5 +1,6 @@
 """The command line."""
 
+import errno
 import os
 import sys
 from argparse import Namespace
@@ -7,6 +8,7 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from playground.cli.arguments import parse
+from playground.cli.streams import prepare_streams
 from playground.core.errors import NeverReturned, PlaygroundError
 from playground.core.messages import tr
 
@@ -23,6 +25,7 @@ _COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    prepare_streams()
     try:
         status = _run(parse(sys.argv[1:] if argv is None else list(argv)))
         sys.stdout.flush()
@@ -33,7 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:  # the commands turn those of their own files into mistakes
         # Python would flush, and fail again, at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):  # the reader, such as `head`, has all it wants
+        # The reader, such as `head`, has all it wants. Windows calls that an invalid argument.
+        if error.errno == errno.EPIPE or (error.errno, sys.platform) == (errno.EINVAL, "win32"):
             return 0
         return _fail(tr("Cannot write the output: {cause}.", cause=error.strerror))
     return status or 0

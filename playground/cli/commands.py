@@ -1,7 +1,6 @@
 """What each command does."""
 
 import json
-import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from playground.cli.building import experiment_from
+from playground.cli.streams import as_printed
 from playground.core.data.generators import CURVE, GENERATORS, OWN_TRUTHS
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
@@ -152,12 +152,11 @@ def _print_json(value: Any) -> None:
 
 
 def _print_table(rows: Sequence[Sequence[str]]) -> None:
+    rows = [list(map(as_printed, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        # A console that cannot show λ should still get the numbers.
-        encoding = sys.stdout.encoding or "utf-8"
-        print(line.rstrip().encode(encoding, "replace").decode(encoding))
+        print(line.rstrip())
 
 
 def _readable(value: Any, digits: int = 8) -> str:

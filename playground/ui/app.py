@@ -15,6 +15,7 @@ from playground.engine.edits import opening
 from playground.lessons.lesson import Lesson
 from playground.models import FAMILIES, import_family
 from playground.ui.faults import notice_of, start_logging
+from playground.ui.finder import Application
 from playground.ui.state.recovery import orphans
 from playground.ui.window import Window
 from playground.ui.workers.memory import keep_memory_low
@@ -32,7 +33,7 @@ def prepare() -> QApplication:
     # for scipy's own copy of the library, which loads later.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     threadpool_limits(1, "blas")
-    app = QApplication.instance() or QApplication(["ML Playground"])
+    app = QApplication.instance() or Application(["ML Playground"])
     assert isinstance(app, QApplication)
     app.setApplicationName("ML Playground")
     app.setStyle("Fusion")

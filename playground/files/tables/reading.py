@@ -20,6 +20,7 @@ from playground.files.tables.grid import Row, grid_of
 from playground.files.tables.separators import find_separator
 from playground.files.tables.splitting import split
 from playground.files.tables.table import ENCODINGS, Reading, Table, UnknownEncoding
+from playground.files.windows import why_unreadable
 
 GZIP = b"\x1f\x8b"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
@@ -58,7 +59,7 @@ def read_bytes(path: Path, most: int | None = None) -> bytes:
             data = stream.read(most + 1)
     except OSError as error:
         raise PlaygroundError(
-            tr("Cannot read {path}: {cause}.", path=path, cause=error.strerror)
+            tr("Cannot read {path}: {cause}.", path=path, cause=why_unreadable(error, path))
         ) from None
     limits.check_bytes(path.name, len(data), most)
     if not data.startswith(GZIP):

@@ -198,7 +198,7 @@ class Inspector(QWidget):
         display, text = self._store.experiment.display, notice.text if notice else gallery.text
         tried = bool(self.pad.strokes or self.entry.text())
         if self.view.editor.graph is not None and not tried:
-            text = graph_editor.HINT
+            text = tr(graph_editor.HINT)
         self.text.setText(text)
         self.text.setToolTip(tip(text))
         self._back.setVisible(bool(tried or display.selected or display.cell))

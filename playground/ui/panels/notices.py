@@ -10,6 +10,7 @@ from playground.engine.evaluate import Report
 from playground.engine.notices import Notice
 from playground.engine.photos import compresses
 from playground.ui.canvas.tools import TOOLS
+from playground.ui.keys import key_text
 from playground.ui.lessons.withheld import withholds
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import FittedLabel, configured, push_button, row, tip
@@ -132,7 +133,8 @@ class NoticeBar(QFrame):
         hint = job.title if job else TOOLS[store.brush.tool].hint
         if not job and compresses(store.experiment):
             hint = tr(
-                "Drop in a PNG or JPEG of your own. Drag to turn the cube. F6 has the charts."
+                "Drop in a PNG or JPEG of your own. Drag to turn the cube. {key} has the charts.",
+                key=key_text("F6"),
             )
         elif not job and store.brush.tool == "point" and withholds(store, "adding"):
             hint = tr("Drag a point to move it.")

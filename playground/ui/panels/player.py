@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QElapsedTimer, Qt, QTimer
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from playground.core.messages import tr
 from playground.engine.experiment import Experiment
 from playground.engine.scene.timeline import Timeline, has_timeline
+from playground.ui.keys import bindings, with_key
 from playground.ui.lessons.withheld import withholds
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
@@ -87,7 +88,8 @@ class Player(QFrame):
         configured(self, objectName="panel" if stacked else "bare").style().polish(self)
 
     def _action(self, title: str, icon: str, key: str, act: Callable[[], None]) -> QAction:
-        action = QAction(title, self, shortcut=QKeySequence(key), toolTip=f"{title} ({key})")
+        action = QAction(title, self, toolTip=with_key(title, key))
+        action.setShortcuts(bindings(key))
         action.triggered.connect(act)
         if icon:
             keep_icon(action, icon, self._store)
