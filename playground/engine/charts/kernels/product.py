@@ -16,7 +16,7 @@ _FOOT = 0.16  # the height of the result, under the table
 
 class ProductChart(DistanceChart):
     name = "product"
-    title = tr_later("Dot product in feature space")
+    title = tr_later("Dot product of features")
 
     def plot(self, answer: DistanceAnswer, experiment: Experiment) -> Plot:
         marks: list[Mark] = []
