@@ -140,6 +140,9 @@ def test_a_graph_is_edited_by_clicks(user):
     assert click(0.5, 0.1, RIGHT).edges == ()
     assert click(0.1, 0.1, RIGHT).size == 2
     assert user.keys("Ctrl+Z").experiment.data.objects[0].size == 3
+    frame = graph_frame(cards(user)[0][1], view.look)
+    user.drag_over(view, frame.point(0.1, 0.1).toPoint(), frame.point(0.2, 0.8).toPoint())
+    assert user.experiment.data.objects[0].places[1] == pytest.approx((0.2, 0.8), abs=0.02)
 
 
 def test_a_table_can_use_all_its_columns(user):

@@ -95,7 +95,14 @@ class Dataset:
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Dataset):
             return self is other
-        return all(map(same, _compared(self), _compared(other)))
+        return all(map(same, _compared(self), _compared(other))) and self._is_drawn_as(other)
+
+    def _is_drawn_as(self, other: "Dataset") -> bool:
+        """Graphs are equal wherever their nodes lie, but moving a node is an edit."""
+        if self.objects is None or other.objects is None or self.objects is other.objects:
+            return True
+        pairs = zip(self.objects, other.objects, strict=True)
+        return self.kind is not Kind.GRAPHS or all(a.places == b.places for a, b in pairs)
 
     def __hash__(self) -> int:
         return hash((self.name, len(self)))

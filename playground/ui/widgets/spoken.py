@@ -33,10 +33,20 @@ class _Valued(QAccessibleWidget, QAccessibleValueInterface):
     def interface_cast(self, kind: QAccessible.InterfaceType) -> Any:
         if kind == QAccessible.InterfaceType.ValueInterface:
             return VoidPtr(getCppPointer(self)[1])  # Qt wants the address of the second base
-        return super().interface_cast(kind)
+        found = super().interface_cast(kind)
+        return VoidPtr(0) if found is None else found  # None would reach Qt as a wild pointer
 
     def text(self, kind: QAccessible.Text) -> str:
         return self._shown()[1] if kind == QAccessible.Text.Value else super().text(kind)
+
+    def actionNames(self) -> list[str]:
+        return [*super().actionNames(), self.increaseAction(), self.decreaseAction()]
+
+    def doAction(self, name: str) -> None:
+        if step := {self.increaseAction(): 1, self.decreaseAction(): -1}.get(name):
+            self._slider.setValue(self._slider.value() + step)
+        else:
+            super().doAction(name)
 
     def currentValue(self) -> float:
         return float(self._shown()[0])
