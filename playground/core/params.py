@@ -101,9 +101,15 @@ class Number(Param):
             raise PlaygroundError(refusal)
         return int(parsed) if self.whole else parsed
 
+    def as_shown(self, value: float) -> float:
+        """The number that the user sees for a value."""
+        if self.scale == "ln":
+            return math.log(value) if value else -math.inf
+        return value
+
     def show(self, value: float, digits: int = 6) -> str:
         if self.scale == "ln":
-            return number(math.log(value) if value else -math.inf, digits)
+            return number(self.as_shown(value), digits)
         return f"{value}" if self.whole else number(value, digits)
 
     def in_units(self, scale: Scale) -> Self:

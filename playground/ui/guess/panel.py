@@ -19,6 +19,7 @@ from playground.engine.notices import Notice
 from playground.models import LinearInWeights
 from playground.ui.guess.door import Door
 from playground.ui.guess.tools import TOOL_FOR
+from playground.ui.keys import with_key
 from playground.ui.panels.more import MorePanel
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
@@ -57,7 +58,7 @@ class GuessPanel(QFrame):
         self._store = store
         self._kind = ""  # of the guess on show
         self._be = self._command(tr("Be the model"), "G", partial(self._toggle, False), True)
-        self._be.setToolTip(tr("Fit the points by hand, and compare your errors (G)"))
+        self._be.setToolTip(with_key(tr("Fit the points by hand, and compare your errors"), "G"))
         keep_icon(self._be, "gesture-tap", store)
         self._draw = self._command(
             tr("Draw a fit freehand"), "Y", partial(self._toggle, True), True

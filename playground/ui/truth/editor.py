@@ -10,6 +10,7 @@ from playground.core.messages import tr
 from playground.core.task import Task
 from playground.engine import edits
 from playground.ui.canvas.strokes import Tool
+from playground.ui.keys import key_text, with_key
 from playground.ui.state.store import Store
 from playground.ui.truth.actions import TruthActions
 from playground.ui.truth.tools import SKETCH, TRUTH_TOOLS
@@ -34,7 +35,11 @@ class TruthEditor(QWidget):
             accessibleName=tr("True curve"),
             placeholderText=tr("or type a function of x"),
             toolTip=tip(
-                tr("Type a function of x, such as {example}, and press Enter", example=_EXAMPLE)
+                tr(
+                    "Type a function of x, such as {example}, and press {key}",
+                    example=_EXAMPLE,
+                    key=key_text("Enter"),
+                )
             ),
         )
         self.box.entered.connect(self._take_typed)
@@ -53,7 +58,7 @@ class TruthEditor(QWidget):
 
     def _action(self, tool: Tool) -> QAction:
         action = QAction(tr(tool.title), self, checkable=True)
-        action.setToolTip(tip(f"{tool.hint} ({tool.key})"))
+        action.setToolTip(tip(with_key(tool.hint, tool.key)))
         action.triggered.connect(
             lambda on: self._store.set_brush(tool=tool.name if on else "point")
         )

@@ -26,6 +26,7 @@ from playground.ui.widgets.basic import (
     row,
     tip,
 )
+from playground.ui.widgets.spoken import report_values
 from playground.ui.widgets.terms import Cue, Labels, TermButton, TermLabel
 from playground.ui.widgets.typed_numbers import with_point
 
@@ -97,6 +98,7 @@ class NumberControl(Control):
         numbered = param.symbol[-1:] in tuple("₀₁₂₃₄₅₆₇₈₉")
         name = f"{tr(param.label)} {param.symbol}" if numbered else tr(param.label)
         self.slider = Slider(name, store, lambda index: setter(self._stops[index]))
+        report_values(self.slider, list(map(param.as_shown, self._stops)), self._spoken)
         self.box = _ValueBox(name, self._step, "00000" if param.whole else "0.0e−00")
         self.box.editingFinished.connect(self._take_typed)
         symbol = (
@@ -131,6 +133,9 @@ class NumberControl(Control):
         self.slider.show_position(gaps.index(min(gaps)), len(gaps) - 1)
         self.box.lineEdit().setText(self._text())
         self.box.lineEdit().setCursorPosition(0)
+
+    def _spoken(self) -> tuple[float, str]:
+        return self._param.as_shown(self._value), self._param.show(self._value) + self._param.suffix
 
     def _text(self) -> str:
         """With fewer digits, if the box would cut off the rest, and with them an exponent."""

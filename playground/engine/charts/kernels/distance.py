@@ -160,7 +160,7 @@ class DistanceChart(KernelChart[DistanceAnswer]):
             )
             details = ()  # the table needs their room
             if experiment.display.stage != "chart":
-                hint = tr("Click two points. F6 writes φ out.")
+                hint = tr("Click two points. Enlarge the chart to write φ out.")
         values = answer.xx, answer.zz, answer.xz, answer.squared
         names = "k(x, x)", "k(z, z)", "k(x, z)", "d²"
         columns = {name: [value] for name, value in zip(names, values, strict=True)}
