@@ -26,7 +26,11 @@ LICENCES = WORK / "Licences.txt"
 
 Entry = tuple[str, str, str]  # PyInstaller's: the place in the package, the source, and the kind
 
-_UNUSED_MODULES = "tkinter", "readline", "curses", "PySide6.QtNetwork", "PySide6.QtTest"
+_UNUSED_MODULES = (
+    *("tkinter", "readline", "curses"),
+    *("PySide6.QtNetwork", "PySide6.QtTest"),
+    *("PIL.AvifImagePlugin", "PIL._avif"),
+)
 _UNUSED_FILES = (
     "*.dist-info/direct_url.json",  # it names the folder that the package was built in
     "playground/assets/locale/*.po*",

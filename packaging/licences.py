@@ -18,7 +18,7 @@ Section = tuple[str, str]  # a title and a text
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _FONT_NOTICES = 0, 13, 14  # in a font's table of names: copyright, licence, and its address
 # Qt's wheels and the fonts name these, and do not hold their texts.
-_NAMED_ONLY = "LGPL-3.0", "GPL-3.0", "Apache-2.0", "OFL-1.1", "MIT"
+_NAMED_ONLY = "LGPL-3.0", "GPL-3.0", "ICU", "Apache-2.0", "OFL-1.1", "MIT"
 _QT = """\
 Qt and PySide6 {version} are used, unchanged, under the GNU LGPL version 3, which is given below.
 They are separate libraries in the folder PySide6, and you may replace them.

@@ -11,14 +11,18 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from PySide6.QtCore import QLibraryInfo, QTranslator
 from PySide6.QtGui import QImage
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 import playground
+from playground.core.messages import LANGUAGES, catalogue_of
+from playground.core.task import Task
 from playground.engine import edits, pool
 from playground.engine.evaluate import evaluate
 from playground.engine.summary import summary
+from playground.files.importing.choosing import table_dataset
 from playground.files.samples import SAMPLES
 from playground.files.tables.reading import read_table
 from playground.lessons.course import shipped_lessons
@@ -73,6 +77,13 @@ def _formula(window: Window, folder: Path) -> None:
     assert "<path" in svg and renderer_of(svg).isValid()
 
 
+def _languages(window: Window, folder: Path) -> None:
+    qts = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    for code in LANGUAGES.keys() - {"en"}:
+        assert catalogue_of(code, "program").info() and catalogue_of(code, "course").info(), code
+        assert QTranslator().load(f"qtbase_{code}", qts), code
+
+
 def _pool(window: Window, folder: Path) -> None:
     experiment = window.store.experiment
     study = partial(map, summary, map(evaluate, [experiment]))
@@ -86,7 +97,8 @@ def _pool(window: Window, folder: Path) -> None:
 def _table(window: Window, folder: Path) -> None:
     path = folder / "años.csv"
     path.write_bytes("año;tamaño\n1;2,5\n2;3,5\n3;4,5\n".encode("cp1252"))
-    assert len(read_table(path).columns) == 2
+    data = table_dataset(read_table(path), Task.REGRESSION, ["año"], "tamaño")
+    assert data.points.tolist() == [[1, 2.5], [2, 3.5], [3, 4.5]]
 
 
 def _samples(window: Window, folder: Path) -> None:
@@ -96,7 +108,6 @@ def _samples(window: Window, folder: Path) -> None:
 
 def _save_and_reopen(window: Window, folder: Path) -> None:
     path, store = folder / "work.playground", window.store
-    store.apply(edits.reseed)
     saved = store.experiment.data.points.tolist()
     assert window.document.save_to(path)
     store.apply(edits.load_blank)
@@ -129,6 +140,7 @@ _CHECKS = (
     _modules,
     _models,
     _formula,
+    _languages,
     _pool,
     _table,
     _samples,
