@@ -259,12 +259,17 @@ class Document(QObject):
             self.preview.close()
             self.preview.deleteLater()
         load = partial(self._load, has_file)
-        self.preview = Preview(self._window, self.store, self.tasks, read, load)
-        if choice is None:
-            self.preview.ask_for_encoding(name)
-        else:
-            self.preview.take(choice)
-        self.preview.open()
+        preview = self.preview = Preview(self._window, self.store, self.tasks, read, load)
+
+        def show(_: None) -> None:
+            if choice is None:
+                preview.ask_for_encoding(name)
+            else:
+                preview.take(choice)
+            preview.open()
+
+        # Making it and filling it take 50 ms each, so the window gets a turn in between.
+        self.tasks.run(tr("Reading…"), lambda: None, show)
 
     def _load_graphs(self, data: Dataset) -> None:
         valued = data.columns and not data.labels.any()
