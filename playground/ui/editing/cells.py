@@ -13,9 +13,9 @@ from playground.core.caching import cached_property
 from playground.core.data.dataset import Dataset, Role, measured_columns
 from playground.core.dates import date_text
 from playground.core.errors import PlaygroundError
-from playground.core.messages import tr, tr_later
+from playground.core.messages import notation, tr, tr_later
 from playground.core.progress import checkpoint
-from playground.core.text import exact, listed, quoted
+from playground.core.text import exact, listed, local, quoted
 from playground.core.variables import Variable, variables
 from playground.engine.edits import point_edits
 from playground.engine.edits.settings import with_new_defaults
@@ -23,6 +23,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.training import LARGEST
 from playground.files.importing.dates import day_of
 from playground.files.tables import cells
+from playground.ui.widgets.typed_numbers import doubt
 
 ROLE_NAMES = tr_later("train"), tr_later("test")
 # Whether each means a test point. An exported CSV has the first three.
@@ -108,14 +109,22 @@ class Sheet:
             return list(map(tr, ROLE_NAMES))
         return list(self.data.classes) if column == self.class_column else []
 
+    def written(self, column: int, numbers: Floats) -> list[str]:
+        """A variable's numbers, as `read` takes them."""
+        texts = self.variables[column].texts(numbers)
+        return list(map(local, texts)) if self.is_plain(column) else texts
+
     def texts(self, places: Ints, column: int) -> list[str]:
         """In full, so that they read back as they are."""
         data, rows = self.data, self.rows[places]
         if column < self.numbers:
-            variable = self.variables[column]
-            return variable.texts(variable.of(data.stored_points[rows]).astype(float))
+            return self.written(
+                column, self.variables[column].of(data.stored_points[rows]).astype(float)
+            )
         if column == self.value_column:
-            return ["" if math.isnan(x) else exact(x) for x in data.values[rows, -1].tolist()]
+            return [
+                "" if math.isnan(x) else local(exact(x)) for x in data.values[rows, -1].tolist()
+            ]
         if options := self.options(column):
             is_role = column == self.role_column
             codes = data.roles[rows] != Role.TRAIN if is_role else data.labels[rows]
@@ -142,10 +151,10 @@ def read_number(text: str) -> float:
         raise PlaygroundError(tr("A coordinate cannot be empty. To drop a point, delete its row."))
     if kind != cells.NUMBER:
         raise PlaygroundError(tr("{text} is not a number.", text=quoted(text)))
-    if "," in text and abs(point - comma) > 0:
-        doubt = tr_later("{text} may mean {large:g} or {small:g}. Write one of those.")
-        raise PlaygroundError(tr(doubt, text=quoted(text), large=point, small=comma))
-    value = comma if math.isnan(point) else point
+    own, other = (point, comma) if notation().decimal == "." else (comma, point)
+    if notation().decimal not in text and abs(own - other) > 0:
+        raise doubt(text, large=own, small=other)
+    value = other if math.isnan(own) else own
     _check_size(np.array(value))
     return value
 
@@ -155,9 +164,9 @@ def read_date(text: str) -> float:
     readings = (day_of(text.strip(), day_first) for day_first in (True, False))
     days = sorted({day for day in readings if not math.isnan(day)})
     if len(days) > 1:
-        doubt = tr_later("{text} may mean {early} or {late}. Write one of those.")
+        either = tr_later("{text} may mean {early} or {late}. Write one of those.")
         early, late = map(date_text, days)
-        raise PlaygroundError(tr(doubt, text=quoted(text), early=early, late=late))
+        raise PlaygroundError(tr(either, text=quoted(text), early=early, late=late))
     if not days:
         mistake = tr_later("{text} is not a date such as 2024-03-15 or 2024-03-15 14:30.")
         raise PlaygroundError(tr(mistake, text=quoted(text)))

@@ -1,12 +1,13 @@
 """Reads pasted text as a block of the table's cells."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
 from playground.core.arrays import Array
 from playground.core.errors import PlaygroundError
-from playground.core.messages import tr
+from playground.core.messages import notation, tr
 from playground.core.text import quoted
 from playground.files.tables import cells
 from playground.files.tables.reading import parse_text
@@ -56,7 +57,7 @@ def _table(sheet: Sheet, text: str, row: int, column: int) -> Table:
     else:
         single = not any(mark in text for mark in ";,") or lines[0] in sheet.options(column)
     separator = "\t" if single or "\t" in text.strip() else ";" if ";" in lines[0] else None
-    reading = Reading(separator=separator, decimal=None if "," in text else ".")
+    reading = Reading(separator=separator, decimal=_decimal_mark(text, separator))
     name, text = tr("the pasted text"), text.rstrip("\r\n") + "\n"
     if len(lines) > 1:
         table = parse_text(text, name, reading)
@@ -67,6 +68,13 @@ def _table(sheet: Sheet, text: str, row: int, column: int) -> Table:
         if not table.reading.header or titled or set(names) <= set(sheet.titles):
             return table
     return parse_text(text, name, replace(reading, header=False))
+
+
+def _decimal_mark(text: str, separator: str | None) -> str | None:
+    """The language's own, unless the other is in use or commas may separate the cells."""
+    own = notation().decimal
+    marks = set(re.findall(r"[.,](?=\d)", text))
+    return None if marks - {own} or (separator is None and "," in text) else own
 
 
 def _check_width(table: Table, text: str, room: int) -> None:

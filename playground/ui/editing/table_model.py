@@ -16,6 +16,7 @@ from playground.ui.editing import cells
 from playground.ui.panels.classes import class_icon
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import tip
+from playground.ui.widgets.typed_numbers import with_point
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -92,7 +93,7 @@ class PointsModel(QAbstractTableModel):
         if role in (_ROLES.DisplayRole, _ROLES.EditRole):
             text = sheet.texts(np.array([row]), column)[0] if listed else self._drafted(column)
             rounded = numeric and text and role == _ROLES.DisplayRole
-            return number(float(text), _DIGITS) if rounded else text
+            return number(float(with_point(text)), _DIGITS) if rounded else text
         if role == _ROLES.TextAlignmentRole and numeric:
             return _ALIGN.AlignRight | _ALIGN.AlignVCenter
         if role == _ROLES.BackgroundRole and listed and sheet.ids[row] in self._store.pointed:
@@ -105,7 +106,7 @@ class PointsModel(QAbstractTableModel):
     def _drafted(self, column: int) -> str:
         if column < self.sheet.numbers:
             value = np.array([self._draft.get(column, np.nan)], float)
-            return self.sheet.variables[column].texts(value)[0]
+            return self.sheet.written(column, value)[0]
         return str(self._draft.get(column, ""))
 
     def setData(self, index: Index, value: Any, role: int = _ROLES.EditRole) -> bool:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTableWidget, QTableWidgetItem
 
 from playground.core.arrays import Ints
 from playground.core.messages import tr, trn
-from playground.core.text import exact, shortened
+from playground.core.text import exact, local, shortened
 from playground.files.tables.table import Table
 from playground.ui.widgets.basic import configured
 
@@ -32,7 +32,7 @@ class FirstRows(QTableWidget):
         for across, each in enumerate(shown):
             for down, text in enumerate(each.texts_at(slice(_ROWS))):
                 if each.numbers is not None and text:
-                    text = exact(float(each.numbers[down]))
+                    text = local(exact(float(each.numbers[down])))
                 item = QTableWidgetItem(shortened(text, 60) or tr("missing"))
                 item.setFlags(item.flags() if text else Qt.ItemFlag.NoItemFlags)
                 if each.numbers is not None:
