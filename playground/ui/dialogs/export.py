@@ -33,12 +33,11 @@ from playground.ui.export.formats import (
     print_on,
 )
 from playground.ui.export.sheets import BOTH, CANVAS, FEATURES, motions, subjects
-from playground.ui.state.document import last_folder
+from playground.ui.file_dialogs import ask_where_to_save
 from playground.ui.state.store import Store
 from playground.ui.state.viewport import Viewport
 from playground.ui.widgets.basic import (
     Chooser,
-    ask_where_to_save,
     boxed,
     column,
     configured,
@@ -79,7 +78,6 @@ class Exporter(QDialog):
         super().__init__(parent)
         self._store, self._viewport, self._request = store, viewport, ExportRequest()
         self.file_tasks, self.previews = FileTasks(store), FileTasks(store)
-        self._folder: Path | None = None  # that of the last export
         self._size_typed = False
         self._origin = store.experiment.origin  # of the work that the title and caption are about
         titles = {"format": tr("Format"), "what": tr("What"), "over": tr("Run through")}
@@ -265,9 +263,8 @@ class Exporter(QDialog):
 
     def _write(self, name: str, format_: str, save: Callable[[Experiment, Path], None]) -> None:
         experiment = self._experiment
-        suggested = (self._folder or last_folder()) / f"{name}.{format_}"
+        suggested = f"{name}.{format_}"
         if (path := ask_where_to_save(self, tr("Export"), suggested, f".{format_}")) is not None:
-            self._folder = path.parent
             self.accept()
             self._run(
                 partial(save, experiment, path),
@@ -319,4 +316,5 @@ class Exporter(QDialog):
                 clipboard.setImage(QImage.fromData(data))
 
         request = request if request.format in _AS_TEXT else replace(request, format="png")
+        request = replace(request, separator="\t")  # so that numbers paste as columns
         self._run(lambda: export(experiment, request), put, tr("Copied to the clipboard."))

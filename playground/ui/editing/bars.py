@@ -11,10 +11,12 @@ from playground.ui.canvas.interaction import Canvas
 from playground.ui.canvas.stage import Stage
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.editing import group_keys
+from playground.ui.keys import with_key
 from playground.ui.plots.look import DOTS
 from playground.ui.plots.symbols import sprite
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import Slider, configured, icon_button, label, literal, row, tip
+from playground.ui.widgets.spoken import report_values
 from playground.ui.workers.worker import single_shot
 
 _GAP = 6  # pixels
@@ -60,6 +62,9 @@ class BrushBar(_Bar):
         super().__init__(store, stage)
         self._width = Slider(tr("Width"), store, lambda i: store.set_brush(radius=_WIDTHS[i] / 2))
         self._rate = Slider(tr("Rate"), store, lambda i: store.set_brush(rate=_RATES[i]))
+        width, rate = self._width.toolTip, self._rate.toolTip
+        report_values(self._width, _WIDTHS, lambda: (round(2 * store.brush.radius), width()))
+        report_values(self._rate, _RATES, lambda: (store.brush.rate, rate()))
         self._rate_title = label(tr("Rate"))
         layout = row(label(tr("Width")), self._width, self._rate_title, self._rate)
         layout.setContentsMargins(8, 3, 8, 3)
@@ -99,13 +104,15 @@ class GroupBar(_Bar):
         delete = partial(group_keys.delete, store)
         hints = {
             self._relabel: tr("Give them another class (1, 2, …)"),
-            icon_button(store, tr("Make test"), "circle-outline", test): tr(
-                "Make them test points (T)"
+            icon_button(store, tr("Make test"), "circle-outline", test): with_key(
+                tr("Make them test points"), "T"
             ),
-            icon_button(store, tr("Make training"), "circle", train): tr(
-                "Make them training points (R)"
+            icon_button(store, tr("Make training"), "circle", train): with_key(
+                tr("Make them training points"), "R"
             ),
-            icon_button(store, tr("Delete"), "delete-outline", delete): tr("Delete them (Del)"),
+            icon_button(store, tr("Delete"), "delete-outline", delete): with_key(
+                tr("Delete them"), "Del"
+            ),
         }
         self._buttons = list(hints)
         for button, hint in hints.items():

@@ -13,6 +13,7 @@ from playground.ui.canvas.tools import TOOLS
 from playground.ui.editing.bars import BrushBar, GroupBar
 from playground.ui.editing.names import AxisNameBox
 from playground.ui.editing.table import TableWindow
+from playground.ui.keys import bindings
 from playground.ui.state.store import Store
 from playground.ui.workers.file_tasks import FileTasks
 
@@ -39,10 +40,11 @@ class PreciseEditing(QObject):
         self._show_table.setShortcut(QKeySequence("Ctrl+Shift+T"))
         self._show_table.triggered.connect(store.show_table)
         self._namers = [
-            QAction(tr("Name the horizontal a&xis"), self, shortcut=QKeySequence("Shift+F2")),
-            QAction(tr("Name the &vertical axis"), self, shortcut=QKeySequence("Ctrl+Shift+F2")),
+            QAction(tr("Name the horizontal a&xis"), self),
+            QAction(tr("Name the &vertical axis"), self),
         ]
         for axis, action in enumerate(self._namers):
+            action.setShortcuts(bindings(("Shift+F2", "Ctrl+Shift+F2")[axis]))
             action.triggered.connect(partial(self._name_axis, axis))
         self.commands = [lasso, self._show_table, *self._namers]  # for the menus
         self._canvas.axis_double_clicked.connect(self._name_axis)

@@ -16,6 +16,7 @@ from playground.ui.editing.names import AxisNameBox
 from playground.ui.editing.pasting import read_block
 from playground.ui.editing.table_model import PointsModel
 from playground.ui.editing.table_view import PointsView
+from playground.ui.keys import DELETES
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column, icon_button, label, row
 from playground.ui.workers.file_tasks import FileTasks
@@ -187,7 +188,7 @@ class TableWindow(QWidget):
             self.copy()
         elif event.matches(_KEYS.Paste):
             self.paste()
-        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        elif event.key() in DELETES:
             self._delete_rows()
         elif event.key() == Qt.Key.Key_Escape:
             self.view.clearSelection()

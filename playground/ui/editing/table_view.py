@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 from playground.core.arrays import Ints
 from playground.core.messages import tr
 from playground.ui.editing.table_model import Index, PointsModel
+from playground.ui.keys import DELETES, ENTERS
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import configured, literal
 
@@ -34,8 +35,6 @@ _PAD = 9  # pixels
 _MOST_RANGES = 50  # Qt takes quadratic time over a selection in many pieces
 _SELECT = QItemSelectionModel.SelectionFlag
 _ACROSS, _ELIDE = Qt.Orientation.Horizontal, Qt.TextElideMode.ElideRight
-_DELETES = Qt.Key.Key_Delete, Qt.Key.Key_Backspace
-_ENTERS = Qt.Key.Key_Return, Qt.Key.Key_Enter
 _OWN_KEYS = Qt.Key.Key_F2, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
 
 
@@ -221,9 +220,9 @@ class PointsView(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Copying, pasting and deleting are left to the window. Enter opens a cell."""
         keys, here = QKeySequence.StandardKey, self.currentIndex()
-        if event.key() in _DELETES or any(map(event.matches, (keys.Copy, keys.Paste))):
+        if event.key() in DELETES or any(map(event.matches, (keys.Copy, keys.Paste))):
             event.ignore()
-        elif event.key() in _ENTERS and self.state() != self.State.EditingState and here.isValid():
+        elif event.key() in ENTERS and self.state() != self.State.EditingState and here.isValid():
             self.edit(here)
         else:
             super().keyPressEvent(event)

@@ -1,6 +1,7 @@
 """An experiment as the bytes of a PNG, SVG, PDF, GIF or CSV file, or of a script."""
 
 import io
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,7 +32,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.photos import compresses
 from playground.engine.scene.panes import on_show
 from playground.files import scripts
-from playground.files.spreadsheets import as_csv, curve_columns, point_columns
+from playground.files.spreadsheets import Columns, as_csv, curve_columns, point_columns
 from playground.ui.export.canvas import CanvasSheets
 from playground.ui.export.page import Words
 from playground.ui.export.photo import PHOTO_ROOM, gif_frame
@@ -64,6 +65,7 @@ class ExportRequest:
     box: Box | None = None  # the part of the plane; by default all the points
     title: str = ""
     caption: str = ""
+    separator: str = ","  # between the cells of a CSV
 
     @property
     def words(self) -> Words:
@@ -92,7 +94,7 @@ def export(experiment: Experiment, request: ExportRequest) -> bytes:
     if request.format in scripts.FORMATS:
         return scripts.script_of(experiment, request.format, request.title, request.caption)
     if request.format == "csv":
-        return _csv(experiment, request)
+        return as_csv(_columns(experiment, request), request.separator)
     largest = LARGEST_GIF if request.format == "gif" else LARGEST
     if not all(SMALLEST <= side <= largest for side in (request.width, request.height)):
         limits = {"format": request.format.upper(), "least": SMALLEST, "most": largest}
@@ -114,6 +116,9 @@ def export(experiment: Experiment, request: ExportRequest) -> bytes:
         svg.setViewBox(QRectF(0, 0, *sheet.size.toTuple()))
         svg.setTitle("ML Playground")
         _paint(sheet, svg, 1)
+        # Qt names only this computer's font, and elsewhere the text would fall back to a serif.
+        family, fallback = rb'font-family="([^"]+)"', b"font-family=\"'\\1', sans-serif\""
+        return re.sub(family, fallback, bytes(buffer.data().data()))
     else:
         pdf = QPdfWriter(buffer)
         pdf.setResolution(96)
@@ -210,15 +215,15 @@ def _gif(experiment: Experiment, request: ExportRequest) -> bytes:
     return stream.getvalue()
 
 
-def _csv(experiment: Experiment, request: ExportRequest) -> bytes:
+def _columns(experiment: Experiment, request: ExportRequest) -> Columns:
     if request.what in (CANVAS, POINTS):
-        return as_csv(point_columns(evaluate(experiment)))
+        return point_columns(evaluate(experiment))
     if request.what == CURVES and not compresses(experiment):
         sheets = CanvasSheets(800, 600, request.box)
         sheets.of(edits.stop_comparing(experiment))
-        return as_csv(curve_columns(sheets.pictures[0]))
+        return curve_columns(sheets.pictures[0])
     check_subject(experiment, request.what)
     plot = plot_of(experiment, request.what) if request.what not in (BOTH, FEATURES) else None
     if plot is None or plot.columns is None:
         raise PlaygroundError(tr("This picture has no numbers to export."))
-    return as_csv(list(plot.columns.items()))
+    return list(plot.columns.items())

@@ -19,7 +19,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QFileDialog, QMainWindow
+from PySide6.QtWidgets import QMainWindow
 
 from playground.core.data.dataset import Dataset
 from playground.core.data.photo import check_photo_size
@@ -36,6 +36,7 @@ from playground.files.importing.tu import read_tu
 from playground.files.samples import IMAGE_MODELS, PHOTO_MODELS, Preset, with_models
 from playground.files.tables.reading import parse_text, read_table
 from playground.files.tables.table import Reading, Table, UnknownEncoding
+from playground.files.windows import file_name
 from playground.files.work import Copy, ExperimentWork, path_to_save, stamp_of
 from playground.lessons.homework.answer_files import is_answers, open_answers
 from playground.lessons.homework.terms import is_handed_out
@@ -44,11 +45,17 @@ from playground.lessons.lesson_files import is_lesson, open_lesson
 from playground.ui.dialogs.preview.choice import Choice, first_choice
 from playground.ui.dialogs.preview.dialog import Preview
 from playground.ui.faults import notice_of
+from playground.ui.file_dialogs import (
+    ask_for_file,
+    ask_for_folder,
+    ask_where_to_save,
+    remember_folder_of,
+)
 from playground.ui.state.recovery import Keeper, home_of, kept_work
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
-from playground.ui.widgets.basic import ask_where_to_save
 from playground.ui.workers.file_tasks import FileTasks
+from playground.ui.file_dialogs import last_folder as last_folder  # isort: skip
 
 _MOST_RECENT = 8
 _MOST_SAVED_AT_ONCE = 50_000  # cells
@@ -68,16 +75,11 @@ def recent_files(key: str = "recent") -> list[Path]:
     return [Path(name if isinstance(name, str) else os.fsdecode(name.data())) for name in stored]
 
 
-def last_folder() -> Path:
-    """Where a file was last opened or saved, of the folders that are still there."""
-    folders = (path.parent for path in recent_files())
-    return next(filter(os.path.isdir, folders), Path())
-
-
 def remember(path: Path, key: str = "recent") -> None:
     """As bytes, since Qt's strings cannot hold a name that is not UTF-8."""
     paths = list(dict.fromkeys([path.absolute(), *recent_files(key)]))[:_MOST_RECENT]
     app_settings().setValue(key, [QByteArray(os.fsencode(each)) for each in paths])
+    remember_folder_of(path)
 
 
 def _table_in(path: Path) -> Choice | None:
@@ -181,16 +183,15 @@ class Document(QObject):
         self._failing = bool(failure)
 
     def choose_file(self) -> None:
-        folder = str(last_folder())
         filters = tr(
             "Experiments, lessons, tables and pictures ({known});;All files (*)", known=_PATTERNS
         )
-        if name := QFileDialog.getOpenFileName(self._window, tr("Open"), folder, filters)[0]:
-            self.open(Path(name))
+        if path := ask_for_file(self._window, tr("Open"), filters):
+            self.open(path)
 
     def choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self._window, tr("Open graphs in TU format")):
-            self.open(Path(name))
+        if path := ask_for_folder(self._window, tr("Open graphs in TU format")):
+            self.open(path)
 
     def open(self, path: Path) -> None:
         if self._saving and path.suffix == SUFFIX:
@@ -337,7 +338,7 @@ class Document(QObject):
 
     def save_as(self) -> None:
         file, data = self.work.file, self.store.experiment.data
-        name = file.path if file else last_folder() / (Path(data.name).stem + SUFFIX)
+        name = file.path if file else file_name(Path(data.name).stem, SUFFIX)
         if path := ask_where_to_save(self._window, tr("Save the experiment"), name, SUFFIX):
             self.save_to(path)
 
