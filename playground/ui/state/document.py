@@ -55,6 +55,7 @@ from playground.ui.state.recovery import Keeper, home_of, kept_work
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
 from playground.ui.workers.file_tasks import FileTasks
+
 from playground.ui.file_dialogs import last_folder as last_folder  # isort: skip
 
 _MOST_RECENT = 8
