@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+os.environ["PLAYGROUND_LANG"] = "en"  # whatever the machine's language
 os.environ["PLAYGROUND_CORES"] = "1"  # each core has a test process already
 pytest.register_assert_rewrite("tests.support")
 

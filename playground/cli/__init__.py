@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from playground.cli.arguments import parse
+from playground.cli.language import follow_system
 from playground.cli.streams import prepare_streams
 from playground.core.errors import NeverReturned, PlaygroundError
-from playground.core.messages import tr
+from playground.core.messages import tr, use_language
 
 # Only the command that is given is imported.
 _COMMANDS = {
@@ -26,6 +27,7 @@ _COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
+    follow_system()
     try:
         status = _run(parse(sys.argv[1:] if argv is None else list(argv)))
         sys.stdout.flush()
@@ -44,6 +46,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(options: Namespace) -> int | None:
+    if getattr(options, "json", False):
+        use_language("en")  # programs read it, and its warnings too
     options.plugin_files = []
     if options.plugin or options.command != "window":  # it loads the installed ones itself
         from playground.cli.plugins import load_plugins

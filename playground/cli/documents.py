@@ -13,6 +13,7 @@ from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.text import listed
 from playground.files import scripts
+from playground.files.english import made_in_english
 from playground.files.experiments.saving import is_experiment, open_experiment
 from playground.files.tables.reading import read_bytes
 from playground.files.writing import write_whole
@@ -101,7 +102,7 @@ def mark(options: Namespace) -> None:
             path=output,
         )
         raise PlaygroundError(text)
-    sheet = mark_folder(lesson, options.folder)
+    sheet = made_in_english(lambda: mark_folder(lesson, options.folder))
     if output is None:
         sys.stdout.buffer.write(sheet.as_csv())
     else:

@@ -17,6 +17,7 @@ from playground.core.structures.objects import MAX_OBJECTS
 from playground.core.text import listed, number
 from playground.kernels.base import Feature, declare_order
 from playground.kernels.objects import ObjectKernel, dots_of_counts, ways
+from playground.kernels.words import COUNT, formula_word
 
 
 @lru_cache(maxsize=MAX_OBJECTS + 500)
@@ -70,7 +71,8 @@ class Spectrum(ObjectKernel):
         return text.replace("….", "…") if len(both) > 5 else text
 
     def latex(self, tag: str = "") -> str:
-        return rf"\sum_{{|u| = n{tag}}} \mathrm{{count}}(u, x) \, \mathrm{{count}}(u, z)"
+        count = formula_word(COUNT)
+        return rf"\sum_{{|u| = n{tag}}} {count}(u, x) \, {count}(u, z)"
 
 
 @dataclass(frozen=True)
@@ -163,7 +165,8 @@ class Subsequence(ObjectKernel):
         )
 
     def latex(self, tag: str = "") -> str:
-        spans = r"\mathrm{span}(i) + \mathrm{span}(j)"
+        span = formula_word(tr_later("span", "a word in a formula"))
+        spans = f"{span}(i) + {span}(j)"
         return rf"\sum_{{x[i] = z[j], \, |i| = n{tag}}} \delta{tag}^{{{spans}}}"
 
 

@@ -16,6 +16,7 @@ from playground.core.progress import checkpoint
 from playground.core.structures.objects import MAX_OBJECTS
 from playground.core.structures.trees import Tree
 from playground.kernels.objects import ObjectKernel, ways
+from playground.kernels.words import COUNT, formula_word
 
 
 @lru_cache(maxsize=MAX_OBJECTS + 500)
@@ -111,5 +112,7 @@ class Subtree(ObjectKernel):
         return f"{matches} {size}"
 
     def latex(self, tag: str = "") -> str:
-        counts = r"\mathrm{count}(f, x) \, \mathrm{count}(f, z)"
-        return rf"\sum_{{\mathrm{{fragments}} \, f}} \delta{tag}^{{|f|}} \, {counts}"
+        count = formula_word(COUNT)
+        counts = rf"{count}(f, x) \, {count}(f, z)"
+        fragments = formula_word(tr_later("fragments", "a word in a formula"))
+        return rf"\sum_{{{fragments} \, f}} \delta{tag}^{{|f|}} \, {counts}"

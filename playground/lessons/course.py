@@ -1,16 +1,16 @@
 """The lessons that ship."""
 
-from functools import cache
 from pathlib import Path
 
 import msgspec
 
 from playground.core.errors import PlaygroundError
-from playground.core.messages import tr
+from playground.core.messages import language, tr
 from playground.core.text import listed, quoted
 from playground.files.resources import ASSETS
 from playground.lessons.lesson import SUFFIX, Lesson
 from playground.lessons.lesson_files import open_lesson
+from playground.lessons.translating import into, translate_lesson
 
 
 class ShippedLesson(Lesson, kw_only=True):
@@ -20,13 +20,32 @@ class ShippedLesson(Lesson, kw_only=True):
     cover: int  # the index of the step whose outcome is its picture
 
 
-@cache
-def shipped_lessons() -> dict[str, ShippedLesson]:
-    """By name, in teaching order. A file is called NUMBER-NAME.toml."""
-    return {
-        path.stem.partition("-")[2]: msgspec.toml.decode(path.read_bytes(), type=ShippedLesson)
-        for path in sorted((ASSETS / "lessons").glob("*.toml"))
-    }
+_courses: dict[str, dict[str, ShippedLesson]] = {}  # by language, those that have been read
+
+
+def shipped_lessons(code: str = "") -> dict[str, ShippedLesson]:
+    """By name, in teaching order, in this language or the user's. A file is NUMBER-NAME.toml."""
+    code = code or language()
+    if code not in _courses:
+        lessons = {}
+        for path in sorted((ASSETS / "lessons").glob("*.toml")):
+            name, table = path.stem.partition("-")[2], msgspec.toml.decode(path.read_bytes())
+            table = translate_lesson(name, table, into(code))
+            lessons[name] = msgspec.convert(table, ShippedLesson, str_keys=True)
+        _courses.setdefault(code, lessons)  # another thread may have been first
+    return _courses[code]
+
+
+def shipped_name(lesson: Lesson) -> str:
+    """Its name, if it is a shipped lesson in any language, or else ""."""
+    known = (pair for course in list(_courses.values()) for pair in course.items())
+    return next((name for name, shipped in known if shipped is lesson), "")
+
+
+def translated(lesson: Lesson, code: str = "") -> Lesson:
+    """A shipped lesson in this language or the user's. Anybody's own stays as it is."""
+    name = shipped_name(lesson)
+    return shipped_lessons(code)[name] if name else lesson
 
 
 def lesson_named(name: str) -> Lesson:

@@ -6,10 +6,11 @@ from functools import cache
 import msgspec
 from msgspec import Struct
 
-from playground.core.messages import tr
+from playground.core.messages import LANGUAGES, language, tr
 from playground.core.params import Knob
 from playground.engine.experiment import Experiment
 from playground.files.resources import ASSETS
+from playground.lessons.translating import into, translate_term
 
 
 class Term(Struct, forbid_unknown_fields=True, frozen=True):
@@ -20,17 +21,22 @@ class Term(Struct, forbid_unknown_fields=True, frozen=True):
     labels: tuple[str, ...] = ()  # the settings, scores and charts that open it in the panels
 
 
-@cache
 def glossary() -> dict[str, Term]:
-    """By id."""
-    terms: dict[str, Term] = {}
-    for path in sorted((ASSETS / "glossary").glob("*.toml")):
-        terms |= msgspec.toml.decode(path.read_bytes(), type=dict[str, Term])
-    return terms
+    """By id, in the user's language."""
+    return glossary_in(language())
+
+
+@cache
+def glossary_in(code: str) -> dict[str, Term]:
+    return {
+        id: msgspec.convert(translate_term(id, table, into(code)), Term)
+        for path in sorted((ASSETS / "glossary").glob("*.toml"))
+        for id, table in msgspec.toml.decode(path.read_bytes()).items()
+    }
 
 
 def is_read() -> bool:
-    return glossary.cache_info().currsize > 0
+    return glossary_in.cache_info().currsize > 0
 
 
 def search(words: str) -> list[str]:
@@ -55,14 +61,18 @@ def _folded(text: str) -> str:
 
 
 @cache
-def _ids() -> dict[str, str]:
-    forms = {form: id for id, term in glossary().items() for form in term.forms}
-    return {id: id for id in glossary()} | {form.lower(): id for form, id in forms.items()}
+def _ids(code: str) -> dict[str, str]:
+    terms = glossary_in(code)
+    return {id: id for id in terms} | {f.lower(): id for id in terms for f in terms[id].forms}
 
 
 def term_id(name: str) -> str:
-    """The term that an id or some words stand for, or "" if there is none."""
-    return name if name in glossary() else _ids().get(name.strip().lower(), "")
+    """The term that an id or some words stand for, or "" if there is none.
+
+    The words may be in any of our languages, so a lesson has the same links for every reader.
+    """
+    found = (_ids(code).get(name.strip().lower()) for code in LANGUAGES)
+    return name if name in glossary() else next(filter(None, found), "")
 
 
 @cache
@@ -91,6 +101,6 @@ def taught_in(lesson: str) -> str:
     for path in (ASSETS / "lessons").glob("*.toml"):
         number, _, name = path.stem.partition("-")
         if name == lesson:
-            title = msgspec.toml.decode(path.read_bytes())["title"]
+            title = into(language())(msgspec.toml.decode(path.read_bytes())["title"], "", "")
             return tr("Taught in lesson {number}: {title}", number=int(number), title=title)
     return ""

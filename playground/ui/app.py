@@ -16,6 +16,7 @@ from playground.lessons.lesson import Lesson
 from playground.models import FAMILIES, import_family
 from playground.ui.faults import notice_of, start_logging
 from playground.ui.finder import Application
+from playground.ui.languages.choosing import speak_at_launch
 from playground.ui.state.recovery import orphans
 from playground.ui.window import Window
 from playground.ui.workers.memory import keep_memory_low
@@ -96,6 +97,7 @@ def run_windows(
 ) -> int:
     """Until they are all closed. `choose` shows the first plug-in's model."""
     app = prepare()
+    speak_at_launch()
     start_logging()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     windows = opened()

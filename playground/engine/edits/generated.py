@@ -6,20 +6,14 @@ import numpy as np
 
 from playground.core.data.dataset import FIRST_FRESH_ID, Column, Dataset, Role
 from playground.core.data.kinds import Kind
+from playground.core.data.names import OWN_NAMES
 from playground.core.data.recipe import Recipe
 from playground.core.data.targets import FIVE_GRADES
-from playground.core.messages import tr_later
 from playground.core.task import Task
 from playground.core.text import subscript
 
 FRESH_TEST_SIZE = 1000
 # A name is saved as it stands here, and translated where it is shown.
-OWN_NAMES = {
-    Kind.VECTORS: tr_later("Your own points"),
-    Kind.STRINGS: tr_later("Your own strings"),
-    Kind.TREES: tr_later("Your own trees"),
-    Kind.GRAPHS: tr_later("Your own graphs"),
-}
 
 _CLASS_NAMES = "ABCDEFGH"
 _CURVE_COLUMNS = Column("x", 0, 1), Column("t", -1.4, 1.4)

@@ -14,13 +14,13 @@ from playground.core.data.dataset import (
     Grouping,
     Role,
 )
+from playground.core.data.names import OWN_NAMES
 from playground.core.data.storage import same_cells
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.structures.objects import MAX_OBJECTS, Object
 from playground.core.task import Task
 from playground.core.text import exact, quoted
-from playground.engine.edits.generated import OWN_NAMES
 from playground.engine.edits.settings import set_handles, with_new_defaults
 from playground.engine.edits.sources import with_views_renamed
 from playground.engine.evaluate import Report

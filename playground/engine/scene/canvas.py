@@ -7,7 +7,8 @@ from functools import cache
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, Mask, grid_nodes
-from playground.core.data.dataset import Column, Role
+from playground.core.data.dataset import Column, Dataset, Role
+from playground.core.data.names import shown_column
 from playground.core.data.scaler import Scaler
 from playground.core.marks import (
     Axis,
@@ -198,9 +199,9 @@ def _line(trained: FitAtStep, view: View, points: Floats) -> Floats:
     return np.column_stack([x, trained.predict(x[:, None])])
 
 
-def _axis_of(column: Column, low: float, high: float) -> Axis:
+def _axis_of(data: Dataset, column: Column, low: float, high: float) -> Axis:
     if column.levels is None:
-        return Axis(column.name, low, high, dates=column.dates)
+        return Axis(shown_column(data, column.name), low, high, dates=column.dates)
     names = (shortened(level or tr("other"), _LONGEST_LEVEL) for level in column.levels)
     return Axis(column.title, low, high, tuple(zip((0.0, 1.0), names, strict=True)))
 
@@ -208,7 +209,7 @@ def _axis_of(column: Column, low: float, high: float) -> Axis:
 def _axes(experiment: Experiment, box: Box) -> tuple[Axis, Axis]:
     data, task = experiment.data, experiment.task
     if data.is_plane:
-        return _axis_of(data.axes[0], *box[:2]), _axis_of(data.axes[1], *box[2:])
+        return _axis_of(data, data.axes[0], *box[:2]), _axis_of(data, data.axes[1], *box[2:])
     count = len(data.input_columns(task))
     if shows_useful_inputs(experiment):
         first, second = (column.name for column in data.input_columns(task)[:2])

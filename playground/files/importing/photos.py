@@ -9,7 +9,7 @@ import numpy as np
 from playground.core.data.dataset import Dataset, measured_columns
 from playground.core.data.photo import Photo
 from playground.core.errors import PlaygroundError
-from playground.core.messages import tr
+from playground.core.messages import in_english, tr
 from playground.core.text import valid_text
 from playground.files.tables.reading import read_bytes, start_of
 
@@ -44,13 +44,16 @@ def photo_dataset(file: bytes, name: str, seed: int = 0) -> Dataset:
         ids = np.arange(count)
     else:
         ids = np.sort(np.random.default_rng(seed).choice(count, SAMPLED_PIXELS, replace=False))
-        notes.append(
-            tr(
-                "The rows are a random {rows:,} of the picture's {pixels:,} pixels.",
-                rows=len(ids),
-                pixels=count,
-            )
-        )
+        with in_english():  # as it is saved
+            notes.append(sampling_note(photo))
     values = colours[ids].astype(float)
     data = Dataset.of(values, columns=measured_columns(("red", "green", "blue"), values), name=name)
     return replace(data, ids=ids, photo=photo, notes=tuple(notes))
+
+
+def sampling_note(photo: Photo) -> str:
+    return tr(
+        "The rows are a random {rows:,} of the picture's {pixels:,} pixels.",
+        rows=SAMPLED_PIXELS,
+        pixels=photo.pixels.size // 3,
+    )

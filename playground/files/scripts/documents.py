@@ -11,6 +11,7 @@ from playground.engine.evaluate import evaluate
 from playground.engine.experiment import Experiment
 from playground.engine.headlines import title_of
 from playground.engine.validation.sampling import is_large
+from playground.files.english import made_in_english
 from playground.files.scripts.checking import apology_code, errors_code, repeats
 from playground.files.scripts.data import data_code, parts_of, with_unpacking
 from playground.files.scripts.plots import plot_code
@@ -81,7 +82,7 @@ def _needs(imports: str, code: str) -> str:
 
 
 def script_of(experiment: Experiment, format_: str, title: str = "", caption: str = "") -> bytes:
-    sections = sections_of(experiment, title, caption)
+    sections = made_in_english(lambda: sections_of(experiment, title, caption))
     return (_script(sections) if format_ == "py" else _notebook(sections)).encode()
 
 

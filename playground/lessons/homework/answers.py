@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from playground.files.experiments.saved_data import Count
+from playground.lessons.course import translated
 from playground.lessons.homework.identity import Outline, lesson_id, outlines_of, paired
 from playground.lessons.lesson import MAX_STEPS, Lesson
 
@@ -125,6 +126,7 @@ class Answers(Struct, Generic[E], frozen=True, forbid_unknown_fields=True, kw_on
 
 def blank_answers(lesson: Lesson, student: str) -> Answers[Any]:
     """`lesson` has the student's own data."""
+    lesson = translated(lesson, "en")  # so that the file is the same in every language
     return Answers(
         student=student,
         lesson=lesson_id(lesson),

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from playground.core.data.dataset import Dataset
-from playground.lessons.course import shipped_lessons
+from playground.lessons.course import shipped_name
 from playground.lessons.lesson import Lesson
 
 OWN = "own-"  # begins the id of a lesson that is neither built in nor homework
@@ -35,8 +35,7 @@ def name_key(name: str) -> str:
 def lesson_id(lesson: Lesson) -> str:
     if lesson.homework and lesson.homework.id:
         return lesson.homework.id
-    names = (name for name, shipped in shipped_lessons().items() if shipped is lesson)
-    return next(names, OWN + digest(lesson.title))
+    return shipped_name(lesson) or OWN + digest(lesson.title)
 
 
 class Outline(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -88,7 +88,8 @@ class Marker:
             both = [(answers.outlines[then], self.outlines[now]) for now, then in pairs.items()]
             if all(then.matches(now) and _alike(then, now) for then, now in both):
                 return ""
-        if answers.lesson in shipped_lessons():
+        if shipped := shipped_lessons().get(answers.lesson):
+            title = quoted(shipped.title, 80)
             return tr("They are to the built-in lesson {title}.", title=title)
         if answers.lesson.startswith(OWN):
             return tr("They are to another lesson file, with the title {title}.", title=title)

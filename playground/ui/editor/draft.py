@@ -67,6 +67,10 @@ class Draft(QObject):
                 break
         self._show(self.work, 0, moved=False)
 
+    def take_over(self, old: "Draft") -> None:
+        self._keeper, self.history = old._keeper, old.history
+        self._show(old.work, old.index, moved=False)
+
     def take(self, work: LessonWork, index: int = 0) -> None:
         if not self.work.is_saved(self.lesson):
             self.said.emit(tr("The earlier draft is kept, under File ▸ Open recent."))

@@ -7,13 +7,13 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QFileDialog, QFrame, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QMenu, QWidget
 
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.text import valid_text
+from playground.files.windows import file_name
 from playground.files.work import Copy, path_to_save, stamp_of
-from playground.lessons.homework.answer_files import file_name
 from playground.lessons.homework.terms import is_handed_out
 from playground.lessons.lesson import SUFFIX, Lesson, Step
 from playground.lessons.lesson_files import open_lesson
@@ -22,9 +22,9 @@ from playground.ui.editor.form import StepForm
 from playground.ui.editor.parts import drop_down, note, say
 from playground.ui.editor.states import States
 from playground.ui.editor.steps import StateBar, StepList
-from playground.ui.state.document import Document, last_folder, remember
+from playground.ui.file_dialogs import ask_for_file, ask_where_to_save
+from playground.ui.state.document import Document, remember
 from playground.ui.widgets.basic import (
-    ask_where_to_save,
     boxed,
     column,
     configured,
@@ -143,6 +143,11 @@ class LessonEditor(QFrame):
             self.draft.take(LessonWork(draft.value, backup=draft))
         self._show_or_hide()
 
+    def take_over(self, old: "LessonEditor") -> None:
+        self._open, self._trying = old._open, old._trying
+        self.draft.take_over(old.draft)
+        self._show_or_hide()
+
     def shut(self) -> None:
         self._open = False
         self._show_or_hide()
@@ -207,23 +212,22 @@ class LessonEditor(QFrame):
         self._play(replace(self.draft.lesson, homework=None), self.draft.index)
 
     def _choose_file(self) -> None:
-        title, folder = tr("Open a lesson to edit"), str(last_folder())
-        name = QFileDialog.getOpenFileName(self, title, folder, f"*{SUFFIX}")[0]
-        path = Path(name).absolute()
+        path = ask_for_file(self, tr("Open a lesson to edit"), f"*{SUFFIX}")
+        if path is None:
+            return
 
         def read() -> LessonWork:
             stamp, lesson = stamp_of(path), _editable(open_lesson(path))
             return LessonWork(lesson, file=Copy(path, stamp, lesson))
 
-        if name:
-            self._document.tasks.run(tr("Preparing the steps…"), read, self.draft.take)
+        self._document.tasks.run(tr("Preparing the steps…"), read, self.draft.take)
 
     def _save(self) -> None:
         self._save_to(path_to_save(self.work.file)) if self.work.file else self._save_as()
 
     def _save_as(self) -> None:
         file = self.work.file
-        name = file.path if file else last_folder() / file_name(self.draft.lesson.title, SUFFIX)
+        name = file.path if file else file_name(self.draft.lesson.title, SUFFIX)
         if self.steps and (path := ask_where_to_save(self, tr("Save the lesson"), name, SUFFIX)):
             self._save_to(path)
 

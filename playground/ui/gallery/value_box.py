@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit
 
+from playground.core.data.names import shown_column
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.text import quoted
@@ -20,14 +21,15 @@ class ValueBox(QLineEdit):
     def follow(self, experiment: Experiment) -> None:
         column = experiment.data.target_column(experiment.task)
         self.setVisible(column is not None)
-        self.setPlaceholderText(column.name if column else "")
+        self.setPlaceholderText(shown_column(experiment.data, column.name) if column else "")
 
     def filled_in(self, experiment: Experiment) -> Experiment:
         """With this value for the newest object, if the task predicts one."""
         if (column := experiment.data.target_column(experiment.task)) is None:
             return experiment
         if not self.text().strip():
-            text = tr("To add it, type its true {name} beside it.", name=quoted(column.name))
+            name = quoted(shown_column(experiment.data, column.name))
+            text = tr("To add it, type its true {name} beside it.", name=name)
             raise PlaygroundError(text)
         return point_edits.set_values(
             experiment, experiment.data.ids[-1:], read_number(self.text())

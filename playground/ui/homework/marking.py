@@ -4,12 +4,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from playground.core.messages import tr, trn
+from playground.core.messages import language, tr, trn
 from playground.core.text import quoted, shortened, valid_text
+from playground.files.english import made_in_english
 from playground.files.writing import write_whole
-from playground.lessons.course import shipped_lessons
+from playground.lessons.course import shipped_lessons, translated
 from playground.lessons.homework.answer_files import open_answers
 from playground.lessons.homework.mark_sheet import STATUSES, MarkSheet, Row, mark_folder
 from playground.lessons.homework.storage import Book
@@ -17,12 +18,12 @@ from playground.lessons.homework.submissions import as_left
 from playground.lessons.lesson import SUFFIX, Lesson
 from playground.lessons.lesson_files import open_lesson
 from playground.ui.dialogs.sizing import resize_for_text
+from playground.ui.file_dialogs import ask_for_file, ask_for_folder, ask_where_to_save
 from playground.ui.homework.notebook import Notebook
 from playground.ui.homework.working import WorkingDialog
-from playground.ui.state.document import HOMEWORK_SET, last_folder, recent_files
+from playground.ui.state.document import HOMEWORK_SET, recent_files
 from playground.ui.widgets.basic import (
     Chooser,
-    ask_where_to_save,
     column,
     configured,
     label,
@@ -91,6 +92,11 @@ class MarkingDialog(WorkingDialog):
         if self._set and self._set[:1] != before[:1] and not in_use:
             self._read(self._set[0])
 
+    def take_over(self, old: "MarkingDialog") -> None:
+        self._set, self._aside = old._set, old._aside
+        self.use(old._lesson and translated(old._lesson), old._folder, old._file)
+        self.setVisible(old.isVisible())
+
     def _read(self, path: Path) -> None:
         self.run(tr("Reading…"), partial(open_lesson, path), partial(self.use, file=path))
 
@@ -136,16 +142,14 @@ class MarkingDialog(WorkingDialog):
         if key in shipped_lessons():
             self.use(shipped_lessons()[key])
         elif key == _FILE:
-            where = str(last_folder())
-            if name := QFileDialog.getOpenFileName(self, tr("Lesson"), where, f"*{SUFFIX}")[0]:
-                self._read(Path(name))
+            if path := ask_for_file(self, tr("Lesson"), f"*{SUFFIX}"):
+                self._read(path)
         elif key != _OWN:
             self._read(Path(key))
 
     def _choose_folder(self) -> None:
-        title, where = tr("The folder with the answers"), str(self._folder or last_folder())
-        if name := QFileDialog.getExistingDirectory(self, title, where):
-            self.use(self._lesson, Path(name), self._file)
+        if folder := ask_for_folder(self, tr("The folder with the answers")):
+            self.use(self._lesson, folder, self._file)
 
     def _mark(self) -> None:
         self.sheet = None
@@ -209,15 +213,20 @@ class MarkingDialog(WorkingDialog):
             self.show()
 
     def _save(self) -> None:
-        name = (self._folder or last_folder()) / "marks.csv"
+        name = (self._folder or Path()) / "marks.csv"
         if path := ask_where_to_save(self, tr("Save the marks"), name, ".csv"):
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:
-        if sheet := self.sheet:
+        def write(sheet: MarkSheet, folder: Path) -> None:
+            if language() != "en" and any(each.notes for each in sheet.rows):
+                sheet = made_in_english(partial(mark_folder, sheet.lesson, folder))
+            write_whole(path, sheet.as_csv())
+
+        if self.sheet and self._folder:
             text = tr("Saved {name}.", name=valid_text(path.name))
-            write = partial(write_whole, path, sheet.as_csv())
-            self.run(tr("Saving…"), write, lambda _: self.status.setText(text))
+            work = partial(write, self.sheet, self._folder)
+            self.run(tr("Saving…"), work, lambda _: self.status.setText(text))
 
 
 def mark_homework(window: QWidget, notebook: Notebook) -> MarkingDialog:

@@ -15,6 +15,8 @@ from playground.core.messages import tr, trn
 from playground.core.text import listed, quoted, shortened, valid_text
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice
+from playground.files.windows import file_name
+from playground.lessons.course import translated
 from playground.lessons.homework import answer_files, storage
 from playground.lessons.homework.answer_files import SUFFIX, AnswersFile
 from playground.lessons.homework.answers import Answers, StepAnswers
@@ -23,13 +25,13 @@ from playground.lessons.homework.storage import Book
 from playground.lessons.homework.terms import is_handed_out
 from playground.lessons.lesson import Lesson
 from playground.ui.faults import app_folder
+from playground.ui.file_dialogs import ask_where_to_save
 from playground.ui.homework.asking import Prompt, Replies
 from playground.ui.homework.keeping import BookKeeper
 from playground.ui.homework.old_progress import old_place, rename_old_progress
-from playground.ui.state.document import HOMEWORK_OPEN, last_folder
+from playground.ui.state.document import HOMEWORK_OPEN
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
-from playground.ui.widgets.basic import ask_where_to_save
 from playground.ui.workers.file_tasks import FileTasks
 
 Then = Callable[[Lesson, int], object]
@@ -149,6 +151,7 @@ class Notebook(QObject):
 
     def open(self, lesson: Lesson, afresh: bool, then: Then) -> None:
         """`then` gets the student's own lesson, and the step to show."""
+        lesson = translated(lesson)
         load = partial(self._load, lesson, afresh, then)
         if not is_handed_out(lesson) or self._path(lesson) in self._confirmed:
             load()
@@ -300,7 +303,7 @@ class Notebook(QObject):
         self._ask(text, [(tr("Save anyway…"), lambda _: self._choose_file())])
 
     def _choose_file(self) -> None:
-        name = last_folder() / answer_files.file_name(self.student, SUFFIX)
+        name = file_name(self.student, SUFFIX)
         if path := ask_where_to_save(self._window, tr("Save my answers"), name, SUFFIX):
             self.save_to(path)
 
@@ -327,6 +330,14 @@ class Notebook(QObject):
             self._keeper.write()
         else:
             self._keeper.write_soon()
+
+    def take_over(self, old: "Notebook") -> None:
+        self._book, self._keeper.books = old._book, old._keeper.books
+        self._confirmed, self._student = old._confirmed, old._student
+        old.stop()
+        for book in filter(None, [self._book, *self._keeper.books.values()]):
+            book.lesson, book.own = translated(book.lesson), translated(book.own)
+        self._keeper.write_soon()  # in case the last write failed
 
     def stop(self) -> None:
         self._keeper.stop()

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from time import monotonic
@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from playground.core.messages import tr
 from playground.engine.experiment import Experiment
-from playground.lessons.course import shipped_lessons
+from playground.lessons.course import shipped_lessons, translated
 from playground.lessons.lesson import Lesson
 from playground.ui.homework.notebook import Notebook
 from playground.ui.lessons.page import Page, Words
@@ -85,6 +85,24 @@ class Story(QObject):
     def revisit(self, lesson: Lesson) -> None:
         """A finished lesson asks its questions anew. Commits and written answers stay."""
         self._open(lesson, False, lambda own, _: self._begin(self._asking_anew(own), 0))
+
+    def take_over(self, old: "Story") -> None:
+        """The step stays as it is, and gets its new words once their figures are worked out."""
+        if old.lesson is None or old.step is None:
+            return
+        self.lesson, self.ended, index = translated(old.lesson), old.ended, old.index
+        self.step = old.step
+        page = replace(old.step.page, step=self.lesson.steps[index])
+
+        def show(words: Words) -> None:
+            if (before := self.step) is not None and before.index == index:
+                self.step = step = OpenStep(self._store, self.notebook, index, page, words)
+                step.choice, step.phase = before.choice, before.phase
+                step.changed.connect(self.changed)
+                self.changed.emit()
+
+        show(old.step.words)
+        self._file_tasks.run(tr("Setting up the step…"), page.words, show)
 
     def _asking_anew(self, lesson: Lesson) -> Lesson:
         for index in range(len(lesson.steps)):

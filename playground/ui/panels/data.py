@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QSpacerItem, QWidget
 
 from playground.core.data.dataset import FIRST_PLACED_ID, Dataset
+from playground.core.data.names import shown_column
 from playground.core.messages import tr, trn
 from playground.core.params import Knob
 from playground.core.task import Task
@@ -20,6 +21,7 @@ from playground.engine.edits.sources import (
 )
 from playground.engine.experiment import Experiment
 from playground.engine.notices import identifier_inputs
+from playground.files.importing.photos import sampling_note
 from playground.ui.panels.locks import show_locks
 from playground.ui.state.store import Store
 from playground.ui.truth.actions import TruthActions, has_own_truth, holds_truth_tool, invitation
@@ -173,10 +175,11 @@ class DataPanel(QFrame):
         if width and any(shown.values()):
             classes = class_columns(data) if data.learns_classes(task) else []
             axes = sorted({*axis_columns(data), *data.used} - set(classes))
-            names = [(at, data.columns[at].name) for at in axes]
+            names = [(at, shown_column(data, data.columns[at].name)) for at in axes]
             for chooser, axis in ((self.across, 0), (self.up, -1), (self.target, -1)):
                 chooser.offer(names, data.used[axis])
-            self.classes.offer(enumerate(g.name for g in data.groupings), data.grouping)
+            titles = (shown_column(data, each.name) for each in data.groupings)
+            self.classes.offer(enumerate(titles), data.grouping)
             for chooser, applies in shown.items():
                 self._form.setRowVisible(chooser, applies)
 
@@ -237,11 +240,12 @@ class DataPanel(QFrame):
         if names := identifier_inputs(store.experiment):
             named = listed((shortened(name, 20) for name in names), _MOST_NAMED)
             remarks.append(tr("Identifier in use: {names}. Scores may be too good.", names=named))
-        brief = [note for note in data.notes if len(note) <= _BRIEF][-1:]
-        shown = data.notes if data.photo else brief
+        notes = (sampling_note(data.photo),) if data.photo and data.notes else data.notes
+        brief = [note for note in notes if len(note) <= _BRIEF][-1:]
+        shown = notes if data.photo else brief
         remarks += shown
-        if len(shown) < len(data.notes):
+        if len(shown) < len(notes):
             remarks.append(tr("Point here for notes on the data."))
         self.remarks.setText("\n".join(filter(None, remarks)))
-        self.remarks.setToolTip(tip(" ".join(data.notes)))
+        self.remarks.setToolTip(tip(" ".join(notes)))
         self.remarks.setVisible(whole and any(remarks))

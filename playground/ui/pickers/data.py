@@ -6,10 +6,11 @@ from functools import partial
 from playground.core.caching import cached_property
 from playground.core.data.generators import GENERATORS
 from playground.core.data.kinds import Kind
+from playground.core.data.names import OWN_NAMES, shown_name
 from playground.core.messages import tr
 from playground.core.task import Task
 from playground.engine import edits
-from playground.engine.edits.generated import OWN_NAMES, blank, blank_objects
+from playground.engine.edits.generated import blank, blank_objects
 from playground.engine.notices import lost_truth
 from playground.files.samples import SAMPLES, Sample
 from playground.ui.pickers.button import PickerButton
@@ -124,5 +125,5 @@ class DataPicker(PickerButton):
         now = self._store.experiment
         if not self._store.in_gesture and (now.data, now.task) != self._shown:
             self._shown = now.data, now.task
-            name = OWN_NAMES[now.data.kind] if lost_truth(now) else now.data.name
-            self.show_choice(tr(name), "", partial(data_sketch, now))
+            name = tr(OWN_NAMES[now.data.kind]) if lost_truth(now) else shown_name(now.data)
+            self.show_choice(name, "", partial(data_sketch, now))

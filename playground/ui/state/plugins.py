@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 from PySide6.QtCore import QObject, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from playground import plugins
 from playground.core.messages import tr
@@ -20,7 +20,7 @@ from playground.files.work import stamp_of
 from playground.files.writing import write_whole
 from playground.models import Model, all_models, estimators
 from playground.plugins import MissingModel, Plugin
-from playground.ui.state.document import last_folder
+from playground.ui.file_dialogs import ask_for_file, ask_where_to_save
 from playground.ui.state.settings import remember_plugin, remembered_plugin
 from playground.ui.state.store import Store
 from playground.ui.state.tasks import Tasks
@@ -55,6 +55,12 @@ class Plugins(QObject):
         self._installed_due = True
         self._poll.start()
 
+    def take_over(self, old: "Plugins") -> None:
+        self._stamps, self._wanted = old._stamps, old._wanted
+        self._waiting = [path for path in (old._loading, *old._waiting) if path]
+        self._installed_due = old._installed_due or old.tasks.worker.busy
+        self._poll.start()
+
     def stop(self) -> None:
         self._every.discard(self)
         self._poll.stop()
@@ -62,26 +68,15 @@ class Plugins(QObject):
         self._installed_due = False
 
     def choose_file(self) -> None:
-        title, filters = tr("Load a plug-in"), tr("Python files (*.py)")
-        if name := QFileDialog.getOpenFileName(self._window, title, self._folder(), filters)[0]:
-            self.load(Path(name))
+        if path := ask_for_file(self._window, tr("Load a plug-in"), tr("Python files (*.py)")):
+            self.load(path)
 
     def write_template(self) -> None:
-        title, filters = tr("Save a new plug-in"), tr("Python files (*.py)")
-        dialog = QFileDialog(self._window, title, self._folder(), filters)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("py")
-        dialog.selectFile("my_model.py")
-        if dialog.exec():
-            path = Path(dialog.selectedFiles()[0])
+        if path := ask_where_to_save(self._window, tr("Save a new plug-in"), "my_model.py", ".py"):
             taken = {kind.name for kind in all_models() if plugins.file_of(kind) != path}
             text = plugins.template(self._store.experiment.task, path.stem, taken)
             write = partial(write_whole, path, text.encode())
             self.tasks.run(tr("Saving…"), write, lambda _: self.load(path))
-        dialog.deleteLater()
-
-    def _folder(self) -> str:
-        return str(next((path.parent for path in reversed(self._stamps)), last_folder()))
 
     def load(self, path: Path, choose: bool = True) -> None:
         path = path.resolve()

@@ -248,6 +248,15 @@ class Store(QObject):
             self.rules = None
             self._switch(*aside, None)
 
+    def take_over(self, old: "Store") -> None:
+        """From a window that this one replaces."""
+        self._aside, self.rules = old._aside, old.rules
+        self.in_homework, self.awaits_choice = old.in_homework, old.awaits_choice
+        self._switch(old.experiment, old._history, old.focus)
+        self.set_brush(**vars(old.brush))
+        self.select(old.selection)
+        self.show_table(old.shows_table)
+
     def _switch(self, to: Experiment, history: History, focus: Iterable[str] | None) -> None:
         self.history_moved.emit()
         self._history = history

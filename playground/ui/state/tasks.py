@@ -30,6 +30,9 @@ class Tasks(QObject):
     def of(cls, store: Store) -> "Tasks":
         return store.findChild(cls) or cls(store)
 
+    def take_over(self, old: "Tasks") -> None:
+        self._waiting = dict(old._waiting)
+
     def choose(self, kind: type[Model]) -> None:
         """The model, and its task if that is another."""
         if kind.task is self._store.experiment.task:

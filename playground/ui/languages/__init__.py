@@ -1,0 +1,1 @@
+"""Choosing the window's language, and changing it while the app runs."""
