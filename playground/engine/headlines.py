@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.data.dataset import Dataset, Role
+from playground.core.data.names import shown_name
 from playground.core.messages import tr, tr_later, trn
 from playground.core.params import Choice, Number, Places
 from playground.core.task import Task
@@ -189,7 +190,7 @@ def _points_traits(data: Dataset, beside: Sequence[Dataset]) -> list[str]:
 def _data_traits(data: Dataset) -> dict[str, str]:
     """N counts held-out points too, as the Points slider does."""
     found = {
-        "name": tr(data.name),
+        "name": shown_name(data),
         "size": local(f"N = {int((data.roles <= Role.HELD_OUT).sum()):,}"),
     }
     if data.recipe is not None:

@@ -17,6 +17,7 @@ from playground.core.structures.objects import MAX_OBJECTS
 from playground.core.text import local, subscript
 from playground.kernels.base import Feature, declare_order
 from playground.kernels.objects import ObjectKernel, dots_of_counts, ways
+from playground.kernels.words import COUNT, formula_word
 
 
 @dataclass(frozen=True)
@@ -82,8 +83,10 @@ class Walk(ObjectKernel):
         )
 
     def latex(self, tag: str = "") -> str:
-        counts = r"\mathrm{count}(w, x) \, \mathrm{count}(w, z)"
-        return rf"\sum_{{\mathrm{{walks}} \, w, \, |w| \leq L{tag}}} {counts}"
+        count = formula_word(COUNT)
+        counts = rf"{count}(w, x) \, {count}(w, z)"
+        walks = formula_word(tr_later("walks", "a word in a formula"))
+        return rf"\sum_{{{walks} \, w, \, |w| \leq L{tag}}} {counts}"
 
 
 def _colours(graph: Graph, depth: int) -> list[list[bytes]]:
@@ -164,5 +167,7 @@ class WeisfeilerLehman(ObjectKernel):
         return tr(every if self.depth else first, last=self.depth, pairs=" + ".join(pairs))
 
     def latex(self, tag: str = "") -> str:
-        counts = r"\mathrm{count}_r(c, x) \, \mathrm{count}_r(c, z)"
-        return rf"\sum_{{r = 0}}^{{h{tag}}} \sum_{{\mathrm{{colours}} \, c}} {counts}"
+        count = formula_word(COUNT)
+        counts = rf"{count}_r(c, x) \, {count}_r(c, z)"
+        colours = formula_word(tr_later("colours", "a word in a formula"))
+        return rf"\sum_{{r = 0}}^{{h{tag}}} \sum_{{{colours} \, c}} {counts}"

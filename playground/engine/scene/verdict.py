@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
+from playground.core.data.names import shown_column
 from playground.core.messages import tr, trn
 from playground.core.task import Task
 from playground.core.text import listed_numbers, local, number, subscript
@@ -132,7 +133,7 @@ def in_order(report: Report, rows: Ints) -> tuple[Ints, str]:
     """The rows as a gallery lists them, and the line that explains their captions."""
     data, task = report.experiment.data, report.experiment.task
     column = data.target_column(task)
-    name = column.name if column else tr("grade")
+    name = shown_column(data, column.name) if column else tr("grade")
     if task is Task.REGRESSION:
         return rows, tr("Each shows its {name}: true → predicted. Click one.", name=name)
     text = tr("Each shows its {name} → its score f, highest f first. Click one.", name=name)
