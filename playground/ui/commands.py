@@ -26,6 +26,7 @@ from playground.ui.editing.precise import PreciseEditing
 from playground.ui.guess.panel import GuessPanel
 from playground.ui.homework.notebook import Notebook
 from playground.ui.keys import bindings, with_key
+from playground.ui.languages.choosing import LanguageMenu
 from playground.ui.lessons.story import Story
 from playground.ui.panels.chart import ChartPanel
 from playground.ui.panels.classes import ClassBar
@@ -232,6 +233,8 @@ class Commands(QObject):
             action.setCheckable(True)
             action.setChecked(theme is self._theme)
             themes.addAction(action)
+        menu.addSeparator()
+        menu.addMenu(LanguageMenu(self._window))
 
     def _lessons(self, menu: QMenu) -> None:
         parts, add = self._parts, partial(self._add, menu)

@@ -3,6 +3,7 @@ import math
 import os
 
 import pytest
+from shiboken6 import isValid
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("PLAYGROUND_TEST_PLATFORM", "offscreen")
 
@@ -80,7 +81,7 @@ def open_window(app, qtbot):
         return User(window, qtbot).wait()
 
     yield open_one
-    for window in windows:
+    for window in filter(isValid, windows):  # a change of language deletes them
         window.stop()
         window.hide()
         window.deleteLater()
