@@ -11,17 +11,11 @@ from playground.engine.charts.errors import complexity
 from playground.engine.edits import opening
 from playground.lessons.course import shipped_lessons
 from playground.ui.app import prepare
-from playground.ui.finder import Application
 from playground.ui.window import Window
 from tests.ui.lessons.small_course import COURSE
 from tests.ui.user import User
 
 SLOW = "svm", "mkl", "nca", "perceptron", "logistic", "ranker", "mixture", "forest", "network"
-
-
-@pytest.fixture(scope="session")
-def qapp_cls():
-    return Application
 
 
 @pytest.fixture(scope="session")

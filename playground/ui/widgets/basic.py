@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
@@ -21,7 +20,6 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QBoxLayout,
     QComboBox,
-    QFileDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -37,6 +35,7 @@ from PySide6.QtWidgets import (
 
 from playground.core.text import shortened
 from playground.ui.icons import icon_named
+from playground.ui.keys import with_key
 from playground.ui.state.store import Store
 
 # The way that each arrow key points, on the screen.
@@ -185,8 +184,7 @@ def icon_button(
 def option(group: QActionGroup, title: str, key: str, hint: str = "") -> QAction:
     """One of several choices, with a key."""
     action = QAction(title, group, checkable=True, shortcut=QKeySequence(key))
-    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    action.setToolTip(f"{title} ({keys})\n{hint}".strip())
+    action.setToolTip(f"{with_key(title, action.shortcut())}\n{hint}".strip())
     return action
 
 
@@ -245,20 +243,6 @@ class WrappedButton(QPushButton):
     def show_text(self, text: str) -> None:
         self.label.setText(text)
         self.setAccessibleName(text)
-
-
-def ask_where_to_save(parent: QWidget, title: str, suggested: Path, suffix: str) -> Path | None:
-    dialog = QFileDialog(parent, title, str(suggested), f"*{suffix}")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suffix[1:])
-    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    if chosen is None or chosen.suffix.lower() == suffix:
-        return chosen
-    # The dialog took the end of a name such as "gamma 0.5" for a suffix. It must ask again before
-    # a file of the full name is replaced.
-    chosen = chosen.with_name(chosen.name + suffix)
-    return ask_where_to_save(parent, title, chosen, suffix) if chosen.exists() else chosen
 
 
 class Chooser(QComboBox):

@@ -1,13 +1,15 @@
 """A Mac laptop's keyboard, and files from the Finder."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
-from PySide6.QtGui import QAction, QFileOpenEvent, QKeySequence
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QAction, QKeySequence
 
 from playground.engine import edits
 from playground.files.experiments.saving import save_experiment
 from playground.ui import keys
-from playground.ui.window import Window
 
 NEED_FN = {*(f"F{n}" for n in range(1, 21)), "PgUp", "PgDown", "Home", "End", "Del", "Ins"}
 
@@ -34,21 +36,36 @@ def test_texts_name_the_key_that_this_system_has(monkeypatch, mac, shown):
     assert keys.with_key("Enlarge", "F6") == f"Enlarge ({native})"
 
 
-def test_files_from_the_finder_replace_no_work(user, open_window, tmp_path):
-    def send(name):
-        save_experiment(edits.opening(), tmp_path / name)
-        QApplication.sendEvent(QApplication.instance(), QFileOpenEvent(str(tmp_path / name)))
+# In a process of its own, since other tests may have made a plain QApplication in this one.
+FINDER = """
+import sys
+from PySide6.QtGui import QFileOpenEvent
+from playground.ui.app import open_windows, prepare
+from playground.ui.window import Window
+from tests.ui.user import User
 
-    def others():
-        windows = (each for each in QApplication.topLevelWidgets() if isinstance(each, Window))
-        return [each for each in windows if each.isVisible() and each is not user.window]
+def send(*paths):
+    for path in paths:
+        app.sendEvent(app, QFileOpenEvent(path))
+    windows = [each for each in app.topLevelWidgets() if isinstance(each, Window)]
+    print(*sorted(User(each, None).wait().window.windowTitle().split(".")[0] for each in windows))
+    return windows
 
-    send("first.playground")
-    send("second.playground")  # while the first is being read
-    (second,) = map(open_window, others())
-    assert user.wait().window.windowTitle().startswith("first")
-    assert second.window.windowTitle().startswith("second")
-    mine = user.click((0.5, 0.5)).experiment
-    send("third.playground")
-    (third,) = (open_window(each) for each in others() if each is not second.window)
-    assert third.window.windowTitle().startswith("third") and user.experiment is mine
+app = prepare()
+user = User(open_windows()[0], None)
+send(*sys.argv[1:3])  # at launch, and the second while the first is being read
+mine = user.click((0.5, 0.5)).experiment
+for window in send(sys.argv[3]):
+    window.close()
+print(user.experiment is mine, len(user.points))
+"""
+
+
+def test_files_from_the_finder_replace_no_work(tmp_path):
+    paths = [tmp_path / f"{name}.playground" for name in "abc"]
+    for path in paths:
+        save_experiment(edits.opening(), path)
+    command = [sys.executable, "-c", FINDER, *paths]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[3])
+    assert done.stdout.splitlines() == ["a b", "a b c", "True 11"], done.stderr
+    assert done.returncode == 0
