@@ -71,9 +71,14 @@ class Worker(QObject):
         if self._thread.is_alive():
             with suppress(Empty):
                 if replaced := self._waiting.get_nowait():
-                    self._unfinished.remove(replaced)
+                    self._forget(replaced)
             self._unfinished.append(job)
             self._waiting.put(job)
+
+    def _forget(self, job: Job) -> None:
+        self._unfinished.remove(job)
+        # They often refer to the job, and that cycle would keep their data until a full collection.
+        del job.work, job.on_result, job.on_failure
 
     def cancel(self) -> None:
         """Stop what is running or waiting, and drop whatever it has yet to deliver."""
@@ -130,7 +135,7 @@ class Worker(QObject):
 
     def _deliver(self, job: Job, call: tuple[Callable[[Any], None], Any] | None) -> None:
         if call is None:
-            self._unfinished.remove(job)
+            self._forget(job)
             if not self._unfinished:
                 self.settled.emit()
         elif not job.dropped:
