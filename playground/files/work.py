@@ -12,6 +12,7 @@ from typing import Generic, TypeVar
 
 from playground.core.data.dataset import Dataset, Role
 from playground.core.data.generators import OWN_TRUTHS
+from playground.core.data.names import shown_name
 from playground.core.data.recipe import Recipe
 from playground.core.messages import tr, trn
 from playground.engine.edits.generated import generate, regenerate
@@ -101,7 +102,7 @@ class ExperimentWork(Work[Experiment]):
         save_experiment(without_test_points(value) if self.withholds_test else value, path)
 
     def backup_name(self, value: Experiment) -> str:
-        name = (self.file.path.stem if self.file else value.data.name)[:36]
+        name = (self.file.path.stem if self.file else shown_name(value.data))[:36]
         if not self.is_hand_made(value):
             return dated_name(tr("{name}, settings only", name=name), SUFFIX)
         size = int((value.data.roles != Role.FRESH).sum())

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
 from playground.core.arrays import Array
+from playground.core.data.names import shown_column
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.text import number
@@ -80,7 +81,7 @@ class PointsModel(QAbstractTableModel):
     def headerData(self, section: int, way: Qt.Orientation, role: int = _ROLES.DisplayRole) -> Any:
         across = way == Qt.Orientation.Horizontal
         if role == _ROLES.DisplayRole and across:
-            return self.sheet.titles[section]
+            return shown_column(self.sheet.data, self.sheet.titles[section])
         if role == _ROLES.DisplayRole:
             return str(section + 1) if section < len(self.sheet.rows) else "+"
         if role == _ROLES.ToolTipRole and across and section < self.sheet.numbers:

@@ -22,6 +22,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QMainWindow
 
 from playground.core.data.dataset import Dataset
+from playground.core.data.names import CLIPBOARD, shown_name
 from playground.core.data.photo import check_photo_size
 from playground.core.messages import tr
 from playground.core.task import Task
@@ -55,8 +56,6 @@ from playground.ui.state.recovery import Keeper, home_of, kept_work
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
 from playground.ui.workers.file_tasks import FileTasks
-
-from playground.ui.file_dialogs import last_folder as last_folder  # isort: skip
 
 _MOST_RECENT = 8
 _MOST_SAVED_AT_ONCE = 50_000  # cells
@@ -92,7 +91,7 @@ def _table_in(path: Path) -> Choice | None:
 
 
 def _pasted_photo(image: QImage) -> Dataset:
-    name = tr("Clipboard")
+    name = CLIPBOARD
     check_photo_size(name, image.width() * image.height())
     file = io.BytesIO()
     if not image.isNull():
@@ -155,6 +154,12 @@ class Document(QObject):
     def work(self) -> ExperimentWork:
         return self._works[self.store.experiment.origin]
 
+    def take_over(self, old: "Document") -> None:
+        """From a window that this one replaces. The autosave and its lock stay as they are."""
+        self._works = dict(old._works)
+        self.keeper, old.keeper = old.keeper, self.keeper
+        self.keeper.checked.connect(self._show_safety)
+
     def _follow(self) -> None:
         store, experiment = self.store, self.store.experiment
         if not store.in_lesson:  # whose other steps are out of the history, but can return
@@ -170,7 +175,7 @@ class Document(QObject):
 
     def _show_title(self) -> None:
         work = self.work
-        name = valid_text(work.file.path.name if work.file else work.value.data.name)
+        name = valid_text(work.file.path.name if work.file else shown_name(work.value.data))
         self._window.setWindowTitle(f"{name.replace('[*]', '')}[*] – ML Playground")
         if (modified := not work.is_saved(work.value)) != self._window.isWindowModified():
             self._window.setWindowModified(modified)
@@ -249,7 +254,7 @@ class Document(QObject):
             pasted = partial(_pasted_photo, QImage(mime.imageData()))
             self.tasks.run(tr("Reading…"), pasted, partial(self._load_photo, False))
         else:
-            name = tr("Clipboard")
+            name = CLIPBOARD
             read = partial(parse_text, mime.text(), name)
             show = partial(self._preview, name, False, read)
             self.tasks.run(tr("Reading…"), lambda: first_choice(read()), show)
@@ -339,7 +344,7 @@ class Document(QObject):
 
     def save_as(self) -> None:
         file, data = self.work.file, self.store.experiment.data
-        name = file.path if file else file_name(Path(data.name).stem, SUFFIX)
+        name = file.path if file else file_name(Path(shown_name(data)).stem, SUFFIX)
         if path := ask_where_to_save(self._window, tr("Save the experiment"), name, SUFFIX):
             self.save_to(path)
 
