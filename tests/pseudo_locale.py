@@ -1,6 +1,5 @@
 """A made-up language that shows which text is translated: "Open {name}" is "⟦Öþéñ {name}⟧"."""
 
-import argparse
 import ast
 import gettext
 import re
@@ -10,7 +9,9 @@ from pathlib import Path
 from string import ascii_letters
 
 import playground
-from playground.core.messages import use_catalogue
+from playground.core.messages import use_catalogue, use_language
+from translating.catalogues import forms
+from translating.sources import ARGPARSE
 
 PACKAGE = Path(playground.__file__).parent
 # The functions that mark messages, and how many of their first arguments are messages.
@@ -36,16 +37,16 @@ def called(node):
 
 @cache
 def marked_messages():
-    """What a translator would be given: our marked literals, and those of argparse."""
-    theirs = ast.parse(Path(argparse.__file__).read_bytes()), {"_": 1, "ngettext": 2}
-    return {
+    """What a translator is given: our marked literals, and those listed for argparse."""
+    ours = {
         argument.value
-        for tree, markers in [theirs, *((tree, MARKERS) for tree in sources().values())]
+        for tree in sources().values()
         for node in ast.walk(tree)
-        if called(node) in markers
-        for argument in node.args[: markers[called(node)]]
+        if called(node) in MARKERS
+        for argument in node.args[: MARKERS[called(node)]]
         if isinstance(argument, ast.Constant)
     }
+    return ours | {text for each in ARGPARSE for text in forms(each)}
 
 
 class PseudoCatalogue(gettext.NullTranslations):
@@ -58,6 +59,9 @@ class PseudoCatalogue(gettext.NullTranslations):
         pieces[::2] = [piece.translate(_ACCENTED) for piece in pieces[::2]]
         return f"⟦{''.join(pieces)}⟧"
 
+    def pgettext(self, context, message):
+        return self.gettext(message)
+
     def ngettext(self, singular, plural, count):
         return self.gettext(singular if count == 1 else plural)
 
@@ -68,7 +72,17 @@ def pseudo_locale():
     try:
         yield
     finally:
-        use_catalogue(gettext.NullTranslations())
+        use_language("en")
+
+
+@contextmanager
+def speaking(code):
+    """A real language."""
+    use_language(code)
+    try:
+        yield
+    finally:
+        use_language("en")
 
 
 def plain_words(text):

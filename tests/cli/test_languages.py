@@ -1,19 +1,26 @@
 """The command line in another language: its words change, and its data do not."""
 
 import json
+from dataclasses import replace as replace_fields
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from playground.cli import main
-from playground.core.messages import tr, trn
+from playground.core.data.names import shown_column, shown_name
+from playground.core.messages import LANGUAGES, language, tr, trn
 from playground.engine.evaluate import evaluate
 from playground.files.experiments.saving import open_experiment
+from playground.files.samples import sample_named
 from playground.files.spreadsheets import as_csv, point_columns
 from playground.kernels import BASE_KERNELS
 from playground.lessons.course import shipped_lessons
+from playground.lessons.homework.answer_files import save_answers
+from playground.lessons.homework.answers import StepAnswers
+from playground.lessons.homework.storage import Book
 from playground.models import all_models
-from tests.pseudo_locale import plain_words, pseudo_locale
+from tests.pseudo_locale import plain_words, pseudo_locale, speaking
 
 FILES = {
     "clean.csv": "x,t\n0,1\n1,2\n2,5\n",
@@ -103,35 +110,35 @@ def test_help_is_translated_and_keeps_the_names_of_options(command, capsys):
     assert words - {"help", "output", "standardise"} == plain_words(f"{usage} {commands}")
 
 
-def both_languages(command, capsys, written=None):
-    """What the command prints as JSON, or the file that it writes, in English and translated."""
-
-    def result():
-        assert main(command.split()) == 0
+def in_each_language(command, capsys, written=None):
+    """What the command prints, or the file that it writes."""
+    results = []
+    for tongue in (*map(speaking, LANGUAGES), pseudo_locale()):
+        with tongue:
+            assert main(command.split()) == 0
         printed = capsys.readouterr().out
-        return Path(written).read_bytes() if written else json.loads(printed)
-
-    english = result()
-    with pseudo_locale():
-        return english, result()
+        results.append(Path(written).read_bytes() if written else printed)
+    return results
 
 
 @pytest.mark.parametrize(
     "command",
     [
-        "fit messy.csv --model lda --json",
-        "fit cut.csv --model polynomial --set degree=1 --json",
-        "fit old_faithful --model pca --json",
-        "gram messy.csv --kernel linear --json",
-        "sweep messy.csv --model knn --over k --values 1,9 --json",
+        "fit messy.csv --model lda",
+        "fit cut.csv --model polynomial --set degree=1",
+        "fit old_faithful --model pca",
+        "gram messy.csv --kernel linear",
+        "sweep messy.csv --model knn --over k --values 1,9",
     ],
 )
-def test_warnings_are_translated_and_the_rest_of_the_json_is_not(command, capsys):
-    english, translated = both_languages(command, capsys)
-    warnings = translated.pop("warnings")
-    assert len(warnings) == len(english.pop("warnings")) > 0
-    assert translated == english
-    assert all(text.startswith("⟦") and text.endswith("⟧") for text in warnings)
+def test_warnings_are_translated_in_a_table_and_not_in_json(command, capsys):
+    english, *others = in_each_language(f"{command} --json", capsys)
+    assert set(others) == {english} and json.loads(english)["warnings"]
+    with pseudo_locale():
+        assert main(command.split()) == 0
+    lines = [line for line in capsys.readouterr().out.splitlines() if line.startswith("warning")]
+    warnings = [line.split(maxsplit=1)[1] for line in lines]
+    assert warnings and all(text.startswith("⟦") and text.endswith("⟧") for text in warnings)
     names = plain_words(f"{command} {FILES['messy.csv']} eruptions waiting")
     assert plain_words(" ".join(warnings)) <= names
 
@@ -140,17 +147,59 @@ def test_warnings_are_translated_and_the_rest_of_the_json_is_not(command, capsys
     "fit", ["iris --model knn", "clean.csv --model pca", "trees --model svm", "mutag --model svm"]
 )
 def test_saved_experiments_and_exported_tables_are_the_same_in_every_language(fit, capsys):
-    english, translated = both_languages(f"fit {fit} --save a.playground", capsys, "a.playground")
-    assert translated == english
-    experiment = open_experiment(Path("a.playground"))
-    table = as_csv(point_columns(evaluate(experiment)))
-    with pseudo_locale():
-        assert as_csv(point_columns(evaluate(experiment))) == table
+    assert len(set(in_each_language(f"fit {fit} --save a.playground", capsys, "a.playground"))) == 1
+    report = evaluate(open_experiment(Path("a.playground")))
+    table = as_csv(point_columns(report))
+    for tongue in (speaking("es"), pseudo_locale()):
+        with tongue:
+            assert as_csv(point_columns(report)) == table
+
+
+def test_a_script_is_the_same_in_every_language(capsys):
+    assert main(["fit", "textbook_sine", "--model", "polynomial", "--save", "a.playground"]) == 0
+    assert len(set(in_each_language("export a.playground -o a.py", capsys, "a.py"))) == 1
+
+
+def test_answers_and_their_marks_are_the_same_in_every_language(capsys):
+    Path("in").mkdir()
+    Path("in/empty.answers").touch()
+    files = set()
+    for code in LANGUAGES:
+        with speaking(code):
+            book = Book.blank(shipped_lessons()["overfitting"], "Ana")
+            answers = replace(book.answers.with_step(1, StepAnswers(choice=1)), changed=1e9)
+            save_answers(book.packed(answers), Path("in/ana.answers"), book.lesson)
+        files.add(Path("in/ana.answers").read_bytes())
+    sheets = set(in_each_language("mark overfitting in -o marks.csv", capsys, "marks.csv"))
+    assert len(files) == len(sheets) == 1 and b"Ana,marked,1," in sheets.pop()
 
 
 def test_only_the_notes_on_a_table_are_saved_in_the_language_that_it_was_read_in(capsys):
     command = "fit messy.csv --model lda --save a.playground"
-    english, translated = map(json.loads, both_languages(command, capsys, "a.playground"))
+    english, *_, translated = map(json.loads, in_each_language(command, capsys, "a.playground"))
     assert len(translated["data"].pop("notes")) == len(english["data"].pop("notes"))
     assert translated == english
     assert open_experiment(Path("a.playground")).data.name == "messy.csv"
+
+
+def test_the_apps_own_names_are_shown_translated_and_the_users_never():
+    ours = sample_named("trees").dataset()
+    theirs = replace_fields(ours, credit="")
+    with pseudo_locale():
+        assert plain_words(f"{shown_name(ours)} {shown_column(ours, 'words')}") == set()
+        assert (shown_name(theirs), shown_column(theirs, "words")) == ("Parse trees", "words")
+
+
+@pytest.mark.parametrize(
+    ("variables", "code"),
+    [
+        ({"LANG": "es_AR.UTF-8"}, "es"),
+        ({"LANG": "es_AR.UTF-8", "LC_ALL": "C"}, "en"),
+        ({"LANG": "en_GB.UTF-8", "LANGUAGE": "de:it:en"}, "it"),
+        ({"LANG": "es_AR.UTF-8", "PLAYGROUND_LANG": "en"}, "en"),
+    ],
+)
+def test_the_commands_follow_the_system(variables, code, monkeypatch):
+    monkeypatch.setattr("os.environ", variables)
+    with speaking("en"):
+        assert main(["fit"]) == 2 and language() == code

@@ -1,4 +1,6 @@
-"""Under a pseudo-locale, the window has no word that a translator could not reach."""
+"""The window has no word that a translator could not reach, and room for every translation."""
+
+from functools import partial
 
 import pytest
 from PySide6.QtGui import QAction
@@ -6,16 +8,20 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QWi
 
 from playground.core.data.recipe import Recipe
 from playground.core.marks import Note, Table
+from playground.core.messages import LANGUAGES
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.charts import charts_for
 from playground.engine.edits.generated import generate
 from playground.engine.headlines import errors_line, title_of
 from playground.models import all_models
-from tests.pseudo_locale import plain_words, pseudo_locale
+from tests.pseudo_locale import plain_words, pseudo_locale, speaking
+from tests.ui.legibility import clipped
+from translating.catalogues import TRANSLATED
 
 # What users type, which is the same in every language, and the names of keys.
 NAMES = {
+    *plain_words(" ".join(LANGUAGES.values())),
     "sum",
     "linear",
     "poly",
@@ -24,7 +30,6 @@ NAMES = {
     "degree",
     "Ctrl",
     "Shift",
-    "span",
     "AUC",
     "ln",
     "exp",
@@ -33,12 +38,6 @@ NAMES = {
     "Home",
     "End",
 }
-
-
-@pytest.fixture
-def foreigner(open_window):
-    with pseudo_locale():
-        yield open_window()
 
 
 def figure_texts(figure):
@@ -77,15 +76,37 @@ def untranslated(user):
     return {text for text in texts_of(user) if set(plain_words(text)) - NAMES}
 
 
-@pytest.mark.parametrize("kind", all_models(), ids=lambda kind: kind.name)
-def test_every_model_is_translated_with_its_charts(foreigner, kind):
-    store, window = foreigner.store, foreigner.window
-    data = generate(Recipe("sine" if kind.task is Task.REGRESSION else "moons", 16))
-    store.apply(lambda _: edits.set_test_share(edits.start(data, kind, True), 0.3))
-    window.more.toggle.click()
-    window.inside.toggle.click()
-    found = untranslated(foreigner.hover((0.2, 0.1)))
-    for chart in charts_for(store.experiment) if kind.name in ("polynomial", "lda", "pca") else ():
-        store.apply(lambda e, chart=chart: edits.set_display(e, chart=chart.name))
-        found |= untranslated(foreigner)
+def each_model_on_show(user):
+    """With every panel open. Nothing needs painting."""
+    user.window.setUpdatesEnabled(False)
+    user.window.more.toggle.click()
+    user.window.inside.toggle.click()
+    for kind in all_models():
+        data = generate(Recipe("sine" if kind.task is Task.REGRESSION else "moons", 16))
+        example = edits.set_test_share(edits.start(data, kind, True), 0.3)
+        user.store.apply(lambda _, example=example: example)
+        yield kind.name
+
+
+def test_every_model_is_translated_with_its_charts(open_window):
+    with pseudo_locale():
+        user, found = open_window(), set()
+        for name in each_model_on_show(user):
+            found |= untranslated(user.wait().hover((0.2, 0.1)))
+            for chart in (
+                charts_for(user.experiment) if name in ("polynomial", "lda", "pca") else ()
+            ):
+                user.store.apply(partial(edits.set_display, chart=chart.name))
+                found |= untranslated(user)
     assert found == set()
+
+
+@pytest.mark.parametrize("code", TRANSLATED)
+def test_no_model_has_clipped_text(open_window, monkeypatch, code):
+    with speaking(code):
+        user = open_window()
+        found = set(clipped(user.window))
+        monkeypatch.setattr(user.window.chart._runner, "ask", lambda *_, **__: None)
+        for _ in each_model_on_show(user):
+            found.update(clipped(user.wait().window))
+        assert (found, user.window.size().toTuple()) == (set(), (1280, 720))
