@@ -3,11 +3,11 @@
 import gettext
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, lru_cache, wraps
-from typing import Any, TypeVar, cast
+from functools import cache
+from typing import Any
 
 from playground.core import ROOT
 from playground.core.notation import ENGLISH, NOTATIONS, Notation
@@ -15,8 +15,6 @@ from playground.core.notation import ENGLISH, NOTATIONS, Notation
 # Each by its own name. See docs/languages.md.
 LANGUAGES = {"en": "English", "es": "Español", "it": "Italiano"}
 LOCALE = ROOT / "assets" / "locale"
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Catalogue(gettext.GNUTranslations):
@@ -72,16 +70,6 @@ def in_english() -> Iterator[None]:
         yield
     finally:
         _override.reset(token)
-
-
-def cache_by_language(most: int | None = None) -> Callable[[F], F]:
-    """An lru_cache for a function whose result holds translated text."""
-
-    def decorate(function: F) -> F:
-        cached = lru_cache(most)(lambda _, *args, **named: function(*args, **named))
-        return cast(F, wraps(function)(lambda *args, **named: cached(catalogue(), *args, **named)))
-
-    return decorate
 
 
 def notation() -> Notation:

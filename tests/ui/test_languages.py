@@ -30,6 +30,7 @@ NAMES = {
     "degree",
     "Ctrl",
     "Shift",
+    "span",
     "AUC",
     "ln",
     "exp",

@@ -55,7 +55,9 @@ class StepList(QWidget):
         self._store, self._draft, self._states = store, draft, states
         self.list = configured(QListWidget(), accessibleName=tr("Steps"), maximumHeight=92)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._up = icon_button(store, tr("Up"), "arrow-up", partial(draft.move, -1))
+        self._up = icon_button(
+            store, tr(tr_later("Up", "move it up")), "arrow-up", partial(draft.move, -1)
+        )
         self._down = icon_button(store, tr("Down"), "arrow-down", partial(draft.move, 1))
         self._delete = icon_button(store, tr("Delete"), "delete-outline", draft.delete)
         self._add_step = push_button(tr("Add the current state as a step"), self._add)

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from playground.core.errors import PlaygroundError
-from playground.core.messages import tr, trn
+from playground.core.messages import tr, tr_later, trn
 from playground.core.text import listed, quoted, shortened, valid_text
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice
@@ -158,7 +158,7 @@ class Notebook(QObject):
             return
         title = quoted(lesson.title, 80)
         text = tr("{title} is homework. Your answers are kept under your name.", title=title)
-        ask_name = partial(self._ask_name, text, tr("Start"), load)
+        ask_name = partial(self._ask_name, text, tr(tr_later("Start", "a button")), load)
         if not self.student:
             ask_name()
         else:

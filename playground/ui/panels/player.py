@@ -6,7 +6,7 @@ from PySide6.QtCore import QElapsedTimer, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QFrame
 
-from playground.core.messages import tr
+from playground.core.messages import tr, tr_later
 from playground.engine.experiment import Experiment
 from playground.engine.scene.timeline import Timeline, has_timeline
 from playground.ui.keys import bindings, with_key
@@ -55,7 +55,7 @@ class Player(QFrame):
         self.play = add(tr("Play or pause"), "", "Space", self._toggle)
         self.forward = add(tr("Step forward"), "step-forward", ".", lambda: self.step(1))
         self.last = add(tr("To the end"), "skip-forward", "End", lambda: self._go(self._end))
-        self.scrubber = Slider(tr("Step"), store, self._go)
+        self.scrubber = Slider(tr(tr_later("Step", "of a run")), store, self._go)
         self.position = label(name="help")
         self.caption = FittedLabel()
         buttons = row(None, *map(tool_button, self.actions()), None, spacing=2)
