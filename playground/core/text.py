@@ -56,7 +56,7 @@ def listed_numbers(texts: Iterable[str], most: int | None = None) -> str:
 def quoted(text: object, most: int = 40) -> str:
     """Users' text, fit to stand inside a one-line message."""
     flat = " ".join(str(text).split())
-    return f"“{flat[:most]}…”" if len(flat) > most else f"“{flat}”"
+    return tr("“{text}”", text=f"{flat[:most]}…" if len(flat) > most else flat)
 
 
 def valid_text(text: str) -> str:

@@ -62,7 +62,7 @@ def _monomial(weight: float, powers: Counter[int]) -> str:
 @dataclass(frozen=True)
 class Poly(Kernel):
     name = "poly"
-    title = tr_later("Polynomial")
+    title = tr_later("Polynomial", "a kernel")
 
     degree: int = declare_order(
         3,

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QWi
 
 from playground.core.data.recipe import Recipe
 from playground.core.marks import Note, Table
-from playground.core.messages import LANGUAGES
+from playground.core.messages import LANGUAGES, tr
 from playground.core.task import Task
 from playground.engine import edits
 from playground.engine.charts import charts_for
 from playground.engine.edits.generated import generate
 from playground.engine.headlines import errors_line, title_of
+from playground.lessons.course import shipped_lessons
 from playground.models import all_models
 from tests.pseudo_locale import plain_words, pseudo_locale, speaking
 from tests.ui.legibility import clipped
@@ -111,3 +112,12 @@ def test_no_model_has_clipped_text(open_window, monkeypatch, code):
         for _ in each_model_on_show(user):
             found.update(clipped(user.wait().window))
         assert (found, user.window.size().toTuple()) == (set(), (1280, 720))
+
+
+@pytest.mark.parametrize("code", TRANSLATED)
+def test_a_scores_title_stays_legible_under_a_lesson(open_window, code):
+    with speaking(code):
+        user = open_window()
+        user.window.lesson.start(shipped_lessons()["overfitting"], 1)
+        _, (title, font, _) = user.wait().window.scores.tiles["test"].lettering()
+        assert title.startswith(tr("Test error")) and font.pixelSize() >= 9

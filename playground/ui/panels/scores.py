@@ -40,6 +40,7 @@ from playground.ui.workers.studies import StudyRunner
 
 _HEIGHT, _TITLE, _FIGURE, _FOOTNOTE = 47, 13, 28, 11  # in pixels, at ordinary size
 _UPRIGHT_HEIGHT = 58
+_LEAST = 9  # a title that would be smaller with its source goes without it
 _USUAL_TEST_SHARE, _FEWEST_TO_SPLIT = 0.3, 6
 # Figures are set for this one's width, so that their type keeps its size during a drag.
 _WIDEST = "88.8 %"
@@ -81,7 +82,9 @@ class Tile(QWidget):
         line, look = self.headline, self._store.look
         texts = [text for text in (line.value, line.title, line.footnote, line.source) if text]
         if self.upright:
-            texts = [line.value, " · ".join(filter(None, [line.title, line.source]))]
+            whole = " · ".join(filter(None, [line.title, line.source]))
+            size = _fonts(("", whole), self.width(), look.scale, True)[1][0].pixelSize()
+            texts = [line.value, whole if size >= _LEAST * look.scale else line.title]
         # Digits are all of one width, so a drag seldom needs new fonts.
         shapes = tuple(re.sub(r"\d", "8", text) for text in texts)
         fonts = _fonts(shapes, self.width(), look.scale, self.upright) if line.value else []

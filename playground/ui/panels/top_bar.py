@@ -54,5 +54,5 @@ class TopBar(QFrame):
             button.defaultAction().setEnabled(task is current or self._store.offers("tasks"))
             text = task.label
             if task is current and task is not chosen:
-                text = tr("{tab}: {task}", tab=task.label, task=chosen.label)
+                text = tr("Regression: Ranking")  # whole, so that a translation may be shorter
             button.defaultAction().setText(text)
