@@ -192,7 +192,7 @@ def test_a_challenges_test_points_do_not_leave_the_step(user, tmp_path):
     user.store.show_table(False)
     user.menu("File", "Export a figure").choose("Format", "CSV numbers", window.exporter)
     user.press("Copy", window.exporter).wait()
-    assert copied().count(",train,") == len(copied().splitlines()) - 1 == len(train)
+    assert copied().count("\ttrain\t") == len(copied().splitlines()) - 1 == len(train)
     user.type("Degree", 2).press("Commit").wait()  # another attempt is left
     (tmp_path / "a.playground").unlink()
     user.menu("Lessons", "Leave").wait()
