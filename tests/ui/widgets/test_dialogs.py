@@ -58,8 +58,10 @@ def test_highlighting_follows_pythons_own_tokens(user, monkeypatch):
 def test_a_long_answer_is_typed_in_view_and_undone_as_one(user):
     editor = user.window.edit_draft()
     user.press("Add the current state as a step", editor).wait()
-    QTest.keyClicks(editor.form.answer, "It falls, and then it rises. " * 7)
+    user.press("Question", editor).wait()
+    answer = editor.form.question.reveal.box
+    QTest.keyClicks(answer, "It falls, and then it rises. " * 7)
     assert editor.steps[0].question.reveal == "It falls, and then it rises. " * 7
-    assert editor.form.answer.verticalScrollBar().maximum() == 0
+    assert answer.verticalScrollBar().maximum() == 0
     user.press("Undo", editor)
-    assert editor.steps[0].question is None and not editor.form.answer.toPlainText()
+    assert editor.steps[0].question is None and not answer.toPlainText()
