@@ -106,7 +106,7 @@ class NumberControl(Control):
         )
         self.title = TermLabel(f"{tr(param.label)} {symbol}".strip(), wrap=True)
         parts = [] if compact else [label(tr(param.help), "help", wrap=True)]
-        top = row(self.title, self.box, spacing=2)
+        top = row(self.title, self.box, spacing=0)
         top.setStretch(0, 1)
         self._slider_row = row(self.slider, spacing=2)
         self._spread: QToolButton | None = None
