@@ -30,7 +30,7 @@ _LEFT, _RIGHT = (0.16, 204, 300), (0.197, 236, 420)
 _STORY, _BESIDE = (0.29, 280, 400), (0.22, 236, 460)  # in a lesson
 _EDITOR = 0.29, 360, 460
 _ROOM_FOR_ALL = 1560  # in a narrower window, the right column gives way to the lesson editor
-_STRIP_HEIGHT, _SCORE_WIDTH = 64, 140  # in a lesson
+_STRIP_HEIGHT, _SCORE_WIDTH = 64, 176  # in a lesson
 _NARROWEST, _UNLIMITED = 180, 2**24 - 1
 
 

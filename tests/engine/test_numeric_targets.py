@@ -131,4 +131,4 @@ def test_the_command_line_ranks_every_kind_of_source(figures, source):
 def test_the_penalty_and_a_kernels_decay_have_different_names():
     experiment = edits.change_task(sample("trees").load(edits.opening()), Task.RANKING, None)
     names = [name_of(slider) for slider, _ in experiment.model.numbers().values()]
-    assert names == ["λ", "regularisation"]
+    assert names == ["δ", "λ"]

@@ -119,9 +119,9 @@ def test_lazy_wins_are_found():
     sine = {"recipe": {"size": 30}, "set": {"degree": 0}}
     step, start, _ = challenge(("degree",), goals=(Goal("test_error", below=0.4),), **sine)
     found = lazy_wins(step, start)
-    assert found[0] == "Letting a chart choose" and "default settings" in found[1]
+    assert found[0].startswith("The chart's best point") and "default settings" in found[1]
     step, start, _ = challenge(("degree",), goals=(Goal("test_error", below=9),), **sine)
-    assert lazy_wins(step, start)[0] == "Doing nothing"
+    assert lazy_wins(step, start)[0].startswith("Doing nothing")
 
 
 @pytest.mark.parametrize(
