@@ -3,6 +3,7 @@
 #   ./run.sh [ARGUMENTS]   the app: any arguments of `playground`
 #   ./run.sh test [...]    the tests, with no display
 #   ./run.sh bench [...]   the benchmark
+#   ./run.sh install       only sets up what the tests and lint need
 #   ./run.sh lint          ruff, mypy and import-linter
 #   ./run.sh translate     updates and compiles the catalogues
 #   ./run.sh package       a double-click app for this system, in dist/
@@ -80,6 +81,11 @@ case "${1:-}" in
     # Each core has a process already.
     export OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1
     exec "$venv/bin/python" -m pytest -q -n auto --maxprocesses 4 --dist worksteal "${@:2}"
+    ;;
+  install)
+    set_up test "${qt[@]}"
+    set_up lint
+    exit
     ;;
   bench)
     set_up test "${qt[@]}" ${DISPLAY:+"${x11[@]}"}

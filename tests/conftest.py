@@ -1,6 +1,9 @@
 """Fixtures and settings for every test."""
 
+import math
 import os
+import zlib
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -19,6 +22,24 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run every case of the widest tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    """A test marked `sampled(n)` runs one case in n, always the same ones, unless --all is given."""
+    cases = defaultdict(list)
+    for item in items:
+        if (marker := item.get_closest_marker("sampled")) and not config.getoption("all"):
+            cases[item.nodeid.partition("[")[0], marker.args[0]].append(item)
+    left_out = set()
+    for (_, every), group in cases.items():
+        shuffled = sorted(group, key=lambda item: zlib.crc32(item.name.encode()))
+        left_out.update(shuffled[math.ceil(len(group) / every) :])
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
 
 
 @pytest.fixture(scope="module")

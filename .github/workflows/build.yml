@@ -54,7 +54,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: sudo apt-get update && xargs sudo apt-get install -y <<<"$QT_LIBRARIES"
       - run: python -m pip install --editable ".[test]"
-      - run: python -m pytest -q -n "$PROCESSES"
+      - run: python -m pytest -q --all -n "$PROCESSES"
 
   package:
     strategy:

@@ -162,6 +162,7 @@ def check_all_sound(experiment):
 
 @every_model
 @pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.sampled(4)
 def test_awkward_data_at_every_extreme_gives_a_finite_result_or_a_notice(kind, name):
     # The extremes of these are still tried, but not beside each extreme of the others.
     brief = {setting: 5 for setting in ("epochs", "trees") if setting in kind.params()}
@@ -173,6 +174,7 @@ def test_awkward_data_at_every_extreme_gives_a_finite_result_or_a_notice(kind, n
 @every_model
 @pytest.mark.parametrize("name", UNEVEN)
 @pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.sampled(3)
 def test_mixed_magnitudes_give_a_finite_result_or_a_notice(kind, name, standardize):
     check_all_sound(experiment_on(UNEVEN[name], kind, standardize))
 

@@ -103,6 +103,7 @@ def test_the_printed_w_and_b_give_the_predictions_in_the_datas_units(name, stand
         ("blobs", 2000, 0.25, False),
     ],
 )
+@pytest.mark.sampled(3)
 def test_resting_after_a_long_drag_changes_under_a_hundredth_of_the_plane(
     model, name, count, noise, standardize
 ):

@@ -210,6 +210,7 @@ PARABOLA = (YEARS[:, 0] - 2000) ** 2 / 100
 
 @pytest.mark.parametrize("kernel", ["poly", "poly(degree=2, c=1)", "poly(degree=3, c=1)"])
 @pytest.mark.parametrize("settings", [{}, {"lam": 1e-6}, {"lam": 0}], ids=str)
+@pytest.mark.sampled(3)
 def test_a_parabola_over_the_years_equals_exact_fractions(kernel, settings):
     t = np.round(100 * PARABOLA)  # whole numbers keep the fractions short
     fit = playground.fit("kernel-ridge", YEARS, t, kernel=kernel, **settings)
@@ -233,6 +234,7 @@ def test_a_parabola_over_the_years_equals_exact_fractions(kernel, settings):
 )
 @pytest.mark.parametrize("origin", [[2000], [-1.7e9], [2000, 0], [1e6, -3000]], ids=str)
 @pytest.mark.parametrize("lam", [2.0**-16, 4])
+@pytest.mark.sampled(2)
 def test_far_from_the_origin_fits_and_shortcuts_equal_exact_fractions(kernel, origin, lam):
     rng, model = np.random.default_rng(0), KernelRidge(kernel, lam)
     x, queries = np.split(origin + rng.integers(-160, 160, (18, len(origin))) / 8, [14])

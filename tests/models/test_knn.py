@@ -270,6 +270,7 @@ def test_drafts_equal_fresh_fits_as_points_move_come_and_change_class(settings, 
 @every_metric
 @pytest.mark.parametrize(("count", "k"), [(200, 1), (200, 4), (200, 15), (2000, 15)])
 @pytest.mark.parametrize("threshold", [None, Threshold(1, 0.2)])
+@pytest.mark.sampled(2)
 def test_a_long_drag_takes_the_shortcut_and_stays_exact(metric, count, k, threshold):
     x, y = Recipe("blobs", noise=0.3).draw(count)
     model, xs, ys = KNN(k, metric), np.linspace(-1.5, 1.5, 83), np.linspace(1.4, -1.4, 70)

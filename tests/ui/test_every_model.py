@@ -14,6 +14,7 @@ EXAMPLES = {Task.REGRESSION: "sine", Task.CLASSIFICATION: "moons"}
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+@pytest.mark.sampled(2)
 def test_it_is_painted_and_explained_on_screen_and_on_paper(kind, trial_models, user):
     example = edits.load_generator(edits.opening(), EXAMPLES.get(kind.task, "blobs"))
     user.store.apply(lambda _: edits.choose_model(edits.set_recipe(example, "size", 30), kind))

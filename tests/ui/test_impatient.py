@@ -95,6 +95,7 @@ def act(user, rng):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.sampled(3)
 def test_nothing_breaks_and_what_is_on_show_is_right(user, seed, caplog, qtlog, tmp_path):
     rng = np.random.default_rng(seed)
     for _ in range(150):

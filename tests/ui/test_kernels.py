@@ -91,7 +91,7 @@ def test_digits_are_drawn_browsed_compressed_and_rebuilt(user):
         "4"
     } and "taken for “9”" in inspector.text.text()
     assert cards(click_card(user, 0))[0][0].caption == "4 → 9"
-    assert "20" in [card.caption for card, _ in cards(user.press("Projection"))]
+    assert "20 axes" in [card.caption for card, _ in cards(user.press("Projection"))]
     user.press("Clear").press("Clustering").choose("Chart", "Objective at each step")
     assert [card.caption[0] == "μ" for card, _ in cards(user)][8:14] == [
         True,

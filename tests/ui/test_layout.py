@@ -49,6 +49,7 @@ def test_plot_and_buttons_keep_their_places_from_task_to_task(user):
 
 
 @pytest.mark.parametrize("kind", all_models(), ids=lambda kind: kind.name)
+@pytest.mark.sampled(3)
 def test_no_text_is_clipped_under_any_model_at_any_size(user, kind):
     user.press(kind.task.tab.label).choose("Model", kind.title)
     user.press("More").press("Inside the model")

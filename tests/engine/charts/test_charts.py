@@ -49,6 +49,7 @@ def charted(experiment, name, **display):
 
 @pytest.mark.parametrize("kind", all_models(), ids=lambda kind: kind.name)
 @pytest.mark.parametrize("data", AWKWARD)
+@pytest.mark.sampled(2)
 def test_every_chart_draws_or_explains_itself_on_awkward_data(kind, data, monkeypatch):
     monkeypatch.setattr("playground.engine.validation.resampling.RESAMPLES", 2)
     monkeypatch.setattr(

@@ -80,6 +80,7 @@ def test_cross_validation_is_scikit_learns_on_the_same_folds(standardize):
 )
 @pytest.mark.parametrize("validation", METHODS, ids=lambda v: v.method)
 @pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.sampled(2)
 def test_each_shortcut_equals_plain_refitting(kind, validation, standardize):
     experiment = replace(small(kind, standardize), validation=validation)
     whole = kind.params()[kind.shared].whole

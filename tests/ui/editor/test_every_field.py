@@ -149,6 +149,7 @@ def test_no_field_is_left_out():
 
 
 @pytest.mark.parametrize("name", shipped_lessons())
+@pytest.mark.sampled(5)
 def test_a_built_in_lesson_can_be_typed_into_the_form(editor, name):
     whole = shipped_lessons()[name].self_contained()
     editor.draft.take(LessonWork(replace(whole, steps=tuple(map(with_states_only, whole.steps)))))

@@ -48,6 +48,7 @@ def test_back_and_next_pass_over_a_run_and_a_stride_keeps_an_edit(user):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.sampled(2)
 def test_page_up_undoes_page_down_however_fast_they_come(user, course, seed):
     rng, story = random.Random(seed), user.window.lesson
     story.start(course["first"])

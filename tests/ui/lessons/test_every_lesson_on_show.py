@@ -1,7 +1,6 @@
 """Every step that ships, in the window at 1280 × 720."""
 
 import logging
-import os
 from functools import cache
 
 import pytest
@@ -69,14 +68,14 @@ def fullness(step):
     return sum(len(plain(text)) for text in texts_of(step)) + 60 * rows
 
 
-def steps_to_try():
-    """Of a translation, only the fullest, unless PLAYGROUND_ALL_STEPS is set."""
+def steps_to_try(config):
+    """Of a translation, only the fullest, unless --all is given."""
     steps = [step for lesson in shipped_lessons().values() for step in lesson.steps]
-    every = language() == "en" or os.environ.get("PLAYGROUND_ALL_STEPS")
+    every = language() == "en" or config.getoption("all")
     return steps if every else sorted(steps, key=fullness)[-12:]
 
 
-def test_nothing_is_clipped_scrolled_or_broken(user, monkeypatch, caplog):
+def test_nothing_is_clipped_scrolled_or_broken(user, monkeypatch, caplog, pytestconfig):
     """It needs no painting, no sharp backdrop, no studies and no figure worked out twice."""
     window, words = user.window, cache(Page.words)
     window.setUpdatesEnabled(False)
@@ -86,7 +85,7 @@ def test_nothing_is_clipped_scrolled_or_broken(user, monkeypatch, caplog):
     monkeypatch.setattr(window.fitter, "view", window.fitter.view.at_most(400))
     monkeypatch.setattr(window.fitter, "set_view", lambda _: None)
     monkeypatch.setattr(Page, "words", lambda page, shown=None: words(page))
-    wanted = steps_to_try().__contains__
+    wanted = steps_to_try(pytestconfig).__contains__
     faults = {
         name: click_through(user, lesson, wanted) for name, lesson in shipped_lessons().items()
     }

@@ -274,6 +274,7 @@ WEIGHTS = {
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.sampled(2)
 def test_nothing_hand_made_is_lost(app, tmp_path, monkeypatch, caplog, seed):
     world = World(tmp_path, seed)
 
