@@ -29,7 +29,7 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    """A test marked `sampled(n)` runs one case in n, always the same ones, unless --all is given."""
+    """Without --all, a test marked `sampled(n)` runs one case in n, always the same ones."""
     cases = defaultdict(list)
     for item in items:
         if (marker := item.get_closest_marker("sampled")) and not config.getoption("all"):

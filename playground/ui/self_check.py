@@ -16,7 +16,6 @@ from PySide6.QtGui import QImage
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-import playground
 from playground.core.messages import LANGUAGES, catalogue_of
 from playground.core.task import Task
 from playground.engine import edits, pool
@@ -26,8 +25,7 @@ from playground.files.importing.choosing import table_dataset
 from playground.files.samples import SAMPLES
 from playground.files.tables.reading import read_table
 from playground.lessons.course import shipped_lessons
-from playground.models import all_models
-from playground.models.registry import algorithm_source
+from playground.models import algorithm_source, all_models
 from playground.ui.app import prepare
 from playground.ui.export.formats import ExportRequest, export
 from playground.ui.widgets.formulas import pieces_of, renderer_of, set_formulas
@@ -57,7 +55,7 @@ def _fit(window: Window, folder: Path) -> None:
 
 
 def _modules(window: Window, folder: Path) -> None:
-    for module in pkgutil.walk_packages(playground.__path__, "playground."):
+    for module in pkgutil.walk_packages(sys.modules["playground"].__path__, "playground."):
         # One would run the app, and the others may need scikit-learn.
         if not module.name.startswith(("playground.__main__", "playground.models.estimators.")):
             import_module(module.name)
