@@ -36,8 +36,9 @@ from playground.ui.panels.player import Player
 from playground.ui.panels.scores import ScorePanel
 from playground.ui.pickers.lessons import LessonPicker
 from playground.ui.plots.layers import LayersMenu
-from playground.ui.state.document import Document, recent_files
+from playground.ui.state.document import Document
 from playground.ui.state.plugins import Plugins
+from playground.ui.state.recent import recent_files
 from playground.ui.state.recovery import SETTINGS, kept_work
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store

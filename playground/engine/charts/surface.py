@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.arrays import Floats, grid_nodes
-from playground.core.contours import level_lines
 from playground.core.errors import NeedsPoints
 from playground.core.marks import Axis, Box, Curve, Dots, Field, Figure, Key, Mark, View
 from playground.core.messages import tr, tr_later
@@ -21,6 +20,7 @@ from playground.engine.guess.judging import basis_at
 from playground.engine.guess.rules import active_guess, weight_count
 from playground.engine.headlines import error_text
 from playground.models import LinearFit, LinearInWeights
+from playground.numerics.contours import level_lines
 
 _CELLS, _CONTOURS = 72, 9
 # The chart holds all weights whose mean squared error is within so many variances of the least.

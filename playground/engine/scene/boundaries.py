@@ -3,8 +3,8 @@
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, Mask
-from playground.core.contours import index_lines
 from playground.core.marks import View
+from playground.numerics.contours import index_lines
 
 # Averaging vertices with these weights irons out the staircase.
 _WINDOW = np.array([1, 2, 3, 4, 4, 4, 3, 2, 1]) / 24

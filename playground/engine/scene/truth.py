@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from playground.core.contours import level_lines
 from playground.core.data.density import Density
 from playground.core.marks import Box, Curve, Mark, View
 from playground.core.task import Task
 from playground.engine.experiment import Experiment
+from playground.numerics.contours import level_lines
 
 _CURVE_SAMPLES = 400
 _GRID = 140

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from playground.core.arrays import Array
-from playground.core.contours import level_lines
 from playground.core.marks import (
     Bars,
     Curve,
@@ -25,6 +24,7 @@ from playground.kernels import Linear, kernel_formulas
 from playground.models.display import Explanation, ModelDisplay
 from playground.models.pca.fit import KernelPCAFit, LinearPCAFit
 from playground.models.pca.model import PCA
+from playground.numerics.contours import level_lines
 
 _MOST_PROJECTIONS = 2000
 _MOST_LOADINGS = 12

@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 import numpy as np
 
 from playground.core.arrays import Array, Floats
-from playground.core.contours import level_lines
 from playground.core.marks import Curve, Detail, Field, Mark, Note, View, joined
 from playground.core.messages import tr, tr_later
 from playground.core.styles import FieldStyle, LineStyle, MarkStyle
@@ -14,6 +13,7 @@ from playground.kernels import kernel_formulas
 from playground.models.display import Explanation, ModelDisplay
 from playground.models.expansions import as_inputs, largest_terms
 from playground.models.ranker.model import Ranker, RankerFit
+from playground.numerics.contours import level_lines
 from playground.numerics.pairs import pair_count
 
 _LINES = 8

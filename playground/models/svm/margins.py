@@ -8,9 +8,9 @@ shortest way from it to its class's margin. With the linear kernel that way is Î
 import numpy as np
 
 from playground.core.arrays import Floats, batches
-from playground.core.contours import level_lines
 from playground.core.marks import Curve, Mark, View, segments
 from playground.models.svm.fit import SVMFit
+from playground.numerics.contours import level_lines
 from playground.numerics.quadratic import ACCEPTABLE
 
 _SAMPLES = 128 * 128

@@ -23,7 +23,8 @@ from playground.ui.editor.parts import drop_down, note, say
 from playground.ui.editor.states import States
 from playground.ui.editor.steps import StateBar, StepList
 from playground.ui.file_dialogs import ask_for_file, ask_where_to_save
-from playground.ui.state.document import Document, remember
+from playground.ui.state.document import Document
+from playground.ui.state.recent import remember
 from playground.ui.widgets.basic import (
     boxed,
     column,

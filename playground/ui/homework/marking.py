@@ -21,7 +21,7 @@ from playground.ui.dialogs.sizing import resize_for_text
 from playground.ui.file_dialogs import ask_for_file, ask_for_folder, ask_where_to_save
 from playground.ui.homework.notebook import Notebook
 from playground.ui.homework.working import WorkingDialog
-from playground.ui.state.document import HOMEWORK_SET, recent_files
+from playground.ui.state.recent import HOMEWORK_SET, recent_files
 from playground.ui.widgets.basic import (
     Chooser,
     column,

@@ -29,7 +29,7 @@ from playground.ui.file_dialogs import ask_where_to_save
 from playground.ui.homework.asking import Prompt, Replies
 from playground.ui.homework.keeping import BookKeeper
 from playground.ui.homework.old_progress import old_place, rename_old_progress
-from playground.ui.state.document import HOMEWORK_OPEN
+from playground.ui.state.recent import HOMEWORK_OPEN
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
 from playground.ui.workers.file_tasks import FileTasks

@@ -15,7 +15,7 @@ from playground.lessons.homework.terms import Homework
 from playground.lessons.lesson import SUFFIX, Lesson
 from playground.ui.file_dialogs import ask_where_to_save
 from playground.ui.homework.working import WorkingDialog
-from playground.ui.state.document import HOMEWORK_SET, remember
+from playground.ui.state.recent import HOMEWORK_SET, remember
 from playground.ui.widgets.basic import (
     Chooser,
     boxed,

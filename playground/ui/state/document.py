@@ -1,6 +1,5 @@
 """Opening, saving and closing. Each experiment that the window can reach is a piece of work."""
 
-import io
 import os
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -10,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import (
-    QByteArray,
     QCoreApplication,
     QEvent,
     QLockFile,
@@ -23,7 +21,6 @@ from PySide6.QtWidgets import QMainWindow
 
 from playground.core.data.dataset import Dataset
 from playground.core.data.names import CLIPBOARD, shown_name
-from playground.core.data.photo import check_photo_size
 from playground.core.messages import tr
 from playground.core.task import Task
 from playground.core.text import valid_text
@@ -32,7 +29,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice
 from playground.files.experiments.saving import SUFFIX, is_experiment, open_experiment
 from playground.files.importing.idx import is_idx, open_idx
-from playground.files.importing.photos import is_photo, photo_dataset, read_photo
+from playground.files.importing.photos import is_photo, read_photo
 from playground.files.importing.tu import read_tu
 from playground.files.samples import IMAGE_MODELS, PHOTO_MODELS, Preset, with_models
 from playground.files.tables.reading import parse_text, read_table
@@ -50,14 +47,14 @@ from playground.ui.file_dialogs import (
     ask_for_file,
     ask_for_folder,
     ask_where_to_save,
-    remember_folder_of,
 )
+from playground.ui.state.pasted_photo import pasted_photo
+from playground.ui.state.recent import HOMEWORK_OPEN, recent_files, remember
 from playground.ui.state.recovery import Keeper, home_of, kept_work
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
 from playground.ui.workers.file_tasks import FileTasks
 
-_MOST_RECENT = 8
 _MOST_SAVED_AT_ONCE = 50_000  # cells
 _PATTERNS = (
     "*.playground *.lesson *.answers *.csv *.tsv *.txt *.dat *.data *.gz *.xlsx "
@@ -66,42 +63,12 @@ _PATTERNS = (
 )
 
 
-# Other lists of recent files: the lecturer's copies, and the homework that a student has open.
-HOMEWORK_SET, HOMEWORK_OPEN = "homework/set", "homework/open"
-
-
-def recent_files(key: str = "recent") -> list[Path]:
-    stored: Any = app_settings().value(key, [], list)
-    return [Path(name if isinstance(name, str) else os.fsdecode(name.data())) for name in stored]
-
-
-def remember(path: Path, key: str = "recent") -> None:
-    """As bytes, since Qt's strings cannot hold a name that is not UTF-8."""
-    paths = list(dict.fromkeys([path.absolute(), *recent_files(key)]))[:_MOST_RECENT]
-    app_settings().setValue(key, [QByteArray(os.fsencode(each)) for each in paths])
-    remember_folder_of(path)
-
-
 def _table_in(path: Path) -> Choice | None:
     """None if the user must first choose its encoding."""
     try:
         return first_choice(read_table(path))
     except UnknownEncoding:
         return None
-
-
-def _pasted_photo(image: QImage) -> Dataset:
-    name = CLIPBOARD
-    check_photo_size(name, image.width() * image.height())
-    file = io.BytesIO()
-    if not image.isNull():
-        from PIL import Image
-
-        # Pillow lets the window run meanwhile.
-        rgba = image.convertToFormat(QImage.Format.Format_RGBA8888)
-        size = rgba.width(), rgba.height()
-        Image.frombytes("RGBA", size, rgba.constBits()).save(file, "PNG", compress_level=1)
-    return photo_dataset(file.getvalue(), name)
 
 
 def _save(work: ExperimentWork, value: Experiment, path: Path | None) -> tuple[Path, Notice]:
@@ -251,7 +218,7 @@ class Document(QObject):
             self.open(Path(files[0]))
         elif mime.hasImage() and (mime.hasUrls() or not mime.text().strip()):
             # A spreadsheet offers a picture of its cells too, and a browser a picture's address.
-            pasted = partial(_pasted_photo, QImage(mime.imageData()))
+            pasted = partial(pasted_photo, QImage(mime.imageData()))
             self.tasks.run(tr("Reading…"), pasted, partial(self._load_photo, False))
         else:
             name = CLIPBOARD

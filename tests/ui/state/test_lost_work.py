@@ -21,7 +21,7 @@ from playground.lessons.lesson_files import open_lesson
 from playground.ui.app import open_windows
 from playground.ui.dialogs import export
 from playground.ui.state import recovery
-from playground.ui.state.document import recent_files
+from playground.ui.state.recent import recent_files
 from playground.ui.state.recovery import Keeper, kept_work
 
 RELEASED = Path(__file__).parent / "version_0_1"

@@ -7,7 +7,6 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
-from playground.core.contours import level_lines
 from playground.core.marks import Curve, Dots, Field, Mark, Regions, View, joined
 from playground.core.messages import tr_later
 from playground.core.styles import DotStyle, FieldStyle, LineStyle, MarkStyle
@@ -16,6 +15,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.training import FitAtStep
 from playground.kernels import Kernel
 from playground.models.expansions import KernelSum
+from playground.numerics.contours import level_lines
 
 MOST_TERMS = 50  # that are drawn one by one. The rest are added in a last step
 _PROBES = 200
