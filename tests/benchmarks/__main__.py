@@ -5,6 +5,7 @@ import json
 import os
 import sys
 import tempfile
+from statistics import median
 
 if not os.environ.get("DISPLAY") and sys.platform == "linux":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -64,6 +65,9 @@ def main():
         print(json.dumps([result.plain() for result in results], allow_nan=False))
     else:
         print_table(results)
+        if len(options.parts) > 1:
+            print("\nThe longest waits")
+            print_table(sorted(results, key=lambda result: -median(result.ours or [0]))[:20])
 
 
 main()
