@@ -3,7 +3,7 @@
 from functools import partial
 
 import pytest
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QFontMetrics
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QWidget
 
 from playground.core.data.recipe import Recipe
@@ -121,3 +121,14 @@ def test_a_scores_title_stays_legible_under_a_lesson(open_window, code):
         user.window.lesson.start(shipped_lessons()["overfitting"], 1)
         _, (title, font, _) = user.wait().window.scores.tiles["test"].lettering()
         assert title.startswith(tr("Test error")) and font.pixelSize() >= 9
+
+
+@pytest.mark.parametrize("code", TRANSLATED)
+def test_the_shut_eye_stands_clear_of_the_scores_title(open_window, code):
+    with speaking(code):
+        user = open_window()
+        scores = user.window.scores
+        scores.setFixedWidth(205)  # as beside the lesson editor
+        scores.hide_test.trigger()
+        _, (title, font, _), *_ = user.wait().window.scores.tiles["test"].lettering()
+        assert scores._eye.x() >= QFontMetrics(font).horizontalAdvance(title)

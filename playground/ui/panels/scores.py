@@ -153,7 +153,8 @@ class ScorePanel(QFrame):
             partial(store.apply, edits.set_test_share, _USUAL_TEST_SHARE),
             tr("Set some of the points aside, to test the fit on them"),
         )
-        self.tiles["test"].setLayout(row(None, self._eye, None, self._hold_out, spacing=0))
+        self._buttons = row(None, self._eye, None, self._hold_out, spacing=0)
+        self.tiles["test"].setLayout(self._buttons)
         self._layout = column(*self.tiles.values(), spacing=0)
         self.setLayout(self._layout)
 
@@ -218,6 +219,8 @@ class ScorePanel(QFrame):
     def _show_eye(self) -> None:
         self._eye_shut = self._store.experiment.display.hide_test
         self.hide_test.setChecked(self._eye_shut)
+        # A hidden figure is narrow, so the eye can stand clear of a long title.
+        self._buttons.setStretch(0, 4 if self._eye_shut else 1)
         self.hide_test.setToolTip(
             tr("Reveal the test error") if self._eye_shut else tr("Hide the test error")
         )
