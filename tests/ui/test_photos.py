@@ -80,6 +80,16 @@ def test_vector_exports_hold_both_pictures(app, format_, picture):
     assert export(opened(PIXELS, 2), ExportRequest(format_)).count(picture) == 2
 
 
+def test_a_chart_with_a_log_scale_does_not_shift_the_next_export(app):
+    def picture():
+        return export(opened(PIXELS, 2), ExportRequest("png", "canvas", 320, 200))
+
+    export(edits.opening(), ExportRequest())
+    before = picture()
+    export(edits.set_display(edits.opening(), log_scale=True), ExportRequest(what="complexity"))
+    assert picture() == before
+
+
 def test_a_png_and_a_gif_through_k_keep_the_palette_exactly(app):
     experiment = opened(PIXELS, 2)
     for format_ in ("png", "gif"):

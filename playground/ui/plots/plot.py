@@ -127,6 +127,7 @@ class FigurePlot(pg.PlotItem):
     def _fill(self) -> None:
         for side in ("left", "bottom", "right"):
             self.showAxis(side, False)
+            self.getAxis(side).setLogMode(False)  # or the view box keeps its limits of ±308
         self.vb.borderRect.setPen(QPen(Qt.PenStyle.NoPen))
         self.layout.activate()
         rect = QRectF(self._rect)
