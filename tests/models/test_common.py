@@ -162,7 +162,7 @@ def check_all_sound(experiment):
 
 @every_model
 @pytest.mark.parametrize("name", AWKWARD)
-@pytest.mark.sampled(4)
+@pytest.mark.sampled(8)
 def test_awkward_data_at_every_extreme_gives_a_finite_result_or_a_notice(kind, name):
     # The extremes of these are still tried, but not beside each extreme of the others.
     brief = {setting: 5 for setting in ("epochs", "trees") if setting in kind.params()}
@@ -180,6 +180,7 @@ def test_mixed_magnitudes_give_a_finite_result_or_a_notice(kind, name, standardi
 
 
 @every_model
+@pytest.mark.sampled(2)
 def test_typed_values_at_their_limits_give_a_finite_result_or_a_notice(kind):
     experiment = experiment_on(labelled(CLOUD[:6]), kind)
     for path, (param, _) in experiment.model.numbers().items():

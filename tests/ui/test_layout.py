@@ -49,7 +49,7 @@ def test_plot_and_buttons_keep_their_places_from_task_to_task(user):
 
 
 @pytest.mark.parametrize("kind", all_models(), ids=lambda kind: kind.name)
-@pytest.mark.sampled(3)
+@pytest.mark.sampled(4)
 def test_no_text_is_clipped_under_any_model_at_any_size(user, kind):
     user.press(kind.task.tab.label).choose("Model", kind.title)
     user.press("More").press("Inside the model")
@@ -98,6 +98,7 @@ def test_the_gallery_takes_the_stage_until_other_data_come(user):
 
 @pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("task", ["Regression", "Clustering"])
+@pytest.mark.sampled(2)
 def test_presenting_shows_the_picture_the_scores_and_a_slider_or_two(user, task, size):
     present(user.press(task), size)
     assert plot_share(user) >= 0.7

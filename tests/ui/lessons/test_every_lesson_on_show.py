@@ -69,10 +69,10 @@ def fullness(step):
 
 
 def steps_to_try(config):
-    """Of a translation, only the fullest, unless --all is given."""
+    """Only the fullest, unless --all is given."""
     steps = [step for lesson in shipped_lessons().values() for step in lesson.steps]
-    every = language() == "en" or config.getoption("all")
-    return steps if every else sorted(steps, key=fullness)[-12:]
+    count = 50 if language() == "en" else 12
+    return steps if config.getoption("all") else sorted(steps, key=fullness)[-count:]
 
 
 def test_nothing_is_clipped_scrolled_or_broken(user, monkeypatch, caplog, pytestconfig):

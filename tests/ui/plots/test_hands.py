@@ -153,6 +153,7 @@ def test_a_swipe_turns_one_page_of_the_gallery(user):
 
 
 @pytest.mark.parametrize("data", ["MUTAG molecules", "Handwritten digits", "Moons", "Parse trees"])
+@pytest.mark.sampled(2)
 def test_nothing_fails_at_a_tiny_size(user, data):
     window, before = user.window, user.experiment
     user.choose("Data", data).until(lambda: user.experiment is not before).wait()

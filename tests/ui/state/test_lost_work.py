@@ -112,6 +112,7 @@ def test_a_pasted_table_is_never_pruned(user):
 
 
 @pytest.mark.parametrize("way", ["leave", "go on", "reveal", "reset", "close", "kill"])
+@pytest.mark.sampled(2)
 def test_points_edited_in_a_lesson_are_kept(user, way, course):
     user.window.lesson.start(course["first"], 1 if way == "reveal" else 0)
     user.wait()

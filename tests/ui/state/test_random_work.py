@@ -274,7 +274,7 @@ WEIGHTS = {
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(4)
 def test_nothing_hand_made_is_lost(app, tmp_path, monkeypatch, caplog, seed):
     world = World(tmp_path, seed)
 
