@@ -7,6 +7,8 @@ from shiboken6 import isValid
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("PLAYGROUND_TEST_PLATFORM", "offscreen")
 
+from PySide6.QtCore import Qt
+
 from playground.engine.charts.errors import complexity
 from playground.engine.edits import opening
 from playground.lessons.course import shipped_lessons
@@ -20,6 +22,8 @@ SLOW = "svm", "mkl", "nca", "perceptron", "logistic", "ranker", "mixture", "fore
 
 @pytest.fixture(scope="session")
 def app(qapp):
+    # A test cannot type into the system's own file dialog.
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     yield prepare()
     gc.enable()
 
