@@ -1,5 +1,6 @@
 """Homework in the window, for the student and for the lecturer."""
 
+import shutil
 import subprocess
 
 import numpy as np
@@ -214,6 +215,7 @@ def test_a_marked_question_can_be_neither_tried_out_nor_passed(user, tmp_path):
     assert user.press("Next").wait().window.lesson.index == 1
 
 
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
 def test_the_command_exports_a_handout(app, mailed, tmp_path, capsys):
     save_lesson(replace(LESSON, steps=LESSON.steps[:1]), own := tmp_path / "own.lesson")
     pdf = str(tmp_path / "a.pdf")

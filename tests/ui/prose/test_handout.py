@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 
 import pytest
@@ -37,6 +38,8 @@ LESSON = Lesson(title="A <b> & *lesson*", steps=STEPS)
 
 def pages_of(path):
     assert b"/MediaBox [0 0 595" in path.read_bytes()
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not installed")
     text = subprocess.run(
         ["pdftotext", "-layout", path, "-"], capture_output=True, check=True
     ).stdout
