@@ -1,15 +1,18 @@
 """The sums that a Gaussian mixture spends its time on. x is N × D, centred and of unit size.
 
-With a first axis more on everything but x, several runs go side by side.
+With a first axis more on everything but x, several runs go side by side. With few inputs x may
+have that axis too, and then each run has points of its own.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
 from playground.core.arrays import Floats, batches
 
+MOST_STACKED_INPUTS = 4
 _LEAST_LOG_SHARE = -100.0  # so that no component's share of the points is exactly 0
 _FEW_INPUTS = 12
 _WIDEST = 3000  # of a batch: a matrix product needs a hundred rows at a time to reach its speed
@@ -23,6 +26,18 @@ class Components:
     variances: Floats  # K × D, along the axes
     unbounded: Floats  # what the variances would be without their floor
 
+    @classmethod
+    def joined(cls, stacks: Sequence[Self]) -> Self:
+        columns = zip(*(vars(stack).values() for stack in stacks), strict=True)
+        parts: list[Any] = [None if each[0] is None else np.concatenate(each) for each in columns]
+        return cls(*parts)
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def floored(self, floor: float) -> Self:
+        return replace(self, variances=np.maximum(self.unbounded, floor))
+
     def __getitem__(self, which: Any) -> Self:
         """Some of the runs, or some of one run's components."""
         parts: list[Any] = [None if part is None else part[which] for part in vars(self).values()]
@@ -31,25 +46,28 @@ class Components:
 
 def log_joint(x: Floats, mixture: Components) -> Floats:
     """ln πₖ N(xᵢ | μₖ, Σₖ), K × N."""
-    d, weights = x.shape[1], mixture.weights
-    mu, variances = mixture.means.reshape(-1, d), mixture.variances.reshape(-1, d)
-    peaks = np.log(weights).reshape(-1, 1) - np.log(2 * np.pi * variances).sum(1, keepdims=True) / 2
-    found = np.empty((len(mu), len(x)))
+    (*sets, n, d), weights = x.shape, mixture.weights
+    mu, variances = mixture.means.reshape(*sets, -1, d), mixture.variances.reshape(*sets, -1, d)
+    halves = np.full((d, 1), 0.5)  # a product with them is quicker than a sum along a short axis
+    peaks = np.log(weights).reshape(*sets, -1, 1) - np.log(2 * np.pi * variances) @ halves
+    k = mu.shape[-2]
+    found = np.empty((*sets, k, n))
     if mixture.axes is None:
         slopes = mu / variances
-        peaks -= (slopes * mu).sum(axis=1, keepdims=True) / 2
-        for rows in batches(len(x), max(d, len(mu))):
-            part = x[rows].T
-            found[:, rows] = peaks + slopes @ part - (0.5 / variances) @ np.square(part)
+        peaks -= np.vecdot(slopes, mu)[..., None] / 2
+        for rows in batches(n, max(d, k)):
+            part = x[..., rows, :].mT
+            found[..., rows] = peaks + slopes @ part - (0.5 / variances) @ np.square(part)
     else:
-        whiten = mixture.axes.reshape(-1, d, d).swapaxes(1, 2) / np.sqrt(2 * variances)[..., None]
-        shifts = (whiten @ mu[..., None]).reshape(-1, 1)
-        for rows in batches(len(x), min(4 * mu.size, _WIDEST)):
-            z = whiten.reshape(-1, d) @ x[rows].T
-            z -= shifts
-            z = z.reshape(len(mu), d, -1)
-            np.subtract(peaks, np.einsum("kdn,kdn->kn", z, z), out=found[:, rows])
-    return found.reshape(*weights.shape, len(x))
+        whiten = mixture.axes.reshape(*mu.shape, d).mT / np.sqrt(2 * variances)[..., None]
+        # One more column, and a row of ones under x, take off the means.
+        whiten = np.concatenate([whiten, -whiten @ mu[..., None]], axis=-1)
+        for rows in batches(n, min(4 * k * d, _WIDEST)):
+            part = np.ones((*sets, d + 1, rows.stop - rows.start))
+            part[..., :d, :] = x[..., rows, :].mT
+            z = (whiten.reshape(*sets, -1, d + 1) @ part).reshape(*mu.shape, -1)
+            np.subtract(peaks, np.einsum("...dn,...dn->...n", z, z), out=found[..., rows])
+    return found.reshape(*weights.shape, n)
 
 
 def normalised(logs: Floats) -> tuple[Floats, Floats]:
@@ -64,8 +82,11 @@ def normalised(logs: Floats) -> tuple[Floats, Floats]:
 
 def scatter(x: Floats, r: Floats, means: Floats) -> Floats:
     """Σᵢ rᵢₖ (xᵢ − μₖ)(xᵢ − μₖ)ᵀ, K × D × D, where μₖ is the mean under those weights."""
-    d = x.shape[1]
+    n, d = x.shape[-2:]
     sums = -r.sum(axis=-1)[..., None, None] * means[..., :, None] * means[..., None, :]
+    if d <= MOST_STACKED_INPUTS:
+        products = (x.mT[..., None, :] * x.mT[..., None, :, :]).reshape(*x.shape[:-2], -1, n)
+        return sums + (r @ products.mT).reshape(sums.shape)
     # Among many inputs, most shares are often too small to change a sum.
     if d > _FEW_INPUTS and (felt := r > 1e-22 * r.max(axis=-1, keepdims=True)).mean() < 0.4:
         for own in np.ndindex(r.shape[:-1]):
@@ -83,6 +104,6 @@ def scatter(x: Floats, r: Floats, means: Floats) -> Floats:
 def diagonal_scatter(x: Floats, r: Floats, means: Floats) -> Floats:
     """The diagonal of `scatter`, K × D."""
     sums = -r.sum(axis=-1)[..., None] * np.square(means)
-    for rows in batches(len(x), x.shape[1]):
-        sums += r[..., rows] @ np.square(x[rows])
+    for rows in batches(*x.shape[-2:]):
+        sums += r[..., rows] @ np.square(x[..., rows, :])
     return sums

@@ -23,6 +23,7 @@ from playground.engine.scene.canvas import backdrop
 from playground.engine.scene.hover import explain
 from playground.engine.scene.points import point_marks
 from playground.engine.summary import summary
+from playground.engine.training import problem_of
 from playground.engine.validation.cross_validation import Folding, validate
 from playground.files.samples import with_models
 from playground.models.mixture.algorithm import em
@@ -236,6 +237,22 @@ def test_a_sweep_over_the_least_width_agrees_with_each_fit(shape):
     for width, found in zip(widths, swept, strict=True):
         alone = evaluate(edits.set_knob(experiment, "min_width", width)).require()
         np.testing.assert_allclose(found, alone.judged(queries), rtol=1e-12)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_folds_that_share_a_stack_each_get_their_own_fit(shape):
+    # Of two sizes, and with a far point for components to collapse onto.
+    x = np.vstack([FAITHFUL[:40], [9, 200]])
+    experiment, widths = (
+        experiment_on(points(x), "mixture", covariance=shape, k=4),
+        [0.3, 1e-3, 0.02],
+    )
+    problems = [problem_of(experiment, np.flatnonzero(np.arange(41) % 4 != i)) for i in range(4)]
+    queries = [FAITHFUL[40 : 45 + i] for i in range(4)]
+    swept = experiment.model.predict_for_each(widths, problems, queries)
+    for problem, asked, found in zip(problems, queries, swept, strict=True):
+        alone = [experiment.model.set("min_width", w).learn(problem).losses(asked) for w in widths]
+        np.testing.assert_allclose(found, alone, rtol=1e-7)
 
 
 def test_among_many_inputs_each_covariance_is_that_of_its_own_cluster():

@@ -29,11 +29,11 @@ from playground.numerics.mixtures import (
 
 
 def em(
-    x: Floats, mixture: Components, covariance: str, floor: float
+    x: Floats, mixture: Components, covariance: str, floor: float | Floats
 ) -> Iterator[tuple[Components, Floats]]:
     """Yield the start and then each round's mixture, with its ln L. x is N × D.
 
-    With a first axis more on the mixture, several starts run side by side.
+    With a first axis more on the mixture, and perhaps on x and the floor, runs go side by side.
     """
     while True:
         r, log_p = expect(x, mixture)
@@ -46,7 +46,7 @@ def expect(x: Floats, mixture: Components) -> tuple[Floats, Floats]:
     return normalised(log_joint(x, mixture))
 
 
-def maximise(x: Floats, r: Floats, covariance: str, floor: float) -> Components:
+def maximise(x: Floats, r: Floats, covariance: str, floor: float | Floats) -> Components:
     """The likeliest components, if each had its share r of the points."""
     sizes = r.sum(axis=-1, keepdims=True)
     means = r @ x / sizes
@@ -56,4 +56,5 @@ def maximise(x: Floats, r: Floats, covariance: str, floor: float) -> Components:
         variances, axes = diagonal_scatter(x, r, means) / sizes, None
     if covariance == "spherical":
         variances[:] = variances.mean(axis=-1, keepdims=True)
-    return Components(sizes[..., 0] / len(x), means, axes, np.maximum(variances, floor), variances)
+    weights = sizes[..., 0] / r.shape[-1]
+    return Components(weights, means, axes, np.maximum(variances, floor), variances)

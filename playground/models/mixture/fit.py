@@ -32,7 +32,6 @@ class MixtureFit(Codebook, Density, SoftClusters, HandleFit):
     path: tuple[Components, ...]  # the start, then the mixture after each M of the whole run
     log_likelihoods: Floats  # of each of those, in the data's own units
     step: int
-    thinnest: float  # the least variance that any start met. A floor below it changes nothing
 
     @property
     def mixture(self) -> Components:

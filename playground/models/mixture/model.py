@@ -1,18 +1,16 @@
 """The settings of the Gaussian mixture, and the choice among its starts."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 
-from playground.core.arrays import Floats, batches
+from playground.core.arrays import Floats
 from playground.core.data.scaler import Scaler
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later, trn
 from playground.core.params import Choice, Number, Places, declare
-from playground.core.progress import checkpoint
 from playground.core.task import Task
 from playground.core.text import listed, subscript
 from playground.models.capabilities import (
@@ -26,22 +24,14 @@ from playground.models.capabilities import (
 )
 from playground.models.contract import Problem
 from playground.models.kmeans.model import KMeans, placed_centres, possible_clusters
-from playground.models.mixture.algorithm import em, maximise
-from playground.models.mixture.fit import MixtureFit, flat_directions
+from playground.models.mixture.algorithm import expect
+from playground.models.mixture.fit import MixtureFit
+from playground.models.mixture.search import MAX_ROUNDS, best_runs
 from playground.models.mixture.starts import Starts
 from playground.numerics.mixtures import Components
 
-MAX_ROUNDS = 500
 MOST_FULL = 100  # inputs
-# EM stops once a round adds less to ln L for each point: the first in its early rounds, and the
-# second later. Starts are judged sooner than the best of them is finished.
-_TO_JUDGE, _TO_FINISH, _EARLY_ROUNDS = (1e-4, 1e-3), (1e-7, 1e-4), 30
-_BY_HAND = 1e-8, 1e-6  # such a start may have a long plateau to cross
 _UNUSED = 0.01  # points
-_MOST_KEPT = 300_000  # numbers in a round of all the starts. With more, the best start is run again
-
-Round = tuple[Components, Floats]
-History = list[Round]
 
 
 @dataclass(frozen=True)
@@ -145,37 +135,54 @@ class Mixture(Iterative, Randomised, Handles, Counterpart, SharedSweep):
             )
             raise PlaygroundError(text)
 
+    def _starts(self, problem: Problem, units: Scaler, k: int) -> Starts:
+        x = np.asfortranarray(units.apply(problem.inputs))
+        placed = units.apply(placed_centres(problem, self.means[:k]))
+        return Starts(x, problem.ids, problem.seed, k, placed, self.covariance, self.restarts)
+
     def run(self, problem: Problem) -> Run:
         units = self._units(problem.inputs)
-        x, floor = np.asfortranarray(units.apply(problem.inputs)), self.min_width**2
         k, warnings = possible_clusters(problem.inputs, self.k)
-        placed = units.apply(placed_centres(problem, self.means[:k]))
-        whole = maximise(x, np.ones((1, len(x))), self.covariance, floor)
-        history, met = self._best_run(Starts(x, problem.ids, problem.seed, k, placed, whole, floor))
-        thinnest = min(met, whole.unbounded.min())
-        if not (converged := len(history) <= MAX_ROUNDS):
+        ((_, best),) = best_runs([(self._starts(problem, units, k), self.min_width**2)])
+        if not (converged := len(best.rounds) <= MAX_ROUNDS):
             warnings += (tr("EM was still moving after {most} rounds.", most=MAX_ROUNDS),)
         # Numbered by where they end, so that components keep their colours during a drag.
-        order = np.arange(k) if self.means else np.lexsort(history[-1][0].means.T[::-1])
-        path = tuple(mixture[order] for mixture, _ in history)
-        logs = np.array([log for _, log in history])
-        logs -= len(x) * (log_volume(units) + log_volume(problem.scaler))
+        order = np.arange(k) if self.means else np.lexsort(best.end.means.T[::-1])
+        path = tuple(each.stack[each.first, order] for each in best.rounds)
+        logs = np.array([each.logs[0] for each in best.rounds])
+        logs -= len(problem) * (log_volume(units) + log_volume(problem.scaler))
 
         def at(step: int) -> MixtureFit:
-            fit = MixtureFit(units, path, logs, step, thinnest, converged=converged)
+            fit = MixtureFit(units, path, logs, step, converged=converged)
             return replace(fit, warnings=(*_troubles(fit, problem), *warnings))
 
         steps = np.arange(1, 2 * len(path))
         return Run(at, len(steps), np.column_stack([steps, -logs[steps // 2]]))
 
     def predict_for(self, values: Sequence[float], problem: Problem, queries: Floats) -> Floats:
+        return self.predict_for_each(values, [problem], [queries])[0]
+
+    def predict_for_each(
+        self, values: Sequence[float], problems: Sequence[Problem], queries: Sequence[Floats]
+    ) -> list[Floats]:
         """−ln p of the queries. All the floors that no start comes down to give the same fit."""
-        found, thinnest = np.empty((len(values), len(queries))), -np.inf
-        for at in np.argsort(values):
-            if values[at] ** 2 > thinnest:
-                fit = cast(MixtureFit, replace(self, min_width=values[at]).learn(problem))
-                losses, thinnest = fit.losses(queries) + log_volume(problem.scaler), fit.thinnest
-            found[at] = losses
+        floors, units = np.square(values), [self._units(problem.inputs) for problem in problems]
+        starts = [
+            self._starts(problem, own, possible_clusters(problem.inputs, self.k)[0])
+            for problem, own in zip(problems, units, strict=True)
+        ]
+
+        def losses(index: int, mixture: Components) -> Floats:
+            volume = log_volume(units[index]) + log_volume(problems[index].scaler)
+            return volume - expect(units[index].apply(queries[index]), mixture)[1]
+
+        found, lowest, felt = [np.empty((len(values), len(q))) for q in queries], floors.min(), []
+        for index, best in best_runs([(each, lowest) for each in starts]):
+            found[index][:] = losses(index, best.end)
+            felt += [(index, at) for at in np.flatnonzero(floors > max(best.thinnest, lowest))]
+        for place, best in best_runs([(starts[index], floors[at]) for index, at in felt]):
+            index, at = felt[place]
+            found[index][at] = losses(index, best.end)
         return found
 
     def _units(self, inputs: Floats) -> Scaler:
@@ -184,56 +191,6 @@ class Mixture(Iterative, Randomised, Handles, Counterpart, SharedSweep):
         assert own.spread is not None
         typical = np.hypot.reduce(own.spread[varies]) / varies.sum() ** 0.5 if varies.any() else 1.0
         return Scaler(own.mean, np.where(varies & self.learns_scales, own.spread, typical))
-
-    def _best_run(self, starts: Starts) -> tuple[History, float]:
-        """A collapse makes any run the likeliest, so one without is preferred.
-
-        It also gives the least variance that any run met, or would have without the floor.
-        """
-        (usual,) = flat_directions(starts.whole)  # those in which all the points are flat
-        (n, d), count, tried = starts.x.shape, 1 if self.means else self.restarts, []
-        kept, met = None if count * starts.k * d * d <= _MOST_KEPT else 1, []
-
-        def carried_on(made: History, start: Components, gains: tuple[float, float]) -> History:
-            rounds = chain(made, em(starts.x, start, self.covariance, starts.floor))
-            history = _until_rest(rounds, n, *gains)
-            met.append(np.min([mixture.unbounded for mixture, _ in history]))
-            return history
-
-        for some in batches(count, n * starts.k):
-            checkpoint(some.start / count)
-            begun = starts.of(np.arange(count)[some])
-            if count == 1:
-                return carried_on([], begun[0], _BY_HAND if self.means else _TO_FINISH), min(met)
-            judged = carried_on([], begun, _TO_JUDGE)
-            ends, logs = judged[-1]
-            collapsed = flat_directions(ends).max(axis=1) > usual
-            # A later start must win by more than rounding, or the picture would flicker.
-            costs = 1e-9 * np.arange(count)[some] - logs / n
-            tried += [(collapsed[run], cost, judged[:kept], run) for run, cost in enumerate(costs)]
-        first: History = []
-        for collapses, _, judged, run in sorted(tried, key=lambda run: run[:2]):
-            if collapses and first:
-                break
-            *made, (last, _) = ((mixtures[run], logs[run]) for mixtures, logs in judged)
-            history = carried_on(made, last, _TO_FINISH)
-            if flat_directions(history[-1][0]).max() <= usual:
-                return history, min(met)
-            first = first or history
-        return first, min(met)
-
-
-def _until_rest(rounds: Iterable[Round], points: int, early: float, late: float) -> History:
-    """Until no run gains `early` for each point or, later and while gains shrink, `late`."""
-    history, before, gained = [], np.array(-np.inf), np.inf
-    for done, (mixture, log) in enumerate(rounds):
-        history.append((mixture, log))
-        gain = (log - before).max() / points
-        enough = early if done < _EARLY_ROUNDS or gain > gained else late
-        if done == MAX_ROUNDS or not gain >= enough:
-            break
-        before, gained = log, gain
-    return history
 
 
 def symbol(component: int) -> str:

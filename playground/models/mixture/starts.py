@@ -9,8 +9,9 @@ from playground.core.arrays import Floats, Ints, squared_distances, stable_order
 from playground.core.caching import cached_property
 from playground.core.progress import checkpoint
 from playground.models.kmeans.algorithm import lloyd
+from playground.models.mixture.algorithm import maximise
 from playground.numerics.centres import distances
-from playground.numerics.mixtures import Components
+from playground.numerics.mixtures import MOST_STACKED_INPUTS, Components
 
 _LLOYD_ROUNDS = 10
 _SAMPLE, _REFINEMENTS = 120, 5
@@ -26,16 +27,39 @@ class Starts:
     seed: int
     k: int
     placed: Floats  # the means that the user gave, if any
-    whole: Components  # one Gaussian, fitted to all the points
-    floor: float  # the least variance
+    covariance: str
+    restarts: int
 
-    def of(self, attempts: Ints) -> Components:
-        """A mixture for each attempt.
+    @property
+    def by_hand(self) -> bool:
+        return len(self.placed) > 0
 
-        Where ellipses can tilt, odd attempts measure distance by the shape of neighbourhoods.
+    @property
+    def count(self) -> int:
+        return 1 if self.by_hand else self.restarts
+
+    @cached_property
+    def whole(self) -> Components:
+        """One Gaussian, fitted to all the points."""
+        return maximise(self.x, np.ones((1, len(self.x))), self.covariance, 0.0)
+
+    def of(self, some: slice) -> Components:
+        """A mixture for each of these attempts, with no floor under its variances yet."""
+        attempts = np.arange(self.count)[some]
+        # Another floor will want them again, but among many inputs they are too large to keep.
+        kept = len(attempts) == self.count and self.x.shape[1] <= MOST_STACKED_INPUTS
+        return self._all if kept else self._mixtures(attempts)
+
+    @cached_property
+    def _all(self) -> Components:
+        return self._mixtures(np.arange(self.count))
+
+    def _mixtures(self, attempts: Ints) -> Components:
+        """Where ellipses can tilt, odd attempts measure distance by the shape of neighbourhoods.
+
         That parts long clusters that lie side by side, which round ones would cut across.
         """
-        count, d, full = len(attempts), self.x.shape[1], self.whole.axes is not None
+        count, d, full = len(attempts), self.x.shape[1], self.covariance == "full"
         means, variances = np.empty((2, count, self.k, d))
         axes = np.tile(np.eye(d), (count, self.k, 1, 1)) if full else None
         tilted = (attempts % 2 == 1) & full
@@ -47,7 +71,7 @@ class Starts:
             means[tilted] = found * np.sqrt(shape) @ along.T
             variances[tilted], axes[tilted] = widths * shape, along
         weights = np.full((count, self.k), 1 / self.k)
-        return Components(weights, means, axes, np.maximum(variances, self.floor), variances)
+        return Components(weights, means, axes, variances, variances)
 
     @cached_property
     def _neighbourhood(self) -> tuple[Floats, Floats]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask, batches
 from playground.core.caching import cached_property
+from playground.numerics.memory import reuse_freed_pages
 from playground.numerics.trees.nodes import Trees
 from playground.numerics.trees.sums import Tally, class_squares, running_table
 
@@ -23,7 +24,6 @@ _FINENESS = 2.0**36
 # A threshold is this share of the way across its gap. A value just halfway then always goes left.
 _HALFWAY = 0.5 + 1e-10
 _FEW_VALUES = 256
-_LARGE_BLOCK = 16_000_000  # bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,9 +109,7 @@ class Level:
     @classmethod
     def roots(cls, points: Points, repeats: Array, numbers: Ints) -> Self:
         """`repeats` is trees × N, and `numbers` names the trees."""
-        # Once glibc has freed a block this large, it keeps the memory of smaller ones for reuse.
-        # Otherwise a third of the time goes on asking the system for the same pages at each level.
-        np.empty(_LARGE_BLOCK, np.uint8)
+        reuse_freed_pages()
         node, rows = np.nonzero(repeats)
         keys = (numbers.astype(np.int64) + 1) << 40
         return cls(points, rows, repeats[node, rows].astype(float), node, numbers, keys)
