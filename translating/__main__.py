@@ -4,7 +4,7 @@ import sys
 
 from playground.core.messages import in_english
 from playground.core.text import quoted
-from translating.catalogues import TRANSLATED, entries, forms, is_done, updated, write
+from translating.catalogues import TRANSLATED, entries, forms, is_done, updated, write, write_keys
 from translating.checks import faults
 from translating.sources import DOMAINS
 
@@ -22,6 +22,8 @@ def main() -> int:
                     message.flags.add("fuzzy")  # a wrong placeholder would raise in the app
                     wrong += 1
             write(catalogue, code, domain)
+            if domain == "program":
+                write_keys(catalogue, code)
             done = sum(map(is_done, entries(catalogue)))
             print(f"{code}/{domain}.po: {done:,} of {len(catalogue):,} translated")
     return 1 if wrong else 0

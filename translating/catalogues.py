@@ -1,12 +1,18 @@
 """Reads, updates and compiles the .po files."""
 
+import subprocess
+import sysconfig
 from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from babel.messages import Catalog, Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from playground.core.messages import LANGUAGES, LOCALE
+from translating.sources import KEY
 
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
 _DATE = datetime(2027, 1, 1, tzinfo=UTC)  # fixed, so that a file changes only when its texts do
@@ -49,6 +55,22 @@ def write(catalogue: Catalog, code: str, domain: str) -> None:
         write_po(file, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
     with (LOCALE / code / f"{domain}.mo").open("wb") as file:
         write_mo(file, catalogue)
+
+
+def write_keys(catalogue: Catalog, code: str) -> None:
+    """Qt writes the keys in menus itself, so it gets their names in its own format."""
+    root = Element("TS", language=code)
+    context = SubElement(root, "context")
+    SubElement(context, "name").text = "QShortcut"
+    for key in (each for each in entries(catalogue) if each.context == KEY and is_done(each)):
+        message = SubElement(context, "message")
+        SubElement(message, "source").text = str(key.id)
+        SubElement(message, "translation").text = str(key.string)
+    with TemporaryDirectory() as folder:
+        source, compiled = Path(folder, "keys.ts"), LOCALE / code / "keys.qm"
+        source.write_bytes(tostring(root, "utf-8"))
+        lrelease = Path(sysconfig.get_path("scripts"), "pyside6-lrelease")
+        subprocess.run([lrelease, "-silent", source, "-qm", compiled], check=True)
 
 
 def entries(catalogue: Catalog) -> list[Message]:

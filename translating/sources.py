@@ -36,6 +36,10 @@ ARGPARSE = (
     "invalid choice: %(value)r (choose from %(choices)s)",
 )
 
+# Qt's own catalogues leave some of these in English, or name them as no keyboard does.
+KEY = "a key's name"
+_KEYS = "Shift", "Backspace", "Return", "Home", "PgUp", "PgDown"
+
 
 def _calls(file: BinaryIO, *_: Any, **__: Any) -> Iterator[tuple[int, str, tuple, list]]:
     """An extractor for Babel. Its own reads tokens, and misses a call inside an f-string."""
@@ -54,6 +58,8 @@ def program() -> Catalog:
             template.add(text, locations=place, context=context)
     for text in ARGPARSE:
         template.add(text, locations=[("argparse", None)])
+    for text in _KEYS:
+        template.add(text, locations=[("Qt", None)], context=KEY)
     return template
 
 

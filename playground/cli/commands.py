@@ -53,6 +53,7 @@ def sweep(options: Namespace) -> None:
     values = None if options.values is None else options.values.split(",")
     experiment = experiment_from(options)
     figures = sweep_summary(experiment, options.over, values)
+    method = figures.pop("method")  # "chosen_by" in the user's language
     _save(edits.set_display(experiment, chart="complexity", over=figures["over"]), options)
     if options.json:
         _print_json(figures)
@@ -65,7 +66,7 @@ def sweep(options: Namespace) -> None:
     rows = zip(*curves.values(), strict=True)
     _print_table([list(curves), *([_readable(value) or "-" for value in row] for row in rows)])
     value = _readable(figures["best"]) or tr("none")
-    best = tr("{value} (by {measure})", value=value, measure=figures["chosen_by"])
+    best = tr("{value} (by {measure})", value=value, measure=method) if method else value
     _print_table([("best", best), *(("warning", text) for text in figures["warnings"])])
 
 

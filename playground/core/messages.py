@@ -96,6 +96,11 @@ def tr(message: str, /, **values: object) -> str:
     return _filled(text, values) if values else text
 
 
+def tr_if_marked(name: str) -> str:
+    """For a name that is either the user's own, or one that `tr_later` gave a context."""
+    return tr(name) if isinstance(name, _InContext) else name
+
+
 def trn(singular: str, plural: str, count: int, /, **values: object) -> str:
     """The form of a message that suits the count, which it may quote as {count:,}."""
     return _filled(catalogue().ngettext(singular, plural, count), {"count": count, **values})

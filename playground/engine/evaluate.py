@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
+from playground.core.data.names import shown_columns
 from playground.core.errors import NeedsPoints, PlaygroundError, TooManyPoints
 from playground.core.marks import Detail, Formula, Note, Table
 from playground.core.messages import tr
@@ -164,10 +165,12 @@ def _detailed(report: Report) -> Report:
     experiment, trained = report.experiment, report.require()
     formulas = _formulas(experiment)
     ahead = len(formulas) if len(formulas) <= 3 else 2  # many would push the figures out of sight
-    units = map(Note, meanings(experiment.data.axes)[:_MOST_INPUTS_LISTED])
+    units = map(
+        Note, meanings(shown_columns(experiment.data, experiment.data.axes))[:_MOST_INPUTS_LISTED]
+    )
     details = (*formulas[:ahead], *units, *trained.display.details(), *formulas[ahead:])
     details += tuple(map(Note, view_legend(experiment.model.used_kernel)))
-    details += _standardising(trained.learned.problem)
+    details += _standardising(trained.display.problem)
     return replace(report, details=details, brief=False)
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from playground.core.caching import cached_property
 from playground.core.data.dataset import Dataset, Role
+from playground.core.data.names import marked_column
 from playground.core.data.recipe import Recipe
 from playground.core.messages import tr_later
 from playground.core.params import Choice, Number, Scale, Settings, declare
@@ -131,7 +132,7 @@ class Experiment:
     def __post_init__(self) -> None:
         """Views look for their inputs among those of this data, whatever has changed."""
         if (kernel := self.model.used_kernel) is not None and kernel.has_views:
-            names = [column.name for column in self.data.input_columns(self.task)]
+            names = [marked_column(self.data, c.name) for c in self.data.input_columns(self.task)]
             object.__setattr__(self, "model", self.model.set("kernel", kernel.on_inputs(names)))
 
     @property

@@ -7,6 +7,7 @@ from functools import cache, partial
 
 import numpy as np
 
+from playground.core.data.names import shown_classes
 from playground.core.data.recipe import Recipe
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr, tr_later
@@ -40,7 +41,9 @@ class Measure:
         if self.setting in experiment.model.params():
             return tr(experiment.model.declaration(self.setting).label)
         symbol = experiment.model.objective if isinstance(experiment.model, Iterative) else ""
-        return tr(self.title, last=quoted(experiment.data.classes[-1]), symbol=symbol).strip()
+        return tr(
+            self.title, last=quoted(shown_classes(experiment.data)[-1]), symbol=symbol
+        ).strip()
 
     def things(self, experiment: Experiment) -> str:
         """What it counts, such as "points". It is empty for a degree, or an error."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from playground.core.data.columns import IDENTIFIES
 from playground.core.data.dataset import Role
+from playground.core.data.names import shown_classes, shown_column, shown_columns
 from playground.core.errors import TooManyPoints
 from playground.core.messages import tr, trn
 from playground.core.text import listed, number, quoted, shortened
@@ -72,7 +73,7 @@ def _moved_threshold(experiment: Experiment) -> Notice | None:
         return None
     text = tr(
         "The threshold is moved: it predicts {name} where that scores {least} or more.",
-        name=quoted(experiment.data.classes[threshold.positive]),
+        name=quoted(shown_classes(experiment.data)[threshold.positive]),
         least=number(threshold.value),
     )
     return Notice("hint", text, tr("Reset"), partial(edits.set_threshold, threshold=None))
@@ -88,7 +89,7 @@ def uneven_spreads(experiment: Experiment) -> Notice | None:
     pairs = (uneven_inputs(experiment.data, experiment.task, view) for view in views)
     if (pair := next(filter(None, pairs), None)) is None:
         return None
-    wide, narrow = pair
+    wide, narrow = shown_columns(experiment.data, pair)
     text = tr(
         "{wide} spreads {times} times as widely as {narrow}, so it all but decides every "
         "distance. Standardising gives each input an equal say.",
@@ -147,7 +148,7 @@ def _narrowed_views(before: Experiment, after: Experiment) -> Notice | None:
     if left == before.model or kernel_name(expected) != kernel_name(new):
         return None
     viewed = dict.fromkeys(name for view in views_in(old).values() for name in view.labels)
-    if not (lost := [quoted(name) for name in viewed if name not in names]):
+    if not (lost := [quoted(shown_column(before.data, n)) for n in viewed if n not in names]):
         return None
     if new.has_views:
         text = tr("The views no longer have {inputs}. Undo goes back.", inputs=listed(lost, 3))

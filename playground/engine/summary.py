@@ -46,7 +46,7 @@ def summary(report: Report, cross_validate: bool = False) -> dict[str, Any]:
         **_samples(report, validated),
         "irreducible_error": irreducible_error(experiment),
         **(_class_figures(report) if task is Task.CLASSIFICATION else {}),
-        **trained.display.summary(),
+        **trained.summary(),
         "converged": trained.fit.converged,
         "warnings": list(dict.fromkeys([*warnings, *validated.notes])),
     }
@@ -146,6 +146,7 @@ def sweep_summary(
         **curves,
         "best": None if result.best is None else checked[result.best],
         "chosen_by": result.judge.name,
+        "method": result.judge.label,
         "warnings": notes,
     }
     return dict(strict(figures))

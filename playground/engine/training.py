@@ -11,6 +11,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.data.dataset import Column, Dataset, Role, domains
+from playground.core.data.names import shown_classes, shown_columns, shown_target
 from playground.core.data.scaler import Scaler
 from playground.core.data.storage import MOST_AS_FLOATS, AsFloats
 from playground.core.errors import PlaygroundError
@@ -207,8 +208,23 @@ class FitAtStep:
 
     @cached_property
     def display(self) -> ModelDisplay[Any, Any]:
+        """It names columns and classes in the user's language."""
+        experiment, problem = self.learned.experiment, self.learned.problem
+        data, model = experiment.data, experiment.model
+        columns = shown_columns(data, problem.columns)
+        worded = replace(
+            problem,
+            classes=shown_classes(data),
+            input_names=tuple(column.name for column in columns),
+            columns=columns,
+            target=shown_target(data, experiment.task),
+        )
+        return display_of(model)(model, self.fit, worded)
+
+    def summary(self) -> dict[str, Any]:
+        """The model's own figures, with the names that files have."""
         model = self.learned.experiment.model
-        return display_of(model)(model, self.fit, self.learned.problem)
+        return display_of(model)(model, self.fit, self.learned.problem).summary()
 
     @property
     def scaler(self) -> Scaler:

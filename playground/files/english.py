@@ -1,4 +1,4 @@
-"""Scripts and sheets of marks are in English, so that they are the same for everyone."""
+"""Scripts, CSV and sheets of marks are in English, so that they are the same for everyone."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -1,6 +1,6 @@
 """A built kernel written out with its parts' numbers, in plain text or in LaTeX."""
 
-from playground.core.messages import tr
+from playground.core.messages import tr, tr_later
 from playground.core.text import listed, subscript
 from playground.kernels.algebra import (
     Composed,
@@ -16,13 +16,33 @@ from playground.kernels.algebra import (
 from playground.kernels.base import Kernel
 from playground.kernels.views import View, views_in
 
+# Those of the names that users type which are English words.
+_WORDS = (
+    tr_later("linear", "a kernel's name"),
+    tr_later("poly", "a kernel's name"),
+    tr_later("sigmoid", "a kernel's name"),
+    tr_later("spectrum", "a kernel's name"),
+    tr_later("subsequence", "a kernel's name"),
+    tr_later("subtree", "a kernel's name"),
+    tr_later("walk", "a kernel's name"),
+    tr_later("sum", "a kernel's name"),
+    tr_later("product", "a kernel's name"),
+    tr_later("scaled", "a kernel's name"),
+    tr_later("normalize", "a kernel's name"),
+    tr_later("compose", "a kernel's name"),
+)
+
+
+def _word(kernel: Kernel) -> str:
+    return next((tr(word) for word in _WORDS if word == kernel.name), kernel.name)
+
 
 def kernel_name(kernel: Kernel) -> str:
     """Without its settings, such as sum(linear, rbf)."""
     inside = ", ".join(map(kernel_name, kernel.parts))
     if isinstance(kernel, View):
-        return f"{inside}[{listed(kernel.labels)}]"
-    return f"{kernel.name}({inside})" if inside else kernel.name
+        return f"{inside}[{listed(kernel.shown_labels)}]"
+    return f"{_word(kernel)}({inside})" if inside else _word(kernel)
 
 
 def view_legend(kernel: Kernel | None) -> list[str]:
@@ -30,7 +50,7 @@ def view_legend(kernel: Kernel | None) -> list[str]:
     if kernel is None:
         return []
     return [
-        tr("View {tag}: {inputs}.", tag=view_tag(kernel, place), inputs=listed(view.labels))
+        tr("View {tag}: {inputs}.", tag=view_tag(kernel, place), inputs=listed(view.shown_labels))
         for place, view in views_in(kernel).items()
     ]
 
@@ -61,7 +81,7 @@ def outline(kernel: Kernel, place: Place = ()) -> str:
         case View():
             inner = f"({parts[0]})" if node.parts[0].parts else parts[0]
             return f"{inner}[{view_tag(kernel, place)}]"
-    return f"{node.name}({', '.join(parts)})" if parts else f"k{subscript(tags(kernel)[place])}"
+    return f"{_word(node)}({', '.join(parts)})" if parts else f"k{subscript(tags(kernel)[place])}"
 
 
 def kernel_formulas(kernel: Kernel) -> list[str]:

@@ -11,7 +11,7 @@ from playground.core.caching import cached_property
 from playground.core.data.kinds import Kind, kind_of
 from playground.core.errors import PlaygroundError
 from playground.core.inputs import Inputs, indices_of
-from playground.core.messages import tr, tr_later
+from playground.core.messages import tr, tr_if_marked, tr_later
 from playground.core.text import quoted
 from playground.kernels.algebra import Combination, Place, Product, Sum, inputs_at, is_outer, walk
 from playground.kernels.base import Kernel
@@ -45,8 +45,13 @@ class View(Combination):
     @property
     def labels(self) -> list[str]:
         """The names of its inputs, as far as they are known."""
-        by_position: dict[int | str, str] = dict(enumerate(self.names, start=1))
-        return [by_position.get(each, str(each)) for each in self.inputs]
+        known: dict[int | str, str] = {name: name for name in self.names}
+        known.update(enumerate(self.names, start=1))
+        return [known.get(each, str(each)) for each in self.inputs]
+
+    @property
+    def shown_labels(self) -> list[str]:
+        return list(map(tr_if_marked, self.labels))
 
     def on_inputs(self, names: Sequence[str]) -> Self:
         told = replace(self, names=tuple(names))

@@ -141,11 +141,13 @@ class KernelClassifier(Classifier):
         return low + (high - low) * (f > 0)
 
 
-def explained(fit: KernelClassifier, query: Array, f: Expansion, preface: str = "") -> Explanation:
+def explained(
+    fit: KernelClassifier, names: Sequence[str], query: Array, f: Expansion, preface: str = ""
+) -> Explanation:
     """The class at one query, by the terms of the f that decided it."""
     points, weights = fit.problem.inputs, f.for_all(len(fit.problem))
     value = expand(fit.kernel, query, points, weights)[0] + f.bias
-    name = quoted(fit.problem.classes[fit.predict(query)[0]])
+    name = quoted(names[fit.predict(query)[0]])
     result = listed_numbers([f"f = {number(value, 3)}", f"b = {number(f.bias, 3)} → {name}"])
     why = tr("The threshold decides.") if fit.threshold else ""
     verdict = " ".join(filter(None, (preface, why, result)))

@@ -46,6 +46,7 @@ from playground.ui.state.viewport import Viewport
 from playground.ui.theme import DARK, LIGHT, Theme, system_theme
 from playground.ui.truth.samples import AnotherSample
 from playground.ui.widgets.basic import configured, keep_icon, literal, tool_button
+from playground.ui.widgets.terms import offer_terms
 
 if TYPE_CHECKING:
     from playground.ui.editor.panel import LessonEditor
@@ -315,6 +316,7 @@ class Commands(QObject):
         keys = tr("Keyboard shortcuts")
         add(tr("&Keyboard shortcuts"), lambda: page(keys, shortcuts(self._window)), "F1")
         add(tr("&Glossary"), self._show_glossary)
+        add(tr("&What is this?"), partial(offer_terms, self._store, self._window), "Shift+F1")
         credit = add(tr("&About and credits"), lambda: page(tr("About ML Playground"), about()))
         credit.setMenuRole(QAction.MenuRole.AboutRole)
 

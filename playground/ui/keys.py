@@ -11,6 +11,7 @@ ENTERS = Qt.Key.Key_Return, Qt.Key.Key_Enter
 # None has punctuation, which many layouts put behind a modifier. Qt's Ctrl is ⌘ on macOS.
 WITHOUT_FN = {
     "F1": "Ctrl+K",
+    "Shift+F1": "Ctrl+Shift+K",
     "F2": "Ctrl+R",
     "Shift+F2": "Ctrl+Shift+X",
     "Ctrl+Shift+F2": "Ctrl+Shift+Y",

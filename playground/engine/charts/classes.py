@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from playground.core.arrays import Ints
+from playground.core.data.names import shown_classes
 from playground.core.marks import Axis, Curve, Dots, Field, Figure, Label, Mark, outline
 from playground.core.messages import tr, tr_later
 from playground.core.task import Task
@@ -59,7 +60,7 @@ class ConfusionChart(_OfTheFit[Confusion]):
         report = evaluate(question, report)
         report.require()
         classes, counts = confusion(report, judged_on(report))
-        names = [question.data.classes[c] for c in classes]
+        names = [shown_classes(question.data)[c] for c in classes]
         yield Confusion(classes, names, counts, _rows_text(report))
 
     def plot(self, answer: Confusion, experiment: Experiment) -> Plot:
@@ -147,7 +148,7 @@ class RocChart(_OfTheFit[RocAnswer]):
     def options(self, experiment: Experiment) -> list[Option]:
         data = experiment.data
         present = np.unique(data.labels[data.labels >= 0]).tolist()
-        choices = tuple((c, data.classes[c]) for c in present)
+        choices = tuple((c, shown_classes(data)[c]) for c in present)
         return [Option("positive", tr("Positive class"), choices, self._positive(experiment))]
 
     def question(self, experiment: Experiment) -> Experiment:
@@ -170,7 +171,7 @@ class RocChart(_OfTheFit[RocAnswer]):
         yield RocAnswer(positive, curve, _rows_text(report), now, precision)
 
     def plot(self, answer: RocAnswer, experiment: Experiment) -> Plot:
-        name = quoted(experiment.data.classes[answer.positive])
+        name = quoted(shown_classes(experiment.data)[answer.positive])
         if answer.curve is None:
             why = tr("The AUC is undefined without both {name} and another class.", name=name)
             return Plot(note=f"{answer.rows} {why}")

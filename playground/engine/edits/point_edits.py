@@ -14,7 +14,7 @@ from playground.core.data.dataset import (
     Grouping,
     Role,
 )
-from playground.core.data.names import OWN_NAMES
+from playground.core.data.names import OWN_NAMES, shown_classes, shown_column
 from playground.core.data.storage import same_cells
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
@@ -182,9 +182,10 @@ def rename_axis(experiment: Experiment, axis: int, name: str) -> Experiment:
     """`axis` counts the used columns."""
     live, name = experiment.data, " ".join(name.split())
     old = live.axes[axis].title
-    if not name or name == old:
+    if name in ("", old, shown_column(live, old)):
         return experiment
-    if name in [c.title for c in live.columns] + [g.name for g in live.groupings]:
+    taken = [c.title for c in live.columns] + [g.name for g in live.groupings]
+    if name in taken or name in (shown_column(live, each) for each in taken):
         raise PlaygroundError(tr("Another column is already called {name}.", name=quoted(name)))
 
     def renamed(data: Dataset) -> Dataset:
@@ -202,9 +203,10 @@ def rename_axis(experiment: Experiment, axis: int, name: str) -> Experiment:
 
 def rename_class(experiment: Experiment, label: int, name: str) -> Experiment:
     classes, name = list(experiment.data.classes), " ".join(name.split())
-    if not name or name == classes[label]:
+    shown = shown_classes(experiment.data)
+    if name in ("", classes[label], shown[label]):
         return experiment
-    if name in classes:
+    if name in classes or name in shown:
         raise PlaygroundError(tr("Another class is already called {name}.", name=quoted(name)))
     classes[label] = name
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.core.data.dataset import Dataset, Role
 from playground.core.data.kinds import Kind
+from playground.core.data.names import shown_column
 from playground.core.data.recipe import MAX_GENERATED, Recipe
 from playground.core.data.targets import hills
 from playground.core.errors import PlaygroundError
@@ -227,7 +228,7 @@ def _refuse_leak(data: Dataset, task: Task, used: tuple[int, ...]) -> None:
     else:
         inputs, target = used, class_columns(data) if data.learns_classes(task) else []
     if leaks := named_columns(data, set(inputs) & set(target)):
-        name = quoted(next(iter(leaks)))
+        name = quoted(shown_column(data, next(iter(leaks))))
         raise PlaygroundError(tr("{column} cannot be both an input and the target.", column=name))
 
 

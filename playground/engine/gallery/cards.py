@@ -7,6 +7,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, stable_order
 from playground.core.data.dataset import Dataset, Role
+from playground.core.data.names import shown_classes, shown_columns
 from playground.core.marks import Dots, Mark
 from playground.core.messages import tr, trn
 from playground.core.structures.objects import Object
@@ -65,7 +66,7 @@ def _thing(data: Dataset, task: Task, item: Array) -> Object | Floats:
         return item
     if data.shows_images and len(item) == len(data.used):
         return image_of(data, item)
-    shown = variables(data.input_columns(task), data.columns)
+    shown = variables(*(shown_columns(data, c) for c in (data.input_columns(task), data.columns)))
     pairs = [f"{each.name} {each.brief(item)}" for each in shown[:_MOST_VALUES]]
     return listed_numbers(pairs + ["…"] * (len(shown) > _MOST_VALUES))
 
@@ -78,7 +79,7 @@ def _card(report: Report, row: int) -> Card:
     label = int(data.labels[row])
     if label >= 0 and (shows_classes(report.experiment) or data.labels.any()):
         group = label if shows_classes(report.experiment) else -1
-        return replace(card, caption=data.classes[label], group=group)
+        return replace(card, caption=shown_classes(data)[label], group=group)
     return card
 
 
@@ -149,11 +150,11 @@ def _with_pair_marked(report: Report, map_: Map, pair: Ints) -> Gallery:
 def _cell(report: Report, map_: Map, true: int, predicted: int) -> Gallery:
     data, score = report.experiment.data, report.scores[judged_on(report)]
     rows = score.rows[(data.labels[score.rows] == true) & (score.predictions == predicted)]
-    values = {"count": len(rows), "true": quoted(data.classes[true])}
+    values = {"count": len(rows), "true": quoted(shown_classes(data)[true])}
     if true == predicted:
         text = tr("{count:,} of class {true}, rightly predicted.", **values)
     else:
-        taken = quoted(data.classes[predicted])
+        taken = quoted(shown_classes(data)[predicted])
         text = tr("{count:,} of class {true}, taken for {taken}.", taken=taken, **values)
     return Gallery(text, _cards(report, rows), _left_off(report, map_, rows, "lit"))
 
@@ -236,9 +237,13 @@ def _about(report: Report, map_: Map, query: Array, row: int | None) -> Gallery:
     secret = experiment.display.hide_test and row in report.split.test
     if task is Task.CLASSIFICATION:
         if row is None:
-            subject = replace(subject, caption=f"→ {data.classes[predicted]}", group=int(predicted))
+            subject = replace(
+                subject, caption=f"→ {shown_classes(data)[predicted]}", group=int(predicted)
+            )
         elif predicted != data.labels[row] and not secret:
-            subject = replace(subject, caption=f"{subject.caption} → {data.classes[predicted]}")
+            subject = replace(
+                subject, caption=f"{subject.caption} → {shown_classes(data)[predicted]}"
+            )
     elif (centres := trained.handles()) is not None:
         extra = [_made_up(report, centres[predicted], f"μ{predicted + 1}", predicted)]
     cards = [

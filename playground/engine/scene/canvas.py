@@ -8,7 +8,7 @@ import numpy as np
 
 from playground.core.arrays import Floats, Ints, Mask, grid_nodes
 from playground.core.data.dataset import Column, Dataset, Role
-from playground.core.data.names import shown_column
+from playground.core.data.names import shown_columns
 from playground.core.data.scaler import Scaler
 from playground.core.marks import (
     Axis,
@@ -200,8 +200,9 @@ def _line(trained: FitAtStep, view: View, points: Floats) -> Floats:
 
 
 def _axis_of(data: Dataset, column: Column, low: float, high: float) -> Axis:
+    (column,) = shown_columns(data, [column])
     if column.levels is None:
-        return Axis(shown_column(data, column.name), low, high, dates=column.dates)
+        return Axis(column.name, low, high, dates=column.dates)
     names = (shortened(level or tr("other"), _LONGEST_LEVEL) for level in column.levels)
     return Axis(column.title, low, high, tuple(zip((0.0, 1.0), names, strict=True)))
 
@@ -212,7 +213,7 @@ def _axes(experiment: Experiment, box: Box) -> tuple[Axis, Axis]:
         return _axis_of(data, data.axes[0], *box[:2]), _axis_of(data, data.axes[1], *box[2:])
     count = len(data.input_columns(task))
     if shows_useful_inputs(experiment):
-        first, second = (column.name for column in data.input_columns(task)[:2])
+        first, second = (c.name for c in shown_columns(data, data.input_columns(task)[:2]))
         across = tr("{name} (the 2 useful inputs of {count:,} are shown)", name=first, count=count)
         return Axis(across, *box[:2]), Axis(second, *box[2:])
     if data.objects is not None:

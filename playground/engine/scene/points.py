@@ -6,6 +6,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, Mask
 from playground.core.data.dataset import FIRST_FRESH_ID, Role
+from playground.core.data.names import shown_classes, shown_column, shown_target
 from playground.core.marks import (
     Dots,
     Key,
@@ -136,13 +137,13 @@ def class_keys(experiment: Experiment, report: Report | None) -> list[Key]:
     data = experiment.data
     if shows_classes(experiment):
         present = np.unique(data.labels[data.labels >= 0]).tolist()[:_MOST_KEYS]
-        return [Key(data.classes[label], "train", label) for label in present]
+        return [Key(shown_classes(data)[label], "train", label) for label in present]
     if not shades_targets(experiment):
         return []
-    column = data.target_column(experiment.task)
-    name = (column or data.groupings[data.grouping]).name
+    column = shown_target(data, experiment.task)
+    name = column.name if column else shown_column(data, data.groupings[data.grouping].name)
     if (shades := grade_shades(experiment)) is not None:
-        (lowest, first), *others = sorted(zip(shades.tolist(), data.classes, strict=True))
+        (lowest, first), *others = sorted(zip(shades.tolist(), shown_classes(data), strict=True))
         named = (lowest, tr("Grade {name}", name=first)), *others
         return [Key(text, "train", shade) for shade, text in named]
     if report and report.trained:

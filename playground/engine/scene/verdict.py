@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
-from playground.core.data.names import shown_column
+from playground.core.data.names import shown_classes, shown_columns, shown_target
 from playground.core.messages import tr, trn
 from playground.core.task import Task
 from playground.core.text import listed_numbers, local, number, subscript
@@ -61,7 +61,7 @@ def _answer(trained: FitAtStep, query: Array, why: Explanation) -> Verdict:
     if experiment.task is Task.CLASSIFICATION:
         remark = "" if trained.threshold is None else tr("The threshold decides.")
         bars = _bars(trained, query, why, int(value))
-        return Verdict(class_name(data.classes[value]), int(value), bars, remark)
+        return Verdict(class_name(shown_classes(data)[value]), int(value), bars, remark)
     if experiment.task is Task.RANKING:
         scores = trained.fit.predict(trained.learned.problem.inputs)
         below = int(np.count_nonzero(scores < value))
@@ -73,7 +73,7 @@ def _answer(trained: FitAtStep, query: Array, why: Explanation) -> Verdict:
             count=len(scores),
         )
         return Verdict(tr("Rank {rank:,}", rank=rank), remark=remark)
-    if (target := data.target_column(experiment.task)) is not None:
+    if (target := shown_target(data, experiment.task)) is not None:
         answer = tr("Fit: {value}", value=estimate_text(target, value))
         if isinstance(trained.fit, Uncertain):
             (std,) = trained.fit.std(trained.scaler.apply(query))
@@ -83,7 +83,7 @@ def _answer(trained: FitAtStep, query: Array, why: Explanation) -> Verdict:
                 answer = in_days if target.dates else tr("Fit: {value} ± {margin}", **shown)
         if not data.is_plane:
             return Verdict(answer, remark=tr("predicted {target}", target=target.name))
-        (x,) = variables(data.axes[:1], data.columns)
+        (x,) = variables(shown_columns(data, data.axes[:1]), shown_columns(data, data.columns))
         where = {"target": target.name, "name": x.name, "x": x.brief(query[0])}
         return Verdict(answer, remark=tr("predicted {target} at {name} = {x}", **where))
     if experiment.task is Task.PROJECTION:
@@ -99,7 +99,8 @@ def _answer(trained: FitAtStep, query: Array, why: Explanation) -> Verdict:
         return Verdict(_cluster_name(value), int(value), bars)
     if (centres := trained.handles()) is None:
         return Verdict(_cluster_name(value), int(value))
-    place = listed_numbers(map(estimate_text, data.axes, centres[value])) if data.is_plane else ""
+    axes = shown_columns(data, data.axes)
+    place = listed_numbers(map(estimate_text, axes, centres[value])) if data.is_plane else ""
     remark = tr("at ({place})", place=place) if place else ""
     return Verdict(tr("Centre {mu}", mu=f"μ{subscript(value + 1)}"), int(value), remark=remark)
 
@@ -118,9 +119,9 @@ def outcome_text(report: Report, row: int) -> str:
     """A row's number or grade, and what the fit makes of it."""
     data, task = report.experiment.data, report.experiment.task
     named = data.learns_classes(task) and data.groupings[data.grouping].numbers is None
-    column = data.target_column(task)
+    column = shown_target(data, task)
     target = estimate_text(column, data.targets(task)[row])
-    target = data.classes[data.labels[row]] if named else target
+    target = shown_classes(data)[data.labels[row]] if named else target
     (value,) = _predictions(report, np.array([row]))
     if np.isnan(value):
         return target
@@ -132,8 +133,8 @@ def outcome_text(report: Report, row: int) -> str:
 def in_order(report: Report, rows: Ints) -> tuple[Ints, str]:
     """The rows as a gallery lists them, and the line that explains their captions."""
     data, task = report.experiment.data, report.experiment.task
-    column = data.target_column(task)
-    name = shown_column(data, column.name) if column else tr("grade")
+    column = shown_target(data, task)
+    name = column.name if column else tr("grade")
     if task is Task.REGRESSION:
         return rows, tr("Each shows its {name}: true → predicted. Click one.", name=name)
     text = tr("Each shows its {name} → its score f, highest f first. Click one.", name=name)
@@ -141,7 +142,7 @@ def in_order(report: Report, rows: Ints) -> tuple[Ints, str]:
 
 
 def _bars(trained: FitAtStep, query: Array, why: Explanation, winner: int) -> tuple[Bar, ...]:
-    fit, names = trained.fit, trained.learned.experiment.data.classes
+    fit, names = trained.fit, shown_classes(trained.learned.experiment.data)
     if not isinstance(fit, Classifier):
         return ()
     shares: Floats

@@ -13,6 +13,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
+from playground.core.data.names import shown_classes
 from playground.core.errors import NeedsPoints, PlaygroundError
 from playground.core.messages import tr
 from playground.core.progress import checkpoint
@@ -101,7 +102,7 @@ class Folding:
                 notes.append(
                     tr(
                         "{name} has one training point, so it is always wrong when it is held out.",
-                        name=quoted(experiment.data.classes[lone[0]]),
+                        name=quoted(shown_classes(experiment.data)[lone[0]]),
                     )
                 )
         held = pool[folds < count]

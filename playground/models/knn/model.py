@@ -65,7 +65,7 @@ class KNN(VotingModel, WarmStart):
     search: str = declare(
         "exact",
         Choice(
-            tr_later("Search"),
+            tr_later("Search", "how neighbours are found"),
             tr_later("Approximate may miss a neighbour."),
             _SEARCHES,
         ),

@@ -164,8 +164,8 @@ class EvenMix(MKL):
 
 def _brief(term: Kernel) -> str:
     if isinstance(term, View):
-        return f"{listed(term.labels, 4)} ({kernel_name(term.of[0])})"
-    return kernel_name(term) if term.has_views else str(term)
+        return f"{listed(term.shown_labels, 4)} ({kernel_name(term.of[0])})"
+    return kernel_name(term) if term.has_views or str(term) == term.name else str(term)
 
 
 def _terms(kernel: Kernel) -> list[Kernel]:

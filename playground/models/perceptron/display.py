@@ -114,7 +114,9 @@ class PerceptronDisplay(ModelDisplay[Perceptron, PerceptronFit]):
     def explain(self, point: Array) -> Explanation:
         fit, query = self.fit, as_inputs(point, self.problem.inputs)
         winner = fit.classes.searchsorted(fit.predict(query)[0])
-        return explained(fit, query, fit.functions[winner if len(fit.classes) > 2 else 0])
+        return explained(
+            fit, self.problem.classes, query, fit.functions[winner if len(fit.classes) > 2 else 0]
+        )
 
 
 def _arrow(tail: Floats, tip: Floats, view: View) -> Floats:

@@ -144,7 +144,7 @@ class SVMDisplay(ModelDisplay[AModel, AnSVMFit]):
     def explain(self, point: Array) -> Explanation:
         fit, query = self.fit, as_inputs(point, self.problem.inputs)
         if len(fit.machines) == 1:
-            found = explained(fit, query, fit.functions[0])
+            found = explained(fit, self.problem.classes, query, fit.functions[0])
             (f,) = fit.decisions(query)
             if found.remark or fit.threshold is not None or fit.midway:
                 return found
@@ -169,7 +169,9 @@ class SVMDisplay(ModelDisplay[AModel, AnSVMFit]):
             for m, f in zip(fit.machines, decisions, strict=True)
         ]
         votes = np.bincount(wins, minlength=len(fit.classes))
-        found = replace(explained(fit, query, closest.function, preface), votes=votes)
+        found = replace(
+            explained(fit, self.problem.classes, query, closest.function, preface), votes=votes
+        )
         if found.remark or fit.threshold is not None:
             return found
         tie = np.sum(votes == votes.max()) > 1

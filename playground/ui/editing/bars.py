@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
+from playground.core.data.names import shown_classes
 from playground.core.messages import tr, trn
 from playground.ui.canvas.interaction import Canvas
 from playground.ui.canvas.stage import Stage
@@ -137,7 +138,7 @@ class GroupBar(_Bar):
             return
         self._listed = state
         self._classes.clear()
-        for index, name in enumerate(store.experiment.data.classes):
+        for index, name in enumerate(shown_classes(store.experiment.data)):
             icon = QIcon(sprite(store.look, DOTS["train"], index, 12 * store.look.scale, 2.0))
             self._classes.addAction(icon, literal(name), partial(group_keys.relabel, store, index))
 

@@ -11,6 +11,7 @@ import numpy as np
 from playground.core.arrays import Array, Floats, Ints
 from playground.core.caching import cached_property
 from playground.core.data.dataset import Dataset, Role, measured_columns
+from playground.core.data.names import shown_class, shown_classes, shown_columns
 from playground.core.dates import date_text
 from playground.core.errors import PlaygroundError
 from playground.core.messages import notation, tr, tr_later
@@ -53,7 +54,8 @@ class Sheet:
 
     @cached_property
     def variables(self) -> list[Variable]:
-        return variables(self.data.axes, self.data.columns)
+        data = self.data
+        return variables(shown_columns(data, data.axes), shown_columns(data, data.columns))
 
     @property
     def numbers(self) -> int:
@@ -73,7 +75,7 @@ class Sheet:
             return read_number(text)
         if variable.dates:
             return read_date(text)
-        if text not in variable.levels:
+        if (text := shown_class(self.data, text)) not in variable.levels:
             mistake = tr_later("{column} has no level {text}. It has {levels}.")
             levels = listed(map(quoted, variable.levels))
             raise PlaygroundError(
@@ -97,7 +99,7 @@ class Sheet:
 
     @cached_property
     def titles(self) -> list[str]:
-        inputs = [variable.name for variable in self.variables] or [tr("input")]
+        inputs = [variable.name for variable in variables(self.data.axes)] or [tr("input")]
         inputs += [column.name for column in self.data.columns] * (self.value_column is not None)
         classed = self.data.learns_classes(self.experiment.task)
         return [*inputs, *[self.data.groupings[self.data.grouping].name] * classed, tr("role")]
@@ -107,7 +109,7 @@ class Sheet:
             return self.variables[column].levels
         if column == self.role_column:
             return list(map(tr, ROLE_NAMES))
-        return list(self.data.classes) if column == self.class_column else []
+        return list(shown_classes(self.data)) if column == self.class_column else []
 
     def written(self, column: int, numbers: Floats) -> list[str]:
         """A variable's numbers, as `read` takes them."""
@@ -215,7 +217,7 @@ def write(
             _check_size(block[column])
             xy[:, variable.places] = variable.as_columns(block[column])
         elif old < count:
-            missing = quoted(sheet.titles[column])
+            missing = quoted(variable.name)
             raise PlaygroundError(tr("New rows also need a value for {column}.", column=missing))
     edited = point_edits.move_points(experiment, ids, xy[:old])
     if old < count:
@@ -226,7 +228,8 @@ def write(
         values = np.array([read_number(text) for text in block[sheet.value_column]])
         edited = point_edits.set_values(edited, ids, values)
     if sheet.class_column is not None and sheet.class_column in block:
-        names = block[sheet.class_column]
+        stored = dict(zip(shown_classes(sheet.data), sheet.data.classes, strict=True))
+        names = np.array([stored.get(name, name) for name in block[sheet.class_column].tolist()])
         edited = point_edits.with_classes_named(edited, names.tolist())
         for code, name in enumerate(edited.data.classes):
             edited = point_edits.relabel(edited, ids[names == name], code)

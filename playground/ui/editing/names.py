@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from playground.core.data.names import shown_column
 from playground.core.messages import tr
 from playground.engine.edits import point_edits
 from playground.ui.state.store import Store
@@ -28,7 +29,7 @@ class AxisNameBox(QLineEdit):
         experiment, room = self._store.experiment, self._parent.size()
         self._axis = axis
         self._space = experiment.space
-        name = experiment.data.axes[axis].title
+        name = shown_column(experiment.data, experiment.data.axes[axis].title)
         self.setMaxLength(max(_LONGEST, len(name)))
         self.setText(name)
         self.selectAll()

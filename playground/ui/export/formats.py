@@ -32,6 +32,7 @@ from playground.engine.experiment import Experiment
 from playground.engine.photos import compresses
 from playground.engine.scene.panes import on_show
 from playground.files import scripts
+from playground.files.english import made_in_english
 from playground.files.spreadsheets import Columns, as_csv, curve_columns, point_columns
 from playground.ui.export.canvas import CanvasSheets
 from playground.ui.export.page import Words
@@ -94,7 +95,8 @@ def export(experiment: Experiment, request: ExportRequest) -> bytes:
     if request.format in scripts.FORMATS:
         return scripts.script_of(experiment, request.format, request.title, request.caption)
     if request.format == "csv":
-        return as_csv(_columns(experiment, request), request.separator)
+        columns = made_in_english(lambda: _columns(experiment, request))
+        return as_csv(columns, request.separator)
     largest = LARGEST_GIF if request.format == "gif" else LARGEST
     if not all(SMALLEST <= side <= largest for side in (request.width, request.height)):
         limits = {"format": request.format.upper(), "least": SMALLEST, "most": largest}

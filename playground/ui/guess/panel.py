@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton, QWidget
 
+from playground.core.data.names import shown_classes
 from playground.core.messages import tr, tr_later
 from playground.core.text import listed_numbers, number, quoted, subscript
 from playground.engine.edits import set_test_share
@@ -265,7 +266,7 @@ def _sides(experiment: Experiment, guess: Guess) -> str:
     (x0, y0), (x1, y1) = guess.points
     # Looking rightwards, the left side is above. Looking upwards, it is to the left.
     sides = guess.sides if (x0, y0) < (x1, y1) else guess.sides[::-1]
-    first, second = (quoted(experiment.data.classes[side], 16) for side in sides)
+    first, second = (quoted(shown_classes(experiment.data)[side], 16) for side in sides)
     if x0 == x1:
         return tr("Left of your line is {first}, and right {second}.", first=first, second=second)
     return tr("Above your line is {first}, and below it {second}.", first=first, second=second)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTimer, QTra
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QWidget
 
-from playground.core.messages import LANGUAGES, language, language_of, tr, use_language
+from playground.core.messages import LANGUAGES, LOCALE, language, language_of, tr, use_language
 from playground.ui.state.settings import app_settings
 
 _SYSTEM = "system"
@@ -31,10 +31,11 @@ def speak(code: str) -> None:
         app.removeTranslator(old)
         old.setParent(None)
     if code != "en":
-        translator = QTranslator(app)
-        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-        translator.load(f"qtbase_{code}", folder)
-        app.installTranslator(translator)
+        own = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        for name, folder in ((f"qtbase_{code}", own), ("keys", LOCALE / code)):  # the last wins
+            translator = QTranslator(app)
+            translator.load(name, str(folder))
+            app.installTranslator(translator)
 
 
 def speak_at_launch() -> None:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
 
 from playground.core.data.dataset import MAX_DRAWN_CLASSES
+from playground.core.data.names import shown_classes
 from playground.core.messages import tr
 from playground.core.text import quoted
 from playground.engine.edits import point_edits
@@ -144,7 +145,7 @@ class ClassBar(QWidget):
         place.setWidth(max(place.width(), 150))
         place.moveRight(min(place.right(), self.width() - 1))
         self.editor.setGeometry(place)
-        self.editor.setText(self._store.experiment.data.classes[index])
+        self.editor.setText(shown_classes(self._store.experiment.data)[index])
         self.editor.selectAll()
         self.editor.show()
         self.editor.raise_()
@@ -159,14 +160,15 @@ class ClassBar(QWidget):
     def _refresh(self) -> None:
         store = self._store
         data, task = store.experiment.data, store.experiment.task
-        state = data.classes, task, data.learns_classes(task), store.look, self.width()
+        state = shown_classes(data), task, data.learns_classes(task), store.look, self.width()
         if state != self._shown:
             self._shown = state
             self._redraw()
 
     def _redraw(self) -> None:
         experiment = self._store.experiment
-        classes = experiment.data.classes if experiment.data.learns_classes(experiment.task) else ()
+        data = experiment.data
+        classes = shown_classes(data) if data.learns_classes(experiment.task) else ()
         room = (self.width() - 34) // max(1, len(classes))
         advance = self.fontMetrics().horizontalAdvance
         least = max((advance(name[:5]) for name in classes), default=0)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 from playground.core.arrays import Array
 from playground.core.data.digits import as_mnist
 from playground.core.data.kinds import Kind
+from playground.core.data.names import shown_classes
 from playground.core.messages import tr, tr_later
 from playground.core.structures.objects import parse_object
 from playground.core.text import quoted
@@ -145,7 +146,7 @@ class Inspector(QWidget):
         self.value.follow(now)
         self.node_label.setVisible(data.kind is Kind.GRAPHS)
         self.entry.setPlaceholderText(tr(_PROMPTS.get(data.kind, "")))
-        name = data.classes[self._store.brush.label][:14]
+        name = shown_classes(data)[self._store.brush.label][:14]
         self.add.setText(
             literal(tr("Add as {name}", name=quoted(name)))
             if data.learns_classes(now.task)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject
 
 from playground.core.data.dataset import FIRST_PLACED_ID
+from playground.core.data.names import shown_classes
 from playground.core.messages import tr
 from playground.core.params import Number
 from playground.core.task import Task
@@ -35,7 +36,7 @@ def _second_class(report: Report) -> str:
     other = 1 if 0 in painted else 0
     return tr(
         "Now choose {name} above, or press {key}, and paint that class too. They may overlap.",
-        name=quoted(data.classes[other]),
+        name=quoted(shown_classes(data)[other]),
         key=other + 1,
     )
 

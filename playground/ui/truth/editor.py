@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from playground.core.data.formula import FormulaError
+from playground.core.data.names import shown_classes
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.task import Task
@@ -103,7 +104,7 @@ class TruthEditor(QWidget):
         self.painted.setVisible(store.presenting and store.experiment.task is Task.CLASSIFICATION)
         if not self.painted.isHidden():
             self.painted.clear()
-            self.painted.addItems(list(store.experiment.data.classes))
+            self.painted.addItems(list(shown_classes(store.experiment.data)))
             self.painted.setCurrentIndex(store.brush.label)
         formula = recipe.formula if recipe else ""
         truth = store.experiment.origin, formula, recipe and recipe.knots

@@ -1,11 +1,13 @@
 """A list of columns to tick, and a popup that offers one."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QPalette
 from PySide6.QtWidgets import QFrame, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
+from playground.core.data.names import shown_column
 from playground.core.messages import tr
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import column, configured, label, push_button, row, tip
@@ -58,8 +60,10 @@ class ColumnList(QWidget):
         self.search.textChanged.connect(self._narrow)
         self.setLayout(column(self.search, self.rows, spacing=4))
 
-    def offer(self, names: Sequence[str], ticked: Collection[str]) -> None:
-        self.items = {name: QTreeWidgetItem([name]) for name in names}
+    def offer(
+        self, names: Sequence[str], ticked: Collection[str], shown: Callable[[str], str] = str
+    ) -> None:
+        self.items = {name: QTreeWidgetItem([shown(name)]) for name in names}
         for name, item in self.items.items():
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)
             item.setToolTip(0, tip(name))
@@ -87,8 +91,8 @@ class ColumnList(QWidget):
             item.setData(section, Qt.ItemDataRole.ForegroundRole, pale if faint else None)
 
     def _narrow(self, text: str) -> None:
-        for name, item in self.items.items():
-            item.setHidden(text.casefold() not in name.casefold())
+        for item in self.items.values():
+            item.setHidden(text.casefold() not in item.text(0).casefold())
 
     def ticked(self) -> list[str]:
         return [name for name, item in self.items.items() if item.checkState(0) == _TICKED]
@@ -133,7 +137,7 @@ class ColumnPopup(QFrame):
     ) -> None:
         """`reasons` say why some columns are not inputs by default."""
         self.setParent(anchor.window(), Qt.WindowType.Popup)
-        self.list.offer(names, ticked)
+        self.list.offer(names, ticked, partial(shown_column, self._store.experiment.data))
         self._count()
         self._wanted = False
         self.ensurePolished()

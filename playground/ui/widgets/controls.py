@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QLineEdit, QToolButton, QWidget
 
+from playground.core.data.names import shown_classes
 from playground.core.errors import PlaygroundError
 from playground.core.messages import tr
 from playground.core.params import Number, Param, Shares, Switch
@@ -258,7 +259,7 @@ class SharesControl(_TickedControl):
         return (1 / count,) * count
 
     def _follow_classes(self) -> None:
-        if self._classes != self._store.experiment.data.classes[:_MOST_SHARES]:
+        if self._classes != shown_classes(self._store.experiment.data)[:_MOST_SHARES]:
             self.show_value(self._shares)
 
     def _move(self, index: int, percent: float) -> None:
@@ -269,7 +270,7 @@ class SharesControl(_TickedControl):
         self._set(tuple(shares.tolist()))
 
     def show_value(self, value: tuple[float, ...]) -> None:
-        self._shares, classes = value, self._store.experiment.data.classes[:_MOST_SHARES]
+        self._shares, classes = value, shown_classes(self._store.experiment.data)[:_MOST_SHARES]
         if classes != self._classes:
             for slider in self._sliders:
                 slider.retire()

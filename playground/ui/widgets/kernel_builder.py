@@ -104,7 +104,7 @@ class _Part(Control):
             name = f"{formula.split()[0]} × (…)" if part.parts[0].parts else formula
         if isinstance(part, View):
             name = tr("View {tag}", tag=view_tag(kernel, place))
-            self._inputs.show_text(listed((shortened(each, 20) for each in part.labels), 4))
+            self._inputs.show_text(listed((shortened(each, 20) for each in part.shown_labels), 4))
         self._inputs.setVisible(isinstance(part, View))
         self._view.setVisible(part.takes is Kind.VECTORS and not is_outer(kernel, place))
         own_chooser = not part.parts and not chosen_above

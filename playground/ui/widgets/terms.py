@@ -1,15 +1,16 @@
 """The cues by which the panels open a term of the glossary."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QToolButton, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QToolButton, QWidget
 
 from playground.core.messages import tr
 from playground.lessons.glossary import glossary, is_read, term_labelled
 from playground.ui.state.store import Store
-from playground.ui.widgets.basic import configured, keep_icon
+from playground.ui.widgets.basic import configured, keep_icon, literal
 from playground.ui.widgets.fitted_text import lines_of, underline
 
 Labels = Callable[[], Sequence[str]]  # as in `Term.labels`, the most particular first
@@ -100,17 +101,53 @@ class TermButton(QToolButton):
         title = tr("What is this?")
         configured(self, objectName="tight", iconSize=QSize(16, 16), visible=False)
         configured(self, toolTip=title, accessibleName=title, focusPolicy=Qt.FocusPolicy.NoFocus)
-        self._store, self._labels = store, labels
+        self._store, self._labels, self.owner = store, labels, owner
         keep_icon(self, "help-circle-outline", store)
         self.clicked.connect(self._open)
         owner.installEventFilter(self)
 
+    @property
+    def term(self) -> str:
+        return term_labelled(*self._labels())
+
     def _open(self) -> None:
-        if term := term_labelled(*self._labels()):
-            open_term(self._store, term, self, self.rect())
+        if self.term:
+            open_term(self._store, self.term, self, self.rect())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
             entered = event.type() == QEvent.Type.Enter
-            self.setVisible(entered and bool(term_labelled(*self._labels())))
+            self.setVisible(entered and bool(self.term))
         return False
+
+
+def _terms_on_show(window: QWidget) -> Iterator[tuple[str, QWidget]]:
+    for widget in window.findChildren(QWidget):
+        if isinstance(widget, TermButton):
+            yield widget.term, widget.owner
+        elif isinstance(cue := getattr(widget, "cue", None), Cue):
+            yield cue.term, widget
+
+
+def offer_terms(store: Store, window: QWidget) -> None:
+    """For the keyboard: a menu of the panels' terms, which starts at the focused control's."""
+    found = [(term, at) for term, at in _terms_on_show(window) if term and at.isVisible()]
+    found.sort(key=lambda pair: pair[1].mapTo(window, QPoint()).y())
+    near = window.focusWidget() or window
+    while near is not window and not any(near is at or near.isAncestorOf(at) for _, at in found):
+        near = near.parentWidget() or window
+    own = next((pair for pair in found if near is pair[1] or near.isAncestorOf(pair[1])), None)
+    menu = configured(QMenu(window), accessibleName=tr("Terms"))
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    actions = {}
+    for term, at in dict([*found, *filter(None, [own])]).items():
+        # Under the title, which is in a widget's first line.
+        place = QRect(at.mapTo(window, QPoint()), QSize(1, at.fontMetrics().height()))
+        show = partial(open_term, store, term, window, place)
+        actions[term] = menu.addAction(literal(glossary()[term].title), show)
+    if own is None:
+        menu.addAction(tr("No term is on show.")).setEnabled(False)
+    anchor = own[1] if own else window
+    menu.popup(anchor.mapToGlobal(QPoint()))
+    if own:
+        menu.setActiveAction(actions[own[0]])

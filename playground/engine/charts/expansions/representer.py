@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from playground.core.data.names import shown_classes
 from playground.core.marks import Axis, Curve, Detail, Dots, Figure, Formula, Key, Mark, Note
 from playground.core.messages import tr, tr_later, trn
 from playground.core.styles import DotStyle, LineStyle, MarkStyle
@@ -78,7 +79,7 @@ class RepresenterChart(parts.OverOneKnob[Representation]):
         return _model(experiment).penalty
 
     def options(self, experiment: Experiment) -> list[Option]:
-        names = experiment.data.classes
+        names = shown_classes(experiment.data)
         labels = (" / ".join(shortened(names[c], 12) for c in side) for side in _sides(experiment))
         return [Option("function", tr("Which f"), tuple(enumerate(labels)), _function(experiment))]
 
@@ -187,7 +188,7 @@ def _remarks(
     if not whole.kernel.valid:
         remarks.append(tr("An invalid kernel gives no norm."))
     if len(sides) > 1:
-        own, *rival = (quoted(experiment.data.classes[c]) for c in sides[function])
+        own, *rival = (quoted(shown_classes(experiment.data)[c]) for c in sides[function])
         if rival:
             remarks.append(tr("This f is for {own} against {rival}.", own=own, rival=rival[0]))
         else:

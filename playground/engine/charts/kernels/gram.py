@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core.arrays import Ints
+from playground.core.data.names import shown_classes
 from playground.core.marks import Axis, Box, Curve, Field, Figure, Label, Mark, outline, segments
 from playground.core.messages import tr, tr_later
 from playground.core.text import local, number, shortened, subscript
@@ -49,7 +50,7 @@ class GramChart(KernelChart[GramAnswer]):
             labels = data.labels[rows[chosen]]
             chosen = chosen[np.argsort(labels, kind="stable")]
             classes, counts = np.unique(labels, return_counts=True)
-            names = [data.classes[label] if label >= 0 else "" for label in classes]
+            names = [shown_classes(data)[label] if label >= 0 else "" for label in classes]
             blocks = list(zip(names, counts.tolist(), strict=True))
         kernel = kernel_in_use(question, report)
         gram = Gram.of(kernel, problem.inputs[chosen])

@@ -9,6 +9,7 @@ import numpy as np
 
 from playground.core.arrays import Ints, stable_order
 from playground.core.data.dataset import Dataset
+from playground.core.data.names import shown_classes
 from playground.core.marks import (
     Axis,
     Box,
@@ -244,10 +245,10 @@ def _example(answer: Examples, line: int, upright: bool) -> Iterator[Mark]:
         x, y = left + 0.53, (bottom + top) / 2
         box = x - width, x + width, y - height, y + height
         yield Field("picture", np.where(image > 0, image, np.nan)[::-1], box)
-        name = shortened(data.classes[data.labels[row]], 6)
+        name = shortened(shown_classes(data)[data.labels[row]], 6)
         corner = right - 0.42, right - 0.02, bottom, y + 0.05
         yield _written("alarm" if differs else "aside", name, corner, 0.5, differs)
-    name, box = shortened(data.classes[predicted], 12), _cell(line, _PREDICTION, upright)
+    name, box = shortened(shown_classes(data)[predicted], 12), _cell(line, _PREDICTION, upright)
     if predicted == true:
         yield _written("value", f"{name} ✓", box, 0.7)
     else:

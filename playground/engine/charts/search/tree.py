@@ -10,6 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
+from playground.core.data.names import shown_columns
 from playground.core.data.scaler import Scaler
 from playground.core.marks import (
     Axis,
@@ -262,7 +263,7 @@ def _sentence(trace: Trace, index: int, experiment: Experiment) -> str:
             r=number(step.radius, digits),
         )
     if cell.halves:
-        column = experiment.data.axes[cell.axis]
+        (column,) = shown_columns(experiment.data, [experiment.data.axes[cell.axis]])
         cut = trace.scaler.undo(cell.halves[1].low)[cell.axis]
         where = {
             "name": column.name,
