@@ -193,8 +193,8 @@ class Workspace(QFrame):
         self._lower.setSizePolicy(
             policies.Preferred, policies.Preferred if opened else policies.Fixed
         )
-        self._results.setStretchFactor(self._upper, 6000)
-        self._results.setStretchFactor(self._lower, 5000 * opened)
+        self._results.setStretchFactor(self._upper, 6600)
+        self._results.setStretchFactor(self._lower, 4400 * opened)
 
         # While presenting, the side columns hold only what a lesson's step is about.
         sides = self.shows_sides and (store.in_lesson or not presenting)

@@ -155,6 +155,12 @@ def test_saved_experiments_and_exported_tables_are_the_same_in_every_language(fi
             assert as_csv(point_columns(report)) == table
 
 
+def test_a_sweep_names_its_method_in_the_users_language(capsys):
+    with speaking("es"):
+        assert main(["sweep", "iris", "--model", "knn", "--over", "k", "--values", "1,3"]) == 0
+    assert "(según 5 pliegues)" in capsys.readouterr().out
+
+
 def test_a_script_is_the_same_in_every_language(capsys):
     assert main(["fit", "textbook_sine", "--model", "polynomial", "--save", "a.playground"]) == 0
     assert len(set(in_each_language("export a.playground -o a.py", capsys, "a.py"))) == 1

@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 from PySide6.QtGui import QAction, QFontMetrics
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QWidget
 
 from playground.core.data.recipe import Recipe
@@ -14,8 +15,9 @@ from playground.engine import edits
 from playground.engine.charts import charts_for
 from playground.engine.edits.generated import generate
 from playground.engine.headlines import errors_line, title_of
+from playground.files.samples import sample_named
 from playground.lessons.course import shipped_lessons
-from playground.models import all_models
+from playground.models import all_models, model_named
 from tests.pseudo_locale import plain_words, pseudo_locale, speaking
 from tests.ui.legibility import clipped
 from translating.catalogues import TRANSLATED
@@ -124,11 +126,44 @@ def test_a_scores_title_stays_legible_under_a_lesson(open_window, code):
 
 
 @pytest.mark.parametrize("code", TRANSLATED)
-def test_the_shut_eye_stands_clear_of_the_scores_title(open_window, code):
+def test_the_eye_stands_clear_of_the_scores_title_and_figure(open_window, code):
     with speaking(code):
         user = open_window()
-        scores = user.window.scores
+        scores, eye = user.window.scores, user.window.scores._eye
         scores.setFixedWidth(205)  # as beside the lesson editor
-        scores.hide_test.trigger()
-        _, (title, font, _), *_ = user.wait().window.scores.tiles["test"].lettering()
-        assert scores._eye.x() >= QFontMetrics(font).horizontalAdvance(title)
+        tile = scores.tiles["test"]
+        QTest.mouseMove(user.canvas)
+        for show in (partial(QTest.mouseMove, tile), scores.hide_test.trigger):
+            show()
+            user.wait().until(eye.isVisible, 5)
+            figure, title = (
+                QFontMetrics(f).horizontalAdvance(t) for t, f, _ in tile.lettering()[:2]
+            )
+            assert title <= eye.x() and eye.geometry().right() < tile.width() - figure
+
+
+def show_sample(user, name, model, chart):
+    def load(experiment):
+        chosen = edits.choose_model(sample_named(name).load(experiment), model_named(model))
+        return edits.set_display(chosen, chart=chart)
+
+    assert user.store.apply(load)
+    return user.wait()
+
+
+def test_a_samples_names_are_translated_wherever_they_show(open_window):
+    with pseudo_locale():
+        user, found = open_window(), set()
+        user.window.inside.toggle.click()
+        for model, chart in (("tree", "diagram"), ("logistic", "roc"), ("lda", "confusion")):
+            found |= untranslated(show_sample(user, "penguins", model, chart).hover((45, 17)))
+    assert found == set()
+
+
+@pytest.mark.parametrize("code", TRANSLATED)
+def test_classes_and_a_charts_buttons_have_room(open_window, code):
+    with speaking(code):
+        user = show_sample(open_window(), "iris", "lda", "confusion")
+        chips = [chip.text() for chip in user.window.classes.chips[:3]]
+        assert chips == ["setosa", "versicolor", "virginica"] and not clipped(user.window)
+        assert not clipped(show_sample(user, "anscombe", "gaussian-process", "complexity").window)

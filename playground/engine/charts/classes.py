@@ -9,7 +9,7 @@ import numpy as np
 from playground.core.arrays import Ints
 from playground.core.data.names import shown_classes
 from playground.core.marks import Axis, Curve, Dots, Field, Figure, Label, Mark, outline
-from playground.core.messages import tr, tr_later
+from playground.core.messages import notation, tr, tr_later
 from playground.core.task import Task
 from playground.core.text import local, percent, quoted, shortened
 from playground.engine import edits
@@ -76,7 +76,7 @@ class ConfusionChart(_OfTheFit[Confusion]):
         foot = max(0.6, size / 9)
         base = size - 0.5 + foot / 2
         if size <= _MOST_NUMBERED:
-            share = percent if size <= 4 else _short_share
+            share = percent if size <= 2 else _whole_percent if size <= 4 else _short_share
             tall = 0.42 if size <= 4 else 0.7  # of a cell
             aside = 0.86, 0.9 * tall
             for (i, j), count in np.ndenumerate(counts):
@@ -122,7 +122,14 @@ class ConfusionChart(_OfTheFit[Confusion]):
 
 
 def _short_share(share: float) -> str:
-    return "–" if np.isnan(share) else f"{100 * share:.0f}"
+    """0 and 100 are kept for none and all."""
+    if np.isnan(share):
+        return "–"
+    return f"{np.clip(100 * share, 1, 99) if 0 < share < 1 else 100 * share:.0f}"
+
+
+def _whole_percent(share: float) -> str:
+    return _short_share(share) + ("" if np.isnan(share) else notation().percent)
 
 
 @dataclass(frozen=True, eq=False)

@@ -73,9 +73,8 @@ class ChartPanel(QFrame):
         self.about = TermButton(store, self, lambda: [f"chart.{self._chart.name}"])
         top = row(self.chooser, self.about, self.enlarge.button(), spacing=2)
         top.setStretch(0, 1)
-        bottom = row(
-            *self._options, None, *self.buttons[:0:-1], keeping_place(self.buttons[0]), spacing=4
-        )
+        buttons = row(None, *self.buttons[:0:-1], keeping_place(self.buttons[0]), spacing=4)
+        bottom = self._bottom = row(row(*self._options, None, spacing=4), buttons, spacing=4)
         layout = column(top, self.view, self.page, self.progress, self.note, bottom, spacing=1)
         layout.insertWidget(layout.count() - 1, self.cue, alignment=Qt.AlignmentFlag.AlignLeft)
         layout.setStretchFactor(self.view, 5)
@@ -107,6 +106,14 @@ class ChartPanel(QFrame):
 
     def resizeEvent(self, event: QEvent) -> None:
         self._fit_note()
+        self._fit_bottom()
+
+    def _fit_bottom(self) -> None:
+        """The options go above the buttons, if one row is too narrow for them all."""
+        shown = [each for each in (*self._options, *self.buttons) if not each.isHidden()]
+        wide = sum(each.sizeHint().width() + 4 for each in shown) - 4 > self.width() - 14
+        ways = self._bottom.Direction
+        self._bottom.setDirection(ways.TopToBottom if wide else ways.LeftToRight)
 
     def _fit_note(self) -> None:
         """It grows to hold its text, and stays so while the chart does, to keep the plot still."""
@@ -211,6 +218,7 @@ class ChartPanel(QFrame):
                 title = options[index].title
                 configured(chooser, accessibleName=title, toolTip=title)
                 chooser.offer(options[index].choices, options[index].current)
+        self._fit_bottom()
         # An old answer stays up, dimmed, only while it can still be drawn on the same axes.
         chosen = [(option.current, option.choices) for option in options]
         axes = None if data.recipe else data.used
@@ -288,3 +296,4 @@ class ChartPanel(QFrame):
                 # A shorter title would take the button from under the pointer.
                 button.setMinimumWidth(max(button.minimumWidth(), button.sizeHint().width()))
                 button.setEnabled(action.edit is not None and not runner.stale)
+        self._fit_bottom()

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
 
@@ -28,7 +28,8 @@ from playground.ui.widgets.basic import (
 )
 
 _MOST_CHIPS = 10
-_BESIDE_NAME = 38  # pixels, for a chip's symbol and margins
+_BESIDE_NAME = 41  # pixels, for a chip's symbol and margins
+_BESIDE_CHIPS = 30
 
 
 def class_icon(experiment: Experiment, look: Look, label: int, size: float) -> QIcon:
@@ -39,6 +40,15 @@ def class_icon(experiment: Experiment, look: Look, label: int, size: float) -> Q
         return QIcon()
     style = dot_style("train", styles(experiment))
     return QIcon(sprite(look, style, int(shades[label]), size, 2.0))
+
+
+def _room_for_each(wanted: list[int], whole: int) -> int:
+    """The most that one may take, when the short ones leave what they can spare to the long."""
+    for taken, width in enumerate(sorted(wanted)):
+        if width > (share := whole // (len(wanted) - taken)):
+            return share
+        whole -= width
+    return max(wanted, default=0)
 
 
 class Chip(QToolButton):
@@ -96,10 +106,13 @@ class Chip(QToolButton):
 
 
 class ClassBar(QWidget):
+    wanted_changed = Signal()
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store, self._renaming = store, 0
         self._shown: object = None
+        self.wanted = 0  # the width that shows every name in full
         self.chips = [Chip(self, store, index) for index in range(_MOST_CHIPS)]
         self._many = Chooser(tr("Class to draw"), lambda index: store.set_brush(label=index))
         add = QAction(tr("Add a class"), self)
@@ -169,10 +182,12 @@ class ClassBar(QWidget):
         experiment = self._store.experiment
         data = experiment.data
         classes = shown_classes(data) if data.learns_classes(experiment.task) else ()
-        room = (self.width() - 34) // max(1, len(classes))
         advance = self.fontMetrics().horizontalAdvance
+        beside = round(_BESIDE_NAME * self._store.look.scale)
+        widths = [advance(name) + 1 + beside for name in classes]
+        room = _room_for_each(widths, self.width() - _BESIDE_CHIPS)
         least = max((advance(name[:5]) for name in classes), default=0)
-        few = len(classes) <= _MOST_CHIPS and room >= least + _BESIDE_NAME * self._store.look.scale
+        few = len(classes) <= _MOST_CHIPS and room >= least + beside
         for index, chip in enumerate(self.chips):
             chip.setVisible(few and index < len(classes))
             if few and index < len(classes):
@@ -181,3 +196,6 @@ class ClassBar(QWidget):
         for part in (self._many, self._rename):
             part.setVisible(not few and bool(classes))
         self.add.setVisible(0 < len(classes) < MAX_DRAWN_CLASSES)
+        if (wanted := sum(widths) + _BESIDE_CHIPS) != self.wanted:
+            self.wanted = wanted
+            self.wanted_changed.emit()

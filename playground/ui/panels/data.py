@@ -3,7 +3,16 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QSpacerItem, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QFrame,
+    QSpacerItem,
+    QStyle,
+    QStyleOptionComboBox,
+    QWidget,
+)
 
 from playground.core.data.dataset import FIRST_PLACED_ID, Dataset
 from playground.core.data.names import shown_column
@@ -84,6 +93,17 @@ def _reasons(data: Dataset, indices: Iterable[int]) -> dict[str, str]:
     return {name: tr(data.columns[at[0]].aside) for name, at in named_columns(data, asides).items()}
 
 
+class _ColumnChooser(Chooser):
+    """A long name ends in an ellipsis, and not in half a letter."""
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        super().initStyleOption(option)
+        field = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(*field, self).width() - 2
+        whole = self.currentText()
+        option.currentText = self.fontMetrics().elidedText(whole, Qt.TextElideMode.ElideRight, room)
+
+
 class DataPanel(QFrame):
     def __init__(self, store: Store, picker: QWidget) -> None:
         super().__init__()
@@ -91,10 +111,10 @@ class DataPanel(QFrame):
         self._store = store
         self.picker = picker
         self.recipe = KnobForm(store, partial(store.apply, edits.set_recipe), compact=True)
-        self.across = Chooser(tr("Across"), partial(self._choose_column, 0))
-        self.up = Chooser(tr("Up"), partial(self._choose_column, 1))
-        self.target = Chooser(tr("Target"), partial(self._choose_column, -1))
-        self.classes = Chooser(tr("Class"), partial(store.apply, edits.choose_grouping))
+        self.across = _ColumnChooser(tr("Across"), partial(self._choose_column, 0))
+        self.up = _ColumnChooser(tr("Up"), partial(self._choose_column, 1))
+        self.target = _ColumnChooser(tr("Target"), partial(self._choose_column, -1))
+        self.classes = _ColumnChooser(tr("Class"), partial(store.apply, edits.choose_grouping))
         self._form = QFormLayout(verticalSpacing=4)
         self._form.setContentsMargins(0, 0, 0, 0)
         for chooser in (self.across, self.up, self.target, self.classes):

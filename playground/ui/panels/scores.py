@@ -56,6 +56,7 @@ class Tile(QWidget):
         self._stale = False
         self.upright = False  # whether the title stands over the figure, and not beside it
         self.headline = Headline("", "")
+        self.eye: QWidget | None = None  # a button that stands after the title
         self.cue = Cue(store, self, self._labels)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
@@ -81,14 +82,26 @@ class Tile(QWidget):
         """The figure, then the lines beside it, with their fonts and heights."""
         line, look = self.headline, self._store.look
         texts = [text for text in (line.value, line.title, line.footnote, line.source) if text]
+        eye = self.eye.width() + 2 if self.eye and self.eye.isVisibleTo(self) else 0
+        sizes = self.width(), eye, look.scale, self.upright
         if self.upright:
             whole = " · ".join(filter(None, [line.title, line.source]))
-            size = _fonts(("", whole), self.width(), look.scale, True)[1][0].pixelSize()
+            size = _fonts(("", whole), *sizes)[1][0].pixelSize()
             texts = [line.value, whole if size >= _LEAST * look.scale else line.title]
         # Digits are all of one width, so a drag seldom needs new fonts.
         shapes = tuple(re.sub(r"\d", "8", text) for text in texts)
-        fonts = _fonts(shapes, self.width(), look.scale, self.upright) if line.value else []
+        fonts = _fonts(shapes, *sizes) if line.value else []
         return [(text, *font) for text, font in zip(texts, fonts, strict=False)]
+
+    def place_eye(self) -> None:
+        if self.eye and self.eye.isVisibleTo(self) and (lines := self.lettering()[1:]):
+            title, font, height = lines[0]
+            top = 0 if self.upright else (self.height() - sum(line[2] for line in lines)) // 2
+            left = QFontMetrics(font).horizontalAdvance(title) + 2
+            self.eye.move(left, max(top + (height - self.eye.height()) // 2, 0))
+
+    def resizeEvent(self, event: QEvent) -> None:
+        self.place_eye()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         lettering, look, align = self.lettering(), self._store.look, Qt.AlignmentFlag
@@ -122,7 +135,7 @@ def _fitted(texts: Sequence[str], size: float, room: float, bold: bool = False) 
 
 @lru_cache(maxsize=64)
 def _fonts(
-    texts: Sequence[str], width: int, scale: float, upright: bool
+    texts: Sequence[str], width: int, eye: int, scale: float, upright: bool
 ) -> list[tuple[QFont, int]]:
     """For a figure, its title and its footnotes. Type shrinks sooner than be cut off."""
     value, title, *notes = texts
@@ -130,7 +143,7 @@ def _fonts(
     figure = _fitted([value, _WIDEST], size * scale, share * width, bold=True)
     room = width if upright else width - QFontMetrics(figure).horizontalAdvance(value) - 6
     note = _fitted(notes, _FOOTNOTE * scale, room)
-    fonts = figure, _fitted([title], _TITLE * scale, room), *[note] * len(notes)
+    fonts = figure, _fitted([title], _TITLE * scale, room - eye), *[note] * len(notes)
     return [(font, QFontMetrics(font).height()) for font in fonts]
 
 
@@ -147,14 +160,15 @@ class ScorePanel(QFrame):
             lambda on: store.apply(lambda e: edits.set_display(e, hide_test=on, cell=None))
         )
         self.addAction(self.hide_test)
-        self._eye = configured(tool_button(self.hide_test), iconSize=QSize(16, 16))
+        self._eye = self.tiles["test"].eye = tool_button(self.hide_test)
+        configured(self._eye, iconSize=QSize(16, 16), objectName="tight")
+        self._eye.setParent(self.tiles["test"])
         self._hold_out = push_button(
             tr("Hold out 30 %"),
             partial(store.apply, edits.set_test_share, _USUAL_TEST_SHARE),
             tr("Set some of the points aside, to test the fit on them"),
         )
-        self._buttons = row(None, self._eye, None, self._hold_out, spacing=0)
-        self.tiles["test"].setLayout(self._buttons)
+        self.tiles["test"].setLayout(row(None, self._hold_out, spacing=0))
         self._layout = column(*self.tiles.values(), spacing=0)
         self.setLayout(self._layout)
 
@@ -219,8 +233,6 @@ class ScorePanel(QFrame):
     def _show_eye(self) -> None:
         self._eye_shut = self._store.experiment.display.hide_test
         self.hide_test.setChecked(self._eye_shut)
-        # A hidden figure is narrow, so the eye can stand clear of a long title.
-        self._buttons.setStretch(0, 4 if self._eye_shut else 1)
         self.hide_test.setToolTip(
             tr("Reveal the test error") if self._eye_shut else tr("Hide the test error")
         )
@@ -259,4 +271,8 @@ class ScorePanel(QFrame):
             offered and enough and not tested and bool(report and report.trained)
         )
         wanted = self._eye_shut or (tested and self.underMouse())
-        self._eye.setVisible(wanted and self._store.rules is None)
+        if (wanted := wanted and self._store.rules is None) == self._eye.isHidden():
+            self._eye.adjustSize()
+            self._eye.setVisible(wanted)
+            self.tiles["test"].update()
+        self.tiles["test"].place_eye()

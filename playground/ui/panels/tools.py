@@ -10,6 +10,7 @@ from playground.core.messages import tr
 from playground.engine.photos import compresses
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.keys import with_key
+from playground.ui.panels.classes import ClassBar
 from playground.ui.state.store import Store
 from playground.ui.widgets.basic import (
     boxed,
@@ -28,8 +29,16 @@ _ONLY_FOR_POINTS = "spray", "erase", "relabel", "lasso"
 _WORDS_FOR_TOOLS, _WORDS_FOR_COMMANDS = 1000, 700
 
 
+def _show_words(buttons: Sequence[QToolButton], on: bool) -> None:
+    styles = Qt.ToolButtonStyle
+    for button in buttons:
+        button.setToolButtonStyle(
+            styles.ToolButtonTextBesideIcon if on else styles.ToolButtonIconOnly
+        )
+
+
 class ToolRow(QFrame):
-    def __init__(self, store: Store, classes: QWidget, buttons: Sequence[QToolButton]) -> None:
+    def __init__(self, store: Store, classes: ClassBar, buttons: Sequence[QToolButton]) -> None:
         super().__init__()
         self._store = store
         self._classes = classes
@@ -77,19 +86,27 @@ class ToolRow(QFrame):
         layout.setContentsMargins(8, 3, 6, 0)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        classes.wanted_changed.connect(self._fit_words)
         store.adjusted.connect(self._refresh)
         store.brush_changed.connect(self._refresh)
         store.table_changed.connect(self._refresh)
         self._refresh()
 
     def resizeEvent(self, event: QEvent) -> None:
-        """Words go where there is no room for them. That depends on the width alone."""
-        styles, width = Qt.ToolButtonStyle, self.width() / self._store.look.scale
+        self._fit_words()
+
+    def _fit_words(self) -> None:
+        """Words go where the row is narrow, or where that lets the classes' names show in full."""
+        width = self.width() / self._store.look.scale
         tools = [b for place in self._places.values() for b in place.findChildren(QToolButton)]
-        for buttons, least in ((tools, _WORDS_FOR_TOOLS), (self._worded, _WORDS_FOR_COMMANDS)):
-            style = styles.ToolButtonTextBesideIcon if width >= least else styles.ToolButtonIconOnly
-            for button in buttons:
-                button.setToolButtonStyle(style)
+        _show_words(tools, width >= _WORDS_FOR_TOOLS)
+        _show_words(self._worded, width >= _WORDS_FOR_COMMANDS)
+        if not self._has_room():
+            _show_words(self._worded, False)
+            _show_words(self._worded, width >= _WORDS_FOR_COMMANDS and not self._has_room())
+
+    def _has_room(self) -> bool:
+        return self.sizeHint().width() + self._classes.wanted <= self.width()
 
     def _refresh(self) -> None:
         experiment, brush = self._store.experiment, self._store.brush
@@ -118,5 +135,8 @@ class ToolRow(QFrame):
         self.table.setChecked(self._store.shows_table)
         data, in_use = experiment.data, brush.tool == "lasso" or self._store.shows_table
         if in_use or data is not self._first_data or data.recipe is None or data.hand_made.any():
-            for widget in self._later:
+            hidden = [widget for widget in self._later if widget.isHidden()]
+            for widget in hidden:
                 widget.show()
+            if hidden:
+                self._fit_words()

@@ -1,8 +1,11 @@
 """The Language menu changes every window at once, and loses nothing."""
 
+import sys
 import threading
 
-from PySide6.QtCore import QLocale
+import pytest
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialogButtonBox
 
 from playground.core.messages import language, tr
@@ -10,8 +13,9 @@ from playground.core.task import Task
 from playground.engine import edits
 from playground.files.experiments.saving import open_experiment
 from playground.lessons.course import shipped_lessons
+from playground.ui.keys import key_text
 from playground.ui.languages import switching
-from playground.ui.languages.choosing import LanguageMenu, speak_at_launch
+from playground.ui.languages.choosing import LanguageMenu, speak, speak_at_launch
 from playground.ui.state.recovery import kept_work, orphans
 from playground.ui.state.tasks import Tasks
 from tests.plugin_files import homework, write_plugin  # noqa: F401
@@ -140,3 +144,11 @@ def test_a_plugin_stays_and_is_still_watched(user, write_plugin):  # noqa: F811
     assert type(new.experiment.model) is kind and new.store.report.trained
     write_plugin(homework(predict="return (X[:, 0] <= 0) * 1"))
     new.until(lambda: type(new.experiment.model) is not kind, 10)
+
+
+@pytest.mark.parametrize(("code", "text"), [("it", "Maiusc+Home"), ("es", "Mayús+Inicio")])
+def test_keys_are_named_as_on_the_keyboard(code, text):
+    speak(code)
+    keys = QKeySequence("Shift+Home")
+    assert keys[0].key() == Qt.Key.Key_Home
+    assert key_text(keys) == text or sys.platform == "darwin"  # which has symbols

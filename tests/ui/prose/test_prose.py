@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible, QColor, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QSlider
 
 from playground.engine.edits import opening
 from playground.lessons.glossary import glossary, term_labelled
@@ -136,6 +136,22 @@ def test_a_setting_and_a_score_open_their_terms(user):
         assert window.geometry().contains(popover.geometry())
         QTest.keyClick(popover, KEYS.Key_Escape)
     assert user.experiment == before
+
+
+def test_the_keyboard_opens_the_focused_controls_term_and_any_other(user):
+    user.find(QSlider, "Degree").setFocus()
+    user.keys("Shift+F1")
+    menu = QApplication.activePopupWidget()
+    titles = {action.text() for action in menu.actions()}
+    assert titles >= {
+        glossary()[term_labelled(a)].title for a in ("score.test", "chart.complexity")
+    }
+    QTest.keyClick(menu, KEYS.Key_Return)
+    popover = QApplication.activePopupWidget()
+    assert popover.trail == [term_labelled("polynomial.degree", "degree")]
+    assert user.window.geometry().contains(popover.geometry())
+    QTest.keyClick(popover, KEYS.Key_Escape)
+    assert user.window.focusWidget() is user.find(QSlider, "Degree")
 
 
 def test_the_glossary_is_searched(store, qtbot):
