@@ -11,7 +11,7 @@ from string import ascii_letters
 import playground
 from playground.core.messages import use_catalogue, use_language
 from translating.catalogues import forms
-from translating.sources import ARGPARSE
+from translating.sources import ARGPARSE, KEYS
 
 PACKAGE = Path(playground.__file__).parent
 # The functions that mark messages, and how many of their first arguments are messages.
@@ -37,7 +37,7 @@ def called(node):
 
 @cache
 def marked_messages():
-    """What a translator is given: our marked literals, and those listed for argparse."""
+    """What a translator is given: our marked literals, and those listed for argparse and Qt."""
     ours = {
         argument.value
         for tree in sources().values()
@@ -46,7 +46,7 @@ def marked_messages():
         for argument in node.args[: MARKERS[called(node)]]
         if isinstance(argument, ast.Constant)
     }
-    return ours | {text for each in ARGPARSE for text in forms(each)}
+    return ours | {text for each in (*ARGPARSE, *KEYS) for text in forms(each)}
 
 
 class PseudoCatalogue(gettext.NullTranslations):

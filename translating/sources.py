@@ -38,7 +38,7 @@ ARGPARSE = (
 
 # Qt's own catalogues leave some of these in English, or name them as no keyboard does.
 KEY = "a key's name"
-_KEYS = "Shift", "Backspace", "Return", "Home", "PgUp", "PgDown"
+KEYS = "Shift", "Backspace", "Return", "Home", "PgUp", "PgDown"
 
 
 def _calls(file: BinaryIO, *_: Any, **__: Any) -> Iterator[tuple[int, str, tuple, list]]:
@@ -58,7 +58,7 @@ def program() -> Catalog:
             template.add(text, locations=place, context=context)
     for text in ARGPARSE:
         template.add(text, locations=[("argparse", None)])
-    for text in _KEYS:
+    for text in KEYS:
         template.add(text, locations=[("Qt", None)], context=KEY)
     return template
 

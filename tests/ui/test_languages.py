@@ -37,7 +37,8 @@ NAMES = {
     "AUC",
     "ln",
     "exp",
-    "gt",  # the sign >, in a tooltip
+    "gt",  # the signs > and <, in a tooltip
+    "lt",
     "Space",
     "Home",
     "End",
@@ -140,6 +141,7 @@ def test_the_eye_stands_clear_of_the_scores_title_and_figure(open_window, code):
                 QFontMetrics(f).horizontalAdvance(t) for t, f, _ in tile.lettering()[:2]
             )
             assert title <= eye.x() and eye.geometry().right() < tile.width() - figure
+        QTest.mouseMove(user.window.menuBar())  # the pointer stays where it is for later tests
 
 
 def show_sample(user, name, model, chart):

@@ -163,6 +163,7 @@ class ScorePanel(QFrame):
         self._eye = self.tiles["test"].eye = tool_button(self.hide_test)
         configured(self._eye, iconSize=QSize(16, 16), objectName="tight")
         self._eye.setParent(self.tiles["test"])
+        self._eye.hide()
         self._hold_out = push_button(
             tr("Hold out 30 %"),
             partial(store.apply, edits.set_test_share, _USUAL_TEST_SHARE),
