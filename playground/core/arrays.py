@@ -38,6 +38,11 @@ def stable_uniform(ids: Ints, seed: int) -> Floats:
     return ((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)) / 2.0**53
 
 
+def stable_argsort(counts: Ints) -> Ints:
+    """Of whole numbers from 0 up. In 16 bits or fewer, numpy sorts them in linear time."""
+    return counts.astype(np.min_scalar_type(counts.max(initial=0))).argsort(kind="stable")
+
+
 def stable_order(ids: Ints, seed: int) -> Ints:
     """The rows, shuffled so that two of them keep their order whatever others come and go."""
     return np.argsort(stable_uniform(ids, seed))

@@ -97,6 +97,7 @@ class Session:
         slider = next(s for s in self.window.model.findChildren(QSlider) if s.isVisible())
         self.stroke(slider, [QPoint(x, slider.height() // 2) for x in range(20, 80, 10)])
         yield "a slider"
+        self.store.undo()  # ten columns have no fit at that degree, and so nothing to time
         self.store.apply(edits.set_test_share, 0.3)
         yield "a test share"
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.core.arrays import Mask, stable_uniform
+from playground.core.arrays import Mask, stable_argsort, stable_order
 from playground.core.data.dataset import Dataset, Role
 from playground.core.task import Task
 from playground.engine.edits.settings import with_new_defaults
@@ -21,15 +21,15 @@ def split(data: Dataset, task: Task, share: float, seed: int, kept: Mask | None 
     if share == 0 and Role.HELD_OUT not in data.roles:  # ranking a million rows takes long
         return data.measured()
     rows = np.flatnonzero(free & data.complete(task))
+    rows = rows[stable_order(data.ids[rows], seed)]
     fixed = np.zeros(len(rows), bool) if kept is None else kept[rows]
     held = fixed & (data.roles[rows] == Role.HELD_OUT)
-    draws = stable_uniform(data.ids[rows], seed)
     labels = np.zeros(len(rows), int) if task.numeric else data.labels[rows] + 1
     # Each row's place in its class, from 0 to 1. Those that are held out already come first.
-    order, sizes = np.lexsort((draws, fixed, ~held, labels)), np.bincount(labels)
+    order, sizes = stable_argsort(4 * labels + 2 * ~held + fixed), np.bincount(labels)
     places = np.empty(len(rows))
     places[order] = np.arange(len(rows)) - np.repeat(sizes.cumsum() - sizes, sizes)
-    ranked = np.lexsort((draws, (places + 0.5) / sizes[labels]))
+    ranked = np.argsort((places + 0.5) / sizes[labels], kind="stable")
     wanted = max(0, int(share * len(rows) + 0.5) - int(held.sum()))
     held[ranked[~fixed[ranked]][:wanted]] = True
     roles = np.where(free, Role.TRAIN, data.roles)

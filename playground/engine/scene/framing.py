@@ -20,7 +20,7 @@ def home_box(experiment: Experiment, with_domain: bool = True, map_: Map | None 
     data = experiment.data
     # Hidden points count, or switching them on would show only some.
     shown = data.usable(experiment.task) if with_domain else visible(experiment)
-    points = positions(experiment, map_)[shown & _framed(data)]
+    points = positions(experiment, map_).compress(shown & _framed(data), axis=0)
     if data.is_plane:  # all panes share one view
         pinned = (pin.points.data for pin in experiment.task_pins if pin.points)
         alike = (own for own in pinned if own.used == data.used)
@@ -30,7 +30,7 @@ def home_box(experiment: Experiment, with_domain: bool = True, map_: Map | None 
         points = np.vstack([points[np.isfinite(points).all(axis=1)], [0, 0]])
     elif with_domain or len(points) == 0:
         points = np.vstack([points, _room(experiment, len(points))])
-    points = np.clip(points, -LARGEST, LARGEST)
+    points = np.clip(points, -LARGEST, LARGEST, order="F")  # numpy is slow along rows of two
     low, high = points.min(axis=0), points.max(axis=0)
     named = np.array([bool(c.levels) for c in data.axes] if data.is_plane else [False, False])
     low, high = np.where(named, 0, low), np.where(named, 1, high)  # also a level with no points
@@ -64,7 +64,7 @@ def aspect(experiment: Experiment) -> float | None:
         return None
     if not experiment.scales_inputs and uneven_inputs(experiment.data, experiment.task):
         return None  # to one scale, the points would be a line. A notice says so
-    points = positions(experiment)[Split.of(experiment).train]
+    points = np.asfortranarray(positions(experiment).take(Split.of(experiment).train, axis=0))
     if not experiment.scales_inputs or len(points) < 2 or np.ptp(points, axis=0).min() == 0:
         return 1.0
     across, up = np.clip(points, -LARGEST, LARGEST).std(axis=0).clip(1 / LARGEST)

@@ -12,7 +12,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
-from playground.core.arrays import Floats, Ints
+from playground.core.arrays import Floats, Ints, stable_argsort
 from playground.core.caching import cached_property
 from playground.core.marks import Dots
 from playground.core.styles import DotStyle
@@ -128,8 +128,7 @@ class Symbols:
     def runs(self) -> list[Run]:
         dots, frame, look = self._dots, self._frame, self._look
         size = self._style.size * look.scale * look.dots
-        xy = frame.offsets(dots.xy)
-        x, y = xy.T
+        x, y = frame.offsets(np.asfortranarray(dots.xy)).T  # numpy is slow along rows of two
         width, height = frame.area.size().toTuple()
         (rows,) = ((x > -size) & (x < width + size) & (y < size) & (y > -height - size)).nonzero()
         # A kind is a class and a size, in half pixels so that a few bitmaps serve all the points.
@@ -137,19 +136,19 @@ class Symbols:
             int
         )
         kinds += 0 if dots.groups is None else 1024 * (dots.groups.astype(int) + 1)
-        if len(rows) > _CROWD:  # one of each kind on a pixel is enough
-            pixels = (size + x[rows]).astype(int) << 16 | (size - y[rows]).astype(int)
-            rows = rows[_firsts(kinds[rows] << 32 | pixels)]
         if dots.shares is not None:
             kinds |= _blends(dots.shares, look) << 32
-        rows = rows[kinds[rows].argsort(kind="stable")]
-        kinds = kinds[rows]
-        centres = xy.take(rows, axis=0) * look.ratio
+        rows = rows[stable_argsort(kinds[rows])]
+        if len(rows) > _CROWD:  # one of each kind on a pixel is enough
+            pixels = (size - y[rows]).astype(int) * int(width + 2 * size + 1)
+            pixels += (size + x[rows]).astype(int)
+            rows = rows[np.concatenate(_distinct(pixels, _spans(kinds[rows])))]
         places = np.empty((len(rows), len(_FRAGMENT)))
         places[:] = _FRAGMENT
-        places[:, :2] = centres if look.vector else centres.round()
-        starts = [0, *((kinds[1:] != kinds[:-1]).nonzero()[0] + 1).tolist()] if len(rows) else []
-        return [(int(kinds[a]), places[a:b]) for a, b in pairwise([*starts, len(rows)])]
+        for column, offsets in enumerate((x, y)):
+            centres = offsets[rows] * look.ratio
+            places[:, column] = centres if look.vector else centres.round()
+        return [(int(kinds[rows[span.start]]), places[span]) for span in _spans(kinds[rows])]
 
     def paint(self, painter: QPainter, runs: Iterable[Run]) -> None:
         """From the frame's bottom left corner. As vectors, any thread may paint them."""
@@ -166,11 +165,20 @@ class Symbols:
                 painter.drawPixmapFragments(*as_qt(places, QPainter.PixmapFragment), bitmap)
 
 
-def _firsts(keys: Ints) -> Ints:
-    """Where each key first occurs, in order. np.unique would need a stable sort, which is slow."""
-    order = keys.argsort()
-    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-    return np.sort(np.minimum.reduceat(order, starts))
+def _spans(kinds: Ints) -> list[slice]:
+    """Each run of one kind."""
+    starts = [0, *((kinds[1:] != kinds[:-1]).nonzero()[0] + 1).tolist()] if len(kinds) else []
+    return [slice(*ends) for ends in pairwise([*starts, len(kinds)])]
+
+
+def _distinct(pixels: Ints, spans: list[slice]) -> list[Ints]:
+    """One place where each pixel occurs in each span. np.unique would sort them, which is slow."""
+    owner, found = np.empty(pixels.max() + 1, np.int32), []
+    for span in spans:
+        at, own = np.arange(span.start, span.stop), pixels[span]
+        owner[own] = at
+        found.append(at[owner[own] == at])
+    return found
 
 
 class DotsItem(InPixels, pg.GraphicsObject):
