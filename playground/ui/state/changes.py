@@ -46,7 +46,7 @@ def only_selects(before: Experiment, now: Experiment) -> bool:
 
 def only_tuned(before: Experiment, now: Experiment) -> bool:
     alike = before.data is now.data and type(before.model) is type(now.model)
-    return alike and replace(before, model=now.model) == now
+    return alike and replace(before, model=now.model, kernel=now.kernel) == now
 
 
 def only_moved(before: Experiment, now: Experiment) -> bool:

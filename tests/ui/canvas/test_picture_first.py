@@ -1,5 +1,6 @@
 """Under the hand the picture is painted first, and the rest of the window then catches up."""
 
+import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
@@ -7,6 +8,8 @@ from PySide6.QtWidgets import QSlider
 from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.engine.headlines import headlines
+from playground.models import all_models
+from playground.ui.state.changes import only_tuned
 from playground.ui.workers import fitter
 from tests.ui.user import LEFT, send_move
 
@@ -60,6 +63,15 @@ def test_a_held_slider_shows_its_value_and_a_refusal_outlasts_the_move_before_it
     send_move(slider, QPoint(2, 5), LEFT)
     user.store.refuse("Not now.")
     assert "Not now." in user.wait().window.notices.text.text()
+
+
+@pytest.mark.parametrize("kind", all_models(), ids=lambda kind: kind.name)
+def test_every_slider_of_a_model_lets_the_picture_go_first(kind):
+    before = edits.choose_model(edits.choose_task(edits.opening(), kind.task), kind)
+    for path, (slider, value) in before.model.numbers().items():
+        other = next(stop for stop in slider.stops(5)[1:] if stop != value)
+        assert only_tuned(before, edits.set_knob(before, path, other)), path
+    assert not only_tuned(before, edits.reshuffle(before))
 
 
 def test_formulas_that_a_drag_left_out_come_when_the_hand_rests(user):
