@@ -12,6 +12,7 @@ if not os.environ.get("DISPLAY") and sys.platform == "linux":
 
 from tests.benchmarks import (
     charts,
+    commands,
     engine,
     fits,
     homework,
@@ -40,6 +41,7 @@ PARTS = {
     "mark": homework.marks,
     "fits": fits.fits,
     "charts": charts.charts,
+    "commands": commands.commands,
     "svm": svm.on_mnist,
     "stalls": stalls.stalls,
     "launch": process.launch,

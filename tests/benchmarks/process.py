@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 
 from tests.benchmarks.timing import Result, in_turn
 from tests.benchmarks.visits import visits
@@ -80,13 +81,16 @@ shut(window)
 """
 
 
-def _run(script):
+def run_python(*arguments, timeout=None):
     """As a user has it: with byte code cached, and with no unsaved work to bring back."""
     usual = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     with tempfile.TemporaryDirectory() as home:
         return subprocess.check_output(
-            [sys.executable, "-c", script], env=usual | {"PLAYGROUND_HOME": home}
+            [sys.executable, *arguments], env=usual | {"PLAYGROUND_HOME": home}, timeout=timeout
         )
+
+
+_run = partial(run_python, "-c")
 
 
 def launch(options):

@@ -35,10 +35,10 @@ ROWS, TARGET_MS = 100_000, 100
 WATCHED, TO_FINISH = 1.5, 60  # seconds, for a fit or chart that may take minutes, and for the rest
 
 
-def write_table(path, columns, classes):
+def write_table(path, columns, classes, count=ROWS):
     rng = np.random.default_rng(0)
-    kinds = rng.integers(classes, size=ROWS)
-    points = rng.normal(size=(ROWS, columns)) + 1.5 * rng.normal(size=(classes, columns))[kinds]
+    kinds = rng.integers(classes, size=count)
+    points = rng.normal(size=(count, columns)) + 1.5 * rng.normal(size=(classes, columns))[kinds]
     form, names = "%.5f," * columns, ["ash", "elm", "oak", "yew"]
     rows = (
         form % tuple(row) + names[kind] for row, kind in zip(points.tolist(), kinds, strict=True)
