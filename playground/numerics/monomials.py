@@ -6,6 +6,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints
+from playground.numerics.linalg.graded import graded_triangle
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,6 @@ def polynomial_features(a: Array, x: Floats) -> Polynomials:
     The plain features, 1, x, x², …, all but coincide over years such as 1980 to 2020. Here they are
     multiplied out about the middle of x, and rotated so that each adds something new.
     """
-    from scipy.linalg import qr
     from scipy.special import comb, factorial
 
     width = x.shape[1]
@@ -46,16 +46,5 @@ def polynomial_features(a: Array, x: Floats) -> Polynomials:
     plain = np.tile(sizes[:, None], len(powers))  # a row for each feature
     for p, m, h in zip(powers.T, origin, unit, strict=True):
         plain *= comb(p[:, None], p) * m ** np.maximum(p[:, None] - p, 0) * h**p
-    # Householder's method keeps its digits only if the heavier rows come first.
-    heaviest = np.argsort(-np.abs(plain).max(axis=1))[: np.count_nonzero(sizes)]
-    triangle, order = qr(plain[heaviest], mode="r", pivoting=True)
+    triangle, order = graded_triangle(plain)
     return Polynomials(origin, np.where(unit > 0, unit, 1), powers[order], triangle.T)
-
-
-def graded_svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
-    """U, σ and V by Jacobi's method, which finds even the least σ if columns differ in size."""
-    from scipy.linalg.lapack import dgejsv
-
-    tall = np.pad(matrix, ((0, max(0, matrix.shape[1] - len(matrix))), (0, 0)))
-    sigma, left, right, scale, _, _ = dgejsv(tall, joba=0, jobr=0, jobp=0)
-    return left[: len(matrix)], sigma * (scale[0] / scale[1]), right

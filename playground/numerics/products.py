@@ -8,8 +8,13 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.numerics.gaussians import mean_of
+from playground.numerics.linalg.graded import graded_svd, graded_triangle
+from playground.numerics.linalg.least_squares import triangle_of
 
 Terms = tuple[tuple[int, ...], ...]  # for each product, the inputs that it multiplies
+
+_ROUNDING = 1e-12  # of the longest mixture of products
+_MILD = 1e-9  # down to this share of the largest, the usual SVD finds a σ well enough
 
 
 def terms_up_to(degree: int, width: int) -> Terms:
@@ -45,39 +50,73 @@ def expanded(terms: Terms, origin: Floats, unit: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Whitened:
-    """Mixtures of features that are uncorrelated and of one size, after a constant.
+    """The features 1, xᵢ, xᵢ xⱼ / s, …, turned and scaled to be orthonormal over the points.
 
-    Powers of x differ hugely in size and are nearly parallel, so their own Hessian is singular to
-    rounding. Weights v on the mixtures are (b, w) = v · mixing, and λ‖w‖² is v · penalty · v.
+    Powers of x differ hugely in size and are nearly parallel, so they are never formed. Everything
+    is worked out from products of u = (x − origin) / unit. Weights v on these features are
+    v · mixing on those products, and the plain features' ‖w‖² is Σ (v / lengths)².
     """
 
-    features: Floats  # F × N
-    penalty: Floats  # F × F
+    terms: Terms
+    origin: Floats
+    unit: Floats
+    features: Floats  # F × N, from the constant on. Those that are only rounding are left out
     mixing: Floats
-    lam: float
+    lengths: Floats  # of the features before they were scaled, longest first. The constant's is ∞
 
     @classmethod
-    def of(cls, phi: Floats, lam: float, curvature: float = 1.0) -> Self:
-        """`phi` has a row for each feature. Mixtures that are only rounding are left out.
+    def of(cls, x: Floats, degree: int, s: float) -> Self:
+        terms, (origin, unit) = terms_up_to(degree, x.shape[1]), _frame(x)
+        products = monomials((x - origin) / unit, terms)[1:]
+        sizes = np.maximum(np.abs(products).max(axis=1), 1e-150)
+        means = mean_of(products.T)
+        products -= means[:, None]
+        plain = s * expanded(terms, -origin / unit, s / unit)[1:, 1:]
+        lengths, axes = _principal_axes(plain, _clear_root(triangle_of(products.T), sizes))
+        axes = np.vstack([np.zeros(len(products)), axes / lengths[:, None]])
+        features, constants = axes @ products, -axes @ means
+        features[0] = constants[0] = 1 / np.sqrt(len(x))
+        mixing = np.column_stack([constants, axes])
+        return cls(terms, origin, unit, features, mixing, np.append(np.inf, lengths))
 
-        They suit a loss whose second derivative at a point is about `curvature`.
-        """
-        means = mean_of(phi.T)
-        phi = phi - means[:, None]
-        ridge = np.sqrt(lam / curvature)
-        sizes = np.maximum(np.abs(phi).max(axis=1), max(ridge, 1e-150))
-        stack = np.vstack([phi.T / sizes, np.diag(ridge / sizes)])
-        _, lengths, axes = np.linalg.svd(np.linalg.qr(stack, mode="r"))
-        clear = lengths > 1e-12 * lengths[0]
-        to_w = axes[clear] / lengths[clear, None] / sizes
-        # Turned so that the penalty is a sum of squares, in which large weights cannot cancel.
-        turn, roots, _ = np.linalg.svd(np.sqrt(lam) * to_w, full_matrices=False)
-        to_w = np.vstack([np.zeros(len(phi)), turn.T @ to_w])
-        features, to_b = to_w @ phi, -to_w @ means
-        features[0] = to_b[0] = 1 / np.sqrt(phi.shape[1])
-        return cls(features, np.diag(np.append(0, roots**2)), np.column_stack([to_b, to_w]), lam)
+    def penalty(self, lam: float) -> Floats:
+        """λ‖w‖² is Σ penalty · v²."""
+        return np.square(np.minimum(np.sqrt(lam) / self.lengths, 1e150))
 
-    def coordinates(self, weights: Floats, phi: Floats) -> Floats:
-        """The v for each row (b, w), if the curvature was 1."""
-        b, w = weights[:, :1], weights[:, 1:]
-        return (b + w @ phi) @ self.features.T + self.lam * w @ self.mixing[:, 1:].T
+    def lacks_features(self, lam: float) -> bool:
+        """Whether any were left out that this λ would not have held at 0 anyway."""
+        longest = self.lengths[1:].max(initial=0)
+        return len(self.features) < len(self.terms) and np.sqrt(lam) <= _ROUNDING * longest
+
+
+def _frame(x: Floats) -> tuple[Floats, Floats]:
+    """An origin among the points, and a power of 2 that brings them within ±1."""
+    some = np.sort(x[:: len(x) // 1000 + 1], axis=0)
+    middle = some[len(some) // 2]
+    reach = np.abs(x - middle).max(axis=0)
+    return middle, np.ldexp(1.0, np.frexp(reach)[1])
+
+
+def _clear_root(triangle: Floats, sizes: Floats) -> Floats:
+    """L with LLᵀ = RᵀR, but for directions that are only rounding in columns of these sizes."""
+    scaled = triangle / sizes
+    if triangle.diagonal().all():
+        lengths = np.linalg.svd(scaled, compute_uv=False)
+        if lengths[-1] > _ROUNDING * lengths[0]:
+            return triangle.T
+    _, lengths, axes = np.linalg.svd(scaled, full_matrices=False)
+    return (lengths[:, None] * axes * sizes)[lengths > _ROUNDING * lengths[0]].T
+
+
+def _principal_axes(plain: Floats, root: Floats) -> tuple[Floats, Floats]:
+    """The lengths of the plain features' principal axes, and each axis in terms of the products.
+
+    `plain` gives each feature in those terms, and `root` the products' spread over the points.
+    """
+    turn, lengths, _ = np.linalg.svd(plain @ root, full_matrices=False)
+    if len(lengths) and lengths[-1] < _MILD * lengths[0]:
+        triangle, order = graded_triangle(plain)  # turned so that each adds something new
+        plain = triangle[:, np.argsort(order)]
+        _, lengths, turn = graded_svd((plain @ root).T)
+    count = np.count_nonzero(lengths[: root.shape[1]] > 1e-300)
+    return lengths[:count], turn[:, :count].T @ plain

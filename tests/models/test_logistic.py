@@ -5,6 +5,7 @@ import pytest
 from scipy.special import softmax
 from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.preprocessing import PolynomialFeatures
 
 import playground
@@ -17,6 +18,7 @@ from playground.engine import edits
 from playground.engine.evaluate import evaluate
 from playground.engine.summary import summary
 from playground.lessons.setups import Setup, set_up
+from playground.numerics.products import expanded
 from tests.support import display_of, experiment_on, fit_of, numbers_in, points, said, sample
 
 DATA = {
@@ -50,7 +52,8 @@ def test_every_step_lowers_the_objective_that_its_weights_give(name):
     for step in (1, 4, run.last):
         fit = run.at(step)
         loss = -np.log(fit.scores(x)[y, np.arange(len(y))]).sum()
-        assert fit.objective == pytest.approx(loss + 0.25 * np.square(fit.weights[:, 1:]).sum())
+        plain = fit.weights @ expanded(fit.terms, fit.origin, fit.unit)
+        assert fit.objective == pytest.approx(loss + 0.25 * np.square(plain[:, 1:]).sum())
 
 
 def test_without_a_penalty_it_gives_each_place_its_observed_share():
@@ -135,14 +138,34 @@ def test_where_newton_is_slow_from_zero_a_fit_and_a_sweep_reach_one_minimum():
     assert not short.at(100).converged
 
 
-def test_a_sweep_gives_nothing_but_the_plain_fits_answer_where_rounding_hides_the_minimum():
+def test_on_high_powers_of_raw_columns_a_sweep_gives_the_plain_fits_answer():
     learned = evaluate(experiment_on(points(*bills()), "logistic", degree=7)).trained.learned
     model, problem = learned.experiment.model, learned.problem
     queries = (problem.inputs + problem.inputs[::-1]) / 2
     found, _ = model.predict_for([1e-15, 1e3], problem, queries)
-    assert np.isnan(found).all() or np.array_equal(
-        found, model.set("lam", 1e-15).learn(problem).predict(queries)
-    )
+    np.testing.assert_array_equal(found, model.set("lam", 1e-15).learn(problem).predict(queries))
+
+
+@pytest.mark.parametrize("name", ["moons", "blobs"])
+def test_starting_from_a_lower_degree_changes_no_prediction(name):
+    learned = evaluate(experiment(name, lam=1e-4)).trained.learned
+    model, problem, degrees = learned.experiment.model, learned.problem, [5, 1, 2, 4]
+    queries = (problem.inputs + problem.inputs[::-1]) / 2
+    expected = [model.set("degree", each).learn(problem).predict(queries) for each in degrees]
+    np.testing.assert_array_equal(model.predict_for_sizes(degrees, problem, queries), expected)
+
+
+@pytest.mark.parametrize("name", ["moons", "blobs"])
+def test_leaving_one_out_gives_what_scikit_learn_does_without_that_row(name):
+    x, y = (each[::5] for each in DATA[name])
+    learned = evaluate(experiment_on(points(x, y), "logistic", degree=3, lam=1)).trained.learned
+    found = learned.experiment.model.leave_one_out([1, 1e-3], learned.problem)
+    phi = PolynomialFeatures(3, include_bias=False).fit_transform(x)
+    for predicted, c in zip(found, (1, 1e3), strict=True):
+        theirs = LogisticRegression(C=c, solver="newton-cholesky", tol=1e-10)
+        np.testing.assert_array_equal(
+            predicted, cross_val_predict(theirs, phi, y, cv=LeaveOneOut())
+        )
 
 
 def bills():

@@ -202,10 +202,11 @@ def _qda(model: Any, fit: Any, problem: Problem) -> Candidates:
 def _logistic(model: Any, fit: Any, problem: Problem) -> Candidates:
     if not fit.converged or fit.weights.size > _MOST_WEIGHTS:
         return
-    steps = [_mapped(f"x / {literal(fit.unit)}")] if fit.unit != 1 else []
+    s = model.divisor
+    steps = [_mapped(f"x / {literal(s)}")] if s != 1 else []
     if model.degree > 1:
         steps.append(call("PolynomialFeatures", degree=model.degree, include_bias=False))
-    c = fit.unit * fit.unit / model.lam if model.lam else math.inf
+    c = s * s / model.lam if model.lam else math.inf
     yield Equivalent([*steps, call("LogisticRegression", C=c, solver="newton-cholesky", tol=1e-10)])
 
 

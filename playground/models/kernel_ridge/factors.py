@@ -13,7 +13,8 @@ from playground.kernels import Kernel, Linear, Poly, Product, Scaled, Sum
 from playground.models.kernel_ridge.algorithm import Spectrum
 from playground.numerics.linalg.cholesky import pivoted_cholesky
 from playground.numerics.linalg.eigenpairs import centre_gram
-from playground.numerics.monomials import Polynomials, graded_svd, polynomial_features
+from playground.numerics.linalg.graded import graded_svd
+from playground.numerics.monomials import Polynomials, polynomial_features
 
 _FEW = 64  # up to so many points, all of K is as quick as a few of its rows
 _MOST_DENSE, MOST_SOLVED = 3000, 6000  # for all the eigenvalues of K, and for one λ

@@ -3,10 +3,10 @@
     p(c | x) = exp a_c / Σₖ exp aₖ, where a_c = w_c · φ(x)
     E(w) = −Σₙ ln p(yₙ | xₙ) + ½ Σ_c w_c · Λ w_c
 
-Λ is λ times the identity, but 0 for the constant feature. E is convex, so it has one minimum.
+Λ is diagonal, and 0 for the constant feature. E is convex, so it has one minimum.
 
-phi is F × N, `penalty` is Λ, and t is classes × N, with a 1 for each point's class. w has a row
-for each class. With two classes the first has no row and a = 0, so the second has p = σ(a).
+phi is F × N, `penalty` is Λ's diagonal, and t is classes × N, with a 1 for each point's class.
+w has a row for each class. With two, the first has no row and a = 0, so the second has p = σ(a).
 """
 
 import numpy as np
@@ -14,7 +14,11 @@ import numpy as np
 from playground.core.arrays import Floats
 from playground.core.progress import checkpoint
 from playground.models.posteriors import softmax
+from playground.numerics.linalg.graded import graded_solve
 from playground.numerics.optimisers import Descent
+
+NEGLIGIBLE = 1e-12  # a gain in E. Without a penalty, E may fall for ever
+_FLAT = 1e-8  # a smaller share of E may be rounding
 
 
 def activations(w: Floats, phi: Floats) -> Floats:
@@ -22,58 +26,71 @@ def activations(w: Floats, phi: Floats) -> Floats:
     return np.concatenate([np.zeros(a.shape), a]) if len(w) == 1 else a
 
 
-def error(w: Floats, phi: Floats, t: Floats, penalty: Floats) -> tuple[float, Floats]:
-    """E, and ∇E = (p − t) φᵀ + w Λ."""
+def log_odds(w: Floats, phi: Floats, t: Floats) -> Floats:
+    """Of each class against each point's own."""
     a = activations(w, phi)
-    a -= a.max(axis=0)
-    odds = np.exp(a)
-    # The true class is kept apart from the rest, so that 1 − p keeps its digits when p is near 1.
-    wrong = odds * (1 - t)
-    own, rest = (odds * t).sum(axis=0), wrong.sum(axis=0)
-    loss = np.log1p(rest + (own - 1)).sum() - np.vdot(a, t)
-    p_minus_t = (wrong - t * rest) / (own + rest)
-    return float(loss + np.vdot(w, w @ penalty) / 2), p_minus_t[-len(w) :] @ phi.T + w @ penalty
+    return a - (a * t).sum(axis=0)
 
 
-def hessian(w: Floats, phi: Floats, penalty: Floats) -> Floats:
-    """Its block for classes c and k is Σₙ p_c ([c = k] − p_k) φₙ φₙᵀ + [c = k] Λ."""
-    p = softmax(activations(w, phi))
-    others = (1 - np.eye(len(p))) @ p  # 1 − p, with all its digits
-    p, others = p[-len(w) :], others[-len(w) :]
-    h: Floats = np.empty(w.shape * 2)
-    for c in range(len(w)):
+def error(odds: Floats, w: Floats, penalty: Floats) -> float:
+    return float(np.logaddexp.reduce(odds).sum() + np.vdot(w, w * penalty) / 2)
+
+
+def gradient(p: Floats, w: Floats, phi: Floats, t: Floats, penalty: Floats) -> Floats:
+    """∇E = (p − t) φᵀ + w Λ. Summed from the other classes, 1 − p keeps its digits."""
+    wrong = p - p * t
+    return (wrong - t * wrong.sum(axis=0))[-len(w) :] @ phi.T + w * penalty
+
+
+def newton_move(p: Floats, slope: Floats, phi: Floats, penalty: Floats) -> Floats:
+    """H⁻¹ ∇E. H's block for classes c and k is Σₙ p_c ([c = k] − p_k) φₙ φₙᵀ + [c = k] Λ."""
+    if len(p) == 2:
+        return graded_solve((phi * (p[0] * p[1])) @ phi.T + np.diag(penalty), slope[0])[None]
+    # Moving all classes' weights together changes no p. So the class that is most in doubt is held
+    # still, and the mean is taken off afterwards, which also takes Λ / classes off each block.
+    doubt = p * ((1 - np.eye(len(p))) @ p)  # p (1 − p), with all its digits
+    free = np.flatnonzero(np.arange(len(p)) != doubt.sum(axis=1).argmax())
+    h, share = np.empty((len(free), len(phi)) * 2), np.diag(penalty / len(p))
+    for i, c in enumerate(free):
         checkpoint()
-        h[c, :, c] = (phi * (p[c] * others[c])) @ phi.T + penalty
-        for k in range(c):
-            h[c, :, k] = h[k, :, c] = (phi * (-p[c] * p[k])) @ phi.T
-    if len(w) > 1:
-        # Moving all classes' weights together changes no p. Curvature there keeps them still.
-        h += np.einsum("cicj->ij", h)[:, None] / len(w)
-    h = h.reshape(w.size, -1)
-    h.flat[:: w.size + 1] = h.diagonal() * (1 + 1e-15) + 1e-100  # never singular
-    return h
+        h[i, :, i] = (phi * doubt[c]) @ phi.T + len(free) * share
+        for j, k in enumerate(free[:i]):
+            h[i, :, j] = h[j, :, i] = (phi * (-p[c] * p[k])) @ phi.T - share
+    move, right = np.zeros(slope.shape), slope[free].ravel()
+    move[free] = graded_solve(h.reshape(len(right), -1), right).reshape(len(free), -1)
+    return move - move.sum(axis=0) / len(p)
 
 
 def newton(
-    w: Floats, phi: Floats, t: Floats, penalty: Floats, steps: int, negligible: float
+    w: Floats, phi: Floats, t: Floats, penalty: Floats, steps: int, enough: float = 3e-4
 ) -> Descent:
-    """w ← w − η H⁻¹ ∇E, until the gain that this promises is negligible or lost in rounding."""
-    value, gradient = error(w, phi, t, penalty)
+    """w ← w − η H⁻¹ ∇E, until a step hardly changes any log-odds.
+
+    E itself cannot tell when to stop: a class that is far from the others adds less than rounding.
+    """
+    odds = log_odds(w, phi, t)
+    value, endless = error(odds, w, penalty), not penalty.any()
     path, values = [w], [value]
-    while True:
-        checkpoint((len(path) - 1) / steps)
-        move = np.linalg.solve(hessian(w, phi, penalty), gradient.ravel()).reshape(w.shape)
-        gain = abs(np.vdot(gradient, move))
-        converged = bool(gain <= 1e-13 * value + negligible)
-        if converged or len(path) > steps:
-            return Descent(path, values, converged)
-        eta = 1.0
-        value, gradient = error(w - move, phi, t, penalty)
-        while not value < values[-1]:  # a whole step can overshoot
-            eta /= 2
-            if not eta * gain > 1e-10 * values[-1] or eta < 1e-18:
-                return Descent(path, values, converged=bool(gain <= 1e-9 * max(values[-1], 1)))
-            value, gradient = error(w - eta * move, phi, t, penalty)
-        w = w - eta * move
-        path.append(w)
-        values.append(value)
+    for step in range(steps):
+        checkpoint(step / steps)
+        p = softmax(odds)
+        slope = gradient(p, w, phi, t, penalty)
+        move = newton_move(p, slope, phi, penalty)
+        if endless and abs(np.vdot(slope, move)) <= 1e-13 * value + NEGLIGIBLE:
+            return Descent(path, values, converged=True)
+        shift = log_odds(move, phi, t)
+        eta, before, change = 1.0, value, np.abs(shift / (1 + np.abs(odds))).max()
+        while True:  # a whole step can overshoot. Where E is flat, only a short one is safe
+            value = error(new_odds := odds - eta * shift, new_w := w - eta * move, penalty)
+            if value <= before * (1 + _FLAT if eta * change < 0.3 else 1 - _FLAT):
+                break
+            if (eta := eta / 2) < 1e-18 or not eta * change > enough / 10:
+                return Descent(path, values, converged=bool(change < enough))
+        w, odds = new_w, new_odds
+        if value < values[-1]:
+            path.append(w)
+            values.append(value)
+        path[-1] = w  # a step that E does not show joins the one before
+        if change < enough:
+            return Descent(path, values, converged=True)
+    return Descent(path, values, converged=False)

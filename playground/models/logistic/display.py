@@ -36,14 +36,14 @@ class LogisticDisplay(PosteriorDisplay[Logistic, LogisticFit]):
         """
         fit, scaler, inputs = self.fit, self.problem.scaler, self.problem.inputs
         zeros, ones = np.zeros(inputs.shape[1]), np.ones(inputs.shape[1])
-        origin = zeros if scaler.mean is None else scaler.mean
+        origin = scaler.undo(fit.origin[None])[0]
         unit = fit.unit * (ones if scaler.spread is None else scaler.spread)
         truth = fit.activations(inputs)
         with np.errstate(all="ignore"):
             plain = fit.weights @ expanded(fit.terms, origin, unit)
             if digits := _digits(plain, monomials(scaler.undo(inputs), fit.terms), truth):
                 return zeros, ones, plain, digits
-            digits = _digits(fit.weights, monomials(inputs / fit.unit, fit.terms), truth)
+            digits = _digits(fit.weights, fit.products(inputs), truth)
         return origin, unit, fit.weights, digits or 17
 
     def _features(self) -> tuple[list[str], list[str]]:
@@ -93,7 +93,8 @@ class LogisticDisplay(PosteriorDisplay[Logistic, LogisticFit]):
             )
             return [*map(Note, notes)]
         (features, definitions), (*_, weights, digits) = self._features(), self._printed
-        if not definitions and (fit.unit != 1 or self.problem.scaler.mean is not None):
+        scaled = self.model.divisor != 1 or self.problem.scaler.mean is not None
+        if scaled and not definitions:
             notes.append(tr("These weights are multiplied out, for the data's own columns."))
         rows = tuple(
             (feature, *(number(weight, digits) for weight in column))

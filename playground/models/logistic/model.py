@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -14,40 +15,62 @@ from playground.core.messages import tr, tr_later, trn
 from playground.core.params import Number, Param, Scale, Settings, declare
 from playground.core.task import Task
 from playground.models.capabilities import Iterative, Run, SharedSweep
+from playground.models.capacity import Nested
 from playground.models.contract import Problem
 from playground.models.declarations import as_penalty, declare_lambda
-from playground.models.logistic.algorithm import activations, error, newton
-from playground.models.logistic.penalties import minima, newton_with_leap
-from playground.models.posteriors import Posterior, finite
-from playground.numerics.optimisers import descend
-from playground.numerics.products import Terms, Whitened, monomials, terms_up_to
+from playground.models.logistic.algorithm import (
+    NEGLIGIBLE,
+    activations,
+    error,
+    gradient,
+    log_odds,
+    newton,
+)
+from playground.models.logistic.minima import (
+    left_out,
+    minima,
+    minimum,
+    newton_with_leap,
+    zero_weights,
+)
+from playground.models.posteriors import Posterior, finite, softmax
+from playground.numerics.optimisers import Descent, descend
+from playground.numerics.products import Terms, Whitened, monomials
 
 _MAX_FEATURES, _MAX_NUMBERS = 1000, 20_000_000
 _FEW_WEIGHTS = 300  # past this the Hessian costs more than it saves, and L-BFGS estimates it
 _CURVATURE = 0.001  # p (1 − p) is about so small near the minimum. L-BFGS is slow to find that out
 _SEPARATED = 1e-6  # without a penalty, an E this low is on its way to 0
+_TIE = 1e-6  # between two activations
 
 
 @dataclass(frozen=True, eq=False)
 class LogisticFit(Posterior):
     terms: Terms
-    unit: float
-    weights: Floats  # of the products of x / unit. With two classes, only the second has a row
+    origin: Floats
+    unit: Floats
+    weights: Floats  # of the `products`. With two classes, only the second has a row
     objective: float
     step: int
     last: int
 
+    def products(self, inputs: Floats) -> Floats:
+        return monomials((inputs - self.origin) / self.unit, self.terms)
+
     def activations(self, inputs: Floats) -> Floats:
         a = np.empty((len(self.classes), len(inputs)))
         for rows in batches(len(inputs), len(self.terms)):
-            a[:, rows] = activations(self.weights, monomials(inputs[rows] / self.unit, self.terms))
+            a[:, rows] = activations(self.weights, self.products(inputs[rows]))
         return finite(a)
 
     def activation_grid(self, xs: Floats, ys: Floats) -> Floats:
         size = len(self.terms[-1]) + 1
         table = np.zeros((len(self.weights), size, size))  # the weight of yⁱ xʲ
         table[:, [t.count(1) for t in self.terms], [t.count(0) for t in self.terms]] = self.weights
-        across, up = (np.vander(nodes / self.unit, size, increasing=True) for nodes in (xs, ys))
+        across, up = (
+            np.vander((nodes - origin) / unit, size, increasing=True)
+            for nodes, origin, unit in zip((xs, ys), self.origin, self.unit, strict=True)
+        )
         a = np.zeros((len(self.classes), len(ys), len(xs)))
         np.matmul(up @ table, across.T, out=a[-len(table) :])
         return a
@@ -58,18 +81,29 @@ def _one_hot(targets: Ints) -> tuple[Ints, Floats]:
     return classes, (classes[:, None] == targets).astype(float)
 
 
-def _rows(classes: Ints) -> int:
-    """Of weights."""
-    return 1 if len(classes) == 2 else len(classes)
+def _error_and_gradient(w: Floats, phi: Floats, t: Floats, penalty: Floats) -> tuple[float, Floats]:
+    odds = log_odds(w, phi, t)
+    return error(odds, w, penalty), gradient(softmax(odds), w, phi, t, penalty)
 
 
-def _per_unit(weights: Floats, s: float) -> Floats:
-    """The weights of the products of x / s, from those of the features."""
-    return np.column_stack([weights[:, 0], s * weights[:, 1:]])
+def _clear_winners(classes: Ints, a: Floats) -> Floats:
+    """NaN in a near tie, which another way to the same minimum might decide otherwise."""
+    second, first = np.sort(a, axis=0)[-2:]
+    return np.where(first - second > _TIE, classes[a.argmax(axis=0)], np.nan)
+
+
+def _predictions(classes: Ints, white: Whitened, each: Floats, queries: Floats) -> Floats:
+    """For each set of weights on the whitened features."""
+    found = np.empty((len(each), len(queries)))
+    for rows in batches(len(queries), len(white.terms)):
+        products = monomials((queries[rows] - white.origin) / white.unit, white.terms)
+        for predicted, w in zip(found, each, strict=True):
+            predicted[rows] = _clear_winners(classes, activations(w @ white.mixing, products))
+    return found
 
 
 @dataclass(frozen=True)
-class Logistic(Iterative, SharedSweep):
+class Logistic(Iterative, SharedSweep, Nested):
     name = "logistic"
     title = tr_later("Logistic regression")
     description = tr_later("Learns each class's probability directly.")
@@ -78,6 +112,7 @@ class Logistic(Iterative, SharedSweep):
     max_points = 200_000
     objective = "E"
     shared = "lam"
+    size = "degree"
     fine_stops = False
     isotropic = False
 
@@ -167,42 +202,45 @@ class Logistic(Iterative, SharedSweep):
             text = tr("With so many weights it can keep up to {most:,} steps.", most=most)
             raise PlaygroundError(text)
 
-    def _features(self, problem: Problem) -> tuple[Terms, float, Floats]:
-        """The products, the unit of their factors, and their values but for the constant."""
-        terms = terms_up_to(self.degree, problem.inputs.shape[1])
-        s = self.scale if self.degree > 1 else 1.0
-        phi = s * monomials(problem.inputs / s, terms)[1:]
-        if not np.abs(phi).max() < 1e150:
+    @property
+    def divisor(self) -> float:
+        """s, which has no part in degree 1."""
+        return self.scale if self.degree > 1 else 1.0
+
+    def _whitened(self, problem: Problem) -> Whitened:
+        largest, s = np.abs(problem.inputs).max(), self.divisor
+        if not max(largest, s * (largest / s) ** self.degree) < 1e150:
             text = tr(
                 "The features overflow on numbers this large. "
                 "Standardise the inputs, or lower the degree."
             )
             raise PlaygroundError(text)
-        return terms, s, phi
+        return Whitened.of(problem.inputs[:], self.degree, s)
+
+    def _descent(self, white: Whitened, t: Floats) -> tuple[Descent, Floats]:
+        """From 0. The matrix turns its weights into those of the products."""
+        start, penalty = zero_weights(white, t), white.penalty(self.lam)
+        if start.size > _FEW_WEIGHTS:
+            scales = (1 + penalty[:, None] / _CURVATURE) ** -0.5
+            phi, penalty = scales * white.features, penalty * scales[:, 0] ** 2
+            objective = partial(_error_and_gradient, phi=phi, t=t, penalty=penalty)
+            negligible = 0.0 if self.lam else NEGLIGIBLE
+            return descend(objective, start, self.steps, 1e-14, negligible), scales * white.mixing
+        if self.lam:
+            return newton_with_leap(white, t, self.lam, self.steps), white.mixing
+        return newton(start, white.features, t, penalty, self.steps), white.mixing
 
     def run(self, problem: Problem) -> Run:
-        classes, t = _one_hot(problem.targets)
-        terms, s, phi = self._features(problem)
-        few = _rows(classes) * len(terms) <= _FEW_WEIGHTS
-        white = Whitened.of(phi, self.lam, 1.0 if few else _CURVATURE)
-        start = np.zeros((_rows(classes), len(white.features)))
-        negligible = 0.0 if self.lam else _SEPARATED**2
-        if start.size <= _FEW_WEIGHTS and self.lam:
-            descent = newton_with_leap(start, white, phi, t, self.steps)
-        elif start.size <= _FEW_WEIGHTS:
-            descent = newton(start, white.features, t, white.penalty, self.steps, negligible)
-        else:
-            objective = partial(error, phi=white.features, t=t, penalty=white.penalty)
-            descent = descend(objective, start, self.steps, 1e-14, negligible)
-
+        (classes, t), white = _one_hot(problem.targets), self._whitened(problem)
+        descent, mixing = self._descent(white, t)
         last = len(descent.path) - 1
         warnings, unfinished = [], []
-        if self.degree > 1 and len(white.features) < len(terms):
+        if self.degree > 1 and white.lacks_features(self.lam):
             text = tr(
                 "At these points only {clear:,} of the {count:,} features can be told apart. "
                 "Standardise the inputs, lower the degree or raise λ.",
                 clear=len(white.features) - 1,
-                count=len(phi),
+                count=len(white.terms) - 1,
             )
             warnings.append(text)
         if self.lam == 0 and descent.values[-1] < _SEPARATED:
@@ -219,32 +257,48 @@ class Logistic(Iterative, SharedSweep):
             )
             unfinished.append(text)
 
-        outcome = partial(LogisticFit, converged=descent.converged)
+        outcome = partial(LogisticFit, white.terms, white.origin, white.unit, classes=classes)
 
         def at(step: int) -> LogisticFit:
-            weights = _per_unit(descent.path[step] @ white.mixing, s)
+            weights, loss = descent.path[step] @ mixing, descent.values[step]
             # Whoever stops early does not want the run to go further.
             said = (*warnings, *unfinished) if step == last else tuple(warnings)
-            loss = descent.values[step]
-            return outcome(terms, s, weights, loss, step, last, classes=classes, warnings=said)
+            return outcome(weights, loss, step, last, converged=descent.converged, warnings=said)
 
         return Run(at, last, np.column_stack([np.arange(last + 1), descent.values]))
 
-    def predict_for(self, values: Sequence[float], problem: Problem, queries: Floats) -> Floats:
-        """E has one minimum, and Newton's method is quickly there from that of a larger λ.
+    def _finds_minimum(self, problem: Problem, classes: Ints) -> bool:
+        """Whether `run` ends at E's one minimum if λ > 0, so that any way there will do."""
+        weights = math.comb(problem.inputs.shape[1] + self.degree, self.degree)
+        weights *= 1 if len(classes) == 2 else len(classes)
+        return self.steps >= self.default("steps") and weights <= _FEW_WEIGHTS
 
-        Where the result depends on the way, it is left to `run`: with λ = 0, with few steps, and
-        from where rounding keeps it from the minimum.
-        """
+    def predict_for(self, values: Sequence[float], problem: Problem, queries: Floats) -> Floats:
         found = np.full((len(values), len(queries)), np.nan)
         classes, t = _one_hot(problem.targets)
-        terms, s, phi = self._features(problem)
-        zeros = np.zeros((_rows(classes), len(terms)))
-        if len(values) == 1 or self.steps < self.default("steps") or zeros.size > _FEW_WEIGHTS:
-            return found
-        rows = np.argsort(values)[::-1][: np.count_nonzero(values)]
-        each = minima(zeros, phi, t, np.take(values, rows)) if len(rows) else []
-        for row, weights in zip(rows, each, strict=False):
-            fit = LogisticFit(terms, s, _per_unit(weights, s), np.nan, 0, 0, classes=classes)
-            found[row] = fit.predict(queries)
+        if any(values) and self._finds_minimum(problem, classes):
+            white = self._whitened(problem)
+            found = _predictions(classes, white, minima(white, t, values), queries)
+        return found
+
+    def predict_for_sizes(self, sizes: Sequence[int], problem: Problem, queries: Floats) -> Floats:
+        found = np.full((len(sizes), len(queries)), np.nan)
+        (classes, t), a = _one_hot(problem.targets), None
+        for row in np.argsort(sizes) if self.lam else ():
+            model = replace(self, degree=sizes[row])
+            if not model._finds_minimum(problem, classes):
+                break
+            with suppress(PlaygroundError):
+                model.check(problem)
+                white = model._whitened(problem)
+                w = minimum(white, t, self.lam, a)
+                found[row], a = _predictions(classes, white, w[None], queries), w @ white.features
+        return found
+
+    def leave_one_out(self, values: Sequence[float], problem: Problem) -> Floats:
+        found = np.full((len(values), len(problem)), np.nan)
+        classes, t = _one_hot(problem.targets)
+        if any(values) and self._finds_minimum(problem, classes):
+            each = left_out(self._whitened(problem), t, values)
+            found = np.array([_clear_winners(classes, a) for a in each])
         return found

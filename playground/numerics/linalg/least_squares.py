@@ -5,8 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from playground.core.arrays import Floats
+from playground.core.progress import checkpoint
 
 _LEAST_SHARED_LAMBDA = 1e-18
+_CELLS_AT_ONCE = 100_000
+
+
+def triangle_of(matrix: Floats) -> Floats:
+    """The R of QR, from a block of rows at a time, since numpy holds the GIL for each."""
+    rows = max(_CELLS_AT_ONCE // matrix.shape[1], 2 * matrix.shape[1])
+    triangle = matrix[:0]
+    for start in range(0, len(matrix), rows):
+        checkpoint()
+        triangle = np.asarray(
+            np.linalg.qr(np.vstack([triangle, matrix[start : start + rows]]), "r")
+        )
+    return triangle
 
 
 class LeastSquares:
@@ -16,7 +30,7 @@ class LeastSquares:
         self.design = design
         self.targets = targets
         # Factorising [Φ t] gives R and Qᵀt at once.
-        self._reduced = np.asarray(np.linalg.qr(np.column_stack([design, targets]), mode="r"))
+        self._reduced = triangle_of(np.column_stack([design, targets]))
         self._penalised = np.eye(design.shape[1], design.shape[1] + 1)[not penalize_intercept :]
 
     def triangle(self, lam: float | Floats) -> tuple[Floats, Floats]:
