@@ -35,11 +35,13 @@ def descend(
 
     unit = 1.0 if stride is None else stride * float(np.linalg.norm(w))
     path = [w]
-    values = [objective(w)[0]]
+    values: list[float] = []
 
     def scaled(v: Floats) -> tuple[float, Floats]:
         checkpoint((len(path) - 1) / steps)
         value, gradient = objective(unit * v.reshape(w.shape))
+        if not values:  # the first call is at the start
+            values.append(value)
         return value, unit * gradient.ravel()
 
     def settled() -> bool:

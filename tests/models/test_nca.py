@@ -114,6 +114,29 @@ def test_the_shortcut_for_many_k_gives_the_plain_fits_predictions():
         np.testing.assert_array_equal(found, run.at(run.last).predict(queries))
 
 
+def test_a_descent_that_is_cut_from_a_longer_one_is_the_plain_one(monkeypatch):
+    problem = evaluate(experiment_on(points(*stripes()), "nca")).trained.learned.problem
+    last = NCA().learn(problem).last
+    counts = 1, last - 1, last + 1, 200
+    plain = [NCA(steps=steps).learn(replace(problem)) for steps in counts]
+    monkeypatch.setattr(nca, "soft_error", None)
+    for steps, alone in zip(counts, plain, strict=True):
+        fit = NCA(steps=steps).learn(problem)
+        np.testing.assert_array_equal(fit.matrix, alone.matrix)
+        assert (fit.error, fit.last, fit.warnings) == (alone.error, alone.last, alone.warnings)
+
+
+@pytest.mark.parametrize("gain", [0.2, 3])
+def test_among_many_inputs_the_blocks_add_up_to_the_definition(gain):
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(700, 9)), rng.integers(3, size=700)
+    matrix, way = gain * rng.normal(size=(9, 9)), 1e-6 * rng.normal(size=(9, 9))
+    error, gradient = soft_error(matrix, x, y)
+    behind, ahead = (by_definition(matrix + side * way, x, y) for side in (-1, 1))
+    assert error == pytest.approx((behind + ahead) / 2, abs=1e-9)
+    assert np.sum(gradient * way) == pytest.approx((ahead - behind) / 2, rel=1e-5)
+
+
 @pytest.mark.parametrize("count", [100, 300])
 def test_the_picture_during_a_drag_is_the_one_at_rest(count):
     x, y = Recipe("blobs", noise=0.3).draw(count)

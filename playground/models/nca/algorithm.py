@@ -11,10 +11,10 @@ wrong class: a leave-one-out error that is smooth in A, so that descent can lowe
 import numpy as np
 
 from playground.core.arrays import Floats, Ints
-from playground.models.nca.pairs import pairs_to_measure
+from playground.models.nca.pairs import near_pairs
 from playground.numerics.optimisers import Descent, descend
 
-MARGIN = 30  # a pair with pᵢⱼ < exp(−30) is left out
+MARGIN = 30  # a pair with pᵢⱼ < exp(−30) may be left out
 
 
 def soft_error(a: Floats, x: Floats, y: Ints) -> tuple[float, Floats]:
@@ -22,26 +22,13 @@ def soft_error(a: Floats, x: Floats, y: Ints) -> tuple[float, Floats]:
 
     ∂E/∂A = (2/N) A Σᵢⱼ wᵢⱼ (xᵢ − xⱼ)(xᵢ − xⱼ)ᵀ
     """
-    z = x @ a.T
-    # Their product is −d², but for ‖zᵢ‖², which cancels in pᵢⱼ.
-    left = np.column_stack([2 * z, -np.ones(len(z))])
-    right = np.column_stack([z, (z * z).sum(axis=1)])
-    right_picks = 0.0
-    crossed, column_sums = np.zeros_like(a), np.zeros(len(x))
-    for i, j in pairs_to_measure(z, MARGIN):
-        exponents = left[i] @ right.take(j, axis=0).T
-        np.fill_diagonal(exponents, -np.inf)  # no point picks itself
-        exponents -= exponents.max(axis=1, keepdims=True)
-        p = np.exp(exponents, where=exponents > -MARGIN, out=np.zeros(exponents.shape))
-        p *= 1 / p.sum(axis=1, keepdims=True)
-        w = (y[i, None] == y[j]).astype(float)
-        p_i = np.vecdot(p, w)
-        w -= p_i[:, None]
-        w *= p
-        right_picks += p_i.sum()
-        crossed += x[i].T @ (w @ x.take(j, axis=0))
-        column_sums[j] += w.sum(axis=0)
-    scatter = (x.T * column_sums) @ x - crossed - crossed.T  # the rows of w add up to 0
+    right_picks, scatter = 0.0, np.zeros_like(a)
+    for pairs in near_pairs(x @ a.T, MARGIN):  # a block of points i, with their partners j ≠ i
+        p = np.exp(pairs.exponents)
+        p /= pairs.total(p)
+        right = p * pairs.equal(y)
+        right_picks += right.sum()
+        scatter += pairs.scatter(right - p * pairs.total(right), x)
     return max(0.0, 1 - right_picks / len(x)), 2 / len(x) * a @ scatter
 
 

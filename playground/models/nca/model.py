@@ -1,6 +1,7 @@
 """k-NN with a learned metric. It has no draft: moving one point can change E's minimum a lot."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,9 +15,14 @@ from playground.models.contract import Problem
 from playground.models.knn.fit import FARTHEST, KNNFit
 from playground.models.knn.model import VotingModel
 from playground.models.nca.algorithm import learn_metric
+from playground.numerics.optimisers import Descent
 
 MAX_INPUTS = 100
 SAMPLE = 2000  # a step may measure every pair, so at most this many points teach the metric
+_MOST_KEPT = 5  # numbers in a path, for each in its problem's inputs
+
+# A chart asks about each fold for many numbers of steps. A short descent starts a long one.
+_descents = WeakKeyDictionary[Problem, Descent]()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -67,6 +73,12 @@ class NCA(Iterative, VotingModel):
                 )
             )
 
+    def _known_descent(self, problem: Problem) -> Descent | None:
+        known, kept = _descents.get(problem), self.steps + 1
+        if known and kept < len(known.path):
+            return Descent(known.path[:kept], known.values[:kept], converged=False)
+        return known if known and known.converged and kept > len(known.path) else None
+
     def run(self, problem: Problem) -> Run:
         fields = self.fit_fields(problem)
         rows = stable_order(problem.ids, problem.seed)[:SAMPLE]
@@ -79,7 +91,10 @@ class NCA(Iterative, VotingModel):
         # Descent runs on each input divided by its own spread, or it would neglect the narrow ones.
         spreads = np.maximum(scaler.spread * varies, 1e-6 * widest)
         start = np.diag(spreads / widest)  # the plain distance
-        descent = learn_metric((x - origin) / spreads, problem.targets[rows], start, self.steps)
+        if (descent := self._known_descent(problem)) is None:
+            descent = learn_metric((x - origin) / spreads, problem.targets[rows], start, self.steps)
+            if len(descent.path) * start.size <= _MOST_KEPT * x.size:
+                _descents[problem] = descent
         last = len(descent.path) - 1
         warning = trn(
             "The metric was still changing after {count:,} step. Allow more steps.",
