@@ -48,6 +48,12 @@ def expanded(terms: Terms, origin: Floats, unit: Floats) -> Floats:
     return table
 
 
+def scatter(phi: Floats, weights: Floats) -> Floats:
+    """Σₙ weightₙ φₙ φₙᵀ. A matrix times its own transpose takes half the work."""
+    root = phi * np.sqrt(weights)
+    return root @ root.T
+
+
 @dataclass(frozen=True, eq=False)
 class Whitened:
     """The features 1, xᵢ, xᵢ xⱼ / s, …, turned and scaled to be orthonormal over the points.

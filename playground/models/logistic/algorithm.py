@@ -16,6 +16,7 @@ from playground.core.progress import checkpoint
 from playground.models.posteriors import softmax
 from playground.numerics.linalg.graded import graded_solve
 from playground.numerics.optimisers import Descent
+from playground.numerics.products import scatter
 
 NEGLIGIBLE = 1e-12  # a gain in E. Without a penalty, E may fall for ever
 _FLAT = 1e-8  # a smaller share of E may be rounding
@@ -45,7 +46,7 @@ def gradient(p: Floats, w: Floats, phi: Floats, t: Floats, penalty: Floats) -> F
 def newton_move(p: Floats, slope: Floats, phi: Floats, penalty: Floats) -> Floats:
     """H⁻¹ ∇E. H's block for classes c and k is Σₙ p_c ([c = k] − p_k) φₙ φₙᵀ + [c = k] Λ."""
     if len(p) == 2:
-        return graded_solve((phi * (p[0] * p[1])) @ phi.T + np.diag(penalty), slope[0])[None]
+        return graded_solve(scatter(phi, p[0] * p[1]) + np.diag(penalty), slope[0])[None]
     # Moving all classes' weights together changes no p. So the class that is most in doubt is held
     # still, and the mean is taken off afterwards, which also takes Λ / classes off each block.
     doubt = p * ((1 - np.eye(len(p))) @ p)  # p (1 − p), with all its digits
@@ -53,9 +54,9 @@ def newton_move(p: Floats, slope: Floats, phi: Floats, penalty: Floats) -> Float
     h, share = np.empty((len(free), len(phi)) * 2), np.diag(penalty / len(p))
     for i, c in enumerate(free):
         checkpoint()
-        h[i, :, i] = (phi * doubt[c]) @ phi.T + len(free) * share
+        h[i, :, i] = scatter(phi, doubt[c]) + len(free) * share
         for j, k in enumerate(free[:i]):
-            h[i, :, j] = h[j, :, i] = (phi * (-p[c] * p[k])) @ phi.T - share
+            h[i, :, j] = h[j, :, i] = -scatter(phi, p[c] * p[k]) - share
     move, right = np.zeros(slope.shape), slope[free].ravel()
     move[free] = graded_solve(h.reshape(len(right), -1), right).reshape(len(free), -1)
     return move - move.sum(axis=0) / len(p)
