@@ -61,7 +61,7 @@ class PairList(PairTable):
 
         shape = len(self.rows), len(self.columns)
         matrix = csr_array((w, self.places, self.starts), shape)
-        return matrix, np.bincount(self.places, w, len(self.columns))
+        return matrix, np.bincount(self.places, w, len(self.columns)).astype(float)
 
 
 def near_pairs(z: Floats, margin: float) -> Iterator[PairTable]:
