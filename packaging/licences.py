@@ -9,6 +9,7 @@ import sysconfig
 from collections.abc import Iterator
 from importlib.metadata import Distribution, distribution, version
 from pathlib import Path
+from typing import Any
 
 from contents import NAME, ROOT, Entry, dependencies, is_from_a_wheel
 from fontTools.ttLib import TTFont
@@ -17,13 +18,14 @@ Section = tuple[str, str]  # a title and a text
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _FONT_NOTICES = 0, 13, 14  # in a font's table of names: copyright, licence, and its address
-# Qt's wheels and the fonts name these, and do not hold their texts.
-_NAMED_ONLY = "LGPL-3.0", "GPL-3.0", "ICU", "Apache-2.0", "OFL-1.1", "MIT"
+# Qt's wheels, the fonts and the Rust crates name these, and do not hold their texts.
+_NAMED_ONLY = "LGPL-3.0", "GPL-3.0", "ICU", "Apache-2.0", "OFL-1.1", "MIT", "BSD-3-Clause", "Zlib"
 _QT = """\
 Qt and PySide6 {version} are used, unchanged, under the GNU LGPL version 3, which is given below.
 They are separate libraries in the folder PySide6, and you may replace them.
 Their source: https://download.qt.io/official_releases/
-The notices of other people's code within Qt: https://doc.qt.io/qt-6/licenses-used-in-qt.html"""
+Qt holds other people's code, whose notices are not in its wheels, and so are not in this file.
+They are in that source, and at https://doc.qt.io/qt-6/licenses-used-in-qt.html"""
 
 
 def _read(path: object) -> str:
@@ -34,6 +36,22 @@ def _python() -> Section:
     folders = sys.base_prefix, sysconfig.get_path("stdlib")
     file, *_ = (path for folder in folders for path in Path(folder).glob("LICENSE*.txt"))
     return f"Python {sys.version.split()[0]}", _read(file)
+
+
+def _terms(entry: dict[str, Any]) -> str:
+    """CycloneDX has three ways to name a licence."""
+    return entry.get("expression") or entry["license"].get("id") or entry["license"]["name"]
+
+
+def _crates(package: Distribution) -> Iterator[str]:
+    """The Rust libraries compiled into a wheel, which only its bill of materials names."""
+    for file in package.files or []:
+        if file.match("sboms/*.cyclonedx.json"):
+            for crate in json.loads(_read(file.locate()))["components"]:
+                if crate.get("scope") != "excluded":
+                    terms = " AND ".join(map(_terms, crate.get("licenses", []))) or "none stated"
+                    authors = f", by {crate['author']}" if "author" in crate else ""
+                    yield f"Built with {crate['name']} {crate['version']}{authors}: {terms}"
 
 
 def _package(package: Distribution) -> Section:
@@ -50,7 +68,7 @@ def _package(package: Distribution) -> Section:
         texts = [about.get("Author-email") or about.get("Author") or ""]
     # Some give the licences of their fonts only in their description.
     fonts = re.findall(r"^.* fonts? (?:is|are) licensed .*$", about.get("Description") or "", re.M)
-    lines = dict.fromkeys([stated.partition("\n")[0], *texts, *fonts])
+    lines = dict.fromkeys([stated.partition("\n")[0], *texts, *fonts, *_crates(package)])
     return f"{package.name} {package.version}", "\n\n".join(lines)
 
 
