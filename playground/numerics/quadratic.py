@@ -150,6 +150,8 @@ def _newton_step(
         change, bound = block @ d, np.where(d > 0, high, low)
         room = np.divide(bound - beta, d, out=np.full(len(d), np.inf), where=d != 0)
         length, slope, curvature = room.min(), g @ d, change @ d
+        if not slope > 0:  # only rounding is left, and a step back could leave the bounds
+            break
         if slope < curvature * length:
             return np.clip(beta + slope / curvature * d, low, high), work
         met = room <= length * (1 + 1e-12)

@@ -130,6 +130,16 @@ def test_the_primal_and_dual_objectives_meet(rows, kernel, c):
     assert primal == pytest.approx(alpha.sum() - half, abs=2e-6 * c * len(x))
 
 
+def test_a_sweep_over_c_on_bootstrap_samples_agrees_with_libsvm():
+    """Twins leave the Newton step flat directions, along which its slope is only rounding."""
+    (x, y), cs = drawn("moons", 30, 0.3), np.logspace(-2, 3, 11).tolist()
+    for seed in range(8, 24, 2):
+        rows = np.random.default_rng(seed).integers(30, size=30)
+        found = SVM().predict_for(cs, problem_on(x[rows], y[rows]), QUERIES)[-1]
+        peer = SVC(C=cs[-1], gamma=10, tol=1e-9).fit(x[rows], y[rows])
+        np.testing.assert_array_equal(found, peer.predict(QUERIES))
+
+
 def test_each_step_raises_the_dual_objective_and_rings_the_pair_that_moved():
     x, y = drawn("moons", 60)
     run, gram = SVM(c=10).run(problem_on(x, y)), SVM().kernel.gram(x, x)
