@@ -101,6 +101,19 @@ class SharedSweep(Model):
         return np.full((len(values), len(problem)), np.nan)
 
 
+class WarmSweep(Model):
+    """Whichever setting a chart varies, each fit is a good start for the next."""
+
+    @abstractmethod
+    def predict_along(
+        self, models: Sequence[Self], problems: Sequence[Problem], queries: Sequence[Array]
+    ) -> list[Floats]:
+        """For each problem, models × queries. Where they are NaN, the engine fits the plain way.
+
+        The models are this one and its neighbours. Only this one has checked the problems.
+        """
+
+
 class Handles(Model):
     """It can start from points that the user places. Its fits are `HandleFit`s."""
 

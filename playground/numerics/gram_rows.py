@@ -20,22 +20,38 @@ class KernelLike(Protocol):
     def matrix(self, inputs: Array) -> Floats: ...
 
 
+class _Kept(dict[int, Floats]):
+    """A cache without a limit. It is made far more quickly than an `lru_cache`."""
+
+    def __init__(self, compute: Callable[[int], Floats]) -> None:
+        self.compute = compute
+
+    def __missing__(self, i: int) -> Floats:
+        self[i] = found = self.compute(i)
+        return found
+
+
 class Rows:
     """Rows are worked out when they are asked for, and the latest are kept in bounded memory."""
 
     whole: Floats | None = None  # all the rows, if they are at hand
 
     def __init__(self, compute: Callable[[int], Floats], diag: Floats, sharers: int = 1) -> None:
-        self.cached = cached = lru_cache(_MOST_CACHED // sharers // len(diag))
-        self.diag = diag
-        self.row = row = cached(compute)
+        self.diag, self._room = diag, _MOST_CACHED // sharers // len(diag)
+        self.row = row = self.cached(compute)
 
         def distances(i: int) -> Floats:
             """From xᵢ in feature space. The floor is for twins, and for invalid kernels."""
             own = diag.item(i)
             return np.sqrt(np.maximum(diag - 2 * row(i) + own, 2e-16 * abs(own) + 1e-280))
 
-        self.distances = cached(distances)
+        self.distances = self.cached(distances)
+
+    def cached(self, compute: Callable[[int], Floats]) -> Callable[[int], Floats]:
+        """For any function that gives a row's worth of numbers for each point."""
+        if self._room >= len(self.diag):
+            return _Kept(compute).__getitem__
+        return lru_cache(self._room)(compute)
 
     @staticmethod
     def of(whole: Floats) -> "Rows":
@@ -65,6 +81,7 @@ class GramRows(Rows):
         if count <= _SMALL or (fits and inputs.size > _WIDE * count):
             whole = kernel.matrix(inputs)
         self._kernel, self._inputs, self._sharers, self.whole = kernel, inputs, sharers, whole
+        self._parts: dict[bytes, Rows] = {}
         if whole is None:
             columns = np.asfortranarray(inputs)
             diag = kernel.diag(inputs)
@@ -79,7 +96,9 @@ class GramRows(Rows):
         if (whole := self.whole) is None:
             return GramRows(self._kernel, self._inputs[rows], self._sharers)
         if len(whole) <= _SMALL:
-            return Rows.of(whole.take(rows, axis=0).take(rows, axis=1))
+            if (key := rows.tobytes()) not in self._parts:
+                self._parts[key] = Rows.of(whole.take(rows, axis=0).take(rows, axis=1))
+            return self._parts[key]
         return Rows(lambda i: whole[rows.item(i)].take(rows), self.diag[rows], self._sharers)
 
     def mean(self) -> float:
@@ -96,5 +115,6 @@ def weighted_sum(grams: Sequence[Rows], weights: Floats) -> Rows:
     diag = weights @ [k.diag for k in grams]
     wholes = [k.whole for k in grams if k.whole is not None]
     if len(wholes) == len(grams) and len(diag) <= _SMALL:
-        return Rows.of(reduce(iadd, map(np.multiply, weights, wholes)))
+        terms = [w * whole for w, whole in zip(weights.tolist(), wholes, strict=True) if w]
+        return Rows.of(reduce(iadd, terms or [0 * wholes[0]]))
     return Rows(lambda i: weights @ np.array([k.row(i) for k in grams]), diag, sharers=2)

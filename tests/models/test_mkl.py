@@ -13,6 +13,7 @@ import playground
 from playground.core.data.recipe import Recipe
 from playground.core.marks import Bars
 from playground.engine.evaluate import evaluate
+from playground.engine.validation.sweep import sweep
 from playground.models import Problem
 from playground.models.mkl import algorithm
 from playground.models.mkl.display import MKLDisplay
@@ -77,6 +78,30 @@ def test_it_starts_from_the_even_mix_and_each_step_lowers_the_objective_that_it_
     stated = [fit.stage.objective for fit in fits]
     assert len(stated) > 2 and np.all(np.diff(stated) < 0)
     np.testing.assert_allclose(stated, [objective(mixed(f.stage.mu, x, x), y) for f in fits], 1e-6)
+
+
+@pytest.mark.parametrize("name", ["moons", "blobs"])
+def test_a_sweep_predicts_what_fits_from_the_even_mix_do(name):
+    (x, y), rng = drawn(name), np.random.default_rng(0)
+    samples = [np.arange(60), rng.integers(60, size=60)]
+    problems = [Problem(x[rows], y[rows], rows, np.empty((0, 2))) for rows in samples]
+    # The polynomial has no weight at first, and gains some when it is the only curved term.
+    kernels = [f"linear + poly(degree={d}, c=1) + rbf(gamma=10)" for d in (2, 4, 1)]
+    kernels += [f"linear + poly(degree={d}, c=1) + rbf(gamma=0.01)" for d in (1, 6, 3)]
+    models = [*map(MKL, kernels), MKL(kernels[-1], 30), MKL(kernels[0], 0.1)]
+    found = np.array(models[0].predict_along(models, problems, [QUERIES] * 2))
+    plain = [[model.learn(problem).predict(QUERIES) for model in models] for problem in problems]
+    sure = ~np.isnan(found)
+    assert sure.mean() > 0.99
+    np.testing.assert_array_equal(found[sure], np.array(plain)[sure])
+
+
+def test_a_chart_leaves_out_only_the_settings_that_overflow():
+    x, y = drawn("moons", 20)
+    experiment = experiment_on(points(x * 1e10, y), "mkl", kernel="linear + poly(degree=2, c=1)")
+    with np.errstate(all="ignore"):
+        *_, last = sweep(experiment, "kernel.2.degree", [1, 2, 13])
+    assert np.isnan(last.curves["train"]).tolist() == [False, False, True]
 
 
 def test_on_rings_a_line_gets_no_weight():

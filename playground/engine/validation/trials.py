@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -16,10 +17,12 @@ from playground.core.task import Task
 from playground.engine.experiment import Experiment
 from playground.engine.training import learn, problem_of
 from playground.models import Model, Problem, SharedSweep
+from playground.models.capabilities import WarmSweep
 from playground.models.capacity import Nested
 
 _MOST_AT_ONCE = 50  # trials
 _MOST_NUMBERS = 2_000_000  # among the trials that are in memory together
+_LONGEST_WALK = 10  # settings. The first picture waits for so many
 PIECES = 8  # work is cut into about so many, for the cores to share
 
 
@@ -34,10 +37,13 @@ def sizes_of(variants: Sequence[Model]) -> list[int]:
 
 
 def families(variants: Sequence[Model]) -> list[list[int]]:
-    """The variants, by index, in groups that differ only in a hyperparameter they can share."""
+    """The variants, by index, in groups that can share their work."""
     if not variants:
         return []
     first = variants[0]
+    if isinstance(first, WarmSweep):
+        count = math.ceil(len(variants) / _LONGEST_WALK)
+        return [walk.tolist() for walk in np.array_split(np.arange(len(variants)), count)]
     name = first.shared if isinstance(first, SharedSweep) else ""
     varies = name and any(getattr(model, name) != getattr(first, name) for model in variants)
     name = first.size if isinstance(first, Nested) and not varies else name
@@ -96,7 +102,7 @@ class Trial:
 def _by_shortcut(family: Sequence[Model], trials: Sequence[Trial]) -> list[Floats]:
     found = [np.full((len(family), len(trial.queries)), trial.foregone) for trial in trials]
     first, sizes = family[0], sizes_of(family)
-    if not sizes and not isinstance(first, SharedSweep):
+    if not sizes and not isinstance(first, SharedSweep | WarmSweep):
         return found
     able = [
         index
@@ -108,14 +114,19 @@ def _by_shortcut(family: Sequence[Model], trials: Sequence[Trial]) -> list[Float
         for index, problem, asked in zip(able, problems, queries, strict=True):
             checkpoint()
             found[index] = first.predict_for_sizes(sizes, problem, asked)
-    elif isinstance(first, SharedSweep) and able:
-        values = [getattr(model, first.shared) for model in family]
+    elif able:
         with suppress(PlaygroundError):
-            for index, each in zip(
-                able, first.predict_for_each(values, problems, queries), strict=True
-            ):
+            for index, each in zip(able, _together(family, problems, queries), strict=True):
                 found[index] = each
     return found
+
+
+def _together(family: Sequence[Any], problems: list[Problem], queries: list[Array]) -> list[Floats]:
+    first: SharedSweep | WarmSweep = family[0]
+    if isinstance(first, WarmSweep):
+        return first.predict_along(family, problems, queries)
+    values = [getattr(model, first.shared) for model in family]
+    return first.predict_for_each(values, problems, queries)
 
 
 def predictions_for(family: Sequence[Model], trials: Sequence[Trial]) -> list[Floats]:
@@ -169,7 +180,8 @@ class Trials:
     def batches(self, model: Model, indices: Sequence[int], pieces: int = 1) -> list[Sequence[int]]:
         """In about so many pieces, unless the model is quicker with many at once."""
         size = math.ceil(len(indices) / pieces)
-        size = max(size, 20) if isinstance(model, SharedSweep) and model.takes_many() else size
+        takes_many = isinstance(model, SharedSweep) and model.takes_many()
+        size = max(size, 20) if takes_many or isinstance(model, WarmSweep) else size
         size = max(min(size, _MOST_AT_ONCE, _MOST_NUMBERS // self.numbers), 1)
         return [indices[at : at + size] for at in range(0, len(indices), size)]
 

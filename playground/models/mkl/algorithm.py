@@ -21,6 +21,7 @@ from playground.numerics.gram_rows import GramRows, Rows, weighted_sum
 from playground.numerics.quadratic import MOST_FREE, balanced_solve, maximise
 
 MOST_STEPS = 40
+AIM = 1e-3  # how near each weight gets to its best value, as a share of it
 _HALVINGS = 8
 
 Start = tuple[ClassPair, Floats, Floats]  # where a machine's SMO starts: β (n) and each Kₘβ (M × n)
@@ -63,7 +64,7 @@ def descend(
         if now.gap <= 1e-9 or not all(machine.converged for machine in now.machines):
             return
         with part(step * parts, MOST_STEPS * parts):
-            move = _newton_move(weighted_sum(grams, now.mu * factors), factors, now)
+            move = _newton_move(grams, factors, now)
         for halvings in range(_HALVINGS):
             if np.all(np.abs(move) / 2**halvings <= tolerance * now.mu):
                 return
@@ -77,12 +78,13 @@ def descend(
         yield (now := tried)
 
 
-def _newton_move(k: Rows, factors: Floats, now: Stage) -> Floats:
+def _newton_move(grams: Sequence[GramRows], factors: Floats, now: Stage) -> Floats:
     # Second derivatives come from how β shifts to keep the free support vectors on the margin.
     hessian = np.zeros((len(factors), len(factors)))
     for machine, (pair, _, sums) in zip(now.machines, now.starts, strict=True):
         if len(free := machine.free[:: 1 + len(machine.free) // MOST_FREE]) > 1:
-            block = k.rows(pair.rows[free])[:, pair.rows[free]]
+            on = pair.rows[free]
+            block = np.stack([k.rows(on)[:, on] for k in grams], axis=-1) @ (now.mu * factors)
             shifts = sums[:, free].T * factors
             hessian += shifts.T @ balanced_solve(block, shifts)
     size = abs(now.objective) or 1.0

@@ -1,11 +1,13 @@
 """Multiple kernel learning's settings, and the steps of its run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
+from playground.core.arrays import Array, Floats
 from playground.core.messages import tr, tr_later
 from playground.core.params import declare
 from playground.core.progress import part
@@ -23,22 +25,23 @@ from playground.kernels import (
     kernel_name,
 )
 from playground.kernels.algebra import walk
-from playground.models.capabilities import Iterative, KernelMixture, Run, WarmStart
+from playground.models.capabilities import Iterative, KernelMixture, Run, WarmStart, WarmSweep
 from playground.models.contract import Fit, Model, Problem
 from playground.models.declarations import declare_c
-from playground.models.mkl.algorithm import Start, descend, stage
+from playground.models.mkl import sweeps
+from playground.models.mkl.algorithm import AIM, Start, descend, stage
 from playground.models.mkl.fit import Centring, Mixture, MKLFit, shifted
 from playground.models.svm.fit import SoftMargin
 from playground.models.svm.machine import class_pairs_of, solver_warnings, validity_warnings
 from playground.models.svm.warm import CarriedStart
 from playground.numerics.gram_rows import GramRows
 
-_AIM, _DRAFT_AIM = 1e-3, 1e-2  # how near each weight gets to its best value, as a share of it
+_DRAFT_AIM = 10 * AIM
 _CONVERGED = 1e-2  # the gap that will do
 
 
 @dataclass(frozen=True)
-class MKL(Iterative, KernelMixture, WarmStart, SoftMargin):
+class MKL(Iterative, KernelMixture, WarmStart, WarmSweep, SoftMargin):
     name = "mkl"
     title = tr_later("Multiple kernel learning")
     description = tr_later("An SVM that learns how to mix its kernels.")
@@ -95,6 +98,15 @@ class MKL(Iterative, KernelMixture, WarmStart, SoftMargin):
         fit = run.at(run.last)
         return fit if fit.converged else None
 
+    def predict_along(
+        self, models: Sequence[Self], problems: Sequence[Problem], queries: Sequence[Array]
+    ) -> list[Floats]:
+        # With an invalid kernel, another start can lead to quite another optimum.
+        alike = all(model.kernel.valid and len(model.terms) == len(self.terms) for model in models)
+        if not (self.learns_weights and alike):
+            return [np.full((len(models), len(each)), np.nan) for each in queries]
+        return sweeps.predictions([(model.terms, model.c) for model in models], problems, queries)
+
     def _run(self, problem: Problem, earlier: MKLFit | None) -> Run:
         terms, x = self.terms, problem.inputs
         kept = earlier.centring if earlier and earlier.centring.serves(terms, x) else None
@@ -111,9 +123,7 @@ class MKL(Iterative, KernelMixture, WarmStart, SoftMargin):
             stages = [stage(grams, factors, self.c, mu, self._starts(centred, earlier))]
         if self.learns_weights:
             with part(1, 2):
-                stages += descend(
-                    grams, factors, self.c, stages[0], _DRAFT_AIM if earlier else _AIM
-                )
+                stages += descend(grams, factors, self.c, stages[0], _DRAFT_AIM if earlier else AIM)
         mixtures = [Mixture(terms, tuple(each.mu * factors), origin) for each in stages]
         trouble = solver_warnings(stages[-1].machines)
         if self.learns_weights and not (trouble or stages[-1].gap <= _CONVERGED):

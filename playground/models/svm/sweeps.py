@@ -39,7 +39,7 @@ def predictions(
                 for pair, start in zip(pairs, starts, strict=True)
             ]
         decisions = _decisions(paths, kernel, problem, queries[index])
-        found.append(_voted(kernel, problem, paths, decisions))
+        found.append(voted(kernel, problem, [path[0] for path in paths], decisions))
     return found
 
 
@@ -50,7 +50,7 @@ def left_out_predictions(kernel: Kernel, cs: Sequence[float], problem: Problem) 
     for index, pair in enumerate(pairs):
         with part(index, len(pairs)):
             decisions[index][:, pair.rows] = _left_out(gram.among(pair.rows), paths[index])
-    found = _voted(kernel, problem, paths, decisions, signs_only=True)
+    found = voted(kernel, problem, [path[0] for path in paths], decisions, signs_only=True)
     found[:, np.bincount(problem.targets)[problem.targets] == 1] = np.nan  # its class goes with it
     return found
 
@@ -95,12 +95,13 @@ def _decisions(paths: list[Path], kernel: Kernel, problem: Problem, queries: Arr
     return np.reshape(list(map(_sure, each, machines)), (len(paths), len(paths[0]), len(queries)))
 
 
-def _voted(
-    kernel: Kernel, problem: Problem, paths: list[Path], f: Floats, signs_only: bool = False
+def voted(
+    kernel: Kernel, problem: Problem, machines: list[Machine], f: Floats, signs_only: bool = False
 ) -> Floats:
-    fit = SVMFit.of(kernel, problem, [path[0] for path in paths])
+    """The classes, from each machine's f. NaN where an f is, or where the vote is all but tied."""
+    fit = SVMFit.of(kernel, problem, machines)
     scores, unsure = fit.scored(iter(np.nan_to_num(f))), np.isnan(f).any(axis=0)
-    if len(paths) > 1:  # it takes the sizes of f to settle a tied vote
+    if len(machines) > 1:  # it takes the sizes of f to settle a tied vote
         second, first = np.sort(scores.round() if signs_only else scores, axis=0)[-2:]
         unsure |= first - second < TOLERANCE
     return np.where(unsure, np.nan, fit.decide(scores))
