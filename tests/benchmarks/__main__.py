@@ -41,6 +41,7 @@ PARTS = {
     "mark": homework.marks,
     "fits": fits.fits,
     "charts": charts.charts,
+    "wide": charts.wide_curves,
     "commands": commands.commands,
     "svm": svm.on_mnist,
     "stalls": stalls.stalls,

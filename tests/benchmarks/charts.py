@@ -13,6 +13,8 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
+from playground.api.building import build
+from playground.api.models import model_of
 from playground.core.task import Task
 from playground.engine import edits, pool
 from playground.engine.charts import charts_for
@@ -25,6 +27,7 @@ from playground.ui.app import prepare
 from playground.ui.workers.studies import StudyRunner
 from playground.ui.workers.worker import Gate, single_shot
 from tests.benchmarks.cases import Case
+from tests.benchmarks.fits import tables
 from tests.benchmarks.timing import Result, timed
 
 EXAMPLES = {
@@ -35,6 +38,7 @@ EXAMPLES = {
     Task.RANKING: ("hills",),
 }
 FIRST_MS, WHOLE_MS, LEAVE_ONE_OUT_MS = 100, 1000, 10_000
+WIDE_ROWS, WIDE_MS = 1000, 30_000
 PEER_CELLS = 6  # scikit-learn would take an hour over all the grids, so it gets a sample of each
 
 
@@ -45,17 +49,39 @@ def example(name, kind):
     return edits.choose_model(edits.choose_task(loaded, kind.task), kind)
 
 
-def charts(options):
-    """Worst first, by the share of its limit that each takes."""
-    found = []
+def _kinds(options):
     prepare()
     pool.warm()
     time.sleep(2)  # as in a window that has been open for a moment
-    for kind in all_models():
-        if kind.name in options.models or not options.models:
-            for index, name in enumerate(EXAMPLES[kind.task]):
-                found += _charts_of(example(name, kind), f"{kind.name}, {name}", index == 0)
+    return [kind for kind in all_models() if kind.name in options.models or not options.models]
+
+
+def charts(options):
+    """Worst first, by the share of its limit that each takes."""
+    found = []
+    for kind in _kinds(options):
+        for index, name in enumerate(EXAMPLES[kind.task]):
+            found += _charts_of(example(name, kind), f"{kind.name}, {name}", index == 0)
     return sorted(found, key=lambda result: -_badness(result))
+
+
+def wide_curves(options):
+    """The complexity curve on a table with many columns and classes."""
+    _, x, classes, values, _ = next(tables())
+    for kind in _kinds(options):
+        y = {Task.REGRESSION: values, Task.CLASSIFICATION: classes}.get(kind.task)
+        if kind.one_input or (y is None and kind.task is not Task.CLUSTERING):
+            continue
+        rows = slice(WIDE_ROWS)
+        model = model_of(kind.name, {}, None)
+        experiment = build(model, x[rows], None if y is None else y[rows], None, False).experiment
+        (chart,) = [each for each in charts_for(experiment) if each.name == "complexity"]
+        work = f"{kind.name}, {WIDE_ROWS:,} × {x.shape[1]}"
+        first, whole, answer = _times(chart, experiment, evaluate(experiment), WIDE_MS)
+        note = f"first picture in {first:,.0f}" if whole < WIDE_MS else "stopped unfinished"
+        theirs = answer is not None and whole < WIDE_MS and _grid_search(chart, experiment, answer)
+        peer = ("GridSearchCV", [theirs], 1) if theirs else ()
+        yield Result(f"{chart.name}: {work}", WIDE_ROWS, [whole], *peer, note=note)
 
 
 def _badness(result):
@@ -127,7 +153,8 @@ def _grid_search(chart, experiment, answer):
         across, up = answer.across, answer.up
         grid = [{across.path: x, up.path: y} for y in up.values for x in across.values]
     elif chart.name == "complexity":
-        grid = [{answer.path: value} for value in answer.values.tolist()]
+        fitted = np.isfinite(answer.curves["train"])  # a value that is declined takes no time
+        grid = [{answer.path: value} for value in answer.values[fitted].tolist()]
     else:
         return None
     data, task = experiment.data, experiment.task
