@@ -1,7 +1,11 @@
 """Descent by L-BFGS: steps down the gradient, corrected by how the last few gradients changed."""
 
+import os
+import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +21,18 @@ class Descent:
     path: list[Floats]  # w at the start, and after each step
     values: list[float]  # E there, falling at each step
     converged: bool
+
+
+@cache
+def _scipys_blas() -> Any:
+    """The copy that scipy's wheel has beside numpy's, if any."""
+    import scipy
+    from threadpoolctl import ThreadpoolController
+
+    every = ThreadpoolController()
+    paths = [library["filepath"] for library in every.info()]
+    own = os.path.realpath(scipy.__path__[0])  # scipy.libs starts with it too
+    return every.select(filepath=[path for path in paths if path.startswith(own)])
 
 
 def descend(
@@ -56,7 +72,11 @@ def descend(
             raise StopIteration
 
     options = {"maxiter": steps, "maxfun": 50 * steps, "maxcor": 20, "ftol": 0, "gtol": 0}
-    result = minimize(
-        scaled, w.ravel() / unit, jac=True, method="L-BFGS-B", callback=record, options=options
-    )
+    # Its threads spin between steps, on the cores that numpy's need for the objective.
+    # The limit is the whole process's, and the window's workers are under one already.
+    in_main = threading.current_thread() is threading.main_thread()
+    with _scipys_blas().limit(limits=1) if in_main else nullcontext():
+        result = minimize(
+            scaled, w.ravel() / unit, jac=True, method="L-BFGS-B", callback=record, options=options
+        )
     return Descent(path, values, converged=bool(settled() or result.nit < steps))
