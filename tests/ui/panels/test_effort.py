@@ -1,8 +1,11 @@
 """Approximate search and its chart, through the window."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from playground.engine import edits
+from playground.engine.charts.search import effort
 from playground.engine.charts.search.effort import EffortChart
 from playground.engine.headlines import title_of
 from playground.engine.validation.cross_validation import validate
@@ -62,3 +65,21 @@ def test_while_the_test_error_is_hidden_it_asks_validation_points():
     assert columns["validation_error"][-1] == pytest.approx(validate(shown).error)
     earlier = next(chart.study(chart.question(shown)))
     assert chart.plot(earlier, hidden).figure is None
+
+
+@pytest.mark.parametrize("seconds", [0.0001, 0.005, 0.03])
+def test_a_search_is_timed_truly_by_a_clock_that_ticks_as_on_windows(seconds, monkeypatch):
+    now, tick, search = [0.0], 1 / 64, effort.neighbours
+
+    def steady_search(*arguments):
+        now[0] += seconds
+        return search(*arguments)
+
+    clocks = {"perf_counter": lambda: now[0], "thread_time": lambda: now[0] // tick * tick}
+    monkeypatch.setattr(effort, "time", SimpleNamespace(**clocks))
+    monkeypatch.setattr(effort, "_TICK", tick)
+    monkeypatch.setattr(effort, "neighbours", steady_search)
+    chart, experiment = EffortChart(), experiment_on(sample("ripley").dataset(), "knn", k=5)
+    *_, trials = chart.study(chart.question(experiment))
+    for trial in trials.every:
+        assert trial.microseconds == pytest.approx(1e6 * seconds / 1000)  # test points

@@ -1,5 +1,6 @@
 """What approximate search saves, and what it costs: measured time against error and neighbours."""
 
+import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -29,7 +30,8 @@ from playground.models.knn.model import KNN
 _EFFORTS = 1, 2, 4, 8, 12, 20, 32
 _MOST_QUERIES = 10_000
 _MOST_FOLDS = 20
-_LEAST_SECONDS = 0.03  # a quick search is repeated for this long, since some clocks are coarse
+_LEAST_SECONDS = 0.03  # a quick search is repeated for this long
+_TICK = 1 / 64 if sys.platform == "win32" else 0.0  # seconds, of a thread's own clock
 _ERRORS = {"test": tr_later("Test error"), "validation": tr_later("Validation error")}
 _METHOD = tr_later(
     "k-means deals the training points into cells, and a query searches only the nearest cells. "
@@ -87,10 +89,12 @@ def _timed(fit: KNNFit, queries: Floats, least: float) -> tuple[Ints, float]:
     """The neighbours, and the seconds that they take once the index is made."""
     neighbours(queries[:1], fit.searcher, fit.k)
     # The thread's own clock stands still while this work gives way to other work.
-    started, runs = time.thread_time(), 0
+    # It is right only to within a tick, and there the wall clock decides.
+    started, began, runs = time.thread_time(), time.perf_counter(), 0
     while True:
         rows, runs = neighbours(queries, fit.searcher, fit.k), runs + 1
-        if (spent := time.thread_time() - started) >= least:
+        own, wall = time.thread_time() - started, time.perf_counter() - began
+        if (spent := min(max(wall, own - _TICK), own + _TICK)) >= least:
             return rows, spent / runs
 
 
