@@ -1,6 +1,8 @@
 """A student's plug-in is kept safe, travels with its script, and fails with its true cause."""
 
+import os
 import runpy
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -26,10 +28,9 @@ def loaded(path):
 
 def test_nothing_replaces_a_loaded_plug_in(write_plugin, tmp_path):
     experiment = loaded(path := write_plugin(homework()))
-    (link := tmp_path / "link.png").symlink_to(path)
     with pytest.raises(PlaygroundError, match="SyntaxError"):
         playground.load_plugin(broken := write_plugin("def f(:", "broken.py"))
-    for target in (path, link, broken):
+    for target in (path, broken):
         with pytest.raises(PlaygroundError, match="loaded plug-in"):
             write_whole(target, b"")
     with pytest.raises(PlaygroundError, match="loaded plug-in"):
@@ -37,6 +38,17 @@ def test_nothing_replaces_a_loaded_plug_in(write_plugin, tmp_path):
     with pytest.raises(PlaygroundError, match="beside the plug-in"):
         save_script(experiment, tmp_path / "elsewhere" / path.name)
     assert (path.read_text(), broken.read_text()) == (homework(), "def f(:")
+
+
+@pytest.mark.parametrize("make_link", [os.link, os.symlink])
+def test_nor_does_a_link_to_it(make_link, write_plugin, tmp_path):
+    loaded(path := write_plugin(homework()))
+    with suppress(OSError):
+        make_link(path, link := tmp_path / "link.png")
+    if not link.exists():
+        pytest.skip("no such link was made: Windows asks for a privilege, and wine makes none")
+    with pytest.raises(PlaygroundError, match="loaded plug-in"):
+        write_whole(link, b"")
 
 
 def test_a_script_finds_the_plug_in_beside_it(write_plugin, tmp_path):
