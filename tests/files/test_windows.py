@@ -1,6 +1,8 @@
 """Windows's rules for files. On other systems, its refusals are imitated."""
 
+import gzip
 import os
+import tracemalloc
 from pathlib import Path, PureWindowsPath
 
 import pytest
@@ -73,3 +75,14 @@ def test_a_moments_refusal_is_waited_out(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "replace", lambda *paths: next(tries)(*paths))
     write_whole(tmp_path / "a.csv", b"new")
     assert (tmp_path / "a.csv").read_bytes() == b"new"
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_reading_takes_memory_for_the_file_and_not_for_the_limit(pack, tmp_path):
+    (path := tmp_path / "table.csv").write_bytes(pack(data := b"1,2\n" * 700_000))
+    tracemalloc.start()
+    try:
+        assert read_bytes(path) == data
+        assert tracemalloc.get_traced_memory()[1] < 4 * len(data)
+    finally:
+        tracemalloc.stop()

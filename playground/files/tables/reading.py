@@ -27,6 +27,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _DOCUMENT = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"|\s*+<(?:!doctype|html|\?xml)|%PDF-', re.IGNORECASE)
 _EXCEL_HINT = re.compile(r'"?sep=([,;\t|])"?[,;\t|]*', re.IGNORECASE)
 _AUTOMATIC = Reading()
+_BLOCK = 2**20  # bytes
 
 
 def read_table(path: Path, reading: Reading = _AUTOMATIC) -> Table:
@@ -51,12 +52,20 @@ def start_of(path: Path) -> bytes:
     return b""
 
 
+def _read_up_to(stream: io.BufferedIOBase, most: int) -> bytes:
+    """`stream.read(most)` first takes that much memory, and Windows must find all of it."""
+    data = io.BytesIO()
+    while block := stream.read(min(_BLOCK, most - data.tell())):
+        data.write(block)
+    return data.getvalue()
+
+
 def read_bytes(path: Path, most: int | None = None) -> bytes:
     """The file's contents, unpacked if it is gzipped, and no larger than the limit."""
     most = most or limits.MAX_BYTES
     try:
         with path.open("rb") as stream:
-            data = stream.read(most + 1)
+            data = _read_up_to(stream, most + 1)
     except OSError as error:
         raise PlaygroundError(
             tr("Cannot read {path}: {cause}.", path=path, cause=why_unreadable(error, path))
@@ -65,7 +74,7 @@ def read_bytes(path: Path, most: int | None = None) -> bytes:
     if not data.startswith(GZIP):
         return data
     try:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(most + 1)
+        data = _read_up_to(gzip.GzipFile(fileobj=io.BytesIO(data)), most + 1)
     except (EOFError, OSError, zlib.error):
         raise PlaygroundError(
             tr("{name} is a damaged gzip file, or was cut short.", name=path.name)
