@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.core.arrays import Array, Floats, Ints, batches
 
-_SMALL = 320  # up to here, the whole matrix costs less than a few rows one by one
+SMALL = 320  # up to here, the whole matrix costs less than a few rows one by one
 _WIDE = 8  # with more numbers than this to an input, rows are far cheaper in bulk
 _MOST_WHOLE, _MOST_CACHED = 50_000_000, 6_000_000  # numbers, among all that share the memory
 
@@ -66,7 +66,7 @@ class Rows:
 
     def times(self, weights: Floats) -> Floats:
         """K · weights, from the rows whose weight is not 0."""
-        if self.whole is not None and len(weights) <= _SMALL:
+        if self.whole is not None and len(weights) <= SMALL:
             return weights @ self.whole
         total, used = np.zeros(len(weights)), np.flatnonzero(weights)
         for some in batches(len(used), 8 * len(weights)):
@@ -78,7 +78,7 @@ class GramRows(Rows):
     def __init__(self, kernel: KernelLike, inputs: Array, sharers: int = 1) -> None:
         count, whole = len(inputs), None
         fits = count * count <= _MOST_WHOLE // max(2, sharers)
-        if count <= _SMALL or (fits and inputs.size > _WIDE * count):
+        if count <= SMALL or (fits and inputs.size > _WIDE * count):
             whole = kernel.matrix(inputs)
         self._kernel, self._inputs, self._sharers, self.whole = kernel, inputs, sharers, whole
         self._parts: dict[bytes, Rows] = {}
@@ -95,7 +95,7 @@ class GramRows(Rows):
             return self
         if (whole := self.whole) is None:
             return GramRows(self._kernel, self._inputs[rows], self._sharers)
-        if len(whole) <= _SMALL:
+        if len(whole) <= SMALL:
             if (key := rows.tobytes()) not in self._parts:
                 self._parts[key] = Rows.of(whole.take(rows, axis=0).take(rows, axis=1))
             return self._parts[key]
@@ -114,7 +114,7 @@ class GramRows(Rows):
 def weighted_sum(grams: Sequence[Rows], weights: Floats) -> Rows:
     diag = weights @ [k.diag for k in grams]
     wholes = [k.whole for k in grams if k.whole is not None]
-    if len(wholes) == len(grams) and len(diag) <= _SMALL:
+    if len(wholes) == len(grams) and len(diag) <= SMALL:
         terms = [w * whole for w, whole in zip(weights.tolist(), wholes, strict=True) if w]
         return Rows.of(reduce(iadd, terms or [0 * wholes[0]]))
     return Rows(lambda i: weights @ np.array([k.row(i) for k in grams]), diag, sharers=2)

@@ -20,6 +20,8 @@ from playground.engine.evaluate import evaluate
 from playground.kernels import parse_kernel
 from playground.models import Problem, Threshold, model_named
 from playground.models.svm.display import SVMDisplay
+from playground.models.svm.guesses import guesses
+from playground.models.svm.machine import class_pairs_of
 from playground.models.svm.model import SVM
 from playground.numerics import gram_rows, quadratic
 from tests.support import display_of, experiment_on, numbers_in, points, said, with_role
@@ -138,6 +140,36 @@ def test_a_sweep_over_c_on_bootstrap_samples_agrees_with_libsvm():
         found = SVM().predict_for(cs, problem_on(x[rows], y[rows]), QUERIES)[-1]
         peer = SVC(C=cs[-1], gamma=10, tol=1e-9).fit(x[rows], y[rows])
         np.testing.assert_array_equal(found, peer.predict(QUERIES))
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("name", ["moons", "blobs"])
+def test_resamples_that_are_solved_together_agree_with_libsvm(kernel, name):
+    (x, y), cs, rng = drawn(name, 70, 0.3), [0.03, 1, 50], np.random.default_rng(0)
+    samples = [np.arange(70), np.arange(20, 70), *rng.integers(70, size=(3, 70))]
+    problems = [problem_on(x[rows], y[rows], rows) for rows in samples]
+    found = np.array(SVM(kernel).predict_for_each(cs, problems, [QUERIES] * 5))
+    peers = [SVC(C=c, tol=1e-9, break_ties=True, **KERNELS[kernel]) for c in cs]
+    expected = [[peer.fit(x[r], y[r]).predict(QUERIES) for peer in peers] for r in samples]
+    sure = ~np.isnan(found)
+    assert sure.mean() > 0.99
+    np.testing.assert_array_equal(found[sure], np.array(expected)[sure])
+
+
+def test_a_guess_meets_the_constraints_and_is_all_but_optimal():
+    (x, y), cs = drawn("blobs", 90, 0.3), [0.1, 1, 1000]
+    gram = gram_rows.GramRows(SVM().kernel, x)
+    found = guesses({pair: gram.among(pair.rows) for pair in class_pairs_of(y)}, cs)
+    assert len(found) == 3
+    for pair, (*betas, hard) in found.items():
+        assert hard is None
+        for c, beta in zip(cs, betas, strict=False):
+            peer = SVC(C=c, gamma=10, tol=1e-9).fit(x[pair.rows], pair.y)
+            assert abs(beta.sum()) < 1e-12 and np.all(np.abs(beta * pair.y - c / 2) <= c / 2)
+            sums = SVM().kernel.gram(x[pair.rows], x[pair.rows]) @ beta
+            np.testing.assert_allclose(
+                sums + peer.intercept_, peer.decision_function(x[pair.rows]), atol=0.03
+            )
 
 
 def test_each_step_raises_the_dual_objective_and_rings_the_pair_that_moved():

@@ -28,6 +28,10 @@ class ClassPair:
     positive: int
     rows: Ints
     y: Floats  # ±1 for each of the rows
+    copies: Ints | int = 1  # how many equal points each row stands for
+
+    def bounds(self, c: float) -> tuple[Floats, Floats]:
+        return bounds(self.y * self.copies, c)
 
 
 def class_pairs_of(targets: Array) -> list[ClassPair]:
@@ -57,13 +61,13 @@ class Machine(Solution):
     @property
     def free(self) -> Ints:
         """Where 0 < α < C: the support vectors that lie on the margin."""
-        return np.flatnonzero((self.beta != 0) & (np.abs(self.beta) < self.c))
+        return np.flatnonzero((self.beta != 0) & (np.abs(self.beta) < self.c * self.pair.copies))
 
     @cached_property
     def function(self) -> Expansion:
         # Where w = 0 the terms cancel, and all that is left of their sum is rounding.
         flat = np.ptp(self.pair.y - self.g) + 1e-16 <= 4 * self.rounding
-        b = bias(*bounds(self.pair.y, self.c), self.beta, self.pair.y if flat else self.g)
+        b = bias(*self.pair.bounds(self.c), self.beta, self.pair.y if flat else self.g)
         used = np.empty(0, int) if flat else np.flatnonzero(self.beta)
         return Expansion(self.pair.rows[used], self.beta[used], b if abs(b) > 1e-14 else 0.0)
 
@@ -80,7 +84,7 @@ class Machine(Solution):
 
 def train(k: Rows, pair: ClassPair, c: float, beta: Floats, sums: Floats) -> Machine:
     """From a β that meets the constraints, and its Kβ. `k` is that of the pair's rows."""
-    solution = maximise(smo, k, bounds(pair.y, c), beta, pair.y - sums)
+    solution = maximise(smo, k, pair.bounds(c), beta, pair.y - sums)
     return Machine(**vars(solution), pair=pair, c=c)
 
 

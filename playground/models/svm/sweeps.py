@@ -1,9 +1,10 @@
-"""Tuning for charts: a machine starts from that for the next smaller C, or for much the same rows.
+"""Tuning for charts: a machine starts from a guess, or from that for another C or similar rows.
 
 A prediction is NaN wherever a fit from β = 0 might give another. The engine then makes that fit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,23 +15,39 @@ from playground.models.contract import Problem
 from playground.models.expansions import values_of
 from playground.models.svm.algorithm import bias, bounds, smo
 from playground.models.svm.fit import SVMFit
+from playground.models.svm.guesses import Starts, guesses
 from playground.models.svm.machine import ClassPair, Machine, class_pairs_of, train
 from playground.models.svm.warm import balanced
-from playground.numerics.gram_rows import GramRows, Rows
+from playground.numerics.gram_rows import SMALL, GramRows, Rows
+from playground.numerics.memory import reuse_freed_pages
 from playground.numerics.quadratic import ACCEPTABLE, TOLERANCE, Solution, maximise
 
 Path = list[Machine]  # of one pair of classes, for each C
+
+_STACK = 600_000  # numbers, among the Gram matrices whose machines are guessed together
 
 
 def predictions(
     kernel: Kernel, cs: Sequence[float], problems: Sequence[Problem], queries: Sequence[Array]
 ) -> list[Floats]:
     """For each problem, values × queries."""
+    reuse_freed_pages()
     found = []
+    trained = _in_turn if len(problems) > 1 and _swaps_one_row(*problems[:2]) else _together
+    for (problem, paths), asked in zip(trained(kernel, cs, problems), queries, strict=True):
+        decisions = _decisions(paths, kernel, problem, asked)
+        found.append(voted(kernel, problem, [path[0] for path in paths], decisions))
+    return found
+
+
+def _in_turn(
+    kernel: Kernel, cs: Sequence[float], problems: Sequence[Problem]
+) -> Iterator[tuple[Problem, list[Path]]]:
+    """Each problem with its paths, which start from those of the problem before."""
     paths: list[Path] = []
     for index, problem in enumerate(problems):
         gram, pairs = GramRows(kernel, problem.inputs), class_pairs_of(problem.targets)
-        starts: list[Floats | None] = [None] * len(pairs)
+        starts: list[Starts | None] = [None] * len(pairs)
         if len(paths) == len(pairs) and _swaps_one_row(was := problems[index - 1], problem):
             starts = [_carried(*each, problem, was) for each in zip(paths, pairs, strict=True)]
         with part(index, len(problems)):
@@ -38,9 +55,33 @@ def predictions(
                 _path(gram.among(pair.rows), pair, cs, start)
                 for pair, start in zip(pairs, starts, strict=True)
             ]
-        decisions = _decisions(paths, kernel, problem, queries[index])
-        found.append(voted(kernel, problem, [path[0] for path in paths], decisions))
-    return found
+        yield problem, paths
+
+
+def _together(
+    kernel: Kernel, cs: Sequence[float], problems: Sequence[Problem]
+) -> Iterator[tuple[Problem, list[Path]]]:
+    """Each problem with its paths. Small ones start from guesses."""
+    size = max(map(len, problems), default=1)
+    at_once = max(_STACK // size**2, 1) if size <= SMALL else 1
+    for first in range(0, len(problems), at_once):
+        some = [_without_repeats(problem) for problem in problems[first : first + at_once]]
+        grams = [GramRows(kernel, problem.inputs) for problem, _ in some]
+        machines = ((k, p) for k, (_, pairs) in zip(grams, some, strict=True) for p in pairs)
+        starts = guesses({p: k.among(p.rows) for k, p in machines}, cs) if size <= SMALL else {}
+        for index, (gram, (problem, pairs)) in enumerate(zip(grams, some, strict=True), first):
+            with part(index, len(problems)):
+                paths = [_path(gram.among(p.rows), p, cs, starts.get(p)) for p in pairs]
+            yield problem, paths
+
+
+def _without_repeats(problem: Problem) -> tuple[Problem, list[ClassPair]]:
+    """A row that a bootstrap sample has m times is one row with the bound m C."""
+    ids, rows, copies = np.unique(problem.ids, return_index=True, return_counts=True)
+    if len(ids) == len(problem):
+        return problem, class_pairs_of(problem.targets)
+    few = replace(problem, inputs=problem.inputs[rows], targets=problem.targets[rows], ids=ids)
+    return few, [replace(pair, copies=copies[pair.rows]) for pair in class_pairs_of(few.targets)]
 
 
 def left_out_predictions(kernel: Kernel, cs: Sequence[float], problem: Problem) -> Floats:
@@ -55,15 +96,15 @@ def left_out_predictions(kernel: Kernel, cs: Sequence[float], problem: Problem) 
     return found
 
 
-def _path(k: Rows, pair: ClassPair, cs: Sequence[float], starts: Floats | None = None) -> Path:
+def _path(k: Rows, pair: ClassPair, cs: Sequence[float], starts: Starts | None = None) -> Path:
     found: dict[int, Machine] = {}
     beta, last = np.zeros(len(pair.y)), 1.0
     for index in np.argsort(cs).tolist():
         c = cs[index]
-        if starts is not None:
-            beta = balanced(starts[index], c)
-        elif np.abs(beta).max() == last:  # those with α = C probably keep it
-            beta = beta / last * c
+        if starts and (start := starts[index]) is not None:
+            beta = start
+        elif np.any(np.abs(beta) == last * pair.copies):  # those with α = C probably keep it
+            beta = beta / (last * pair.copies) * (c * pair.copies)
         found[index] = machine = train(k, pair, c, beta, k.times(beta))
         beta, last = machine.beta * machine.converged, c
     return [found[index] for index in range(len(cs))]
@@ -74,12 +115,12 @@ def _swaps_one_row(was: Problem, now: Problem) -> bool:
     return len(was) == len(now) and np.count_nonzero(was.ids != now.ids) == 1
 
 
-def _carried(path: Path, pair: ClassPair, now: Problem, was: Problem) -> Floats:
-    """Each machine's β on the rows of now, values × rows."""
+def _carried(path: Path, pair: ClassPair, now: Problem, was: Problem) -> Starts:
+    """Each machine's β on the rows of now."""
     betas = np.zeros((len(path), len(was)))
     betas[:, path[0].pair.rows] = [machine.beta * machine.converged for machine in path]
     betas = (betas * (was.ids == now.ids))[:, pair.rows]
-    return betas * (betas * pair.y > 0)
+    return [balanced(b * (b * pair.y > 0), m.c) for b, m in zip(betas, path, strict=True)]
 
 
 def _sure(f: Floats, solution: Solution) -> Floats:

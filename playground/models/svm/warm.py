@@ -40,7 +40,7 @@ class CarriedStart:
         return sums
 
 
-def balanced(beta: Floats, c: float) -> Floats:
+def balanced(beta: Floats, c: Floats | float) -> Floats:
     """Σβ = 0 again after rows have gone. If they can, the free weights share the change."""
     excess, sizes = beta.sum(), np.abs(beta)
     if abs(excess) > 1e-13 * sizes.sum():
