@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playground.core.arrays import Floats
+from playground.core.arrays import Array, Floats
 from playground.kernels import Kernel
 from playground.models.contract import Problem
 from playground.models.expansions import expand
@@ -40,7 +40,7 @@ class CarriedStart:
         return sums
 
 
-def balanced(beta: Floats, c: Floats | float) -> Floats:
+def balanced(beta: Floats, c: Array | float) -> Floats:
     """Σβ = 0 again after rows have gone. If they can, the free weights share the change."""
     excess, sizes = beta.sum(), np.abs(beta)
     if abs(excess) > 1e-13 * sizes.sum():
