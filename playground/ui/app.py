@@ -17,6 +17,7 @@ from playground.models import FAMILIES, import_family
 from playground.ui.faults import notice_of, start_logging
 from playground.ui.finder import Application
 from playground.ui.languages.choosing import speak_at_launch
+from playground.ui.state.last_time import offer_kept_work
 from playground.ui.state.recovery import orphans
 from playground.ui.window import Window
 from playground.ui.workers.memory import keep_memory_low
@@ -78,7 +79,7 @@ def open_windows(path: Path | None = None, lesson: Lesson | None = None) -> list
         elif path is not None:
             windows[-1].document.open(path)
         else:
-            windows[-1].document.offer_kept_work()
+            offer_kept_work(windows[-1].store, windows[-1].document.open, windows[-1].lesson.resume)
     for index, window in enumerate(windows):
         window.show()
         if index:

@@ -286,9 +286,10 @@ class Workspace(QFrame):
         sides = zip((self.left, self.right, self._editor), (left, right, editor), strict=True)
         taken = sum(size for side, size in sides if side and side.isVisibleTo(self))
         self._body.setSizes([left, width - taken - 2 * self._body.handleWidth(), right, editor])
-        self._upper.setMaximumHeight(
-            round((2.2 if self._store.presenting else 1.8 if told else 1.6) * right)
-        )
+        tallest = 2.2 if self._store.presenting else 1.8 if told else 1.6
+        if self._panels.canvas.parent() is self._upper:  # or rings would be drawn as ellipses
+            tallest = 1.3
+        self._upper.setMaximumHeight(round(tallest * right))
 
 
 def _fix_width(widget: QWidget, width: int | None, least: int = 0) -> None:

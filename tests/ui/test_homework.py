@@ -24,6 +24,7 @@ from playground.lessons.lesson_files import open_lesson, save_lesson
 from playground.lessons.setups import Setup
 from playground.ui.homework.marking import MarkingDialog
 from playground.ui.homework.setting import SettingDialog
+from playground.ui.state.last_time import offer_kept_work
 from playground.ui.state.recovery import kept_work
 from playground.ui.state.settings import app_settings
 from tests.homework import CHALLENGE, LESSON, answers_of, hand_in, lecturers_copy
@@ -82,7 +83,7 @@ def test_work_outlives_a_kill_and_is_each_students_own(open_window, mailed):
     reply(first, "Cancel")
     user = open_window()  # the first was never closed
     notebook = user.window.notebook
-    user.window.document.offer_kept_work()
+    offer_kept_work(user.store, user.window.document.open, user.window.lesson.resume)
     assert "homework in week.lesson is kept" in user.notice
     user.press("Go on with it")
     reply(reply(user, "I am someone else"), "Start", "Bo")

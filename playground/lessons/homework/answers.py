@@ -7,6 +7,8 @@ from typing import Annotated, Any, Generic, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from playground.core.messages import tr, trn
+from playground.core.text import listed
 from playground.files.experiments.saved_data import Count
 from playground.lessons.course import translated
 from playground.lessons.homework.identity import Outline, lesson_id, outlines_of, paired
@@ -21,12 +23,17 @@ class StepAnswers(Struct, Generic[E], frozen=True, forbid_unknown_fields=True, o
     seen: bool = False
     revealed: bool = False
     choice: Count | None = None  # the first that was made
+    peeked: bool = False  # whether the answer was revealed before that
     written: str = ""
     hinted: bool = False
     solution_seen: bool = False
     unaided: Count = 0  # how many commits came before the solution was seen
     commits: tuple[E, ...] = ()
     left: E | None = None  # the experiment as the student left it
+
+    @property
+    def answered(self) -> bool:
+        return self.choice is not None or bool(self.written or self.commits)
 
     def noted(self, **changes: Any) -> "StepAnswers[E]":
         if self.choice is not None:
@@ -44,6 +51,7 @@ class StepAnswers(Struct, Generic[E], frozen=True, forbid_unknown_fields=True, o
             self.seen or older.seen,
             self.revealed or older.revealed,
             self.choice if older.choice is None else older.choice,
+            older.peeked or (self.peeked and older.choice is None),
             self.written or older.written,
             self.hinted or older.hinted,
             solver.solution_seen,
@@ -111,17 +119,35 @@ class Answers(Struct, Generic[E], frozen=True, forbid_unknown_fields=True, kw_on
     def left_out_of(self, other: "Answers[Any]") -> list[int]:
         """The steps with answers that do not apply to `other`."""
         kept = other.places_in(self).values()
-        given = (s.choice is not None or s.written or s.commits for s in self.steps)
-        return [index for index, answered in enumerate(given) if answered and index not in kept]
+        return [n for n, step in enumerate(self.steps) if step.answered and n not in kept]
 
     def unanswered(self) -> list[int]:
         return [
             index
             for index, (asked, step) in enumerate(zip(self.outlines, self.steps, strict=True))
-            if (asked.choices and step.choice is None)
+            if (asked.choices and step.choice is None and not step.peeked)
             or (asked.written and not step.written.strip())
             or (asked.challenge and not step.commits)
         ]
+
+
+def gaps_in_words(answers: Answers[Any]) -> str:
+    """Which steps are unanswered, and how to answer them. Empty if none is."""
+    if not (gaps := answers.unanswered()):
+        return ""
+    texts = [
+        trn(
+            "Step {steps} is still unanswered.",
+            "Steps {steps} are still unanswered.",
+            len(gaps),
+            steps=listed((str(index + 1) for index in gaps), 30),
+        )
+    ]
+    if any(answers.outlines[index].challenge for index in gaps):
+        texts.append(tr("A challenge counts only once you press Commit."))
+    if any(answers.steps[index].peeked and answers.steps[index].revealed for index in gaps):
+        texts.append(tr("Where the answer is revealed, Back asks the question again."))
+    return " ".join(texts)
 
 
 def blank_answers(lesson: Lesson, student: str) -> Answers[Any]:

@@ -130,7 +130,10 @@ class Marker:
         if (question := self.lesson.steps[index].question) is None:
             return StepMark()
         choice = given.choice if given.choice in range(len(question.choices)) else None
-        return StepMark(choice, choice == question.answer, given.written * question.written)
+        written = given.written * question.written
+        if given.peeked and (choice is not None or written):
+            return StepMark(choice, False, written, note=tr("The answer had been revealed first."))
+        return StepMark(choice, choice == question.answer, written)
 
     def _challenge(
         self,

@@ -6,9 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from playground.core.messages import language, tr, trn
+from playground.core.messages import language, tr, tr_later, trn
 from playground.core.text import quoted, shortened, valid_text
 from playground.files.english import made_in_english
+from playground.files.windows import file_name
 from playground.files.writing import write_whole
 from playground.lessons.course import shipped_lessons, translated
 from playground.lessons.homework.answer_files import open_answers
@@ -59,7 +60,8 @@ class MarkingDialog(WorkingDialog):
             rootIsDecorated=False,
             uniformRowHeights=True,
         )
-        headers = tr("Student"), tr("Status"), tr("Points"), tr("Choices"), tr("Challenges")
+        points = tr(tr_later("Points", "a student's mark"))
+        headers = tr("Student"), tr("Status"), points, tr("Choices"), tr("Challenges")
         self.table.setHeaderLabels([*headers, tr("To read"), tr("Notes")])
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -213,7 +215,8 @@ class MarkingDialog(WorkingDialog):
             self.show()
 
     def _save(self) -> None:
-        name = (self._folder or Path()) / "marks.csv"
+        title = self.sheet.lesson.title if self.sheet else ""
+        name = (self._folder or Path()) / file_name(tr("Marks - {title}", title=title), ".csv")
         if path := ask_where_to_save(self, tr("Save the marks"), name, ".csv"):
             self.save_to(path)
 

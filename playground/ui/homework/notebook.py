@@ -11,15 +11,15 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from playground.core.errors import PlaygroundError
-from playground.core.messages import tr, tr_later, trn
-from playground.core.text import listed, quoted, shortened, valid_text
+from playground.core.messages import tr, tr_later
+from playground.core.text import quoted, shortened, valid_text
 from playground.engine.experiment import Experiment
 from playground.engine.notices import Notice
 from playground.files.windows import file_name
-from playground.lessons.course import translated
+from playground.lessons.course import shipped_name, translated
 from playground.lessons.homework import answer_files, storage
 from playground.lessons.homework.answer_files import SUFFIX, AnswersFile
-from playground.lessons.homework.answers import Answers, StepAnswers
+from playground.lessons.homework.answers import Answers, StepAnswers, gaps_in_words
 from playground.lessons.homework.identity import lesson_id, name_key
 from playground.lessons.homework.storage import Book
 from playground.lessons.homework.terms import is_handed_out
@@ -29,7 +29,7 @@ from playground.ui.file_dialogs import ask_where_to_save
 from playground.ui.homework.asking import Prompt, Replies
 from playground.ui.homework.keeping import BookKeeper
 from playground.ui.homework.old_progress import old_place, rename_old_progress
-from playground.ui.state.recent import HOMEWORK_OPEN
+from playground.ui.state.recent import HOMEWORK_OPEN, LESSON_OPEN
 from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
 from playground.ui.workers.file_tasks import FileTasks
@@ -192,12 +192,14 @@ class Notebook(QObject):
         def done(book: Book) -> None:
             self._book = self._keeper.books[path] = book
             self._confirmed.add(path)
+            app_settings().setValue(LESSON_OPEN, shipped_name(lesson))
             then(book.own, 0 if afresh else book.answers.step)
 
         self._tasks.run(tr("Opening the lesson…"), self._keeper.after_writing(read), done)
 
     def close(self) -> None:
         self._keeper.write()
+        app_settings().remove(LESSON_OPEN)
         if self.is_homework:
             app_settings().remove(HOMEWORK_OPEN)
         self._book = None
@@ -288,22 +290,15 @@ class Notebook(QObject):
             self._ask_about_gaps()
 
     def _ask_about_gaps(self) -> None:
-        gaps = self.answers.unanswered() if self.answers else []
-        if not gaps:
+        if self.answers and (text := gaps_in_words(self.answers)):
+            self._ask(text, [(tr("Save anyway…"), lambda _: self._choose_file())])
+        else:
             self._choose_file()
-            return
-        text = trn(
-            "Step {steps} is still unanswered.",
-            "Steps {steps} are still unanswered.",
-            len(gaps),
-            steps=listed((str(index + 1) for index in gaps), 30),
-        )
-        if self.answers and any(self.answers.outlines[index].challenge for index in gaps):
-            text = " ".join([text, tr("A challenge counts only once you press Commit.")])
-        self._ask(text, [(tr("Save anyway…"), lambda _: self._choose_file())])
 
     def _choose_file(self) -> None:
-        name = file_name(self.student, SUFFIX)
+        # With the title, so that one lesson's file does not replace another's.
+        title = self.lesson.title if self.lesson else ""
+        name = f"{file_name(self.student, '')} - {file_name(title, SUFFIX)}"
         if path := ask_where_to_save(self._window, tr("Save my answers"), name, SUFFIX):
             self.save_to(path)
 
@@ -316,7 +311,11 @@ class Notebook(QObject):
             answer_files.save_answers(book.packed(answers), path, book.lesson)
 
         def done(_: None) -> None:
-            text = tr("Saved {name}. That is the one file to hand in.", name=valid_text(path.name))
+            text = tr(
+                "Saved {name}. Hand it in for {title}: each lesson has its own file.",
+                name=valid_text(path.name),
+                title=quoted(book.lesson.title, 40),
+            )
             self._store.notice_posted.emit(Notice("hint", text))
 
         # Turning the page meanwhile cancels a task, but must not stop the write.

@@ -71,6 +71,7 @@ class StoryColumn(QObject):
 
     def __init__(self, store: Store, story: Story, reading: Reading) -> None:
         super().__init__()
+        self._store = store
         self._story = story
         self._reading = reading
         self._shown: object = None
@@ -113,6 +114,7 @@ class StoryColumn(QObject):
         self.setParent(self.head)  # so that it hears nothing once its widgets are gone
         story.changed.connect(self._refresh)
         reading.updated.connect(self._refresh)
+        store.look_changed.connect(self._refresh)
 
     def _go_on(self) -> None:
         self._story.leave() if self._story.ended else self._story.turn(1)
@@ -131,12 +133,14 @@ class StoryColumn(QObject):
         self._show_words(step)
         self.challenge.show_step(step, self._reading.verdict, self._reading.failure)
         is_last = step.index == count - 1
-        self.save.setVisible(is_last and notebook.is_homework and not notebook.reviewing)
+        answered = any(notebook.step(index).answered for index in range(count))
+        hands_in = notebook.is_homework or (answered and not self._store.presenting)
+        self.save.setVisible(is_last and hands_in and not notebook.reviewing)
         self.back.setEnabled(story.can_go_back)
         self.next.setText(self._way_on(step, is_last))
         self.next.setEnabled(step.index not in notebook.open_choices)
         # While there is something to do in the step, that has the strong colour.
-        name = "" if step.may_commit or (step.asking and step.is_marked) else "primary"
+        name = "" if step.may_commit or (step.asking and step.is_answerable) else "primary"
         if name != self.next.objectName():
             configured(self.next, objectName=name).style().polish(self.next)
         self._announce(step)

@@ -52,11 +52,14 @@ class OpenStep(QObject):
         return self.page.step.question is not None and not self.notes.revealed
 
     @property
+    def is_answerable(self) -> bool:
+        question = self.page.step.question
+        return question is not None and bool(question.choices or question.written)
+
+    @property
     def is_marked(self) -> bool:
         """Whether its answer counts. Then only the student's own answer leads to the reveal."""
-        question, notebook = self.page.step.question, self._notebook
-        answerable = question is not None and bool(question.choices or question.written)
-        return notebook.reviewing or (notebook.is_homework and answerable)
+        return self._notebook.reviewing or (self._notebook.is_homework and self.is_answerable)
 
     @property
     def opening(self) -> Experiment:
@@ -87,10 +90,18 @@ class OpenStep(QObject):
             return self.notes.left or self.opening
         return unsealed(self.notes.commits[-1])
 
+    @property
+    def _quotes_validation(self) -> bool:
+        step = self.page.step
+        reveal = step.question.reveal if step.question and self.notes.revealed else ""
+        return "{cv_error" in step.text + reveal
+
     def show(self, experiment: Experiment) -> None:
         """It starts a new history, so that Undo cannot lead round a reveal or a commit."""
         self._store.end_gesture()
         offered = self.page.step.offered(self.notes.revealed)
+        if offered is not None and self._quotes_validation:
+            offered = *offered, "validation-score"
         if self._store.awaits_choice:  # only what the question may be about
             offered = tuple(name for name in offered or () if name in ("chart", "inside"))
         self._store.visit(experiment, offered, self.rules)
@@ -109,8 +120,11 @@ class OpenStep(QObject):
 
     def reveal(self, choice: int | None = None) -> None:
         self.choice = choice
-        self._notebook.note(self.index, revealed=True, choice=choice)
-        page = self.page
+        page, notes, question = self.page, self.notes, self.page.step.question
+        chosen = choice is not None or notes.choice is not None
+        answered = chosen if question and question.choices else bool(notes.written.strip())
+        peeked = notes.peeked or (self.is_answerable and not answered)
+        self._notebook.note(self.index, revealed=True, choice=choice, peeked=peeked)
         self._show_instead(self._store.experiment if page.after is page.start else page.after)
 
     def ask_again(self, before: Experiment) -> None:

@@ -115,6 +115,9 @@ class Story(QObject):
         self._presses.clear()
         if self.lesson is not None:
             self._file_tasks.cancel()
+            answers = self.notebook.answers
+            if answers and self.index == len(self.lesson.steps) - 1 and not answers.unanswered():
+                self.notebook.finish()
             self._shut()
             self.notebook.close()
             self._store.come_back()

@@ -40,7 +40,7 @@ from playground.ui.workers.studies import StudyRunner
 
 _HEIGHT, _TITLE, _FIGURE, _FOOTNOTE = 47, 13, 28, 11  # in pixels, at ordinary size
 _UPRIGHT_HEIGHT = 58
-_LEAST = 9  # a title that would be smaller with its source goes without it
+_LEAST = 11  # a title that would be smaller with its source goes without it
 _USUAL_TEST_SHARE, _FEWEST_TO_SPLIT = 0.3, 6
 # Figures are set for this one's width, so that their type keeps its size during a drag.
 _WIDEST = "88.8 %"
@@ -206,7 +206,8 @@ class ScorePanel(QFrame):
     def _validates(self) -> bool:
         store, experiment = self._store, self._store.experiment
         holds_out = experiment.fold is not None or experiment.validation.method == "holdout"
-        return holds_out or store.offers("validation", "chart") or store.rules is not None
+        offered = store.offers("validation", "validation-score", "chart")
+        return holds_out or offered or store.rules is not None
 
     def _question(self) -> Experiment | None:
         """None where the fit on show has its own held-out points."""

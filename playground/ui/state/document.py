@@ -1,6 +1,5 @@
 """Opening, saving and closing. Each experiment that the window can reach is a piece of work."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -49,9 +48,8 @@ from playground.ui.file_dialogs import (
     ask_where_to_save,
 )
 from playground.ui.state.pasted_photo import pasted_photo
-from playground.ui.state.recent import HOMEWORK_OPEN, recent_files, remember
+from playground.ui.state.recent import HOMEWORK_OPEN, remember
 from playground.ui.state.recovery import Keeper, home_of, kept_work
-from playground.ui.state.settings import app_settings
 from playground.ui.state.store import Store
 from playground.ui.workers.file_tasks import FileTasks
 
@@ -281,27 +279,6 @@ class Document(QObject):
             self.store.refuse(tr("Unsaved work could not be brought back: {cause}", cause=why))
 
         self.tasks.run(tr("Recovering…"), partial(open_experiment, path), done, failed)
-
-    def offer_kept_work(self) -> None:
-        """Once, after a window was closed with unsaved work, or in the middle of homework."""
-        homework = recent_files(HOMEWORK_OPEN)[:1]
-        app_settings().remove(HOMEWORK_OPEN)
-        path = next((path for path in kept_work() if path.suffix == SUFFIX), None)
-        if homework and os.path.isfile(homework[0]):
-            name = valid_text(homework[0].name)
-            text = tr("Your homework in {name} is kept as you left it.", name=name)
-            self._offer(homework[0], text, tr("Go on with it"))
-        elif path is not None and app_settings().value("offered") != path.name:
-            app_settings().setValue("offered", path.name)
-            text = tr("Your unsaved work from last time is kept, under File ▸ Open recent.")
-            self._offer(path, text, tr("Bring it back"))
-
-    def _offer(self, path: Path, text: str, button: str) -> None:
-        def reopen(experiment: Experiment) -> Experiment:
-            self.open(path)
-            return experiment
-
-        self.store.notice_posted.emit(Notice("hint", text, button, reopen))
 
     def save(self) -> None:
         if self.work.file is None:

@@ -12,6 +12,7 @@ from playground.ui.state.settings import app_settings
 _MOST_RECENT = 8
 # Other lists of recent files: the lecturer's copies, and the homework that a student has open.
 HOMEWORK_SET, HOMEWORK_OPEN = "homework/set", "homework/open"
+LESSON_OPEN = "lesson_open"  # the name of the built-in lesson that is on show
 
 
 def recent_files(key: str = "recent") -> list[Path]:

@@ -110,7 +110,8 @@ class FittedLabel(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def fitted(self) -> tuple[str, QFont]:
-        font, text, wrap = self.font(), self.text(), Qt.TextFlag.TextWordWrap
+        font, wrap = self.font(), Qt.TextFlag.TextWordWrap
+        text = self.text().replace(" %", "\N{NO-BREAK SPACE}%")
         least = round(0.7 * font.pixelSize())
         while QFontMetrics(font).boundingRect(self.rect(), wrap, text).height() > self.height() + 2:
             if font.pixelSize() > max(least, 9):

@@ -190,3 +190,11 @@ def test_homework_gives_back_neither_a_choice_nor_an_attempt(user):
     assert card.attempts.text() == "Attempt 2 of 2" and user.store.rules.committed
     assert not (card.again.isVisible() or card.commit.isVisible() or story.aside.isVisible())
     assert story.save.isVisible()
+
+
+def test_a_step_that_quotes_the_validation_error_shows_it(user):
+    begin(user, FIGURES, replace(FIGURES, text="It is {cv_error}."))
+    tile = user.window.scores.tiles["validation"]
+    assert not tile.isVisible()
+    story = user.keys("PgDown").wait().window.story
+    assert tile.isVisible() and story.text.plain_text() == f"It is {tile.headline.value}."

@@ -234,9 +234,11 @@ def _finding(answer: DistanceAnswer, experiment: Experiment) -> str:
 
 def _triangle(corners: Floats, names: tuple[str, str]) -> list[Mark]:
     origin, room = np.zeros(2), (0.6, 0.8 * _LINE)
+    # The share of each name that lies outside its corner. Near the frame there is room for less.
+    left, right = np.minimum((_WIDTH / 2 - 0.06 - np.abs(corners[:, 0])) / room[0], 0.9).tolist()
     labels = [
-        Label("value", corners[0] + (-0.04, 0.05), names[0], (0.9, 1), room),
-        Label("value", corners[1] + (0.04, 0.05), names[1], (0.1, 1), room),
+        Label("value", corners[0] + (-0.04, 0.05), names[0], (left, 1), room),
+        Label("value", corners[1] + (0.04, 0.05), names[1], (1 - right, 1), room),
     ]
     if np.allclose(*corners):  # side by side, the two names would read as a product
         labels = [Label("value", corners[0] + (0, 0.05), " = ".join(names), (0.5, 1), (2, room[1]))]
