@@ -287,9 +287,9 @@ class Workspace(QFrame):
         taken = sum(size for side, size in sides if side and side.isVisibleTo(self))
         self._body.setSizes([left, width - taken - 2 * self._body.handleWidth(), right, editor])
         tallest = 2.2 if self._store.presenting else 1.8 if told else 1.6
-        if self._panels.canvas.parent() is self._upper:  # or rings would be drawn as ellipses
-            tallest = 1.3
-        self._upper.setMaximumHeight(round(tallest * right))
+        for place, most in ((self._upper, round(tallest * right)), (self._lower, _UNLIMITED)):
+            holds_canvas = self._panels.canvas.parent() is place  # a tall one squeezes its picture
+            place.setMaximumHeight(round(1.3 * right) if holds_canvas else most)
 
 
 def _fix_width(widget: QWidget, width: int | None, least: int = 0) -> None:
