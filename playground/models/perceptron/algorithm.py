@@ -8,7 +8,7 @@ k is the N × N Gram matrix. Both loops yield their mistakes, as (epoch, point, 
 
 from collections.abc import Iterator
 from itertools import count
-from operator import add
+from math import inf
 
 import numpy as np
 
@@ -47,20 +47,22 @@ def more_classes(k: Rows, y: list[int], r2: float) -> Iterator[tuple[int, int, i
 
     A mistake counts +1 for the point's own class, and −1 for its strongest rival.
     """
-    alpha = [np.zeros(len(y)) for _ in range(max(y) + 1)]  # classes × N, with those signs
+    classes = range(max(y) + 1)
+    others = [[c for c in classes if c != own] for own in classes]
+    alpha = [np.zeros(len(y)) for _ in classes]  # classes × N, with those signs
     b = [0.0] * len(alpha)
     sums = [np.zeros(len(y)) for _ in alpha]
     tiny = 1e-9 * r2
     for epoch in count():
         mistakes = 0
         for i, sums_i in enumerate(zip(*(each.data for each in sums), strict=True)):
-            own = y[i]
-            f = [*map(add, sums_i, b)]
-            f_own, f[own] = f[own], -np.inf
-            margin = f_own - max(f)
+            own, rival, strongest = y[i], 0, -inf
+            for c in others[own]:
+                if (f := sums_i[c] + b[c]) > strongest:
+                    rival, strongest = c, f
+            margin = sums_i[own] + b[own] - strongest
             if margin > tiny:
                 continue
-            rival = f.index(max(f))
             if margin > -tiny:
                 margin = _careful_margin(np.array([alpha[own], alpha[rival]]), k.row(i), r2)
             if margin <= 0:
