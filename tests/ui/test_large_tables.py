@@ -37,9 +37,12 @@ def test_a_crowd_is_exported_in_pieces_just_as_the_scene_would_paint_it(app, mon
     assert np.abs(in_pieces - whole).max() <= 2
 
 
-def test_the_first_of_each_key_is_kept():
-    keys = np.random.default_rng(0).integers(500, size=3000)
-    assert symbols._firsts(keys).tolist() == sorted(np.unique(keys, return_index=True)[1])
+def test_one_point_of_each_kind_is_kept_on_each_pixel():
+    pixels = np.random.default_rng(0).integers(500, size=3000)
+    spans = [slice(0, 300), slice(300, 3000)]
+    for span, kept in zip(spans, symbols._distinct(pixels, spans), strict=True):
+        assert span.start <= kept.min() and kept.max() < span.stop
+        assert sorted(pixels[kept]) == np.unique(pixels[span]).tolist()
 
 
 def test_a_page_studies_its_chart_once(app, monkeypatch):
