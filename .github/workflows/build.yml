@@ -53,6 +53,9 @@ jobs:
           python-version: ${{ matrix.python }}
       - if: runner.os == 'Linux'
         run: sudo apt-get update && xargs sudo apt-get install -y <<<"$QT_LIBRARIES"
+      - if: runner.os == 'Windows'
+        shell: pwsh
+        run: Set-DisplayResolution -Width 1920 -Height 1080 -Force
       - run: python -m pip install --editable ".[test]"
       - run: python -m pytest -q --all -n "$PROCESSES"
 

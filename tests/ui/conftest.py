@@ -73,6 +73,7 @@ def open_window(app, qtbot):
     def open_one(window=None):
         window = window or Window(opening())
         windows.append(window)
+        window.setMaximumSize(4000, 4000)  # or Windows holds it to the size of the screen
         window.show()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)

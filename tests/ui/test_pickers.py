@@ -122,8 +122,11 @@ def test_the_keys_choose_and_the_wheel_does_not(user):
     assert popup().focusWidget().text().startswith(("Blank", "Your own", "Open"))
     strike(Key.Key_Escape)
     user.window.model.picker.setFocus()
-    strike(Key.Key_Return, Key.Key_Down, Key.Key_Return)
-    assert user.experiment.model.name == "svm"
+    strike(Key.Key_Return)
+    first, *others = popup().cards  # the screen's width decides how many are in a row
+    under = next(card for card in others if card.x() == first.x())
+    strike(Key.Key_Down, Key.Key_Return)
+    assert user.experiment.model.title == under.accessibleName()
 
 
 def test_a_blank_canvas_is_ready_for_training_points(user):

@@ -114,7 +114,8 @@ def test_up_to_eight_named_classes_whose_names_stay_text(user):
         user.press("Add a class")
     assert user.experiment.data.classes == tuple("ABCDEFGH")
     assert not user.window.classes.add.isVisible()
-    user.press("Rename the class")  # so many are in a list
+    user.window.resize(1024, 768)  # where so many are in a list, in any font
+    user.wait().press("Rename the class")
     QTest.keyClicks(user.window.classes.editor, "last\r")
     assert user.experiment.data.classes[-1] == "last"
 

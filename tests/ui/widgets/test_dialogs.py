@@ -1,5 +1,7 @@
 """The sheet of shortcuts, the algorithm's source and the lesson editor."""
 
+import sys
+
 import pytest
 from PySide6.QtGui import QKeySequence, QTextCursor
 from PySide6.QtTest import QTest
@@ -30,7 +32,8 @@ def test_no_line_of_an_algorithm_wraps_or_is_cut_off(user, size, least):
         assert type(user.experiment.model) is kind
         widest = max(map(page.fontMetrics().horizontalAdvance, page.toPlainText().splitlines()))
         assert widest + 2 * page.document().documentMargin() <= page.viewport().width()
-        assert page.fontInfo().pixelSize() >= least
+        # Windows rounds the width of each letter to whole pixels, which can cost a size.
+        assert page.fontInfo().pixelSize() >= least - (sys.platform == "win32")
         assert len({page.fontMetrics().horizontalAdvance(letter) for letter in "iW"}) == 1
         assert page.document().lineCount() == page.blockCount()
 
