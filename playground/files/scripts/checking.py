@@ -89,6 +89,8 @@ def repeats(report: Report, parts: list[Part], refit: Refit) -> bool:
         if not refit.scikit_learn:
             return _agrees(report, parts, refit)
         with _catching, warnings.catch_warnings(record=True, action="always") as caught:
+            if refit.found:  # the user's own estimator is written as it is, even if outdated
+                warnings.simplefilter("ignore", FutureWarning)
             agrees = _agrees(report, parts, refit)
         return agrees and not any("sklearn" in each.filename for each in caught)
     except Exception:  # the script would fail in the same way

@@ -207,7 +207,9 @@ def _logistic(model: Any, fit: Any, problem: Problem) -> Candidates:
     if model.degree > 1:
         steps.append(call("PolynomialFeatures", degree=model.degree, include_bias=False))
     c = s * s / model.lam if model.lam else math.inf
-    yield Equivalent([*steps, call("LogisticRegression", C=c, solver="newton-cholesky", tol=1e-10)])
+    for penalty in ({"C": c}, {"alpha": model.lam / (s * s)}):  # scikit-learn 1.10 deprecates C
+        last = call("LogisticRegression", **penalty, solver="newton-cholesky", tol=1e-10)
+        yield Equivalent([*steps, last])
 
 
 def _kmeans(model: Any, fit: Any, problem: Problem) -> Candidates:

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import warnings
 from dataclasses import dataclass, replace
 
 import nbformat
@@ -219,6 +220,19 @@ def test_an_estimator_is_written_as_itself(run):
     estimator = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, class_weight={"a": 4}))
     code, _ = run(replace(experiment_on(crowd(), model_of_estimator(estimator)), seed=2))
     assert "LogisticRegression(C=0.5, class_weight={2: 4}" in code
+    assert "import playground" not in code
+
+
+def test_an_estimator_with_a_deprecated_setting_is_still_written_as_itself(run, monkeypatch):
+    fit = LogisticRegression.fit
+
+    def outdated_fit(*arguments, **options):
+        warnings.warn_explicit("deprecated", FutureWarning, "sklearn/linear_model.py", 1)
+        return fit(*arguments, **options)
+
+    monkeypatch.setattr(LogisticRegression, "fit", outdated_fit)
+    with pytest.warns(FutureWarning):
+        code, _ = run(experiment_on(crowd(), model_of_estimator(LogisticRegression())))
     assert "import playground" not in code
 
 
