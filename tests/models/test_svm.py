@@ -19,6 +19,7 @@ from playground.core.progress import Cancelled, watched_by
 from playground.engine.evaluate import evaluate
 from playground.kernels import parse_kernel
 from playground.models import Problem, Threshold, model_named
+from playground.models.svm.algorithm import bias, bounds
 from playground.models.svm.display import SVMDisplay
 from playground.models.svm.guesses import guesses
 from playground.models.svm.machine import class_pairs_of
@@ -170,6 +171,13 @@ def test_a_guess_meets_the_constraints_and_is_all_but_optimal():
             np.testing.assert_allclose(
                 sums + peer.intercept_, peer.decision_function(x[pair.rows]), atol=0.03
             )
+
+
+def test_a_weight_that_is_only_rounding_does_not_fix_the_bias():
+    """With every α at a bound, b is the middle of its range, however the solver got there."""
+    y, g = np.array([1.0, -1, 1, -1]), np.array([0.9, 0.1, 0.2, 0.6])
+    for left_over in (0, 1e-16):
+        assert bias(*bounds(y, 1), np.array([1, -1, left_over, 0]), g) == pytest.approx(0.4)
 
 
 def test_each_step_raises_the_dual_objective_and_rings_the_pair_that_moved():

@@ -55,7 +55,8 @@ def smo(
 
 def bias(low: Floats, high: Floats, beta: Floats, g: Floats) -> float:
     """Points with 0 < α < C lie on the margin, where f = y, so b = g there."""
-    free = (low < beta) & (beta < high)
-    if free.any():
+    rounding = 1e-12 * np.abs(beta).max()
+    rises, falls = beta < high - rounding, beta > low + rounding
+    if (free := rises & falls).any():
         return float(g[free].mean())
-    return float(g[beta < high].max() + g[beta > low].min()) / 2  # the middle of b's range
+    return float(g[rises].max() + g[falls].min()) / 2  # the middle of b's range
