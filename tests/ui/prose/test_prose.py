@@ -84,11 +84,11 @@ def test_figures_move_no_line_until_the_drag_ends(show, store):
     view = show(text(1))
     before = [(line.words, line.top) for line in lines(view)]
     store.begin_gesture(view)
-    show(text("1,234.567"))
+    show(text("1,234,567.891"))
     assert [(line.words, line.top) for line in lines(view)] == before
-    assert "1,234.567" in lines(view)[0].runs[0][1].span.text
+    assert "1,234,567.891" in lines(view)[0].runs[0][1].span.text
     store.end_gesture()
-    assert len(lines(view)) > len(before) and "1,234.567" in view.text()
+    assert len(lines(view)) > len(before) and "1,234,567.891" in view.text()
 
 
 def click_term(view, index):
