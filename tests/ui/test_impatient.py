@@ -106,7 +106,7 @@ def test_nothing_breaks_and_what_is_on_show_is_right(user, seed, caplog, qtlog, 
     QApplication.processEvents()
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
     warnings = [r.message for r in qtlog.records if r.type != QtMsgType.QtDebugMsg]
-    lacking = "plugin", "EnableNonClientDpiScaling"  # what the offscreen platform and wine lack
+    lacking = "plugin", "DpiScaling", "DpiAwareness"  # what the offscreen platform and wine lack
     assert not [text for text in warnings if not any(word in text for word in lacking)]
     if "cancelled" not in user.window.notices.text.text():
         save_experiment(user.experiment, tmp_path / "end.playground")

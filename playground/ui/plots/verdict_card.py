@@ -38,7 +38,7 @@ class VerdictCard(QWidget):
         self.setVisible(verdict is not None)
         if verdict is None:
             return
-        look = self._store.look
+        look, room = self._store.look, room.expandedTo(QSize(0, 0))  # a tiny pane leaves less
         scale = look.scale * (_PRESENTED if self._store.presenting else _ENLARGED)
         for step in range(8):
             self._look = Look(look.theme, scale * 0.92**step)

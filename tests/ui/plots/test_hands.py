@@ -4,15 +4,17 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import QKeySequence, QNativeGestureEvent, QPointingDevice
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from playground.core.progress import checkpoint
 from playground.engine.scene.canvas import positions
+from playground.engine.scene.verdict import Verdict
 from playground.ui.canvas import view as canvas_view
 from playground.ui.canvas.tools import TOOLS
+from playground.ui.plots.verdict_card import VerdictCard
 from playground.ui.workers import fitter
 from tests.ui.user import LEFT, MIDDLE, RIGHT, scroll, send_move
 
@@ -164,6 +166,12 @@ def test_nothing_fails_at_a_tiny_size(user, data):
             user.drag_over(view, QPoint(1, 1), QPoint(2, 2))
             scroll(view, QPoint(1, 1), -120)
             assert view.size().toTuple() == size
+
+
+def test_a_verdict_takes_a_room_smaller_than_nothing(user, qtlog):
+    card = VerdictCard(user.store, user.window)
+    card.show_verdict(Verdict("A"), QSize(275, -2), maths=False)
+    assert card.height() == 0 and not [r for r in qtlog.records if "Negative" in r.message]
 
 
 def test_a_slow_explanation_blocks_nothing_and_painting_runs_no_model(user, monkeypatch):
