@@ -1,8 +1,8 @@
-"""Descent by L-BFGS: steps down the gradient, corrected by how the last few gradients changed."""
+"""Ways downhill: how far to step, and L-BFGS, which corrects the gradient by its last changes."""
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
@@ -15,12 +15,26 @@ from playground.core.progress import checkpoint
 
 Objective = Callable[[Floats], tuple[float, Floats]]  # w → E(w), ∇E(w)
 
+_FLAT = 1e-8  # a smaller share of E may be rounding
+_SHORT = 0.3  # a relative change that is safe even where E cannot judge it
+
 
 @dataclass(frozen=True, eq=False)
 class Descent:
     path: list[Floats]  # w at the start, and after each step
     values: list[float]  # E there, falling at each step
     converged: bool
+
+
+def shorter_steps(value: float, change: float, enough: float) -> Iterator[tuple[float, float]]:
+    """η = 1, ½, ¼, …, each with the most that E may then be, until the step is too short to matter.
+
+    E is now `value`, and a whole step makes a relative `change`. A long step must clearly lower E.
+    """
+    eta = 1.0
+    while eta == 1 or (eta >= 1e-18 and eta * change > enough / 10):
+        yield eta, value * (1 + _FLAT if eta * change < _SHORT else 1 - _FLAT)
+        eta /= 2
 
 
 @cache

@@ -15,11 +15,10 @@ from playground.core.arrays import Floats
 from playground.core.progress import checkpoint
 from playground.models.posteriors import softmax
 from playground.numerics.linalg.graded import graded_solve
-from playground.numerics.optimisers import Descent
+from playground.numerics.optimisers import Descent, shorter_steps
 from playground.numerics.products import scatter
 
 NEGLIGIBLE = 1e-12  # a gain in E. Without a penalty, E may fall for ever
-_FLAT = 1e-8  # a smaller share of E may be rounding
 
 
 def activations(w: Floats, phi: Floats) -> Floats:
@@ -70,24 +69,23 @@ def newton(
     E itself cannot tell when to stop: a class that is far from the others adds less than rounding.
     """
     odds = log_odds(w, phi, t)
-    value, endless = error(odds, w, penalty), not penalty.any()
+    value = error(odds, w, penalty)
     path, values = [w], [value]
     for step in range(steps):
         checkpoint(step / steps)
         p = softmax(odds)
         slope = gradient(p, w, phi, t, penalty)
         move = newton_move(p, slope, phi, penalty)
-        if endless and abs(np.vdot(slope, move)) <= 1e-13 * value + NEGLIGIBLE:
+        if not penalty.any() and abs(np.vdot(slope, move)) <= 1e-13 * value + NEGLIGIBLE:
             return Descent(path, values, converged=True)
-        shift = log_odds(move, phi, t)
-        eta, before, change = 1.0, value, np.abs(shift / (1 + np.abs(odds))).max()
-        while True:  # a whole step can overshoot. Where E is flat, only a short one is safe
-            value = error(new_odds := odds - eta * shift, new_w := w - eta * move, penalty)
-            if value <= before * (1 + _FLAT if eta * change < 0.3 else 1 - _FLAT):
+        shift = log_odds(move, phi, t)  # what the whole move takes off the log-odds
+        change = float(np.abs(shift / (1 + np.abs(odds))).max())
+        for eta, allowed in shorter_steps(value, change, enough):  # a whole step can overshoot
+            if (lower := error(odds - eta * shift, w - eta * move, penalty)) <= allowed:
                 break
-            if (eta := eta / 2) < 1e-18 or not eta * change > enough / 10:
-                return Descent(path, values, converged=bool(change < enough))
-        w, odds = new_w, new_odds
+        else:
+            return Descent(path, values, converged=change < enough)
+        w, odds, value = w - eta * move, odds - eta * shift, lower
         if value < values[-1]:
             path.append(w)
             values.append(value)
