@@ -14,13 +14,16 @@ from playground.lessons.markup import VERBATIM
 _QUOTE = re.compile(VERBATIM + r"|\{(?P<name>\w+)(?P<now> now)?(?P<changes>(?: \w+=[^ {}]+)*)\}")
 
 
+def quoted_names(text: str) -> list[str]:
+    return [quote["name"] for quote in _QUOTE.finditer(text) if quote["name"]]
+
+
 def unknown_quotes(text: str) -> list[str]:
-    names = (quote["name"] for quote in _QUOTE.finditer(text))
-    return [name for name in names if name and not is_measure(name)]
+    return [name for name in quoted_names(text) if not is_measure(name)]
 
 
 def has_quotes(text: str) -> bool:
-    return any(quote["name"] for quote in _QUOTE.finditer(text))
+    return bool(quoted_names(text))
 
 
 def filled(text: str, step: Experiment, shown: Report | None = None) -> str:

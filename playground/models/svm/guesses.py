@@ -13,6 +13,7 @@ from playground.core.progress import checkpoint
 from playground.models.svm.machine import ClassPair
 from playground.models.svm.warm import balanced
 from playground.numerics.gram_rows import Rows
+from playground.numerics.linalg.eigenpairs import centre_gram
 
 Starts = list[Floats | None]  # a β for each C, where one is known
 
@@ -46,9 +47,8 @@ def _ascend(grams: Mapping[ClassPair, Floats], cs: Sequence[float]) -> Floats:
     step = np.zeros((len(grams), size, size), np.float32)
     pull, low, high = np.zeros((3, len(grams), len(cs), size), np.float32)
     for index, (pair, k) in enumerate(grams.items()):
-        n, means = len(k), k.mean(axis=0)
-        centred = k - means  # since Σβ = 0, this changes only b, and it allows longer steps
-        centred -= (means - means.mean())[:, None]
+        n, centred = len(k), k.copy()
+        centre_gram(centred)  # since Σβ = 0, this changes only b, and it allows longer steps
         steepest = min(np.linalg.norm(centred), np.linalg.norm(k, 1))  # L ≥ any eigenvalue
         np.multiply(centred, -1 / steepest, out=step[index, :n, :n])
         step[index].flat[:: size + 1] += 1

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from playground.engine.experiment import Experiment, new_origin
 from playground.files.work import same_points
 from playground.lessons.homework.answers import StepAnswers
+from playground.lessons.quotes import quoted_names
 from playground.lessons.rules import Rules, sealed, unsealed
 from playground.ui.homework.notebook import Notebook
 from playground.ui.lessons.page import Page, Words
@@ -94,7 +95,7 @@ class OpenStep(QObject):
     def _quotes_validation(self) -> bool:
         step = self.page.step
         reveal = step.question.reveal if step.question and self.notes.revealed else ""
-        return "{cv_error" in step.text + reveal
+        return "cv_error" in quoted_names(step.text) + quoted_names(reveal)
 
     def show(self, experiment: Experiment) -> None:
         """It starts a new history, so that Undo cannot lead round a reveal or a commit."""
