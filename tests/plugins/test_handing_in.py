@@ -49,6 +49,7 @@ def test_nor_does_a_link_to_it(make_link, write_plugin, tmp_path):
         pytest.skip("no such link was made: Windows asks for a privilege, and wine makes none")
     with pytest.raises(PlaygroundError, match="loaded plug-in"):
         write_whole(link, b"")
+    assert path.read_text() == homework()
 
 
 def test_a_script_finds_the_plug_in_beside_it(write_plugin, tmp_path):

@@ -40,7 +40,7 @@ def _is_cut(widget):
     if isinstance(widget, ProseView):
         return widget.heightForWidth(widget.width()) > widget.height()
     if isinstance(widget, FittedLabel):
-        return widget.fitted()[0].split() != widget.text().split()  # whichever kind of space
+        return widget.fitted()[0] != widget.text()
     if isinstance(widget, QLabel) and widget.wordWrap():
         needed = metrics.boundingRect(
             widget.contentsRect(), Qt.TextFlag.TextWordWrap, widget.text()

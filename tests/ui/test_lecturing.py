@@ -57,14 +57,9 @@ def test_a_long_note_is_whole_and_grows_for_an_audience(user):
     experiment = experiment_on(sample("ripley").dataset(), "knn")
     note = on_show(user, experiment, chart="kd-tree").chart.note
     small = note.font().pixelSize()
-
-    def is_whole():
-        text, font = note.fitted()
-        return text.split() == note.text().split() and font == note.font()
-
-    assert is_whole()
+    assert note.fitted() == (note.text(), note.font())
     user.press("Present").wait()
-    assert is_whole()
+    assert note.fitted() == (note.text(), note.font())
     assert note.font().pixelSize() == user.window.chart.chooser.font().pixelSize() > small
 
 

@@ -110,10 +110,9 @@ class FittedLabel(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def fitted(self) -> tuple[str, QFont]:
-        font, wrap = self.font(), Qt.TextFlag.TextWordWrap
-        text = self.text().replace(" %", "\N{NO-BREAK SPACE}%")
+        font, text = self.font(), self.text()
         least = round(0.7 * font.pixelSize())
-        while QFontMetrics(font).boundingRect(self.rect(), wrap, text).height() > self.height() + 2:
+        while self._height_of(text, font) > self.height() + 2:
             if font.pixelSize() > max(least, 9):
                 font.setPixelSize(font.pixelSize() - 1)
             elif len(text) > 20:
@@ -122,11 +121,22 @@ class FittedLabel(QLabel):
                 break
         return text, font
 
+    def _height_of(self, text: str, font: QFont) -> int:
+        wrap = Qt.TextFlag.TextWordWrap
+        return QFontMetrics(font).boundingRect(self.rect(), wrap, _as_wrapped(text)).height()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         text, font = self.fitted()
         with QPainter(self) as painter:
             painter.setFont(font)
-            painter.drawText(self.rect(), Qt.TextFlag.TextWordWrap | self.alignment(), text)
+            painter.drawText(
+                self.rect(), Qt.TextFlag.TextWordWrap | self.alignment(), _as_wrapped(text)
+            )
+
+
+def _as_wrapped(text: str) -> str:
+    """No line starts with %. `unbroken` would also keep a whole list of numbers on one line."""
+    return text.replace(" %", "\N{NO-BREAK SPACE}%")
 
 
 def tip(text: str) -> str:
