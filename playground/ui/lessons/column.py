@@ -99,6 +99,7 @@ class StoryColumn(QObject):
         self.aside = ProseView(store)  # a challenge's hint, and later its debrief
         self._aside = boxed(column(self.aside), "aside")
         self.save = push_button(tr("Save my answers…"), story.notebook.save_as)
+        self.save.setStyleSheet("margin-top: 10px")  # a layout's would stay while it is hidden
         self.notes = boxed(column(self._aside, self.save))
         self.notes.setContentsMargins(_MARGIN, 0, _MARGIN, 0)
 
